@@ -1,0 +1,48 @@
+package org.retigraph.extractors;
+
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * Turns each window of consecutive frames into a vector. Immutable and safe to share between
+ * threads: all that changes lives in a {@link FeatureStream}.
+ */
+public interface Extractor {
+  /** How many frames a vector sees: the newest, and {@code window() - 1} before it. */
+  int window();
+
+  Layout layout();
+
+  FeatureStream open();
+
+  /** How many vectors make a worthwhile piece of work for one thread: some seconds at most. */
+  default int chunkLength() {
+    return 512;
+  }
+
+  /** About how much memory one stream holds; it limits how many run side by side. */
+  default long streamBytes() {
+    return 0;
+  }
+
+  /** An extractor that looks at each window afresh. The function gets frames oldest first. */
+  static Extractor overWindows(
+      int window, Layout layout, Function<List<Frame>, FeatureVector> describe) {
+    return new Extractor() {
+      @Override
+      public int window() {
+        return window;
+      }
+
+      @Override
+      public Layout layout() {
+        return layout;
+      }
+
+      @Override
+      public FeatureStream open() {
+        return FeatureStream.sliding(window, Function.identity(), describe);
+      }
+    };
+  }
+}

@@ -1,0 +1,46 @@
+package org.retigraph.extractors;
+
+import java.util.List;
+import java.util.Optional;
+
+/** Grey frames of one size, in display order. A movie can be read any number of times. */
+public interface Movie {
+  FrameSize size();
+
+  int frameCount();
+
+  /** The frame rate, if the source states a constant one. */
+  Optional<FrameRate> rate();
+
+  /** Starts at frame 0. Each reader is independent of the others and belongs to one thread. */
+  FrameReader open();
+
+  /** A movie of frames that are already in memory. */
+  static Movie of(List<Frame> frames) {
+    List<Frame> kept = List.copyOf(frames);
+    if (kept.stream().map(Frame::size).distinct().count() != 1) {
+      throw new InputException("A movie needs at least one frame, and all frames of one size.");
+    }
+    return new Movie() {
+      @Override
+      public FrameSize size() {
+        return kept.get(0).size();
+      }
+
+      @Override
+      public int frameCount() {
+        return kept.size();
+      }
+
+      @Override
+      public Optional<FrameRate> rate() {
+        return Optional.empty();
+      }
+
+      @Override
+      public FrameReader open() {
+        return kept.iterator()::next;
+      }
+    };
+  }
+}

@@ -1,0 +1,175 @@
+package org.retigraph.extractors.dog;
+
+import java.nio.FloatBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.retigraph.extractors.Extractor;
+import org.retigraph.extractors.Feature;
+import org.retigraph.extractors.FeatureStream;
+import org.retigraph.extractors.FeatureVector;
+import org.retigraph.extractors.Frame;
+import org.retigraph.extractors.FrameSize;
+import org.retigraph.extractors.Layout;
+import org.retigraph.extractors.image.ImageFilter;
+
+/**
+ * The textbook model of the retina's first stages: a difference of Gaussians in space, a biphasic
+ * filter in time, rectification into ON and OFF, and pooling on a grid. Rectifying before pooling
+ * keeps the response to fine texture that a linear receptive field would cancel.
+ *
+ * <p>A vector is ordered (lag, ON or OFF, row, column). Lag 0 is the newest filter output.
+ */
+final class Dog implements Extractor {
+  /** Subunits along one side of a pooling cell, where the movie has that many pixels. */
+  private static final int SUBUNITS = 4;
+
+  private static final float MID_GREY = 127.5f;
+
+  /** The rebound's area against the first lobe's; under 1, so steady light leaves a response. */
+  private static final double REBOUND = 0.8;
+
+  private final DogSettings settings;
+  private final ImageFilter shrink;
+  private final ImageFilter centre;
+  private final ImageFilter surround;
+  private final ImageFilter pool;
+  private final float[] taps;
+  private final Layout layout;
+
+  Dog(DogSettings settings, FrameSize size) {
+    this.settings = settings;
+    FrameSize grid = size.boundedBy(settings.grid());
+    FrameSize fine = size.boundedBy(settings.grid() * SUBUNITS);
+    double step =
+        (double) Math.max(fine.width(), fine.height()) / Math.max(grid.width(), grid.height());
+    shrink = ImageFilter.areaMean(size, fine);
+    centre = ImageFilter.gaussian(fine, settings.centre() * step);
+    surround = ImageFilter.gaussian(fine, settings.centre() * settings.surround() * step);
+    pool = ImageFilter.areaMean(fine, grid);
+    taps = biphasic(settings.tau());
+    layout = layoutOf(settings, size, grid);
+  }
+
+  /** A fast alpha function less one twice as slow, each of unit area; element 0 is the newest. */
+  private static float[] biphasic(double tau) {
+    int length = (int) Math.ceil(12 * tau);
+    double[] fast = alpha(length, tau);
+    double[] slow = alpha(length, 2 * tau);
+    float[] taps = new float[length];
+    for (int k = 0; k < length; k++) {
+      taps[k] = (float) (fast[k] - REBOUND * slow[k]);
+    }
+    return taps;
+  }
+
+  private static double[] alpha(int length, double tau) {
+    double[] lobe =
+        IntStream.range(0, length)
+            .mapToDouble(k -> (k + 0.5) * Math.exp(-(k + 0.5) / tau))
+            .toArray();
+    double area = Arrays.stream(lobe).sum();
+    return Arrays.stream(lobe).map(value -> value / area).toArray();
+  }
+
+  private static Layout layoutOf(DogSettings settings, FrameSize size, FrameSize grid) {
+    List<Feature> features = new ArrayList<>();
+    for (int index = 0; index < settings.lags(); index++) {
+      int lag = index * settings.lagStep();
+      for (String channel : List.of("on", "off")) {
+        for (int cell = 0; cell < grid.pixels(); cell++) {
+          int row = cell / grid.width();
+          int column = cell % grid.width();
+          features.add(
+              Feature.named(channel + "_lag" + lag + "_y" + row + "_x" + column)
+                  .withLag(lag)
+                  .withRegion(Feature.Region.ofGrid(size, grid, row, column))
+                  .withChannel(channel)
+                  .withPolarity(channel.equals("on") ? 1 : -1));
+        }
+      }
+    }
+    return new Layout(features);
+  }
+
+  @Override
+  public int window() {
+    return taps.length + lagSpan();
+  }
+
+  private int lagSpan() {
+    return (settings.lags() - 1) * settings.lagStep();
+  }
+
+  @Override
+  public Layout layout() {
+    return layout;
+  }
+
+  @Override
+  public FeatureStream open() {
+    return new Pass();
+  }
+
+  private float[] centreSurround(Frame frame) {
+    float[] contrast = shrink.apply(frame.pixels());
+    for (int i = 0; i < contrast.length; i++) {
+      contrast[i] = contrast[i] / MID_GREY - 1;
+    }
+    float[] response = centre.apply(contrast);
+    float[] inhibition = surround.apply(contrast);
+    float weight = (float) settings.surroundWeight();
+    for (int i = 0; i < response.length; i++) {
+      response[i] -= weight * inhibition[i];
+    }
+    return response;
+  }
+
+  /** The pooled ON and OFF responses at one frame. */
+  private record Response(float[] on, float[] off) {}
+
+  private final class Pass implements FeatureStream {
+    // Both lists are newest first.
+    private final List<float[]> filtered = new ArrayList<>();
+    private final List<Response> responses = new ArrayList<>();
+
+    @Override
+    public void push(Frame frame) {
+      filtered.add(0, centreSurround(frame));
+      if (filtered.size() < taps.length) {
+        return;
+      }
+      responses.add(0, respond());
+      filtered.remove(taps.length - 1);
+      if (responses.size() > lagSpan() + 1) {
+        responses.remove(lagSpan() + 1);
+      }
+    }
+
+    private Response respond() {
+      float[] on = new float[filtered.get(0).length];
+      for (int k = 0; k < taps.length; k++) {
+        float[] image = filtered.get(k);
+        for (int i = 0; i < on.length; i++) {
+          on[i] += taps[k] * image[i];
+        }
+      }
+      float[] off = new float[on.length];
+      for (int i = 0; i < on.length; i++) {
+        off[i] = Math.max(0, -on[i]);
+        on[i] = Math.max(0, on[i]);
+      }
+      return new Response(pool.apply(on), pool.apply(off));
+    }
+
+    @Override
+    public FeatureVector describe() {
+      FloatBuffer values = FloatBuffer.allocate(layout.size());
+      for (int lag = 0; lag <= lagSpan(); lag += settings.lagStep()) {
+        values.put(responses.get(lag).on()).put(responses.get(lag).off());
+      }
+      return FeatureVector.of(values.array());
+    }
+  }
+}

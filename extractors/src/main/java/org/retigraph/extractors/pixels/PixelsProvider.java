@@ -1,0 +1,91 @@
+package org.retigraph.extractors.pixels;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.retigraph.extractors.Extractor;
+import org.retigraph.extractors.ExtractorProvider;
+import org.retigraph.extractors.Feature;
+import org.retigraph.extractors.FeatureStream;
+import org.retigraph.extractors.FeatureVector;
+import org.retigraph.extractors.FrameSize;
+import org.retigraph.extractors.InputException;
+import org.retigraph.extractors.Layout;
+import org.retigraph.extractors.image.ImageFilter;
+
+/** The last few frames themselves, area-averaged to a bounded size. */
+public final class PixelsProvider implements ExtractorProvider<PixelsProvider.Settings> {
+  /**
+   * The settings of {@code pixels}.
+   *
+   * @param window how many frames a vector holds
+   * @param size the most values along a frame's longer side; smaller frames stay as they are
+   */
+  public record Settings(int window, int size) {
+    public Settings {
+      if (window < 1 || size < 1) {
+        throw new IllegalArgumentException("window and size must be at least 1");
+      }
+    }
+  }
+
+  private static final int MOST_FEATURES = 1 << 20;
+
+  @Override
+  public String name() {
+    return "pixels";
+  }
+
+  @Override
+  public String description() {
+    return "the last few frames, area-averaged to a bounded size";
+  }
+
+  @Override
+  public Settings defaults() {
+    return new Settings(6, 16);
+  }
+
+  @Override
+  public Extractor create(Settings settings, FrameSize size) {
+    FrameSize grid = size.boundedBy(settings.size());
+    if ((long) settings.window() * grid.pixels() > MOST_FEATURES) {
+      throw new InputException(
+          settings.window()
+              + " frames of "
+              + grid
+              + " make more than "
+              + MOST_FEATURES
+              + " features. Lower pixels.window or pixels.size.");
+    }
+    List<Feature> features = new ArrayList<>();
+    for (int lag = 0; lag < settings.window(); lag++) {
+      for (int row = 0; row < grid.height(); row++) {
+        for (int column = 0; column < grid.width(); column++) {
+          features.add(
+              Feature.named("lag" + lag + "_y" + row + "_x" + column)
+                  .withLag(lag)
+                  .withRegion(Feature.Region.ofGrid(size, grid, row, column))
+                  .withPolarity(1));
+        }
+      }
+    }
+    return new Pixels(settings.window(), new Layout(features), ImageFilter.areaMean(size, grid));
+  }
+
+  private record Pixels(int window, Layout layout, ImageFilter shrink) implements Extractor {
+    @Override
+    public FeatureStream open() {
+      return FeatureStream.sliding(
+          window, frame -> shrink.apply(frame.pixels()), this::newestFirst);
+    }
+
+    private FeatureVector newestFirst(List<float[]> images) {
+      float[] values = new float[layout.size()];
+      for (int lag = 0; lag < window; lag++) {
+        float[] image = images.get(window - 1 - lag);
+        System.arraycopy(image, 0, values, lag * image.length, image.length);
+      }
+      return FeatureVector.of(values);
+    }
+  }
+}
