@@ -1,0 +1,29 @@
+package org.retigraph.model.bglr;
+
+import org.retigraph.model.Trainer;
+import org.retigraph.model.TrainerProvider;
+import org.retigraph.model.graph.GraphSettings;
+import org.retigraph.model.metric.GraphTrainer;
+
+/** Provides the graph model with {@link Bglr} as its learner. */
+public final class BglrProvider implements TrainerProvider<BglrSettings> {
+  @Override
+  public String name() {
+    return "bglr";
+  }
+
+  @Override
+  public String description() {
+    return "similarity graph; its metric keeps unlike labels apart (Equation 59)";
+  }
+
+  @Override
+  public BglrSettings defaults() {
+    return BglrSettings.DEFAULT;
+  }
+
+  @Override
+  public Trainer create(BglrSettings settings, GraphSettings graph) {
+    return new GraphTrainer(new Bglr(settings, graph.dt()), graph);
+  }
+}

@@ -1,0 +1,90 @@
+package org.retigraph.model.bglr;
+
+import java.util.SplittableRandom;
+import org.ejml.data.DMatrixRMaj;
+import org.retigraph.model.graph.WeightedEdges;
+import org.retigraph.model.linalg.Dense;
+import org.retigraph.model.linalg.Lbfgs;
+import org.retigraph.model.linalg.PackedVectors;
+import org.retigraph.model.linalg.SymmetricOperator;
+
+/**
+ * Equation 62 as a function of B. Nodes are projected once, Z = F B', so no outer product is ever
+ * formed for an edge.
+ */
+record GlrObjective(PackedVectors features, WeightedEdges costs) {
+  /** Covers single-precision rounding in H, so that the bound stays a bound. */
+  private static final double ROUNDING = 1 + 1e-5;
+
+  /** Each edge's d = |B (f_i - f_j)|^2. */
+  double[] distances(DMatrixRMaj b) {
+    return WeightedEdges.squaredLengths(costs.edges(), features.project(b));
+  }
+
+  /** Each edge's c exp(-d). */
+  WeightedEdges terms(double[] distances) {
+    double[] terms = new double[distances.length];
+    for (int e = 0; e < terms.length; e++) {
+      terms[e] = costs.weights()[e] * Math.exp(-distances[e]);
+    }
+    return new WeightedEdges(costs.edges(), terms);
+  }
+
+  static double value(WeightedEdges terms, DMatrixRMaj b, double mu) {
+    double sum = mu * Dense.dot(b.data, b.data);
+    for (double term : terms.weights()) {
+      sum += term;
+    }
+    return sum;
+  }
+
+  /** E and {@code dE/dB = 2 mu B - 2 Z' L F}, for B given row by row. */
+  Lbfgs.Objective withMu(double mu) {
+    return (x, gradient) -> {
+      DMatrixRMaj b = DMatrixRMaj.wrap(x.length / features.width(), features.width(), x);
+      DMatrixRMaj z = features.project(b);
+      WeightedEdges terms = terms(WeightedEdges.squaredLengths(costs.edges(), z));
+      double[] push = features.combine(terms.laplacianTimes(z)).data;
+      for (int i = 0; i < x.length; i++) {
+        gradient[i] = 2 * (mu * x[i] - push[i]);
+      }
+      return value(terms, b, mu);
+    };
+  }
+
+  /** H = F' L F; dE/dM is mu I - H, so at the optimum no eigenvalue of H exceeds mu. */
+  SymmetricOperator scatter(WeightedEdges terms) {
+    return new SymmetricOperator() {
+      @Override
+      public int size() {
+        return features.width();
+      }
+
+      @Override
+      public DMatrixRMaj apply(DMatrixRMaj rows) {
+        return features.combine(terms.laplacianTimes(features.project(rows)));
+      }
+    };
+  }
+
+  /** The mu from which on M = 0 is optimal, closely enough to serve as a unit. */
+  double largestUsefulMu(SplittableRandom random) {
+    return scatter(costs)
+        .estimateLargest(1, Dense.gaussian(4, features.width(), random), 8)
+        .values()[0];
+  }
+
+  /**
+   * The dual objective {@code sum c (u - u ln u)}, with u = exp(-d) shrunk until H is at most mu.
+   */
+  static double lowerBound(
+      WeightedEdges terms, double[] distances, double mu, double largestEigenvalue) {
+    double shrink = largestEigenvalue > 0 ? Math.min(1, mu / (ROUNDING * largestEigenvalue)) : 1;
+    double offset = 1 - Math.log(shrink);
+    double sum = 0;
+    for (int e = 0; e < distances.length; e++) {
+      sum += terms.weights()[e] * (offset + distances[e]);
+    }
+    return shrink * sum;
+  }
+}

@@ -1,0 +1,117 @@
+package org.retigraph.model.bglr;
+
+import java.util.Arrays;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import org.ejml.data.DMatrixRMaj;
+import org.retigraph.model.SolverReport;
+import org.retigraph.model.Trainer;
+import org.retigraph.model.data.Edges;
+import org.retigraph.model.graph.WeightedEdges;
+import org.retigraph.model.linalg.Dense;
+import org.retigraph.model.linalg.Eigen;
+import org.retigraph.model.linalg.Lbfgs;
+import org.retigraph.model.linalg.SymmetricOperator;
+import org.retigraph.model.metric.MetricLearner;
+
+/**
+ * Minimises Equation 62 over a B of few rows. E is convex in M, and its optimum has low rank.
+ *
+ * <p>Each round looks at H's leading eigenvectors. They give the dual bound, and those with values
+ * above mu that B lacks become new rows; then L-BFGS descends. Eigenvalues are estimated while
+ * steering, and computed from the whole of H before a full solve is called done. Each solve starts
+ * from the last one's B.
+ */
+final class LowRankSolver {
+  private static final double FULL_GAP = 1e-3;
+  private static final double ROUGH_GAP = 3e-2;
+  private static final int MOST_NEW_ROWS = 6;
+  private static final int LANCZOS_DEPTH = 4;
+  private static final int MOST_ROUNDS = 200;
+
+  /** A row with less than this share of the largest one's squared length is dropped. */
+  private static final double NEGLIGIBLE = 1e-7;
+
+  private final GlrObjective objective;
+  private final Trainer.Effort effort;
+  private final int mostSteps;
+  private final SplittableRandom random;
+  private DMatrixRMaj b;
+
+  /** Leading directions of H outside B's rows; carrying them on deepens each estimate. */
+  private DMatrixRMaj scouts;
+
+  LowRankSolver(
+      GlrObjective objective, Trainer.Effort effort, int mostSteps, SplittableRandom random) {
+    this.objective = objective;
+    this.effort = effort;
+    this.mostSteps = mostSteps;
+    this.random = random;
+    b = new DMatrixRMaj(0, objective.features().width());
+    scouts = Dense.gaussian(MOST_NEW_ROWS, b.numCols, random);
+  }
+
+  MetricLearner.Solution solve(double mu) {
+    double tolerance = effort == Trainer.Effort.FULL ? FULL_GAP : ROUGH_GAP;
+    int steps = 0;
+    for (int round = 0; ; round++) {
+      double[] distances = objective.distances(b);
+      WeightedEdges terms = objective.terms(distances);
+      double value = GlrObjective.value(terms, b, mu);
+      SymmetricOperator scatter = objective.scatter(terms);
+      Eigen leading = estimate(scatter);
+      double bound = GlrObjective.lowerBound(terms, distances, mu, leading.values()[0]);
+      boolean spent = steps >= mostSteps || round == MOST_ROUNDS;
+      if (effort == Trainer.Effort.FULL && (spent || bound >= value * (1 - tolerance))) {
+        leading = scatter.largest(b.numRows + MOST_NEW_ROWS);
+        bound = GlrObjective.lowerBound(terms, distances, mu, leading.values()[0]);
+      }
+      boolean converged = bound >= value * (1 - tolerance);
+      if (converged || spent) {
+        return new MetricLearner.Solution(
+            b, new SolverReport(value, bound, b.numRows, steps, converged));
+      }
+      b = Dense.stack(b, newRows(leading, terms, mu));
+      // The gap is of first order in B's error, and the objective of second.
+      Lbfgs.Result descent =
+          Lbfgs.minimise(
+              objective.withMu(mu),
+              b.data,
+              Math.min(mostSteps - steps, 10 + 10 * round),
+              1e-3 * tolerance * tolerance);
+      steps += descent.steps();
+      b = Dense.orthogonalRows(DMatrixRMaj.wrap(b.numRows, b.numCols, descent.x()), NEGLIGIBLE);
+    }
+  }
+
+  private Eigen estimate(SymmetricOperator scatter) {
+    DMatrixRMaj start = Dense.stack(Dense.stack(b, scouts), Dense.gaussian(1, b.numCols, random));
+    return scatter.estimateLargest(b.numRows + MOST_NEW_ROWS, start, LANCZOS_DEPTH);
+  }
+
+  /** Rows along which E falls, each as long as one Newton step on its share of M suggests. */
+  private DMatrixRMaj newRows(Eigen leading, WeightedEdges terms, double mu) {
+    double[] novelty =
+        Dense.squaredLengths(Dense.outside(leading.vectors(), Dense.orthonormalRows(b)));
+    int[] novel =
+        IntStream.range(0, novelty.length)
+            .filter(k -> novelty[k] > 0.5)
+            .limit(MOST_NEW_ROWS)
+            .toArray();
+    scouts = Dense.rows(leading.vectors(), novel);
+    int[] useful = Arrays.stream(novel).filter(k -> leading.values()[k] > mu).toArray();
+    DMatrixRMaj rows = Dense.rows(leading.vectors(), useful);
+    DMatrixRMaj z = objective.features().project(rows);
+    Edges edges = terms.edges();
+    return Dense.scaleRows(
+        rows,
+        k -> {
+          double curvature = 0;
+          for (int e = 0; e < edges.count(); e++) {
+            double difference = z.unsafe_get(edges.from()[e], k) - z.unsafe_get(edges.to()[e], k);
+            curvature += terms.weights()[e] * difference * difference * difference * difference;
+          }
+          return Math.sqrt((leading.values()[useful[k]] - mu) / curvature);
+        });
+  }
+}

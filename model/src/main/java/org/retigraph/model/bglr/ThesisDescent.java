@@ -1,0 +1,89 @@
+package org.retigraph.model.bglr;
+
+import java.util.Arrays;
+import java.util.SplittableRandom;
+import org.ejml.data.DMatrixRMaj;
+import org.ejml.dense.row.CommonOps_DDRM;
+import org.retigraph.model.SolverReport;
+import org.retigraph.model.data.DataException;
+import org.retigraph.model.linalg.Dense;
+import org.retigraph.model.linalg.Lbfgs;
+import org.retigraph.model.linalg.Span;
+import org.retigraph.model.metric.MetricLearner;
+
+/**
+ * The thesis's optimiser: a fixed number of gradient steps on a full C x C matrix B. Its early stop
+ * is part of the thesis's results, so it neither seeks nor proves the optimum.
+ *
+ * <p>Outside the span of the data only the trace penalty acts on B, and it only rescales what is
+ * there. One extra variable, that part's length, therefore follows the full descent exactly.
+ */
+final class ThesisDescent {
+  private static final double START_SCALE = 0.014142;
+  private static final int MOST_FEATURES = 10_000;
+  private static final int MOST_SHRINKS = 100;
+
+  private ThesisDescent() {}
+
+  static MetricLearner.Solution solve(
+      GlrObjective objective, Span span, int width, double mu, int steps, SplittableRandom random) {
+    if (width > MOST_FEATURES) {
+      throw new DataException(
+          "The thesis's optimiser takes at most "
+              + MOST_FEATURES
+              + " features, not "
+              + width
+              + ". Use stride:N, pca:N or bglr.optimiser=lbfgs.");
+    }
+    DMatrixRMaj b =
+        DMatrixRMaj.wrap(
+            width, width, random.doubles((long) width * width, 0, START_SCALE).toArray());
+    DMatrixRMaj inside = span.reduce(b);
+    CommonOps_DDRM.subtractEquals(b, span.expand(inside));
+    double outside = Math.sqrt(Dense.dot(b.data, b.data));
+    int last = inside.getNumElements();
+    double[] start = Arrays.copyOf(inside.data, last + 1);
+    start[last] = outside;
+    Lbfgs.Objective glr = objective.withMu(mu);
+    Lbfgs.Result end =
+        descend(
+            (x, gradient) -> {
+              gradient[last] = 2 * mu * x[last];
+              return glr.evaluate(Arrays.copyOf(x, last), gradient) + mu * x[last] * x[last];
+            },
+            start,
+            steps);
+    CommonOps_DDRM.scale(outside > 0 ? end.x()[last] / outside : 0, b);
+    CommonOps_DDRM.addEquals(
+        b, span.expand(DMatrixRMaj.wrap(width, inside.numCols, Arrays.copyOf(end.x(), last))));
+    return new MetricLearner.Solution(
+        b, new SolverReport(end.value(), 0, width, end.steps(), true));
+  }
+
+  /** The step starts at 1, doubles at each iteration, and shrinks by 0.3 until the value falls. */
+  static Lbfgs.Result descend(Lbfgs.Objective objective, double[] start, int steps) {
+    double[] x = start;
+    double[] gradient = new double[x.length];
+    double value = objective.evaluate(x, gradient);
+    double length = 1;
+    for (int step = 0; step < steps; step++) {
+      length *= 2;
+      for (int shrinks = 0; ; shrinks++, length *= 0.3) {
+        if (shrinks == MOST_SHRINKS) {
+          return new Lbfgs.Result(x, value, step);
+        }
+        double[] trial = x.clone();
+        Dense.addScaled(trial, -length, gradient);
+        double[] trialGradient = new double[x.length];
+        double trialValue = objective.evaluate(trial, trialGradient);
+        if (trialValue < value) {
+          x = trial;
+          gradient = trialGradient;
+          value = trialValue;
+          break;
+        }
+      }
+    }
+    return new Lbfgs.Result(x, value, steps);
+  }
+}

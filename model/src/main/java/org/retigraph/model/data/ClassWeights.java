@@ -1,0 +1,29 @@
+package org.retigraph.model.data;
+
+/** Each node's weight as an example of firing and as one of silence. */
+public record ClassWeights(double[] firing, double[] silent) {
+  public ClassWeights {
+    if (firing.length != silent.length) {
+      throw new IllegalArgumentException("each node needs both weights");
+    }
+  }
+
+  public int count() {
+    return firing.length;
+  }
+
+  public double total(int node) {
+    return firing[node] + silent[node];
+  }
+
+  /** The share of a node's weight that stands for firing. */
+  public double target(int node) {
+    return firing[node] / total(node);
+  }
+
+  /** {@code (A - B) / (A + B)}, with rounding noise removed so that a tie is exactly 0. */
+  public static double contrast(double firing, double silent) {
+    double score = (firing - silent) / (firing + silent);
+    return Math.abs(score) > 1e-11 ? score : 0;
+  }
+}

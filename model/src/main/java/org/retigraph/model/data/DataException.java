@@ -1,0 +1,14 @@
+package org.retigraph.model.data;
+
+/** Data or settings that a model cannot use. The message names the cause and the cure. */
+public final class DataException extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  public DataException(String message) {
+    super(message);
+  }
+
+  public DataException(String message, Throwable cause) {
+    super(message, cause);
+  }
+}

@@ -1,0 +1,54 @@
+package org.retigraph.model.data;
+
+import java.util.Arrays;
+import java.util.Optional;
+
+/**
+ * What a model is trained on.
+ *
+ * @param balanced whether firing and silence weigh the same in total, however rare one of them is
+ * @param edges the training graph, if the caller brings one
+ */
+public record Examples(Nodes nodes, Labels labels, boolean balanced, Optional<Edges> edges) {
+  public Examples {
+    if (nodes.count() != labels.count()) {
+      throw new IllegalArgumentException(
+          nodes.count() + " nodes, but " + labels.count() + " labels");
+    }
+  }
+
+  /** Examples balanced by weight, with no graph of their own. */
+  public static Examples of(Nodes nodes, Labels labels) {
+    return new Examples(nodes, labels, true, Optional.empty());
+  }
+
+  public int count() {
+    return nodes.count();
+  }
+
+  public Vectors vectors() {
+    return nodes.vectors();
+  }
+
+  public Examples withEdges(Edges graph) {
+    return new Examples(nodes, labels, balanced, Optional.of(graph));
+  }
+
+  public Examples select(int[] rows) {
+    return new Examples(
+        nodes.select(rows),
+        labels.select(rows),
+        balanced,
+        edges.map(graph -> graph.among(rows, count())));
+  }
+
+  /** Each node's weight as an example of firing and of silence. All weights sum to the count. */
+  public ClassWeights weights() {
+    double up = balanced ? 0.5 / labels.mean() : 1;
+    double down = balanced ? 0.5 / (1 - labels.mean()) : 1;
+    double[] shares = labels.shares();
+    return new ClassWeights(
+        Arrays.stream(shares).map(p -> p * up).toArray(),
+        Arrays.stream(shares).map(p -> (1 - p) * down).toArray());
+  }
+}

@@ -1,0 +1,64 @@
+package org.retigraph.model.data;
+
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Map;
+import java.util.TreeMap;
+import org.ejml.data.DMatrixRMaj;
+
+/**
+ * All that a model or transform has learned, as named matrices: nothing else needs saving. Names
+ * are part of the saved format. The matrices are shared, not copied, and must not be changed.
+ */
+public record State(Map<String, DMatrixRMaj> matrices) {
+  public static final State EMPTY = new State(Map.of());
+
+  public State {
+    matrices = Collections.unmodifiableSortedMap(new TreeMap<>(matrices));
+  }
+
+  public State with(String name, DMatrixRMaj matrix) {
+    Map<String, DMatrixRMaj> more = new TreeMap<>(matrices);
+    more.put(name, matrix);
+    return new State(more);
+  }
+
+  public State with(String name, double... values) {
+    return with(name, DMatrixRMaj.wrap(1, values.length, values));
+  }
+
+  public State with(String name, int[] values) {
+    return with(name, Arrays.stream(values).asDoubleStream().toArray());
+  }
+
+  public DMatrixRMaj matrix(String name) {
+    DMatrixRMaj matrix = matrices.get(name);
+    if (matrix == null) {
+      throw new DataException("the array '" + name + "' is missing");
+    }
+    return matrix;
+  }
+
+  public double[] vector(String name) {
+    DMatrixRMaj matrix = matrix(name);
+    return Arrays.copyOf(matrix.data, matrix.getNumElements());
+  }
+
+  public double[] vector(String name, int length) {
+    double[] vector = vector(name);
+    require(
+        vector.length == length, "the array '" + name + "' does not have " + length + " values");
+    return vector;
+  }
+
+  public double number(String name) {
+    return vector(name, 1)[0];
+  }
+
+  /** For checking that restored arrays fit together. */
+  public static void require(boolean holds, String otherwise) {
+    if (!holds) {
+      throw new DataException(otherwise);
+    }
+  }
+}

@@ -1,0 +1,135 @@
+package org.retigraph.model.data;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.ObjIntConsumer;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.ejml.data.DMatrixRMaj;
+import org.ejml.dense.row.CommonOps_DDRM;
+
+/**
+ * A table of finite feature vectors, one in each row. Selections and transforms are views, so a
+ * long recording is stored once however many folds read it. Safe to share between threads.
+ */
+public interface Vectors {
+  int count();
+
+  int width();
+
+  /** A new matrix of the given rows, which the caller owns. */
+  DMatrixRMaj read(int[] rows);
+
+  /** A view of a matrix, which must not change afterwards. */
+  static Vectors of(DMatrixRMaj matrix) {
+    return view(
+        matrix.numRows,
+        matrix.numCols,
+        rows -> {
+          DMatrixRMaj block = new DMatrixRMaj(rows.length, matrix.numCols);
+          for (int i = 0; i < rows.length; i++) {
+            System.arraycopy(
+                matrix.data,
+                rows[i] * matrix.numCols,
+                block.data,
+                i * matrix.numCols,
+                matrix.numCols);
+          }
+          return block;
+        });
+  }
+
+  /** A view of single-precision rows of one length, which must not change afterwards. */
+  static Vectors of(float[][] table) {
+    int width = table[0].length;
+    return view(
+        table.length,
+        width,
+        rows -> {
+          DMatrixRMaj block = new DMatrixRMaj(rows.length, width);
+          for (int i = 0; i < rows.length; i++) {
+            float[] row = table[rows[i]];
+            for (int c = 0; c < width; c++) {
+              block.data[i * width + c] = row[c];
+            }
+          }
+          return block;
+        });
+  }
+
+  /** Vectors that are computed when they are read. */
+  static Vectors view(int count, int width, Function<int[], DMatrixRMaj> read) {
+    return new Vectors() {
+      @Override
+      public int count() {
+        return count;
+      }
+
+      @Override
+      public int width() {
+        return width;
+      }
+
+      @Override
+      public DMatrixRMaj read(int[] rows) {
+        return read.apply(rows);
+      }
+    };
+  }
+
+  /** A view whose rows hold the parts' rows one after another. */
+  static Vectors sideBySide(List<Vectors> parts) {
+    if (parts.size() == 1) {
+      return parts.get(0);
+    }
+    int width = parts.stream().mapToInt(Vectors::width).sum();
+    return view(
+        parts.get(0).count(),
+        width,
+        rows ->
+            CommonOps_DDRM.concatColumnsMulti(
+                parts.stream().map(part -> part.read(rows)).toArray(DMatrixRMaj[]::new)));
+  }
+
+  default Vectors select(int[] rows) {
+    return view(
+        rows.length, width(), wanted -> read(Arrays.stream(wanted).map(i -> rows[i]).toArray()));
+  }
+
+  /** A view through a function of blocks of rows. The function may change its argument. */
+  default Vectors map(int width, UnaryOperator<DMatrixRMaj> function) {
+    return view(count(), width, rows -> function.apply(read(rows)));
+  }
+
+  /** Visits all rows in blocks that fit a processor's cache, each with its first row's number. */
+  default void forEachBlock(ObjIntConsumer<DMatrixRMaj> visitor) {
+    int step = Math.max(64, (1 << 17) / Math.max(1, width()));
+    for (int first = 0; first < count(); first += step) {
+      visitor.accept(
+          read(IntStream.range(first, Math.min(count(), first + step)).toArray()), first);
+    }
+  }
+
+  /** A new matrix of all rows. */
+  default DMatrixRMaj toMatrix() {
+    DMatrixRMaj all = new DMatrixRMaj(count(), width());
+    forEachBlock(
+        (block, first) ->
+            System.arraycopy(block.data, 0, all.data, first * width(), block.getNumElements()));
+    return all;
+  }
+
+  /** Refuses vectors of another width than a model was trained on. */
+  default Vectors requireWidth(int expected) {
+    if (width() != expected) {
+      throw new DataException(
+          "The input has "
+              + width()
+              + " features, but the model was trained on "
+              + expected
+              + ". Give features of the kind that it was trained on.");
+    }
+    return this;
+  }
+}

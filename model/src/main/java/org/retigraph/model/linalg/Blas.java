@@ -1,0 +1,159 @@
+package org.retigraph.model.linalg;
+
+import static org.bytedeco.openblas.global.openblas.LAPACKE_dsyevd;
+import static org.bytedeco.openblas.global.openblas.LAPACKE_dsyevr;
+import static org.bytedeco.openblas.global.openblas.LAPACK_COL_MAJOR;
+import static org.bytedeco.openblas.global.openblas_nolapack.CblasNoTrans;
+import static org.bytedeco.openblas.global.openblas_nolapack.CblasRowMajor;
+import static org.bytedeco.openblas.global.openblas_nolapack.CblasTrans;
+import static org.bytedeco.openblas.global.openblas_nolapack.cblas_dgemm;
+import static org.bytedeco.openblas.global.openblas_nolapack.cblas_sgemm;
+
+import java.util.Arrays;
+import org.bytedeco.javacpp.FloatPointer;
+import org.bytedeco.javacpp.Loader;
+import org.bytedeco.openblas.global.openblas;
+import org.ejml.data.DMatrixRMaj;
+import org.retigraph.model.data.DataException;
+
+/**
+ * Large products and eigenproblems, by OpenBLAS. Each call runs on its caller's thread alone, so
+ * results do not depend on the number of cores. No method changes its arguments.
+ */
+public final class Blas {
+  static {
+    Loader.load(openblas.class);
+    org.bytedeco.openblas.presets.openblas_nolapack.blas_set_num_threads(1);
+  }
+
+  private Blas() {}
+
+  /** Loads the native library now, so that a timing leaves it out. */
+  public static void load() {}
+
+  /** A B. */
+  public static DMatrixRMaj times(DMatrixRMaj a, DMatrixRMaj b) {
+    return product(a, false, b, false);
+  }
+
+  /** A B'. */
+  public static DMatrixRMaj timesTransposed(DMatrixRMaj a, DMatrixRMaj b) {
+    return product(a, false, b, true);
+  }
+
+  /** A' B. */
+  public static DMatrixRMaj transposedTimes(DMatrixRMaj a, DMatrixRMaj b) {
+    return product(a, true, b, false);
+  }
+
+  private static DMatrixRMaj product(DMatrixRMaj a, boolean flipA, DMatrixRMaj b, boolean flipB) {
+    int inner = flipA ? a.numRows : a.numCols;
+    int otherInner = flipB ? b.numCols : b.numRows;
+    if (inner != otherInner) {
+      throw new IllegalArgumentException("inner sizes differ: " + inner + " and " + otherInner);
+    }
+    DMatrixRMaj c = new DMatrixRMaj(flipA ? a.numCols : a.numRows, flipB ? b.numRows : b.numCols);
+    if (inner > 0 && c.getNumElements() > 0) {
+      cblas_dgemm(
+          CblasRowMajor,
+          flag(flipA),
+          flag(flipB),
+          c.numRows,
+          c.numCols,
+          inner,
+          1,
+          a.data,
+          a.numCols,
+          b.data,
+          b.numCols,
+          0,
+          c.data,
+          c.numCols);
+    }
+    return c;
+  }
+
+  /** C (rows x columns) = op(A) op(B) + keep C, in single precision and outside the heap. */
+  static void product(
+      int rows,
+      int columns,
+      int inner,
+      FloatPointer a,
+      boolean flipA,
+      FloatPointer b,
+      boolean flipB,
+      float keep,
+      FloatPointer c) {
+    cblas_sgemm(
+        CblasRowMajor,
+        flag(flipA),
+        flag(flipB),
+        rows,
+        columns,
+        inner,
+        1,
+        a,
+        flipA ? rows : inner,
+        b,
+        flipB ? inner : columns,
+        keep,
+        c,
+        columns);
+  }
+
+  private static int flag(boolean transposed) {
+    return transposed ? CblasTrans : CblasNoTrans;
+  }
+
+  /** The {@code most} largest eigenvalues of a symmetric matrix, with their vectors. */
+  public static Eigen largest(DMatrixRMaj symmetric, int most) {
+    int size = symmetric.numRows;
+    int count = Math.min(most, size);
+    if (count == 0) {
+      return new Eigen(new double[0], new DMatrixRMaj(0, size));
+    }
+    double[] matrix = Arrays.copyOf(symmetric.data, size * size);
+    if (!Arrays.stream(matrix).allMatch(Double::isFinite)) {
+      throw new DataException("The features are too large to compute with. Standardise them.");
+    }
+    double[] values = new double[size];
+    boolean few = count < size / 4;
+    double[] vectors = few ? new double[count * size] : matrix;
+    // LAPACK's columns are our rows, and it sorts upwards.
+    int status =
+        few
+            ? LAPACKE_dsyevr(
+                LAPACK_COL_MAJOR,
+                (byte) 'V',
+                (byte) 'I',
+                (byte) 'L',
+                size,
+                matrix,
+                size,
+                0,
+                0,
+                size - count + 1,
+                size,
+                0,
+                new int[1],
+                values,
+                vectors,
+                size,
+                new int[2 * size])
+            : LAPACKE_dsyevd(LAPACK_COL_MAJOR, (byte) 'V', (byte) 'L', size, matrix, size, values);
+    if (status != 0) {
+      throw new IllegalStateException("LAPACK's eigensolver failed with status " + status);
+    }
+    Eigen eigen = new Eigen(new double[count], new DMatrixRMaj(count, size));
+    for (int k = 0; k < count; k++) {
+      int source = (few ? count : size) - 1 - k;
+      eigen.values()[k] = values[source];
+      System.arraycopy(vectors, source * size, eigen.vectors().data, k * size, size);
+    }
+    return eigen;
+  }
+
+  public static Eigen eigen(DMatrixRMaj symmetric) {
+    return largest(symmetric, symmetric.numRows);
+  }
+}

@@ -1,0 +1,108 @@
+package org.retigraph.model.metric;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import org.ejml.data.DMatrixRMaj;
+import org.retigraph.model.Model;
+import org.retigraph.model.data.ClassWeights;
+import org.retigraph.model.data.Edges;
+import org.retigraph.model.data.Examples;
+import org.retigraph.model.data.Moments;
+import org.retigraph.model.data.Nodes;
+import org.retigraph.model.data.State;
+import org.retigraph.model.data.Vectors;
+import org.retigraph.model.graph.EdgeRule;
+import org.retigraph.model.graph.GraphSettings;
+import org.retigraph.model.graph.Graphs;
+import org.retigraph.model.graph.Partners;
+import org.retigraph.model.graph.Propagation;
+import org.retigraph.model.graph.Vote;
+import org.retigraph.model.graph.WeightedEdges;
+import org.retigraph.model.linalg.Dense;
+
+/** Scores nodes by their neighbours' labels under a learned metric (Equation 85). */
+public final class GraphModel implements Model {
+  private final DMatrixRMaj b;
+  private final double[] origin;
+  private final Voters voters;
+  private final GraphSettings graph;
+  private final int seed;
+
+  private GraphModel(DMatrixRMaj b, double[] origin, Voters voters, GraphSettings graph, int seed) {
+    State.require(
+        origin.length == b.numCols && voters.points().numCols == b.numRows,
+        "the metric does not fit the voters");
+    this.b = b;
+    this.origin = origin;
+    this.voters = voters;
+    this.graph = graph;
+    this.seed = seed;
+  }
+
+  /** The model with metric B'B; it takes ownership of B. */
+  public static GraphModel of(DMatrixRMaj b, Examples examples, GraphSettings graph, long seed) {
+    Pool pool =
+        graph.crossDegree().isPresent()
+            ? Pool.hard(examples.labels())
+            : Pool.weighted(
+                examples, graph.edges() == EdgeRule.COMPLETE ? examples.count() : graph.pool());
+    Nodes nodes = examples.nodes().select(pool.rows());
+    double[] origin = Moments.of(nodes.vectors()).mean();
+    Voters voters = new Voters(embed(nodes.vectors(), origin, b), nodes.times(), pool.weights());
+    return new GraphModel(b, origin, voters, graph, Long.hashCode(seed));
+  }
+
+  static GraphModel restore(State state, GraphSettings graph) {
+    double[] times = state.vector("voter_times");
+    ClassWeights weights =
+        new ClassWeights(
+            state.vector("voter_firing", times.length), state.vector("voter_silent", times.length));
+    return new GraphModel(
+        state.matrix("B"),
+        state.vector("origin"),
+        new Voters(state.matrix("voter_points"), times, weights),
+        graph,
+        (int) state.number("seed"));
+  }
+
+  @Override
+  public State state() {
+    return State.EMPTY
+        .with("B", b)
+        .with("origin", origin)
+        .with("voter_points", voters.points())
+        .with("voter_times", voters.times())
+        .with("voter_firing", voters.weights().firing())
+        .with("voter_silent", voters.weights().silent())
+        .with("seed", seed);
+  }
+
+  private static DMatrixRMaj embed(Vectors vectors, double[] origin, DMatrixRMaj b) {
+    return Dense.project(Moments.centred(vectors, origin), b).toMatrix();
+  }
+
+  @Override
+  public double[] score(Nodes nodes) {
+    DMatrixRMaj queries = embed(nodes.vectors(), origin, b);
+    SplittableRandom random = new SplittableRandom(seed).split();
+    List<Vote> votes = voters.votes(queries, nodes.times(), graph, random);
+    if (graph.dv() == 0) {
+      return votes.stream().mapToDouble(Vote::score).toArray();
+    }
+    Partners all = Partners.any(nodes.count());
+    Edges edges =
+        switch (graph.edges()) {
+          case AUTO, TIME -> Graphs.byTime(all, nodes.times(), graph.dv());
+          case COMPLETE -> Graphs.complete(nodes.count());
+          case RANDOM -> Graphs.random(all, graph.dv(), random);
+          case NEAREST -> Graphs.nearest(all, queries, (graph.dv() + 1) / 2);
+        };
+    return Propagation.scores(votes, edges, WeightedEdges.squaredLengths(edges, queries));
+  }
+
+  @Override
+  public Optional<DMatrixRMaj> directions() {
+    return Optional.of(b.copy());
+  }
+}

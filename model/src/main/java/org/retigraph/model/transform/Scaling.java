@@ -1,0 +1,32 @@
+package org.retigraph.model.transform;
+
+import java.util.Arrays;
+import org.retigraph.model.data.Moments;
+import org.retigraph.model.data.State;
+import org.retigraph.model.data.Vectors;
+import org.retigraph.model.linalg.Dense;
+
+/** Takes a mean from each column and multiplies it by a factor. */
+record Scaling(double[] mean, double[] factors) implements FittedTransform {
+  /** A column whose divisor is 0 becomes 0. */
+  static Scaling dividingBy(double[] mean, double[] divisors) {
+    return new Scaling(
+        mean, Arrays.stream(divisors).map(divisor -> divisor > 0 ? 1 / divisor : 0).toArray());
+  }
+
+  static Scaling restore(State state) {
+    double[] mean = state.vector("mean");
+    return new Scaling(mean, state.vector("factors", mean.length));
+  }
+
+  @Override
+  public Vectors apply(Vectors timeline) {
+    return Moments.centred(timeline, mean)
+        .map(mean.length, block -> Dense.scaleColumns(block, factors));
+  }
+
+  @Override
+  public State state() {
+    return State.EMPTY.with("mean", mean).with("factors", factors);
+  }
+}

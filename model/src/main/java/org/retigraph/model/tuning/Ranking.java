@@ -1,0 +1,44 @@
+package org.retigraph.model.tuning;
+
+import java.util.Arrays;
+import org.retigraph.model.data.ClassWeights;
+import org.retigraph.model.data.Rows;
+
+/**
+ * How well scores put firing above silence.
+ *
+ * @param ordered the weight of (firing, silent) pairs that are in the right order; ties count half
+ * @param pairs the weight of all such pairs
+ */
+public record Ranking(double ordered, double pairs) {
+  public static final Ranking NONE = new Ranking(0, 0);
+
+  public static Ranking of(double[] scores, ClassWeights weights) {
+    int[] order = Rows.sortedBy(scores);
+    double ordered = 0;
+    double silentBelow = 0;
+    for (int at = 0; at < order.length; ) {
+      double score = scores[order[at]];
+      double firing = 0;
+      double silent = 0;
+      do {
+        firing += weights.firing()[order[at]];
+        silent += weights.silent()[order[at]];
+        at++;
+      } while (at < order.length && scores[order[at]] == score);
+      ordered += firing * (silentBelow + silent / 2);
+      silentBelow += silent;
+    }
+    return new Ranking(ordered, Arrays.stream(weights.firing()).sum() * silentBelow);
+  }
+
+  /** Pools two sets without comparing one's scores with the other's. */
+  public Ranking plus(Ranking other) {
+    return new Ranking(ordered + other.ordered, pairs + other.pairs);
+  }
+
+  /** The area under the ROC curve; 0.5 if there are no pairs. */
+  public double auc() {
+    return pairs > 0 ? ordered / pairs : 0.5;
+  }
+}

@@ -1,0 +1,74 @@
+package org.retigraph.model.tuning;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import org.retigraph.model.data.Labels;
+import org.retigraph.model.data.Rows;
+
+/** Divides labelled nodes into folds, so that each node is held out once. */
+@FunctionalInterface
+public interface Splitter {
+  List<Split> split(double[] times, Labels labels, int folds);
+
+  /**
+   * Holds out contiguous blocks of time, and does not train on nodes within {@code gap} of a block.
+   * It never looks at the labels.
+   *
+   * @param period the length of a movie that was played in a loop, or infinity
+   */
+  static Splitter blocked(double gap, double period) {
+    return (times, labels, folds) -> {
+      int[] order = Rows.sortedBy(times);
+      int count = Math.min(folds, order.length);
+      return IntStream.range(0, count)
+          .mapToObj(
+              fold -> {
+                int[] block =
+                    Arrays.copyOfRange(
+                        order,
+                        (int) ((long) fold * order.length / count),
+                        (int) ((fold + 1L) * order.length / count));
+                double first = times[block[0]];
+                double last = times[block[block.length - 1]];
+                int[] train =
+                    IntStream.range(0, times.length)
+                        .filter(
+                            row -> {
+                              double direct = Math.max(first - times[row], times[row] - last);
+                              double around =
+                                  period - Math.max(last - times[row], times[row] - first);
+                              return Math.min(direct, around) > gap;
+                            })
+                        .toArray();
+                Arrays.sort(block);
+                return new Split(train, block);
+              })
+          .toList();
+    };
+  }
+
+  /** Deals each class out at random, for nodes that are independent of each other. */
+  static Splitter stratified(long seed) {
+    return (times, labels, folds) -> {
+      SplittableRandom random = new SplittableRandom(seed);
+      int[] foldOf = new int[times.length];
+      int dealt = 0;
+      for (boolean positive : new boolean[] {true, false}) {
+        for (int row : Rows.shuffled(labels.nodes(positive), random)) {
+          foldOf[row] = dealt++ % folds;
+        }
+      }
+      return IntStream.range(0, Math.min(folds, times.length))
+          .mapToObj(
+              fold ->
+                  new Split(
+                      IntStream.range(0, times.length).filter(row -> foldOf[row] != fold).toArray(),
+                      IntStream.range(0, times.length)
+                          .filter(row -> foldOf[row] == fold)
+                          .toArray()))
+          .toList();
+    };
+  }
+}

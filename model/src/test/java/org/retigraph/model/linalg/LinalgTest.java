@@ -1,0 +1,99 @@
+package org.retigraph.model.linalg;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import java.util.Arrays;
+import java.util.SplittableRandom;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import org.ejml.data.DMatrixRMaj;
+import org.ejml.dense.row.CommonOps_DDRM;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.retigraph.model.data.Moments;
+import org.retigraph.model.data.Rows;
+import org.retigraph.model.data.Vectors;
+
+class LinalgTest {
+  @Property(seed = "1")
+  void productsEqualEjmls(
+      @ForAll @IntRange(min = 1, max = 9) int rows,
+      @ForAll @IntRange(min = 1, max = 9) int inner,
+      @ForAll @IntRange(min = 1, max = 9) int columns) {
+    SplittableRandom random = new SplittableRandom(rows);
+    DMatrixRMaj a = Dense.gaussian(rows, inner, random);
+    DMatrixRMaj b = Dense.gaussian(inner, columns, random);
+    DMatrixRMaj flippedA = CommonOps_DDRM.transpose(a, null);
+    DMatrixRMaj flippedB = CommonOps_DDRM.transpose(b, null);
+    double[] expected = CommonOps_DDRM.mult(a, b, null).data;
+    assertThat(Blas.times(a, b).data).containsExactly(expected, within(1e-12));
+    assertThat(Blas.timesTransposed(a, flippedB).data).containsExactly(expected, within(1e-12));
+    assertThat(Blas.transposedTimes(flippedA, b).data).containsExactly(expected, within(1e-12));
+    try (PackedVectors first = new PackedVectors(Vectors.of(a));
+        PackedVectors second = new PackedVectors(Vectors.of(b))) {
+      assertThat(first.project(flippedB).data).containsExactly(expected, within(1e-5));
+      assertThat(second.combine(flippedA).data).containsExactly(expected, within(1e-5));
+    }
+  }
+
+  @Property(seed = "2")
+  void principalAxesAreSortedEigenvectorsOfTheCovariance(
+      @ForAll @IntRange(min = 2, max = 25) int count,
+      @ForAll @IntRange(min = 1, max = 25) int width,
+      @ForAll @IntRange(min = 1, max = 30) int most) {
+    Vectors vectors = Vectors.of(Dense.gaussian(count, width, new SplittableRandom(most)));
+    PrincipalAxes principal = PrincipalAxes.of(vectors, most);
+    assertThat(principal.variances()).hasSize(Math.min(most, Math.min(width, count - 1)));
+    assertThat(Rows.sortedBy(Arrays.stream(principal.variances()).map(value -> -value).toArray()))
+        .isSorted();
+    DMatrixRMaj image =
+        Blas.times(principal.axes(), Dense.scatter(Moments.centred(vectors, principal.mean())));
+    assertThat(image.data)
+        .containsExactly(
+            Dense.scaleRows(principal.axes().copy(), k -> count * principal.variances()[k]).data,
+            within(1e-8));
+  }
+
+  @Test
+  void lanczosApproachesTheLargestEigenvalueFromBelow() {
+    SplittableRandom random = new SplittableRandom(0);
+    DMatrixRMaj matrix = Dense.scatter(Vectors.of(Dense.gaussian(40, 150, random)));
+    SymmetricOperator operator =
+        new SymmetricOperator() {
+          @Override
+          public int size() {
+            return 150;
+          }
+
+          @Override
+          public DMatrixRMaj apply(DMatrixRMaj rows) {
+            return Blas.times(rows, matrix);
+          }
+        };
+    double exact = Blas.eigen(matrix).values()[0];
+    assertThat(operator.largest(2).values()[0]).isCloseTo(exact, within(1e-9));
+    assertThat(operator.estimateLargest(1, Dense.gaussian(4, 150, random), 8).values()[0])
+        .isBetween(0.99 * exact, exact + 1e-9);
+  }
+
+  @ParameterizedTest
+  @ValueSource(doubles = {1e-6, 1, 1e6})
+  void lbfgsCrossesRosenbrocksValleyInAnyUnit(double unit) {
+    Lbfgs.Result end =
+        Lbfgs.minimise(
+            (point, gradient) -> {
+              double x = point[0] / unit;
+              double bend = point[1] / unit - x * x;
+              gradient[0] = (-2 * (1 - x) - 400 * x * bend) / unit;
+              gradient[1] = 200 * bend / unit;
+              return 1 + (1 - x) * (1 - x) + 100 * bend * bend;
+            },
+            new double[] {-1.2 * unit, unit},
+            100,
+            0);
+    assertThat(end.x()).containsExactly(new double[] {unit, unit}, within(1e-5 * unit));
+  }
+}

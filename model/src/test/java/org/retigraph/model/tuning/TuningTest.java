@@ -1,0 +1,71 @@
+package org.retigraph.model.tuning;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.Test;
+import org.retigraph.model.data.ClassWeights;
+import org.retigraph.model.data.Labels;
+import org.retigraph.model.data.Rows;
+
+class TuningTest {
+  @Property(seed = "1")
+  void blocksCoverEachFrameOnceAndKeepExactlyTheGap(
+      @ForAll @IntRange(min = 10, max = 90) int count,
+      @ForAll @IntRange(max = 9) int gap,
+      @ForAll @IntRange(min = 2, max = 10) int folds,
+      @ForAll boolean loop) {
+    double[] times = IntStream.range(0, count).asDoubleStream().toArray();
+    List<Split> splits =
+        Splitter.blocked(gap, loop ? count : Double.POSITIVE_INFINITY)
+            .split(times, new Labels(new double[count]), folds);
+    assertThat(splits.stream().flatMapToInt(split -> Arrays.stream(split.test())).toArray())
+        .isEqualTo(Rows.all(count));
+    for (Split split : splits) {
+      assertThat(split.train())
+          .isEqualTo(
+              IntStream.range(0, count)
+                  .filter(
+                      i ->
+                          Arrays.stream(split.test())
+                              .map(j -> Math.abs(i - j))
+                              .allMatch(apart -> apart > gap && (!loop || count - apart > gap)))
+                  .toArray());
+    }
+  }
+
+  @Test
+  void stratifiedFoldsShareOutARareClass() {
+    Labels labels = new Labels(IntStream.range(0, 50).mapToDouble(i -> i < 5 ? 1 : 0).toArray());
+    for (Split split : Splitter.stratified(3).split(new double[50], labels, 5)) {
+      assertThat(labels.select(split.test()).mean()).isEqualTo(0.1);
+      assertThat(Rows.union(split.train(), split.test())).isEqualTo(Rows.all(50));
+    }
+  }
+
+  @Property(seed = "2")
+  void aucCountsOrderedPairs(@ForAll @IntRange(min = 1, max = 30) int count) {
+    SplittableRandom random = new SplittableRandom(count);
+    double[] scores = random.ints(count, -3, 3).asDoubleStream().toArray();
+    ClassWeights weights =
+        new ClassWeights(random.doubles(count).toArray(), random.doubles(count).toArray());
+    double ordered = 0;
+    for (int i = 0; i < count; i++) {
+      for (int j = 0; j < count; j++) {
+        ordered +=
+            weights.firing()[i]
+                * weights.silent()[j]
+                * (1 + Math.signum(scores[i] - scores[j]))
+                / 2;
+      }
+    }
+    assertThat(Ranking.of(scores, weights).ordered()).isCloseTo(ordered, within(1e-9));
+  }
+}
