@@ -1,0 +1,73 @@
+package org.retigraph.extractors.common;
+
+import java.util.Arrays;
+import org.retigraph.extractors.Frame;
+
+/**
+ * Weighted sums of rows. Each loop reads separate arrays at one index, which is the only form that
+ * Java 17 turns into vector instructions.
+ */
+public final class Rows {
+  private Rows() {}
+
+  /**
+   * Sets {@code sum} to the sum of {@code weights[k] * rows[first + k]}. There must be at least one
+   * weight, and the rows must be finite.
+   */
+  public static void weightedSum(float[] weights, float[][] rows, int first, float[] sum) {
+    int last = weights.length - 1;
+    // Four rows to a pass save loads and stores of the sum; a short last group gets zero weights.
+    for (int k = 0; k <= last; k += 4) {
+      float[] a = rows[first + k];
+      float[] b = rows[first + Math.min(k + 1, last)];
+      float[] c = rows[first + Math.min(k + 2, last)];
+      float[] d = rows[first + Math.min(k + 3, last)];
+      float wb = k + 1 <= last ? weights[k + 1] : 0;
+      float wc = k + 2 <= last ? weights[k + 2] : 0;
+      float wd = k + 3 <= last ? weights[k + 3] : 0;
+      if (k == 0) {
+        set(sum, weights[k], a, wb, b, wc, c, wd, d);
+      } else {
+        add(sum, weights[k], a, wb, b, wc, c, wd, d);
+      }
+    }
+  }
+
+  private static void set(
+      float[] sum,
+      float wa,
+      float[] a,
+      float wb,
+      float[] b,
+      float wc,
+      float[] c,
+      float wd,
+      float[] d) {
+    for (int i = 0; i < sum.length; i++) {
+      sum[i] = (wa * a[i] + wb * b[i]) + (wc * c[i] + wd * d[i]);
+    }
+  }
+
+  private static void add(
+      float[] sum,
+      float wa,
+      float[] a,
+      float wb,
+      float[] b,
+      float wc,
+      float[] c,
+      float wd,
+      float[] d) {
+    for (int i = 0; i < sum.length; i++) {
+      sum[i] += (wa * a[i] + wb * b[i]) + (wc * c[i] + wd * d[i]);
+    }
+  }
+
+  /** A copy of a frame's pixels, as (row, column). */
+  public static float[][] of(Frame frame) {
+    float[][] rows = new float[frame.height()][];
+    Arrays.setAll(
+        rows, y -> Arrays.copyOfRange(frame.pixels(), y * frame.width(), (y + 1) * frame.width()));
+    return rows;
+  }
+}
