@@ -1,0 +1,93 @@
+package org.retigraph.extractors.soenet;
+
+import java.util.Arrays;
+import java.util.function.IntFunction;
+
+/**
+ * One frame of a layer's output: oriented responses, split by sign, squared, and divided by their
+ * total at the pixel plus that total's mean over the frame.
+ */
+final class Energies {
+  private final Shape shape;
+  private final OrientedFilters filters;
+  private final float[][][] responses;
+
+  /** The sum of all squared responses, as (row, column). */
+  private final float[][] totals;
+
+  private final float[] squares;
+  private final float[] gains;
+  private double frameTotal;
+
+  Energies(Shape shape) {
+    this.shape = shape;
+    filters = new OrientedFilters(shape);
+    responses = new float[shape.height()][OrientedFilters.DIRECTIONS][shape.rowLength()];
+    totals = new float[shape.height()][shape.width()];
+    squares = new float[shape.rowLength()];
+    gains = new float[shape.rowLength()];
+  }
+
+  /** Moves to frame t of a volume. */
+  void compute(IntFunction<float[][]> volume, int t) {
+    frameTotal = 0;
+    filters.apply(volume, t, responses, this::total);
+  }
+
+  private void total(int y) {
+    Arrays.fill(squares, 0);
+    for (int direction = 0; direction < OrientedFilters.DIRECTIONS; direction += 2) {
+      addSquares(squares, responses[y][direction], responses[y][direction + 1]);
+    }
+    int channels = shape.channels();
+    for (int x = 0; x < shape.width(); x++) {
+      float sum = 0;
+      for (int channel = 0; channel < channels; channel++) {
+        sum += squares[x * channels + channel];
+      }
+      totals[y][x] = sum;
+      frameTotal += sum;
+    }
+  }
+
+  private static void addSquares(float[] sums, float[] first, float[] second) {
+    for (int i = 0; i < sums.length; i++) {
+      sums[i] += first[i] * first[i] + second[i] * second[i];
+    }
+  }
+
+  /**
+   * Adds the energies of row y to {@code sums}, which is (path, column and channel). Paths 0 to 9
+   * are the directions' positive parts, and 10 to 19 their negative parts.
+   */
+  void addRow(int y, float[][] sums) {
+    double mean = frameTotal / ((double) shape.width() * shape.height());
+    int channels = shape.channels();
+    for (int x = 0; x < shape.width(); x++) {
+      double divisor = totals[y][x] + mean;
+      // A black frame has no energy to share. The quarter undoes the doubling in addParts.
+      float gain = divisor < Float.MIN_NORMAL ? 0 : (float) (0.25 / divisor);
+      Arrays.fill(gains, x * channels, (x + 1) * channels, gain);
+    }
+    for (int direction = 0; direction < OrientedFilters.DIRECTIONS; direction++) {
+      addParts(
+          responses[y][direction],
+          gains,
+          sums[direction],
+          sums[OrientedFilters.DIRECTIONS + direction]);
+    }
+  }
+
+  /** r + |r| is twice max(r, 0), and far quicker: Math.max has to mind NaN and -0. */
+  private static void addParts(
+      float[] responses, float[] gains, float[] positive, float[] negative) {
+    for (int i = 0; i < responses.length; i++) {
+      float response = responses[i];
+      float gain = gains[i];
+      float above = response + Math.abs(response);
+      float below = response - Math.abs(response);
+      positive[i] += above * above * gain;
+      negative[i] += below * below * gain;
+    }
+  }
+}

@@ -1,0 +1,41 @@
+package org.retigraph.extractors.soenet;
+
+import java.util.function.IntFunction;
+
+/**
+ * Gathers the 13 lines that {@link Taps} reads, along any axis and with zeros outside the volume. A
+ * result is valid until the next call.
+ */
+final class Lines {
+  private final int channels;
+  private final float[] zeros;
+  private final float[][] gathered = new float[Taps.LENGTH][];
+  private final float[][] shifted;
+
+  /** For rows that are ordered (column, channel). */
+  Lines(int width, int channels) {
+    this.channels = channels;
+    zeros = new float[width * channels];
+    shifted = new float[Taps.LENGTH][zeros.length];
+  }
+
+  /** The rows round number {@code centre}, of {@code count} rows or frames. */
+  float[][] around(int centre, int count, IntFunction<float[]> row) {
+    for (int k = 0; k < Taps.LENGTH; k++) {
+      int index = centre + k - Taps.REACH;
+      gathered[k] = index >= 0 && index < count ? row.apply(index) : zeros;
+    }
+    return gathered;
+  }
+
+  /** A row shifted by -6 to 6 columns. Copying costs less than a loop that is not vectorised. */
+  float[][] along(float[] row) {
+    shifted[Taps.REACH] = row;
+    for (int k = 1; k <= Taps.REACH && k * channels < row.length; k++) {
+      int step = k * channels;
+      System.arraycopy(row, step, shifted[Taps.REACH + k], 0, row.length - step);
+      System.arraycopy(row, 0, shifted[Taps.REACH - k], step, row.length - step);
+    }
+    return shifted;
+  }
+}

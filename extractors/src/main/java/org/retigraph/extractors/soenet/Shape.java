@@ -1,0 +1,49 @@
+package org.retigraph.extractors.soenet;
+
+import org.retigraph.extractors.FrameSize;
+
+/** The size of the volume that enters a layer. Layers count from 1. */
+record Shape(int layer, int frames, int height, int width, int channels) {
+  static final int WINDOW = 42;
+
+  /** Ten directions, each rectified into two signs. */
+  static final int PATHS = 2 * OrientedFilters.DIRECTIONS;
+
+  static Shape ofInput(FrameSize size) {
+    return new Shape(1, WINDOW, size.height(), size.width(), 1);
+  }
+
+  Shape next() {
+    int step = step();
+    return new Shape(
+        layer + 1,
+        (frames + step - 1) / step,
+        (height + step - 1) / step,
+        (width + step - 1) / step,
+        layer == 1 ? PATHS : 2 * channels);
+  }
+
+  /** The next layer gets one sample in this many, on all three axes. */
+  int step() {
+    return Math.max(1, layer - 1);
+  }
+
+  /** The floats in a row, which is ordered (column, channel). */
+  int rowLength() {
+    return width * channels;
+  }
+
+  /** How many frames at each end are left out of the layer's sums. */
+  int trimmed() {
+    return frames < Taps.LENGTH ? 0 : Taps.REACH;
+  }
+
+  /**
+   * Whether the layer's output at frame t equals that at t + 1 in the window before: neither may
+   * feel the zeros beyond the window, through any of the filters and blurs on the way.
+   */
+  boolean carriesOver(int t) {
+    int reach = (2 * layer - 1) * Taps.REACH;
+    return t >= reach && t + 1 + reach < frames;
+  }
+}
