@@ -1,0 +1,43 @@
+package org.retigraph.extractors.slowfast;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.retigraph.extractors.Extractor;
+import org.retigraph.extractors.ExtractorProvider;
+import org.retigraph.extractors.FrameSize;
+import org.retigraph.extractors.InputException;
+import org.retigraph.extractors.torch.Torch;
+
+/** Provides {@link SlowFast}. */
+public final class SlowFastProvider implements ExtractorProvider<SlowFastSettings> {
+  @Override
+  public String name() {
+    return "slowfast";
+  }
+
+  @Override
+  public String description() {
+    return "samples of the first layer of slowfast-r50's fast pathway";
+  }
+
+  @Override
+  public SlowFastSettings defaults() {
+    return SlowFastSettings.of(Optional.empty());
+  }
+
+  @Override
+  public Extractor create(SlowFastSettings settings, FrameSize size) {
+    Path weights =
+        settings
+            .weights()
+            .orElseThrow(
+                () ->
+                    new InputException(
+                        "slowfast needs its trained weights. Run `retigraph fetch slowfast-r50`, or"
+                            + " name the checkpoint with --set slowfast.weights=FILE."));
+    List<StemChannel> channels = StemChannel.read(weights, settings.channelStride());
+    Torch.start();
+    return new SlowFast(channels, settings, size);
+  }
+}

@@ -1,0 +1,108 @@
+package org.retigraph.extractors.slowfast;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.retigraph.extractors.Extraction;
+import org.retigraph.extractors.Extractor;
+import org.retigraph.extractors.ExtractorContract;
+import org.retigraph.extractors.Feature;
+import org.retigraph.extractors.Frame;
+import org.retigraph.extractors.FrameSize;
+import org.retigraph.extractors.InputException;
+import org.retigraph.extractors.Movie;
+import org.retigraph.extractors.ReferenceArrays;
+import org.retigraph.extractors.TestMovies;
+import org.retigraph.extractors.TestVectors;
+
+/** The weights here are seeded random stand-ins, in files laid out like the official one. */
+class SlowFastTest extends ExtractorContract<SlowFastSettings> {
+  private static final Path STAND_IN = TestVectors.resource("standin_zip.pyth");
+
+  @Override
+  protected SlowFastProvider provider() {
+    return new SlowFastProvider();
+  }
+
+  @Override
+  protected SlowFastSettings settings() {
+    return SlowFastSettings.of(Optional.of(STAND_IN));
+  }
+
+  @Test
+  void withoutWeightsItSaysHowToGetThem() {
+    assertThatThrownBy(() -> provider().create(provider().defaults(), size()))
+        .isInstanceOf(InputException.class)
+        .hasMessageContainingAll("retigraph fetch slowfast-r50", "slowfast.weights");
+  }
+
+  /** Frames of 256 rows are only cropped, so the layout alone says which pixels a value sees. */
+  @ParameterizedTest
+  @CsvSource({"1, 31, 21", "3, 10, 9"})
+  void equalsADirectConvolutionAtThePlacesInTheLayout(
+      int channelStride, int timeStride, int spaceStride) {
+    FrameSize size = new FrameSize(266, 256);
+    List<Frame> frames = TestMovies.blobs(size, 32, 1);
+    SlowFastSettings settings =
+        new SlowFastSettings(Optional.of(STAND_IN), channelStride, timeStride, spaceStride);
+    float[] values = TestVectors.extract(provider(), settings, frames).get(0).values();
+    List<Feature> features = provider().create(settings, size).layout().features();
+    List<StemChannel> channels = StemChannel.read(STAND_IN, 1);
+    for (int i = 0; i < values.length; i++) {
+      Feature feature = features.get(i);
+      StemChannel channel = channels.get(Integer.parseInt(feature.channel().substring(1)));
+      double most = 0;
+      for (int pooled = 0; pooled < 9; pooled++) {
+        int y = (int) feature.region().row() + 2 * (pooled / 3 - 1);
+        int x = (int) feature.region().column() - 5 + 2 * (pooled % 3 - 1);
+        if (y >= 0 && x >= 0) {
+          most =
+              Math.max(
+                  most,
+                  channel.gain() * convolve(frames, channel, 31 - feature.lag(), y, x)
+                      + channel.bias());
+        }
+      }
+      assertThat((double) values[i]).isCloseTo(most, within(1e-4));
+    }
+  }
+
+  /** Row and column are those of the crop, which starts at the frame's column 5. */
+  private static double convolve(
+      List<Frame> frames, StemChannel channel, int time, int row, int column) {
+    double sum = 0;
+    for (int k = 0; k < channel.kernel().length; k++) {
+      int t = time + k / 49 - 2;
+      int y = row + k / 7 % 7 - 3;
+      int x = column + k % 7 - 3;
+      if (t >= 0 && t < 32 && Math.min(x, y) >= 0 && Math.max(x, y) < 256) {
+        sum += channel.kernel()[k] * (frames.get(t).at(y, x + 5) / 255.0 - 0.45) / 0.225;
+      }
+    }
+    return sum;
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"standin_zip.pyth", "standin_legacy.pyth"})
+  @Tag("reference")
+  void matchesPyTorchVideo(String weights) {
+    Movie movie = Movie.of(ReferenceArrays.frames("slowfast/movie.npy"));
+    Extractor extractor =
+        provider()
+            .create(SlowFastSettings.of(Optional.of(TestVectors.resource(weights))), movie.size());
+    double error =
+        TestVectors.largestError(
+            new Extraction(movie, extractor, true).all(2),
+            ReferenceArrays.rows("slowfast/features.npy"));
+    assertThat(error).isLessThan(1e-4);
+  }
+}
