@@ -1,0 +1,98 @@
+package org.retigraph.model.glmnn;
+
+import java.util.Arrays;
+import org.ejml.data.DMatrixRMaj;
+import org.retigraph.model.graph.WeightedEdges;
+import org.retigraph.model.linalg.Dense;
+import org.retigraph.model.linalg.Lbfgs;
+import org.retigraph.model.linalg.PackedVectors;
+import org.retigraph.model.linalg.SymmetricOperator;
+
+/**
+ * Equation 68 as a smooth function of a whitened B, for fixed multipliers u and a penalty sigma.
+ * Each hinge {@code rho [h]+} becomes the largest {@code v h - (v - u)^2 / (2 sigma)} over v from 0
+ * to rho, and the v that attains it is the next multiplier.
+ */
+final class AugmentedLagrangian {
+  private final MarginProblem problem;
+  private final PackedVectors alongAxes;
+  private final double[] scales;
+  private final double mu;
+
+  AugmentedLagrangian(MarginProblem problem, PackedVectors alongAxes, double[] scales, double mu) {
+    this.problem = problem;
+    this.alongAxes = alongAxes;
+    this.scales = scales;
+    this.mu = mu;
+  }
+
+  /** Whitened rows, as weights on the axes. */
+  private DMatrixRMaj onAxes(DMatrixRMaj b) {
+    return Dense.scaleColumns(b.copy(), scales);
+  }
+
+  /** The objective itself, to single precision. */
+  double unsmoothed(DMatrixRMaj b) {
+    DMatrixRMaj weights = onAxes(b);
+    return problem.loss(alongAxes.project(weights)) + mu * Dense.dot(weights.data, weights.data);
+  }
+
+  double[] distances(DMatrixRMaj b) {
+    return WeightedEdges.squaredLengths(problem.triplets().edges(), alongAxes.project(onAxes(b)));
+  }
+
+  double[] nextMultipliers(DMatrixRMaj b, double[] u, double sigma) {
+    double[] next = new double[u.length];
+    hinges(distances(b), u, sigma, next);
+    return next;
+  }
+
+  Lbfgs.Objective with(double[] u, double sigma) {
+    Triplets triplets = problem.triplets();
+    double[] next = new double[u.length];
+    return (x, gradient) -> {
+      DMatrixRMaj weights = onAxes(DMatrixRMaj.wrap(x.length / scales.length, scales.length, x));
+      DMatrixRMaj z = alongAxes.project(weights);
+      double[] d = WeightedEdges.squaredLengths(triplets.edges(), z);
+      double value = Dense.dot(triplets.like(), d) + hinges(d, u, sigma, next);
+      DMatrixRMaj ascent = alongAxes.combine(triplets.netPush(next).laplacianTimes(z));
+      Dense.addScaled(ascent.data, -mu, weights.data);
+      Arrays.fill(gradient, 0);
+      Dense.addScaled(gradient, -2, Dense.scaleColumns(ascent, scales).data);
+      return value + mu * Dense.dot(weights.data, weights.data);
+    };
+  }
+
+  /** Sums the smoothed hinges, and writes each one's v to {@code next}. */
+  private double hinges(double[] d, double[] u, double sigma, double[] next) {
+    int[] near = problem.triplets().near();
+    int[] far = problem.triplets().far();
+    double rho = problem.rho();
+    double gamma = problem.gamma();
+    double stiffness = 0.5 / sigma;
+    double sum = 0;
+    for (int t = 0; t < u.length; t++) {
+      double h = d[near[t]] + gamma - d[far[t]];
+      double v = Math.min(rho, Math.max(0, u[t] + sigma * h));
+      next[t] = v;
+      sum += v * h - stiffness * (v - u[t]) * (v - u[t]);
+    }
+    return sum;
+  }
+
+  /** H(u) in whitened coordinates, to single precision. */
+  SymmetricOperator push(double[] u) {
+    WeightedEdges weights = problem.triplets().push(u);
+    return new SymmetricOperator() {
+      @Override
+      public int size() {
+        return scales.length;
+      }
+
+      @Override
+      public DMatrixRMaj apply(DMatrixRMaj rows) {
+        return onAxes(alongAxes.combine(weights.laplacianTimes(alongAxes.project(onAxes(rows)))));
+      }
+    };
+  }
+}

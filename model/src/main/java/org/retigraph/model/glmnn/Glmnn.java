@@ -1,0 +1,92 @@
+package org.retigraph.model.glmnn;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.ejml.data.DMatrixRMaj;
+import org.retigraph.model.Trainer;
+import org.retigraph.model.data.Examples;
+import org.retigraph.model.data.Moments;
+import org.retigraph.model.data.Vectors;
+import org.retigraph.model.linalg.Span;
+import org.retigraph.model.metric.MetricLearner;
+
+/**
+ * GLMNN: minimises Equation 63 plus {@code mu tr(M)}. The thesis has no such term, but with more
+ * features than edges its objective falls to 0 by overfitting.
+ *
+ * @param degree the mean degree of its own graph; if empty, it depends on the method
+ */
+public record Glmnn(Method method, GlmnnSettings settings, Optional<Integer> degree)
+    implements MetricLearner {
+  /** Shares of the least mu at which the optimum is M = 0. */
+  private static final List<Double> FRACTIONS =
+      List.of(0.5, 0.15, 0.05, 0.015, 0.005, 0.0015, 0.0005);
+
+  /** How M is kept positive semi-definite. */
+  public enum Method {
+    /** Exactly: Equation 68. */
+    SDP,
+    /** By Gershgorin discs: Equation 75. */
+    GDPA
+  }
+
+  @Override
+  public List<String> candidates() {
+    return settings.mu().isPresent()
+        ? List.of("mu=" + settings.mu().get())
+        : FRACTIONS.stream().map(fraction -> "mu=" + fraction + " of the largest useful").toList();
+  }
+
+  @Override
+  public Solutions start(Examples examples, Trainer.Effort effort, long seed) {
+    SplittableRandom random = new SplittableRandom(seed);
+    int meanDegree = degree.orElse(method == Method.SDP ? 20 : 8);
+    Triplets triplets =
+        Triplets.of(
+            examples.edges().orElseGet(() -> MixedGraph.of(examples.labels(), meanDegree, random)),
+            examples.labels());
+    Vectors vectors = examples.vectors();
+    if (method == Method.GDPA) {
+      GdpaSolver.requireSmall(vectors.width(), triplets.count(), effort);
+      // Discs depend on the coordinates, so these must stay the features.
+      MarginProblem problem =
+          problem(Moments.centred(vectors, Moments.of(vectors).mean()), triplets);
+      return solutions(
+          problem, white -> new GdpaSolver(problem, white, effort, settings), DMatrixRMaj::copy);
+    }
+    Span span = new Span(vectors);
+    MarginProblem problem = problem(span.coordinates(), triplets);
+    return solutions(
+        problem,
+        white -> new SdpSolver(problem, white, effort, settings.steps().orElse(20_000), random),
+        span::expand);
+  }
+
+  private MarginProblem problem(Vectors centred, Triplets triplets) {
+    return new MarginProblem(centred.toMatrix(), triplets, settings.rho(), settings.gamma());
+  }
+
+  private Solutions solutions(
+      MarginProblem problem,
+      Function<Whitening, MarginSolver> newSolver,
+      UnaryOperator<DMatrixRMaj> onFeatures) {
+    double unit = settings.mu().orElseGet(problem::largestUsefulMu);
+    MarginSolver solver = newSolver.apply(new Whitening(problem, unit > 0));
+    return new Solutions() {
+      @Override
+      public Solution solve(int candidate) {
+        Solution found =
+            solver.solve(settings.mu().isPresent() ? unit : unit * FRACTIONS.get(candidate));
+        return new Solution(onFeatures.apply(found.b()), found.report());
+      }
+
+      @Override
+      public void close() {
+        solver.close();
+      }
+    };
+  }
+}

@@ -1,0 +1,89 @@
+package org.retigraph.model.glmnn;
+
+import java.util.Arrays;
+import org.ejml.data.DMatrixRMaj;
+import org.ejml.dense.row.CommonOps_DDRM;
+import org.retigraph.model.data.Vectors;
+import org.retigraph.model.graph.WeightedEdges;
+import org.retigraph.model.linalg.Blas;
+import org.retigraph.model.linalg.Dense;
+
+/**
+ * Equation 63 plus {@code mu tr(M)} on one graph, in double precision.
+ *
+ * <p>Its dual gives each triplet a multiplier u from 0 to rho. Whenever {@code V + mu I - H(u)} is
+ * positive semi-definite, {@code gamma sum(u)} is at most the optimum; {@link Triplets} defines V
+ * and H.
+ *
+ * @param points centred, one row for each node
+ */
+record MarginProblem(DMatrixRMaj points, Triplets triplets, double rho, double gamma) {
+  /** Columns are taken this many at a time, so that no second copy of the points is needed. */
+  private static final int SLAB = 128;
+
+  int width() {
+    return points.numCols;
+  }
+
+  /** Each node's products with the rows of B. */
+  DMatrixRMaj project(DMatrixRMaj b) {
+    return Dense.project(Vectors.of(points), b).toMatrix();
+  }
+
+  double objective(DMatrixRMaj b, double mu) {
+    return loss(project(b)) + mu * Dense.dot(b.data, b.data);
+  }
+
+  /** Equation 63 when node i stands at row i of Z. */
+  double loss(DMatrixRMaj z) {
+    double[] d = WeightedEdges.squaredLengths(triplets.edges(), z);
+    double hinges = 0;
+    for (int t = 0; t < triplets.count(); t++) {
+      hinges += Math.max(0, d[triplets.near()[t]] + gamma - d[triplets.far()[t]]);
+    }
+    return Dense.dot(triplets.like(), d) + rho * hinges;
+  }
+
+  /** The weighted sum of F_ij (Equation 66) over edges, computed as F' L F. */
+  DMatrixRMaj scatter(WeightedEdges weights) {
+    DMatrixRMaj sum = new DMatrixRMaj(0, width());
+    for (int first = 0; first < width(); first += SLAB) {
+      DMatrixRMaj pulls =
+          weights.laplacianTimes(
+              CommonOps_DDRM.extract(
+                  points, 0, points.numRows, first, Math.min(width(), first + SLAB)));
+      DMatrixRMaj slab = new DMatrixRMaj(pulls.numCols, width());
+      Vectors.of(points)
+          .forEachBlock(
+              (block, row) ->
+                  CommonOps_DDRM.addEquals(
+                      slab,
+                      Blas.transposedTimes(
+                          CommonOps_DDRM.extract(pulls, row, row + block.numRows, 0, pulls.numCols),
+                          block)));
+      sum = Dense.stack(sum, slab);
+    }
+    return sum;
+  }
+
+  /** The multipliers at M = 0, where every hinge is active. */
+  double[] allActive() {
+    double[] u = new double[triplets.count()];
+    Arrays.fill(u, rho);
+    return u;
+  }
+
+  /** The least mu at which M = 0 is optimal. */
+  double largestUsefulMu() {
+    return Math.max(0, Blas.largest(scatter(triplets.netPush(allActive())), 1).values()[0]);
+  }
+
+  /**
+   * The dual's value once u has been shrunk until it is feasible.
+   *
+   * @param excess the largest eigenvalue of H(u) relative to {@code V + mu I}
+   */
+  double dualValue(double[] u, double excess) {
+    return gamma * Arrays.stream(u).sum() / Math.max(1, excess);
+  }
+}

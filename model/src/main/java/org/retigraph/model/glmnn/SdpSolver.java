@@ -1,0 +1,154 @@
+package org.retigraph.model.glmnn;
+
+import java.util.Arrays;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import org.ejml.data.DMatrixRMaj;
+import org.retigraph.model.SolverReport;
+import org.retigraph.model.Trainer;
+import org.retigraph.model.data.Rows;
+import org.retigraph.model.data.Vectors;
+import org.retigraph.model.linalg.Blas;
+import org.retigraph.model.linalg.Dense;
+import org.retigraph.model.linalg.Eigen;
+import org.retigraph.model.linalg.Lbfgs;
+import org.retigraph.model.linalg.PackedVectors;
+import org.retigraph.model.metric.MetricLearner;
+
+/**
+ * Solves Equation 68 over a B of few rows, by the method of multipliers.
+ *
+ * <p>Each round descends the {@link AugmentedLagrangian} by L-BFGS and updates the multipliers. H's
+ * leading eigenvalue then gives the dual bound, and eigenvectors with values above 1 that B lacks
+ * become new rows. Eigenvalues are estimated while steering; a reported bound of a full solve comes
+ * from the whole of H in double precision.
+ */
+final class SdpSolver implements MarginSolver {
+  private static final double FULL_GAP = 1e-3;
+  private static final double ROUGH_GAP = 0.1;
+  private static final int ROUGH_STEPS = 100;
+  private static final int MOST_ROUNDS = 300;
+  private static final int MOST_NEW_ROWS = 4;
+  private static final int LANCZOS_DEPTH = 4;
+
+  /** In units of rho / gamma. A stiffer penalty slows the descent more than it helps the dual. */
+  private static final double FIRST_PENALTY = 1;
+
+  private static final double LAST_PENALTY = 30;
+  private static final double PENALTY_GROWTH = 1.6;
+
+  /** A row with less than this share of the largest one's squared length is dropped. */
+  private static final double NEGLIGIBLE = 1e-6;
+
+  private final MarginProblem problem;
+  private final Whitening whitening;
+  private final PackedVectors alongAxes;
+  private final boolean full;
+  private final int mostSteps;
+  private final SplittableRandom random;
+
+  private DMatrixRMaj last;
+  private double[] u;
+
+  SdpSolver(
+      MarginProblem problem,
+      Whitening whitening,
+      Trainer.Effort effort,
+      int mostSteps,
+      SplittableRandom random) {
+    this.problem = problem;
+    this.whitening = whitening;
+    this.random = random;
+    full = effort == Trainer.Effort.FULL;
+    this.mostSteps = full ? mostSteps : Math.min(mostSteps, ROUGH_STEPS);
+    alongAxes = new PackedVectors(Dense.project(Vectors.of(problem.points()), whitening.axes()));
+    last = new DMatrixRMaj(0, problem.width());
+    u = problem.allActive();
+  }
+
+  @Override
+  public MetricLearner.Solution solve(double mu) {
+    AugmentedLagrangian lagrangian =
+        new AugmentedLagrangian(problem, alongAxes, whitening.scales(mu), mu);
+    DMatrixRMaj b = whitening.whiten(last, mu);
+    DMatrixRMaj scouts = new DMatrixRMaj(0, b.numCols);
+    double penalty = FIRST_PENALTY;
+    int steps = 0;
+    for (int round = 0; ; round++) {
+      double value = lagrangian.unsmoothed(b);
+      DMatrixRMaj start = Dense.stack(Dense.stack(b, scouts), Dense.gaussian(2, b.numCols, random));
+      int wanted = b.numRows + MOST_NEW_ROWS;
+      Eigen leading = lagrangian.push(u).estimateLargest(wanted, start, LANCZOS_DEPTH);
+      boolean spent = steps >= mostSteps || round == MOST_ROUNDS;
+      if (spent || closed(value, bound(leading))) {
+        leading = full ? Blas.largest(whitening.push(u, mu), wanted) : leading;
+        last = Dense.orthogonalRows(whitening.unwhiten(b, mu), 0);
+        double objective = problem.objective(last, mu);
+        double bound = Math.min(objective, bound(leading));
+        boolean converged = closed(objective, bound);
+        if (converged || spent) {
+          return new MetricLearner.Solution(
+              last, new SolverReport(objective, bound, last.numRows, steps, converged));
+        }
+      }
+      Eigen missing = missingFrom(b, leading);
+      scouts = missing.vectors();
+      b = Dense.stack(b, newRows(missing, lagrangian));
+      double sigma = penalty * problem.rho() / problem.gamma();
+      Lbfgs.Result descent =
+          Lbfgs.minimise(
+              lagrangian.with(u, sigma),
+              b.data,
+              Math.min(mostSteps - steps, 15 + 10 * round),
+              1e-9);
+      steps += descent.steps();
+      b = Dense.orthogonalRows(DMatrixRMaj.wrap(b.numRows, b.numCols, descent.x()), NEGLIGIBLE);
+      u = lagrangian.nextMultipliers(b, u, sigma);
+      penalty = Math.min(LAST_PENALTY, penalty * PENALTY_GROWTH);
+    }
+  }
+
+  private double bound(Eigen leading) {
+    return whitening.singular() ? 0 : problem.dualValue(u, leading.values()[0]);
+  }
+
+  /** Where the only bound is 0, the gap is measured against the cost of one hinge. */
+  private boolean closed(double objective, double bound) {
+    double unit = whitening.singular() ? problem.rho() * problem.gamma() : objective;
+    return objective - bound <= (full ? FULL_GAP : ROUGH_GAP) * unit;
+  }
+
+  /** The leading eigenpairs that lie mostly outside B's rows. */
+  private static Eigen missingFrom(DMatrixRMaj b, Eigen leading) {
+    double[] outside =
+        Dense.squaredLengths(Dense.outside(leading.vectors(), Dense.orthonormalRows(b)));
+    int[] kept =
+        IntStream.range(0, outside.length)
+            .filter(k -> outside[k] > 0.2)
+            .limit(MOST_NEW_ROWS)
+            .toArray();
+    return new Eigen(Rows.pick(leading.values(), kept), Dense.rows(leading.vectors(), kept));
+  }
+
+  /**
+   * Rows along which the Lagrangian falls, short beside the margin, and the shorter the flatter.
+   */
+  private DMatrixRMaj newRows(Eigen missing, AugmentedLagrangian lagrangian) {
+    double cost = whitening.singular() ? 0 : 1;
+    DMatrixRMaj rows = new DMatrixRMaj(0, problem.width());
+    for (int k = 0; k < missing.values().length && missing.values()[k] > cost; k++) {
+      DMatrixRMaj row = Dense.rows(missing.vectors(), new int[] {k});
+      double meanLength = Arrays.stream(lagrangian.distances(row)).average().orElse(0);
+      double wanted = 0.1 * problem.gamma() * (1 - cost / missing.values()[k]);
+      if (meanLength > 0) {
+        rows = Dense.stack(rows, Dense.scaleRows(row, only -> Math.sqrt(wanted / meanLength)));
+      }
+    }
+    return rows;
+  }
+
+  @Override
+  public void close() {
+    alongAxes.close();
+  }
+}

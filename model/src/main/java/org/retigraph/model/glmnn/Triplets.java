@@ -1,0 +1,91 @@
+package org.retigraph.model.glmnn;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.retigraph.model.data.DataException;
+import org.retigraph.model.data.Edges;
+import org.retigraph.model.data.Labels;
+import org.retigraph.model.graph.WeightedEdges;
+import org.retigraph.model.linalg.Dense;
+
+/**
+ * The triplets (i, j, l) of Equation 63, taken from both ends of each like edge.
+ *
+ * @param like for each edge, 1 if its ends have the same label and otherwise 0
+ * @param near for each triplet, the number of its like edge (i, j)
+ * @param far for each triplet, the number of its unlike edge (i, l)
+ */
+record Triplets(Edges edges, double[] like, int[] near, int[] far) {
+  private static final long MOST = 20_000_000;
+
+  static Triplets of(Edges edges, Labels labels) {
+    double[] like = new double[edges.count()];
+    Arrays.setAll(
+        like, e -> labels.positive(edges.from()[e]) == labels.positive(edges.to()[e]) ? 1 : 0);
+    int[][] likeAt = edgesAtEachNode(edges, labels.count(), e -> like[e] > 0);
+    int[][] unlikeAt = edgesAtEachNode(edges, labels.count(), e -> like[e] == 0);
+    long count =
+        IntStream.range(0, labels.count())
+            .mapToLong(node -> (long) likeAt[node].length * unlikeAt[node].length)
+            .sum();
+    if (count > MOST) {
+      throw new DataException(
+          "The graph has "
+              + count
+              + " triplets; the limit is "
+              + MOST
+              + ". Use graph.edges=auto, or lower graph.dt.");
+    }
+    int[] near = new int[(int) count];
+    int[] far = new int[near.length];
+    int at = 0;
+    for (int node = 0; node < labels.count(); node++) {
+      for (int edge : likeAt[node]) {
+        Arrays.fill(near, at, at + unlikeAt[node].length, edge);
+        System.arraycopy(unlikeAt[node], 0, far, at, unlikeAt[node].length);
+        at += unlikeAt[node].length;
+      }
+    }
+    return new Triplets(edges, like, near, far);
+  }
+
+  private static int[][] edgesAtEachNode(Edges edges, int nodes, IntPredicate wanted) {
+    List<IntStream.Builder> lists = Stream.generate(IntStream::builder).limit(nodes).toList();
+    for (int e = 0; e < edges.count(); e++) {
+      if (wanted.test(e)) {
+        lists.get(edges.from()[e]).add(e);
+        lists.get(edges.to()[e]).add(e);
+      }
+    }
+    return lists.stream().map(list -> list.build().toArray()).toArray(int[][]::new);
+  }
+
+  int count() {
+    return near.length;
+  }
+
+  /** Edge weights whose scatter is V, the sum of F_ij over like edges. */
+  WeightedEdges pull() {
+    return new WeightedEdges(edges, like);
+  }
+
+  /** Edge weights whose scatter is H, the sum of {@code u (F_il - F_ij)} over triplets. */
+  WeightedEdges push(double[] u) {
+    double[] weights = new double[edges.count()];
+    for (int t = 0; t < u.length; t++) {
+      weights[near[t]] -= u[t];
+      weights[far[t]] += u[t];
+    }
+    return new WeightedEdges(edges, weights);
+  }
+
+  /** Edge weights whose scatter is {@code H - V}, the way in which the objective falls. */
+  WeightedEdges netPush(double[] u) {
+    WeightedEdges net = push(u);
+    Dense.addScaled(net.weights(), -1, like);
+    return net;
+  }
+}
