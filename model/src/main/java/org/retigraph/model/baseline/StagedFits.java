@@ -1,0 +1,72 @@
+package org.retigraph.model.baseline;
+
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.retigraph.model.Fit;
+import org.retigraph.model.Model;
+import org.retigraph.model.Trainer;
+
+/**
+ * Fits of a learner that improves step by step. The candidates are a grid of variants and lengths
+ * of training, and all lengths of one variant come from a single run.
+ *
+ * @param <V> what sets a variant apart
+ */
+final class StagedFits<V> implements Trainer.Fits {
+  /** One variant's training, which holds native memory. */
+  interface Run extends AutoCloseable {
+    /** Trains on until it has made this many steps in all. */
+    Model advanceTo(int steps);
+
+    @Override
+    void close();
+  }
+
+  /** The candidates: each variant with each length. Lengths ascend. */
+  record Grid<V>(String variantName, List<V> variants, String lengthName, List<Integer> lengths) {
+    List<String> candidates() {
+      return variants.stream()
+          .flatMap(
+              v -> lengths.stream().map(n -> variantName + "=" + v + " " + lengthName + "=" + n))
+          .toList();
+    }
+  }
+
+  private final Grid<V> grid;
+  private final Function<V, Run> begin;
+  private final Runnable release;
+  private @Nullable Run run;
+  private int last;
+
+  /** {@code release} frees what the runs share. */
+  StagedFits(Grid<V> grid, Function<V, Run> begin, Runnable release) {
+    this.grid = grid;
+    this.begin = begin;
+    this.release = release;
+  }
+
+  @Override
+  public Fit fit(int candidate) {
+    int stages = grid.lengths().size();
+    if (run == null || candidate / stages != last / stages || candidate < last) {
+      endRun();
+      run = begin.apply(grid.variants().get(candidate / stages));
+    }
+    last = candidate;
+    return Fit.of(run.advanceTo(grid.lengths().get(candidate % stages)));
+  }
+
+  private void endRun() {
+    if (run != null) {
+      run.close();
+      run = null;
+    }
+  }
+
+  @Override
+  public void close() {
+    endRun();
+    release.run();
+  }
+}
