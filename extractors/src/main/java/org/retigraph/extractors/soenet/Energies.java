@@ -65,29 +65,21 @@ final class Energies {
     int channels = shape.channels();
     for (int x = 0; x < shape.width(); x++) {
       double divisor = totals[y][x] + mean;
-      // A black frame has no energy to share. The quarter undoes the doubling in addParts.
+      // A black frame has no energy to share. The quarter undoes the doubling in addPart.
       float gain = divisor < Float.MIN_NORMAL ? 0 : (float) (0.25 / divisor);
       Arrays.fill(gains, x * channels, (x + 1) * channels, gain);
     }
     for (int direction = 0; direction < OrientedFilters.DIRECTIONS; direction++) {
-      addParts(
-          responses[y][direction],
-          gains,
-          sums[direction],
-          sums[OrientedFilters.DIRECTIONS + direction]);
+      addPart(responses[y][direction], 1, gains, sums[direction]);
+      addPart(responses[y][direction], -1, gains, sums[OrientedFilters.DIRECTIONS + direction]);
     }
   }
 
   /** r + |r| is twice max(r, 0), and far quicker: Math.max has to mind NaN and -0. */
-  private static void addParts(
-      float[] responses, float[] gains, float[] positive, float[] negative) {
+  private static void addPart(float[] responses, float sign, float[] gains, float[] sums) {
     for (int i = 0; i < responses.length; i++) {
-      float response = responses[i];
-      float gain = gains[i];
-      float above = response + Math.abs(response);
-      float below = response - Math.abs(response);
-      positive[i] += above * above * gain;
-      negative[i] += below * below * gain;
+      float part = responses[i] + sign * Math.abs(responses[i]);
+      sums[i] += part * part * gains[i];
     }
   }
 }

@@ -90,10 +90,10 @@ final class HiddenLayer {
     int nextChannels = next.channels();
     for (int path = 0; path < Shape.PATHS; path++) {
       float[] source = paths[path];
-      for (int channel = 0; channel < channels; channel++) {
-        int target = targets[path][channel];
-        for (int x = 0; x < shape.width(); x++) {
-          row[x * nextChannels + target] += share * source[x * channels + channel];
+      int[] target = targets[path];
+      for (int x = 0; x < shape.width(); x++) {
+        for (int channel = 0; channel < channels; channel++) {
+          row[x * nextChannels + target[channel]] += share * source[x * channels + channel];
         }
       }
     }

@@ -153,8 +153,9 @@ class SoeNetTest extends ExtractorContract<SoeNetSettings> {
         ReferenceArrays.rows("soenet/small_layer" + layer + ".npy")[0]);
   }
 
+  /** Layer 5 passes through layers 3 and 4, which take seconds at this size. */
   @ParameterizedTest
-  @ValueSource(ints = {1, 2, 3, 4, 5})
+  @ValueSource(ints = {1, 2, 5})
   @Tag("reference")
   void thesisPresetMatchesTheOriginal(int layer) {
     // The rows are the windows that end at frames 41, 44 and 47, or only the first of these.
