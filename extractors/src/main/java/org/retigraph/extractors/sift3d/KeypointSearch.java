@@ -9,6 +9,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.retigraph.extractors.FeatureVector;
 import org.retigraph.extractors.Keypoint;
 
@@ -18,11 +19,14 @@ final class KeypointSearch {
   private final int window;
   private final double gain;
 
-  /** The frames are oldest first. */
-  KeypointSearch(Pyramid pyramid, List<BlurredFrame> frames) {
+  /** The frames are oldest first. Takes over the arrays of {@code spent}, if there is one. */
+  KeypointSearch(Pyramid pyramid, List<BlurredFrame> frames, @Nullable KeypointSearch spent) {
     octaves =
         IntStream.range(0, pyramid.octaves())
-            .mapToObj(octave -> new Octave(pyramid, frames, octave))
+            .mapToObj(
+                octave ->
+                    new Octave(
+                        pyramid, frames, octave, spent == null ? null : spent.octaves.get(octave)))
             .toList();
     window = frames.size();
     double largest = frames.stream().mapToDouble(BlurredFrame::largest).max().orElseThrow();

@@ -3,6 +3,7 @@ package org.retigraph.extractors.sift3d;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.retigraph.extractors.common.BandMatrix;
 
 /**
@@ -25,10 +26,14 @@ final class Octave {
   private final int height;
   private final int depth;
   private final float[] thresholds;
-  private final float[][][][] kept = new float[Pyramid.FULL_LEVELS][KEPT_SLICES][][];
+
+  /** Slices by level and by row modulo their number, allocated when first needed. */
+  private final float[][][][] kept;
+
   private final int[][] keptRow = new int[Pyramid.FULL_LEVELS][KEPT_SLICES];
 
-  Octave(Pyramid pyramid, List<BlurredFrame> frames, int octave) {
+  /** Takes over the arrays of {@code spent}, if there is one, which must not be used again. */
+  Octave(Pyramid pyramid, List<BlurredFrame> frames, int octave, @Nullable Octave spent) {
     this.pyramid = pyramid;
     this.frames = frames;
     this.octave = octave;
@@ -36,6 +41,10 @@ final class Octave {
     width = step.space().horizontal().outputs();
     height = step.space().vertical().outputs();
     depth = step.time().outputs();
+    kept = spent == null ? new float[Pyramid.FULL_LEVELS][KEPT_SLICES][][] : spent.kept;
+    for (int[] rows : keptRow) {
+      Arrays.fill(rows, -1);
+    }
     thresholds = findThresholds();
   }
 
@@ -89,11 +98,13 @@ final class Octave {
     }
   }
 
-  /** Row y of a full level, in grey levels. Nobody changes it afterwards. */
+  /** Row y of a full level, in grey levels. A view, until a row far from it is asked for. */
   float[][] slice(int level, int y) {
     int slot = y % KEPT_SLICES;
-    if (kept[level][slot] == null || keptRow[level][slot] != y) {
+    if (kept[level][slot] == null) {
       kept[level][slot] = new float[depth][width];
+    }
+    if (keptRow[level][slot] != y) {
       keptRow[level][slot] = y;
       blurInTime(level, y, kept[level][slot]);
     }

@@ -1,9 +1,13 @@
 package org.retigraph.extractors.sift3d;
 
+import java.lang.ref.WeakReference;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.retigraph.extractors.Extractor;
 import org.retigraph.extractors.FeatureStream;
 import org.retigraph.extractors.FeatureVector;
@@ -32,6 +36,12 @@ public final class Sift3d implements Extractor {
   private final Layout layout =
       new Layout(IntStream.range(0, Descriptor.LENGTH).mapToObj(Descriptor::feature).toList());
 
+  /**
+   * The frames of closed streams, whose arrays the next stream overwrites unless they were
+   * collected first. Without this, each chunk of a large movie grows the heap by a whole window.
+   */
+  private final Queue<WeakReference<BlurredFrame>> leftOvers = new ConcurrentLinkedQueue<>();
+
   Sift3d(int window, FrameSize size) {
     this.window = window;
     this.size = size;
@@ -56,9 +66,9 @@ public final class Sift3d implements Extractor {
               + " of "
               + frames.stream().map(Frame::size).distinct().toList());
     }
-    return new KeypointSearch(
-            pyramid, frames.stream().map(frame -> new BlurredFrame(pyramid, frame, null)).toList())
-        .all();
+    List<BlurredFrame> blurred =
+        frames.stream().map(frame -> new BlurredFrame(pyramid, frame, null)).toList();
+    return new KeypointSearch(pyramid, blurred, null).all();
   }
 
   @Override
@@ -85,21 +95,34 @@ public final class Sift3d implements Extractor {
 
   @Override
   public FeatureStream open() {
-    Deque<BlurredFrame> recent = new ArrayDeque<>();
-    return new FeatureStream() {
-      @Override
-      public void push(Frame frame) {
-        recent.addLast(
-            new BlurredFrame(
-                pyramid, frame, recent.size() == window ? recent.removeFirst() : null));
-      }
+    return new Pass();
+  }
 
-      @Override
-      public FeatureVector describe() {
-        return new KeypointSearch(pyramid, List.copyOf(recent))
-            .central()
-            .orElseGet(() -> FeatureVector.zeros(layout.size()));
-      }
-    };
+  private final class Pass implements FeatureStream {
+    private final Deque<BlurredFrame> recent = new ArrayDeque<>();
+    private @Nullable KeypointSearch search;
+
+    @Override
+    public void push(Frame frame) {
+      BlurredFrame spent = recent.size() == window ? recent.removeFirst() : leftOver();
+      recent.addLast(new BlurredFrame(pyramid, frame, spent));
+    }
+
+    private @Nullable BlurredFrame leftOver() {
+      WeakReference<BlurredFrame> reference = leftOvers.poll();
+      return reference == null ? null : reference.get();
+    }
+
+    @Override
+    public FeatureVector describe() {
+      search = new KeypointSearch(pyramid, List.copyOf(recent), search);
+      return search.central().orElseGet(() -> FeatureVector.zeros(layout.size()));
+    }
+
+    @Override
+    public void close() {
+      recent.forEach(frame -> leftOvers.add(new WeakReference<>(frame)));
+      recent.clear();
+    }
   }
 }

@@ -41,7 +41,7 @@ class OctaveTest {
                 .get(level)
                 .blurred(Pyramid.sigma(0, level - 1), Pyramid.sigma(0, level), 1 << index));
       }
-      Octave octave = new Octave(pyramid, blurred, index);
+      Octave octave = new Octave(pyramid, blurred, index, null);
       Volume top = levels.get(4);
       assertThat(
               top.places()
