@@ -1,0 +1,124 @@
+package org.retigraph.pipeline.benchmark;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.BenchmarkMode;
+import org.openjdk.jmh.annotations.Fork;
+import org.openjdk.jmh.annotations.Measurement;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.annotations.OutputTimeUnit;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
+import org.openjdk.jmh.annotations.Warmup;
+import org.retigraph.extractors.Extractor;
+import org.retigraph.extractors.ExtractorProvider;
+import org.retigraph.extractors.FeatureStream;
+import org.retigraph.extractors.FeatureVector;
+import org.retigraph.extractors.Frame;
+import org.retigraph.extractors.FrameSize;
+import org.retigraph.extractors.dog.DogProvider;
+import org.retigraph.extractors.pixels.PixelsProvider;
+import org.retigraph.extractors.sift.SiftProvider;
+import org.retigraph.extractors.sift3d.Sift3dProvider;
+import org.retigraph.extractors.slowfast.SlowFastProvider;
+import org.retigraph.extractors.slowfast.SlowFastSettings;
+import org.retigraph.extractors.soenet.SoeNetProvider;
+import org.retigraph.extractors.soenet.SoeNetSettings;
+import org.retigraph.extractors.torchscript.TorchScriptProvider;
+import org.retigraph.extractors.torchscript.TorchScriptSettings;
+
+/** The time for each window on one thread: taking in the newest frame, and describing. */
+@State(Scope.Thread)
+@BenchmarkMode(Mode.AverageTime)
+@OutputTimeUnit(TimeUnit.MILLISECONDS)
+@Fork(value = 1, jvmArgsAppend = "-XX:+UseSerialGC")
+@Warmup(iterations = 2, time = 2)
+@Measurement(iterations = 3, time = 2)
+public class ExtractorBenchmark {
+  private static final FrameSize SIZE = new FrameSize(200, 120);
+  private static final int FRAMES = 300;
+  private static final int WAVES = 12;
+
+  @Param({"pixels", "dog", "sift", "sift3d", "slowfast", "soenet", "soenet-thesis", "torchscript"})
+  public String extractor;
+
+  private List<Frame> movie;
+  private FeatureStream stream;
+  private int next;
+
+  @Setup
+  public void fillFirstWindow() {
+    // Each wave's rates along x, y and t, in radians per pixel or frame.
+    SplittableRandom random = new SplittableRandom(0);
+    double[][] waves =
+        Stream.generate(() -> random.doubles(3, -0.6, 0.6).toArray())
+            .limit(WAVES)
+            .toArray(double[][]::new);
+    movie = IntStream.range(0, FRAMES).mapToObj(t -> frame(waves, t)).toList();
+    Extractor chosen = create();
+    stream = chosen.open();
+    next = chosen.window() - 1;
+    movie.subList(0, next).forEach(stream::push);
+  }
+
+  private static Frame frame(double[][] waves, int t) {
+    float[] pixels = new float[SIZE.pixels()];
+    for (int y = 0; y < SIZE.height(); y++) {
+      for (int x = 0; x < SIZE.width(); x++) {
+        double sum = 0;
+        for (double[] wave : waves) {
+          sum += Math.sin(wave[0] * x + wave[1] * y + wave[2] * t);
+        }
+        pixels[y * SIZE.width() + x] = (float) Math.rint(127.5 * (1 + Math.tanh(sum / 4)));
+      }
+    }
+    return new Frame(SIZE.width(), SIZE.height(), pixels);
+  }
+
+  private Extractor create() {
+    return switch (extractor) {
+      case "pixels" -> withDefaults(new PixelsProvider());
+      case "dog" -> withDefaults(new DogProvider());
+      case "sift" -> withDefaults(new SiftProvider());
+      case "sift3d" -> withDefaults(new Sift3dProvider());
+      case "slowfast" ->
+          new SlowFastProvider().create(SlowFastSettings.of(standIn("standin_zip.pyth")), SIZE);
+      case "soenet" -> withDefaults(new SoeNetProvider());
+      case "soenet-thesis" ->
+          new SoeNetProvider().create(new SoeNetSettings(2, SoeNetSettings.Preset.THESIS, 1), SIZE);
+      case "torchscript" ->
+          new TorchScriptProvider().create(TorchScriptSettings.of(standIn("tiny.pt"), 8), SIZE);
+      default -> throw new IllegalArgumentException("no benchmark is named " + extractor);
+    };
+  }
+
+  private static <S extends Record> Extractor withDefaults(ExtractorProvider<S> provider) {
+    return provider.create(provider.defaults(), SIZE);
+  }
+
+  private static Optional<Path> standIn(String name) {
+    return Optional.of(
+        Path.of(System.getProperty("retigraph.root", "."), "extractors/src/test/resources", name));
+  }
+
+  @Benchmark
+  public FeatureVector window() {
+    stream.push(movie.get(next));
+    next = (next + 1) % FRAMES;
+    return stream.describe();
+  }
+
+  @TearDown
+  public void close() {
+    stream.close();
+  }
+}
