@@ -1,11 +1,23 @@
 package org.retigraph.model.data;
 
+import java.util.Arrays;
+
 /** Each node's weight as an example of firing and as one of silence. */
 public record ClassWeights(double[] firing, double[] silent) {
   public ClassWeights {
     if (firing.length != silent.length) {
       throw new IllegalArgumentException("each node needs both weights");
     }
+  }
+
+  /** Weights that sum to the count; if balanced, each class has half of that. */
+  public static ClassWeights of(Labels labels, boolean balanced) {
+    double up = balanced ? 0.5 / labels.mean() : 1;
+    double down = balanced ? 0.5 / (1 - labels.mean()) : 1;
+    double[] shares = labels.shares();
+    return new ClassWeights(
+        Arrays.stream(shares).map(p -> p * up).toArray(),
+        Arrays.stream(shares).map(p -> (1 - p) * down).toArray());
   }
 
   public int count() {

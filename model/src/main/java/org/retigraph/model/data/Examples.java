@@ -1,6 +1,5 @@
 package org.retigraph.model.data;
 
-import java.util.Arrays;
 import java.util.Optional;
 
 /**
@@ -42,13 +41,8 @@ public record Examples(Nodes nodes, Labels labels, boolean balanced, Optional<Ed
         edges.map(graph -> graph.among(rows, count())));
   }
 
-  /** Each node's weight as an example of firing and of silence. All weights sum to the count. */
+  /** As {@link ClassWeights#of}. */
   public ClassWeights weights() {
-    double up = balanced ? 0.5 / labels.mean() : 1;
-    double down = balanced ? 0.5 / (1 - labels.mean()) : 1;
-    double[] shares = labels.shares();
-    return new ClassWeights(
-        Arrays.stream(shares).map(p -> p * up).toArray(),
-        Arrays.stream(shares).map(p -> (1 - p) * down).toArray());
+    return ClassWeights.of(labels, balanced);
   }
 }

@@ -1,5 +1,6 @@
 package org.retigraph.model.transform;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.ejml.data.DMatrixRMaj;
@@ -21,6 +22,26 @@ public record Loadings(List<DMatrixRMaj> byLag, boolean signed) {
   /** The loadings of a model's directions on the vectors that it was trained on. */
   public static Loadings of(DMatrixRMaj directions, double[] deviations) {
     return new Loadings(List.of(Dense.scaleColumns(directions.copy(), deviations)), true);
+  }
+
+  /**
+   * Each feature's share of the metric, {@code M_cc} times its variance, for lag 0, then lag 1 and
+   * so on. The shares sum to 1, unless the metric is 0.
+   */
+  public double[] importance() {
+    double[] squares =
+        byLag.stream()
+            .flatMapToDouble(
+                weights -> {
+                  double[] sums = new double[weights.numCols];
+                  for (int at = 0; at < weights.getNumElements(); at++) {
+                    sums[at % sums.length] += weights.data[at] * weights.data[at];
+                  }
+                  return Arrays.stream(sums);
+                })
+            .toArray();
+    double total = Arrays.stream(squares).sum();
+    return Arrays.stream(squares).map(square -> total > 0 ? square / total : 0).toArray();
   }
 
   Loadings map(UnaryOperator<DMatrixRMaj> function) {

@@ -1,0 +1,141 @@
+package org.retigraph.pipeline.cache;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import org.retigraph.extractors.InputException;
+import org.retigraph.pipeline.io.AtomicFile;
+import org.retigraph.pipeline.io.Folders;
+import org.retigraph.pipeline.support.Digest;
+import org.retigraph.pipeline.support.Journal;
+import tools.jackson.core.JacksonException;
+import tools.jackson.dataformat.cbor.CBORMapper;
+
+/**
+ * Costly results on disk, each under a digest of all that it depends on. Entries are published by
+ * atomic rename and verified when read, so runs can share a cache, or be killed, without any lock.
+ * A cache that cannot be written only costs time.
+ */
+public final class Cache {
+  public static final Cache NONE = new Cache(Optional.empty());
+
+  private static final CBORMapper MAPPER = new CBORMapper();
+  private static final int SEAL_BYTES = 64;
+  private static final Pattern OURS = Pattern.compile("\\.?[0-9a-f]{64}(\\.partial-.*)?");
+
+  private final Optional<Path> entries;
+
+  private Cache(Optional<Path> entries) {
+    this.entries = entries;
+  }
+
+  public static Cache in(Path folder) {
+    return new Cache(Optional.of(folder.resolve("stages")));
+  }
+
+  /** {@code retigraph} in the user's cache folder. */
+  public static Path standardFolder() {
+    return Optional.ofNullable(System.getenv("XDG_CACHE_HOME"))
+        .filter(home -> !home.isBlank())
+        .map(Path::of)
+        .orElseGet(() -> Path.of(System.getProperty("user.home"), ".cache"))
+        .resolve("retigraph");
+  }
+
+  /**
+   * A result's address.
+   *
+   * @param kind what such results are called when the user is told of their reuse
+   */
+  public record Key<T extends Record>(String kind, Class<T> type, String digest) {}
+
+  public <T extends Record> T computeIfAbsent(Key<T> key, Journal journal, Supplier<T> compute) {
+    return find(key, journal)
+        .orElseGet(
+            () -> {
+              T result = compute.get();
+              keep(key, result, journal);
+              return result;
+            });
+  }
+
+  /** Empty if the entry is missing or damaged. */
+  public <T extends Record> Optional<T> find(Key<T> key, Journal journal) {
+    if (entries.isEmpty()) {
+      return Optional.empty();
+    }
+    try (InputStream in = Files.newInputStream(file(key))) {
+      byte[] seal = in.readNBytes(SEAL_BYTES);
+      byte[] payload = in.readAllBytes();
+      if (!Arrays.equals(seal, seal(key, payload))) {
+        journal.note("A damaged cache entry was computed again.");
+        return Optional.empty();
+      }
+      T result = MAPPER.readValue(payload, key.type());
+      journal.reused(key.kind());
+      return Optional.of(result);
+    } catch (IOException | JacksonException e) {
+      return Optional.empty();
+    }
+  }
+
+  public <T extends Record> void keep(Key<T> key, T result, Journal journal) {
+    if (entries.isEmpty()) {
+      return;
+    }
+    byte[] payload = MAPPER.writeValueAsBytes(result);
+    try {
+      AtomicFile.write(
+          file(key),
+          partial -> {
+            try (OutputStream out = Files.newOutputStream(partial)) {
+              out.write(seal(key, payload));
+              out.write(payload);
+            }
+          });
+    } catch (InputException e) {
+      journal.note(
+          "The cache in " + entries.get() + " could not be written, so some work was not kept.");
+    }
+  }
+
+  private static byte[] seal(Key<?> key, byte[] payload) {
+    return new Digest().add(key.digest()).add(payload).hex().getBytes(StandardCharsets.US_ASCII);
+  }
+
+  private Path file(Key<?> key) {
+    return entries.orElseThrow().resolve(key.digest().substring(0, 2)).resolve(key.digest());
+  }
+
+  /** How much a cache holds. */
+  public record Size(int entries, long bytes) {}
+
+  public Size size() throws IOException {
+    List<Path> files = files();
+    return new Size(files.size(), files.stream().mapToLong(file -> file.toFile().length()).sum());
+  }
+
+  /** Deletes the entries and nothing else. */
+  public void clear() throws IOException {
+    for (Path file : files()) {
+      Files.deleteIfExists(file);
+    }
+  }
+
+  private List<Path> files() throws IOException {
+    if (entries.filter(Files::isDirectory).isEmpty()) {
+      return List.of();
+    }
+    return Folders.files(entries.get().toRealPath()).stream()
+        .filter(file -> OURS.matcher(file.getFileName().toString()).matches())
+        .toList();
+  }
+}

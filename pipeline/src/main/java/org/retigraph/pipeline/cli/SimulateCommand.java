@@ -1,0 +1,55 @@
+package org.retigraph.pipeline.cli;
+
+import java.nio.file.Path;
+import org.retigraph.extractors.FrameSize;
+import org.retigraph.pipeline.simulate.Simulation;
+import org.retigraph.pipeline.simulate.SimulationSettings;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "simulate",
+    showDefaultValues = true,
+    description =
+        "Make a movie and the spikes of model ganglion cells with known receptive fields.")
+final class SimulateCommand extends Subcommand {
+  @Option(names = "--frames", paramLabel = "N", order = 1, description = "At 60 Hz.")
+  int frames = SimulationSettings.DEFAULT.frames();
+
+  @Option(names = "--width", paramLabel = "PIXELS", order = 2, description = "An even number.")
+  int width = SimulationSettings.DEFAULT.size().width();
+
+  @Option(names = "--height", paramLabel = "PIXELS", order = 3, description = "An even number.")
+  int height = SimulationSettings.DEFAULT.size().height();
+
+  @Option(names = "--cells", paramLabel = "N", order = 4, description = "ON and OFF in turn.")
+  int cells = SimulationSettings.DEFAULT.cells();
+
+  @Option(names = "--repeats", paramLabel = "N", order = 5, description = "Showings of the movie.")
+  int repeats = SimulationSettings.DEFAULT.repeats();
+
+  @Option(
+      names = "--out",
+      required = true,
+      paramLabel = "DIR",
+      order = 40,
+      description = "The folder for the recording.")
+  Path folder = Path.of("");
+
+  @Override
+  void run(Call call) {
+    Simulation.into(
+        folder,
+        new SimulationSettings(
+            new FrameSize(width, height),
+            frames,
+            cells,
+            repeats,
+            call.experiment().design().seed()));
+    call.out()
+        .println(
+            "Wrote a simulated recording to "
+                + folder
+                + "; give its experiment.yaml to 'retigraph run'.");
+  }
+}

@@ -1,0 +1,188 @@
+package org.retigraph.pipeline.experiment;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.retigraph.extractors.Extractor;
+import org.retigraph.extractors.ExtractorProvider;
+import org.retigraph.extractors.FrameSize;
+import org.retigraph.extractors.InputException;
+import org.retigraph.model.Trainer;
+import org.retigraph.model.TrainerProvider;
+import org.retigraph.model.graph.GraphSettings;
+import org.retigraph.model.transform.TransformChain;
+import org.retigraph.pipeline.features.FeatureSettings;
+import org.retigraph.pipeline.fit.Method;
+import org.retigraph.pipeline.movie.MovieSettings;
+import org.retigraph.pipeline.protocol.ProtocolSettings;
+import org.retigraph.pipeline.settings.Group;
+import org.retigraph.pipeline.settings.Settings;
+import org.retigraph.pipeline.settings.Values;
+import org.retigraph.pipeline.spikes.SpikeSettings;
+import org.retigraph.pipeline.support.Digest;
+import org.retigraph.pipeline.support.Journal;
+
+/** Everything that decides a result: inputs, design and settings. Immutable. */
+public record Experiment(Workspace workspace, Settings settings) {
+  private static final List<String> STIMULI = List.of("movie", "features", "images");
+
+  /** The defaults, in the standard workspace. */
+  public static Experiment defaults() {
+    return defaults(Workspace.standard());
+  }
+
+  public static Experiment defaults(Workspace workspace) {
+    List<Group> groups =
+        new ArrayList<>(
+            List.of(
+                new Group("", Inputs.NONE),
+                new Group("", Design.DEFAULT),
+                new Group("movie", MovieSettings.DEFAULT),
+                new Group("features", FeatureSettings.DEFAULT),
+                new Group("spikes", SpikeSettings.DEFAULT),
+                new Group("protocol", ProtocolSettings.DEFAULT),
+                new Group("graph", GraphSettings.DEFAULT)));
+    workspace
+        .catalog()
+        .extractors()
+        .forEach(provider -> groups.add(new Group(provider.name(), provider.defaults())));
+    workspace
+        .catalog()
+        .models()
+        .forEach(provider -> groups.add(new Group(provider.group(), provider.defaults())));
+    return new Experiment(workspace, new Settings(groups.stream().distinct().toList()));
+  }
+
+  /** A copy with one option or setting changed, by its name on the command line. */
+  public Experiment with(String key, String value) {
+    return with(Map.of(key, value), Path.of(""));
+  }
+
+  /** A copy with one whole settings record changed. */
+  public Experiment with(Record values) {
+    return new Experiment(workspace, settings.with(values));
+  }
+
+  /**
+   * A copy with several keys changed at once. A new stimulus replaces the old one, of whatever
+   * kind.
+   *
+   * @param base the folder that relative paths start from
+   * @throws InputException for an unknown key or name, or an unfit value
+   */
+  public Experiment with(Map<String, String> changes, Path base) {
+    Map<String, String> all = new LinkedHashMap<>(changes);
+    if (STIMULI.stream().anyMatch(changes::containsKey)) {
+      STIMULI.forEach(key -> all.putIfAbsent(key, Values.AUTO));
+    }
+    Experiment changed =
+        new Experiment(
+            workspace, settings.with(all, text -> base.resolve(text).toAbsolutePath().normalize()));
+    if (changes.containsKey("extractor") && changed.inputs().features().isPresent()) {
+      throw new InputException(
+          "--features are ready vectors, so no extractor can run. Leave out --extractor, or give"
+              + " --movie.");
+    }
+    // Unknown names are refused now, not after an hour's extraction.
+    Objects.requireNonNull(changed.groupsInUse());
+    Objects.requireNonNull(changed.transforms());
+    return changed;
+  }
+
+  public Inputs inputs() {
+    return settings.get(Inputs.class);
+  }
+
+  public Design design() {
+    return settings.get(Design.class);
+  }
+
+  public TransformChain transforms() {
+    return workspace.catalog().chain(design().transform());
+  }
+
+  public Extractor extractor(String name, FrameSize size) {
+    return create(workspace.catalog().extractor(name), size);
+  }
+
+  private <S extends Record> Extractor create(ExtractorProvider<S> provider, FrameSize size) {
+    return provider.create(settings.get(provider.name(), provider.defaults()), size);
+  }
+
+  /** Stands for an extractor and its settings in cache keys. */
+  public String extractorFingerprint(String name, Journal journal) {
+    ExtractorProvider<?> provider = workspace.catalog().extractor(name);
+    return new Digest()
+        .add(provider.version())
+        .add(
+            name,
+            settings.group(name).fingerprint(journal),
+            workspace.catalog().fingerprint(Stream.of(provider), journal))
+        .hex();
+  }
+
+  /** A model with this experiment's transforms and settings. */
+  public Method method(String model, Journal journal) {
+    TrainerProvider<?> provider = workspace.catalog().model(model);
+    TransformChain transforms = transforms();
+    String fingerprint =
+        new Digest()
+            .add(provider.version())
+            .add(
+                model,
+                design().transform().toString(),
+                settings.group(provider.group()).fingerprint(journal),
+                settings.group("graph").fingerprint(journal),
+                workspace
+                    .catalog()
+                    .fingerprint(
+                        Stream.concat(Stream.of(provider), transforms.steps().stream()), journal))
+            .hex();
+    return new Method(model, create(provider), transforms, fingerprint);
+  }
+
+  private <S extends Record> Trainer create(TrainerProvider<S> provider) {
+    return provider.create(
+        settings.get(provider.group(), provider.defaults()), settings.get(GraphSettings.class));
+  }
+
+  /** The options as text; inputs that are not given are left out. */
+  public Map<String, String> options() {
+    Map<String, String> options = settings.group(Inputs.class).texts();
+    options.values().removeIf(Values.AUTO::equals);
+    options.putAll(settings.group(Design.class).texts());
+    if (inputs().features().isPresent()) {
+      options.remove("extractor");
+    }
+    return options;
+  }
+
+  /** The groups of settings that bear on this experiment. */
+  public List<Group> groupsInUse() {
+    Stream<String> stimulus =
+        inputs().features().isPresent()
+            ? Stream.of("features")
+            : Stream.concat(
+                Stream.of("movie"),
+                design().featureSets().stream()
+                    .flatMap(List::stream)
+                    .map(name -> workspace.catalog().extractor(name).name()));
+    Stream<String> models =
+        design().model().list().stream().map(name -> workspace.catalog().model(name).group());
+    return Stream.of(stimulus, Stream.of("spikes", "protocol", "graph"), models)
+        .flatMap(Function.identity())
+        .distinct()
+        .map(settings::group)
+        .toList();
+  }
+
+  /** Every file that the settings name. */
+  public List<Path> files() {
+    return settings.groups().stream().flatMap(group -> group.files().values().stream()).toList();
+  }
+}

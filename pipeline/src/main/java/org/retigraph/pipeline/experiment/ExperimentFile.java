@@ -1,0 +1,144 @@
+package org.retigraph.pipeline.experiment;
+
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.retigraph.extractors.InputException;
+import org.retigraph.pipeline.io.Json;
+import org.retigraph.pipeline.settings.Group;
+import org.retigraph.pipeline.settings.Values;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.StreamReadFeature;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.dataformat.yaml.YAMLMapper;
+import tools.jackson.dataformat.yaml.YAMLWriteFeature;
+
+/**
+ * An experiment as YAML; format version 1. Options stand at the top, settings under {@code set},
+ * and a sweep's lists of values under {@code vary}.
+ *
+ * @param folder what its relative paths start from
+ */
+public record ExperimentFile(
+    Map<String, String> values, Map<String, List<String>> vary, Path folder) {
+  private static final int VERSION = 1;
+  private static final YAMLMapper YAML =
+      YAMLMapper.builder()
+          .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+          .disable(YAMLWriteFeature.WRITE_DOC_START_MARKER)
+          .disable(YAMLWriteFeature.SPLIT_LINES)
+          .build();
+
+  public static ExperimentFile read(Path file) {
+    InputException.requireFile(file);
+    JsonNode root = parse(file);
+    Map<String, String> values = new LinkedHashMap<>();
+    Map<String, List<String>> vary = new LinkedHashMap<>();
+    for (Map.Entry<String, JsonNode> entry : root.properties()) {
+      JsonNode node = entry.getValue();
+      switch (entry.getKey()) {
+        case "version" -> {
+          if (node.asInt(0) > VERSION) {
+            throw Json.tooNew(file, node.asInt(), VERSION);
+          }
+        }
+        case "set" ->
+            mapping(node, "set", file)
+                .forEach(setting -> flatten(setting.getKey(), setting.getValue(), values, file));
+        case "vary" ->
+            mapping(node, "vary", file)
+                .forEach(
+                    key ->
+                        vary.put(
+                            key.getKey(),
+                            (key.getValue().isArray()
+                                    ? key.getValue().valueStream()
+                                    : Stream.of(key.getValue()))
+                                .map(ExperimentFile::text)
+                                .toList()));
+        default -> flatten(entry.getKey(), node, values, file);
+      }
+    }
+    return new ExperimentFile(values, vary, file.toAbsolutePath().resolveSibling(""));
+  }
+
+  private static JsonNode parse(Path file) {
+    try {
+      JsonNode root = YAML.readTree(file);
+      if (!root.isObject()) {
+        throw new InputException(
+            file + " is not an experiment file. Write one 'key: value' on each line.");
+      }
+      return root;
+    } catch (JacksonException e) {
+      String line = e.getLocation() == null ? "" : " near line " + e.getLocation().getLineNr();
+      throw new InputException(
+          file
+              + " is not valid YAML"
+              + line
+              + " ("
+              + e.getOriginalMessage().lines().findFirst().orElse("")
+              + "). Correct it, and save it as UTF-8.",
+          e);
+    }
+  }
+
+  private static Set<Map.Entry<String, JsonNode>> mapping(JsonNode node, String key, Path file) {
+    if (!node.isObject() && !text(node).equals(Values.AUTO)) {
+      throw new InputException(
+          "In " + file + ", '" + key + "' must be followed by indented 'key: value' lines.");
+    }
+    return node.properties();
+  }
+
+  private static void flatten(String key, JsonNode node, Map<String, String> values, Path file) {
+    if (node.isObject()) {
+      node.properties()
+          .forEach(inner -> flatten(key + "." + inner.getKey(), inner.getValue(), values, file));
+    } else if (values.put(key, text(node)) != null) {
+      throw new InputException(file + " gives '" + key + "' twice. Remove one.");
+    }
+  }
+
+  /** A list stands for its items with commas between, and nothing for {@code auto}. */
+  private static String text(JsonNode node) {
+    if (node.isArray()) {
+      return node.valueStream().map(ExperimentFile::text).collect(Collectors.joining(","));
+    }
+    String text = node.isObject() ? node.toString() : node.asString("");
+    return text.isEmpty() ? Values.AUTO : text;
+  }
+
+  /** The file's values on top of another experiment's. */
+  public Experiment applyTo(Experiment base) {
+    return base.with(values, folder);
+  }
+
+  /** Every option and every setting in use, with whole paths, so that it runs from anywhere. */
+  public static String format(
+      Experiment experiment, List<Group> groups, Map<String, List<String>> vary) {
+    Map<String, Object> root = new LinkedHashMap<>();
+    root.put("version", VERSION);
+    experiment.options().forEach((key, value) -> root.put(key, plain(value)));
+    Map<String, Object> settings = new LinkedHashMap<>();
+    groups.forEach(group -> group.texts().forEach((key, value) -> settings.put(key, plain(value))));
+    root.put("set", settings);
+    if (!vary.isEmpty()) {
+      root.put("vary", vary);
+    }
+    return YAML.writeValueAsString(root);
+  }
+
+  /** Numbers and truth values go without quotes, where they read back as the same text. */
+  private static Object plain(String text) {
+    if (text.matches("true|false")) {
+      return Boolean.valueOf(text);
+    }
+    return text.matches("-?(0|[1-9]\\d*)(\\.(0|\\d{0,8}[1-9]))?") ? new BigDecimal(text) : text;
+  }
+}

@@ -1,0 +1,59 @@
+package org.retigraph.pipeline.features;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.retigraph.extractors.Feature;
+import org.retigraph.extractors.FrameRate;
+import org.retigraph.extractors.FrameSize;
+import org.retigraph.extractors.Keypoint;
+import org.retigraph.extractors.Layout;
+import org.retigraph.pipeline.io.Sidecar;
+
+/**
+ * The JSON beside a features file; format version 1.
+ *
+ * @param settings how the vectors were made, by the keys of an experiment
+ * @param blankRows rows in which the extractor found nothing to describe
+ * @param keypoints those of each row that has any, by row
+ * @param images for still images, each row's position among all the images of their source
+ */
+public record FeatureDescription(
+    String format,
+    int version,
+    String extractor,
+    int frames,
+    int firstFrame,
+    int window,
+    Optional<FrameSize> size,
+    Optional<String> rate,
+    Map<String, String> settings,
+    List<Feature> layout,
+    List<Integer> blankRows,
+    SortedMap<Integer, List<Keypoint>> keypoints,
+    Optional<List<Integer>> images) {
+  static final String FORMAT = "retigraph-features";
+  static final int VERSION = 1;
+
+  public FeatureDescription {
+    settings = new TreeMap<>(settings);
+    blankRows = List.copyOf(blankRows);
+    keypoints = new TreeMap<>(keypoints);
+    rate.ifPresent(FrameRate::parse);
+    layout =
+        new FeatureInfo(extractor, frames, firstFrame, window, new Layout(layout), size)
+            .layout()
+            .features();
+  }
+
+  static Optional<FeatureDescription> beside(Path array) {
+    return Sidecar.read(array, FORMAT, FeatureDescription.class, VERSION);
+  }
+
+  FeatureInfo info() {
+    return new FeatureInfo(extractor, frames, firstFrame, window, new Layout(layout), size);
+  }
+}

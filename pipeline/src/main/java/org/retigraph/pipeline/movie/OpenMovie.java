@@ -1,0 +1,126 @@
+package org.retigraph.pipeline.movie;
+
+import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
+import java.util.Optional;
+import java.util.Set;
+import org.retigraph.extractors.InputException;
+import org.retigraph.extractors.Movie;
+import org.retigraph.extractors.video.FfmpegMovie;
+import org.retigraph.extractors.video.JcodecMovie;
+import org.retigraph.pipeline.array.ArrayFiles;
+import org.retigraph.pipeline.array.NumericArray;
+import org.retigraph.pipeline.array.OrientedArray;
+import org.retigraph.pipeline.io.Source;
+import org.retigraph.pipeline.settings.Names;
+import org.retigraph.pipeline.settings.Values;
+import org.retigraph.pipeline.support.Digest;
+import org.retigraph.pipeline.support.Journal;
+
+/**
+ * A movie from a file.
+ *
+ * @param settings the settings with the grey range filled in; keep them to map others the same way
+ * @param fingerprint stands for its frames in cache keys
+ */
+public record OpenMovie(Movie movie, MovieSettings settings, String fingerprint) {
+  private static final String OPTION = "--movie-axes";
+
+  /** Raise this whenever the same file would give other frames. */
+  private static final int VERSION = 1;
+
+  /**
+   * Opens a video or an array. An array that is not 8-bit is read through once for its extremes.
+   */
+  public static OpenMovie of(
+      Source source, Optional<Names> axes, MovieSettings settings, Journal journal) {
+    Movie movie =
+        ArrayFiles.recognises(source)
+            ? array(source, axes, settings, journal)
+            : video(source, settings);
+    GreyRange range = movie instanceof ArrayMovie array ? array.range() : GreyRange.EIGHT_BIT;
+    if (settings.range().filter(given -> !given.equals(range)).isPresent()) {
+      journal.note("movie.range was not used: 8-bit arrays and video have their own grey levels.");
+    }
+    String fingerprint =
+        new Digest()
+            .add(VERSION)
+            .add(
+                journal.checksum(source.file()),
+                source.variable().orElse(""),
+                Values.format(axes),
+                range.toString(),
+                settings.decoder().name())
+            .hex();
+    return new OpenMovie(
+        movie, new MovieSettings(Optional.of(range), settings.decoder()), fingerprint);
+  }
+
+  private static Movie video(Source source, MovieSettings settings) {
+    Movie movie =
+        settings.decoder() == MovieSettings.Decoder.JCODEC
+            ? JcodecMovie.of(source.file())
+            : FfmpegMovie.of(source.file());
+    if (source.variable().isPresent()) {
+      throw new InputException(
+          source.file()
+              + " is a video and has no variables. Leave out ':"
+              + source.variable().get()
+              + "'.");
+    }
+    return movie;
+  }
+
+  private static Movie array(
+      Source source, Optional<Names> axes, MovieSettings settings, Journal journal) {
+    NumericArray stored = ArrayFiles.open(source);
+    OrientedArray array =
+        new OrientedArray(
+            source,
+            stored,
+            axes.orElseGet(() -> customaryAxes(source, stored)),
+            ArrayMovie.ROLES,
+            OPTION);
+    if (!Set.of(1, 3, 4).contains(array.length("colour"))) {
+      throw new InputException(
+          source
+              + " has shape "
+              + stored.shapeText()
+              + ", but a colour axis has length 1, 3 or 4. Check "
+              + OPTION
+              + ".");
+    }
+    if (stored.unsignedBytes()) {
+      return new ArrayMovie(array, GreyRange.EIGHT_BIT);
+    }
+    DoubleSummaryStatistics values = new DoubleSummaryStatistics();
+    array.rows().forEachRemaining(row -> values.combine(Arrays.stream(row).summaryStatistics()));
+    // A frozen, uniform movie has no range of its own; it is black.
+    GreyRange range =
+        settings
+            .range()
+            .orElseGet(
+                () ->
+                    new GreyRange(
+                        values.getMin(), Math.max(values.getMax(), Math.nextUp(values.getMin()))));
+    if (values.getMin() < range.black() || values.getMax() > range.white()) {
+      journal.note(
+          "The movie runs from "
+              + values.getMin()
+              + " to "
+              + values.getMax()
+              + "; values outside movie.range="
+              + range
+              + " were clipped.");
+    }
+    return new ArrayMovie(array, range);
+  }
+
+  private static Names customaryAxes(Source source, NumericArray array) {
+    int[] shape = array.shape();
+    if (array.conventional() && (shape.length == 3 || (shape.length == 4 && shape[3] <= 4))) {
+      return new Names(ArrayMovie.ROLES.subList(0, shape.length));
+    }
+    throw OrientedArray.ambiguous(source, array, OPTION, "y,x,time");
+  }
+}

@@ -1,0 +1,166 @@
+package org.retigraph.pipeline.protocol;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import org.retigraph.extractors.InputException;
+import org.retigraph.model.data.Labels;
+import org.retigraph.model.data.Rows;
+import org.retigraph.model.tuning.Split;
+import org.retigraph.model.tuning.Splitter;
+import org.retigraph.pipeline.support.Digest;
+
+/** A protocol applied to a timeline: the outer folds, and how to tune inside each. */
+public record Folds(Protocol protocol, ProtocolSettings settings, Timeline timeline, long seed) {
+  private static final int THESIS_TRAIN = 300;
+  private static final int LEAST_TRAIN = 10;
+
+  public Balance balance() {
+    return settings.balance().orElse(protocol == Protocol.THESIS ? Balance.SAMPLE : Balance.WEIGHT);
+  }
+
+  public int gap() {
+    return settings.gap().orElse(timeline.memory());
+  }
+
+  private boolean inBlocks() {
+    return protocol == Protocol.BLOCKED && !timeline.stills();
+  }
+
+  /** Divides a fold's training frames for tuning, in the manner of the outer folds. */
+  public Splitter splitter() {
+    return inBlocks()
+        ? Splitter.blocked(gap(), timeline.period())
+        : Splitter.stratified(Digest.seed(seed, "folds", 0));
+  }
+
+  /** Stands for {@link #splitter()} and the balance in cache keys. */
+  public String fingerprint() {
+    return balance()
+        + (inBlocks() ? " blocked " + gap() + " " + timeline.period() : " stratified " + seed);
+  }
+
+  /** The folds for one target, given its labels on the timeline's frames. Blocks ignore them. */
+  public List<Fold> of(Labels labels) {
+    if (protocol == Protocol.THESIS) {
+      return IntStream.range(0, settings.draws()).mapToObj(draw -> draw(draw, labels)).toList();
+    }
+    int[] frames = timeline.frames();
+    List<Fold> folds = new ArrayList<>();
+    for (Split split : splitter().split(Timeline.times(frames), labels, settings.folds())) {
+      int wanted = settings.train().orElse(split.train().length);
+      if (split.train().length < Math.max(LEAST_TRAIN, wanted)) {
+        throw new InputException(
+            "Of "
+                + frames.length
+                + " frames, a fold and its gap of "
+                + gap()
+                + " leave only "
+                + split.train().length
+                + " to train on, fewer than "
+                + Math.max(LEAST_TRAIN, wanted)
+                + ". Use a longer recording, or lower protocol.train if it is set.");
+      }
+      int[] train =
+          Arrays.stream(Rows.sample(split.train(), wanted, random("subset", folds.size())))
+              .sorted()
+              .toArray();
+      folds.add(
+          new Fold(
+              folds.size(), Rows.pick(frames, train), List.of(Rows.pick(frames, split.test()))));
+    }
+    return folds;
+  }
+
+  /** Sections 2.3.2 and 3.2: a random training set, and validation sets from the frames left. */
+  private Fold draw(int number, Labels labels) {
+    SplittableRandom random = random("draw", number);
+    List<int[]> classes =
+        balance() == Balance.SAMPLE
+            ? List.of(labels.nodes(false), labels.nodes(true))
+            : List.of(Rows.all(labels.count()));
+    int size = settings.train().orElse(THESIS_TRAIN);
+    int[] train = new int[0];
+    int[][] tests = new int[settings.validationSets()][0];
+    for (int k = 0; k < classes.size(); k++) {
+      int[] deck = Rows.shuffled(classes.get(k), random);
+      int trained = (size + k) / classes.size();
+      int scored = (settings.validation() + k) / classes.size();
+      if (trained + scored > deck.length) {
+        throw new InputException(
+            "protocol.train="
+                + size
+                + " and protocol.validation="
+                + settings.validation()
+                + " need "
+                + (trained + scored)
+                + (classes.size() > 1 ? " frames of each class" : " frames")
+                + ", but there are only "
+                + deck.length
+                + ". Lower them.");
+      }
+      train = Rows.union(train, Arrays.copyOf(deck, trained));
+      for (int set = 0; set < tests.length; set++) {
+        tests[set] =
+            Rows.union(
+                tests[set],
+                Rows.sample(Arrays.copyOfRange(deck, trained, deck.length), scored, random));
+      }
+    }
+    return new Fold(
+        number,
+        Rows.pick(timeline.frames(), train),
+        Arrays.stream(tests).map(test -> Rows.pick(timeline.frames(), test)).toList());
+  }
+
+  private SplittableRandom random(String purpose, int number) {
+    return new SplittableRandom(Digest.seed(seed, purpose, number));
+  }
+
+  /** The protocol in a sentence. */
+  public String describe() {
+    int count = timeline.frames().length;
+    if (protocol == Protocol.THESIS) {
+      return settings.draws()
+          + " random sets of "
+          + settings.train().orElse(THESIS_TRAIN)
+          + " training frames out of "
+          + count
+          + ", each scored on "
+          + settings.validationSets()
+          + " x "
+          + settings.validation()
+          + " others.";
+    }
+    return timeline.stills()
+        ? count + " images in " + settings.folds() + " stratified folds, each held out in turn."
+        : count
+            + " frames in "
+            + settings.folds()
+            + " blocks, each held out in turn with a gap of "
+            + gap()
+            + " frames.";
+  }
+
+  /** What a reader must know before trusting scores made this way. */
+  public Optional<String> caveat() {
+    if (timeline.stills()) {
+      return Optional.empty();
+    }
+    if (protocol == Protocol.THESIS) {
+      return Optional.of(
+          "The thesis's split leaks: neighbours of each scored frame are trained on. Read its"
+              + " scores against clock, which knows only the frame number.");
+    }
+    return Optional.of(
+            "A gap of "
+                + gap()
+                + " frames is shorter than the safe "
+                + timeline.memory()
+                + ", so the scores may be too high.")
+        .filter(unused -> gap() < timeline.memory());
+  }
+}

@@ -1,0 +1,70 @@
+package org.retigraph.pipeline.protocol;
+
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.retigraph.extractors.FrameRate;
+import org.retigraph.extractors.InputException;
+
+/**
+ * The frames that take part, and how far apart two must be to count as independent.
+ *
+ * @param frames ascending
+ * @param memory that distance in frames; 0 for still images, which have no time
+ * @param period the length of a movie that was played in a loop, or infinity
+ */
+public record Timeline(int[] frames, int memory, double period) {
+  /** Shorter gaps leak: the stimulus and the response both change slowly. */
+  private static final int LEAST_FRAMES = 42;
+
+  private static final double LEAST_SECONDS = 0.7;
+
+  /**
+   * A movie's timeline.
+   *
+   * @param firstFrame the first that has a vector from every extractor and transform
+   * @param span the most frames that one vector sees, lags included
+   */
+  public static Timeline ofMovie(
+      int frameCount,
+      int firstFrame,
+      int span,
+      boolean loop,
+      Optional<FrameRate> rate,
+      Optional<FrameRange> wanted) {
+    FrameRange range = wanted.orElse(new FrameRange(0, frameCount));
+    if (range.to() > frameCount) {
+      throw new InputException(
+          "protocol.frames="
+              + range
+              + " goes past the "
+              + frameCount
+              + " frames that there are. Shorten it.");
+    }
+    if (firstFrame >= range.to()) {
+      throw new InputException(
+          "No frame up to "
+              + range.to()
+              + " has the "
+              + span
+              + " frames that a vector sees. Use a longer movie, or shorter windows and lags.");
+    }
+    int seconds = (int) Math.ceil(LEAST_SECONDS * rate.map(FrameRate::hertz).orElse(0.0) - 1e-9);
+    return new Timeline(
+        IntStream.range(Math.max(firstFrame, range.from()), range.to()).toArray(),
+        Math.max(Math.max(LEAST_FRAMES, seconds), span),
+        loop ? frameCount : Double.POSITIVE_INFINITY);
+  }
+
+  public static Timeline ofStills(int[] images) {
+    return new Timeline(images, 0, Double.POSITIVE_INFINITY);
+  }
+
+  public boolean stills() {
+    return memory == 0;
+  }
+
+  public static double[] times(int[] frames) {
+    return Arrays.stream(frames).asDoubleStream().toArray();
+  }
+}

@@ -1,0 +1,40 @@
+package org.retigraph.pipeline.run;
+
+import java.util.List;
+import org.retigraph.pipeline.features.Features;
+import org.retigraph.pipeline.fit.FoldJob;
+import org.retigraph.pipeline.fit.Method;
+import org.retigraph.pipeline.protocol.Fold;
+import org.retigraph.pipeline.protocol.Folds;
+
+/** One model on one feature set for one target: a row of the results to be. */
+public record Entry(Problem problem, Features features, Method method) {
+  static List<Entry> all(List<Problem> problems, List<Features> features, List<Method> methods) {
+    return problems.stream()
+        .flatMap(
+            problem ->
+                features.stream()
+                    .flatMap(
+                        set -> methods.stream().map(method -> new Entry(problem, set, method))))
+        .toList();
+  }
+
+  public List<FoldJob> jobs(Folds folds) {
+    return problem.jobs(features, method, folds);
+  }
+
+  /** The job that trains on every frame and scores none. */
+  public FoldJob finalJob(Folds folds) {
+    return new FoldJob(
+        features,
+        method,
+        problem.whole(),
+        new Fold(-1, folds.timeline().frames(), List.of()),
+        folds);
+  }
+
+  /** Names it in a sentence. */
+  public String title() {
+    return method.name() + " on " + features.name() + " for " + problem.target();
+  }
+}

@@ -1,0 +1,142 @@
+package org.retigraph.pipeline.run;
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.IntPredicate;
+import org.retigraph.extractors.InputException;
+import org.retigraph.pipeline.cache.Resources;
+import org.retigraph.pipeline.experiment.Experiment;
+import org.retigraph.pipeline.experiment.Inputs;
+import org.retigraph.pipeline.features.FeatureSet;
+import org.retigraph.pipeline.features.FeatureSource;
+import org.retigraph.pipeline.features.Features;
+import org.retigraph.pipeline.io.Source;
+import org.retigraph.pipeline.movie.Stills;
+import org.retigraph.pipeline.protocol.FrameRange;
+import org.retigraph.pipeline.protocol.ProtocolSettings;
+import org.retigraph.pipeline.protocol.Timeline;
+import org.retigraph.pipeline.spikes.SpikeCounts;
+import org.retigraph.pipeline.spikes.SpikeFiles;
+import org.retigraph.pipeline.spikes.SpikeSettings;
+import org.retigraph.pipeline.spikes.Spikes;
+import org.retigraph.pipeline.target.TargetSpec;
+
+/** Opens recordings and loads features, each only once however many experiments use it. */
+public final class Loader {
+  private final Resources resources;
+  private final Map<List<Object>, Spikes> spikes = new HashMap<>();
+  private final Map<String, FeatureSet> sets = new HashMap<>();
+  private final Map<List<String>, Features> joined = new HashMap<>();
+
+  public Loader(Resources resources) {
+    this.resources = resources;
+  }
+
+  public Resources resources() {
+    return resources;
+  }
+
+  /** Opens the inputs and checks that they fit together. Nothing is extracted yet. */
+  public Recording open(Experiment experiment) {
+    return resources
+        .journal()
+        .timed(
+            "read",
+            () ->
+                experiment.inputs().images().isPresent()
+                    ? openImages(experiment)
+                    : openSpikes(experiment));
+  }
+
+  private Recording openSpikes(Experiment experiment) {
+    Inputs inputs = experiment.inputs();
+    Source source =
+        inputs
+            .spikes()
+            .orElseThrow(
+                () ->
+                    new InputException(
+                        "There are no spikes to predict. Give --spikes, with --movie or"
+                            + " --features."));
+    SpikeSettings settings = experiment.settings().get(SpikeSettings.class);
+    Spikes opened =
+        spikes.computeIfAbsent(
+            List.of(source, inputs.spikeAxes(), settings),
+            key -> SpikeFiles.open(source, inputs.spikeAxes(), settings, resources.journal()));
+    Stimulus stimulus = Stimulus.open(experiment, opened.frames(), resources);
+    return new Recording(stimulus, opened.perFrame(stimulus.frames(), stimulus.rate()));
+  }
+
+  private Recording openImages(Experiment experiment) {
+    if (experiment.inputs().spikes().isPresent()
+        || !experiment.design().target().equals(TargetSpec.ANY)) {
+      throw new InputException(
+          "With --images, the classes are what is predicted. Leave out --spikes and --target.");
+    }
+    Stimulus stimulus = Stimulus.open(experiment, OptionalInt.empty(), resources);
+    boolean[] second =
+        stimulus
+            .stills()
+            .flatMap(Stills::second)
+            .orElseThrow(
+                () ->
+                    new InputException(
+                        "There are no classes to predict. Add --labels and --classes."));
+    short[] counts = new short[second.length];
+    for (int i = 0; i < counts.length; i++) {
+      counts[i] = (short) (second[i] ? 1 : 0);
+    }
+    return new Recording(stimulus, SpikeCounts.numbered(new short[][][] {{counts}}));
+  }
+
+  /** The stimulus's feature sets, extracted or read. */
+  public List<Features> features(Stimulus stimulus) {
+    return resources
+        .journal()
+        .timed("extract", () -> stimulus.sets().stream().map(this::join).toList());
+  }
+
+  private Features join(List<FeatureSource> sources) {
+    return joined.computeIfAbsent(
+        sources.stream().map(FeatureSource::fingerprint).toList(),
+        key ->
+            new Features(
+                sources.stream()
+                    .map(
+                        source ->
+                            sets.computeIfAbsent(source.fingerprint(), unused -> source.load()))
+                    .toList()));
+  }
+
+  /** The frames that take part. An image takes part only if every extractor could describe it. */
+  Timeline timeline(Recording recording, Reach reach) {
+    Stimulus stimulus = recording.stimulus();
+    Optional<FrameRange> range =
+        stimulus.experiment().settings().get(ProtocolSettings.class).frames();
+    Timeline whole =
+        Timeline.ofMovie(
+            stimulus.frames(),
+            reach.firstFrame(),
+            reach.span(),
+            stimulus.experiment().inputs().loop(),
+            stimulus.rate(),
+            range);
+    if (stimulus.stills().isEmpty()) {
+      return whole;
+    }
+    List<Features> features = features(stimulus);
+    IntPredicate dropped = image -> features.stream().anyMatch(set -> set.blank(image));
+    resources
+        .journal()
+        .note(
+            stimulus
+                .stills()
+                .get()
+                .dropped(whole.frames(), dropped, stimulus.experiment().inputs().classes()));
+    return Timeline.ofStills(Arrays.stream(whole.frames()).filter(dropped.negate()).toArray());
+  }
+}

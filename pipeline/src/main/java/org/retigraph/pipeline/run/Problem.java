@@ -1,0 +1,79 @@
+package org.retigraph.pipeline.run;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.retigraph.extractors.InputException;
+import org.retigraph.model.data.Labels;
+import org.retigraph.pipeline.features.Features;
+import org.retigraph.pipeline.fit.FoldJob;
+import org.retigraph.pipeline.fit.FoldResult;
+import org.retigraph.pipeline.fit.Method;
+import org.retigraph.pipeline.protocol.Fold;
+import org.retigraph.pipeline.protocol.Folds;
+import org.retigraph.pipeline.score.HeldOut;
+import org.retigraph.pipeline.target.Response;
+import org.retigraph.pipeline.target.Target;
+
+/**
+ * One target, split into folds.
+ *
+ * @param responses for each fold, the response of the cells that its training frames chose
+ * @param whole the response of the cells that all frames choose, for the final model
+ */
+public record Problem(String target, List<Fold> folds, List<Response> responses, Response whole) {
+  /** Splits each target. A single target that never or always fires is refused. */
+  static List<Problem> of(List<Target> targets, Folds folds) {
+    int[] frames = folds.timeline().frames();
+    return targets.stream()
+        .map(
+            target -> {
+              Response whole = target.responseGiven().apply(frames);
+              Labels labels = whole.labels(frames);
+              if (targets.size() == 1 && !labels.vary()) {
+                String how =
+                    labels.mean() == 0
+                        ? "never fires"
+                        : labels.mean() == 1 ? "always fires" : "fires equally often";
+                throw new InputException(
+                    "The target '"
+                        + target.name()
+                        + "' "
+                        + how
+                        + " in the "
+                        + frames.length
+                        + " frames in use, so there is nothing to predict. Choose other cells, as"
+                        + " in --target cells:3,7.");
+              }
+              List<Fold> split = folds.of(labels);
+              return new Problem(
+                  target.name(),
+                  split,
+                  split.stream().map(fold -> target.responseGiven().apply(fold.train())).toList(),
+                  whole);
+            })
+        .toList();
+  }
+
+  /** One job for each fold. */
+  List<FoldJob> jobs(Features features, Method method, Folds protocol) {
+    return folds.stream()
+        .map(fold -> new FoldJob(features, method, responses.get(fold.number()), fold, protocol))
+        .toList();
+  }
+
+  /** Sets each fold's scores beside its responses. */
+  List<HeldOut> heldOut(List<FoldResult> results) {
+    List<HeldOut> sets = new ArrayList<>();
+    for (Fold fold : folds) {
+      for (int k = 0; k < fold.tests().size(); k++) {
+        sets.add(
+            new HeldOut(
+                sets.size(),
+                fold.tests().get(k),
+                responses.get(fold.number()),
+                results.get(fold.number()).scores().get(k)));
+      }
+    }
+    return sets;
+  }
+}

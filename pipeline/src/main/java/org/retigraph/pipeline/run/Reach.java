@@ -1,0 +1,13 @@
+package org.retigraph.pipeline.run;
+
+/**
+ * How far back vectors look. Whatever is compared shares the largest, and so the same frames.
+ *
+ * @param firstFrame the first frame that has a whole vector
+ * @param span the frames that one vector sees
+ */
+public record Reach(int firstFrame, int span) {
+  public Reach max(Reach other) {
+    return new Reach(Math.max(firstFrame, other.firstFrame), Math.max(span, other.span));
+  }
+}

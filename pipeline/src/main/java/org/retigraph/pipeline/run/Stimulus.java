@@ -1,0 +1,154 @@
+package org.retigraph.pipeline.run;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.retigraph.extractors.Extractor;
+import org.retigraph.extractors.FrameRate;
+import org.retigraph.extractors.InputException;
+import org.retigraph.extractors.Movie;
+import org.retigraph.pipeline.cache.Resources;
+import org.retigraph.pipeline.experiment.Experiment;
+import org.retigraph.pipeline.experiment.Inputs;
+import org.retigraph.pipeline.features.Extracted;
+import org.retigraph.pipeline.features.FeatureDescription;
+import org.retigraph.pipeline.features.FeatureFile;
+import org.retigraph.pipeline.features.FeatureSettings;
+import org.retigraph.pipeline.features.FeatureSource;
+import org.retigraph.pipeline.io.Source;
+import org.retigraph.pipeline.movie.MovieSettings;
+import org.retigraph.pipeline.movie.OpenMovie;
+import org.retigraph.pipeline.movie.Stills;
+import org.retigraph.pipeline.support.Digest;
+import org.retigraph.pipeline.support.Journal;
+
+/**
+ * An experiment's movie, images or ready features: opened and checked, but not yet extracted.
+ *
+ * @param experiment with what the files settled filled in
+ * @param sets the feature sets to compare, each as the sources that are joined in it
+ */
+public record Stimulus(
+    Experiment experiment,
+    List<List<FeatureSource>> sets,
+    Optional<Movie> movie,
+    Optional<Stills> stills,
+    Optional<FrameRate> rate) {
+  /**
+   * Opens the stimulus.
+   *
+   * @param frames how many frames there are, if the spikes say so; it may settle the axes
+   */
+  public static Stimulus open(Experiment experiment, OptionalInt frames, Resources resources) {
+    Inputs inputs = experiment.inputs();
+    Journal journal = resources.journal();
+    if (inputs.features().isPresent()) {
+      FeatureFile file =
+          new FeatureFile(
+              inputs.features().get(),
+              inputs.featureAxes(),
+              frames,
+              experiment.settings().get(FeatureSettings.class),
+              journal);
+      Optional<FrameRate> rate =
+          inputs
+              .rate()
+              .or(() -> file.description().flatMap(FeatureDescription::rate).map(FrameRate::parse));
+      return new Stimulus(
+          experiment, List.of(List.of(file)), Optional.empty(), Optional.empty(), rate);
+    }
+    Function<Source, OpenMovie> opener =
+        source ->
+            OpenMovie.of(
+                source,
+                inputs.movieAxes(),
+                experiment.settings().get(MovieSettings.class),
+                journal);
+    Optional<Stills> stills =
+        inputs
+            .images()
+            .map(images -> Stills.open(images, inputs.labels(), inputs.classes(), opener, journal));
+    OpenMovie opened =
+        stills
+            .map(Stills::opened)
+            .or(() -> inputs.movie().map(opener))
+            .orElseThrow(
+                () ->
+                    new InputException(
+                        "There is no stimulus. Give --movie, --features or --images."));
+    if (stills.isPresent() && experiment.transforms().reach() > 0) {
+      throw new InputException(
+          "Still images have no time, so no transform can reach back in it. Leave out change:LAG"
+              + " and lags:N.");
+    }
+    Experiment settled = experiment.with(opened.settings());
+    Function<String, FeatureSource> source =
+        name -> {
+          Extractor extractor = settled.extractor(name, opened.movie().size());
+          String fingerprint =
+              new Digest()
+                  .add(
+                      opened.fingerprint(),
+                      settled.extractorFingerprint(name, journal),
+                      Boolean.toString(stills.isPresent()))
+                  .hex();
+          return Extracted.of(
+              name,
+              opened.movie(),
+              stills.isPresent() ? Stills.holding(extractor) : extractor,
+              inputs.loop(),
+              fingerprint,
+              resources);
+        };
+    List<List<FeatureSource>> sets =
+        experiment.design().featureSets().stream()
+            .map(names -> names.stream().map(source).toList())
+            .toList();
+    return new Stimulus(
+        settled, sets, Optional.of(opened.movie()), stills, inputs.rate().or(opened.movie()::rate));
+  }
+
+  public int frames() {
+    return sets.get(0).get(0).info().frames();
+  }
+
+  /** The number by which users know a frame: for a still image, its position in its source. */
+  public int id(int frame) {
+    return stills.map(images -> images.ids()[frame]).orElse(frame);
+  }
+
+  /** How far back the longest window and the transforms look together. */
+  public Reach reach() {
+    int back = experiment.transforms().reach();
+    return sets.stream()
+        .flatMap(List::stream)
+        .map(FeatureSource::info)
+        .map(
+            info -> {
+              boolean wraps = experiment.inputs().loop() && info.firstFrame() == 0;
+              // Rows whose windows wrapped round are as unwanted as missing ones, unless --loop
+              // says otherwise.
+              return new Reach(
+                  wraps ? 0 : Math.max(info.firstFrame(), info.window() - 1) + back,
+                  info.window() + back);
+            })
+        .reduce(Reach::max)
+        .orElseThrow();
+  }
+
+  /** How one feature set is made from a movie, by the keys of an experiment; empty if unknown. */
+  public Map<String, String> recipe(List<FeatureSource> set) {
+    if (set.get(0) instanceof FeatureFile file) {
+      return file.description().map(FeatureDescription::settings).orElse(Map.of());
+    }
+    List<String> names = set.stream().map(source -> source.info().name()).toList();
+    Map<String, String> recipe = new TreeMap<>(Map.of("extractor", String.join("+", names)));
+    Stream.concat(Stream.of("movie"), names.stream())
+        .forEach(prefix -> recipe.putAll(experiment.settings().group(prefix).texts()));
+    return recipe;
+  }
+}

@@ -1,0 +1,45 @@
+package org.retigraph.pipeline.spikes;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * How many spikes each cell fired during each frame of each repeat.
+ *
+ * @param cells the cells' ids: the file's own, or else their positions from 0
+ * @param counts indexed (repeat, cell, frame); nobody changes them
+ */
+public record SpikeCounts(List<String> cells, short[][][] counts) {
+  public SpikeCounts {
+    cells = List.copyOf(cells);
+    if (counts.length == 0 || cells.isEmpty() || counts[0].length != cells.size()) {
+      throw new IllegalArgumentException("there must be a repeat, a cell, and an id for each cell");
+    }
+  }
+
+  /** Counts whose cells are known by their positions. */
+  public static SpikeCounts numbered(short[][][] counts) {
+    return new SpikeCounts(
+        IntStream.range(0, counts[0].length).mapToObj(Integer::toString).toList(), counts);
+  }
+
+  public int repeats() {
+    return counts.length;
+  }
+
+  public int frames() {
+    return counts[0][0].length;
+  }
+
+  /** One cell's spikes in each frame, averaged over the repeats. */
+  public double[] meanResponse(int cell) {
+    double[] mean = new double[frames()];
+    for (short[][] repeat : counts) {
+      for (int t = 0; t < mean.length; t++) {
+        mean[t] += repeat[cell][t];
+      }
+    }
+    return Arrays.stream(mean).map(sum -> sum / repeats()).toArray();
+  }
+}

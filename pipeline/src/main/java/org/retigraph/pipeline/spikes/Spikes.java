@@ -1,0 +1,18 @@
+package org.retigraph.pipeline.spikes;
+
+import java.util.Optional;
+import java.util.OptionalInt;
+import org.retigraph.extractors.FrameRate;
+
+/** A recording's spikes, before they are matched to the stimulus's frames. */
+public interface Spikes {
+  /** How many frames the spikes themselves say that there are, if they do. */
+  OptionalInt frames();
+
+  /**
+   * Counts the spikes in each frame.
+   *
+   * @throws InputException if they do not fit a stimulus of that length
+   */
+  SpikeCounts perFrame(int frames, Optional<FrameRate> rate);
+}
