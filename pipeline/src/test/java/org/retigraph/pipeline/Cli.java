@@ -1,0 +1,41 @@
+package org.retigraph.pipeline;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.retigraph.pipeline.cli.Main;
+
+/** One run of the command line, in this process. */
+public record Cli(int status, String out, String err) {
+  public static Cli run(Object... args) {
+    StringWriter out = new StringWriter();
+    StringWriter err = new StringWriter();
+    String[] words =
+        Arrays.stream(args)
+            .flatMap(arg -> arg instanceof List<?> list ? list.stream() : Stream.of(arg))
+            .map(Object::toString)
+            .toArray(String[]::new);
+    int status = Main.execute(new PrintWriter(out), new PrintWriter(err), words);
+    return new Cli(status, out.toString(), err.toString());
+  }
+
+  /** Asserts that it went well. */
+  public Cli succeeded() {
+    assertThat(status).as(err).isZero();
+    return this;
+  }
+
+  /** Asserts status 2 and one message, with no trace, that holds all the words. */
+  public void refused(String... words) {
+    assertThat(status).as(err).isEqualTo(2);
+    assertThat(err.lines().filter(line -> line.startsWith("retigraph: ")))
+        .singleElement()
+        .asString()
+        .contains(words);
+    assertThat(err).doesNotContain("\tat ");
+  }
+}
