@@ -47,12 +47,21 @@ final class AugmentedLagrangian {
     return next;
   }
 
-  Lbfgs.Objective with(double[] u, double sigma) {
+  /**
+   * The function to descend from {@code start}. Only the move from there is projected anew, so the
+   * rounding of single precision shrinks with the move and does not hide the last small gains.
+   */
+  Lbfgs.Objective near(DMatrixRMaj start, double[] u, double sigma) {
+    DMatrixRMaj firstWeights = onAxes(start);
+    DMatrixRMaj firstZ = alongAxes.project(firstWeights);
     Triplets triplets = problem.triplets();
     double[] next = new double[u.length];
     return (x, gradient) -> {
       DMatrixRMaj weights = onAxes(DMatrixRMaj.wrap(x.length / scales.length, scales.length, x));
-      DMatrixRMaj z = alongAxes.project(weights);
+      DMatrixRMaj move = weights.copy();
+      Dense.addScaled(move.data, -1, firstWeights.data);
+      DMatrixRMaj z = alongAxes.project(move);
+      Dense.addScaled(z.data, 1, firstZ.data);
       double[] d = WeightedEdges.squaredLengths(triplets.edges(), z);
       double value = Dense.dot(triplets.like(), d) + hinges(d, u, sigma, next);
       DMatrixRMaj ascent = alongAxes.combine(triplets.netPush(next).laplacianTimes(z));

@@ -24,7 +24,7 @@ final class GdpaSolver implements MarginSolver {
   private static final double[] FLOORS = {0.1, 0.01, 0.001};
 
   /** Triplets times the square of M's distinct entries, which a program's time follows. */
-  private static final double MOST_WORK = 1.5e9;
+  private static final double MOST_WORK = 5e10;
 
   private static final double MOST_COEFFICIENTS = 1e7;
 
@@ -44,12 +44,16 @@ final class GdpaSolver implements MarginSolver {
     best = new DiscProgram.Optimum(new DMatrixRMaj(0, problem.width()), problem.allActive());
   }
 
-  /** Rough fits come first and see only part of the nodes, so they refuse for the full one. */
+  /**
+   * Rough fits have lower limits. They come by the dozen, and as they come first and see only part
+   * of the nodes, they must refuse whatever the full fit would.
+   */
   static void requireSmall(int width, int triplets, Trainer.Effort effort) {
+    boolean full = effort == Trainer.Effort.FULL;
     double entries = width * (width + 1.0) / 2;
-    double coefficients =
-        entries * Math.max(1, triplets) * (effort == Trainer.Effort.FULL ? 1 : 1.6);
-    if (coefficients > MOST_COEFFICIENTS || coefficients * entries > MOST_WORK) {
+    double coefficients = entries * Math.max(1, triplets);
+    if (coefficients > MOST_COEFFICIENTS / (full ? 1 : 2)
+        || coefficients * entries > MOST_WORK / (full ? 1 : 20)) {
       throw new DataException(
           "glmnn-gdpa could take hours on "
               + width

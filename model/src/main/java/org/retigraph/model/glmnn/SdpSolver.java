@@ -26,9 +26,9 @@ import org.retigraph.model.metric.MetricLearner;
 final class SdpSolver implements MarginSolver {
   private static final double FULL_GAP = 1e-3;
   private static final double ROUGH_GAP = 0.1;
-  private static final int ROUGH_STEPS = 100;
+  private static final int ROUGH_RANK = 12;
   private static final int MOST_ROUNDS = 300;
-  private static final int MOST_NEW_ROWS = 4;
+  private static final int NEW_ROWS = 4;
   private static final int LANCZOS_DEPTH = 4;
 
   /** In units of rho / gamma. A stiffer penalty slows the descent more than it helps the dual. */
@@ -60,7 +60,7 @@ final class SdpSolver implements MarginSolver {
     this.whitening = whitening;
     this.random = random;
     full = effort == Trainer.Effort.FULL;
-    this.mostSteps = full ? mostSteps : Math.min(mostSteps, ROUGH_STEPS);
+    this.mostSteps = full ? mostSteps : Math.min(mostSteps, roughSteps(problem));
     alongAxes = new PackedVectors(Dense.project(Vectors.of(problem.points()), whitening.axes()));
     last = new DMatrixRMaj(0, problem.width());
     u = problem.allActive();
@@ -77,7 +77,8 @@ final class SdpSolver implements MarginSolver {
     for (int round = 0; ; round++) {
       double value = lagrangian.unsmoothed(b);
       DMatrixRMaj start = Dense.stack(Dense.stack(b, scouts), Dense.gaussian(2, b.numCols, random));
-      int wanted = b.numRows + MOST_NEW_ROWS;
+      int room = room(b.numRows);
+      int wanted = b.numRows + Math.max(1, room);
       Eigen leading = lagrangian.push(u).estimateLargest(wanted, start, LANCZOS_DEPTH);
       boolean spent = steps >= mostSteps || round == MOST_ROUNDS;
       if (spent || closed(value, bound(leading))) {
@@ -91,21 +92,31 @@ final class SdpSolver implements MarginSolver {
               last, new SolverReport(objective, bound, last.numRows, steps, converged));
         }
       }
-      Eigen missing = missingFrom(b, leading);
+      Eigen missing = missingFrom(b, leading, room);
       scouts = missing.vectors();
       b = Dense.stack(b, newRows(missing, lagrangian));
       double sigma = penalty * problem.rho() / problem.gamma();
       Lbfgs.Result descent =
           Lbfgs.minimise(
-              lagrangian.with(u, sigma),
+              lagrangian.near(b, u, sigma),
               b.data,
               Math.min(mostSteps - steps, 15 + 10 * round),
-              1e-9);
+              1e-12);
       steps += descent.steps();
       b = Dense.orthogonalRows(DMatrixRMaj.wrap(b.numRows, b.numCols, descent.x()), NEGLIGIBLE);
       u = lagrangian.nextMultipliers(b, u, sigma);
       penalty = Math.min(LAST_PENALTY, penalty * PENALTY_GROWTH);
     }
+  }
+
+  /** Fewer on a large table, where each is dear and the choice among candidates is clear sooner. */
+  private static int roughSteps(MarginProblem problem) {
+    return Math.max(20, Math.min(100, 500_000_000 / problem.points().getNumElements()));
+  }
+
+  /** How many rows a round may add. A weak penalty on noisy features asks for a high rank. */
+  private int room(int rank) {
+    return full ? Math.max(NEW_ROWS, rank / 2) : Math.min(NEW_ROWS, ROUGH_RANK - rank);
   }
 
   private double bound(Eigen leading) {
@@ -119,13 +130,13 @@ final class SdpSolver implements MarginSolver {
   }
 
   /** The leading eigenpairs that lie mostly outside B's rows. */
-  private static Eigen missingFrom(DMatrixRMaj b, Eigen leading) {
+  private static Eigen missingFrom(DMatrixRMaj b, Eigen leading, int most) {
     double[] outside =
         Dense.squaredLengths(Dense.outside(leading.vectors(), Dense.orthonormalRows(b)));
     int[] kept =
         IntStream.range(0, outside.length)
             .filter(k -> outside[k] > 0.2)
-            .limit(MOST_NEW_ROWS)
+            .limit(most)
             .toArray();
     return new Eigen(Rows.pick(leading.values(), kept), Dense.rows(leading.vectors(), kept));
   }

@@ -74,19 +74,20 @@ class MarginProblemTest {
     MarginProblem problem = problem(GlmnnContract.joined(25, 3, 1));
     SplittableRandom random = new SplittableRandom(1);
     try (PackedVectors packed = new PackedVectors(Vectors.of(problem.points()))) {
+      DMatrixRMaj b = Dense.gaussian(2, 3, random);
+      double[] x = b.data;
       Lbfgs.Objective function =
           new AugmentedLagrangian(problem, packed, new double[] {0.3, 0.5, 0.2}, 2)
-              .with(random.doubles(problem.triplets().count()).toArray(), 0.7);
-      double[] x = Dense.gaussian(2, 3, random).data;
+              .near(b, random.doubles(problem.triplets().count()).toArray(), 0.7);
       double[] gradient = new double[6];
       function.evaluate(x, gradient);
       for (int k = 0; k < x.length; k++) {
         double[] moved = x.clone();
-        moved[k] = x[k] + 1e-3;
+        moved[k] = x[k] + 1e-6;
         double rise = function.evaluate(moved, new double[6]);
-        moved[k] = x[k] - 1e-3;
+        moved[k] = x[k] - 1e-6;
         rise -= function.evaluate(moved, new double[6]);
-        assertThat(rise / 2e-3).isCloseTo(gradient[k], within(0.02));
+        assertThat(rise / 2e-6).isCloseTo(gradient[k], within(1e-3));
       }
     }
   }
