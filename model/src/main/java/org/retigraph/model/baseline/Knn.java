@@ -17,7 +17,7 @@ import org.retigraph.model.graph.GraphSettings;
 /** A vote of the k nearest training nodes, with no learned metric. */
 public record Knn(KnnSettings settings) implements Trainer {
   private static final List<Integer> GRID =
-      List.of(2048, 1024, 512, 256, 128, 64, 32, 16, 8, 4, 2, 1);
+      List.of(4096, 2048, 1024, 512, 256, 128, 64, 32, 16, 8, 4, 2, 1);
 
   private List<Integer> ks() {
     return settings.k().map(List::of).orElse(GRID);

@@ -25,13 +25,16 @@ record LiblinearTable(Problem problem, double[] classWeights) {
   static final int[] LABELS = {1, -1};
 
   private static final int LEVELS_PER_DEVIATION = 64;
-  private static final int LEAST_COPIES = 2000;
 
-  /** The vectors must be centred. A last column of ones is added, for the offset. */
-  static LiblinearTable of(Vectors vectors, double[] deviations, ClassWeights weights) {
+  /**
+   * The vectors must be centred. A last column of ones is added, for the offset.
+   *
+   * @param rowsPerClass how many copies share out a class's soft labels
+   */
+  static LiblinearTable of(Vectors vectors, double[] deviations, ClassWeights weights, int rowsPerClass) {
     Feature[][] rows = rows(vectors, deviations);
-    int[] firing = copies(weights.firing());
-    int[] silent = copies(weights.silent());
+    int[] firing = copies(weights.firing(), rowsPerClass);
+    int[] silent = copies(weights.silent(), rowsPerClass);
     Problem problem = new Problem();
     problem.l = firing.length + silent.length;
     problem.n = vectors.width() + 1;
@@ -73,12 +76,12 @@ record LiblinearTable(Problem problem, double[] classWeights) {
   }
 
   /** Nodes in proportion to their weights, to within one copy; each once if all weigh the same. */
-  static int[] copies(double[] weights) {
+  private static int[] copies(double[] weights, int count) {
     int[] members = IntStream.range(0, weights.length).filter(node -> weights[node] > 0).toArray();
     if (Arrays.stream(members).allMatch(node -> weights[node] == weights[members[0]])) {
       return members;
     }
-    double perWeight = Math.max(LEAST_COPIES, weights.length) / Arrays.stream(weights).sum();
+    double perWeight = count / Arrays.stream(weights).sum();
     IntStream.Builder copies = IntStream.builder();
     double owed = 0.5;
     for (int node : members) {

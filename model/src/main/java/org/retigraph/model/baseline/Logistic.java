@@ -27,6 +27,11 @@ public record Logistic(PenaltySettings settings) implements Trainer {
   /** Newton steps; a rough fit starts from the last candidate's optimum, which is near. */
   private static final int ROUGH_STEPS = 3;
 
+  /** The least rows in each class for soft labels: more round them less, and take longer. */
+  private static final int FULL_ROWS = 4000;
+
+  private static final int ROUGH_ROWS = 700;
+
   @Override
   public List<String> candidates() {
     return settings.candidates();
@@ -41,7 +46,8 @@ public record Logistic(PenaltySettings settings) implements Trainer {
         LiblinearTable.of(
             Dense.project(Moments.centred(examples.vectors(), axes.mean()), directions),
             Arrays.stream(axes.variances()).map(variance -> Math.sqrt(variance) / size).toArray(),
-            examples.weights());
+            examples.weights(),
+ Math.max(examples.count(), effort == Effort.FULL ? FULL_ROWS : ROUGH_ROWS));
     int width = directions.numRows;
     // Each fit starts from the last; the final entry is the offset.
     double[] solution = new double[width + 1];
