@@ -31,7 +31,8 @@ record LiblinearTable(Problem problem, double[] classWeights) {
    *
    * @param rowsPerClass how many copies share out a class's soft labels
    */
-  static LiblinearTable of(Vectors vectors, double[] deviations, ClassWeights weights, int rowsPerClass) {
+  static LiblinearTable of(
+      Vectors vectors, double[] deviations, ClassWeights weights, int rowsPerClass) {
     Feature[][] rows = rows(vectors, deviations);
     int[] firing = copies(weights.firing(), rowsPerClass);
     int[] silent = copies(weights.silent(), rowsPerClass);

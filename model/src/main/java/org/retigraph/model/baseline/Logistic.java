@@ -47,7 +47,7 @@ public record Logistic(PenaltySettings settings) implements Trainer {
             Dense.project(Moments.centred(examples.vectors(), axes.mean()), directions),
             Arrays.stream(axes.variances()).map(variance -> Math.sqrt(variance) / size).toArray(),
             examples.weights(),
- Math.max(examples.count(), effort == Effort.FULL ? FULL_ROWS : ROUGH_ROWS));
+            Math.max(examples.count(), effort == Effort.FULL ? FULL_ROWS : ROUGH_ROWS));
     int width = directions.numRows;
     // Each fit starts from the last; the final entry is the offset.
     double[] solution = new double[width + 1];

@@ -134,10 +134,7 @@ final class SdpSolver implements MarginSolver {
     double[] outside =
         Dense.squaredLengths(Dense.outside(leading.vectors(), Dense.orthonormalRows(b)));
     int[] kept =
-        IntStream.range(0, outside.length)
-            .filter(k -> outside[k] > 0.2)
-            .limit(most)
-            .toArray();
+        IntStream.range(0, outside.length).filter(k -> outside[k] > 0.2).limit(most).toArray();
     return new Eigen(Rows.pick(leading.values(), kept), Dense.rows(leading.vectors(), kept));
   }
 
