@@ -80,7 +80,7 @@ public abstract class TrainerContract<S extends Record> {
     Nodes test = examples(25, 2).nodes();
     Model model = train(examples);
     assertThat(train(examples).score(test)).isEqualTo(model.score(test));
-    assertThat(trainer().restore(model.state()).score(test)).isEqualTo(model.score(test));
+    assertThat(Tuning.restore(trainer(), model.state()).score(test)).isEqualTo(model.score(test));
     assertThat(features.data).isEqualTo(examples(60, 1).vectors().toMatrix().data);
   }
 

@@ -16,12 +16,12 @@ import org.retigraph.model.metric.MetricLearner;
  * @param degree the mean degree of its own graph; if empty, it depends on the number of nodes
  */
 public record Bglr(BglrSettings settings, Optional<Integer> degree) implements MetricLearner {
-  private static final List<Double> FRACTIONS = List.of(0.3, 0.1, 0.03, 0.01);
+  private static final List<Double> FRACTIONS = List.of(0.6, 0.3, 0.1, 0.03, 0.01);
 
   @Override
   public List<String> candidates() {
     return settings
-        .mu()
+        .fixedMu()
         .map(mu -> List.of("mu=" + mu))
         .orElseGet(() -> fractions().stream().map(fraction -> "mu-fraction=" + fraction).toList());
   }
@@ -43,12 +43,12 @@ public record Bglr(BglrSettings settings, Optional<Integer> degree) implements M
     GlrObjective objective = new GlrObjective(features, costs);
     LowRankSolver solver =
         new LowRankSolver(objective, effort, settings.steps().orElse(3000), random);
-    double unit = settings.mu().isPresent() ? 1 : objective.largestUsefulMu(random);
+    double unit = settings.fixedMu().isPresent() ? 1 : objective.largestUsefulMu(random);
     return new Solutions() {
       @Override
       public Solution solve(int candidate) {
-        double mu = settings.mu().orElseGet(() -> unit * fractions().get(candidate));
-        if (settings.optimiser() == BglrSettings.Optimiser.THESIS) {
+        double mu = settings.fixedMu().orElseGet(() -> unit * fractions().get(candidate));
+        if (settings.descendsAsTheThesis()) {
           return ThesisDescent.solve(
               objective,
               span,

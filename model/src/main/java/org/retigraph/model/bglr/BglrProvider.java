@@ -24,6 +24,8 @@ public final class BglrProvider implements TrainerProvider<BglrSettings> {
 
   @Override
   public Trainer create(BglrSettings settings, GraphSettings graph) {
-    return new GraphTrainer(new Bglr(settings, graph.dt()), graph);
+    GraphSettings shape =
+        settings.preset() == BglrSettings.Preset.THESIS ? graph.orThesis() : graph;
+    return new GraphTrainer(new Bglr(settings, shape.dt()), shape);
   }
 }

@@ -12,16 +12,26 @@ import java.util.Optional;
 public record BglrSettings(
     Optional<Double> mu,
     Optional<Double> muFraction,
-    Optimiser optimiser,
-    Optional<Integer> steps) {
+    Optional<Optimiser> optimiser,
+    Optional<Integer> steps,
+    Preset preset) {
   public static final BglrSettings DEFAULT =
-      new BglrSettings(Optional.empty(), Optional.empty(), Optimiser.LBFGS, Optional.empty());
+      new BglrSettings(
+          Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty(), Preset.DEFAULT);
 
   /** How Equation 59 is minimised. */
   public enum Optimiser {
     /** To a proved gap of 0.1 %. */
     LBFGS,
     /** A fixed number of gradient steps on a full matrix. */
+    THESIS
+  }
+
+  /** What fills in the settings that are left empty. */
+  public enum Preset {
+    /** L-BFGS, with mu tuned. */
+    DEFAULT,
+    /** The thesis's optimiser with mu = 1, on the graph of {@code GraphSettings.orThesis()}. */
     THESIS
   }
 
@@ -36,6 +46,16 @@ public record BglrSettings(
 
   /** The defaults, with mu fixed. */
   public static BglrSettings withMu(double mu) {
-    return new BglrSettings(Optional.of(mu), Optional.empty(), Optimiser.LBFGS, Optional.empty());
+    return new BglrSettings(
+        Optional.of(mu), Optional.empty(), Optional.empty(), Optional.empty(), Preset.DEFAULT);
+  }
+
+  /** The mu in the features' own units, if one is given or the preset has one. */
+  Optional<Double> fixedMu() {
+    return preset == Preset.THESIS && muFraction.isEmpty() ? mu.or(() -> Optional.of(1.0)) : mu;
+  }
+
+  boolean descendsAsTheThesis() {
+    return optimiser.map(Optimiser.THESIS::equals).orElse(preset == Preset.THESIS);
   }
 }

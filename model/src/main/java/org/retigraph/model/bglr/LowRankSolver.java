@@ -24,7 +24,7 @@ import org.retigraph.model.metric.MetricLearner;
  */
 final class LowRankSolver {
   private static final double FULL_GAP = 1e-3;
-  private static final double ROUGH_GAP = 3e-2;
+  private static final double ROUGH_GAP = 0.1;
   private static final int MOST_NEW_ROWS = 6;
   private static final int LANCZOS_DEPTH = 4;
   private static final int MOST_ROUNDS = 200;
@@ -78,7 +78,7 @@ final class LowRankSolver {
               objective.withMu(mu),
               b.data,
               Math.min(mostSteps - steps, 10 + 10 * round),
-              1e-3 * tolerance * tolerance);
+              1e-2 * tolerance * tolerance);
       steps += descent.steps();
       b = Dense.orthogonalRows(DMatrixRMaj.wrap(b.numRows, b.numCols, descent.x()), NEGLIGIBLE);
     }

@@ -11,6 +11,8 @@ import java.util.Optional;
  *     the random, time and nearest rules, and otherwise the whole pool
  * @param unlikeOnly whether D_t is spent only on nodes of different labels
  * @param pool the most training nodes that vote when D_vt is not used
+ * @param bandwidth a voter weighs {@code exp(-d / bandwidth^2)}; if empty, it is tuned along with
+ *     the learner, or is 1 if the learner has nothing to tune
  */
 public record GraphSettings(
     EdgeRule edges,
@@ -18,14 +20,19 @@ public record GraphSettings(
     int dv,
     Optional<Integer> dvt,
     boolean unlikeOnly,
-    int pool) {
+    int pool,
+    Optional<Double> bandwidth) {
   public static final GraphSettings DEFAULT =
-      new GraphSettings(EdgeRule.AUTO, Optional.empty(), 0, Optional.empty(), false, 6500);
+      new GraphSettings(
+          EdgeRule.AUTO, Optional.empty(), 0, Optional.empty(), false, 6500, Optional.empty());
 
   public GraphSettings {
     if (dt.orElse(1) < 1 || dv < 0 || dvt.orElse(2) < 2 || pool < 2) {
       throw new IllegalArgumentException(
           "dt must be at least 1, dv at least 0, and dvt and pool at least 2");
+    }
+    if (!(bandwidth.orElse(1.0) > 0)) {
+      throw new IllegalArgumentException("bandwidth must be above 0");
     }
   }
 
@@ -41,5 +48,17 @@ public record GraphSettings(
       case AUTO -> dvt;
       case RANDOM, TIME, NEAREST -> dvt.or(() -> Optional.of(52));
     };
+  }
+
+  /** The thesis's graph for the retina, in place of whatever is left to choose. */
+  public GraphSettings orThesis() {
+    return new GraphSettings(
+        edges == EdgeRule.AUTO ? EdgeRule.TIME : edges,
+        dt.or(() -> Optional.of(50)),
+        dv,
+        dvt,
+        true,
+        pool,
+        bandwidth.or(() -> Optional.of(1.0)));
   }
 }

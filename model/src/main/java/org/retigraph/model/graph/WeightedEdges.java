@@ -39,7 +39,8 @@ public record WeightedEdges(Edges edges, double[] weights) {
   public DMatrixRMaj laplacianTimes(DMatrixRMaj z) {
     int width = z.numCols;
     double[] in = z.data;
-    double[] out = new double[z.getNumElements()];
+    DMatrixRMaj product = new DMatrixRMaj(z.numRows, width);
+    double[] out = product.data;
     for (int e = 0; e < weights.length; e++) {
       int i = edges.from()[e] * width;
       int j = edges.to()[e] * width;
@@ -50,7 +51,7 @@ public record WeightedEdges(Edges edges, double[] weights) {
         out[j + k] -= pull;
       }
     }
-    return DMatrixRMaj.wrap(z.numRows, width, out);
+    return product;
   }
 
   /** Each edge's squared length when node i stands at row i of Z. */

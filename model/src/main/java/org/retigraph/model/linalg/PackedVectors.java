@@ -11,6 +11,11 @@ import org.retigraph.model.data.Vectors;
  * OpenBLAS reads it in place. For one thread at a time.
  */
 public final class PackedVectors implements AutoCloseable {
+  /**
+   * Up to this many multiplications, OpenBLAS does not copy its operands; that is 3 times faster.
+   */
+  private static final long SMALL_PRODUCT = 1_000_000;
+
   private final int count;
   private final int width;
   private final FloatPointer values;
@@ -21,7 +26,6 @@ public final class PackedVectors implements AutoCloseable {
     values = new FloatPointer((long) count * width);
     centred.forEachBlock(
         (block, first) -> values.position((long) first * width).put(narrow(block)));
-    values.position(0);
   }
 
   public int count() {
@@ -34,20 +38,58 @@ public final class PackedVectors implements AutoCloseable {
 
   /** F B': each vector's products with the rows of B. */
   public DMatrixRMaj project(DMatrixRMaj b) {
+    int rank = b.numRows;
     return product(
         b,
         count,
-        b.numRows,
-        (in, out) -> Blas.product(count, b.numRows, width, values, false, in, true, 0, out));
+        rank,
+        (in, out) ->
+            forEachBlock(
+                rank,
+                (first, rows) ->
+                    Blas.product(
+                        rows,
+                        rank,
+                        width,
+                        values,
+                        false,
+                        in,
+                        true,
+                        0,
+                        out.position((long) first * rank))));
   }
 
   /** Y' F: for each column of Y, the sum of the vectors with those weights. */
   public DMatrixRMaj combine(DMatrixRMaj y) {
+    int rank = y.numCols;
     return product(
         y,
-        y.numCols,
+        rank,
         width,
-        (in, out) -> Blas.product(y.numCols, width, count, in, true, values, false, 0, out));
+        (in, out) ->
+            forEachBlock(
+                rank,
+                (first, rows) ->
+                    Blas.product(
+                        rank,
+                        width,
+                        rows,
+                        in.position((long) first * rank),
+                        true,
+                        values,
+                        false,
+                        first == 0 ? 0 : 1,
+                        out)));
+  }
+
+  /** Points {@code values} at each block of rows in turn. */
+  private void forEachBlock(int rank, BiConsumer<Integer, Integer> firstAndRows) {
+    long small = SMALL_PRODUCT / ((long) rank * width);
+    int step = small >= 8 ? (int) Math.min(64, small) : count;
+    for (int first = 0; first < count; first += step) {
+      values.position((long) first * width);
+      firstAndRows.accept(first, Math.min(step, count - first));
+    }
   }
 
   private static DMatrixRMaj product(
@@ -60,7 +102,7 @@ public final class PackedVectors implements AutoCloseable {
     try (FloatPointer in = new FloatPointer(narrow(factor));
         FloatPointer out = new FloatPointer(narrow.length)) {
       multiply.accept(in, out);
-      out.get(narrow);
+      out.position(0).get(narrow);
     }
     for (int i = 0; i < narrow.length; i++) {
       result.data[i] = narrow[i];

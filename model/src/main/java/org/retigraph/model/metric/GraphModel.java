@@ -53,6 +53,20 @@ public final class GraphModel implements Model {
     return new GraphModel(b, origin, voters, graph, Long.hashCode(seed));
   }
 
+  /** The same model with M divided by the square of a bandwidth. */
+  GraphModel widened(double bandwidth) {
+    if (bandwidth == 1) {
+      return this;
+    }
+    Voters nearer =
+        new Voters(
+            Dense.scaleRows(voters.points().copy(), row -> 1 / bandwidth),
+            voters.times(),
+            voters.weights());
+    return new GraphModel(
+        Dense.scaleRows(b.copy(), row -> 1 / bandwidth), origin, nearer, graph, seed);
+  }
+
   static GraphModel restore(State state, GraphSettings graph) {
     double[] times = state.vector("voter_times");
     ClassWeights weights =

@@ -4,8 +4,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import org.ejml.data.DMatrixRMaj;
+import org.jspecify.annotations.Nullable;
 import org.retigraph.model.Fit;
 import org.retigraph.model.Model;
+import org.retigraph.model.SolverReport;
 import org.retigraph.model.Trainer;
 import org.retigraph.model.data.Edges;
 import org.retigraph.model.data.Examples;
@@ -16,11 +18,27 @@ import org.retigraph.model.graph.Graphs;
 import org.retigraph.model.graph.Partners;
 import org.retigraph.model.linalg.Dense;
 
-/** The thesis's method: build a graph, learn its metric, and let neighbours vote. */
+/**
+ * The thesis's method: build a graph, learn its metric, and let neighbours vote.
+ *
+ * <p>A learner makes M just large enough to tell the training nodes apart, and a softer vote often
+ * carries over better to new ones. So when the learner is tuned, the vote's bandwidth is too.
+ */
 public record GraphTrainer(MetricLearner learner, GraphSettings graph) implements Trainer {
+  /** The vote weighs a neighbour by {@code exp(-d / bandwidth^2)}. */
+  private List<Double> bandwidths() {
+    return graph
+        .bandwidth()
+        .map(List::of)
+        .orElseGet(() -> learner.candidates().size() > 1 ? List.of(2.0, 1.0) : List.of(1.0));
+  }
+
   @Override
   public List<String> candidates() {
-    return learner.candidates();
+    return learner.candidates().stream()
+        .flatMap(
+            setting -> bandwidths().stream().map(bandwidth -> setting + " bandwidth=" + bandwidth))
+        .toList();
   }
 
   @Override
@@ -29,20 +47,22 @@ public record GraphTrainer(MetricLearner learner, GraphSettings graph) implement
     boolean rejoin = examples.edges().isEmpty() && graph.edges() == EdgeRule.NEAREST;
     MetricLearner.Solutions solutions = learner.start(joined, rejoin ? Effort.ROUGH : effort, seed);
     return new Fits() {
+      private int solved = -1;
+      private @Nullable GraphModel model;
+      private Optional<SolverReport> report = Optional.empty();
+
       @Override
       public Fit fit(int candidate) {
-        MetricLearner.Solution solution = solutions.solve(candidate);
-        if (rejoin) {
-          DMatrixRMaj points = Dense.project(examples.vectors(), solution.b()).toMatrix();
-          Edges nearest =
-              Graphs.nearest(partners(examples), points, (graph.trainingDegree() + 1) / 2);
-          try (MetricLearner.Solutions again =
-              learner.start(examples.withEdges(nearest), effort, seed)) {
-            solution = again.solve(candidate);
-          }
+        int setting = candidate / bandwidths().size();
+        if (model == null || setting != solved) {
+          MetricLearner.Solution first = solutions.solve(setting);
+          MetricLearner.Solution solution =
+              rejoin ? solveOnNearest(first, examples, setting, effort, seed) : first;
+          solved = setting;
+          model = GraphModel.of(solution.b(), examples, graph, seed);
+          report = Optional.of(solution.report());
         }
-        return new Fit(
-            GraphModel.of(solution.b(), examples, graph, seed), Optional.of(solution.report()));
+        return new Fit(model.widened(bandwidths().get(candidate % bandwidths().size())), report);
       }
 
       @Override
@@ -65,6 +85,15 @@ public record GraphTrainer(MetricLearner learner, GraphSettings graph) implement
           examples.withEdges(
               Graphs.byTime(partners(examples), examples.nodes().times(), graph.trainingDegree()));
     };
+  }
+
+  private MetricLearner.Solution solveOnNearest(
+      MetricLearner.Solution first, Examples examples, int setting, Effort effort, long seed) {
+    DMatrixRMaj points = Dense.project(examples.vectors(), first.b()).toMatrix();
+    Edges nearest = Graphs.nearest(partners(examples), points, (graph.trainingDegree() + 1) / 2);
+    try (MetricLearner.Solutions again = learner.start(examples.withEdges(nearest), effort, seed)) {
+      return again.solve(setting);
+    }
   }
 
   private Partners partners(Examples examples) {

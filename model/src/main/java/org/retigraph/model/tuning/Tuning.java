@@ -1,33 +1,69 @@
 package org.retigraph.model.tuning;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.retigraph.model.Fit;
+import org.retigraph.model.Model;
 import org.retigraph.model.Trainer;
+import org.retigraph.model.data.ClassWeights;
 import org.retigraph.model.data.DataException;
 import org.retigraph.model.data.Examples;
+import org.retigraph.model.data.Labels;
+import org.retigraph.model.data.Nodes;
 import org.retigraph.model.data.Rows;
+import org.retigraph.model.data.State;
 
-/** Chooses among a trainer's candidates by folds inside the training examples, then trains. */
+/**
+ * Trains a model whose settings are chosen by folds inside the training examples: the candidate by
+ * AUC, and then its threshold by balanced accuracy. A trainer with one candidate is taken as it is.
+ */
 public final class Tuning {
   private static final int FOLDS = 4;
 
   /** Once this many nodes have been held out, more folds would not change the choice. */
   private static final int ENOUGH_HELD_OUT = 4000;
 
+  /** A metric of more directions than this is slow to refine, and must earn its keep. */
+  private static final int LOW_RANK = 12;
+
+  /** What the inner folds are to judge. */
+  public enum Goal {
+    /** Rank firing above silence, and cut where the two kinds of error matter equally. */
+    BALANCED_ACCURACY,
+    /** Rank firing above silence, and leave the model's own threshold. */
+    RANKING
+  }
+
   /**
    * A model trained on all the examples.
    *
    * @param choice the candidate's description
-   * @param innerAuc its AUC on the inner folds; empty if there was nothing to choose
+   * @param innerScore its AUC on the inner folds; empty if there was nothing to choose
    */
-  public record Tuned(Fit fit, String choice, OptionalDouble innerAuc) {}
+  public record Tuned(Fit fit, String choice, OptionalDouble innerScore) {}
+
+  /** One candidate's scores for each inner fold's held-out examples. */
+  private record Trial(int candidate, List<double[]> scores, double merit) {}
 
   private Tuning() {}
 
+  /** Trains for balanced accuracy if the examples are balanced. */
   public static Tuned train(Trainer trainer, Examples examples, Splitter splitter, long seed) {
+    return train(
+        trainer,
+        examples,
+        splitter,
+        examples.balanced() ? Goal.BALANCED_ACCURACY : Goal.RANKING,
+        seed);
+  }
+
+  public static Tuned train(
+      Trainer trainer, Examples examples, Splitter splitter, Goal goal, long seed) {
     if (!examples.labels().vary()) {
       throw new DataException(
           "All "
@@ -35,45 +71,94 @@ public final class Tuning {
               + " training examples have the same label, so there is nothing to learn. Give"
               + " examples of both classes.");
     }
-    List<String> candidates = trainer.candidates();
-    double[] aucs =
-        candidates.size() > 1 ? compare(trainer, examples, splitter, seed) : new double[1];
-    int best = 0;
-    for (int candidate = 1; candidate < aucs.length; candidate++) {
-      if (aucs[candidate] > aucs[best] + 1e-9) {
-        best = candidate;
-      }
-    }
+    List<Split> splits =
+        trainer.candidates().size() > 1 ? usableSplits(examples, splitter) : List.of();
+    Optional<Trial> best =
+        splits.isEmpty() ? Optional.empty() : Optional.of(search(trainer, examples, splits, seed));
+    double threshold =
+        best.filter(trial -> goal == Goal.BALANCED_ACCURACY)
+            .map(
+                trial ->
+                    Threshold.choose(
+                        trial.scores().stream().flatMapToDouble(Arrays::stream).toArray(),
+                        examples
+                            .labels()
+                            .select(
+                                splits.stream()
+                                    .flatMapToInt(split -> Arrays.stream(split.test()))
+                                    .toArray())))
+            .orElse(0.0);
+    int candidate = best.map(Trial::candidate).orElse(0);
     try (Trainer.Fits fits = trainer.start(examples, Trainer.Effort.FULL, seed)) {
+      Fit fit = fits.fit(candidate);
       return new Tuned(
-          fits.fit(best),
-          candidates.get(best),
-          aucs.length > 1 ? OptionalDouble.of(aucs[best]) : OptionalDouble.empty());
+          new Fit(Threshold.moved(fit.model(), threshold), fit.report()),
+          trainer.candidates().get(candidate),
+          best.stream().mapToDouble(Trial::merit).findFirst());
     }
   }
 
-  private static double[] compare(
-      Trainer trainer, Examples examples, Splitter splitter, long seed) {
-    Ranking[] rankings = new Ranking[trainer.candidates().size()];
-    Arrays.fill(rankings, Ranking.NONE);
+  /** Rebuilds a model that {@link #train} made from its state. */
+  public static Model restore(Trainer trainer, State state) {
+    return Threshold.restore(trainer.restore(state), state);
+  }
+
+  private static List<Split> usableSplits(Examples examples, Splitter splitter) {
+    Labels labels = examples.labels();
+    List<Split> usable = new ArrayList<>();
     int heldOut = 0;
-    for (Split split : splitter.split(examples.nodes().times(), examples.labels(), FOLDS)) {
-      Examples train = examples.select(split.train());
-      Examples test =
-          new Examples(examples.nodes(), examples.labels(), false, Optional.empty())
-              .select(Rows.thinned(split.test(), 2 * ENOUGH_HELD_OUT));
-      if (heldOut >= ENOUGH_HELD_OUT || !train.labels().vary() || !test.labels().vary()) {
-        continue;
+    for (Split split : splitter.split(examples.nodes().times(), labels, FOLDS)) {
+      int[] test = Rows.thinned(split.test(), 2 * ENOUGH_HELD_OUT);
+      if (heldOut < ENOUGH_HELD_OUT
+          && labels.select(split.train()).vary()
+          && labels.select(test).vary()) {
+        usable.add(new Split(split.train(), test));
+        heldOut += test.length;
       }
-      try (Trainer.Fits fits = trainer.start(train, Trainer.Effort.ROUGH, seed)) {
-        for (int candidate = 0; candidate < rankings.length; candidate++) {
-          rankings[candidate] =
-              rankings[candidate].plus(
-                  Ranking.of(fits.fit(candidate).model().score(test.nodes()), test.weights()));
+    }
+    return usable;
+  }
+
+  private static Trial search(Trainer trainer, Examples examples, List<Split> splits, long seed) {
+    int count = trainer.candidates().size();
+    List<List<double[]>> scores =
+        Stream.<List<double[]>>generate(ArrayList::new).limit(count).toList();
+    Trial best = new Trial(0, List.of(), Double.NEGATIVE_INFINITY);
+    // One large fold is both precise and slow, so there the search may end early.
+    boolean impatient = splits.size() == 1 && splits.get(0).test().length >= ENOUGH_HELD_OUT;
+    for (int fold = 0; fold < splits.size(); fold++) {
+      Nodes test = examples.nodes().select(splits.get(fold).test());
+      try (Trainer.Fits fits =
+          trainer.start(examples.select(splits.get(fold).train()), Trainer.Effort.ROUGH, seed)) {
+        for (int candidate = 0; candidate < count; candidate++) {
+          Fit fit = fits.fit(candidate);
+          scores.get(candidate).add(fit.model().score(test));
+          if (fold < splits.size() - 1) {
+            continue;
+          }
+          double merit = auc(scores.get(candidate), splits, examples.labels());
+          // Among candidates that are as good as each other, the simplest stays.
+          if (merit > best.merit() + 1e-3) {
+            best = new Trial(candidate, scores.get(candidate), merit);
+          } else if (impatient
+              && candidate > best.candidate() + 1
+              && fit.report().filter(report -> report.rank() > LOW_RANK).isPresent()) {
+            break;
+          }
         }
       }
-      heldOut += test.count();
     }
-    return Arrays.stream(rankings).mapToDouble(Ranking::auc).toArray();
+    return best;
+  }
+
+  private static double auc(List<double[]> scores, List<Split> splits, Labels labels) {
+    return IntStream.range(0, splits.size())
+        .mapToObj(
+            fold ->
+                Ranking.of(
+                    scores.get(fold),
+                    ClassWeights.of(labels.select(splits.get(fold).test()), false)))
+        .reduce(Ranking.NONE, Ranking::plus)
+        .auc();
   }
 }

@@ -133,7 +133,11 @@ class BglrTest extends TrainerContract<BglrSettings> {
     MetricLearner.Solution solution =
         solve(
             new BglrSettings(
-                Optional.of(1.0), Optional.empty(), BglrSettings.Optimiser.THESIS, Optional.of(6)),
+                Optional.of(1.0),
+                Optional.empty(),
+                Optional.empty(),
+                Optional.of(6),
+                BglrSettings.Preset.THESIS),
             examples);
     double[] start = new SplittableRandom(0).doubles((long) width * width, 0, 0.014142).toArray();
     assertThat(solution.b().data)
@@ -148,8 +152,9 @@ class BglrTest extends TrainerContract<BglrSettings> {
                     new BglrSettings(
                         Optional.empty(),
                         Optional.of(1.01),
-                        BglrSettings.Optimiser.LBFGS,
-                        Optional.empty()),
+                        Optional.empty(),
+                        Optional.empty(),
+                        BglrSettings.Preset.DEFAULT),
                     examples)
                 .b()
                 .numRows)
@@ -159,8 +164,9 @@ class BglrTest extends TrainerContract<BglrSettings> {
                 new BglrSettings(
                     Optional.of(1.0),
                     Optional.empty(),
-                    BglrSettings.Optimiser.LBFGS,
-                    Optional.of(1)),
+                    Optional.empty(),
+                    Optional.of(1),
+                    BglrSettings.Preset.DEFAULT),
                 examples)
             .report();
     assertThat(cut.converged()).isFalse();

@@ -36,7 +36,7 @@ import org.retigraph.model.tuning.Tuning;
 
 class GraphModelTest {
   private static GraphSettings graph(EdgeRule rule, int dv, Optional<Integer> dvt, int pool) {
-    return new GraphSettings(rule, Optional.empty(), dv, dvt, false, pool);
+    return new GraphSettings(rule, Optional.empty(), dv, dvt, false, pool, Optional.empty());
   }
 
   @Test

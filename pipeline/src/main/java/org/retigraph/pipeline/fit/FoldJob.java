@@ -49,7 +49,8 @@ public record FoldJob(Features features, Method method, Response response, Fold 
     Dataset data =
         new Dataset(
             Nodes.of(features.timeline()), features.units(), response.shares(), Optional.empty());
-    return method.train(data, fold.train(), folds.balance(), folds.splitter(), seed());
+    return method.train(
+        data, fold.train(), folds.balance(), folds.splitter(), folds.goal(), seed());
   }
 
   public FoldResult run() {
@@ -68,7 +69,7 @@ public record FoldJob(Features features, Method method, Response response, Fold 
     return new FoldResult(
         scores,
         tuned.choice(),
-        tuned.innerAuc().orElse(Double.NaN),
+        tuned.innerScore().orElse(Double.NaN),
         tuned.fit().report(),
         trained.loadings().map(Loadings::importance).orElse(new double[0]),
         trained.seconds() + (System.nanoTime() - start) / 1e9);

@@ -30,7 +30,12 @@ public record Method(String name, Trainer trainer, TransformChain transforms, St
   private static final long MOST_KEPT_VALUES = 8 << 20;
 
   public Trained train(
-      Dataset data, int[] trainingRows, Balance balance, Splitter inner, long seed) {
+      Dataset data,
+      int[] trainingRows,
+      Balance balance,
+      Splitter inner,
+      Tuning.Goal goal,
+      long seed) {
     long start = System.nanoTime();
     Labels given = new Labels(Rows.pick(data.shares(), trainingRows));
     int[] chosen =
@@ -51,7 +56,7 @@ public record Method(String name, Trainer trainer, TransformChain transforms, St
             labels,
             balance == Balance.WEIGHT,
             data.edges().map(edges -> edges.among(rows, data.shares().length)));
-    Tuning.Tuned tuned = Tuning.train(trainer, examples, inner, seed);
+    Tuning.Tuned tuned = Tuning.train(trainer, examples, inner, goal, seed);
     double seconds = (System.nanoTime() - start) / 1e9;
     Model model = tuned.fit().model();
     Optional<Loadings> loadings =

@@ -11,6 +11,7 @@ import org.retigraph.model.data.Labels;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.tuning.Split;
 import org.retigraph.model.tuning.Splitter;
+import org.retigraph.model.tuning.Tuning;
 import org.retigraph.pipeline.support.Digest;
 
 /** A protocol applied to a timeline: the outer folds, and how to tune inside each. */
@@ -20,6 +21,12 @@ public record Folds(Protocol protocol, ProtocolSettings settings, Timeline timel
 
   public Balance balance() {
     return settings.balance().orElse(protocol == Protocol.THESIS ? Balance.SAMPLE : Balance.WEIGHT);
+  }
+
+  public Tuning.Goal goal() {
+    return balance() != Balance.NONE && settings.tuneThreshold()
+        ? Tuning.Goal.BALANCED_ACCURACY
+        : Tuning.Goal.RANKING;
   }
 
   public int gap() {
@@ -40,6 +47,8 @@ public record Folds(Protocol protocol, ProtocolSettings settings, Timeline timel
   /** Stands for {@link #splitter()} and the balance in cache keys. */
   public String fingerprint() {
     return balance()
+        + " "
+        + goal()
         + (inBlocks() ? " blocked " + gap() + " " + timeline.period() : " stratified " + seed);
   }
 

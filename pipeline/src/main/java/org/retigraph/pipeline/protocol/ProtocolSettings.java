@@ -14,6 +14,7 @@ import java.util.Optional;
  * @param repeat the one repeat to use; if empty, all (blocked) or number 1 (thesis)
  * @param frames the frames to use; if empty, all
  * @param balance if empty, by weight (blocked) or by sampling (thesis)
+ * @param tuneThreshold whether a tuned model's threshold may be moved on the inner folds too
  */
 public record ProtocolSettings(
     int folds,
@@ -24,7 +25,8 @@ public record ProtocolSettings(
     int validationSets,
     Optional<Integer> repeat,
     Optional<FrameRange> frames,
-    Optional<Balance> balance) {
+    Optional<Balance> balance,
+    boolean tuneThreshold) {
   public static final ProtocolSettings DEFAULT =
       new ProtocolSettings(
           10,
@@ -35,7 +37,8 @@ public record ProtocolSettings(
           1,
           Optional.empty(),
           Optional.empty(),
-          Optional.empty());
+          Optional.empty(),
+          true);
 
   public ProtocolSettings {
     if (folds < 2 || folds > 1000 || train.orElse(2) < 2 || validation < 2) {

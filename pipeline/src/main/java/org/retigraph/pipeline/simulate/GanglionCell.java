@@ -24,12 +24,12 @@ public record GanglionCell(double row, double column, double sigma, int polarity
   private static final double SURROUND_WEIGHT = 0.6;
 
   /** In standard deviations of the filtered stimulus. */
-  private static final double THRESHOLD = 1.2;
+  private static final double THRESHOLD = 1.7;
 
-  private static final double SHARPNESS = 5;
+  private static final double SHARPNESS = 10;
 
   /** Spikes in each frame, for each standard deviation above the threshold, and at rest. */
-  private static final double GAIN = 0.9;
+  private static final double GAIN = 4;
 
   private static final double SPONTANEOUS = 0.002;
 
@@ -76,7 +76,7 @@ public record GanglionCell(double row, double column, double sigma, int polarity
   double[] rates(double[] drive) {
     double[] kernel =
         IntStream.rangeClosed(0, (int) (6 * latency))
-            .mapToDouble(lag -> lobe(lag / latency) - 0.4 * lobe(lag / (2 * latency)))
+            .mapToDouble(lag -> lobe(lag / latency) - 0.45 * lobe(lag / (2 * latency)))
             .toArray();
     double[] filtered = new double[drive.length];
     for (int t = 0; t < drive.length; t++) {
