@@ -61,7 +61,7 @@ public record Glmnn(Method method, GlmnnSettings settings, Optional<Integer> deg
     MarginProblem problem = problem(span.coordinates(), triplets);
     return solutions(
         problem,
-        white -> new SdpSolver(problem, white, effort, settings.steps().orElse(20_000), random),
+        white -> new SdpSolver(problem, white, effort, settings.steps(), random),
         span::expand);
   }
 

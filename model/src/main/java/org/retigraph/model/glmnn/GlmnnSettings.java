@@ -9,7 +9,8 @@ import java.util.Optional;
  * @param gamma their margin
  * @param mu the weight of tr(M), in the features' own units; if empty, it is tuned
  * @param changeBasis whether GDPA goes on in a new basis when its alignment stalls
- * @param steps the most L-BFGS steps, or for GDPA the most linear programs; if empty, 20000 and 30
+ * @param steps the most L-BFGS steps, or for GDPA the most linear programs; if empty, from 200 to
+ *     20000 steps by the size of the table, and 30 programs
  */
 public record GlmnnSettings(
     double rho, double gamma, Optional<Double> mu, boolean changeBasis, Optional<Integer> steps) {

@@ -1,6 +1,7 @@
 package org.retigraph.model.glmnn;
 
 import java.util.Arrays;
+import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
@@ -54,13 +55,17 @@ final class SdpSolver implements MarginSolver {
       MarginProblem problem,
       Whitening whitening,
       Trainer.Effort effort,
-      int mostSteps,
+      Optional<Integer> steps,
       SplittableRandom random) {
     this.problem = problem;
     this.whitening = whitening;
     this.random = random;
     full = effort == Trainer.Effort.FULL;
-    this.mostSteps = full ? mostSteps : Math.min(mostSteps, roughSteps(problem));
+    // A step's cost follows the table's size, so a large table gets fewer unless more are asked
+    // for.
+    int values = problem.points().getNumElements();
+    int fullSteps = steps.orElse(stepsWithin(6e9 / values, 200, 20_000));
+    mostSteps = full ? fullSteps : Math.min(fullSteps, stepsWithin(5e8 / values, 20, 100));
     alongAxes = new PackedVectors(Dense.project(Vectors.of(problem.points()), whitening.axes()));
     last = new DMatrixRMaj(0, problem.width());
     u = problem.allActive();
@@ -109,9 +114,8 @@ final class SdpSolver implements MarginSolver {
     }
   }
 
-  /** Fewer on a large table, where each is dear and the choice among candidates is clear sooner. */
-  private static int roughSteps(MarginProblem problem) {
-    return Math.max(20, Math.min(100, 500_000_000 / problem.points().getNumElements()));
+  private static int stepsWithin(double affordable, int least, int most) {
+    return (int) Math.max(least, Math.min(most, affordable));
   }
 
   /** How many rows a round may add. A weak penalty on noisy features asks for a high rank. */
