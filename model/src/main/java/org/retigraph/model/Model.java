@@ -1,5 +1,6 @@
 package org.retigraph.model;
 
+import java.util.List;
 import java.util.Optional;
 import org.ejml.data.DMatrixRMaj;
 import org.retigraph.model.data.Nodes;
@@ -22,5 +23,10 @@ public interface Model {
    */
   default Optional<DMatrixRMaj> directions() {
     return Optional.empty();
+  }
+
+  /** The training nodes that could vote on a vector, if the model is a graph. */
+  default List<Voter> voters(double[] vector) {
+    return List.of();
   }
 }

@@ -4,6 +4,7 @@ import org.ejml.data.DMatrixRMaj;
 import org.ejml.data.DMatrixSparseCSC;
 import org.ejml.data.DMatrixSparseTriplet;
 import org.ejml.ops.DConvertMatrixStruct;
+import org.ejml.sparse.csc.CommonOps_DSCC;
 import org.retigraph.model.data.Edges;
 import org.retigraph.model.linalg.Dense;
 
@@ -52,6 +53,14 @@ public record WeightedEdges(Edges edges, double[] weights) {
       }
     }
     return product;
+  }
+
+  /** Each row of Z less the weighted mean of its neighbours' rows; 0 for a node that has none. */
+  public DMatrixRMaj highPass(DMatrixRMaj z) {
+    DMatrixSparseCSC laplacian = laplacianPlus(new double[z.numRows]);
+    return Dense.scaleRows(
+        CommonOps_DSCC.mult(laplacian, z, null),
+        node -> laplacian.get(node, node) > 0 ? 1 / laplacian.get(node, node) : 0);
   }
 
   /** Each edge's squared length when node i stands at row i of Z. */

@@ -3,8 +3,10 @@ package org.retigraph.model.metric;
 import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
 import org.retigraph.model.Model;
+import org.retigraph.model.Voter;
 import org.retigraph.model.data.ClassWeights;
 import org.retigraph.model.data.Edges;
 import org.retigraph.model.data.Examples;
@@ -118,5 +120,20 @@ public final class GraphModel implements Model {
   @Override
   public Optional<DMatrixRMaj> directions() {
     return Optional.of(b.copy());
+  }
+
+  @Override
+  public List<Voter> voters(double[] vector) {
+    DMatrixRMaj query = embed(Vectors.of(DMatrixRMaj.wrap(1, vector.length, vector)), origin, b);
+    ClassWeights weights = voters.weights();
+    return IntStream.range(0, weights.count())
+        .mapToObj(
+            j ->
+                new Voter(
+                    voters.times()[j],
+                    Dense.squaredDistance(query, 0, voters.points(), j),
+                    weights.firing()[j],
+                    weights.silent()[j]))
+        .toList();
   }
 }

@@ -1,10 +1,12 @@
 package org.retigraph.model.tuning;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
 import org.retigraph.model.Model;
+import org.retigraph.model.Voter;
 import org.retigraph.model.data.ClassWeights;
 import org.retigraph.model.data.Labels;
 import org.retigraph.model.data.Nodes;
@@ -82,5 +84,10 @@ record Threshold(Model model, double cut) implements Model {
   @Override
   public Optional<DMatrixRMaj> directions() {
     return model.directions();
+  }
+
+  @Override
+  public List<Voter> voters(double[] vector) {
+    return model.voters(vector);
   }
 }

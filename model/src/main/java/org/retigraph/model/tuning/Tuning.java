@@ -88,7 +88,8 @@ public final class Tuning {
                                     .flatMapToInt(split -> Arrays.stream(split.test()))
                                     .toArray())))
             .orElse(0.0);
-    int candidate = best.map(Trial::candidate).orElse(0);
+    // With too little data for any inner fold, the middle of the range is the safest guess.
+    int candidate = best.map(Trial::candidate).orElse(trainer.candidates().size() / 2);
     try (Trainer.Fits fits = trainer.start(examples, Trainer.Effort.FULL, seed)) {
       Fit fit = fits.fit(candidate);
       return new Tuned(

@@ -73,8 +73,10 @@ public final class Main {
     return List.of(
         new DemoCommand(),
         new RunCommand(),
+        new SweepCommand(),
         new ExtractCommand(),
         new SimulateCommand(),
+        new FetchCommand(),
         new ListCommand(),
         new CacheCommand());
   }

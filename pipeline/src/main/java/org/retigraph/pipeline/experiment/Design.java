@@ -5,8 +5,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.stream.Stream;
 import org.retigraph.pipeline.protocol.Protocol;
+import org.retigraph.pipeline.response.TargetSpec;
 import org.retigraph.pipeline.settings.Names;
-import org.retigraph.pipeline.target.TargetSpec;
 
 /** What an experiment compares, and how. */
 public record Design(

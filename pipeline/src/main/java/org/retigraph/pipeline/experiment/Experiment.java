@@ -17,6 +17,7 @@ import org.retigraph.model.TrainerProvider;
 import org.retigraph.model.graph.GraphSettings;
 import org.retigraph.model.transform.TransformChain;
 import org.retigraph.pipeline.features.FeatureSettings;
+import org.retigraph.pipeline.fetch.Published;
 import org.retigraph.pipeline.fit.Method;
 import org.retigraph.pipeline.movie.MovieSettings;
 import org.retigraph.pipeline.protocol.ProtocolSettings;
@@ -29,6 +30,9 @@ import org.retigraph.pipeline.support.Journal;
 
 /** Everything that decides a result: inputs, design and settings. Immutable. */
 public record Experiment(Workspace workspace, Settings settings) {
+  /** A path that starts with this lies in the folder that {@code retigraph fetch} fills. */
+  private static final String DOWNLOADS = "@downloads/";
+
   private static final List<String> STIMULI = List.of("movie", "features", "images");
 
   /** The defaults, in the standard workspace. */
@@ -55,7 +59,10 @@ public record Experiment(Workspace workspace, Settings settings) {
         .catalog()
         .models()
         .forEach(provider -> groups.add(new Group(provider.group(), provider.defaults())));
-    return new Experiment(workspace, new Settings(groups.stream().distinct().toList()));
+    return new Experiment(
+        workspace,
+        new Settings(groups.stream().distinct().toList())
+            .with(Published.settingsFrom(workspace.downloads()), Path::of));
   }
 
   /** A copy with one option or setting changed, by its name on the command line. */
@@ -80,9 +87,7 @@ public record Experiment(Workspace workspace, Settings settings) {
     if (STIMULI.stream().anyMatch(changes::containsKey)) {
       STIMULI.forEach(key -> all.putIfAbsent(key, Values.AUTO));
     }
-    Experiment changed =
-        new Experiment(
-            workspace, settings.with(all, text -> base.resolve(text).toAbsolutePath().normalize()));
+    Experiment changed = new Experiment(workspace, settings.with(all, text -> resolve(text, base)));
     if (changes.containsKey("extractor") && changed.inputs().features().isPresent()) {
       throw new InputException(
           "--features are ready vectors, so no extractor can run. Leave out --extractor, or give"
@@ -92,6 +97,19 @@ public record Experiment(Workspace workspace, Settings settings) {
     Objects.requireNonNull(changed.groupsInUse());
     Objects.requireNonNull(changed.transforms());
     return changed;
+  }
+
+  private Path resolve(String text, Path base) {
+    return (text.startsWith(DOWNLOADS)
+            ? workspace.downloads().resolve(text.substring(DOWNLOADS.length()))
+            : base.resolve(text))
+        .toAbsolutePath()
+        .normalize();
+  }
+
+  /** Refuses an input that {@code retigraph fetch} has yet to bring, and says how to get it. */
+  public void requireDownloads() {
+    files().forEach(file -> Published.requireFetched(file, workspace.downloads().normalize()));
   }
 
   public Inputs inputs() {

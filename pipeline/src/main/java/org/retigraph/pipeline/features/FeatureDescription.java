@@ -2,7 +2,7 @@ package org.retigraph.pipeline.features;
 
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -16,7 +16,6 @@ import org.retigraph.pipeline.io.Sidecar;
 /**
  * The JSON beside a features file; format version 1.
  *
- * @param settings how the vectors were made, by the keys of an experiment
  * @param blankRows rows in which the extractor found nothing to describe
  * @param keypoints those of each row that has any, by row
  * @param images for still images, each row's position among all the images of their source
@@ -30,7 +29,7 @@ public record FeatureDescription(
     int window,
     Optional<FrameSize> size,
     Optional<String> rate,
-    Map<String, String> settings,
+    Recipe recipe,
     List<Feature> layout,
     List<Integer> blankRows,
     SortedMap<Integer, List<Keypoint>> keypoints,
@@ -39,7 +38,7 @@ public record FeatureDescription(
   static final int VERSION = 1;
 
   public FeatureDescription {
-    settings = new TreeMap<>(settings);
+    Objects.requireNonNull(recipe, "it has no recipe");
     blankRows = List.copyOf(blankRows);
     keypoints = new TreeMap<>(keypoints);
     rate.ifPresent(FrameRate::parse);

@@ -10,7 +10,6 @@ import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
@@ -50,10 +49,7 @@ public final class FeatureWriter {
 
   /** Writes the parts side by side, for the frames that all of them have. */
   public FeatureInfo write(
-      List<Part> parts,
-      Map<String, String> settings,
-      Optional<FrameRate> rate,
-      Optional<List<Integer>> images) {
+      List<Part> parts, Recipe recipe, Optional<FrameRate> rate, Optional<List<Integer>> images) {
     FeatureInfo info = FeatureInfo.joined(parts.stream().map(Part::info).toList());
     AtomicFile.write(
         file,
@@ -83,7 +79,7 @@ public final class FeatureWriter {
             info.window(),
             info.size(),
             rate.map(FrameRate::toString),
-            settings,
+            recipe,
             info.layout().features(),
             List.copyOf(blankRows),
             keypoints,

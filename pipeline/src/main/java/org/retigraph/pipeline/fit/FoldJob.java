@@ -10,8 +10,8 @@ import org.retigraph.pipeline.cache.Cache;
 import org.retigraph.pipeline.features.Features;
 import org.retigraph.pipeline.protocol.Fold;
 import org.retigraph.pipeline.protocol.Folds;
+import org.retigraph.pipeline.response.Response;
 import org.retigraph.pipeline.support.Digest;
-import org.retigraph.pipeline.target.Response;
 
 /** One unit of work: train on a fold's training frames, then score its test frames. */
 public record FoldJob(Features features, Method method, Response response, Fold fold, Folds folds) {
@@ -45,12 +45,14 @@ public record FoldJob(Features features, Method method, Response response, Fold 
     return response.labels(fold.train()).vary();
   }
 
+  public Dataset data() {
+    return new Dataset(
+        Nodes.of(features.timeline()), features.units(), response.shares(), Optional.empty());
+  }
+
   public Trained train() {
-    Dataset data =
-        new Dataset(
-            Nodes.of(features.timeline()), features.units(), response.shares(), Optional.empty());
     return method.train(
-        data, fold.train(), folds.balance(), folds.splitter(), folds.goal(), seed());
+        data(), fold.train(), folds.balance(), folds.splitter(), folds.goal(), seed());
   }
 
   public FoldResult run() {

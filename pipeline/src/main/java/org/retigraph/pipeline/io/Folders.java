@@ -31,10 +31,4 @@ public final class Folders {
       }
     }
   }
-
-  /** A user's text as one harmless part of a file name. */
-  public static String safeName(String text) {
-    String safe = text.replaceAll("[^A-Za-z0-9+_-]+", "-").replaceAll("^-+|-+$", "");
-    return safe.isEmpty() ? "x" : safe.substring(0, Math.min(48, safe.length()));
-  }
 }

@@ -6,8 +6,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.retigraph.pipeline.run.Evaluation;
 import org.retigraph.pipeline.run.Results;
 import org.retigraph.pipeline.run.TargetResult;
@@ -63,6 +66,50 @@ public final class Summary {
         + "\n";
   }
 
+  /** One line for each model of each combination, beside its controls. */
+  public static List<List<String>> sweepRows(List<Labelled> all) {
+    List<String> keys =
+        all.get(0).varied().keySet().stream()
+            .filter(key -> !Set.of("target", "features", "extractor", "model").contains(key))
+            .toList();
+    List<List<String>> rows = new ArrayList<>();
+    rows.add(
+        Stream.concat(
+                keys.stream(),
+                Stream.of(
+                    "target",
+                    "features",
+                    "model",
+                    "balanced accuracy",
+                    "clock",
+                    "ceiling",
+                    "seconds for each fit"))
+            .toList());
+    for (Labelled labelled : all) {
+      for (TargetResult target : labelled.results().targets()) {
+        Function<String, String> control =
+            name ->
+                text(
+                    target.control(name).map(score -> score.headline().value()).orElse(Double.NaN));
+        for (Evaluation model : target.models()) {
+          rows.add(
+              Stream.concat(
+                      keys.stream().map(key -> labelled.varied().getOrDefault(key, "")),
+                      Stream.of(
+                          target.name(),
+                          model.features(),
+                          model.model(),
+                          text(model.score().headline().interval()),
+                          control.apply(TargetResult.CLOCK),
+                          control.apply(TargetResult.CEILING),
+                          text(model.seconds() / model.folds().size())))
+                  .toList());
+        }
+      }
+    }
+    return rows;
+  }
+
   /** The answer in words. */
   public static List<String> sentences(Results results) {
     if (results.targets().size() <= FEW_TARGETS) {
@@ -104,8 +151,8 @@ public final class Summary {
         features,
         model,
         text(score.headline().interval()),
-        text(score.rates().missed()),
-        text(score.rates().falseAlarm()),
+        text(score.missed().value()),
+        text(score.falseAlarm().value()),
         text(score.auc()),
         difference,
         verdict);

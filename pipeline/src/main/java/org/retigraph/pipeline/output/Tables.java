@@ -28,11 +28,7 @@ public final class Tables {
   private Tables() {}
 
   public static void write(List<Labelled> all, Path folder) throws IOException {
-    // A varied key such as "model" already has its column, or at least that column's name.
-    List<String> varied =
-        all.get(0).varied().keySet().stream()
-            .map(key -> NAMES.contains(key) ? "vary." + key : key)
-            .toList();
+    List<String> varied = variedColumns(all);
     try (CsvFile scores =
             open(
                 folder.resolve("scores.csv"),
@@ -78,6 +74,13 @@ public final class Tables {
     }
   }
 
+  /** The name of a varied key such as "model" is taken, so its column is "vary.model". */
+  static List<String> variedColumns(List<Labelled> all) {
+    return all.get(0).varied().keySet().stream()
+        .map(key -> NAMES.contains(key) ? "vary." + key : key)
+        .toList();
+  }
+
   private static CsvFile open(Path file, String columns, List<String> varied) throws IOException {
     return new CsvFile(
         file, Stream.of(NAMES, List.of(columns.split(",")), varied).flatMap(List::stream).toList());
@@ -96,16 +99,16 @@ public final class Tables {
 
   private static List<Object> scoreCells(Score score, double seconds, Object... more) {
     Interval headline = score.headline().interval();
-    Rates rates = score.rates();
+
     return rounded(
         Stream.concat(
                 Stream.of(
                     headline.value(),
                     headline.low(),
                     headline.high(),
-                    rates.accuracy(),
-                    rates.missed(),
-                    rates.falseAlarm(),
+                    score.accuracy(),
+                    score.missed().value(),
+                    score.falseAlarm().value(),
                     score.auc(),
                     seconds),
                 Arrays.stream(more))

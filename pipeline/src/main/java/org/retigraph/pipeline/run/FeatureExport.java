@@ -35,7 +35,7 @@ public final class FeatureExport {
           sources.stream()
               .map(source -> new FeatureWriter.Part(source.info(), source::stream))
               .toList(),
-          stimulus.recipe(sources),
+          stimulus.recipe(sources, resources.journal()),
           stimulus.rate(),
           Optional.empty());
     }
@@ -68,7 +68,7 @@ public final class FeatureExport {
             .toList();
     return writer.write(
         parts,
-        stimulus.recipe(sources),
+        stimulus.recipe(sources, resources.journal()),
         Optional.empty(),
         Optional.of(Arrays.stream(kept).mapToObj(stimulus::id).toList()));
   }

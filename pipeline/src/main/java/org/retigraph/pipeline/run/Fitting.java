@@ -1,6 +1,5 @@
 package org.retigraph.pipeline.run;
 
-import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
@@ -9,35 +8,35 @@ import org.retigraph.model.SolverReport;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.fit.FoldJob;
 import org.retigraph.pipeline.fit.FoldResult;
-import org.retigraph.pipeline.protocol.Folds;
 import org.retigraph.pipeline.support.Journal;
 import org.retigraph.pipeline.support.Parallel;
 import org.retigraph.pipeline.support.Progress;
 
 /** Runs folds' jobs side by side, each through the cache. */
-final class Fitting {
+public final class Fitting {
   private Fitting() {}
 
-  /** For each entry, its folds' results. */
-  static List<List<FoldResult>> run(List<Entry> entries, Folds folds, Resources resources) {
-    List<FoldJob> jobs = entries.stream().flatMap(entry -> entry.jobs(folds).stream()).toList();
-    Iterator<FoldResult> results =
-        each(
-                jobs,
-                "Fitting",
-                resources,
-                job -> resources.cache().computeIfAbsent(job.key(), resources.journal(), job::run))
-            .iterator();
-    List<List<FoldResult>> byEntry = new ArrayList<>();
-    for (Entry entry : entries) {
-      List<FoldResult> own = entry.problem().folds().stream().map(fold -> results.next()).toList();
-      noteShortfall(
-          entry.title(),
-          own.stream().flatMap(result -> result.report().stream()).toList(),
-          resources.journal());
-      byEntry.add(own);
+  static List<FoldResult> run(List<FoldJob> jobs, Resources resources) {
+    return each(
+        jobs,
+        "Fitting",
+        resources,
+        job -> resources.cache().computeIfAbsent(job.key(), resources.journal(), job::run));
+  }
+
+  /** Takes one entry's results from all, and notes where they fall short. */
+  static List<FoldResult> take(Entry entry, Iterator<FoldResult> all, Journal journal) {
+    List<FoldResult> own = entry.problem().folds().stream().map(fold -> all.next()).toList();
+    noteShortfall(
+        entry.title(), own.stream().flatMap(result -> result.report().stream()).toList(), journal);
+    if (entry.method().trainer().candidates().size() > 1
+        && own.stream()
+            .anyMatch(result -> !result.choice().isEmpty() && Double.isNaN(result.innerAuc()))) {
+      journal.note(
+          "Some folds had too few frames or events to tune on, and used the middle of each range of"
+              + " settings.");
     }
-    return byEntry;
+    return own;
   }
 
   static <T> List<T> each(
@@ -61,7 +60,7 @@ final class Fitting {
                     }));
   }
 
-  static void noteShortfall(String title, List<SolverReport> reports, Journal journal) {
+  public static void noteShortfall(String title, List<SolverReport> reports, Journal journal) {
     double[] gaps =
         reports.stream()
             .filter(report -> !report.converged())

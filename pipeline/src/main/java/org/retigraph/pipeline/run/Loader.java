@@ -19,11 +19,11 @@ import org.retigraph.pipeline.movie.Stills;
 import org.retigraph.pipeline.protocol.FrameRange;
 import org.retigraph.pipeline.protocol.ProtocolSettings;
 import org.retigraph.pipeline.protocol.Timeline;
+import org.retigraph.pipeline.response.TargetSpec;
 import org.retigraph.pipeline.spikes.SpikeCounts;
 import org.retigraph.pipeline.spikes.SpikeFiles;
 import org.retigraph.pipeline.spikes.SpikeSettings;
 import org.retigraph.pipeline.spikes.Spikes;
-import org.retigraph.pipeline.target.TargetSpec;
 
 /** Opens recordings and loads features, each only once however many experiments use it. */
 public final class Loader {
@@ -42,6 +42,7 @@ public final class Loader {
 
   /** Opens the inputs and checks that they fit together. Nothing is extracted yet. */
   public Recording open(Experiment experiment) {
+    experiment.requireDownloads();
     return resources
         .journal()
         .timed(

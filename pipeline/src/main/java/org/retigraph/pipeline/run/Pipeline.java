@@ -1,18 +1,18 @@
 package org.retigraph.pipeline.run;
 
+import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.retigraph.pipeline.cache.Resources;
-import org.retigraph.pipeline.experiment.Design;
 import org.retigraph.pipeline.experiment.Experiment;
-import org.retigraph.pipeline.features.Features;
+import org.retigraph.pipeline.fit.FoldJob;
 import org.retigraph.pipeline.fit.FoldResult;
-import org.retigraph.pipeline.fit.Method;
-import org.retigraph.pipeline.protocol.Folds;
-import org.retigraph.pipeline.protocol.ProtocolSettings;
 import org.retigraph.pipeline.score.Bootstrap;
 import org.retigraph.pipeline.support.Parallel;
-import org.retigraph.pipeline.target.Target;
 
 /**
  * The stage chain.
@@ -23,47 +23,64 @@ import org.retigraph.pipeline.target.Target;
  * spikes - group --+
  * </pre>
  *
- * {@link Method} holds the stages from balance to train, which run once for each fold.
+ * {@link Plan} groups and splits. {@link Method} holds the stages from balance to train, which run
+ * once for each fold. {@link FinalModels} then explains.
  */
 public final class Pipeline {
   private Pipeline() {}
 
   /** Runs an experiment. It writes nothing but the cache. */
   public static Results run(Experiment experiment) {
-    Loader loader = new Loader(experiment.workspace().resources());
-    Recording recording = loader.open(experiment);
-    return run(recording, recording.stimulus().reach(), loader);
+    return run(List.of(experiment)).get(0);
   }
 
-  /** Runs one of several experiments that share a loader and are scored on the same frames. */
-  public static Results run(Recording recording, Reach reach, Loader loader) {
-    Experiment experiment = recording.experiment();
-    Design design = experiment.design();
-    Resources resources = loader.resources();
-
-    // Everything that can be refused comes before the slow stages.
-    List<Method> methods =
-        design.model().list().stream()
-            .map(name -> experiment.method(name, resources.journal()))
+  /** Runs experiments that are to be compared, in the first one's workspace. */
+  public static List<Results> run(List<Experiment> experiments) {
+    Loader loader = new Loader(experiments.get(0).workspace().resources());
+    List<Plan> plans = plan(experiments, loader);
+    List<List<Entry>> entries = plans.stream().map(plan -> plan.entries(loader)).toList();
+    List<FoldJob> jobs =
+        IntStream.range(0, plans.size())
+            .boxed()
+            .flatMap(
+                k ->
+                    entries.get(k).stream()
+                        .flatMap(entry -> entry.jobs(plans.get(k).folds()).stream()))
             .toList();
-    List<Target> targets = recording.targets();
-    Folds folds =
-        new Folds(
-            design.protocol(),
-            experiment.settings().get(ProtocolSettings.class),
-            loader.timeline(recording, reach),
-            design.seed());
-    folds.caveat().ifPresent(resources.journal()::note);
-    List<Problem> problems = Problem.of(targets, folds);
+    Iterator<FoldResult> fits = Fitting.run(jobs, loader.resources()).iterator();
+    return IntStream.range(0, plans.size())
+        .mapToObj(k -> score(plans.get(k), entries.get(k), fits, loader.resources()))
+        .toList();
+  }
 
-    List<Features> features = loader.features(recording.stimulus());
-    List<Entry> entries = Entry.all(problems, features, methods);
-    List<List<FoldResult>> fits = Fitting.run(entries, folds, resources);
+  /** Experiments on the same spikes share the longest reach, and so their frames and their gap. */
+  public static List<Plan> plan(List<Experiment> experiments, Loader loader) {
+    List<Recording> recordings = experiments.stream().map(loader::open).toList();
+    Function<Recording, List<Object>> kind =
+        recording ->
+            List.of(
+                recording.experiment().inputs().spikes(), recording.experiment().inputs().loop());
+    Map<List<Object>, Reach> reaches =
+        recordings.stream()
+            .collect(Collectors.toMap(kind, recording -> recording.stimulus().reach(), Reach::max));
+    return recordings.stream()
+        .map(
+            recording ->
+                Plan.of(
+                    recording, Objects.requireNonNull(reaches.get(kind.apply(recording))), loader))
+        .toList();
+  }
 
-    Bootstrap bootstrap = new Bootstrap(folds.timeline(), design.seed());
-    int each = entries.size() / problems.size();
-    List<Integer> starts = IntStream.range(0, problems.size()).mapToObj(k -> k * each).toList();
-    List<TargetResult> scored =
+  /** Takes this plan's fits, in the order of its jobs, from those of all plans. */
+  private static Results score(
+      Plan plan, List<Entry> entries, Iterator<FoldResult> fits, Resources resources) {
+    List<List<FoldResult>> byEntry =
+        entries.stream().map(entry -> Fitting.take(entry, fits, resources.journal())).toList();
+    Bootstrap bootstrap = new Bootstrap(plan.folds().timeline(), plan.folds().seed());
+    int each = entries.size() / plan.problems().size();
+    List<Integer> starts =
+        IntStream.range(0, plan.problems().size()).mapToObj(k -> k * each).toList();
+    List<TargetResult> targets =
         resources
             .journal()
             .timed(
@@ -76,9 +93,9 @@ public final class Pipeline {
                             TargetResult.of(
                                 entries.get(from).problem(),
                                 entries.subList(from, from + each),
-                                fits.subList(from, from + each),
-                                folds,
+                                byEntry.subList(from, from + each),
+                                plan.folds(),
                                 bootstrap)));
-    return new Results(recording, folds, scored, resources);
+    return new Results(plan.recording(), plan.folds(), targets, resources);
   }
 }

@@ -10,9 +10,9 @@ import org.retigraph.pipeline.fit.FoldResult;
 import org.retigraph.pipeline.fit.Method;
 import org.retigraph.pipeline.protocol.Fold;
 import org.retigraph.pipeline.protocol.Folds;
+import org.retigraph.pipeline.response.Response;
+import org.retigraph.pipeline.response.Target;
 import org.retigraph.pipeline.score.HeldOut;
-import org.retigraph.pipeline.target.Response;
-import org.retigraph.pipeline.target.Target;
 
 /**
  * One target, split into folds.

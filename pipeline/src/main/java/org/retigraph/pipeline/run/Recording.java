@@ -5,10 +5,10 @@ import java.util.Optional;
 import org.retigraph.pipeline.experiment.Design;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.protocol.ProtocolSettings;
+import org.retigraph.pipeline.response.Response;
+import org.retigraph.pipeline.response.Target;
+import org.retigraph.pipeline.response.Targets;
 import org.retigraph.pipeline.spikes.SpikeCounts;
-import org.retigraph.pipeline.target.Response;
-import org.retigraph.pipeline.target.Target;
-import org.retigraph.pipeline.target.Targets;
 
 /**
  * A stimulus and the response to it, frame by frame. The classes of images stand in for one cell.

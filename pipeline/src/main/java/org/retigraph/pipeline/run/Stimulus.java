@@ -19,6 +19,7 @@ import org.retigraph.pipeline.features.FeatureDescription;
 import org.retigraph.pipeline.features.FeatureFile;
 import org.retigraph.pipeline.features.FeatureSettings;
 import org.retigraph.pipeline.features.FeatureSource;
+import org.retigraph.pipeline.features.Recipe;
 import org.retigraph.pipeline.io.Source;
 import org.retigraph.pipeline.movie.MovieSettings;
 import org.retigraph.pipeline.movie.OpenMovie;
@@ -46,6 +47,7 @@ public record Stimulus(
   public static Stimulus open(Experiment experiment, OptionalInt frames, Resources resources) {
     Inputs inputs = experiment.inputs();
     Journal journal = resources.journal();
+    experiment.requireDownloads();
     if (inputs.features().isPresent()) {
       FeatureFile file =
           new FeatureFile(
@@ -140,15 +142,21 @@ public record Stimulus(
         .orElseThrow();
   }
 
-  /** How one feature set is made from a movie, by the keys of an experiment; empty if unknown. */
-  public Map<String, String> recipe(List<FeatureSource> set) {
+  /** How one feature set is made from a movie. */
+  public Recipe recipe(List<FeatureSource> set, Journal journal) {
     if (set.get(0) instanceof FeatureFile file) {
-      return file.description().map(FeatureDescription::settings).orElse(Map.of());
+      return file.description().map(FeatureDescription::recipe).orElse(Recipe.UNKNOWN);
     }
     List<String> names = set.stream().map(source -> source.info().name()).toList();
-    Map<String, String> recipe = new TreeMap<>(Map.of("extractor", String.join("+", names)));
+    Map<String, String> settings = new TreeMap<>(Map.of("extractor", String.join("+", names)));
+    Map<String, String> checksums = new TreeMap<>();
     Stream.concat(Stream.of("movie"), names.stream())
-        .forEach(prefix -> recipe.putAll(experiment.settings().group(prefix).texts()));
-    return recipe;
+        .map(experiment.settings()::group)
+        .forEach(
+            group -> {
+              settings.putAll(group.texts());
+              group.files().forEach((key, file) -> checksums.put(key, journal.checksum(file)));
+            });
+    return new Recipe(settings, checksums);
   }
 }

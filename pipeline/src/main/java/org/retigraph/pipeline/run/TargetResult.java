@@ -5,18 +5,19 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.retigraph.pipeline.fit.FoldResult;
 import org.retigraph.pipeline.protocol.Fold;
 import org.retigraph.pipeline.protocol.Folds;
+import org.retigraph.pipeline.response.Response;
 import org.retigraph.pipeline.score.Bootstrap;
 import org.retigraph.pipeline.score.Clock;
 import org.retigraph.pipeline.score.Estimate;
 import org.retigraph.pipeline.score.HeldOut;
 import org.retigraph.pipeline.score.Score;
 import org.retigraph.pipeline.score.Verdict;
-import org.retigraph.pipeline.target.Response;
 
 /**
  * All results for one target.
@@ -25,6 +26,7 @@ import org.retigraph.pipeline.target.Response;
  *     ceiling} if there are repeats
  */
 public record TargetResult(Problem problem, List<Evaluation> models, Map<String, Score> controls) {
+  public static final String CLOCK = "clock";
   public static final String CEILING = "ceiling";
 
   /** Scores the models and the controls on the same frames and the same resamples. */
@@ -37,7 +39,7 @@ public record TargetResult(Problem problem, List<Evaluation> models, Map<String,
     Map<String, Score> controls = new LinkedHashMap<>();
     if (!folds.timeline().stills()) {
       controls.put(
-          "clock",
+          CLOCK,
           Score.of(
               control(problem, (response, fold) -> Clock.run(response, fold, folds)), bootstrap));
     }
@@ -84,6 +86,10 @@ public record TargetResult(Problem problem, List<Evaluation> models, Map<String,
 
   public String name() {
     return problem.target();
+  }
+
+  public Optional<Score> control(String name) {
+    return Optional.ofNullable(controls.get(name));
   }
 
   public Evaluation best() {

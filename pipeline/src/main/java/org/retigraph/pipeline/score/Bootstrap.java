@@ -59,12 +59,16 @@ public final class Bootstrap {
     return total;
   }
 
-  Estimate estimate(double[][] sums, ToDoubleFunction<double[]> statistic) {
-    return new Estimate(
-        statistic.applyAsDouble(total(sums)),
-        Arrays.stream(draws)
-            .mapToDouble(draw -> statistic.applyAsDouble(total(sums, draw)))
-            .toArray());
+  /** The totals over all stretches, and over those of each resample. */
+  record Resamples(double[] whole, List<double[]> drawn) {
+    Estimate estimate(ToDoubleFunction<double[]> statistic) {
+      return new Estimate(
+          statistic.applyAsDouble(whole), drawn.stream().mapToDouble(statistic).toArray());
+    }
+  }
+
+  Resamples resample(double[][] sums) {
+    return new Resamples(total(sums), Arrays.stream(draws).map(draw -> total(sums, draw)).toList());
   }
 
   /** Over how many stretches, in effect, one of the summed numbers is spread (Kish's count). */

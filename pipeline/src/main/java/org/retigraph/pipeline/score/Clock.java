@@ -10,7 +10,7 @@ import org.retigraph.pipeline.protocol.Balance;
 import org.retigraph.pipeline.protocol.Fold;
 import org.retigraph.pipeline.protocol.Folds;
 import org.retigraph.pipeline.protocol.Timeline;
-import org.retigraph.pipeline.target.Response;
+import org.retigraph.pipeline.response.Response;
 
 /**
  * The control that knows only the time: training frames vote with weight {@code exp(-|dt| / TAU)}.

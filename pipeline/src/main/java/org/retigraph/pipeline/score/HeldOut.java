@@ -1,7 +1,7 @@
 package org.retigraph.pipeline.score;
 
 import java.util.stream.IntStream;
-import org.retigraph.pipeline.target.Response;
+import org.retigraph.pipeline.response.Response;
 
 /**
  * One test set's scores beside what really happened.

@@ -8,7 +8,7 @@ import org.retigraph.model.data.ClassWeights;
 import org.retigraph.model.data.Labels;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.tuning.Ranking;
-import org.retigraph.pipeline.target.Response;
+import org.retigraph.pipeline.response.Response;
 
 /**
  * How well pooled held-out scores predicted a target.
@@ -16,7 +16,13 @@ import org.retigraph.pipeline.target.Response;
  * @param headline the balanced accuracy
  * @param events the separate stretches of time, in effect, that hold the rarer class
  */
-public record Score(Estimate headline, Rates rates, double auc, double events) {
+public record Score(
+    Estimate headline,
+    Estimate missed,
+    Estimate falseAlarm,
+    double accuracy,
+    double auc,
+    double events) {
   public static Score of(List<HeldOut> sets, Bootstrap bootstrap) {
     double[][] sums = bootstrap.sums(sets, 4, HeldOut::tally);
     double[] scores = sets.stream().flatMapToDouble(set -> Arrays.stream(set.scores())).toArray();
@@ -57,9 +63,12 @@ public record Score(Estimate headline, Rates rates, double auc, double events) {
   }
 
   private static Score of(double[][] sums, Ranking ranking, Bootstrap bootstrap) {
+    Bootstrap.Resamples resamples = bootstrap.resample(sums);
     return new Score(
-        bootstrap.estimate(sums, total -> Rates.of(total).balancedAccuracy()),
-        Rates.of(Bootstrap.total(sums)),
+        resamples.estimate(total -> Rates.of(total).balancedAccuracy()),
+        resamples.estimate(total -> Rates.of(total).missed()),
+        resamples.estimate(total -> Rates.of(total).falseAlarm()),
+        Rates.of(resamples.whole()).accuracy(),
         ranking.pairs() > 0 ? ranking.auc() : Double.NaN,
         Math.min(Bootstrap.spread(sums, 0), Bootstrap.spread(sums, 1)));
   }

@@ -3,6 +3,7 @@ package org.retigraph.pipeline.settings;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import org.retigraph.pipeline.support.Spelling;
 
@@ -47,6 +48,15 @@ public record Settings(List<Group> groups) {
         .filter(group -> type.isInstance(group.values()))
         .findFirst()
         .orElseThrow(() -> new IllegalArgumentException("no settings of " + type));
+  }
+
+  /** One key's value, as users write it. */
+  public String text(String key) {
+    return groups.stream()
+        .map(group -> group.texts().get(key))
+        .filter(Objects::nonNull)
+        .findFirst()
+        .orElseThrow();
   }
 
   public Group group(String prefix) {

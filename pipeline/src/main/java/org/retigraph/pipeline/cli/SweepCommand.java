@@ -1,0 +1,80 @@
+package org.retigraph.pipeline.cli;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.retigraph.pipeline.experiment.ExperimentFile;
+import org.retigraph.pipeline.output.Labelled;
+import org.retigraph.pipeline.output.Summary;
+import org.retigraph.pipeline.study.Sweep;
+import org.retigraph.pipeline.study.Variation;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "sweep",
+    description = "Run an experiment under every combination of some settings, on the same draws.")
+final class SweepCommand extends Subcommand {
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "EXPERIMENT.yaml",
+      description = "Options override what it says.")
+  @Nullable Path file;
+
+  @Option(
+      names = "--vary",
+      paramLabel = "KEY=VALUE",
+      order = 38,
+      description = "One value of an option or a setting; repeat it. Different keys multiply.")
+  List<String> vary = new ArrayList<>();
+
+  @Option(names = "--save-metrics", order = 39, description = "Also write each draw's metric.")
+  boolean metrics;
+
+  @Option(
+      names = "--out",
+      required = true,
+      paramLabel = "DIR",
+      order = 40,
+      description = "The folder for the results.")
+  Path folder = Path.of("");
+
+  @Override
+  List<Key> keys() {
+    return List.of(Key.values());
+  }
+
+  @Override
+  void run(Call call) {
+    Optional<ExperimentFile> given = Optional.ofNullable(file).map(ExperimentFile::read);
+    Map<String, Variation> variations = new LinkedHashMap<>();
+    given.ifPresent(
+        recipe ->
+            recipe
+                .vary()
+                .forEach(
+                    (key, values) ->
+                        variations.put(key, new Variation(key, values, recipe.folder()))));
+    // An option fixes a key that the file varies.
+    variations.keySet().removeAll(call.changes().keySet());
+    vary.stream()
+        .map(Subcommand::keyAndValue)
+        .collect(
+            Collectors.groupingBy(
+                Map.Entry::getKey,
+                LinkedHashMap::new,
+                Collectors.mapping(Map.Entry::getValue, Collectors.toList())))
+        .forEach((key, values) -> variations.put(key, new Variation(key, values, Path.of(""))));
+    List<Labelled> all =
+        new Sweep(call.experiment(given), List.copyOf(variations.values())).into(folder, metrics);
+    call.out().print(Summary.align(Summary.sweepRows(all)));
+    call.out().println("Results are in " + folder + "; open report.html.");
+    call.showNotes(all.get(0).results().resources().journal());
+  }
+}

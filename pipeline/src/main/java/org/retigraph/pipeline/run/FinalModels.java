@@ -1,0 +1,173 @@
+package org.retigraph.pipeline.run;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.retigraph.extractors.Keypoint;
+import org.retigraph.model.data.Rows;
+import org.retigraph.pipeline.cache.Cache;
+import org.retigraph.pipeline.cache.Resources;
+import org.retigraph.pipeline.explain.Explanation;
+import org.retigraph.pipeline.explain.Insights;
+import org.retigraph.pipeline.explain.Picture;
+import org.retigraph.pipeline.explain.Stability;
+import org.retigraph.pipeline.features.FeatureInfo;
+import org.retigraph.pipeline.features.FeatureSet;
+import org.retigraph.pipeline.features.FeatureSource;
+import org.retigraph.pipeline.features.Features;
+import org.retigraph.pipeline.features.Recipe;
+import org.retigraph.pipeline.fit.FoldJob;
+import org.retigraph.pipeline.fit.FoldResult;
+import org.retigraph.pipeline.fit.Trained;
+import org.retigraph.pipeline.saved.Learned;
+import org.retigraph.pipeline.saved.ModelCard;
+import org.retigraph.pipeline.saved.SavedModel;
+import org.retigraph.pipeline.support.Digest;
+import org.retigraph.pipeline.support.Journal;
+
+/** Trains each of an experiment's models on all frames, and gathers what explains it. */
+public final class FinalModels {
+  private static final int SAMPLES = 6;
+
+  private FinalModels() {}
+
+  /** One for each evaluation, in order, except where the target never or always fires. */
+  public static List<SavedModel> train(Results results) {
+    Resources resources = results.resources();
+    List<Evaluation> evaluations =
+        results.evaluations().stream()
+            .filter(model -> model.entry().finalJob(results.folds()).trainable())
+            .toList();
+    List<FoldJob> jobs =
+        evaluations.stream().map(model -> model.entry().finalJob(results.folds())).toList();
+    List<Learned> learned =
+        Fitting.each(jobs, "Training on all frames", resources, job -> learn(job, resources));
+
+    Stimulus stimulus = results.recording().stimulus();
+    int[] samples = Rows.thinned(results.folds().timeline().frames(), SAMPLES);
+    IntFunction<IntStream> framesOf =
+        k ->
+            Stream.of(
+                    Arrays.stream(samples),
+                    learned.get(k).insight().frames(),
+                    sightings(jobs.get(k).features(), samples).stream()
+                        .mapToInt(Explanation.Sighting::frame))
+                .flatMapToInt(Function.identity());
+    Map<Integer, Picture> pictures =
+        resources
+            .journal()
+            .timed(
+                "explain",
+                () ->
+                    stimulus
+                        .movie()
+                        .map(
+                            movie ->
+                                Picture.take(
+                                    movie,
+                                    IntStream.range(0, jobs.size()).flatMap(framesOf),
+                                    stimulus::id))
+                        .orElse(Map.of()));
+
+    return IntStream.range(0, jobs.size())
+        .mapToObj(
+            k -> {
+              Evaluation model = evaluations.get(k);
+              Features features = jobs.get(k).features();
+              Fitting.noteShortfall(
+                  model.entry().title() + ", on all frames",
+                  learned.get(k).report().stream().toList(),
+                  resources.journal());
+              Map<Integer, Picture> own = new TreeMap<>(pictures);
+              own.keySet().retainAll(framesOf.apply(k).boxed().collect(Collectors.toSet()));
+              Optional<Stability> stability =
+                  Stability.of(model.folds().stream().map(FoldResult::importance).toList())
+                      .filter(unused -> learned.get(k).insight().metric().isPresent());
+              Explanation explanation =
+                  new Explanation(
+                      features.parts().stream().map(FeatureSet::info).toList(),
+                      learned.get(k).insight(),
+                      stability,
+                      Arrays.stream(samples).boxed().toList(),
+                      sightings(features, samples),
+                      own);
+              return new SavedModel(
+                  card(model, stimulus, learned.get(k), resources.journal()),
+                  learned.get(k).states(),
+                  explanation);
+            })
+        .toList();
+  }
+
+  /** Trains on a job's frames, through the cache. */
+  public static Learned learn(FoldJob job, Resources resources) {
+    Cache.Key<Learned> key =
+        new Cache.Key<>(
+            "final models",
+            Learned.class,
+            new Digest().add("final", job.digest()).add(job.folds().gap()).hex());
+    return resources
+        .cache()
+        .computeIfAbsent(
+            key,
+            resources.journal(),
+            () -> {
+              Trained trained = job.train();
+              return Learned.of(
+                  trained,
+                  new Insights(trained, job.data(), job.fold().train(), job.folds().gap()).find());
+            });
+  }
+
+  private static List<Explanation.Sighting> sightings(Features features, int[] samples) {
+    return IntStream.range(0, features.parts().size())
+        .boxed()
+        .flatMap(
+            part ->
+                Arrays.stream(samples)
+                    .boxed()
+                    .flatMap(
+                        frame -> {
+                          FeatureSet set = features.parts().get(part);
+                          List<Keypoint> keypoints = set.at(frame).keypoints();
+                          return keypoints.stream()
+                              .limit(1)
+                              .map(
+                                  first ->
+                                      new Explanation.Sighting(
+                                          part,
+                                          Math.floorMod(frame - first.lag(), set.info().frames()),
+                                          keypoints));
+                        }))
+        .toList();
+  }
+
+  private static ModelCard card(
+      Evaluation model, Stimulus stimulus, Learned learned, Journal journal) {
+    List<FeatureSource> sources =
+        stimulus.sets().stream()
+            .filter(
+                set ->
+                    FeatureInfo.joined(set.stream().map(FeatureSource::info).toList())
+                        .name()
+                        .equals(model.features()))
+            .findFirst()
+            .orElseThrow();
+    Recipe recipe = stimulus.recipe(sources, journal);
+    return ModelCard.of(
+        stimulus.experiment(),
+        model.model(),
+        model.entry().problem().target(),
+        model.features(),
+        recipe,
+        false,
+        learned);
+  }
+}

@@ -1,0 +1,34 @@
+package org.retigraph.pipeline.run;
+
+import java.util.List;
+import org.retigraph.pipeline.experiment.Design;
+import org.retigraph.pipeline.experiment.Experiment;
+import org.retigraph.pipeline.fit.Method;
+import org.retigraph.pipeline.protocol.Folds;
+import org.retigraph.pipeline.protocol.ProtocolSettings;
+import org.retigraph.pipeline.support.Journal;
+
+/** An experiment whose inputs have been read, checked and split, and that is ready to be fitted. */
+public record Plan(Recording recording, Folds folds, List<Problem> problems, List<Method> methods) {
+  /** Groups the spikes and splits the frames. Whatever can be refused is, before any slow stage. */
+  static Plan of(Recording recording, Reach reach, Loader loader) {
+    Experiment experiment = recording.experiment();
+    Design design = experiment.design();
+    Journal journal = loader.resources().journal();
+    List<Method> methods =
+        design.model().list().stream().map(name -> experiment.method(name, journal)).toList();
+    Folds folds =
+        new Folds(
+            design.protocol(),
+            experiment.settings().get(ProtocolSettings.class),
+            loader.timeline(recording, reach),
+            design.seed());
+    folds.caveat().ifPresent(journal::note);
+    return new Plan(recording, folds, Problem.of(recording.targets(), folds), methods);
+  }
+
+  /** Every target with every feature set and every model. This extracts the features. */
+  public List<Entry> entries(Loader loader) {
+    return Entry.all(problems, loader.features(recording.stimulus()), methods);
+  }
+}

@@ -1,0 +1,84 @@
+package org.retigraph.pipeline.saved;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.retigraph.model.SolverReport;
+import org.retigraph.pipeline.experiment.Experiment;
+import org.retigraph.pipeline.features.Recipe;
+import org.retigraph.pipeline.support.Release;
+
+/**
+ * The {@code model.json} of a model file; format version 1.
+ *
+ * @param retigraph the release that wrote it
+ * @param settings the model, its transforms and their settings, by the keys of an experiment
+ * @param recipe how its features are made from a movie
+ * @param namedColumns whether it was fitted to a table, so that columns are found by name
+ * @param choice the settings that tuning chose
+ * @param arrays the names of the arrays of each transform, and last of the model
+ */
+public record ModelCard(
+    String format,
+    int version,
+    String retigraph,
+    String target,
+    String features,
+    Map<String, String> settings,
+    Recipe recipe,
+    boolean namedColumns,
+    String choice,
+    Optional<SolverReport> solver,
+    List<List<String>> arrays) {
+  static final String FORMAT = "retigraph-model";
+  static final int VERSION = 1;
+
+  public ModelCard {
+    settings = new TreeMap<>(settings);
+    arrays = List.copyOf(arrays);
+    Objects.requireNonNull(recipe, "it has no recipe");
+    if (!FORMAT.equals(format) || !settings.containsKey("model")) {
+      throw new IllegalArgumentException("it does not describe a model");
+    }
+  }
+
+  /** The card of a model that was just trained. */
+  public static ModelCard of(
+      Experiment experiment,
+      String model,
+      String target,
+      String features,
+      Recipe recipe,
+      boolean namedColumns,
+      Learned learned) {
+    Map<String, String> settings =
+        new TreeMap<>(
+            Map.of("model", model, "transform", experiment.design().transform().toString()));
+    settings.putAll(
+        experiment.settings().group(experiment.workspace().catalog().model(model).group()).texts());
+    settings.putAll(experiment.settings().group("graph").texts());
+    return new ModelCard(
+        FORMAT,
+        VERSION,
+        Release.version(),
+        target,
+        features,
+        settings,
+        recipe,
+        namedColumns,
+        learned.choice(),
+        learned.report(),
+        ModelFile.arrayNames(learned.states()));
+  }
+
+  public String model() {
+    return Objects.requireNonNull(settings.get("model"));
+  }
+
+  /** Names it in a sentence. */
+  public String title() {
+    return model() + " on " + features + " for " + target;
+  }
+}
