@@ -25,7 +25,8 @@ import org.retigraph.model.metric.MetricLearner;
 final class LowRankSolver {
   private static final double FULL_GAP = 1e-3;
   private static final double ROUGH_GAP = 0.1;
-  private static final int MOST_NEW_ROWS = 6;
+  private static final int LEAST_NEW_ROWS = 6;
+  private static final int ROUND_STEPS = 10;
   private static final int LANCZOS_DEPTH = 4;
   private static final int MOST_ROUNDS = 200;
 
@@ -48,45 +49,62 @@ final class LowRankSolver {
     this.mostSteps = mostSteps;
     this.random = random;
     b = new DMatrixRMaj(0, objective.features().width());
-    scouts = Dense.gaussian(MOST_NEW_ROWS, b.numCols, random);
+    scouts = Dense.gaussian(LEAST_NEW_ROWS, b.numCols, random);
   }
 
   MetricLearner.Solution solve(double mu) {
-    double tolerance = effort == Trainer.Effort.FULL ? FULL_GAP : ROUGH_GAP;
+    double withoutMetric = Arrays.stream(objective.costs().weights()).sum();
     int steps = 0;
+    int roundSteps = 0;
     for (int round = 0; ; round++) {
       double[] distances = objective.distances(b);
       WeightedEdges terms = objective.terms(distances);
       double value = GlrObjective.value(terms, b, mu);
+      // A rough solve must still get most of what a metric can gain, however little that is.
+      double tolerance =
+          effort == Trainer.Effort.FULL
+              ? FULL_GAP
+              : Math.max(FULL_GAP, Math.min(ROUGH_GAP, 0.5 * (withoutMetric / value - 1)));
       SymmetricOperator scatter = objective.scatter(terms);
       Eigen leading = estimate(scatter);
       double bound = GlrObjective.lowerBound(terms, distances, mu, leading.values()[0]);
       boolean spent = steps >= mostSteps || round == MOST_ROUNDS;
       if (effort == Trainer.Effort.FULL && (spent || bound >= value * (1 - tolerance))) {
-        leading = scatter.largest(b.numRows + MOST_NEW_ROWS);
+        leading = scatter.largest(b.numRows + mostNewRows());
         bound = GlrObjective.lowerBound(terms, distances, mu, leading.values()[0]);
       }
+
       boolean converged = bound >= value * (1 - tolerance);
       if (converged || spent) {
         return new MetricLearner.Solution(
             b, new SolverReport(value, bound, b.numRows, steps, converged));
       }
-      b = Dense.stack(b, newRows(leading, terms, mu));
+      DMatrixRMaj added = newRows(leading, terms, mu);
+      // Polishing is wasted while B still grows quickly.
+      roundSteps = added.numRows == mostNewRows() ? ROUND_STEPS : roundSteps + ROUND_STEPS;
+      b = Dense.stack(b, added);
       // The gap is of first order in B's error, and the objective of second.
       Lbfgs.Result descent =
           Lbfgs.minimise(
               objective.withMu(mu),
               b.data,
-              Math.min(mostSteps - steps, 10 + 10 * round),
+              Math.min(mostSteps - steps, roundSteps),
               1e-2 * tolerance * tolerance);
       steps += descent.steps();
       b = Dense.orthogonalRows(DMatrixRMaj.wrap(b.numRows, b.numCols, descent.x()), NEGLIGIBLE);
     }
   }
 
+  private int mostNewRows() {
+    return Math.max(LEAST_NEW_ROWS, b.numRows / 2);
+  }
+
   private Eigen estimate(SymmetricOperator scatter) {
-    DMatrixRMaj start = Dense.stack(Dense.stack(b, scouts), Dense.gaussian(1, b.numCols, random));
-    return scatter.estimateLargest(b.numRows + MOST_NEW_ROWS, start, LANCZOS_DEPTH);
+    DMatrixRMaj start =
+        Dense.stack(
+            Dense.stack(b, scouts),
+            Dense.gaussian(Math.max(1, mostNewRows() - scouts.numRows), b.numCols, random));
+    return scatter.estimateLargest(b.numRows + mostNewRows(), start, LANCZOS_DEPTH);
   }
 
   /** Rows along which E falls, each as long as one Newton step on its share of M suggests. */
@@ -96,7 +114,7 @@ final class LowRankSolver {
     int[] novel =
         IntStream.range(0, novelty.length)
             .filter(k -> novelty[k] > 0.5)
-            .limit(MOST_NEW_ROWS)
+            .limit(mostNewRows())
             .toArray();
     scouts = Dense.rows(leading.vectors(), novel);
     int[] useful = Arrays.stream(novel).filter(k -> leading.values()[k] > mu).toArray();

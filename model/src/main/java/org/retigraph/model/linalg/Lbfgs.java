@@ -35,7 +35,7 @@ public final class Lbfgs {
     List<Pair> history = new ArrayList<>();
     int steps = 0;
     for (int slow = 0; steps < mostSteps && slow < 3; steps++) {
-      Point next = search(objective, point, direction(point, history));
+      Point next = search(objective, point, direction(point, history), tolerance);
       if (next.value() >= point.value()) {
         break;
       }
@@ -99,21 +99,25 @@ public final class Lbfgs {
   }
 
   /** Returns {@code from} itself if no step descends. */
-  private static Point search(Objective objective, Point from, double[] direction) {
+  private static Point search(
+      Objective objective, Point from, double[] direction, double tolerance) {
     double slope = Dense.dot(from.gradient(), direction);
     Point best = from;
     double tooShort = 0;
     double tooLong = Double.POSITIVE_INFINITY;
     double step = 1;
+    // Gains far below the tolerance may be the objective's rounding noise.
+    double leastGain = Math.max(1e-14, 0.03 * tolerance) * Math.abs(from.value());
     for (int trial = 0;
-        trial < MOST_TRIALS && step * slope < -1e-14 * Math.abs(from.value());
+        trial < MOST_TRIALS && step * slope < (trial == 0 ? 0 : -leastGain);
         trial++) {
       double[] x = from.x().clone();
       Dense.addScaled(x, step, direction);
       Point point = at(objective, x);
       if (point.value() <= from.value() + 1e-4 * step * slope) {
         best = point;
-        if (Dense.dot(point.gradient(), direction) >= 0.9 * slope) {
+        if (Dense.dot(point.gradient(), direction) >= 0.9 * slope
+            || (tooLong - step) * slope > -leastGain) {
           break;
         }
         tooShort = step;

@@ -31,6 +31,9 @@ public final class Tuning {
   /** A metric of more directions than this is slow to refine, and must earn its keep. */
   private static final int LOW_RANK = 12;
 
+  /** Inner folds cannot tell apart candidates whose merits are this close. */
+  private static final double AS_GOOD = 0.002;
+
   /** What the inner folds are to judge. */
   public enum Goal {
     /** Rank firing above silence, and cut where the two kinds of error matter equally. */
@@ -124,7 +127,7 @@ public final class Tuning {
     int count = trainer.candidates().size();
     List<List<double[]>> scores =
         Stream.<List<double[]>>generate(ArrayList::new).limit(count).toList();
-    Trial best = new Trial(0, List.of(), Double.NEGATIVE_INFINITY);
+    List<Trial> trials = new ArrayList<>();
     // One large fold is both precise and slow, so there the search may end early.
     boolean impatient = splits.size() == 1 && splits.get(0).test().length >= ENOUGH_HELD_OUT;
     for (int fold = 0; fold < splits.size(); fold++) {
@@ -137,19 +140,28 @@ public final class Tuning {
           if (fold < splits.size() - 1) {
             continue;
           }
-          double merit = auc(scores.get(candidate), splits, examples.labels());
-          // Among candidates that are as good as each other, the simplest stays.
-          if (merit > best.merit() + 1e-3) {
-            best = new Trial(candidate, scores.get(candidate), merit);
-          } else if (impatient
-              && candidate > best.candidate() + 1
+          trials.add(
+              new Trial(
+                  candidate,
+                  scores.get(candidate),
+                  auc(scores.get(candidate), splits, examples.labels())));
+          if (impatient
+              && candidate > simplestOfTheBest(trials).candidate() + 1
               && fit.report().filter(report -> report.rank() > LOW_RANK).isPresent()) {
             break;
           }
         }
       }
     }
-    return best;
+    return simplestOfTheBest(trials);
+  }
+
+  private static Trial simplestOfTheBest(List<Trial> trials) {
+    double best = trials.stream().mapToDouble(Trial::merit).max().orElseThrow();
+    return trials.stream()
+        .filter(trial -> trial.merit() >= best - AS_GOOD)
+        .findFirst()
+        .orElseThrow();
   }
 
   private static double auc(List<double[]> scores, List<Split> splits, Labels labels) {
