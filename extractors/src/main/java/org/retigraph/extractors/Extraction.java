@@ -18,6 +18,9 @@ import java.util.stream.IntStream;
 public final class Extraction {
   private static final long CHUNK_BYTES = 64L << 20;
 
+  /** Large frames get fewer threads, so that memory does not grow with the number of cores. */
+  private static final long MOST_BYTES = 1400L << 20;
+
   /** Receives results on the extraction's threads, in any order. */
   @FunctionalInterface
   public interface Sink {
@@ -88,7 +91,12 @@ public final class Extraction {
   public void run(List<Chunk> wanted, int threads, Sink sink) {
     long bytesEach = (chunkLength() + overlap()) * frameBytes() + extractor.streamBytes();
     int workers =
-        (int) Math.max(1, Math.min(threads, Runtime.getRuntime().maxMemory() / 2 / bytesEach));
+        (int)
+            Math.max(
+                1,
+                Math.min(
+                    threads,
+                    Math.min(Runtime.getRuntime().maxMemory() / 2, MOST_BYTES) / bytesEach));
     ExecutorService pool = Executors.newFixedThreadPool(workers);
     Deque<Future<?>> running = new ArrayDeque<>();
     try (FrameCursor cursor = new FrameCursor(movie, overlap(), loop)) {

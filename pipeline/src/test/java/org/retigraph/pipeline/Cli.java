@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.retigraph.pipeline.cli.Main;
+import org.retigraph.pipeline.experiment.Cluster;
 
 /** One run of the command line, in this process. */
 public record Cli(int status, String out, String err) {
@@ -19,7 +20,7 @@ public record Cli(int status, String out, String err) {
             .flatMap(arg -> arg instanceof List<?> list ? list.stream() : Stream.of(arg))
             .map(Object::toString)
             .toArray(String[]::new);
-    int status = Main.execute(new PrintWriter(out), new PrintWriter(err), words);
+    int status = Main.execute(Cluster.NONE, new PrintWriter(out), new PrintWriter(err), words);
     return new Cli(status, out.toString(), err.toString());
   }
 

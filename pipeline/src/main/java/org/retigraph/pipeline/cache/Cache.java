@@ -37,6 +37,11 @@ public final class Cache {
     this.entries = entries;
   }
 
+  /** The folder that was given to {@link #in}; empty for {@link #NONE}. */
+  public Optional<Path> folder() {
+    return entries.map(stages -> stages.toAbsolutePath().resolveSibling(""));
+  }
+
   public static Cache in(Path folder) {
     return new Cache(Optional.of(folder.resolve("stages")));
   }
@@ -65,6 +70,11 @@ public final class Cache {
               keep(key, result, journal);
               return result;
             });
+  }
+
+  /** Whether an entry is there, without verifying it. */
+  public boolean holds(Key<?> key) {
+    return entries.isPresent() && Files.exists(file(key));
   }
 
   /** Empty if the entry is missing or damaged. */

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import org.retigraph.extractors.InputException;
 import org.retigraph.model.data.DataException;
+import org.retigraph.pipeline.experiment.Cluster;
 import org.retigraph.pipeline.support.Release;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -27,15 +28,19 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
-    System.exit(
-        execute(
-            new PrintWriter(System.out, true, StandardCharsets.UTF_8),
-            new PrintWriter(System.err, true, StandardCharsets.UTF_8),
-            args));
+    System.exit(execute(Cluster.NONE, args));
   }
 
-  /** Runs one command line and returns its exit status. */
-  public static int execute(PrintWriter out, PrintWriter err, String... args) {
+  /** Runs one command line on the process's own streams, and returns its exit status. */
+  public static int execute(Cluster cluster, String... args) {
+    return execute(
+        cluster,
+        new PrintWriter(System.out, true, StandardCharsets.UTF_8),
+        new PrintWriter(System.err, true, StandardCharsets.UTF_8),
+        args);
+  }
+
+  public static int execute(Cluster cluster, PrintWriter out, PrintWriter err, String... args) {
     CommandLine line = new CommandLine(new Main());
     for (Subcommand command : subcommands()) {
       line.addSubcommand(command.commandLine());
@@ -51,7 +56,7 @@ public final class Main {
         return USER_ERROR;
       }
       ((Subcommand) parsed.subcommand().commandSpec().userObject())
-          .execute(parsed.subcommand(), out, err);
+          .execute(parsed.subcommand(), cluster, out, err);
       return 0;
     } catch (IOException | RuntimeException | OutOfMemoryError | LinkageError e) {
       Optional<String> advice = advice(e);

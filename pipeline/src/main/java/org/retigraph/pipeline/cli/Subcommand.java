@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.cache.Cache;
 import org.retigraph.pipeline.experiment.Catalog;
+import org.retigraph.pipeline.experiment.Cluster;
 import org.retigraph.pipeline.experiment.Workspace;
 import org.retigraph.pipeline.support.Progress;
 import picocli.CommandLine;
@@ -84,7 +85,8 @@ abstract class Subcommand {
 
   @SuppressWarnings(
       "SystemConsoleNull") // On Java 22 to 24 a log merely gets the terminal's progress line.
-  final void execute(CommandLine.ParseResult parsed, PrintWriter out, PrintWriter err)
+  final void execute(
+      CommandLine.ParseResult parsed, Cluster cluster, PrintWriter out, PrintWriter err)
       throws IOException {
     Map<String, String> changes = new LinkedHashMap<>();
     settings.stream()
@@ -105,7 +107,8 @@ abstract class Subcommand {
             threads,
             noCache ? Cache.NONE : Cache.in(cacheFolder()),
             Workspace.downloadsIn(cacheFolder()),
-            quiet ? Progress.SILENT : new ConsoleProgress(err, System.console() != null));
+            quiet ? Progress.SILENT : new ConsoleProgress(err, System.console() != null),
+            cluster);
     run(new Call(workspace, changes, out, err));
   }
 

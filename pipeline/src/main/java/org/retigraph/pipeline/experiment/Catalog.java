@@ -117,6 +117,11 @@ public final class Catalog {
     return name;
   }
 
+  /** The folder that was given to {@link #withPlugins}, if any. */
+  public Optional<Path> pluginFolder() {
+    return plugins.stream().findFirst().map(jar -> jar.toAbsolutePath().resolveSibling(""));
+  }
+
   public List<ExtractorProvider<?>> extractors() {
     return List.copyOf(extractors.values());
   }

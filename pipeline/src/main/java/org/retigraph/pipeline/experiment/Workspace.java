@@ -13,7 +13,7 @@ import org.retigraph.pipeline.support.Progress;
  * @param downloads the folder that {@code retigraph fetch} fills
  */
 public record Workspace(
-    Catalog catalog, int threads, Cache cache, Path downloads, Progress progress) {
+    Catalog catalog, int threads, Cache cache, Path downloads, Progress progress, Cluster cluster) {
   public Workspace {
     if (threads < 1 || threads > 4096) {
       throw new InputException("--threads must be from 1 to 4096, not " + threads + ".");
@@ -27,7 +27,8 @@ public record Workspace(
         Runtime.getRuntime().availableProcessors(),
         Cache.in(Cache.standardFolder()),
         downloadsIn(Cache.standardFolder()),
-        Progress.SILENT);
+        Progress.SILENT,
+        Cluster.NONE);
   }
 
   public static Path downloadsIn(Path cacheFolder) {
@@ -35,11 +36,11 @@ public record Workspace(
   }
 
   public Workspace withCache(Cache other) {
-    return new Workspace(catalog, threads, other, downloads, progress);
+    return new Workspace(catalog, threads, other, downloads, progress, cluster);
   }
 
   public Workspace withThreads(int count) {
-    return new Workspace(catalog, count, cache, downloads, progress);
+    return new Workspace(catalog, count, cache, downloads, progress, cluster);
   }
 
   /** The resources for one run, with an empty journal. */

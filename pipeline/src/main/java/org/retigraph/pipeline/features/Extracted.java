@@ -82,25 +82,7 @@ public record Extracted(
           .ifPresentOrElse(
               piece -> counting.accept(chunk, piece.vectors()), () -> missing.add(chunk));
     }
-    Progress.Task task =
-        resources
-            .progress()
-            .start("Extracting " + info.name(), missing.stream().mapToLong(Chunk::length).sum());
-    extraction.run(
-        missing,
-        resources.threads(),
-        new Extraction.Sink() {
-          @Override
-          public void accept(Chunk chunk, List<FeatureVector> vectors) {
-            resources.cache().keep(key(chunk), new Piece(vectors), journal);
-            counting.accept(chunk, vectors);
-          }
-
-          @Override
-          public void described() {
-            task.advance(1);
-          }
-        });
+    extract(missing, counting);
     if (blanks.get() > 0) {
       journal.note(
           info.name()
@@ -112,7 +94,30 @@ public record Extracted(
     }
   }
 
-  private Cache.Key<Piece> key(Chunk chunk) {
+  /** Extracts some of the extraction's chunks, in its order, into the cache and to the receiver. */
+  public void extract(List<Chunk> chunks, BiConsumer<Chunk, List<FeatureVector>> receiver) {
+    Progress.Task task =
+        resources
+            .progress()
+            .start("Extracting " + info.name(), chunks.stream().mapToLong(Chunk::length).sum());
+    extraction.run(
+        chunks,
+        resources.threads(),
+        new Extraction.Sink() {
+          @Override
+          public void accept(Chunk chunk, List<FeatureVector> vectors) {
+            resources.cache().keep(key(chunk), new Piece(vectors), resources.journal());
+            receiver.accept(chunk, vectors);
+          }
+
+          @Override
+          public void described() {
+            task.advance(1);
+          }
+        });
+  }
+
+  public Cache.Key<Piece> key(Chunk chunk) {
     return new Cache.Key<>(
         "chunks of features",
         Piece.class,

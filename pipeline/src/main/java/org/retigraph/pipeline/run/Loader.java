@@ -98,7 +98,16 @@ public final class Loader {
   public List<Features> features(Stimulus stimulus) {
     return resources
         .journal()
-        .timed("extract", () -> stimulus.sets().stream().map(this::join).toList());
+        .timed(
+            "extract",
+            () -> {
+              if (!stimulus.sets().stream()
+                  .flatMap(List::stream)
+                  .allMatch(source -> sets.containsKey(source.fingerprint()))) {
+                stimulus.experiment().workspace().cluster().extract(stimulus.experiment());
+              }
+              return stimulus.sets().stream().map(this::join).toList();
+            });
   }
 
   private Features join(List<FeatureSource> sources) {

@@ -39,15 +39,8 @@ public final class Pipeline {
     Loader loader = new Loader(experiments.get(0).workspace().resources());
     List<Plan> plans = plan(experiments, loader);
     List<List<Entry>> entries = plans.stream().map(plan -> plan.entries(loader)).toList();
-    List<FoldJob> jobs =
-        IntStream.range(0, plans.size())
-            .boxed()
-            .flatMap(
-                k ->
-                    entries.get(k).stream()
-                        .flatMap(entry -> entry.jobs(plans.get(k).folds()).stream()))
-            .toList();
-    Iterator<FoldResult> fits = Fitting.run(jobs, loader.resources()).iterator();
+    experiments.get(0).workspace().cluster().fit(experiments);
+    Iterator<FoldResult> fits = Fitting.run(jobs(plans, loader), loader.resources()).iterator();
     return IntStream.range(0, plans.size())
         .mapToObj(k -> score(plans.get(k), entries.get(k), fits, loader.resources()))
         .toList();
@@ -68,6 +61,15 @@ public final class Pipeline {
             recording ->
                 Plan.of(
                     recording, Objects.requireNonNull(reaches.get(kind.apply(recording))), loader))
+        .toList();
+  }
+
+  /** The units of work, always in the same order. */
+  public static List<FoldJob> jobs(List<Plan> plans, Loader loader) {
+    return plans.stream()
+        .flatMap(
+            plan ->
+                plan.entries(loader).stream().flatMap(entry -> entry.jobs(plan.folds()).stream()))
         .toList();
   }
 

@@ -1,0 +1,25 @@
+package org.retigraph.pipeline.experiment;
+
+import java.util.List;
+
+/**
+ * Other machines that do units of work ahead of a run and leave the results in its cache. The run
+ * then finds them there, and does whatever is still missing itself, so a cluster changes no result.
+ */
+public interface Cluster {
+  /** No other machines: local threads do everything. */
+  Cluster NONE =
+      new Cluster() {
+        @Override
+        public void extract(Experiment experiment) {}
+
+        @Override
+        public void fit(List<Experiment> experiments) {}
+      };
+
+  /** Fills the cache with the chunks of an experiment's features. */
+  void extract(Experiment experiment);
+
+  /** Fills the cache with the fits of experiments that are compared, whose features are in it. */
+  void fit(List<Experiment> experiments);
+}
