@@ -3,6 +3,7 @@ package org.retigraph.model;
 import java.util.List;
 import org.retigraph.model.data.Examples;
 import org.retigraph.model.data.State;
+import org.retigraph.model.linalg.Blas;
 
 /**
  * Holds settings and makes models. It offers candidates, such as strengths of a penalty, and leaves
@@ -25,6 +26,11 @@ public interface Trainer {
 
     @Override
     default void close() {}
+  }
+
+  /** Loads native libraries now, so that a timing of the training leaves them out. */
+  default void loadLibraries() {
+    Blas.load();
   }
 
   /** A description of each candidate, the simplest model first. There is at least one. */

@@ -9,6 +9,7 @@ import org.retigraph.model.TrainerProvider;
 import org.retigraph.model.data.Examples;
 import org.retigraph.model.data.State;
 import org.retigraph.model.graph.GraphSettings;
+import org.retigraph.model.linalg.Blas;
 
 /** A perceptron with one hidden layer, trained by DJL on PyTorch. */
 public record Mlp(MlpSettings settings) implements Trainer {
@@ -18,6 +19,12 @@ public record Mlp(MlpSettings settings) implements Trainer {
         settings.decay().map(List::of).orElse(List.of(0.3, 0.1, 0.03, 0.003)),
         "steps",
         settings.steps().map(List::of).orElse(List.of(4, 8, 16, 32, 64, 128, 256, 512)));
+  }
+
+  @Override
+  public void loadLibraries() {
+    Blas.load();
+    Engines.torch().close();
   }
 
   @Override

@@ -7,6 +7,7 @@ import org.retigraph.model.TrainerProvider;
 import org.retigraph.model.data.Examples;
 import org.retigraph.model.data.State;
 import org.retigraph.model.graph.GraphSettings;
+import org.retigraph.model.linalg.Blas;
 
 /** Gradient-boosted trees on the weighted cross-entropy, trained by XGBoost. */
 public record Xgboost(XgboostSettings settings) implements Trainer {
@@ -16,6 +17,12 @@ public record Xgboost(XgboostSettings settings) implements Trainer {
         settings.depth().map(List::of).orElse(List.of(1, 3, 5)),
         "rounds",
         settings.rounds().map(List::of).orElse(List.of(12, 25, 50, 100, 200, 400)));
+  }
+
+  @Override
+  public void loadLibraries() {
+    Blas.load();
+    Engines.xgboost();
   }
 
   @Override

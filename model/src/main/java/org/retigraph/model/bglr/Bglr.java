@@ -36,8 +36,8 @@ public record Bglr(BglrSettings settings, Optional<Integer> degree) implements M
     WeightedEdges costs =
         examples
             .edges()
-            .map(edges -> EdgeCosts.on(edges, examples.labels()))
-            .orElseGet(() -> EdgeCosts.automatic(examples.labels(), degree, random));
+            .map(edges -> EdgeCosts.on(edges, examples))
+            .orElseGet(() -> EdgeCosts.automatic(examples, degree, random));
     Span span = new Span(examples.vectors());
     PackedVectors features = new PackedVectors(span.coordinates());
     GlrObjective objective = new GlrObjective(features, costs);

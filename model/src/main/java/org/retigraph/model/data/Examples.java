@@ -1,5 +1,6 @@
 package org.retigraph.model.data;
 
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -7,13 +8,20 @@ import java.util.Optional;
  *
  * @param balanced whether firing and silence weigh the same in total, however rare one of them is
  * @param edges the training graph, if the caller brings one
+ * @param related targets that share the metric; only B-GLR looks at them
  */
-public record Examples(Nodes nodes, Labels labels, boolean balanced, Optional<Edges> edges) {
+public record Examples(
+    Nodes nodes, Labels labels, boolean balanced, Optional<Edges> edges, List<Related> related) {
   public Examples {
+    related = List.copyOf(related);
     if (nodes.count() != labels.count()) {
       throw new IllegalArgumentException(
           nodes.count() + " nodes, but " + labels.count() + " labels");
     }
+  }
+
+  public Examples(Nodes nodes, Labels labels, boolean balanced, Optional<Edges> edges) {
+    this(nodes, labels, balanced, edges, List.of());
   }
 
   /** Examples balanced by weight, with no graph of their own. */
@@ -30,7 +38,7 @@ public record Examples(Nodes nodes, Labels labels, boolean balanced, Optional<Ed
   }
 
   public Examples withEdges(Edges graph) {
-    return new Examples(nodes, labels, balanced, Optional.of(graph));
+    return new Examples(nodes, labels, balanced, Optional.of(graph), related);
   }
 
   public Examples select(int[] rows) {
@@ -38,7 +46,8 @@ public record Examples(Nodes nodes, Labels labels, boolean balanced, Optional<Ed
         nodes.select(rows),
         labels.select(rows),
         balanced,
-        edges.map(graph -> graph.among(rows, count())));
+        edges.map(graph -> graph.among(rows, count())),
+        related.stream().map(task -> task.select(rows)).toList());
   }
 
   /** As {@link ClassWeights#of}. */

@@ -7,14 +7,29 @@ import java.util.stream.IntStream;
 public final class Labels {
   private final double[] shares;
   private final double mean;
+  private final boolean graded;
 
   /** Takes ownership of the array. */
   public Labels(double[] shares) {
+    this(shares, false);
+  }
+
+  private Labels(double[] shares, boolean graded) {
+    this.graded = graded;
     if (!Arrays.stream(shares).allMatch(p -> p >= 0 && p <= 1)) {
       throw new IllegalArgumentException("labels must be from 0 to 1");
     }
     this.shares = shares;
     this.mean = Arrays.stream(shares).average().orElse(0);
+  }
+
+  /** Values of a real-valued signal, scaled to lie from 0 to 1. A score then estimates 2 p - 1. */
+  public static Labels graded(double[] values) {
+    return new Labels(values, true);
+  }
+
+  public boolean graded() {
+    return graded;
   }
 
   public int count() {
@@ -55,6 +70,6 @@ public final class Labels {
   }
 
   public Labels select(int[] rows) {
-    return new Labels(Rows.pick(shares, rows));
+    return new Labels(Rows.pick(shares, rows), graded);
   }
 }

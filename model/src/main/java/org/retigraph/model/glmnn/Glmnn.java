@@ -10,6 +10,7 @@ import org.retigraph.model.Trainer;
 import org.retigraph.model.data.Examples;
 import org.retigraph.model.data.Moments;
 import org.retigraph.model.data.Vectors;
+import org.retigraph.model.linalg.Blas;
 import org.retigraph.model.linalg.Span;
 import org.retigraph.model.metric.MetricLearner;
 
@@ -31,6 +32,14 @@ public record Glmnn(Method method, GlmnnSettings settings, Optional<Integer> deg
     SDP,
     /** By Gershgorin discs: Equation 75. */
     GDPA
+  }
+
+  @Override
+  public void loadLibraries() {
+    Blas.load();
+    if (method == Method.GDPA) {
+      com.google.ortools.Loader.loadNativeLibraries();
+    }
   }
 
   @Override

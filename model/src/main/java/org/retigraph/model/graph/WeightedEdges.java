@@ -1,11 +1,14 @@
 package org.retigraph.model.graph;
 
+import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.data.DMatrixSparseCSC;
 import org.ejml.data.DMatrixSparseTriplet;
 import org.ejml.ops.DConvertMatrixStruct;
 import org.ejml.sparse.csc.CommonOps_DSCC;
 import org.retigraph.model.data.Edges;
+import org.retigraph.model.linalg.ConjugateGradients;
 import org.retigraph.model.linalg.Dense;
 
 /** Edges with a weight on each, and the operations of their graph Laplacian L. */
@@ -53,6 +56,18 @@ public record WeightedEdges(Edges edges, double[] weights) {
       }
     }
     return product;
+  }
+
+  /** The x that minimises {@code sum trust_i (x_i - values_i)^2 + strength x' L x}. */
+  public double[] smooth(double[] values, double[] trust, double strength) {
+    double[] anchors = Arrays.stream(trust).map(weight -> weight / strength).toArray();
+    double[] x = values.clone();
+    ConjugateGradients.solve(
+        laplacianPlus(anchors),
+        IntStream.range(0, x.length).mapToDouble(i -> anchors[i] * values[i]).toArray(),
+        x,
+        1e-9);
+    return x;
   }
 
   /** Each row of Z less the weighted mean of its neighbours' rows; 0 for a node that has none. */

@@ -39,6 +39,17 @@ public final class Dense {
     }
   }
 
+  /** A copy with a mean of 0 and a length of 1, so that products are correlations; or all zeros. */
+  public static double[] standardised(double[] values) {
+    double mean = Arrays.stream(values).map(value -> value - values[0]).average().orElse(0);
+    return unitRows(
+            DMatrixRMaj.wrap(
+                1,
+                values.length,
+                Arrays.stream(values).map(value -> value - values[0] - mean).toArray()))
+        .data;
+  }
+
   public static double squaredDistance(DMatrixRMaj a, int rowA, DMatrixRMaj b, int rowB) {
     int width = a.numCols;
     double sum = 0;

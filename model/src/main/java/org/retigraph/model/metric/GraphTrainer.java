@@ -34,6 +34,11 @@ public record GraphTrainer(MetricLearner learner, GraphSettings graph) implement
   }
 
   @Override
+  public void loadLibraries() {
+    learner.loadLibraries();
+  }
+
+  @Override
   public List<String> candidates() {
     return learner.candidates().stream()
         .flatMap(

@@ -5,6 +5,7 @@ import org.ejml.data.DMatrixRMaj;
 import org.retigraph.model.SolverReport;
 import org.retigraph.model.Trainer;
 import org.retigraph.model.data.Examples;
+import org.retigraph.model.linalg.Blas;
 
 /** Learns the metric M = B'B of a similarity graph. Immutable. */
 public interface MetricLearner {
@@ -18,6 +19,11 @@ public interface MetricLearner {
 
     @Override
     default void close() {}
+  }
+
+  /** As {@link Trainer#loadLibraries()}. */
+  default void loadLibraries() {
+    Blas.load();
   }
 
   /** As {@link Trainer#candidates()}. */

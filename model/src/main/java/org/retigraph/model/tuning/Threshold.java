@@ -1,15 +1,10 @@
 package org.retigraph.model.tuning;
 
-import java.util.Arrays;
-import java.util.List;
-import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import org.ejml.data.DMatrixRMaj;
 import org.retigraph.model.Model;
-import org.retigraph.model.Voter;
 import org.retigraph.model.data.ClassWeights;
 import org.retigraph.model.data.Labels;
-import org.retigraph.model.data.Nodes;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.State;
 
@@ -20,8 +15,8 @@ import org.retigraph.model.data.State;
  * silent ones, as they usually are, nearly every frame is nearer to silence. For a vote, the shift
  * {@code (s - cut) / (1 - s cut)} is the same as giving one class more weight.
  */
-record Threshold(Model model, double cut) implements Model {
-  private static final String NAME = "threshold";
+record Threshold(Model model, double cut) implements Adjusted {
+  static final String NAME = "threshold";
 
   /** The gain in balanced accuracy for which it is worth leaving the model's own threshold. */
   private static final double WORTHWHILE = 0.01;
@@ -30,19 +25,11 @@ record Threshold(Model model, double cut) implements Model {
     State.require(Math.abs(cut) < 1, "the threshold is not between -1 and 1");
   }
 
-  static Model moved(Model model, double cut) {
-    return cut == 0 ? model : new Threshold(model, cut);
-  }
-
-  static Model restore(Model model, State state) {
-    return state.matrices().containsKey(NAME) ? moved(model, state.number(NAME)) : model;
-  }
-
   /**
-   * 0, or the cut at which held-out misses and false alarms are equally common. That point is far
-   * steadier than the cut with the best accuracy, and seldom much worse.
+   * Keeps 0, or moves it to the cut at which held-out misses and false alarms are equally common.
+   * That point is far steadier than the cut with the best accuracy, and seldom much worse.
    */
-  static double choose(double[] scores, Labels labels) {
+  static UnaryOperator<Model> fit(double[] scores, Labels labels) {
     ClassWeights weights = ClassWeights.of(labels, true);
     int[] order = Rows.sortedBy(scores);
     double cut = 0;
@@ -59,7 +46,13 @@ record Threshold(Model model, double cut) implements Model {
         cut = between;
       }
     }
-    return accuracy(scores, weights, cut) > accuracy(scores, weights, 0) + WORTHWHILE ? cut : 0;
+    return accuracy(scores, weights, cut) > accuracy(scores, weights, 0) + WORTHWHILE
+        ? moved(cut)
+        : model -> model;
+  }
+
+  private static UnaryOperator<Model> moved(double cut) {
+    return model -> new Threshold(model, cut);
   }
 
   private static double accuracy(double[] scores, ClassWeights weights, double cut) {
@@ -70,24 +63,12 @@ record Threshold(Model model, double cut) implements Model {
   }
 
   @Override
-  public double[] score(Nodes nodes) {
-    return Arrays.stream(model.score(nodes))
-        .map(score -> Math.max(-1, Math.min(1, (score - cut) / (1 - score * cut))))
-        .toArray();
+  public double adjust(double score) {
+    return (score - cut) / (1 - score * cut);
   }
 
   @Override
   public State state() {
     return model.state().with(NAME, cut);
-  }
-
-  @Override
-  public Optional<DMatrixRMaj> directions() {
-    return model.directions();
-  }
-
-  @Override
-  public List<Voter> voters(double[] vector) {
-    return model.voters(vector);
   }
 }

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.retigraph.model.Fit;
@@ -20,7 +21,8 @@ import org.retigraph.model.data.State;
 
 /**
  * Trains a model whose settings are chosen by folds inside the training examples: the candidate by
- * AUC, and then its threshold by balanced accuracy. A trainer with one candidate is taken as it is.
+ * AUC, and then its threshold by balanced accuracy; for a graded signal, both by explained
+ * variance. A trainer with one candidate is taken as it is.
  */
 public final class Tuning {
   private static final int FOLDS = 4;
@@ -46,7 +48,8 @@ public final class Tuning {
    * A model trained on all the examples.
    *
    * @param choice the candidate's description
-   * @param innerScore its AUC on the inner folds; empty if there was nothing to choose
+   * @param innerScore its AUC or explained variance on the inner folds; empty if there was nothing
+   *     to choose
    */
   public record Tuned(Fit fit, String choice, OptionalDouble innerScore) {}
 
@@ -78,25 +81,17 @@ public final class Tuning {
         trainer.candidates().size() > 1 ? usableSplits(examples, splitter) : List.of();
     Optional<Trial> best =
         splits.isEmpty() ? Optional.empty() : Optional.of(search(trainer, examples, splits, seed));
-    double threshold =
-        best.filter(trial -> goal == Goal.BALANCED_ACCURACY)
-            .map(
+    UnaryOperator<Model> adjustment =
+        best.map(
                 trial ->
-                    Threshold.choose(
-                        trial.scores().stream().flatMapToDouble(Arrays::stream).toArray(),
-                        examples
-                            .labels()
-                            .select(
-                                splits.stream()
-                                    .flatMapToInt(split -> Arrays.stream(split.test()))
-                                    .toArray())))
-            .orElse(0.0);
+                    adjustment(joined(trial.scores()), heldOut(splits, examples.labels()), goal))
+            .orElse(model -> model);
     // With too little data for any inner fold, the middle of the range is the safest guess.
     int candidate = best.map(Trial::candidate).orElse(trainer.candidates().size() / 2);
     try (Trainer.Fits fits = trainer.start(examples, Trainer.Effort.FULL, seed)) {
       Fit fit = fits.fit(candidate);
       return new Tuned(
-          new Fit(Threshold.moved(fit.model(), threshold), fit.report()),
+          new Fit(adjustment.apply(fit.model()), fit.report()),
           trainer.candidates().get(candidate),
           best.stream().mapToDouble(Trial::merit).findFirst());
     }
@@ -104,7 +99,23 @@ public final class Tuning {
 
   /** Rebuilds a model that {@link #train} made from its state. */
   public static Model restore(Trainer trainer, State state) {
-    return Threshold.restore(trainer.restore(state), state);
+    return Adjusted.restore(trainer.restore(state), state);
+  }
+
+  private static UnaryOperator<Model> adjustment(double[] scores, Labels labels, Goal goal) {
+    if (labels.graded()) {
+      return Rescaled.fit(scores, labels);
+    }
+    return goal == Goal.BALANCED_ACCURACY ? Threshold.fit(scores, labels) : model -> model;
+  }
+
+  private static double[] joined(List<double[]> scores) {
+    return scores.stream().flatMapToDouble(Arrays::stream).toArray();
+  }
+
+  private static Labels heldOut(List<Split> splits, Labels labels) {
+    return labels.select(
+        splits.stream().flatMapToInt(split -> Arrays.stream(split.test())).toArray());
   }
 
   private static List<Split> usableSplits(Examples examples, Splitter splitter) {
@@ -144,7 +155,7 @@ public final class Tuning {
               new Trial(
                   candidate,
                   scores.get(candidate),
-                  auc(scores.get(candidate), splits, examples.labels())));
+                  merit(scores.get(candidate), splits, examples.labels())));
           if (impatient
               && candidate > simplestOfTheBest(trials).candidate() + 1
               && fit.report().filter(report -> report.rank() > LOW_RANK).isPresent()) {
@@ -164,7 +175,10 @@ public final class Tuning {
         .orElseThrow();
   }
 
-  private static double auc(List<double[]> scores, List<Split> splits, Labels labels) {
+  private static double merit(List<double[]> scores, List<Split> splits, Labels labels) {
+    if (labels.graded()) {
+      return Rescaled.explained(joined(scores), heldOut(splits, labels));
+    }
     return IntStream.range(0, splits.size())
         .mapToObj(
             fold ->

@@ -73,8 +73,7 @@ class BglrTest extends TrainerContract<BglrSettings> {
     try (PackedVectors features =
         new PackedVectors(
             Moments.centred(examples.vectors(), Moments.of(examples.vectors()).mean()))) {
-      return new GlrObjective(
-              features, EdgeCosts.on(examples.edges().orElseThrow(), examples.labels()))
+      return new GlrObjective(features, EdgeCosts.on(examples.edges().orElseThrow(), examples))
           .withMu(mu)
           .evaluate(b.data, gradient);
     }
@@ -177,11 +176,12 @@ class BglrTest extends TrainerContract<BglrSettings> {
   void theAutomaticGraphGrowsLinearlyAndStandsForTheCompleteOne() {
     Examples examples = soft(4000, 2, 0);
     Labels labels = examples.labels();
-    WeightedEdges sampled = EdgeCosts.automatic(labels, Optional.empty(), new SplittableRandom(0));
+    WeightedEdges sampled =
+        EdgeCosts.automatic(examples, Optional.empty(), new SplittableRandom(0));
     assertThat(sampled.edges().count()).isBetween(39_900, 40_000);
     assertThat(meanLabelGap(sampled, labels))
         .isCloseTo(
-            meanLabelGap(EdgeCosts.on(examples.edges().orElseThrow(), labels), labels),
+            meanLabelGap(EdgeCosts.on(examples.edges().orElseThrow(), examples), labels),
             withinPercentage(1));
   }
 

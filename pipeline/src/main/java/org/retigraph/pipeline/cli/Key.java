@@ -19,7 +19,8 @@ enum Key {
   CLASSES("A,B", "The two classes to tell apart; B is +1."),
   EXTRACTOR("A,B", "Extractors to compare; A+B joins two. Default: dog."),
   TRANSFORM("A,B", "Transforms, applied in order. Default: standardise."),
-  TARGET("TARGET", "any (some cell fired) or cells:3,7. Default: any."),
+  TARGET(
+      "TARGET", "any (some cell fired), cells:3,7, each, top:N, groups:K or count. Default: any."),
   MODEL("A,B", "Models to compare. Default: bglr."),
   PROTOCOL(
       "NAME", "blocked (held-out blocks of time) or thesis (random frames). Default: blocked."),

@@ -80,6 +80,8 @@ public final class Main {
         new RunCommand(),
         new SweepCommand(),
         new ExtractCommand(),
+        new FitCommand(),
+        new PredictCommand(),
         new SimulateCommand(),
         new FetchCommand(),
         new ListCommand(),

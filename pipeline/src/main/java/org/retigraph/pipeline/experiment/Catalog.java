@@ -44,6 +44,7 @@ public final class Catalog {
           "protocol",
           "graph",
           "population",
+          "decode",
           "none",
           "clock",
           "majority",

@@ -20,7 +20,9 @@ import org.retigraph.pipeline.features.FeatureSettings;
 import org.retigraph.pipeline.fetch.Published;
 import org.retigraph.pipeline.fit.Method;
 import org.retigraph.pipeline.movie.MovieSettings;
+import org.retigraph.pipeline.population.DecodeSettings;
 import org.retigraph.pipeline.protocol.ProtocolSettings;
+import org.retigraph.pipeline.response.PopulationSettings;
 import org.retigraph.pipeline.settings.Group;
 import org.retigraph.pipeline.settings.Settings;
 import org.retigraph.pipeline.settings.Values;
@@ -50,7 +52,9 @@ public record Experiment(Workspace workspace, Settings settings) {
                 new Group("features", FeatureSettings.DEFAULT),
                 new Group("spikes", SpikeSettings.DEFAULT),
                 new Group("protocol", ProtocolSettings.DEFAULT),
-                new Group("graph", GraphSettings.DEFAULT)));
+                new Group("graph", GraphSettings.DEFAULT),
+                new Group("population", PopulationSettings.DEFAULT),
+                new Group("decode", DecodeSettings.DEFAULT)));
     workspace
         .catalog()
         .extractors()
@@ -192,7 +196,7 @@ public record Experiment(Workspace workspace, Settings settings) {
                     .map(name -> workspace.catalog().extractor(name).name()));
     Stream<String> models =
         design().model().list().stream().map(name -> workspace.catalog().model(name).group());
-    return Stream.of(stimulus, Stream.of("spikes", "protocol", "graph"), models)
+    return Stream.of(stimulus, Stream.of("spikes", "protocol", "graph", "population"), models)
         .flatMap(Function.identity())
         .distinct()
         .map(settings::group)

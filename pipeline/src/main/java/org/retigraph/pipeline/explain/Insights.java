@@ -46,12 +46,12 @@ public final class Insights {
    *
    * @param gap frames this near in time to an example do not vote on it, as if it were held out
    */
-  public Insights(Trained trained, Dataset data, int[] rows, double gap) {
+  public Insights(Trained trained, Dataset data, double gap) {
     this.trained = trained;
     this.data = data;
-    this.rows = rows;
+    rows = data.rows();
     this.gap = gap;
-    labels = new Labels(Rows.pick(data.shares(), rows));
+    labels = data.lesson().labels();
     transformed = trained.predictor().transforms().apply(data.timeline().vectors());
   }
 
@@ -140,7 +140,7 @@ public final class Insights {
             .mapToObj(
                 k -> {
                   int row = Objects.requireNonNull(rowAt.get(voters.get(k).time()));
-                  return new Insight.Ballot(row, data.shares()[row], weights[k] / total);
+                  return new Insight.Ballot(row, data.label(row), weights[k] / total);
                 })
             .toList();
     // Each feature's part of d, for frames at large less for the strongest voters.
@@ -157,7 +157,7 @@ public final class Insights {
     return Optional.of(
         new Insight.Example(
             frame,
-            data.shares()[frame],
+            data.label(frame),
             ballots,
             trained
                 .predictor()

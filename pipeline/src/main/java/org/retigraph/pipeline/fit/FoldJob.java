@@ -3,7 +3,6 @@ package org.retigraph.pipeline.fit;
 import java.util.List;
 import java.util.Optional;
 import org.retigraph.model.data.Nodes;
-import org.retigraph.model.data.Rows;
 import org.retigraph.model.transform.Loadings;
 import org.retigraph.model.tuning.Tuning;
 import org.retigraph.pipeline.cache.Cache;
@@ -11,10 +10,12 @@ import org.retigraph.pipeline.features.Features;
 import org.retigraph.pipeline.protocol.Fold;
 import org.retigraph.pipeline.protocol.Folds;
 import org.retigraph.pipeline.response.Response;
+import org.retigraph.pipeline.response.Teacher;
 import org.retigraph.pipeline.support.Digest;
 
 /** One unit of work: train on a fold's training frames, then score its test frames. */
-public record FoldJob(Features features, Method method, Response response, Fold fold, Folds folds) {
+public record FoldJob(
+    Features features, Method method, Teacher teacher, Response response, Fold fold, Folds folds) {
   /**
    * Raise this whenever the same job would give other scores for a reason that no provider knows.
    */
@@ -27,10 +28,9 @@ public record FoldJob(Features features, Method method, Response response, Fold 
             .add(VERSION)
             .add(features.fingerprint(), method.fingerprint(), folds.fingerprint())
             .add(seed())
-            .add(fold.train())
-            .add(Rows.pick(response.shares(), fold.train()));
+            .add(fold.train());
     fold.tests().forEach(digest::add);
-    return digest.hex();
+    return teacher.teach(response, fold.train()).addTo(digest).hex();
   }
 
   public Cache.Key<FoldResult> key() {
@@ -47,12 +47,15 @@ public record FoldJob(Features features, Method method, Response response, Fold 
 
   public Dataset data() {
     return new Dataset(
-        Nodes.of(features.timeline()), features.units(), response.shares(), Optional.empty());
+        Nodes.of(features.timeline()),
+        features.units(),
+        fold.train(),
+        teacher.teach(response, fold.train()),
+        Optional.empty());
   }
 
   public Trained train() {
-    return method.train(
-        data(), fold.train(), folds.balance(), folds.splitter(), folds.goal(), seed());
+    return method.train(data(), folds.balance(), folds.splitter(), folds.goal(), seed());
   }
 
   public FoldResult run() {

@@ -11,13 +11,14 @@ import org.retigraph.pipeline.protocol.Fold;
  *
  * @param scores one array for each of the fold's test sets
  * @param choice the tuned settings
- * @param innerAuc their AUC inside the training frames, or NaN if nothing was tuned
+ * @param innerScore their AUC, or explained variance, inside the training frames, or NaN if nothing
+ *     was tuned
  * @param importance as {@link Loadings#importance()}; empty if the model has no directions
  */
 public record FoldResult(
     List<double[]> scores,
     String choice,
-    double innerAuc,
+    double innerScore,
     Optional<SolverReport> report,
     double[] importance,
     double seconds) {

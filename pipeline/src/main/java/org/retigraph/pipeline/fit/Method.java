@@ -29,20 +29,16 @@ public record Method(String name, Trainer trainer, TransformChain transforms, St
    */
   private static final long MOST_KEPT_VALUES = 8 << 20;
 
-  public Trained train(
-      Dataset data,
-      int[] trainingRows,
-      Balance balance,
-      Splitter inner,
-      Tuning.Goal goal,
-      long seed) {
+  public Trained train(Dataset data, Balance wanted, Splitter inner, Tuning.Goal goal, long seed) {
     long start = System.nanoTime();
-    Labels given = new Labels(Rows.pick(data.shares(), trainingRows));
+    Labels given = data.lesson().labels();
+    // A graded signal has no classes to balance.
+    Balance balance = given.graded() ? Balance.NONE : wanted;
     int[] chosen =
         balance == Balance.SAMPLE && given.vary()
             ? equalClasses(given, new SplittableRandom(seed).split())
             : Rows.all(given.count());
-    int[] rows = Rows.pick(trainingRows, chosen);
+    int[] rows = Rows.pick(data.rows(), chosen);
     Labels labels = (balance == Balance.SAMPLE ? given.hardened() : given).select(chosen);
 
     TransformChain.Fitted fitted = transforms.fit(data.timeline().vectors(), rows, data.units());
@@ -55,7 +51,8 @@ public record Method(String name, Trainer trainer, TransformChain transforms, St
             new Nodes(vectors, Rows.pick(data.timeline().times(), rows)),
             labels,
             balance == Balance.WEIGHT,
-            data.edges().map(edges -> edges.among(rows, data.shares().length)));
+            data.edges().map(edges -> edges.among(rows, data.timeline().count())),
+            data.lesson().related().stream().map(task -> task.select(chosen)).toList());
     Tuning.Tuned tuned = Tuning.train(trainer, examples, inner, goal, seed);
     double seconds = (System.nanoTime() - start) / 1e9;
     Model model = tuned.fit().model();

@@ -31,7 +31,8 @@ public final class MetricFiles {
     for (Labelled labelled : all) {
       for (Evaluation model : labelled.results().evaluations()) {
         for (FoldJob job : model.entry().jobs(labelled.results().folds())) {
-          if (model.folds().get(job.fold().number()).importance().length > 0) {
+          if (!model.heldOut().isEmpty()
+              && model.folds().get(job.fold().number()).importance().length > 0) {
             List<Object> row =
                 new ArrayList<>(
                     List.of(

@@ -1,118 +1,172 @@
 package org.retigraph.pipeline.output;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.retigraph.pipeline.population.CellSurvey;
+import org.retigraph.pipeline.response.TargetSpec;
+import org.retigraph.pipeline.run.Decoding;
 import org.retigraph.pipeline.run.Evaluation;
 import org.retigraph.pipeline.run.Results;
 import org.retigraph.pipeline.run.TargetResult;
+import org.retigraph.pipeline.score.Agreement;
+import org.retigraph.pipeline.score.Detection;
 import org.retigraph.pipeline.score.Interval;
 import org.retigraph.pipeline.score.Score;
 import org.retigraph.pipeline.score.Verdict;
 import org.retigraph.pipeline.settings.Values;
 
-/** Results as text for a terminal. */
+/**
+ * Results in words and in rows of text, for the terminal and for the report. A header comes first.
+ */
 public final class Summary {
-  /** With more targets than this, the controls' rows and the sentences would bury the table. */
+  /**
+   * With more targets than this, the controls' rows and a sentence for each would bury the table.
+   */
   private static final int FEW_TARGETS = 4;
 
   private Summary() {}
 
   public static String of(Results results) {
-    boolean few = results.targets().size() <= FEW_TARGETS;
-    boolean rivals = results.targets().get(0).models().size() > 1;
-    List<List<String>> rows = new ArrayList<>();
-    rows.add(
-        List.of(
-            "target",
-            "features",
-            "model",
-            "balanced accuracy",
-            "missed",
-            "false alarm",
-            "AUC",
-            rivals ? "less the best" : "",
-            few ? "" : "verdict"));
-    for (TargetResult target : results.targets()) {
-      for (Evaluation model : target.models()) {
-        rows.add(
-            row(
-                target.name(),
-                model.features(),
-                model.model(),
-                model.score(),
-                rivals ? text(model.difference()) : "",
-                few ? "" : Values.format(model.verdict())));
-      }
-      if (few) {
-        target
-            .controls()
-            .forEach((name, score) -> rows.add(row(target.name(), "", name, score, "", "")));
-      }
-    }
     return results.folds().describe()
         + " Intervals are 95 %.\n\n"
-        + align(rows)
+        + align(rows(results))
         + "\n"
         + String.join("\n", sentences(results))
         + "\n";
   }
 
-  /** One line for each model of each combination, beside its controls. */
+  public static boolean many(Results results) {
+    return results.targets().size() > FEW_TARGETS;
+  }
+
+  public static String headlineName(Score score) {
+    return score instanceof Detection ? "balanced accuracy" : "R²";
+  }
+
+  public static List<List<String>> rows(Results results) {
+    Score first = results.evaluations().get(0).score();
+    boolean many = many(results);
+    List<List<String>> rows = new ArrayList<>();
+    rows.add(
+        cells(
+            List.of("target", "cells", "features", "model", headlineName(first)),
+            first instanceof Detection
+                ? List.of("missed", "false alarm", "AUC")
+                : List.of("correlation"),
+            List.of("less the best", "clock", "ceiling", "verdict")));
+    for (TargetResult target : results.targets()) {
+      boolean chosen =
+          Set.of(TargetSpec.Kind.TOP, TargetSpec.Kind.GROUPS)
+              .contains(results.experiment().design().target().kind());
+      int count = target.problem().whole().cells().length;
+      String members =
+          !chosen
+              ? ""
+              : count > 3
+                  ? count + " cells"
+                  : results.recording().cellsOf(target.problem().whole());
+      for (Evaluation model : target.models()) {
+        rows.add(
+            cells(
+                List.of(target.name(), members, model.features(), model.model()),
+                scoreCells(model.score()),
+                List.of(
+                    target.models().size() > 1 ? text(model.difference()) : "",
+                    many ? control(target, TargetResult.CLOCK) : "",
+                    many ? control(target, TargetResult.CEILING) : "",
+                    many ? Values.format(model.verdict()) : "")));
+      }
+      if (!many) {
+        target
+            .controls()
+            .forEach(
+                (name, score) ->
+                    rows.add(
+                        cells(
+                            List.of(target.name(), "", "", name),
+                            scoreCells(score),
+                            List.of("", "", "", ""))));
+      }
+    }
+    return withoutEmptyColumns(rows);
+  }
+
+  /** One row for each model of each combination, beside its controls. */
   public static List<List<String>> sweepRows(List<Labelled> all) {
     List<String> keys =
         all.get(0).varied().keySet().stream()
             .filter(key -> !Set.of("target", "features", "extractor", "model").contains(key))
             .toList();
+    String headline =
+        all.stream()
+            .map(labelled -> headlineName(labelled.results().evaluations().get(0).score()))
+            .distinct()
+            .collect(Collectors.joining(" or "));
     List<List<String>> rows = new ArrayList<>();
     rows.add(
-        Stream.concat(
-                keys.stream(),
-                Stream.of(
-                    "target",
-                    "features",
-                    "model",
-                    "balanced accuracy",
-                    "clock",
-                    "ceiling",
-                    "seconds for each fit"))
-            .toList());
+        cells(
+            keys,
+            List.of("target", "features", "model"),
+            List.of(headline, "clock", "ceiling", "seconds a fit")));
     for (Labelled labelled : all) {
       for (TargetResult target : labelled.results().targets()) {
-        Function<String, String> control =
-            name ->
-                text(
-                    target.control(name).map(score -> score.headline().value()).orElse(Double.NaN));
         for (Evaluation model : target.models()) {
           rows.add(
-              Stream.concat(
-                      keys.stream().map(key -> labelled.varied().getOrDefault(key, "")),
-                      Stream.of(
-                          target.name(),
-                          model.features(),
-                          model.model(),
-                          text(model.score().headline().interval()),
-                          control.apply(TargetResult.CLOCK),
-                          control.apply(TargetResult.CEILING),
-                          text(model.seconds() / model.folds().size())))
-                  .toList());
+              cells(
+                  keys.stream().map(key -> labelled.varied().getOrDefault(key, "")).toList(),
+                  List.of(target.name(), model.features(), model.model()),
+                  List.of(
+                      text(model.score().headline().interval()),
+                      control(target, TargetResult.CLOCK),
+                      control(target, TargetResult.CEILING),
+                      text(model.seconds() / model.folds().size()))));
         }
       }
     }
-    return rows;
+    return withoutEmptyColumns(rows);
+  }
+
+  public static List<List<String>> rows(CellSurvey survey) {
+    Stream<List<String>> cells =
+        survey.ranked().stream()
+            .map(
+                cell ->
+                    List.of(
+                        Integer.toString(cell.rank()),
+                        cell.id(),
+                        String.format(Locale.ROOT, "%.4f", cell.rate()),
+                        text(cell.information()),
+                        cell.group() > 0 ? Integer.toString(cell.group()) : "-",
+                        text(cell.reliability()),
+                        text(cell.lowPass()),
+                        text(cell.highPass())));
+    return Stream.concat(
+            Stream.of(
+                List.of(
+                    "rank",
+                    "cell",
+                    "spikes a bin",
+                    "bits a spike",
+                    "group",
+                    "reliability",
+                    "low-pass",
+                    "high-pass")),
+            cells)
+        .toList();
   }
 
   /** The answer in words. */
   public static List<String> sentences(Results results) {
-    if (results.targets().size() <= FEW_TARGETS) {
+    if (!many(results)) {
       String controls = results.folds().timeline().stills() ? "majority" : "clock and majority";
       return results.evaluations().stream()
           .map(model -> model.entry().title() + " " + model.verdict().phrase(controls) + ".")
@@ -133,29 +187,57 @@ public final class Summary {
                     + Collections.frequency(model.getValue(), Verdict.BEATS_CONTROLS)
                     + " of "
                     + model.getValue().size()
-                    + " targets; "
+                    + " targets, allowing for their number; "
                     + Collections.frequency(model.getValue(), Verdict.UNDECIDABLE)
                     + " have too few separate firing events to tell.")
         .toList();
   }
 
-  private static List<String> row(
-      String target,
-      String features,
-      String model,
-      Score score,
-      String difference,
-      String verdict) {
-    return List.of(
-        target,
-        features,
-        model,
-        text(score.headline().interval()),
-        text(score.missed().value()),
-        text(score.falseAlarm().value()),
-        text(score.auc()),
-        difference,
-        verdict);
+  public static String sentence(CellSurvey survey) {
+    return Double.isNaN(survey.agreement())
+        ? "The groups could not be checked against a second half of the repeats."
+        : "Groups made from even and from odd repeats agree with an adjusted Rand index of "
+            + text(survey.agreement())
+            + " (1 is identical, 0 is chance).";
+  }
+
+  public static String sentence(Decoding decoding) {
+    return "The decoder explains "
+        + text(decoding.decoder().headline().interval())
+        + " of the held-out frames' variance at "
+        + decoding.size()
+        + " pixels, and the mean frame "
+        + text(decoding.meanFrame().headline().interval())
+        + ". It "
+        + decoding.judgement().verdict().phrase("the mean frame")
+        + ".";
+  }
+
+  private static List<String> scoreCells(Score score) {
+    String headline = text(score.headline().interval());
+    return score instanceof Detection found
+        ? List.of(
+            headline,
+            text(found.missed().value()),
+            text(found.falseAlarm().value()),
+            text(found.auc()))
+        : List.of(headline, text(((Agreement) score).correlation()));
+  }
+
+  private static String control(TargetResult target, String name) {
+    return target.control(name).map(score -> text(score.headline().value())).orElse("");
+  }
+
+  private static List<String> cells(List<String> first, List<String> second, List<String> third) {
+    return Stream.of(first, second, third).flatMap(List::stream).toList();
+  }
+
+  private static List<List<String>> withoutEmptyColumns(List<List<String>> rows) {
+    int[] kept =
+        IntStream.range(0, rows.get(0).size())
+            .filter(c -> rows.stream().skip(1).anyMatch(row -> !row.get(c).isEmpty()))
+            .toArray();
+    return rows.stream().map(row -> Arrays.stream(kept).mapToObj(row::get).toList()).toList();
   }
 
   public static String text(Interval interval) {
@@ -168,7 +250,7 @@ public final class Summary {
     return Double.isNaN(value) ? "-" : String.format(Locale.ROOT, "%.3f", value);
   }
 
-  /** Left-aligned columns; one that is empty throughout takes no room. */
+  /** Left-aligned columns. */
   public static String align(List<List<String>> rows) {
     int[] widths =
         IntStream.range(0, rows.get(0).size())
@@ -178,7 +260,6 @@ public final class Summary {
         .map(
             row ->
                 IntStream.range(0, widths.length)
-                        .filter(c -> widths[c] > 0)
                         .mapToObj(c -> row.get(c) + " ".repeat(widths[c] - row.get(c).length()))
                         .collect(Collectors.joining("  "))
                         .stripTrailing()

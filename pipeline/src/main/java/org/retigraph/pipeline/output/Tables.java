@@ -6,15 +6,20 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.retigraph.model.SolverReport;
 import org.retigraph.pipeline.fit.FoldResult;
 import org.retigraph.pipeline.io.CsvFile;
+import org.retigraph.pipeline.population.CellSurvey;
+import org.retigraph.pipeline.run.Decoding;
 import org.retigraph.pipeline.run.Evaluation;
-import org.retigraph.pipeline.run.Stimulus;
+import org.retigraph.pipeline.run.Recording;
 import org.retigraph.pipeline.run.TargetResult;
+import org.retigraph.pipeline.score.Agreement;
+import org.retigraph.pipeline.score.Detection;
 import org.retigraph.pipeline.score.HeldOut;
 import org.retigraph.pipeline.score.Interval;
 import org.retigraph.pipeline.score.Rates;
@@ -24,52 +29,98 @@ import org.retigraph.pipeline.settings.Values;
 /** The CSV files of held-out results. Their leading columns are a contract. */
 public final class Tables {
   private static final List<String> NAMES = List.of("target", "features", "model");
+  private static final String SCORES =
+      "balanced_accuracy,ci_low,ci_high,accuracy,missed,false_alarm,auc,seconds,verdict,difference,difference_low,difference_high,correlation,r2,r2_low,r2_high";
+  private static final String DRAWS =
+      "fold,train_frames,test_frames,balanced_accuracy,accuracy,missed,false_alarm,seconds,choice,inner_score,objective,lower_bound,rank,cells";
+  private static final Interval NONE = new Interval(Double.NaN, Double.NaN, Double.NaN);
 
   private Tables() {}
 
   public static void write(List<Labelled> all, Path folder) throws IOException {
     List<String> varied = variedColumns(all);
-    try (CsvFile scores =
-            open(
-                folder.resolve("scores.csv"),
-                "balanced_accuracy,ci_low,ci_high,accuracy,missed,false_alarm,auc,seconds,verdict,difference,difference_low,difference_high",
-                varied);
+    try (CsvFile scores = open(folder.resolve("scores.csv"), SCORES, varied);
         CsvFile predictions = open(folder.resolve("predictions.csv"), "frame,fold,score", varied);
-        CsvFile draws =
-            open(
-                folder.resolve("draws.csv"),
-                "fold,train_frames,test_frames,balanced_accuracy,accuracy,missed,false_alarm,seconds,choice,inner_auc,objective,lower_bound,rank",
-                varied)) {
+        CsvFile draws = open(folder.resolve("draws.csv"), DRAWS, varied)) {
       for (Labelled labelled : all) {
+        Recording recording = labelled.results().recording();
         for (TargetResult target : labelled.results().targets()) {
           for (Evaluation model : target.models()) {
             Line line =
                 new Line(
                     List.of(target.name(), model.features(), model.model()),
                     labelled.varied().values());
-            Interval difference = model.difference();
             line.write(
                 scores,
                 scoreCells(
                     model.score(),
                     model.seconds(),
                     Values.format(model.verdict()),
-                    difference.value(),
-                    difference.low(),
-                    difference.high()));
-            writePredictions(predictions, line, model, labelled.results().recording().stimulus());
-            writeDraws(draws, line, model);
+                    model.difference()));
+            for (HeldOut set : model.heldOut()) {
+              for (int i = 0; i < set.frames().length; i++) {
+                line.write(
+                    predictions,
+                    List.of(
+                        recording.stimulus().id(set.frames()[i]), set.number(), set.predicted(i)));
+              }
+              line.write(draws, drawCells(model, set, recording));
+            }
           }
           target
               .controls()
               .forEach(
                   (name, score) ->
                       new Line(List.of(target.name(), "", name), labelled.varied().values())
-                          .write(
-                              scores,
-                              scoreCells(
-                                  score, Double.NaN, "", Double.NaN, Double.NaN, Double.NaN)));
+                          .write(scores, scoreCells(score, Double.NaN, "", NONE)));
         }
+      }
+    }
+  }
+
+  public static void write(Decoding decoding, Path folder) throws IOException {
+    try (CsvFile scores = open(folder.resolve("scores.csv"), SCORES, List.of())) {
+      new Line(List.of("stimulus", "spikes", "ridge"), List.of())
+          .write(
+              scores,
+              scoreCells(
+                  decoding.decoder(),
+                  Double.NaN,
+                  Values.format(decoding.judgement().verdict()),
+                  NONE));
+      new Line(List.of("stimulus", "", "mean-frame"), List.of())
+          .write(
+              scores,
+              scoreCells(
+                  decoding.meanFrame(),
+                  Double.NaN,
+                  "",
+                  decoding.meanFrame().headline().minus(decoding.decoder().headline()).interval()));
+    }
+  }
+
+  public static void write(CellSurvey survey, Path folder) throws IOException {
+    try (CsvFile cells =
+        new CsvFile(
+            folder.resolve("cells.csv"),
+            "cell",
+            "rate",
+            "information",
+            "rank",
+            "group",
+            "reliability",
+            "low_pass",
+            "high_pass")) {
+      for (CellSurvey.Cell cell : survey.cells()) {
+        cells.row(
+            cell.id(),
+            cell.rate(),
+            cell.information(),
+            cell.rank(),
+            cell.group() > 0 ? cell.group() : "",
+            cell.reliability(),
+            cell.lowPass(),
+            cell.highPass());
       }
     }
   }
@@ -97,57 +148,50 @@ public final class Tables {
     }
   }
 
-  private static List<Object> scoreCells(Score score, double seconds, Object... more) {
+  private static List<Object> scoreCells(
+      Score score, double seconds, String verdict, Interval difference) {
     Interval headline = score.headline().interval();
-
-    return rounded(
-        Stream.concat(
-                Stream.of(
+    List<Object> cells =
+        new ArrayList<>(
+            score instanceof Detection found
+                ? rounded(
                     headline.value(),
                     headline.low(),
                     headline.high(),
-                    score.accuracy(),
-                    score.missed().value(),
-                    score.falseAlarm().value(),
-                    score.auc(),
-                    seconds),
-                Arrays.stream(more))
-            .toArray());
+                    found.accuracy(),
+                    found.missed().value(),
+                    found.falseAlarm().value(),
+                    found.auc())
+                : Collections.nCopies(7, ""));
+    cells.addAll(
+        rounded(seconds, verdict, difference.value(), difference.low(), difference.high()));
+    cells.addAll(
+        score instanceof Agreement agreed
+            ? rounded(agreed.correlation(), headline.value(), headline.low(), headline.high())
+            : Collections.nCopies(4, ""));
+    return cells;
   }
 
-  private static void writePredictions(
-      CsvFile file, Line line, Evaluation model, Stimulus stimulus) {
-    for (HeldOut set : model.heldOut()) {
-      for (int i = 0; i < set.frames().length; i++) {
-        line.write(file, List.of(stimulus.id(set.frames()[i]), set.number(), set.scores()[i]));
-      }
-    }
-  }
-
-  private static void writeDraws(CsvFile file, Line line, Evaluation model) {
-    int setsEach = model.heldOut().size() / model.folds().size();
-    for (HeldOut set : model.heldOut()) {
-      int fold = set.number() / setsEach;
-      FoldResult result = model.folds().get(fold);
-      Rates rates = set.rates();
-      Optional<SolverReport> report = result.report();
-      line.write(
-          file,
-          rounded(
-              set.number(),
-              model.entry().problem().folds().get(fold).train().length,
-              set.frames().length,
-              rates.balancedAccuracy(),
-              rates.accuracy(),
-              rates.missed(),
-              rates.falseAlarm(),
-              result.seconds(),
-              result.choice(),
-              result.innerAuc(),
-              report.map(SolverReport::objective).orElse(Double.NaN),
-              report.map(SolverReport::lowerBound).orElse(Double.NaN),
-              report.<Object>map(SolverReport::rank).orElse("")));
-    }
+  private static List<Object> drawCells(Evaluation model, HeldOut set, Recording recording) {
+    int fold = set.number() / (model.heldOut().size() / model.folds().size());
+    FoldResult result = model.folds().get(fold);
+    Rates rates = set.rates();
+    Optional<SolverReport> report = result.report();
+    return rounded(
+        set.number(),
+        model.entry().problem().folds().get(fold).train().length,
+        set.frames().length,
+        rates.balancedAccuracy(),
+        rates.accuracy(),
+        rates.missed(),
+        rates.falseAlarm(),
+        result.seconds(),
+        result.choice(),
+        result.innerScore(),
+        report.map(SolverReport::objective).orElse(Double.NaN),
+        report.map(SolverReport::lowerBound).orElse(Double.NaN),
+        report.<Object>map(SolverReport::rank).orElse(""),
+        recording.cellsOf(set.response()));
   }
 
   /** Six decimals are far more than any of these figures deserves. */

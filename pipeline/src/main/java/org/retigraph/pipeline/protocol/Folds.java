@@ -24,9 +24,7 @@ public record Folds(Protocol protocol, ProtocolSettings settings, Timeline timel
   }
 
   public Tuning.Goal goal() {
-    return balance() != Balance.NONE && settings.tuneThreshold()
-        ? Tuning.Goal.BALANCED_ACCURACY
-        : Tuning.Goal.RANKING;
+    return settings.goal(balance());
   }
 
   public int gap() {
@@ -52,10 +50,17 @@ public record Folds(Protocol protocol, ProtocolSettings settings, Timeline timel
         + (inBlocks() ? " blocked " + gap() + " " + timeline.period() : " stratified " + seed);
   }
 
-  /** The folds for one target, given its labels on the timeline's frames. Blocks ignore them. */
-  public List<Fold> of(Labels labels) {
+  /**
+   * The folds for one target, given its labels on the timeline's frames. Blocks ignore them.
+   *
+   * @param strict whether to refuse a class too small for balanced draws, or to draw regardless of
+   *     it
+   */
+  public List<Fold> of(Labels labels, boolean strict) {
     if (protocol == Protocol.THESIS) {
-      return IntStream.range(0, settings.draws()).mapToObj(draw -> draw(draw, labels)).toList();
+      return IntStream.range(0, settings.draws())
+          .mapToObj(draw -> draw(draw, classes(labels, strict)))
+          .toList();
     }
     int[] frames = timeline.frames();
     List<Fold> folds = new ArrayList<>();
@@ -84,13 +89,20 @@ public record Folds(Protocol protocol, ProtocolSettings settings, Timeline timel
     return folds;
   }
 
-  /** Sections 2.3.2 and 3.2: a random training set, and validation sets from the frames left. */
-  private Fold draw(int number, Labels labels) {
-    SplittableRandom random = random("draw", number);
-    List<int[]> classes =
+  private List<int[]> classes(Labels labels, boolean strict) {
+    List<int[]> both = List.of(labels.nodes(false), labels.nodes(true));
+    int needed = (settings.train().orElse(THESIS_TRAIN) + 1) / 2 + (settings.validation() + 1) / 2;
+    boolean apart =
         balance() == Balance.SAMPLE
-            ? List.of(labels.nodes(false), labels.nodes(true))
-            : List.of(Rows.all(labels.count()));
+            && !labels.graded()
+            && (strict || both.stream().allMatch(nodes -> nodes.length >= needed));
+    return apart ? both : List.of(Rows.all(labels.count()));
+  }
+
+  /** Sections 2.3.2 and 3.2: a random training set, and validation sets from the frames left. */
+  private Fold draw(int number, List<int[]> classes) {
+    SplittableRandom random = random("draw", number);
+
     int size = settings.train().orElse(THESIS_TRAIN);
     int[] train = new int[0];
     int[][] tests = new int[settings.validationSets()][0];

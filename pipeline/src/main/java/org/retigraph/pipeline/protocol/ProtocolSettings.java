@@ -1,6 +1,7 @@
 package org.retigraph.pipeline.protocol;
 
 import java.util.Optional;
+import org.retigraph.model.tuning.Tuning;
 
 /**
  * The {@code protocol.*} settings.
@@ -52,5 +53,11 @@ public record ProtocolSettings(
       throw new IllegalArgumentException(
           "draws and validation-sets must be at least 1, and their product at most 100000");
     }
+  }
+
+  public Tuning.Goal goal(Balance chosen) {
+    return chosen != Balance.NONE && tuneThreshold
+        ? Tuning.Goal.BALANCED_ACCURACY
+        : Tuning.Goal.RANKING;
   }
 }

@@ -6,21 +6,30 @@ import org.retigraph.pipeline.fit.FoldJob;
 import org.retigraph.pipeline.fit.Method;
 import org.retigraph.pipeline.protocol.Fold;
 import org.retigraph.pipeline.protocol.Folds;
+import org.retigraph.pipeline.response.Teacher;
 
 /** One model on one feature set for one target: a row of the results to be. */
-public record Entry(Problem problem, Features features, Method method) {
-  static List<Entry> all(List<Problem> problems, List<Features> features, List<Method> methods) {
+public record Entry(Problem problem, Features features, Method method, Teacher teacher) {
+  static List<Entry> all(
+      List<Problem> problems, List<Features> features, List<Method> methods, Teacher teacher) {
     return problems.stream()
         .flatMap(
             problem ->
                 features.stream()
                     .flatMap(
-                        set -> methods.stream().map(method -> new Entry(problem, set, method))))
+                        set ->
+                            methods.stream()
+                                .map(method -> new Entry(problem, set, method, teacher))))
         .toList();
   }
 
   public List<FoldJob> jobs(Folds folds) {
-    return problem.jobs(features, method, folds);
+    return problem.folds().stream()
+        .map(
+            fold ->
+                new FoldJob(
+                    features, method, teacher, problem.responses().get(fold.number()), fold, folds))
+        .toList();
   }
 
   /** The job that trains on every frame and scores none. */
@@ -28,6 +37,7 @@ public record Entry(Problem problem, Features features, Method method) {
     return new FoldJob(
         features,
         method,
+        teacher,
         problem.whole(),
         new Fold(-1, folds.timeline().frames(), List.of()),
         folds);

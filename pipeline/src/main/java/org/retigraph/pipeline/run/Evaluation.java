@@ -4,12 +4,14 @@ import java.util.List;
 import org.retigraph.pipeline.fit.FoldResult;
 import org.retigraph.pipeline.score.HeldOut;
 import org.retigraph.pipeline.score.Interval;
+import org.retigraph.pipeline.score.Judgement;
 import org.retigraph.pipeline.score.Score;
 import org.retigraph.pipeline.score.Verdict;
 
 /**
  * One model's held-out result.
  *
+ * @param heldOut empty for the response pattern, which is put together from several fits
  * @param difference its headline score less that of the target's best model, with a paired interval
  */
 public record Evaluation(
@@ -18,7 +20,7 @@ public record Evaluation(
     List<HeldOut> heldOut,
     Score score,
     Interval difference,
-    Verdict verdict) {
+    Judgement judgement) {
   public String features() {
     return entry.features().name();
   }
@@ -27,8 +29,16 @@ public record Evaluation(
     return entry.method().name();
   }
 
+  public Verdict verdict() {
+    return judgement.verdict();
+  }
+
   /** The time that its folds took, added up, also if they now came from the cache. */
   public double seconds() {
     return folds.stream().mapToDouble(FoldResult::seconds).sum();
+  }
+
+  Evaluation judged(Judgement other) {
+    return new Evaluation(entry, folds, heldOut, score, difference, other);
   }
 }

@@ -26,6 +26,8 @@ import org.retigraph.pipeline.features.Recipe;
 import org.retigraph.pipeline.fit.FoldJob;
 import org.retigraph.pipeline.fit.FoldResult;
 import org.retigraph.pipeline.fit.Trained;
+import org.retigraph.pipeline.response.Response;
+import org.retigraph.pipeline.response.Scale;
 import org.retigraph.pipeline.saved.Learned;
 import org.retigraph.pipeline.saved.ModelCard;
 import org.retigraph.pipeline.saved.SavedModel;
@@ -43,7 +45,10 @@ public final class FinalModels {
     Resources resources = results.resources();
     List<Evaluation> evaluations =
         results.evaluations().stream()
-            .filter(model -> model.entry().finalJob(results.folds()).trainable())
+            .filter(
+                model ->
+                    !model.heldOut().isEmpty()
+                        && model.entry().finalJob(results.folds()).trainable())
             .toList();
     List<FoldJob> jobs =
         evaluations.stream().map(model -> model.entry().finalJob(results.folds())).toList();
@@ -121,8 +126,7 @@ public final class FinalModels {
             () -> {
               Trained trained = job.train();
               return Learned.of(
-                  trained,
-                  new Insights(trained, job.data(), job.fold().train(), job.folds().gap()).find());
+                  trained, new Insights(trained, job.data(), job.folds().gap()).find());
             });
   }
 
@@ -161,6 +165,10 @@ public final class FinalModels {
             .findFirst()
             .orElseThrow();
     Recipe recipe = stimulus.recipe(sources, journal);
+    Optional<Scale> scale =
+        model.entry().problem().whole() instanceof Response.Graded graded
+            ? Optional.of(graded.scale())
+            : Optional.empty();
     return ModelCard.of(
         stimulus.experiment(),
         model.model(),
@@ -168,6 +176,7 @@ public final class FinalModels {
         model.features(),
         recipe,
         false,
+        scale,
         learned);
   }
 }

@@ -31,7 +31,7 @@ public final class Fitting {
         entry.title(), own.stream().flatMap(result -> result.report().stream()).toList(), journal);
     if (entry.method().trainer().candidates().size() > 1
         && own.stream()
-            .anyMatch(result -> !result.choice().isEmpty() && Double.isNaN(result.innerAuc()))) {
+            .anyMatch(result -> !result.choice().isEmpty() && Double.isNaN(result.innerScore()))) {
       journal.note(
           "Some folds had too few frames or events to tune on, and used the middle of each range of"
               + " settings.");

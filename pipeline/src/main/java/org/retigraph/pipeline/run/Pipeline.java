@@ -12,7 +12,6 @@ import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.fit.FoldJob;
 import org.retigraph.pipeline.fit.FoldResult;
 import org.retigraph.pipeline.score.Bootstrap;
-import org.retigraph.pipeline.support.Parallel;
 
 /**
  * The stage chain.
@@ -76,28 +75,23 @@ public final class Pipeline {
   /** Takes this plan's fits, in the order of its jobs, from those of all plans. */
   private static Results score(
       Plan plan, List<Entry> entries, Iterator<FoldResult> fits, Resources resources) {
-    List<List<FoldResult>> byEntry =
-        entries.stream().map(entry -> Fitting.take(entry, fits, resources.journal())).toList();
-    Bootstrap bootstrap = new Bootstrap(plan.folds().timeline(), plan.folds().seed());
     int each = entries.size() / plan.problems().size();
-    List<Integer> starts =
-        IntStream.range(0, plan.problems().size()).mapToObj(k -> k * each).toList();
+    List<Scoring.Fitted> fitted =
+        IntStream.range(0, plan.problems().size())
+            .mapToObj(k -> entries.subList(k * each, (k + 1) * each))
+            .map(
+                own ->
+                    new Scoring.Fitted(
+                        own.get(0).problem(),
+                        own,
+                        own.stream()
+                            .map(entry -> Fitting.take(entry, fits, resources.journal()))
+                            .toList()))
+            .toList();
+    Scoring scoring =
+        new Scoring(plan, new Bootstrap(plan.folds().timeline(), plan.folds().seed()));
     List<TargetResult> targets =
-        resources
-            .journal()
-            .timed(
-                "score",
-                () ->
-                    Parallel.map(
-                        starts,
-                        resources.threads(),
-                        from ->
-                            TargetResult.of(
-                                entries.get(from).problem(),
-                                entries.subList(from, from + each),
-                                byEntry.subList(from, from + each),
-                                plan.folds(),
-                                bootstrap)));
+        resources.journal().timed("score", () -> scoring.of(fitted, resources.threads()));
     return new Results(plan.recording(), plan.folds(), targets, resources);
   }
 }

@@ -1,15 +1,26 @@
 package org.retigraph.pipeline.run;
 
 import java.util.List;
+import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.experiment.Design;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.fit.Method;
 import org.retigraph.pipeline.protocol.Folds;
 import org.retigraph.pipeline.protocol.ProtocolSettings;
+import org.retigraph.pipeline.response.Population;
+import org.retigraph.pipeline.response.PopulationSettings;
+import org.retigraph.pipeline.response.Target;
+import org.retigraph.pipeline.response.Targets;
+import org.retigraph.pipeline.response.Teacher;
 import org.retigraph.pipeline.support.Journal;
 
 /** An experiment whose inputs have been read, checked and split, and that is ready to be fitted. */
-public record Plan(Recording recording, Folds folds, List<Problem> problems, List<Method> methods) {
+public record Plan(
+    Recording recording,
+    Folds folds,
+    List<Problem> problems,
+    List<Method> methods,
+    Teacher teacher) {
   /** Groups the spikes and splits the frames. Whatever can be refused is, before any slow stage. */
   static Plan of(Recording recording, Reach reach, Loader loader) {
     Experiment experiment = recording.experiment();
@@ -24,11 +35,28 @@ public record Plan(Recording recording, Folds folds, List<Problem> problems, Lis
             loader.timeline(recording, reach),
             design.seed());
     folds.caveat().ifPresent(journal::note);
-    return new Plan(recording, folds, Problem.of(recording.targets(), folds), methods);
+    Population population =
+        new Population(
+            recording.spikes(),
+            design.protocol().repeat(folds.settings(), recording.spikes().repeats()));
+    PopulationSettings settings = experiment.settings().get(PopulationSettings.class);
+    if (settings.denoise() && folds.timeline().stills()) {
+      throw new InputException(
+          "Still images have no time to smooth their labels along. Leave out population.denoise.");
+    }
+    List<Target> targets =
+        folds.timeline().stills()
+            ? List.of(
+                Target.fixed(
+                    "classes:" + experiment.inputs().classes().orElseThrow(), population.anyOf(0)))
+            : new Targets(population, settings, design.seed())
+                .of(design.target(), folds.timeline().frames());
+    return new Plan(
+        recording, folds, Problem.of(targets, folds), methods, new Teacher(population, settings));
   }
 
   /** Every target with every feature set and every model. This extracts the features. */
   public List<Entry> entries(Loader loader) {
-    return Entry.all(problems, loader.features(recording.stimulus()), methods);
+    return Entry.all(problems, loader.features(recording.stimulus()), methods, teacher);
   }
 }

@@ -4,10 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.retigraph.extractors.InputException;
 import org.retigraph.model.data.Labels;
-import org.retigraph.pipeline.features.Features;
-import org.retigraph.pipeline.fit.FoldJob;
 import org.retigraph.pipeline.fit.FoldResult;
-import org.retigraph.pipeline.fit.Method;
 import org.retigraph.pipeline.protocol.Fold;
 import org.retigraph.pipeline.protocol.Folds;
 import org.retigraph.pipeline.response.Response;
@@ -29,7 +26,7 @@ public record Problem(String target, List<Fold> folds, List<Response> responses,
             target -> {
               Response whole = target.responseGiven().apply(frames);
               Labels labels = whole.labels(frames);
-              if (targets.size() == 1 && !labels.vary()) {
+              if ((targets.size() == 1 || target.name().equals("count")) && !labels.vary()) {
                 String how =
                     labels.mean() == 0
                         ? "never fires"
@@ -44,20 +41,14 @@ public record Problem(String target, List<Fold> folds, List<Response> responses,
                         + " frames in use, so there is nothing to predict. Choose other cells, as"
                         + " in --target cells:3,7.");
               }
-              List<Fold> split = folds.of(labels);
+              // One rare target must not stop the others.
+              List<Fold> split = folds.of(labels, targets.size() == 1);
               return new Problem(
                   target.name(),
                   split,
                   split.stream().map(fold -> target.responseGiven().apply(fold.train())).toList(),
                   whole);
             })
-        .toList();
-  }
-
-  /** One job for each fold. */
-  List<FoldJob> jobs(Features features, Method method, Folds protocol) {
-    return folds.stream()
-        .map(fold -> new FoldJob(features, method, responses.get(fold.number()), fold, protocol))
         .toList();
   }
 

@@ -1,13 +1,9 @@
 package org.retigraph.pipeline.run;
 
-import java.util.List;
-import java.util.Optional;
-import org.retigraph.pipeline.experiment.Design;
+import java.util.Arrays;
+import java.util.stream.Collectors;
 import org.retigraph.pipeline.experiment.Experiment;
-import org.retigraph.pipeline.protocol.ProtocolSettings;
 import org.retigraph.pipeline.response.Response;
-import org.retigraph.pipeline.response.Target;
-import org.retigraph.pipeline.response.Targets;
 import org.retigraph.pipeline.spikes.SpikeCounts;
 
 /**
@@ -18,19 +14,12 @@ public record Recording(Stimulus stimulus, SpikeCounts spikes) {
     return stimulus.experiment();
   }
 
-  /** Groups the spikes into the experiment's targets. */
-  List<Target> targets() {
-    Design design = experiment().design();
-    Optional<Integer> repeat =
-        design
-            .protocol()
-            .repeat(experiment().settings().get(ProtocolSettings.class), spikes.repeats());
-    if (stimulus.stills().isEmpty()) {
-      return Targets.of(design.target(), spikes, repeat);
-    }
-    return List.of(
-        Target.fixed(
-            "classes:" + experiment().inputs().classes().orElseThrow(),
-            Response.anyOf(spikes, new int[] {0}, Optional.empty())));
+  /** The ids of the cells that make a response, with spaces between, or "all". */
+  public String cellsOf(Response response) {
+    return response.cells().length == spikes.cells().size()
+        ? "all"
+        : Arrays.stream(response.cells())
+            .mapToObj(spikes.cells()::get)
+            .collect(Collectors.joining(" "));
   }
 }

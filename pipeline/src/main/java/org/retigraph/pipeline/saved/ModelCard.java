@@ -8,6 +8,7 @@ import java.util.TreeMap;
 import org.retigraph.model.SolverReport;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.features.Recipe;
+import org.retigraph.pipeline.response.Scale;
 import org.retigraph.pipeline.support.Release;
 
 /**
@@ -17,6 +18,7 @@ import org.retigraph.pipeline.support.Release;
  * @param settings the model, its transforms and their settings, by the keys of an experiment
  * @param recipe how its features are made from a movie
  * @param namedColumns whether it was fitted to a table, so that columns are found by name
+ * @param scale for a model of counts, what its scores stand for
  * @param choice the settings that tuning chose
  * @param arrays the names of the arrays of each transform, and last of the model
  */
@@ -29,6 +31,7 @@ public record ModelCard(
     Map<String, String> settings,
     Recipe recipe,
     boolean namedColumns,
+    Optional<Scale> scale,
     String choice,
     Optional<SolverReport> solver,
     List<List<String>> arrays) {
@@ -52,6 +55,7 @@ public record ModelCard(
       String features,
       Recipe recipe,
       boolean namedColumns,
+      Optional<Scale> scale,
       Learned learned) {
     Map<String, String> settings =
         new TreeMap<>(
@@ -68,6 +72,7 @@ public record ModelCard(
         settings,
         recipe,
         namedColumns,
+        scale,
         learned.choice(),
         learned.report(),
         ModelFile.arrayNames(learned.states()));

@@ -27,7 +27,8 @@ public final class Clock {
     if (!labels.vary()) {
       return FoldResult.constant(fold, 2 * labels.mean() - 1);
     }
-    ClassWeights weights = ClassWeights.of(labels, folds.balance() != Balance.NONE);
+    ClassWeights weights =
+        ClassWeights.of(labels, folds.balance() != Balance.NONE && !labels.graded());
     return FoldResult.untrained(
         fold.tests().stream()
             .map(

@@ -16,6 +16,21 @@ public record Estimate(double value, double[] resampled) {
             .toArray());
   }
 
+  Estimate minus(double constant) {
+    return new Estimate(
+        value - constant, Arrays.stream(resampled).map(drawn -> drawn - constant).toArray());
+  }
+
+  double standardError() {
+    double[] defined = Arrays.stream(resampled).filter(Double::isFinite).toArray();
+    double mean = Arrays.stream(defined).average().orElse(0);
+    return Math.sqrt(
+        Arrays.stream(defined)
+            .map(drawn -> (drawn - mean) * (drawn - mean))
+            .average()
+            .orElse(Double.NaN));
+  }
+
   /** By percentiles of the resamples in which the statistic is defined. */
   public Interval interval() {
     double[] sorted = Arrays.stream(resampled).filter(Double::isFinite).sorted().toArray();

@@ -1,6 +1,7 @@
 package org.retigraph.pipeline.score;
 
 import java.util.stream.IntStream;
+import org.retigraph.model.linalg.Dense;
 import org.retigraph.pipeline.response.Response;
 
 /**
@@ -9,8 +10,20 @@ import org.retigraph.pipeline.response.Response;
  * @param number counts the test sets from 0: the fold, or the draw
  */
 public record HeldOut(int number, int[] frames, Response response, double[] scores) {
-  public double share(int i) {
+  double share(int i) {
     return response.shares()[frames[i]];
+  }
+
+  /** The share of repeats that fired, or a graded signal's value. */
+  public double recorded(int i) {
+    return response instanceof Response.Graded graded ? graded.scale().ofShare(share(i)) : share(i);
+  }
+
+  /** The score, or for a graded signal the predicted value. */
+  public double predicted(int i) {
+    return response instanceof Response.Graded graded
+        ? graded.scale().ofScore(scores[i])
+        : scores[i];
   }
 
   /** One frame's weights of firing, silence, hits and false alarms. */
@@ -19,10 +32,12 @@ public record HeldOut(int number, int[] frames, Response response, double[] scor
     return scores[i] >= 0 ? new double[] {p, 1 - p, p, 1 - p} : new double[] {p, 1 - p, 0, 0};
   }
 
-  /** The rates within this set alone. */
+  /** The rates within this set alone; NaN for a graded signal. */
   public Rates rates() {
-    return Rates.of(
-        Bootstrap.total(
-            IntStream.range(0, frames.length).mapToObj(this::tally).toArray(double[][]::new)));
+    double[] sums = new double[4];
+    if (response instanceof Response.Firing) {
+      IntStream.range(0, frames.length).forEach(i -> Dense.addScaled(sums, 1, tally(i)));
+    }
+    return Rates.of(sums);
   }
 }

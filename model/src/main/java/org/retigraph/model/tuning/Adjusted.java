@@ -1,0 +1,45 @@
+package org.retigraph.model.tuning;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.ejml.data.DMatrixRMaj;
+import org.retigraph.model.Model;
+import org.retigraph.model.Voter;
+import org.retigraph.model.data.Nodes;
+import org.retigraph.model.data.State;
+
+/** A model whose scores are corrected by what the inner folds showed. */
+interface Adjusted extends Model {
+  Model model();
+
+  double adjust(double score);
+
+  /** Puts back the correction that a state holds, if it holds one. */
+  static Model restore(Model model, State state) {
+    if (state.matrices().containsKey(Rescaled.NAME)) {
+      double[] line = state.vector(Rescaled.NAME, 2);
+      return new Rescaled(model, line[0], line[1]);
+    }
+    return state.matrices().containsKey(Threshold.NAME)
+        ? new Threshold(model, state.number(Threshold.NAME))
+        : model;
+  }
+
+  @Override
+  default double[] score(Nodes nodes) {
+    return Arrays.stream(model().score(nodes))
+        .map(score -> Math.max(-1, Math.min(1, adjust(score))))
+        .toArray();
+  }
+
+  @Override
+  default Optional<DMatrixRMaj> directions() {
+    return model().directions();
+  }
+
+  @Override
+  default List<Voter> voters(double[] vector) {
+    return model().voters(vector);
+  }
+}

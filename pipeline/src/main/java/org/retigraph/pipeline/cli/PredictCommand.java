@@ -1,0 +1,54 @@
+package org.retigraph.pipeline.cli;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.retigraph.pipeline.cache.Resources;
+import org.retigraph.pipeline.io.AtomicFile;
+import org.retigraph.pipeline.io.Source;
+import org.retigraph.pipeline.saved.ModelFile;
+import org.retigraph.pipeline.study.Prediction;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "predict",
+    description = "Apply a saved model to a table, a features file or a new movie.")
+final class PredictCommand extends Subcommand {
+  @Parameters(
+      index = "0",
+      paramLabel = "MODEL",
+      description = "From 'fit', or from a run's models folder.")
+  Path model = Path.of("");
+
+  @Parameters(
+      index = "1",
+      paramLabel = "INPUT",
+      description = "FILE:VARIABLE picks an array inside a container.")
+  String input = "";
+
+  @Option(
+      names = "--out",
+      required = true,
+      paramLabel = "FILE.csv",
+      order = 40,
+      description = "The scores.")
+  Path file = Path.of("");
+
+  @Override
+  List<Key> keys() {
+    return List.of(Key.MOVIE_AXES, Key.FEATURE_AXES, Key.LOOP);
+  }
+
+  @Override
+  void run(Call call) {
+    Source source = Source.parse(input, Path::of);
+    AtomicFile.check(file, List.of(model, source.file()));
+    Resources resources = call.workspace().resources();
+    Prediction prediction =
+        Prediction.of(ModelFile.read(model), source, call.changes(), call.workspace(), resources);
+    prediction.write(file);
+    call.out().println("Wrote " + prediction.frames().length + " scores to " + file + ".");
+    call.showNotes(resources.journal());
+  }
+}

@@ -1,0 +1,17 @@
+package org.retigraph.pipeline.population;
+
+/**
+ * The {@code decode.*} settings.
+ *
+ * @param components how many of the stimulus's principal components are decoded
+ * @param lags a frame is decoded from the response in this many frames, from its own on
+ */
+public record DecodeSettings(int components, int lags) {
+  public static final DecodeSettings DEFAULT = new DecodeSettings(20, 8);
+
+  public DecodeSettings {
+    if (components < 1 || lags < 1 || lags > 1000) {
+      throw new IllegalArgumentException("components must be at least 1, and lags from 1 to 1000");
+    }
+  }
+}

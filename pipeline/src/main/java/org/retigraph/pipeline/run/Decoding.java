@@ -1,0 +1,164 @@
+package org.retigraph.pipeline.run;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.ejml.data.DMatrixRMaj;
+import org.retigraph.extractors.FrameSize;
+import org.retigraph.extractors.InputException;
+import org.retigraph.extractors.pixels.PixelsProvider;
+import org.retigraph.model.data.Labels;
+import org.retigraph.model.data.Moments;
+import org.retigraph.model.data.Nodes;
+import org.retigraph.model.data.Rows;
+import org.retigraph.model.data.Vectors;
+import org.retigraph.model.linalg.Dense;
+import org.retigraph.model.transform.Lags;
+import org.retigraph.pipeline.cache.Resources;
+import org.retigraph.pipeline.experiment.Experiment;
+import org.retigraph.pipeline.population.DecodeSettings;
+import org.retigraph.pipeline.population.Decoder;
+import org.retigraph.pipeline.protocol.Fold;
+import org.retigraph.pipeline.protocol.Folds;
+import org.retigraph.pipeline.protocol.Protocol;
+import org.retigraph.pipeline.protocol.ProtocolSettings;
+import org.retigraph.pipeline.protocol.Timeline;
+import org.retigraph.pipeline.response.Population;
+import org.retigraph.pipeline.score.Agreement;
+import org.retigraph.pipeline.score.Bootstrap;
+import org.retigraph.pipeline.score.Judgement;
+import org.retigraph.pipeline.support.Parallel;
+import org.retigraph.pipeline.support.Progress;
+
+/**
+ * The other direction: held-out frames, reconstructed from the spikes that followed them.
+ *
+ * @param meanFrame the score of the training frames' mean, which a decoder has to beat
+ * @param size the size at which frames are reconstructed
+ */
+public record Decoding(
+    Experiment experiment,
+    Folds folds,
+    Agreement decoder,
+    Agreement meanFrame,
+    FrameSize size,
+    List<Sample> samples,
+    Resources resources) {
+  private static final int SAMPLES = 8;
+
+  /** A held-out frame and its reconstruction, in grey levels row by row. */
+  public record Sample(int frame, double[] truth, double[] reconstruction) {}
+
+  /**
+   * Decodes the movie at the size of {@code pixels.size}, from the mean response over the repeats.
+   */
+  public static Decoding of(Experiment given) {
+    if (given.inputs().movie().isEmpty()) {
+      throw new InputException("Decoding needs the frames themselves. Give --movie and --spikes.");
+    }
+    Resources resources = given.workspace().resources();
+    Loader loader = new Loader(resources);
+    Recording recording =
+        loader.open(
+            given.with(
+                Map.of(
+                    "extractor",
+                    "pixels",
+                    "pixels.window",
+                    "1",
+                    "protocol",
+                    "blocked",
+                    "transform",
+                    "none"),
+                Path.of("")));
+    Experiment experiment = recording.experiment();
+    DecodeSettings settings = experiment.settings().get(DecodeSettings.class);
+    ProtocolSettings protocol = experiment.settings().get(ProtocolSettings.class);
+    Timeline all = loader.timeline(recording, new Reach(0, settings.lags()));
+    int end =
+        recording.stimulus().frames() - (experiment.inputs().loop() ? 0 : settings.lags() - 1);
+    Timeline timeline =
+        new Timeline(
+            Arrays.stream(all.frames()).filter(frame -> frame < end).toArray(),
+            all.memory(),
+            all.period());
+    if (timeline.frames().length == 0) {
+      throw new InputException(
+          "The movie is shorter than decode.lags. Lower that, or use a longer movie.");
+    }
+    Folds folds = new Folds(Protocol.BLOCKED, protocol, timeline, experiment.design().seed());
+    folds.caveat().ifPresent(resources.journal()::note);
+    List<Fold> split = folds.of(new Labels(new double[timeline.frames().length]), true);
+
+    Vectors frames = loader.features(recording.stimulus()).get(0).timeline();
+    Nodes responses =
+        Nodes.of(
+            following(
+                new Population(recording.spikes(), protocol.repeat()).meanCounts(),
+                settings.lags()));
+    Progress.Task task = resources.progress().start("Decoding", split.size());
+    List<Decoder> decoders =
+        resources
+            .journal()
+            .timed(
+                "fit",
+                () ->
+                    Parallel.map(
+                        split,
+                        resources.threads(),
+                        fold -> {
+                          Decoder decoder =
+                              Decoder.fit(
+                                  responses.select(fold.train()),
+                                  frames.select(fold.train()),
+                                  settings.components(),
+                                  folds.splitter());
+                          task.advance(1);
+                          return decoder;
+                        }));
+
+    Bootstrap bootstrap = new Bootstrap(timeline, folds.seed());
+    double[] mean = Moments.of(frames.select(timeline.frames())).mean();
+    Agreement.Sums decoded = new Agreement.Sums(bootstrap, mean);
+    Agreement.Sums constant = new Agreement.Sums(bootstrap, mean);
+    int[] shown = Rows.thinned(timeline.frames(), SAMPLES);
+    List<Sample> samples = new ArrayList<>();
+    for (Fold fold : split) {
+      int[] test = fold.tests().get(0);
+      Decoder decoder = decoders.get(fold.number());
+      DMatrixRMaj truth = frames.read(test);
+      DMatrixRMaj guess = decoder.reconstruct(responses.vectors().select(test));
+      for (int i = 0; i < test.length; i++) {
+        decoded.add(test[i], Dense.row(truth, i), Dense.row(guess, i), 0);
+        constant.add(test[i], Dense.row(truth, i), decoder.stimulus().mean(), 0);
+        if (Arrays.binarySearch(shown, test[i]) >= 0) {
+          samples.add(new Sample(test[i], Dense.row(truth, i), Dense.row(guess, i)));
+        }
+      }
+    }
+    FrameSize size =
+        recording
+            .stimulus()
+            .movie()
+            .orElseThrow()
+            .size()
+            .boundedBy(experiment.settings().get(PixelsProvider.Settings.class).size());
+    return new Decoding(
+        experiment, folds, decoded.agreement(), constant.agreement(), size, samples, resources);
+  }
+
+  /** Row t holds the responses of frames t to {@code t + lags - 1}, wrapping round at the end. */
+  private static Vectors following(Vectors responses, int lags) {
+    int count = responses.count();
+    return new Lags(lags)
+        .apply(responses)
+        .select(IntStream.range(0, count).map(frame -> (frame + lags - 1) % count).toArray());
+  }
+
+  public Judgement judgement() {
+    return Judgement.of(decoder, List.of(meanFrame));
+  }
+}

@@ -1,0 +1,105 @@
+package org.retigraph.pipeline.score;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import org.retigraph.model.data.ClassWeights;
+import org.retigraph.model.data.Labels;
+import org.retigraph.model.data.Rows;
+import org.retigraph.model.tuning.Ranking;
+import org.retigraph.pipeline.response.Ceiling;
+import org.retigraph.pipeline.response.Response;
+
+/**
+ * How well firing was told from silence.
+ *
+ * @param headline the balanced accuracy
+ * @param events the separate stretches of time, in effect, that hold the rarer class
+ */
+public record Detection(
+    Estimate headline,
+    Interval missed,
+    Interval falseAlarm,
+    double accuracy,
+    double auc,
+    double events)
+    implements Score {
+  @Override
+  public double chance() {
+    return 0.5;
+  }
+
+  static Detection of(List<HeldOut> sets, Bootstrap bootstrap) {
+    double[] scores = sets.stream().flatMapToDouble(set -> Arrays.stream(set.scores())).toArray();
+    return of(tally(sets, bootstrap, HeldOut::tally), Ranking.of(scores, weights(sets)));
+  }
+
+  static Detection ofCeiling(List<HeldOut> sets, Bootstrap bootstrap) {
+    Tally tally =
+        tally(
+            sets,
+            bootstrap,
+            (set, i) ->
+                new double[] {
+                  set.share(i),
+                  1 - set.share(i),
+                  ceiling(set).hits()[set.frames()[i]],
+                  ceiling(set).falseAlarms()[set.frames()[i]]
+                });
+    // A repeat that fired and one that did not see different means, so each frame enters twice.
+    double[] firings =
+        sets.stream()
+            .flatMapToInt(set -> Arrays.stream(Rows.pick(ceiling(set).firings(), set.frames())))
+            .asDoubleStream()
+            .toArray();
+    ClassWeights weights = weights(sets);
+    double[] none = new double[weights.count()];
+    return of(
+        tally,
+        Ranking.of(
+            joined(Arrays.stream(firings).map(count -> count - 1).toArray(), firings),
+            new ClassWeights(joined(weights.firing(), none), joined(none, weights.silent()))));
+  }
+
+  private static Detection of(Tally tally, Ranking ranking) {
+    Tally.Resamples resamples = tally.resample();
+    return new Detection(
+        resamples.estimate(sums -> Rates.of(sums).balancedAccuracy()),
+        resamples.estimate(sums -> Rates.of(sums).missed()).interval(),
+        resamples.estimate(sums -> Rates.of(sums).falseAlarm()).interval(),
+        Rates.of(resamples.whole()).accuracy(),
+        ranking.pairs() > 0 ? ranking.auc() : Double.NaN,
+        Math.min(tally.spread(0), tally.spread(1)));
+  }
+
+  private static Tally tally(
+      List<HeldOut> sets, Bootstrap bootstrap, BiFunction<HeldOut, Integer, double[]> numbers) {
+    Tally tally = new Tally(bootstrap, 4);
+    sets.forEach(
+        set ->
+            IntStream.range(0, set.frames().length)
+                .forEach(i -> tally.add(set.frames()[i], numbers.apply(set, i))));
+    return tally;
+  }
+
+  private static Ceiling ceiling(HeldOut set) {
+    return ((Response.Firing) set.response()).ceiling().orElseThrow();
+  }
+
+  /** The held-out frames' weights of firing and silence, set after set. */
+  public static ClassWeights weights(List<HeldOut> sets) {
+    return ClassWeights.of(
+        new Labels(
+            sets.stream()
+                .flatMapToDouble(
+                    set -> Arrays.stream(Rows.pick(set.response().shares(), set.frames())))
+                .toArray()),
+        false);
+  }
+
+  private static double[] joined(double[] first, double[] second) {
+    return DoubleStream.concat(Arrays.stream(first), Arrays.stream(second)).toArray();
+  }
+}

@@ -1,0 +1,191 @@
+package org.retigraph.pipeline.study;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import org.retigraph.extractors.Feature;
+import org.retigraph.extractors.FrameSize;
+import org.retigraph.extractors.InputException;
+import org.retigraph.model.data.Nodes;
+import org.retigraph.pipeline.array.ArrayFiles;
+import org.retigraph.pipeline.cache.Resources;
+import org.retigraph.pipeline.experiment.Experiment;
+import org.retigraph.pipeline.experiment.Workspace;
+import org.retigraph.pipeline.features.Recipe;
+import org.retigraph.pipeline.fit.Predictor;
+import org.retigraph.pipeline.io.AtomicFile;
+import org.retigraph.pipeline.io.CsvFile;
+import org.retigraph.pipeline.io.Source;
+import org.retigraph.pipeline.protocol.Timeline;
+import org.retigraph.pipeline.run.Loader;
+import org.retigraph.pipeline.run.Reach;
+import org.retigraph.pipeline.run.Stimulus;
+import org.retigraph.pipeline.saved.SavedModel;
+import org.retigraph.pipeline.table.TextTable;
+import org.retigraph.pipeline.tabular.FeatureTable;
+
+/**
+ * A saved model's scores for new input.
+ *
+ * @param frames the frames, or a table's rows, that have a score; from 0
+ * @param scores 0 or more predicts a spike; a model of counts gives the count itself
+ */
+public record Prediction(int[] frames, double[] scores) {
+  /** Options that describe the new input, and are no part of the model. */
+  private static final Set<String> INPUT_KEYS =
+      Set.of(
+          "movie-axes",
+          "feature-axes",
+          "loop",
+          "rate",
+          "seed",
+          "movie.range",
+          "movie.decoder",
+          "features.window");
+
+  /**
+   * Scores a table, a features file or a movie.
+   *
+   * @param options such as {@code movie-axes} and {@code loop}, or the new place of a weights file
+   */
+  public static Prediction of(
+      SavedModel model,
+      Source input,
+      Map<String, String> options,
+      Workspace workspace,
+      Resources resources) {
+    options.keySet().stream()
+        .filter(
+            key -> !INPUT_KEYS.contains(key) && !model.card().recipe().sha256().containsKey(key))
+        .findFirst()
+        .ifPresent(
+            key -> {
+              throw new InputException(
+                  "'" + key + "' cannot be changed after training. Leave it out, or train again.");
+            });
+    Predictor predictor = model.predictor(workspace);
+    Experiment experiment = model.experiment(workspace);
+    if (!Files.isDirectory(input.file())) {
+      InputException.requireFile(input.file());
+    }
+    if (Files.isRegularFile(input.file()) && TextTable.recognises(input.file())) {
+      FeatureTable table = FeatureTable.read(input.file());
+      List<String> own = model.input().layout().features().stream().map(Feature::name).toList();
+      boolean byName = model.card().namedColumns() || table.featureNames().containsAll(own);
+      Nodes nodes = table.nodes(byName ? own : table.featureNames());
+      return score(
+          model, predictor, nodes, table.usableRows(nodes, experiment.transforms().reach()), input);
+    }
+    Stimulus stimulus = open(model, input, experiment, options, resources);
+    Nodes nodes = Nodes.of(new Loader(resources).features(stimulus).get(0).timeline());
+    Reach reach = stimulus.reach();
+    int[] frames =
+        Timeline.ofMovie(
+                stimulus.frames(),
+                reach.firstFrame(),
+                reach.span(),
+                false,
+                Optional.empty(),
+                Optional.empty())
+            .frames();
+    return score(model, predictor, nodes, frames, input);
+  }
+
+  private static Stimulus open(
+      SavedModel model,
+      Source input,
+      Experiment experiment,
+      Map<String, String> options,
+      Resources resources) {
+    Recipe recipe = model.card().recipe();
+    boolean ready =
+        !options.containsKey("movie-axes")
+            && ArrayFiles.recognises(input)
+            && ArrayFiles.open(input).shape().length <= 2;
+    if (!ready && !recipe.known()) {
+      throw new InputException(
+          "The model was trained on ready features, so it does not know how to make them from "
+              + input
+              + ". Give it features or a table.");
+    }
+    Map<String, String> keys = new LinkedHashMap<>(ready ? Map.of() : recipe.settings());
+    // A weights file that has moved may be where this machine's defaults look for it.
+    recipe
+        .sha256()
+        .keySet()
+        .forEach(
+            key ->
+                keys.computeIfPresent(
+                    key, (unused, path) -> Files.exists(Path.of(path)) ? path : null));
+    keys.putAll(options);
+    keys.put(ready ? "features" : "movie", input.toString());
+    Stimulus stimulus =
+        Stimulus.open(experiment.with(keys, Path.of("")), OptionalInt.empty(), resources);
+    recipe
+        .differenceFrom(stimulus.recipe(stimulus.sets().get(0), resources.journal()))
+        .ifPresent(
+            key -> {
+              throw new InputException(
+                  "The features of "
+                      + input
+                      + " differ in '"
+                      + key
+                      + "' from those that the model was trained on ("
+                      + recipe.settings().get(key)
+                      + "). Use the same, or give the movie itself.");
+            });
+    Optional<FrameSize> size = stimulus.sets().get(0).get(0).info().size();
+    if (size.isPresent()
+        && model.input().size().filter(own -> !own.equals(size.get())).isPresent()) {
+      throw new InputException(
+          input
+              + " has frames of "
+              + size.get()
+              + " pixels, but the model was trained on "
+              + model.input().size().get()
+              + ". Scale or crop the movie to that size.");
+    }
+    return stimulus;
+  }
+
+  private static Prediction score(
+      SavedModel model, Predictor predictor, Nodes nodes, int[] frames, Source input) {
+    int width = model.input().layout().size();
+    if (nodes.vectors().width() != width) {
+      throw new InputException(
+          input
+              + " has "
+              + nodes.vectors().width()
+              + " features, but the model was trained on "
+              + width
+              + ". Give features of the same kind, one vector in each row.");
+    }
+    double[] scores = predictor.score(nodes, frames);
+    return new Prediction(
+        frames,
+        model
+            .card()
+            .scale()
+            .map(scale -> Arrays.stream(scores).map(scale::ofScore).toArray())
+            .orElse(scores));
+  }
+
+  /** Writes the columns {@code frame} and {@code score}. */
+  public void write(Path file) {
+    AtomicFile.write(
+        file,
+        partial -> {
+          try (CsvFile csv = new CsvFile(partial, "frame", "score")) {
+            for (int i = 0; i < frames.length; i++) {
+              csv.row(frames[i], scores[i]);
+            }
+          }
+        });
+  }
+}

@@ -1,0 +1,157 @@
+package org.retigraph.pipeline.tabular;
+
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.ejml.data.DMatrixRMaj;
+import org.retigraph.extractors.InputException;
+import org.retigraph.model.data.Edges;
+import org.retigraph.model.data.Nodes;
+import org.retigraph.model.data.Vectors;
+import org.retigraph.pipeline.table.TextTable;
+
+/**
+ * A plain table: an optional {@code label} column, an optional {@code time} column, and features.
+ */
+public record FeatureTable(Path file, TextTable table) {
+  public static FeatureTable read(Path file) {
+    TextTable table = TextTable.read(file);
+    if (table.rowCount() == 0) {
+      throw new InputException(file + " has a header but no rows. Add some.");
+    }
+    return new FeatureTable(file, table);
+  }
+
+  public List<String> featureNames() {
+    Set<Integer> others =
+        Stream.of("label", "time")
+            .flatMapToInt(name -> table.column(name).stream())
+            .boxed()
+            .collect(Collectors.toSet());
+    int[] columns =
+        IntStream.range(0, table.header().size())
+            .filter(column -> !others.contains(column))
+            .toArray();
+    List<String> names = Arrays.stream(columns).mapToObj(table.header()::get).toList();
+    if (names.isEmpty() || names.contains("")) {
+      throw new InputException(
+          file + " has no features, or a column without a name. Name each column in the header.");
+    }
+    return names;
+  }
+
+  public boolean timed() {
+    return table.column("time").isPresent();
+  }
+
+  /** The named columns, in that order. Without a time column, a row's time is its number. */
+  public Nodes nodes(List<String> names) {
+    int[] columns =
+        names.stream()
+            .mapToInt(
+                name ->
+                    table
+                        .column(name)
+                        .orElseThrow(
+                            () ->
+                                new InputException(
+                                    file
+                                        + " has no column '"
+                                        + name
+                                        + "'; it has "
+                                        + featureNames().size()
+                                        + " features, and the model reads "
+                                        + names.size()
+                                        + ". Give the columns that it was trained on.")))
+            .toArray();
+    DMatrixRMaj values = new DMatrixRMaj(table.rowCount(), columns.length);
+    for (int row = 0; row < values.numRows; row++) {
+      for (int c = 0; c < columns.length; c++) {
+        values.set(row, c, table.number(row, columns[c]));
+      }
+    }
+    OptionalInt time = table.column("time");
+    return new Nodes(
+        Vectors.of(values),
+        IntStream.range(0, values.numRows)
+            .mapToDouble(row -> time.isPresent() ? table.number(row, time.getAsInt()) : row)
+            .toArray());
+  }
+
+  LabelColumn labels() {
+    int column =
+        table
+            .column("label")
+            .orElseThrow(
+                () ->
+                    new InputException(
+                        file
+                            + " has no column called 'label'. Give the column of classes that"
+                            + " name."));
+    return LabelColumn.read(table, column, file);
+  }
+
+  /** The rows that transforms which reach this far back have a result for. */
+  public int[] usableRows(Nodes nodes, int reach) {
+    double[] times = nodes.times();
+    if (reach > 0
+        && (reach >= times.length
+            || IntStream.range(1, times.length).anyMatch(row -> times[row] <= times[row - 1]))) {
+      throw new InputException(
+          "The transforms look "
+              + reach
+              + " rows back, so "
+              + file
+              + " must have more rows than that, in order of time. Sort it, or leave them out.");
+    }
+    return IntStream.range(reach, times.length).toArray();
+  }
+
+  /** Reads a graph over this table's rows from the columns {@code i} and {@code j} of another. */
+  Edges edges(Path edgeFile) {
+    TextTable pairs = TextTable.read(edgeFile);
+    int[] ends =
+        Stream.of("i", "j")
+            .mapToInt(
+                name ->
+                    pairs
+                        .column(name)
+                        .orElseThrow(
+                            () ->
+                                new InputException(
+                                    edgeFile
+                                        + " has no column '"
+                                        + name
+                                        + "'. Begin it with the header i,j.")))
+            .toArray();
+    Edges.Builder edges = new Edges.Builder();
+    for (int row = 0; row < pairs.rowCount(); row++) {
+      double i = pairs.number(row, ends[0]);
+      double j = pairs.number(row, ends[1]);
+      if (i != (int) i
+          || j != (int) j
+          || Math.min(i, j) < 0
+          || Math.max(i, j) >= table.rowCount()) {
+        throw new InputException(
+            "Line "
+                + pairs.line(row)
+                + " of "
+                + edgeFile
+                + " names a row that "
+                + file
+                + " does not have. Number the rows from 0 to "
+                + (table.rowCount() - 1)
+                + ".");
+      }
+      if (i != j) {
+        edges.add((int) i, (int) j);
+      }
+    }
+    return edges.build();
+  }
+}

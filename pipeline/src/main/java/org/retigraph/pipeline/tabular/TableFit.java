@@ -1,0 +1,96 @@
+package org.retigraph.pipeline.tabular;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.retigraph.extractors.Feature;
+import org.retigraph.extractors.InputException;
+import org.retigraph.extractors.Layout;
+import org.retigraph.model.data.Labels;
+import org.retigraph.model.data.Nodes;
+import org.retigraph.model.transform.Units;
+import org.retigraph.model.tuning.Splitter;
+import org.retigraph.pipeline.experiment.Experiment;
+import org.retigraph.pipeline.explain.Explanation;
+import org.retigraph.pipeline.explain.Insights;
+import org.retigraph.pipeline.features.FeatureInfo;
+import org.retigraph.pipeline.features.Recipe;
+import org.retigraph.pipeline.fit.Dataset;
+import org.retigraph.pipeline.fit.Method;
+import org.retigraph.pipeline.fit.Trained;
+import org.retigraph.pipeline.io.Source;
+import org.retigraph.pipeline.protocol.Balance;
+import org.retigraph.pipeline.protocol.ProtocolSettings;
+import org.retigraph.pipeline.response.Lesson;
+import org.retigraph.pipeline.run.Fitting;
+import org.retigraph.pipeline.saved.Learned;
+import org.retigraph.pipeline.saved.ModelCard;
+import org.retigraph.pipeline.saved.SavedModel;
+import org.retigraph.pipeline.support.Journal;
+
+/**
+ * A model trained on a plain table.
+ *
+ * @param seconds for training alone
+ */
+public record TableFit(SavedModel model, double seconds) {
+  /**
+   * Trains an experiment's one model, with its transforms and settings, on all of a table's rows.
+   */
+  public static TableFit of(
+      Path file, Optional<Path> edgeFile, Experiment experiment, Journal journal) {
+    if (experiment.design().model().list().size() > 1) {
+      throw new InputException("A model file holds one model. Give --model one name.");
+    }
+    Method method = experiment.method(experiment.design().model().list().get(0), journal);
+    FeatureTable table = FeatureTable.read(file);
+    LabelColumn labels = table.labels();
+    List<String> names = table.featureNames();
+    Nodes nodes = table.nodes(names);
+    int[] rows = table.usableRows(nodes, method.transforms().reach());
+    Dataset data =
+        new Dataset(
+            nodes,
+            Units.allDifferent(names.size()),
+            rows,
+            Lesson.of(new Labels(labels.shares()).select(rows)),
+            edgeFile.map(table::edges));
+
+    ProtocolSettings protocol = experiment.settings().get(ProtocolSettings.class);
+    long seed = experiment.design().seed();
+    int gap = protocol.gap().orElse(method.transforms().reach());
+    Splitter inner =
+        table.timed() || gap > 0
+            ? Splitter.blocked(gap, Double.POSITIVE_INFINITY)
+            : Splitter.stratified(seed);
+    Balance balance = protocol.balance().orElse(Balance.WEIGHT);
+    method.trainer().loadLibraries();
+    Trained trained = method.train(data, balance, inner, protocol.goal(balance), seed);
+    Fitting.noteShortfall(method.name(), trained.tuned().fit().report().stream().toList(), journal);
+
+    Learned learned = Learned.of(trained, new Insights(trained, data, gap).find());
+    FeatureInfo info =
+        new FeatureInfo(
+            Source.of(file).stem(),
+            nodes.count(),
+            0,
+            1,
+            new Layout(names.stream().map(Feature::named).toList()),
+            Optional.empty());
+    Explanation explanation =
+        new Explanation(
+            List.of(info), learned.insight(), Optional.empty(), List.of(), List.of(), Map.of());
+    ModelCard card =
+        ModelCard.of(
+            experiment,
+            method.name(),
+            labels.meaning(),
+            info.name(),
+            Recipe.UNKNOWN,
+            true,
+            Optional.empty(),
+            learned);
+    return new TableFit(new SavedModel(card, learned.states(), explanation), trained.seconds());
+  }
+}
