@@ -26,6 +26,12 @@ record Call(Workspace workspace, Map<String, String> changes, PrintWriter out, P
     return file.map(given -> given.applyTo(defaults)).orElse(defaults).with(changes, Path.of(""));
   }
 
+  /** Says where the report is, and shows the notes. */
+  void finish(Path folder, Journal journal) {
+    out.println("The report is " + folder.resolve("report.html") + ".");
+    showNotes(journal);
+  }
+
   /** Notes qualify a result, so they are shown even with {@code --quiet}. */
   void showNotes(Journal journal) {
     out.flush();

@@ -82,6 +82,8 @@ public final class Main {
         new ExtractCommand(),
         new FitCommand(),
         new PredictCommand(),
+        new ExplainCommand(),
+        new DecodeCommand(),
         new SimulateCommand(),
         new FetchCommand(),
         new ListCommand(),

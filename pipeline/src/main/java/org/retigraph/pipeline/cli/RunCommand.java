@@ -49,7 +49,6 @@ final class RunCommand extends Subcommand {
   static void runAndShow(Call call, Experiment experiment, Path folder) {
     Results results = Run.into(folder, experiment);
     call.out().print(Summary.of(results));
-    call.out().println("Results are in " + folder + ".");
-    call.showNotes(results.resources().journal());
+    call.finish(folder, results.resources().journal());
   }
 }

@@ -74,7 +74,6 @@ final class SweepCommand extends Subcommand {
     List<Labelled> all =
         new Sweep(call.experiment(given), List.copyOf(variations.values())).into(folder, metrics);
     call.out().print(Summary.align(Summary.sweepRows(all)));
-    call.out().println("Results are in " + folder + "; open report.html.");
-    call.showNotes(all.get(0).results().resources().journal());
+    call.finish(folder, all.get(0).results().resources().journal());
   }
 }

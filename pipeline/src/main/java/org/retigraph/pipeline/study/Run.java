@@ -1,29 +1,38 @@
 package org.retigraph.pipeline.study;
 
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.ExperimentFile;
-import org.retigraph.pipeline.io.Json;
 import org.retigraph.pipeline.io.OutputFolder;
 import org.retigraph.pipeline.io.UniqueNames;
 import org.retigraph.pipeline.output.ImportanceTable;
 import org.retigraph.pipeline.output.Labelled;
 import org.retigraph.pipeline.output.Provenance;
 import org.retigraph.pipeline.output.Tables;
+import org.retigraph.pipeline.population.CellSurvey;
+import org.retigraph.pipeline.report.Reports;
+import org.retigraph.pipeline.run.Decoding;
 import org.retigraph.pipeline.run.FinalModels;
 import org.retigraph.pipeline.run.Pipeline;
 import org.retigraph.pipeline.run.Results;
 import org.retigraph.pipeline.saved.ModelCard;
 import org.retigraph.pipeline.saved.ModelFile;
 import org.retigraph.pipeline.saved.SavedModel;
+import org.retigraph.pipeline.settings.Group;
+import org.retigraph.pipeline.spikes.SpikeCounts;
+import org.retigraph.pipeline.support.Journal;
 
-/** Runs an experiment and writes its folder of results. */
+/** Each kind of work that ends in a folder of results. The folder is checked before the work. */
 public final class Run {
   private Run() {}
 
+  /** Runs an experiment, trains its models on all frames, and reports. */
   public static Results into(Path folder, Experiment experiment) {
     OutputFolder output = new OutputFolder(folder, "run", experiment.files());
     Results results = Pipeline.run(experiment);
@@ -41,13 +50,68 @@ public final class Run {
                     .resolve("models")
                     .resolve(names.of(card.target(), card.features(), card.model()) + ".model"));
           }
-          String settings =
-              ExperimentFile.format(
-                  results.experiment(), results.experiment().groupsInUse(), Map.of());
-          Files.writeString(partial.resolve("experiment.yaml"), settings);
-          Provenance provenance = Provenance.of(experiment.design().seed(), results.resources());
-          Files.writeString(partial.resolve("provenance.json"), Json.readable(provenance));
+          Reports.run(
+              results,
+              models,
+              origin(results.experiment(), results.experiment().groupsInUse(), results.resources()),
+              partial);
         });
     return results;
+  }
+
+  /** Reports what a saved model attends to. */
+  public static void explain(Path modelFile, Path folder, Journal journal) {
+    OutputFolder output = new OutputFolder(folder, "explanation", List.of(modelFile));
+    SavedModel model = ModelFile.read(modelFile);
+    output.write(
+        partial -> {
+          ImportanceTable.write(List.of(model), partial.resolve("importance.csv"));
+          Reports.explanation(model, partial, journal);
+        });
+  }
+
+  /** Reconstructs an experiment's movie from its spikes, and reports. */
+  public static Decoding decode(Path folder, Experiment experiment) {
+    OutputFolder output = new OutputFolder(folder, "decoding", experiment.files());
+    Decoding decoding = Decoding.of(experiment);
+    List<Group> groups =
+        Stream.of("movie", "spikes", "protocol", "pixels", "decode")
+            .map(decoding.experiment().settings()::group)
+            .toList();
+    output.write(
+        partial -> {
+          Tables.write(decoding, partial);
+          Reports.decoding(
+              decoding, origin(decoding.experiment(), groups, decoding.resources()), partial);
+        });
+    return decoding;
+  }
+
+  /** Surveys an experiment's cells from their spikes, and reports. */
+  public static CellSurvey survey(
+      Path folder,
+      Experiment experiment,
+      Supplier<SpikeCounts> spikes,
+      OptionalInt groups,
+      Resources resources) {
+    OutputFolder output = new OutputFolder(folder, "cells", experiment.files());
+    CellSurvey survey = CellSurvey.of(spikes.get(), groups, experiment.design().seed());
+    output.write(
+        partial -> {
+          Tables.write(survey, partial);
+          Reports.cells(
+              survey,
+              Provenance.of(experiment.design().seed(), resources),
+              partial,
+              resources.journal());
+        });
+    return survey;
+  }
+
+  private static Reports.Origin origin(
+      Experiment experiment, List<Group> groups, Resources resources) {
+    return new Reports.Origin(
+        ExperimentFile.format(experiment, groups, Map.of()),
+        Provenance.of(experiment.design().seed(), resources));
   }
 }

@@ -1,6 +1,5 @@
 package org.retigraph.pipeline.study;
 
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -9,12 +8,12 @@ import java.util.stream.IntStream;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.ExperimentFile;
-import org.retigraph.pipeline.io.Json;
 import org.retigraph.pipeline.io.OutputFolder;
 import org.retigraph.pipeline.output.Labelled;
 import org.retigraph.pipeline.output.MetricFiles;
 import org.retigraph.pipeline.output.Provenance;
 import org.retigraph.pipeline.output.Tables;
+import org.retigraph.pipeline.report.Reports;
 import org.retigraph.pipeline.run.Pipeline;
 import org.retigraph.pipeline.run.Results;
 import org.retigraph.pipeline.settings.Group;
@@ -100,11 +99,12 @@ public record Sweep(Experiment base, List<Variation> variations) {
           if (metrics) {
             MetricFiles.write(all, partial.resolve("metrics"));
           }
-          String settings = settingsText(points);
-          Files.writeString(partial.resolve("experiment.yaml"), settings);
-          Provenance provenance =
-              Provenance.of(base.design().seed(), all.get(0).results().resources());
-          Files.writeString(partial.resolve("provenance.json"), Json.readable(provenance));
+          Reports.sweep(
+              all,
+              new Reports.Origin(
+                  settingsText(points),
+                  Provenance.of(base.design().seed(), all.get(0).results().resources())),
+              partial);
         });
     return all;
   }

@@ -1,0 +1,29 @@
+package org.retigraph.pipeline.cli;
+
+import java.nio.file.Path;
+import org.retigraph.pipeline.study.Run;
+import org.retigraph.pipeline.support.Journal;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "explain", description = "Report what a saved model attends to.")
+final class ExplainCommand extends Subcommand {
+  @Parameters(paramLabel = "MODEL", description = "From 'fit', or from a run's models folder.")
+  Path model = Path.of("");
+
+  @Option(
+      names = "--out",
+      required = true,
+      paramLabel = "DIR",
+      order = 40,
+      description = "The folder for the report.")
+  Path folder = Path.of("");
+
+  @Override
+  void run(Call call) {
+    Journal journal = new Journal();
+    Run.explain(model, folder, journal);
+    call.finish(folder, journal);
+  }
+}

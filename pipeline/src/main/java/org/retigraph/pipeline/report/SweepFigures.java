@@ -1,0 +1,250 @@
+package org.retigraph.pipeline.report;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.DoubleSummaryStatistics;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
+import org.retigraph.pipeline.figure.Axis;
+import org.retigraph.pipeline.figure.Colours;
+import org.retigraph.pipeline.figure.Figure;
+import org.retigraph.pipeline.figure.Plot;
+import org.retigraph.pipeline.fit.FoldResult;
+import org.retigraph.pipeline.output.Labelled;
+import org.retigraph.pipeline.run.Evaluation;
+import org.retigraph.pipeline.run.TargetResult;
+import org.retigraph.pipeline.score.Agreement;
+import org.retigraph.pipeline.score.Detection;
+import org.retigraph.pipeline.score.Interval;
+import org.retigraph.pipeline.score.Score;
+
+/** A sweep's accuracy, misses, false alarms and time against one of its keys. */
+final class SweepFigures {
+  private static final int MOST_SERIES = 16;
+
+  private record Point(
+      String series, String x, Optional<Score> score, Optional<Interval> seconds) {}
+
+  private final String key;
+  private final List<String> values;
+  private final boolean numeric;
+  private final List<Point> points = new ArrayList<>();
+
+  /** The first key with several numbers runs along the bottom, or else the first key. */
+  SweepFigures(List<Labelled> all) {
+    Function<String, List<String>> valuesOf =
+        name ->
+            all.stream()
+                .map(labelled -> labelled.varied().getOrDefault(name, ""))
+                .distinct()
+                .toList();
+    Predicate<String> numbers =
+        name ->
+            valuesOf.apply(name).size() > 1
+                && valuesOf.apply(name).stream()
+                    .allMatch(value -> value.matches("-?\\d{1,9}(\\.\\d+)?"));
+    Set<String> keys = all.get(0).varied().keySet();
+    key = keys.stream().filter(numbers).findFirst().orElse(keys.iterator().next());
+    values = valuesOf.apply(key);
+    numeric = numbers.test(key);
+    for (Labelled labelled : all) {
+      Map<String, String> others = new LinkedHashMap<>(labelled.varied());
+      String x = others.getOrDefault(key, "");
+      others.keySet().removeAll(List.of(key, "target", "features", "extractor", "model"));
+      String rest =
+          others.entrySet().stream()
+              .map(other -> ", " + other.getKey() + "=" + other.getValue())
+              .collect(Collectors.joining());
+      for (TargetResult target : labelled.results().targets()) {
+        String where =
+            (key.equals("target")
+                        || (labelled.results().targets().size() == 1 && !keys.contains("target"))
+                    ? ""
+                    : ", " + target.name())
+                + rest;
+        target
+            .models()
+            .forEach(
+                model ->
+                    points.add(
+                        new Point(
+                            (key.equals("model") ? "models" : model.model())
+                                + (key.matches("features|extractor")
+                                    ? ""
+                                    : " on " + model.features())
+                                + where,
+                            x,
+                            Optional.of(model.score()),
+                            Optional.of(seconds(model)))));
+        String protocol =
+            keys.contains("protocol") && !key.equals("protocol")
+                ? ", protocol=" + labelled.varied().get("protocol")
+                : "";
+        target
+            .control(TargetResult.CLOCK)
+            .ifPresent(
+                clock ->
+                    points.add(
+                        new Point(
+                            TargetResult.CLOCK + protocol,
+                            x,
+                            Optional.of(clock),
+                            Optional.empty())));
+      }
+    }
+  }
+
+  private static Interval seconds(Evaluation model) {
+    DoubleSummaryStatistics each =
+        model.folds().stream().mapToDouble(FoldResult::seconds).summaryStatistics();
+    return new Interval(each.getAverage(), each.getMin(), each.getMax());
+  }
+
+  List<Figure> figures() {
+    Function<Point, Optional<Detection>> detection =
+        point -> point.score().filter(Detection.class::isInstance).map(Detection.class::cast);
+    return Stream.of(
+            plot(
+                "accuracy",
+                "balanced accuracy",
+                "Balanced accuracy over all draws, with 95 % intervals.",
+                point -> detection.apply(point).map(found -> found.headline().interval())),
+            plot(
+                "r2",
+                "R²",
+                "Explained variance over all draws, with 95 % intervals.",
+                point ->
+                    point
+                        .score()
+                        .filter(Agreement.class::isInstance)
+                        .map(score -> score.headline().interval())),
+            plot(
+                "missed",
+                "missed (share of firing frames)",
+                "Misses, with 95 % intervals.",
+                point -> detection.apply(point).map(Detection::missed)),
+            plot(
+                "false-alarms",
+                "false alarms (share of silent frames)",
+                "False alarms, with 95 % intervals.",
+                point -> detection.apply(point).map(Detection::falseAlarm)),
+            plot(
+                "time",
+                "time for one fit (s)",
+                "The mean time to train on one draw and score it; bars span the fastest to the"
+                    + " slowest.",
+                Point::seconds))
+        .flatMap(Optional::stream)
+        .toList();
+  }
+
+  private Optional<Figure> plot(
+      String name, String label, String caption, Function<Point, Optional<Interval>> measure) {
+    Map<String, Map<String, Interval>> series = new LinkedHashMap<>();
+    for (Point point : points) {
+      measure
+          .apply(point)
+          .ifPresent(
+              interval ->
+                  series
+                      .computeIfAbsent(point.series(), unused -> new LinkedHashMap<>())
+                      .putIfAbsent(point.x(), interval));
+    }
+    if (series.isEmpty()) {
+      return Optional.empty();
+    }
+    List<String> names = series.keySet().stream().limit(MOST_SERIES).toList();
+    Figure figure =
+        new Figure(
+            name,
+            caption
+                + (names.size() < series.size()
+                    ? " Only the first " + MOST_SERIES + " series are drawn."
+                    : ""),
+            Figure.NARROW,
+            280 + 17 * names.size(),
+            "series",
+            key,
+            "value",
+            "low",
+            "high");
+    ToDoubleFunction<String> place =
+        value -> numeric ? Double.parseDouble(value) : values.indexOf(value);
+    Axis horizontal =
+        numeric
+            ? Axis.around(
+                key,
+                DoubleStream.concat(
+                    values.stream().mapToDouble(place),
+                    DoubleStream.of(values.stream().mapToDouble(place).min().orElseThrow() - 1e-9)))
+            : Axis.named(
+                key,
+                values.stream()
+                    .map(
+                        value ->
+                            Figure.clipped(
+                                value.substring(value.lastIndexOf('/') + 1),
+                                Math.max(4, 56 / values.size())))
+                    .toList(),
+                false);
+    Plot plot =
+        Plot.filling(
+            figure,
+            names.size(),
+            horizontal,
+            Axis.around(
+                label,
+                series.values().stream()
+                    .flatMap(line -> line.values().stream())
+                    .flatMapToDouble(
+                        interval -> DoubleStream.of(interval.low(), interval.high()))));
+    for (int k = 0; k < names.size(); k++) {
+      String title = names.get(k);
+      int colour =
+          title.startsWith(TargetResult.CLOCK)
+              ? Colours.faded(Colours.GREY, k % 2 == 0 ? 1 : 0.6)
+              : Colours.series(
+                  (int)
+                      names.stream()
+                          .limit(k)
+                          .filter(other -> !other.startsWith(TargetResult.CLOCK))
+                          .count());
+      // Series stand a little apart, so that their bars do not hide each other.
+      double shift =
+          (k - (names.size() - 1) / 2.0)
+              * 0.05
+              / names.size()
+              * (horizontal.to() - horizontal.from());
+      List<Map.Entry<String, Interval>> line =
+          series.getOrDefault(title, Map.of()).entrySet().stream()
+              .sorted(Comparator.comparingDouble(entry -> place.applyAsDouble(entry.getKey())))
+              .toList();
+      double[] xs =
+          line.stream().mapToDouble(entry -> place.applyAsDouble(entry.getKey()) + shift).toArray();
+      if (numeric) {
+        plot.line(
+            xs,
+            line.stream().mapToDouble(entry -> entry.getValue().value()).toArray(),
+            colour,
+            false);
+      }
+      for (int i = 0; i < xs.length; i++) {
+        Interval interval = line.get(i).getValue();
+        plot.segment(xs[i], interval.low(), xs[i], interval.high(), colour);
+        plot.dot(xs[i], interval.value(), colour);
+        figure.row(title, line.get(i).getKey(), interval.value(), interval.low(), interval.high());
+      }
+      plot.legend(k, title, colour);
+    }
+    return Optional.of(figure);
+  }
+}
