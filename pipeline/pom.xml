@@ -33,6 +33,19 @@
       <version>0.5.15</version>
     </dependency>
     <dependency>
+      <groupId>io.jhdf</groupId>
+      <artifactId>jhdf</artifactId>
+      <!-- Earlier releases return wrong slices of chunked datasets. -->
+      <version>0.13.0</version>
+    </dependency>
+    <!-- Without a provider, the libraries' logging warns on every run. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>2.0.17</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>de.siegmar</groupId>
       <artifactId>fastcsv</artifactId>
       <version>4.1.0</version>

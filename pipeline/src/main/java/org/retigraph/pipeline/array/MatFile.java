@@ -1,88 +1,152 @@
 package org.retigraph.pipeline.array;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import org.retigraph.extractors.InputException;
-import org.retigraph.pipeline.io.Source;
-import org.retigraph.pipeline.support.Spelling;
+import java.util.Set;
+import java.util.function.IntFunction;
+import us.hebi.matlab.mat.format.BufferAllocator;
 import us.hebi.matlab.mat.format.Mat5;
+import us.hebi.matlab.mat.format.Mat5Reader.EntryFilter;
 import us.hebi.matlab.mat.types.Array;
+import us.hebi.matlab.mat.types.Cell;
+import us.hebi.matlab.mat.types.Char;
+import us.hebi.matlab.mat.types.MatFile.Entry;
 import us.hebi.matlab.mat.types.MatlabType;
 import us.hebi.matlab.mat.types.Matrix;
 import us.hebi.matlab.mat.types.Sources;
+import us.hebi.matlab.mat.types.Sparse;
+import us.hebi.matlab.mat.types.Struct;
 
-/** One variable of a MATLAB v5 to v7 file. */
-record MatFile(Matrix matrix) implements NumericArray {
-  static MatFile open(Source source) {
-    List<String> names = new ArrayList<>();
-    List<Array> found = new ArrayList<>();
-    try (var bytes = Sources.openStreamingFile(source.file().toFile())) {
-      Mat5.newReader(bytes)
-          .setEntryFilter(
-              header -> {
-                names.add(header.getName());
-                return source.variable().map(header.getName()::equals).orElse(names.size() == 1);
-              })
+/** A MATLAB v5 to v7 file. A variable is loaded whole; the format holds none above 2 GiB. */
+final class MatFile {
+  private static final Set<MatlabType> NOT_PLAIN =
+      Set.of(
+          MatlabType.Cell,
+          MatlabType.Structure,
+          MatlabType.Object,
+          MatlabType.Character,
+          MatlabType.Function);
+
+  private final Path file;
+  private final List<Variable> variables = new ArrayList<>();
+
+  private MatFile(Path file) {
+    this.file = file;
+  }
+
+  static List<Variable> variables(Path file, String wanted) throws IOException {
+    MatFile mat = new MatFile(file);
+    EntryFilter nested =
+        header -> {
+          String name = header.getName();
+          if (header.isComplex() || NOT_PLAIN.contains(header.getType())) {
+            return wanted.isEmpty() || ArrayFiles.isWithin(wanted, name);
+          }
+          // Plain arrays are the large ones, so they wait until they are chosen.
+          mat.variables.add(
+              new Variable.Numbers(
+                  name, header.getDimensions(), () -> Damage.guard(file, () -> mat.load(name))));
+          return false;
+        };
+    mat.read(nested).forEach(entry -> mat.add(entry.getName(), entry.getValue()));
+    return mat.variables;
+  }
+
+  private NumericArray load(String name) throws IOException {
+    for (Entry entry : read(header -> header.getName().equals(name))) {
+      if (entry.getName().equals(name) && entry.getValue() instanceof Matrix matrix) {
+        return numbers(matrix);
+      }
+    }
+    throw Damage.of(file, name + " cannot be loaded");
+  }
+
+  private Iterable<Entry> read(EntryFilter filter) throws IOException {
+    long room = Files.size(file) * Limits.MOST_COMPRESSION;
+    BufferAllocator bounded =
+        new BufferAllocator() {
+          @Override
+          public ByteBuffer allocate(int bytes) {
+            Limits.requireStored(bytes, room, file);
+            Limits.requireInMemory(bytes, file);
+            return ByteBuffer.allocate(bytes);
+          }
+
+          @Override
+          public void release(ByteBuffer buffer) {}
+        };
+    try (var bytes = Sources.openStreamingFile(file.toFile())) {
+      return Mat5.newReader(bytes)
+          .setBufferAllocator(bounded)
+          .disableSubsystemProcessing()
+          .setEntryFilter(filter)
           .readMat()
-          .getEntries()
-          .forEach(entry -> found.add(entry.getValue()));
-    } catch (IOException | RuntimeException e) {
-      throw new InputException(
-          source.file()
-              + " is cut off, damaged, or not a MAT file of version 5 to 7. Save or copy it again.",
-          e);
+          .getEntries();
     }
-    if (source.variable().isEmpty() && names.size() != 1) {
-      throw new InputException(
-          source + " holds the variables " + names + ". Name one, as in " + source + ":NAME.");
+  }
+
+  private void add(String name, Array value) {
+    if (value instanceof Matrix matrix && !matrix.isComplex()) {
+      variables.add(Variable.Numbers.of(name, numbers(matrix)));
+    } else if (value instanceof Cell cell) {
+      addCells(name, cell, cell::get);
+    } else if (value instanceof Struct struct) {
+      for (String field : struct.getFieldNames()) {
+        if (struct.getNumElements() == 1) {
+          add(name + "/" + field, struct.get(field));
+        } else {
+          addCells(name + "/" + field, struct, item -> struct.get(field, item));
+        }
+      }
+    } else {
+      String what = value instanceof Matrix ? "complex" : "a MATLAB object";
+      variables.add(new Variable.Other(name, value instanceof Char ? "text" : what));
     }
-    if (found.isEmpty()) {
-      throw Spelling.unknown(
-          "variable in " + source.file() + ":", source.variable().orElseThrow(), names);
+  }
+
+  private void addCells(String name, Array whole, IntFunction<Array> items) {
+    variables.add(
+        new Variable.Cells(
+            name,
+            shape(whole),
+            item -> {
+              if (items.apply(item) instanceof Matrix matrix && !matrix.isComplex()) {
+                return numbers(matrix);
+              }
+              throw Variable.Cells.notNumbers(file, name, item);
+            }));
+  }
+
+  private int[] shape(Array array) {
+    int[] shape = array.getDimensions();
+    if (Arrays.stream(shape).anyMatch(length -> length < 0)
+        || (!(array instanceof Sparse) && Limits.product(shape) > Integer.MAX_VALUE)) {
+      throw Damage.of(file, "it holds an array of shape " + NumericArray.text(shape));
     }
-    if (!(found.get(0) instanceof Matrix matrix) || matrix.isComplex()) {
-      throw new InputException(
-          source + " is not an array of real numbers. Name a numeric variable.");
-    }
-    return new MatFile(matrix);
+    return shape;
   }
 
-  @Override
-  public int[] shape() {
-    return matrix.getDimensions().clone();
-  }
-
-  @Override
-  public boolean columnMajor() {
-    return true;
-  }
-
-  @Override
-  public boolean unsignedBytes() {
-    return matrix.getType() == MatlabType.UInt8 && !matrix.isLogical();
-  }
-
-  @Override
-  public boolean conventional() {
-    return false;
-  }
-
-  @Override
-  public double[] read(int axis, int from, int to) {
-    try {
-      return readRuns(
-          axis,
-          from,
-          to,
-          (offset, into, at, count) -> {
-            for (int i = 0; i < count; i++) {
-              into[at + i] = matrix.getDouble((int) offset + i);
-            }
+  private NumericArray numbers(Matrix matrix) {
+    int[] shape = shape(matrix);
+    if (matrix instanceof Sparse sparse) {
+      // A sparse matrix's own linear index counts only the stored elements.
+      SparseMatrix entries = new SparseMatrix(file, shape[0], shape[1]);
+      return Damage.guard(
+          file,
+          () -> {
+            sparse.forEach((row, column, real, imaginary) -> entries.add(row, column, real));
+            return entries.array();
           });
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
+    return new LookupArray(
+        shape,
+        true,
+        matrix.getType() == MatlabType.UInt8 && !matrix.isLogical(),
+        offset -> matrix.getDouble((int) offset));
   }
 }

@@ -7,7 +7,6 @@ import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -39,7 +38,7 @@ public record NpyHeader(
   public static NpyHeader read(InputStream in, long size, String name) throws IOException {
     byte[] start = in.readNBytes(8);
     if (start.length < 8 || !Arrays.equals(start, 0, 6, MAGIC, 0, 6)) {
-      throw damaged(name, "it has no NumPy header");
+      throw Damage.of(name, "it has no NumPy header");
     }
     int lengthBytes = start[6] == 1 ? 2 : 4;
     int textLength =
@@ -47,14 +46,14 @@ public record NpyHeader(
             .order(ByteOrder.LITTLE_ENDIAN)
             .getInt();
     if (textLength < 0 || textLength > MOST_BYTES) {
-      throw damaged(name, "its header is too long");
+      throw Damage.of(name, "its header is too long");
     }
     String text = new String(in.readNBytes(textLength), StandardCharsets.ISO_8859_1);
     Matcher type = TYPE.matcher(text);
     Matcher order = ORDER.matcher(text);
     Matcher shape = SHAPE.matcher(text);
     if (!order.find() || !shape.find()) {
-      throw damaged(name, "its header is incomplete");
+      throw Damage.of(name, "its header is incomplete");
     }
     if (text.contains("'|O'")) {
       throw new InputException(
@@ -76,15 +75,7 @@ public record NpyHeader(
             order.group(1).equals("True"),
             lengths(shape.group(1), name),
             8 + lengthBytes + textLength);
-    double promised =
-        Arrays.stream(header.shape).asDoubleStream().reduce(header.itemBytes, (a, b) -> a * b)
-            + header.length;
-    if (promised > size) {
-      throw damaged(
-          name,
-          String.format(
-              Locale.ROOT, "its header promises %.0f bytes, but it has %d", promised, size));
-    }
+    Limits.requireStored(header.dataBytes() + header.length, size, name);
     return header;
   }
 
@@ -92,14 +83,22 @@ public record NpyHeader(
     List<String> digits =
         Pattern.compile("\\d+").matcher(text).results().map(match -> match.group()).toList();
     if (digits.size() > 32 || digits.stream().anyMatch(length -> length.length() > 9)) {
-      throw damaged(name, "its shape is impossibly large");
+      throw Damage.of(name, "its shape is impossibly large");
     }
     return digits.isEmpty() ? new int[] {1} : digits.stream().mapToInt(Integer::parseInt).toArray();
   }
 
-  private static InputException damaged(String name, String evidence) {
-    return new InputException(
-        name + " is cut off or damaged: " + evidence + ". Save or copy it again.");
+  /** The bytes that the elements take; as a double, since a damaged shape can overflow a long. */
+  double dataBytes() {
+    return Limits.product(shape) * itemBytes;
+  }
+
+  boolean unsignedBytes() {
+    return kind == 'u' && itemBytes == 1;
+  }
+
+  NpyHeader withShape(int[] other) {
+    return new NpyHeader(kind, itemBytes, order, columnMajor, other, length);
   }
 
   /** Decodes {@code count} elements from the buffer's position. */

@@ -1,8 +1,8 @@
 package org.retigraph.pipeline.array;
 
-import java.io.IOException;
 import java.util.Arrays;
 import java.util.stream.Collectors;
+import org.retigraph.extractors.InputException;
 
 /** A stored array of real numbers that is read in slices. Safe to share between threads. */
 public interface NumericArray {
@@ -23,12 +23,13 @@ public interface NumericArray {
 
   /** Copies elements that are stored next to each other. */
   @FunctionalInterface
-  interface Runs {
-    void copy(long offset, double[] into, int at, int count) throws IOException;
+  interface Runs<E extends Exception> {
+    void copy(long offset, double[] into, int at, int count) throws E;
   }
 
   /** {@link #read} for an array that is stored in one piece. */
-  default double[] readRuns(int axis, int from, int to, Runs runs) throws IOException {
+  default <E extends Exception> double[] readRuns(int axis, int from, int to, Runs<E> runs)
+      throws E {
     int[] shape = shape();
     long before = Arrays.stream(shape, 0, axis).asLongStream().reduce(1, Math::multiplyExact);
     long after =
@@ -43,9 +44,34 @@ public interface NumericArray {
     return values;
   }
 
+  /**
+   * Every element, in the stored order.
+   *
+   * @param name what to call the array if it does not fit in memory
+   */
+  default double[] readAll(Object name) {
+    int[] shape = shape();
+    Limits.requireInMemory(Limits.product(shape) * Double.BYTES, name);
+    int slowest = columnMajor() ? shape.length - 1 : 0;
+    return Limits.product(shape) == 0 ? new double[0] : read(slowest, 0, shape[slowest]);
+  }
+
+  /** The elements of an array that has at most one axis longer than 1. */
+  default double[] readList(Object name) {
+    if (Arrays.stream(shape()).filter(length -> length > 1).count() > 1) {
+      throw new InputException(
+          name + " has shape " + shapeText() + ". Give a single row or column of numbers.");
+    }
+    return readAll(name);
+  }
+
   /** The shape as NumPy prints it. */
   default String shapeText() {
-    return Arrays.stream(shape())
+    return text(shape());
+  }
+
+  static String text(int[] shape) {
+    return Arrays.stream(shape)
         .mapToObj(Integer::toString)
         .collect(Collectors.joining(", ", "(", ")"));
   }

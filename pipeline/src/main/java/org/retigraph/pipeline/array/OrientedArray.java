@@ -112,8 +112,8 @@ public final class OrientedArray {
     return axis < 0 ? 1 : array.shape()[axis];
   }
 
-  private long rowValues() {
-    return roles.stream().skip(1).mapToLong(this::length).reduce(1, Math::multiplyExact);
+  private double rowValues() {
+    return Limits.product(roles.stream().skip(1).mapToInt(this::length).toArray());
   }
 
   /**

@@ -84,6 +84,8 @@ public final class Main {
         new PredictCommand(),
         new ExplainCommand(),
         new DecodeCommand(),
+        new BinCommand(),
+        new InspectCommand(),
         new SimulateCommand(),
         new FetchCommand(),
         new ListCommand(),

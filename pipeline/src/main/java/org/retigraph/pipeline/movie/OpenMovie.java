@@ -1,5 +1,6 @@
 package org.retigraph.pipeline.movie;
 
+import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.Optional;
@@ -9,6 +10,8 @@ import org.retigraph.extractors.Movie;
 import org.retigraph.extractors.video.FfmpegMovie;
 import org.retigraph.extractors.video.JcodecMovie;
 import org.retigraph.pipeline.array.ArrayFiles;
+import org.retigraph.pipeline.array.ImageFiles;
+import org.retigraph.pipeline.array.NumberedFiles;
 import org.retigraph.pipeline.array.NumericArray;
 import org.retigraph.pipeline.array.OrientedArray;
 import org.retigraph.pipeline.io.Source;
@@ -74,11 +77,20 @@ public record OpenMovie(Movie movie, MovieSettings settings, String fingerprint)
   private static Movie array(
       Source source, Optional<Names> axes, MovieSettings settings, Journal journal) {
     NumericArray stored = ArrayFiles.open(source);
+    if (Files.isDirectory(source.file())
+        && !NumberedFiles.consecutive(ImageFiles.in(source.file()))) {
+      journal.note(
+          "The images in "
+              + source
+              + " are not numbered consecutively. All were read, in the order of their names: check"
+              + " that none is missing or stray.");
+    }
     OrientedArray array =
         new OrientedArray(
             source,
             stored,
-            axes.orElseGet(() -> customaryAxes(source, stored)),
+            axes.or(() -> customaryAxes(stored.shape()).filter(custom -> stored.conventional()))
+                .orElseThrow(() -> OrientedArray.ambiguous(source, stored, OPTION, "y,x,time")),
             ArrayMovie.ROLES,
             OPTION);
     if (!Set.of(1, 3, 4).contains(array.length("colour"))) {
@@ -116,11 +128,10 @@ public record OpenMovie(Movie movie, MovieSettings settings, String fingerprint)
     return new ArrayMovie(array, range);
   }
 
-  private static Names customaryAxes(Source source, NumericArray array) {
-    int[] shape = array.shape();
-    if (array.conventional() && (shape.length == 3 || (shape.length == 4 && shape[3] <= 4))) {
-      return new Names(ArrayMovie.ROLES.subList(0, shape.length));
-    }
-    throw OrientedArray.ambiguous(source, array, OPTION, "y,x,time");
+  /** The axes that an array of this shape has by custom, in a format that has customs. */
+  public static Optional<Names> customaryAxes(int[] shape) {
+    return shape.length == 3 || (shape.length == 4 && shape[3] <= 4)
+        ? Optional.of(new Names(ArrayMovie.ROLES.subList(0, shape.length)))
+        : Optional.empty();
   }
 }

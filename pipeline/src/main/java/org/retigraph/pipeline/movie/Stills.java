@@ -1,8 +1,6 @@
 package org.retigraph.pipeline.movie;
 
-import java.math.BigDecimal;
 import java.nio.file.Files;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -18,9 +16,6 @@ import org.retigraph.extractors.InputException;
 import org.retigraph.extractors.Layout;
 import org.retigraph.extractors.Movie;
 import org.retigraph.model.data.Rows;
-import org.retigraph.pipeline.array.ArrayFiles;
-import org.retigraph.pipeline.array.NumericArray;
-import org.retigraph.pipeline.array.OrientedArray;
 import org.retigraph.pipeline.io.Source;
 import org.retigraph.pipeline.settings.Names;
 import org.retigraph.pipeline.support.Digest;
@@ -57,7 +52,7 @@ public record Stills(OpenMovie opened, int[] ids, Optional<boolean[]> second) {
       return fromSubfolders(images, names, opener);
     }
     OpenMovie all = opener.apply(images);
-    List<String> given = read(labels.get());
+    List<String> given = Labels.read(labels.get(), images);
     journal.checksum(labels.get().file());
     if (given.size() != all.movie().frameCount()) {
       throw new InputException(
@@ -107,20 +102,6 @@ public record Stills(OpenMovie opened, int[] ids, Optional<boolean[]> second) {
                 k -> Collections.nCopies(parts.get(k).movie().frameCount(), names.get(k)).stream())
             .toList();
     return choose(parts, given, names);
-  }
-
-  private static List<String> read(Source labels) {
-    NumericArray array = ArrayFiles.open(labels);
-    if (OrientedArray.longAxes(array).length != 1) {
-      throw new InputException(
-          labels + " has shape " + array.shapeText() + ". Give one number for each image.");
-    }
-    List<String> given = new ArrayList<>();
-    new OrientedArray(labels, array, Names.parse("image"), List.of("image"), "--labels")
-        .rows()
-        .forEachRemaining(
-            row -> given.add(BigDecimal.valueOf(row[0]).stripTrailingZeros().toPlainString()));
-    return given;
   }
 
   private static Stills choose(List<OpenMovie> parts, List<String> given, List<String> names) {

@@ -4,6 +4,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.stream.IntStream;
 import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.array.NumericArray;
@@ -15,8 +16,9 @@ import org.retigraph.pipeline.settings.Names;
 /** Spikes that were saved as a count for each bin. */
 record BinnedSpikes(Source source, SpikeCounts counts) implements Spikes {
   private static final String OPTION = "--spike-axes";
+  private static final int IMPLAUSIBLE_COUNT = 100;
 
-  static BinnedSpikes read(
+  static SpikeCounts read(
       Source source, NumericArray stored, Optional<Names> axes, Optional<List<String>> ids) {
     if (axes.isEmpty() && OrientedArray.longAxes(stored).length != 1) {
       throw OrientedArray.ambiguous(source, stored, OPTION, "repeat,cell,time");
@@ -42,7 +44,8 @@ record BinnedSpikes(Source source, SpikeCounts counts) implements Spikes {
               + OPTION
               + ", or remove the description.");
     }
-    short[][][] counts = new short[array.length("repeat")][cells][array.length("time")];
+    short[][][] counts =
+        SpikeCounts.allocate(source, array.length("repeat"), cells, array.length("time"));
     // The thesis writes silence as -1; that is accepted where every value is -1 or +1.
     boolean signs = true;
     Optional<InputException> firstMinusOne = Optional.empty();
@@ -65,10 +68,20 @@ record BinnedSpikes(Source source, SpikeCounts counts) implements Spikes {
     if (firstMinusOne.isPresent() && !signs) {
       throw firstMinusOne.get();
     }
-    return new BinnedSpikes(
-        source,
-        ids.map(list -> new SpikeCounts(list, counts))
-            .orElseGet(() -> SpikeCounts.numbered(counts)));
+    if (counts.length == 1 && cells == 1 && risesLikeTimes(counts[0][0])) {
+      throw new InputException(
+          source
+              + " only ever rises, as spike times do and counts do not. Add --set spikes.unit=s, ms"
+              + " or samples.");
+    }
+    return ids.map(list -> new SpikeCounts(list, counts))
+        .orElseGet(() -> SpikeCounts.numbered(counts));
+  }
+
+  private static boolean risesLikeTimes(short[] values) {
+    return values.length > 2
+        && values[values.length - 1] > IMPLAUSIBLE_COUNT
+        && IntStream.range(1, values.length).allMatch(i -> values[i] >= values[i - 1]);
   }
 
   private static InputException notACount(OrientedArray array, double value, int bin, int index) {
@@ -76,7 +89,8 @@ record BinnedSpikes(Source source, SpikeCounts counts) implements Spikes {
         value,
         bin,
         index,
-        "That is not a count of spikes: give whole numbers from 0 for each bin, not rates");
+        "That is not a count of spikes: give whole numbers from 0 for each bin, not rates; for"
+            + " spike times, set spikes.unit");
   }
 
   @Override
@@ -94,7 +108,8 @@ record BinnedSpikes(Source source, SpikeCounts counts) implements Spikes {
               + source
               + " has "
               + counts.frames()
-              + " bins. Give one bin for each frame, and check the axes of both.");
+              + " bins. Check the axes of both; if the bins are not the frames, add --set"
+              + " spikes.rate=HZ.");
     }
     return counts;
   }

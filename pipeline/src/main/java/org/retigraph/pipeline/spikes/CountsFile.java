@@ -50,8 +50,11 @@ public record CountsFile(String format, int version, List<String> axes, List<Str
               }
             }
           }
+          // Last, but before the array takes its name: a full disk then leaves the earlier pair
+          // whole.
+          Sidecar.write(
+              file,
+              new CountsFile(FORMAT, VERSION, List.of("repeat", "cell", "time"), spikes.cells()));
         });
-    Sidecar.write(
-        file, new CountsFile(FORMAT, VERSION, List.of("repeat", "cell", "time"), spikes.cells()));
   }
 }

@@ -3,6 +3,8 @@ package org.retigraph.pipeline.spikes;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.retigraph.pipeline.cache.Resources;
+import org.retigraph.pipeline.io.Source;
 
 /**
  * How many spikes each cell fired during each frame of each repeat.
@@ -22,6 +24,22 @@ public record SpikeCounts(List<String> cells, short[][][] counts) {
   public static SpikeCounts numbered(short[][][] counts) {
     return new SpikeCounts(
         IntStream.range(0, counts[0].length).mapToObj(Integer::toString).toList(), counts);
+  }
+
+  /** Zeroed counts, unless they could never fit in memory. */
+  static short[][][] allocate(Source source, long repeats, int cells, int frames) {
+    // Each train is an array of its own, with some 24 bytes of overhead.
+    Resources.requireMemory(
+        (long) ((2.0 * frames + 24) * cells * repeats),
+        "The counts of "
+            + repeats
+            + " repeats, "
+            + cells
+            + " cells and "
+            + frames
+            + " frames in "
+            + source);
+    return new short[Math.toIntExact(repeats)][cells][frames];
   }
 
   public int repeats() {

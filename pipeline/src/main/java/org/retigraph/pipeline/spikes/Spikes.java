@@ -9,6 +9,11 @@ public interface Spikes {
   /** How many frames the spikes themselves say that there are, if they do. */
   OptionalInt frames();
 
+  /** How many frames there are at a rate, if the spikes themselves say so. */
+  default OptionalInt framesAt(Optional<FrameRate> rate) {
+    return frames();
+  }
+
   /**
    * Counts the spikes in each frame.
    *

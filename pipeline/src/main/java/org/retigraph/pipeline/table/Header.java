@@ -22,8 +22,7 @@ record Header(int line, List<String> names, int skipped) {
     if (rows.isEmpty()) {
       return Optional.empty();
     }
-    List<Row> body = TextFile.body(rows);
-    int width = body.stream().mapToInt(Row::width).sorted().toArray()[body.size() / 2];
+    int width = TextFile.usualWidth(rows);
     List<Row> above =
         rows.stream()
             .map(Header::uncommented)

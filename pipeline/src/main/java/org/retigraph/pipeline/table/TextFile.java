@@ -74,8 +74,14 @@ public final class TextFile {
     return new TextFile(path, WHOLE_LINES);
   }
 
+  /** The median number of cells in a sample's rows below any titles; 0 if it has no rows. */
+  static int usualWidth(List<Row> sample) {
+    List<Row> body = body(sample);
+    return body.stream().mapToInt(Row::width).sorted().skip(body.size() / 2).findFirst().orElse(0);
+  }
+
   /** The later half of a sample, which titles do not reach. */
-  static List<Row> body(List<Row> sample) {
+  private static List<Row> body(List<Row> sample) {
     return sample.subList(sample.size() / 2, sample.size());
   }
 
@@ -169,16 +175,16 @@ public final class TextFile {
   }
 
   /** The error for a row with another number of cells than an earlier one. */
-  InputException ragged(Row row, int width, int firstLine) {
+  InputException ragged(Row row, int width, String others) {
     return new InputException(
         path
             + ", line "
             + row.line()
             + " has "
             + row.width()
-            + " cells, but line "
-            + firstLine
-            + " has "
+            + " cells, but "
+            + others
+            + " "
             + width
             + ". Give every row the same cells"
             + (separator == ',' && row.width() > width

@@ -45,7 +45,7 @@ public final class TextTable {
             return;
           }
           if (row.cells().size() < width || row.width() > width) {
-            throw text.ragged(row, width, header.line());
+            throw text.ragged(row, width, "the header on line " + header.line() + " has");
           }
           cells.add(row, header.skipped());
         });

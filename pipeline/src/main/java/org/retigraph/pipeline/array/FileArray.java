@@ -9,32 +9,18 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** A {@code .npy} file, of which only the wanted slices are ever in memory. */
-record NpyFile(Path file, NpyHeader header) implements NumericArray {
-  static NpyFile open(Path file) throws IOException {
+/**
+ * An array that lies in a file in one piece, of which only the wanted slices are ever in memory.
+ *
+ * @param start the position of the first element
+ */
+record FileArray(Path file, long start, NpyHeader header, boolean conventional)
+    implements EncodedArray {
+  static FileArray npy(Path file) throws IOException {
     try (InputStream in = Files.newInputStream(file)) {
-      return new NpyFile(file, NpyHeader.read(in, Files.size(file), file.toString()));
+      NpyHeader header = NpyHeader.read(in, Files.size(file), file.toString());
+      return new FileArray(file, header.length(), header, true);
     }
-  }
-
-  @Override
-  public int[] shape() {
-    return header.shape().clone();
-  }
-
-  @Override
-  public boolean columnMajor() {
-    return header.columnMajor();
-  }
-
-  @Override
-  public boolean unsignedBytes() {
-    return header.kind() == 'u' && header.itemBytes() == 1;
-  }
-
-  @Override
-  public boolean conventional() {
-    return true;
   }
 
   @Override
@@ -47,9 +33,7 @@ record NpyFile(Path file, NpyHeader header) implements NumericArray {
           (offset, into, at, count) -> {
             ByteBuffer bytes = ByteBuffer.allocate(Math.multiplyExact(count, header.itemBytes()));
             while (bytes.hasRemaining()) {
-              if (channel.read(
-                      bytes, header.length() + offset * header.itemBytes() + bytes.position())
-                  < 0) {
+              if (channel.read(bytes, start + offset * header.itemBytes() + bytes.position()) < 0) {
                 throw new EOFException(file + " shrank while it was read");
               }
             }

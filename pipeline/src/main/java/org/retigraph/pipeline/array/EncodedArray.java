@@ -1,0 +1,21 @@
+package org.retigraph.pipeline.array;
+
+/** An array of packed binary elements. NumPy's header can describe those of every format. */
+interface EncodedArray extends NumericArray {
+  NpyHeader header();
+
+  @Override
+  default int[] shape() {
+    return header().shape().clone();
+  }
+
+  @Override
+  default boolean columnMajor() {
+    return header().columnMajor();
+  }
+
+  @Override
+  default boolean unsignedBytes() {
+    return header().unsignedBytes();
+  }
+}

@@ -1,0 +1,25 @@
+package org.retigraph.pipeline.cli;
+
+import java.nio.file.Path;
+import org.retigraph.pipeline.inspect.Inspection;
+import org.retigraph.pipeline.io.Source;
+import org.retigraph.pipeline.spikes.SpikeSettings;
+import org.retigraph.pipeline.support.Journal;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "inspect", description = "List what a file holds, and how it would be read.")
+final class InspectCommand extends Subcommand {
+  @Parameters(
+      paramLabel = "FILE",
+      description = "A file or a folder; FILE:NAME shows one part of a container.")
+  String file = "";
+
+  @Override
+  void run(Call call) {
+    Journal journal = new Journal();
+    SpikeSettings settings = call.experiment().settings().get(SpikeSettings.class);
+    Inspection.of(Source.parse(file, Path::of), settings, journal).forEach(call.out()::println);
+    call.showNotes(journal);
+  }
+}

@@ -1,0 +1,194 @@
+package org.retigraph.pipeline.spikes;
+
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.IntPredicate;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.retigraph.extractors.InputException;
+import org.retigraph.pipeline.array.NumberedFiles;
+import org.retigraph.pipeline.io.Source;
+import org.retigraph.pipeline.support.Journal;
+import org.retigraph.pipeline.table.TextTable;
+
+/**
+ * Spike times as a table with a row for each spike. An empty time lists a cell that never fired.
+ */
+final class SpikeTable {
+  private static final List<String> CELL =
+      List.of("cell", "neuron", "cluster", "unit", "spikecluster", "channel");
+  private static final List<String> REPEAT =
+      List.of("repeat", "trial", "repetition", "rep", "sweep");
+  private static final Pattern NUMBER =
+      Pattern.compile("[+-]?\\d{1,30}(\\.\\d{0,30})?([eE][+-]\\d\\d)?");
+  private static final Pattern SUMMARY =
+      Pattern.compile("(?i)(grand )?(totals?|sum|mean|average)\\b.*");
+  private static final int MOST_TRAINS = 1 << 24;
+
+  /** The distinct ids of a column in order, and for each row the position of its id. */
+  private record Groups(List<String> ids, int[] ofRow) {}
+
+  private final Source source;
+  private final TextTable table;
+
+  SpikeTable(Source source, TextTable table) {
+    this.source = source;
+    this.table = table;
+  }
+
+  /** Empty if the columns are not those of a row for each spike. */
+  Optional<SpikeTimes> read(Journal journal) {
+    return TimeColumn.find(table, source).flatMap(time -> read(time, journal));
+  }
+
+  private Optional<SpikeTimes> read(TimeColumn time, Journal journal) {
+    OptionalInt cellColumn = column(CELL);
+    OptionalInt repeatColumn = column(REPEAT);
+    List<String> unused =
+        IntStream.range(0, table.header().size())
+            .filter(
+                c ->
+                    c != time.index() && c != cellColumn.orElse(-1) && c != repeatColumn.orElse(-1))
+            .mapToObj(table.header()::get)
+            .toList();
+    if ((cellColumn.isEmpty() && !unused.isEmpty())
+        || column(List.of("count", "spikecount", "spike", "nspike")).isPresent()) {
+      return Optional.empty();
+    }
+    if (!unused.isEmpty()) {
+      journal.note("The columns " + unused + " of " + source + " were not used.");
+    }
+    Groups cells = groups(cellColumn);
+    Groups repeats = groups(repeatColumn);
+    if (skipsNumbers(repeats.ids)) {
+      journal.note(
+          "The repeats in "
+              + source
+              + " are not numbered consecutively; only the "
+              + repeats.ids.size()
+              + " that it names were used. A row with an empty time adds a silent one.");
+    }
+    return Optional.of(
+        new SpikeTimes(
+            cells.ids, trains(time.index(), repeats, cells), time.unit(), Optional.empty()));
+  }
+
+  boolean hasSeveralColumns() {
+    return table.header().size() > 1;
+  }
+
+  InputException notSpikes() {
+    return new InputException(
+        source
+            + " has the columns "
+            + table.header().stream().limit(12).toList()
+            + ". Give one row for each spike, with the columns cell, time and perhaps repeat; for"
+            + " counts, give only counts, and --spike-axes.");
+  }
+
+  private OptionalInt column(List<String> names) {
+    return table.column(
+        names.stream()
+            .flatMap(
+                name ->
+                    table.header().stream()
+                        .filter(
+                            heading ->
+                                TimeColumn.letters(heading)
+                                    .matches(name + "(s|ids?|index|idx|no|number|name)?")))
+            .toArray(String[]::new));
+  }
+
+  private Groups groups(OptionalInt column) {
+    int[] ofRow = new int[table.rowCount()];
+    if (column.isEmpty()) {
+      return new Groups(List.of("0"), ofRow);
+    }
+    Map<String, Integer> seen = new HashMap<>();
+    List<String> met = new ArrayList<>();
+    for (int row = 0; row < ofRow.length; row++) {
+      String text = table.text(row, column.getAsInt());
+      if (seen.putIfAbsent(text, met.size()) == null) {
+        met.add(id(text, row, column.getAsInt()));
+      }
+      ofRow[row] = Objects.requireNonNull(seen.get(text));
+    }
+    Comparator<String> order =
+        met.stream().allMatch(NUMBER.asMatchPredicate())
+            ? Comparator.<String, BigDecimal>comparing(BigDecimal::new)
+                .thenComparing(Comparator.naturalOrder())
+            : NumberedFiles.NATURAL_ORDER;
+    List<String> ids = met.stream().distinct().sorted(order).toList();
+    int[] positions =
+        met.stream().mapToInt(id -> Collections.binarySearch(ids, id, order)).toArray();
+    Arrays.setAll(ofRow, row -> positions[ofRow[row]]);
+    return new Groups(ids, ofRow);
+  }
+
+  /** 7, 7.0 and 7.0e+00 are one id, but 3.1 and 3.10 may be two units of one electrode. */
+  private String id(String text, int row, int column) {
+    if (text.isEmpty() || SUMMARY.matcher(text).matches()) {
+      throw new InputException(
+          source
+              + ", line "
+              + table.line(row)
+              + " has '"
+              + text
+              + "' in the column "
+              + table.header().get(column)
+              + ". Give an id, or remove the row.");
+    }
+    String dotted = text.replace(',', '.');
+    if (!NUMBER.matcher(dotted).matches()) {
+      return text;
+    }
+    BigDecimal number = new BigDecimal(dotted).stripTrailingZeros();
+    return number.scale() <= 0 ? number.toPlainString() : text;
+  }
+
+  private static boolean skipsNumbers(List<String> ids) {
+    return !ids.isEmpty()
+        && ids.stream().allMatch(id -> id.matches("\\d{1,9}"))
+        && Integer.parseInt(ids.get(ids.size() - 1)) - Integer.parseInt(ids.get(0)) >= ids.size();
+  }
+
+  private double[][][] trains(int time, Groups repeats, Groups cells) {
+    if ((long) repeats.ids.size() * cells.ids.size() > MOST_TRAINS) {
+      throw new InputException(
+          source
+              + " names "
+              + cells.ids.size()
+              + " cells and "
+              + repeats.ids.size()
+              + " repeats, more than "
+              + MOST_TRAINS
+              + " pairs. Check its header.");
+    }
+    int[][] left = new int[repeats.ids.size()][cells.ids.size()];
+    IntPredicate fired = row -> !table.text(row, time).isEmpty();
+    IntStream.range(0, table.rowCount())
+        .filter(fired)
+        .forEach(row -> left[repeats.ofRow[row]][cells.ofRow[row]]++);
+    double[][][] times =
+        Arrays.stream(left)
+            .map(repeat -> Arrays.stream(repeat).mapToObj(double[]::new).toArray(double[][]::new))
+            .toArray(double[][][]::new);
+    for (int row = 0; row < table.rowCount(); row++) {
+      if (fired.test(row)) {
+        double[] train = times[repeats.ofRow[row]][cells.ofRow[row]];
+        train[train.length - left[repeats.ofRow[row]][cells.ofRow[row]]--] =
+            table.number(row, time);
+      }
+    }
+    return times;
+  }
+}

@@ -1,0 +1,121 @@
+package org.retigraph.pipeline.spikes;
+
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.function.Function;
+import org.retigraph.extractors.InputException;
+import org.retigraph.pipeline.io.Source;
+import org.retigraph.pipeline.settings.Values;
+import org.retigraph.pipeline.spikes.SpikeSettings.Unit;
+import org.retigraph.pipeline.support.Journal;
+import org.retigraph.pipeline.table.TextTable;
+
+/**
+ * What the settings say about the stimulus's timing, in seconds on the spikes' clock.
+ *
+ * @param frameTimes ascending; empty if the frames follow a rate
+ * @param triggers ascending; empty if there are none
+ */
+record Timing(SpikeSettings settings, double[] frameTimes, double[] triggers) {
+  /**
+   * Reads the frame times and the triggers.
+   *
+   * @param usual their unit unless they or the settings name another
+   */
+  static Timing read(
+      SpikeSettings settings, Optional<Unit> usual, Optional<Double> sampleRate, Journal journal) {
+    Function<Source, double[]> read =
+        source -> {
+          journal.checksum(source.file());
+          Unit unit =
+              agreed(source, headedUnit(source), settings.clockUnit(), "spikes.clock-unit")
+                  .or(() -> usual)
+                  .orElseThrow(() -> noUnit(source, "spikes.clock-unit"));
+          double[] times = seconds(SpikeTimes.list(source), perSecond(unit, sampleRate, source));
+          return ascending(times, source);
+        };
+    return new Timing(
+        settings,
+        settings.frameTimes().map(read).orElseGet(() -> new double[0]),
+        settings.triggers().map(read).orElseGet(() -> new double[0]));
+  }
+
+  private static Optional<Unit> headedUnit(Source source) {
+    if (!TextTable.recognises(source.file())) {
+      return Optional.empty();
+    }
+    return TimeColumn.unitIn(
+        source.variable().orElseGet(() -> TextTable.read(source.file()).header().get(0)));
+  }
+
+  /** The unit that a file states or that a setting gives; they must not differ. */
+  static Optional<Unit> agreed(
+      Source source, Optional<Unit> stated, Optional<Unit> given, String key) {
+    if (stated.isPresent() && given.isPresent() && !stated.equals(given)) {
+      throw new InputException(
+          source
+              + " holds times in "
+              + Values.format(stated)
+              + ", but "
+              + key
+              + " is "
+              + Values.format(given)
+              + ". Leave out the setting.");
+    }
+    return stated.or(() -> given);
+  }
+
+  static InputException noUnit(Source source, String key) {
+    return new InputException(
+        source
+            + " holds times, but does not say in what unit. Add --set "
+            + key
+            + "=s, ms or samples.");
+  }
+
+  static double perSecond(Unit unit, Optional<Double> sampleRate, Source source) {
+    return switch (unit) {
+      case S -> 1;
+      case MS -> 1000;
+      case SAMPLES ->
+          sampleRate.orElseThrow(
+              () ->
+                  new InputException(
+                      source
+                          + " holds times in samples, but no sample rate was found. Add --set"
+                          + " spikes.sample-rate=HZ."));
+    };
+  }
+
+  /**
+   * A copy in seconds. Single precision stores 0.58 as 0.57999998, in the frame before; so where
+   * all times are such numbers, each is taken as the decimal that it stands for.
+   */
+  static double[] seconds(double[] times, double perSecond) {
+    boolean single = Arrays.stream(times).allMatch(time -> time == (float) time);
+    return Arrays.stream(times)
+        .map(
+            time ->
+                single && time != Math.rint(time)
+                    ? Double.parseDouble(Float.toString((float) time))
+                    : time)
+        .map(time -> time / perSecond)
+        .toArray();
+  }
+
+  private static double[] ascending(double[] times, Source source) {
+    if (times.length == 0) {
+      throw new InputException(source + " holds no times. Name a list of them.");
+    }
+    for (int i = 1; i < times.length; i++) {
+      if (times[i] <= times[i - 1]) {
+        throw new InputException(
+            source
+                + " does not rise at position "
+                + i
+                + " (counted from 0). Give each time once, in order.");
+      }
+    }
+    return times;
+  }
+}
