@@ -15,6 +15,7 @@ with h5py.File("version73.mat", "w", userblock_size=512) as file:
     stimulus = file.create_group("stimulus")
     put(stimulus, "chunked", ramp, chunks=(2, 3, 2), compression="gzip")
     put(stimulus, "plain", ramp)
+    stimulus["type"], stimulus["loop"] = np.dtype("f4"), stimulus  # neither is a variable
 
     unfinished = file.create_dataset("unfinished", (4, 1), "f8", chunks=(2, 1), fillvalue=np.nan)
     unfinished[:2] = 1

@@ -15,6 +15,11 @@ interface EncodedArray extends NumericArray {
   }
 
   @Override
+  default boolean singlePrecision() {
+    return header().kind() == 'f' && header().itemBytes() == Float.BYTES;
+  }
+
+  @Override
   default boolean unsignedBytes() {
     return header().unsignedBytes();
   }

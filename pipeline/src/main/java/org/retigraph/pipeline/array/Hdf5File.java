@@ -66,10 +66,12 @@ final class Hdf5File {
         variables.add(new Variable.Other(name, "a link to " + link.getTargetPath()));
       } else if (node instanceof Dataset dataset) {
         variables.add(variable(name, dataset));
-      } else if (node.getAttribute("MATLAB_sparse") != null) {
-        variables.add(sparse(name, (Group) node));
-      } else {
-        walk((Group) node, name + "/", wanted);
+      } else if (node instanceof Group inner) {
+        if (inner.getAttribute("MATLAB_sparse") != null) {
+          variables.add(sparse(name, inner));
+        } else {
+          walk(inner, name + "/", wanted);
+        }
       }
     }
   }
@@ -82,7 +84,8 @@ final class Hdf5File {
     }
     if (dataset.getAttribute("MATLAB_empty") != null) {
       // What is stored is the shape, not the elements.
-      return Variable.Numbers.of(name, new LookupArray(new int[] {0, 0}, true, false, at -> 0));
+      return Variable.Numbers.of(
+          name, new LookupArray(new int[] {0, 0}, true, LookupArray.Type.OTHER, at -> 0));
     }
     int[] shape = Hdf5Array.shape(dataset, matlab);
     if (matlab && dataset.getDataType() instanceof Reference) {

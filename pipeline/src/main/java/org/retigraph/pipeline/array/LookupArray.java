@@ -7,9 +7,25 @@ import java.util.function.LongToDoubleFunction;
  *
  * @param element gives the element at an offset in the stored order
  */
-record LookupArray(
-    int[] lengths, boolean matlab, boolean unsignedBytes, LongToDoubleFunction element)
+record LookupArray(int[] lengths, boolean matlab, Type type, LongToDoubleFunction element)
     implements NumericArray {
+  /** The stored types that make a difference to how values are taken. */
+  enum Type {
+    UNSIGNED_BYTE,
+    SINGLE,
+    OTHER
+  }
+
+  @Override
+  public boolean unsignedBytes() {
+    return type == Type.UNSIGNED_BYTE;
+  }
+
+  @Override
+  public boolean singlePrecision() {
+    return type == Type.SINGLE;
+  }
+
   @Override
   public int[] shape() {
     return lengths.clone();

@@ -146,7 +146,12 @@ final class MatFile {
     return new LookupArray(
         shape,
         true,
-        matrix.getType() == MatlabType.UInt8 && !matrix.isLogical(),
+        switch (matrix.getType()) {
+          case UInt8 ->
+              matrix.isLogical() ? LookupArray.Type.OTHER : LookupArray.Type.UNSIGNED_BYTE;
+          case Single -> LookupArray.Type.SINGLE;
+          default -> LookupArray.Type.OTHER;
+        },
         offset -> matrix.getDouble((int) offset));
   }
 }

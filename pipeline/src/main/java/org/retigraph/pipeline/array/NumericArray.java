@@ -15,6 +15,11 @@ public interface NumericArray {
   /** Whether the elements are unsigned 8-bit numbers, which already are grey levels. */
   boolean unsignedBytes();
 
+  /** Whether the elements were stored as 32-bit floating-point numbers. */
+  default boolean singlePrecision() {
+    return false;
+  }
+
   /** Whether the format has a customary order of axes, as {@code .npy} has and MAT has not. */
   boolean conventional();
 

@@ -46,7 +46,7 @@ final class SparseMatrix {
     return new LookupArray(
         new int[] {rows, columns},
         true,
-        false,
+        LookupArray.Type.OTHER,
         offset -> {
           int found = Arrays.binarySearch(places, offset);
           return found < 0 ? 0 : stored[found];

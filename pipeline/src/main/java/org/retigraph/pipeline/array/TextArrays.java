@@ -39,6 +39,7 @@ final class TextArrays {
   }
 
   private static Variable numbers(String name, int[] shape, LongToDoubleFunction element) {
-    return Variable.Numbers.of(name, new LookupArray(shape, false, false, element));
+    return Variable.Numbers.of(
+        name, new LookupArray(shape, false, LookupArray.Type.OTHER, element));
   }
 }

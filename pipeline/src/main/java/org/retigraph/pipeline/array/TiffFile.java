@@ -81,7 +81,7 @@ final class TiffFile implements AutoCloseable {
               + " pixels cannot be read exactly. Save it with 16 bits, or as .npy.");
     }
     TIFFField description = tags.getTIFFField(BaselineTIFFTagSet.TAG_IMAGE_DESCRIPTION);
-    if (description != null && description.getAsString(0).startsWith("ImageJ=")) {
+    if (description != null) {
       requirePlainStack(description.getAsString(0));
     }
     return GreyImage.read(reader, page, file);
@@ -92,10 +92,14 @@ final class TiffFile implements AutoCloseable {
     return tags.containsTIFFField(number) ? tags.getTIFFField(number).getAsInt(0) : 1;
   }
 
-  /** ImageJ interleaves channels as pages, and gives a very large stack a single page. */
+  /** ImageJ interleaves channels as pages. It and tifffile can give a whole stack a single page. */
   private void requirePlainStack(String description) {
+    if (description.contains("\"truncated\": true")) {
+      throw new InputException(
+          file + " lists only the first of its pages. Save it without tifffile's truncate.");
+    }
     Matcher count = IMAGEJ_COUNT.matcher(description);
-    while (count.find()) {
+    while (description.startsWith("ImageJ=") && count.find()) {
       if (Integer.parseInt(count.group(2)) != (count.group(1).equals("images") ? pages : 1)) {
         throw new InputException(
             file

@@ -131,7 +131,7 @@ final class PhyFolder {
       return labels;
     }
     TextTable table = TextTable.read(file.get());
-    OptionalInt id = table.column("cluster_id", "id");
+    OptionalInt id = table.column("cluster_id", "cluster id", "id");
     OptionalInt group = table.column("group", "KSLabel");
     if (id.isEmpty() || group.isEmpty()) {
       throw new InputException(

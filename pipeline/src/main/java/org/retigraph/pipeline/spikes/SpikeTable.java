@@ -67,6 +67,13 @@ final class SpikeTable {
     if (!unused.isEmpty()) {
       journal.note("The columns " + unused + " of " + source + " were not used.");
     }
+    long blank =
+        IntStream.range(0, table.rowCount())
+            .filter(row -> table.text(row, time.index()).isEmpty())
+            .count();
+    if (blank > 0) {
+      journal.note("Rows of " + source + " that have no time, and so are no spike: " + blank + ".");
+    }
     Groups cells = groups(cellColumn);
     Groups repeats = groups(repeatColumn);
     if (skipsNumbers(repeats.ids)) {

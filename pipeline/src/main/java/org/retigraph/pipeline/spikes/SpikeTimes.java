@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.array.ArrayFiles;
+import org.retigraph.pipeline.array.NumericArray;
 import org.retigraph.pipeline.io.Source;
 import org.retigraph.pipeline.settings.Values;
 
@@ -63,9 +64,26 @@ record SpikeTimes(
     return BigDecimal.valueOf(number).stripTrailingZeros().toPlainString();
   }
 
+  /**
+   * The elements of a list. Single precision stores 0.58 as 0.57999998, which is in the frame
+   * before; such a time is raised to the decimal that it stands for.
+   */
+  static double[] values(NumericArray array, Object name) {
+    double[] values = array.readList(name);
+    if (array.singlePrecision()) {
+      Arrays.setAll(
+          values,
+          i ->
+              values[i] == Math.rint(values[i])
+                  ? values[i]
+                  : Math.max(values[i], Double.parseDouble(Float.toString((float) values[i]))));
+    }
+    return values;
+  }
+
   /** A list of finite numbers from any file that holds arrays. */
   static double[] list(Source source) {
-    double[] values = ArrayFiles.open(source).readList(source);
+    double[] values = values(ArrayFiles.open(source), source);
     for (int i = 0; i < values.length; i++) {
       if (!Double.isFinite(values[i])) {
         throw new InputException(

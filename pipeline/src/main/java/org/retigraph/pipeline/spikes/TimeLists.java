@@ -37,7 +37,7 @@ final class TimeLists {
       int row = item % shape[0];
       int column = item / shape[0];
       times[cellsFirst ? column : row][cellsFirst ? row : column] =
-          lists.train(array.item().apply(item).readList(source + "{" + (item + 1) + "}"));
+          lists.train(SpikeTimes.values(array.item().apply(item), source + "{" + (item + 1) + "}"));
     }
     if (axes.isEmpty() && shape[1] > 1) {
       journal.note(
@@ -61,7 +61,8 @@ final class TimeLists {
               + " a table with the header cell,time; for counts, leave out spikes.unit.");
     }
     TimeLists lists = new TimeLists(source);
-    return lists.finish(new double[][][] {{lists.train(array.readList(source))}}, journal);
+    return lists.finish(
+        new double[][][] {{lists.train(SpikeTimes.values(array, source))}}, journal);
   }
 
   private static boolean cellsFirst(Source source, int[] shape, Optional<Names> axes) {

@@ -25,7 +25,8 @@ record Timing(SpikeSettings settings, double[] frameTimes, double[] triggers) {
   static Timing read(
       SpikeSettings settings, Optional<Unit> usual, Optional<Double> sampleRate, Journal journal) {
     Function<Source, double[]> read =
-        source -> {
+        given -> {
+          Source source = withColumn(given);
           journal.checksum(source.file());
           Unit unit =
               agreed(source, headedUnit(source), settings.clockUnit(), "spikes.clock-unit")
@@ -40,12 +41,24 @@ record Timing(SpikeSettings settings, double[] frameTimes, double[] triggers) {
         settings.triggers().map(read).orElseGet(() -> new double[0]));
   }
 
-  private static Optional<Unit> headedUnit(Source source) {
-    if (!TextTable.recognises(source.file())) {
-      return Optional.empty();
+  /** Names the column of a table that has only one, or one of times among others. */
+  private static Source withColumn(Source source) {
+    if (source.variable().isPresent() || !TextTable.recognises(source.file())) {
+      return source;
     }
-    return TimeColumn.unitIn(
-        source.variable().orElseGet(() -> TextTable.read(source.file()).header().get(0)));
+    TextTable table = TextTable.read(source.file());
+    Optional<Integer> column =
+        table.header().size() == 1
+            ? Optional.of(0)
+            : TimeColumn.find(table, source).map(TimeColumn::index);
+    return new Source(source.file(), column.map(table.header()::get));
+  }
+
+  private static Optional<Unit> headedUnit(Source source) {
+    return source
+        .variable()
+        .filter(name -> TextTable.recognises(source.file()))
+        .flatMap(TimeColumn::unitIn);
   }
 
   /** The unit that a file states or that a setting gives; they must not differ. */
@@ -87,20 +100,8 @@ record Timing(SpikeSettings settings, double[] frameTimes, double[] triggers) {
     };
   }
 
-  /**
-   * A copy in seconds. Single precision stores 0.58 as 0.57999998, in the frame before; so where
-   * all times are such numbers, each is taken as the decimal that it stands for.
-   */
   static double[] seconds(double[] times, double perSecond) {
-    boolean single = Arrays.stream(times).allMatch(time -> time == (float) time);
-    return Arrays.stream(times)
-        .map(
-            time ->
-                single && time != Math.rint(time)
-                    ? Double.parseDouble(Float.toString((float) time))
-                    : time)
-        .map(time -> time / perSecond)
-        .toArray();
+    return Arrays.stream(times).map(time -> time / perSecond).toArray();
   }
 
   private static double[] ascending(double[] times, Source source) {

@@ -16,6 +16,10 @@ record Header(int line, List<String> names, int skipped) {
   /** What pandas calls an index that it once wrote without a name. */
   private static final Pattern INDEX = Pattern.compile("|Unnamed: 0");
 
+  private static final Pattern NO_VALUE =
+      Pattern.compile("(?i)[+-]?(nan|inf|infinity)|#?n/?a|null|none|-+|#.*[!?]");
+  private static final Pattern FRACTION = Pattern.compile("\\p{Nd}\\p{P}\\p{Nd}");
+
   /** Looks below any titles. Empty if numbers come before any row of names. */
   static Optional<Header> find(TextFile file) {
     List<Row> rows = file.sample();
@@ -30,7 +34,7 @@ record Header(int line, List<String> names, int skipped) {
             .toList();
     Predicate<Row> wide =
         row -> row.width() >= width && row.words() + row.numbers() >= Math.min(2, width - 1);
-    Predicate<Row> names = wide.and(row -> row.numbers() == 0);
+    Predicate<Row> names = wide.and(row -> areNames(row.cells()));
     List<Row> run = above.stream().dropWhile(names.negate()).takeWhile(names).toList();
     if (!run.isEmpty()) {
       // A title can be as wide as the table; then the names are what stands right above numbers.
@@ -59,6 +63,14 @@ record Header(int line, List<String> names, int skipped) {
                 i ->
                     below.get(i).width() == header.width() + 1
                         && below.get(i).cells().get(0).equals(Integer.toString(i + 1)));
+  }
+
+  /** Whether cells can head columns. A spoilt first row of values must not pass for the header. */
+  static boolean areNames(List<String> cells) {
+    List<String> filled = cells.stream().filter(cell -> !cell.isEmpty()).toList();
+    return filled.stream()
+            .noneMatch(cell -> Decimals.isNumber(cell) || NO_VALUE.matcher(cell).matches())
+        && (filled.size() != 1 || !FRACTION.matcher(filled.get(0)).find());
   }
 
   /** NumPy writes the names as a comment. */

@@ -2,7 +2,6 @@ package org.retigraph.pipeline.table;
 
 import java.nio.file.Path;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.InputException;
 
@@ -12,8 +11,6 @@ import org.retigraph.extractors.InputException;
  * @param names the columns' names; empty if there is no header
  */
 public record NumberGrid(int rows, int columns, List<String> names, Lookup numbers) {
-  private static final Pattern NOT_FINITE = Pattern.compile("(?i)[+-]?(nan|inf|infinity)|na|#n/a");
-
   /** Parses a cell when it is wanted, so that a column of words does not spoil the others. */
   @FunctionalInterface
   public interface Lookup {
@@ -26,7 +23,7 @@ public record NumberGrid(int rows, int columns, List<String> names, Lookup numbe
     boolean named =
         Header.find(text)
             .filter(header -> header.skipped() + header.names().size() == width)
-            .filter(header -> header.names().stream().noneMatch(NumberGrid::isValue))
+            .filter(header -> Header.areNames(header.names()))
             .isPresent();
     if (!named) {
       return bare(text, width);
@@ -39,10 +36,6 @@ public record NumberGrid(int rows, int columns, List<String> names, Lookup numbe
   public static double[] readLines(Path file) {
     NumberGrid grid = bare(new TextFile(file, TextFile.WHOLE_LINES), 1);
     return IntStream.range(0, grid.rows).mapToDouble(row -> grid.numbers.at(row, 0)).toArray();
-  }
-
-  private static boolean isValue(String cell) {
-    return Decimals.isNumber(cell) || NOT_FINITE.matcher(cell).matches();
   }
 
   private static NumberGrid bare(TextFile text, int width) {

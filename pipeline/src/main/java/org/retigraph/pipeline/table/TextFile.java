@@ -147,6 +147,9 @@ public final class TextFile {
         throw notUtf8();
       }
       String cell = field.replace('\u00a0', ' ').strip();
+      if (separator == WHOLE_LINES && (cell.endsWith(",") || cell.endsWith(";"))) {
+        cell = cell.substring(0, cell.length() - 1);
+      }
       // The parser sees a quote only where no space precedes it.
       if (cell.length() > 1 && cell.startsWith("\"") && cell.endsWith("\"")) {
         cell = cell.substring(1, cell.length() - 1).strip();

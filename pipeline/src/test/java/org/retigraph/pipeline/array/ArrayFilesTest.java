@@ -10,6 +10,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -133,6 +134,11 @@ class ArrayFilesTest {
   void textLosesNoRowAndGainsNoColumnInSilence() throws IOException {
     assertRefused(() -> values(text("nan nan\n1 2\n3 4\n")), "line 1", "nan");
     assertRefused(() -> values(text("1 2\n3\n5 6\n7 8\n")), "line 2");
+    for (String spoilt : List.of("n/a", "NaN", "#DIV/0!", "about 0.5")) {
+      assertRefused(() -> values(text("onset\n" + spoilt + "\n1\n2\n")), "line 2", spoilt);
+      assertRefused(() -> values(text(spoilt + "\n1\n2\n")), "line 1", spoilt);
+    }
+    assertThat(values(text("Rig 2\nonset,\n1,\n2,\n"))).containsExactly(1, 2);
     Source timed = text("time,contrast\n0,5\n1,6\n");
     assertRefused(() -> values(timed), "Name one");
     assertThat(values(Samples.named(timed.file(), "contrast"))).containsExactly(5, 6);

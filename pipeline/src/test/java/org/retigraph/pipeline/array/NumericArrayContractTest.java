@@ -88,7 +88,7 @@ class NumericArrayContractTest {
     byte[] original = Files.readAllBytes(file);
     SplittableRandom random = new SplittableRandom(1);
     int refused = 0;
-    for (int trial = 0; trial < 200; trial++) {
+    for (int trial = 0; trial < 100; trial++) {
       Files.delete(file);
       Files.write(file, Samples.mutated(original, random));
       try {

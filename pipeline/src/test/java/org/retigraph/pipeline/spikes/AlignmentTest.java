@@ -51,6 +51,12 @@ class AlignmentTest extends Binning {
   }
 
   @Test
+  void aTimeThatSinglePrecisionCouldHoldIsNotMoved() throws IOException {
+    assertThat(frames(train(times(1025.03125), "--rate 32 --frames 32802")))
+        .containsExactly(32_801);
+  }
+
+  @Test
   void theFrameRateIsNeverRounded() throws IOException {
     assertThat(frames(train(times(2000 - 1e-6, 2000), "--rate 59.7145 --frames 120000")))
         .containsExactly(119_428, 119_429);
@@ -92,7 +98,7 @@ class AlignmentTest extends Binning {
     Path triggers = text("triggers.csv", "onset_ms\n5000\n9000\n");
     assertThat(bin(spikes, "--rate 10 --frames 3", "triggers=" + triggers, "offset=0.1").counts())
         .isDeepEqualTo(expected);
-    Path relative = text("relative.txt", "0.1\n0.2\n0.3\n");
+    Path relative = text("relative.txt", "frame,time_ms\n0,100\n1,200\n2,300\n");
     assertThat(bin(spikes, "", "triggers=" + triggers, "frame-times=" + relative).counts())
         .isDeepEqualTo(expected);
     Path all = npy("all.npy", new double[] {5100, 5200, 5300, 9100, 9200, 9300});

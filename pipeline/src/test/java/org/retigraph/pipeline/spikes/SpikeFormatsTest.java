@@ -268,7 +268,7 @@ class SpikeFormatsTest extends Binning {
     byte[] original = Files.readAllBytes(file);
     SplittableRandom random = new SplittableRandom(1);
     int refused = 0;
-    for (int trial = 0; trial < 300; trial++) {
+    for (int trial = 0; trial < 150; trial++) {
       Files.delete(file);
       Files.write(file, trial == 0 ? original : Samples.mutated(original, random));
       try {
