@@ -15,13 +15,16 @@ public record Cli(int status, String out, String err) {
   public static Cli run(Object... args) {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
-    String[] words =
-        Arrays.stream(args)
-            .flatMap(arg -> arg instanceof List<?> list ? list.stream() : Stream.of(arg))
-            .map(Object::toString)
-            .toArray(String[]::new);
+    String[] words = words(args).toArray(String[]::new);
     int status = Main.execute(Cluster.NONE, new PrintWriter(out), new PrintWriter(err), words);
     return new Cli(status, out.toString(), err.toString());
+  }
+
+  /** The arguments as text; lists, however deep, are spread out. */
+  static Stream<String> words(Object... args) {
+    return Arrays.stream(args)
+        .flatMap(
+            arg -> arg instanceof List<?> list ? words(list.toArray()) : Stream.of(arg.toString()));
   }
 
   /** Asserts that it went well. */

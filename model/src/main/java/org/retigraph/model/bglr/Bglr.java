@@ -1,6 +1,9 @@
 package org.retigraph.model.bglr;
 
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import org.retigraph.model.Trainer;
@@ -13,21 +16,52 @@ import org.retigraph.model.metric.MetricLearner;
 /**
  * B-GLR: minimises {@code sum over edges of c exp(-d) + mu tr(M)} (Equations 59 and 62).
  *
+ * <p>That objective gains from any direction in which the nodes are spread out, whether or not it
+ * has to do with the labels. So, beyond the thesis, the penalty can also charge for the spread that
+ * M gives to all nodes: {@code mu tr(M (I + whitening S / tr S))}, with S their covariance. That is
+ * Equation 62 again on partly whitened features, so the solver and its bound are the same.
+ *
  * @param degree the mean degree of its own graph; if empty, it depends on the number of nodes
  */
 public record Bglr(BglrSettings settings, Optional<Integer> degree) implements MetricLearner {
   private static final List<Double> FRACTIONS = List.of(0.6, 0.3, 0.1, 0.03, 0.01);
 
-  @Override
-  public List<String> candidates() {
-    return settings
-        .fixedMu()
-        .map(mu -> List.of("mu=" + mu))
-        .orElseGet(() -> fractions().stream().map(fraction -> "mu-fraction=" + fraction).toList());
+  /** Whitened metrics need few directions and a strong mu; plain ones need a weak one. */
+  private static final List<Candidate> TUNED =
+      List.of(
+          new Candidate(30, 0.6),
+          new Candidate(30, 0.25),
+          new Candidate(300, 0.6),
+          new Candidate(300, 0.25),
+          new Candidate(0, 0.1),
+          new Candidate(0, 0.01));
+
+  /** A whitening, and mu as a share of the least value at which the optimum is then M = 0. */
+  private record Candidate(double whitening, double fraction) {}
+
+  private List<Candidate> grid() {
+    boolean tuned = settings.fixedMu().isEmpty() && settings.muFraction().isEmpty();
+    if (tuned && settings.whitening().isEmpty() && !settings.descendsAsTheThesis()) {
+      return TUNED;
+    }
+    return (tuned ? FRACTIONS : List.of(settings.muFraction().orElse(1.0)))
+        .stream()
+            .map(fraction -> new Candidate(settings.whitening().orElse(0.0), fraction))
+            .toList();
   }
 
-  private List<Double> fractions() {
-    return settings.muFraction().map(List::of).orElse(FRACTIONS);
+  @Override
+  public List<String> candidates() {
+    return grid().stream()
+        .map(
+            candidate ->
+                settings
+                        .fixedMu()
+                        .map(mu -> "mu=" + mu)
+                        .orElse("mu-fraction=" + candidate.fraction())
+                    + " whitening="
+                    + candidate.whitening())
+        .toList();
   }
 
   @Override
@@ -38,27 +72,30 @@ public record Bglr(BglrSettings settings, Optional<Integer> degree) implements M
             .edges()
             .map(edges -> EdgeCosts.on(edges, examples))
             .orElseGet(() -> EdgeCosts.automatic(examples, degree, random));
-    Span span = new Span(examples.vectors());
+    boolean whitens = grid().stream().anyMatch(candidate -> candidate.whitening() > 0);
+    Span span = whitens ? Span.principal(examples.vectors()) : new Span(examples.vectors());
     PackedVectors features = new PackedVectors(span.coordinates());
-    GlrObjective objective = new GlrObjective(features, costs);
-    LowRankSolver solver =
-        new LowRankSolver(objective, effort, settings.steps().orElse(3000), random);
-    double unit = settings.fixedMu().isPresent() ? 1 : objective.largestUsefulMu(random);
+    Map<Double, Path> paths = new HashMap<>();
     return new Solutions() {
       @Override
-      public Solution solve(int candidate) {
-        double mu = settings.fixedMu().orElseGet(() -> unit * fractions().get(candidate));
+      public Solution solve(int index) {
+        Candidate candidate = grid().get(index);
+        Path path =
+            paths.computeIfAbsent(
+                candidate.whitening(),
+                whitening -> path(features, whitening, costs, effort, random));
+        double mu = settings.fixedMu().orElseGet(() -> path.unit() * candidate.fraction());
         if (settings.descendsAsTheThesis()) {
           return ThesisDescent.solve(
-              objective,
+              path.objective(),
               span,
               examples.vectors().width(),
               mu,
               settings.steps().orElse(16),
               new SplittableRandom(seed));
         }
-        Solution reduced = solver.solve(mu);
-        return new Solution(span.expand(reduced.b()), reduced.report());
+        Solution reduced = path.solver().solve(mu);
+        return new Solution(span.expand(path.objective().unscaled(reduced.b())), reduced.report());
       }
 
       @Override
@@ -66,5 +103,29 @@ public record Bglr(BglrSettings settings, Optional<Integer> degree) implements M
         features.close();
       }
     };
+  }
+
+  /** The solves of one whitening, each of which starts from the last. */
+  private record Path(GlrObjective objective, LowRankSolver solver, double unit) {}
+
+  private Path path(
+      PackedVectors features,
+      double whitening,
+      WeightedEdges costs,
+      Trainer.Effort effort,
+      SplittableRandom random) {
+    double[] variances = features.variances();
+    double total = Math.max(Double.MIN_NORMAL, Arrays.stream(variances).sum());
+    GlrObjective objective =
+        new GlrObjective(
+            features,
+            Arrays.stream(variances)
+                .map(variance -> 1 / Math.sqrt(1 + whitening * (variance / total)))
+                .toArray(),
+            costs);
+    return new Path(
+        objective,
+        new LowRankSolver(objective, effort, settings.steps().orElse(3000), random),
+        settings.fixedMu().isPresent() ? 1 : objective.largestUsefulMu(random));
   }
 }

@@ -7,17 +7,25 @@ import java.util.Optional;
  *
  * @param mu the weight of tr(M) in Equation 59, in the features' own units
  * @param muFraction mu as a share of the least value at which the optimum is M = 0
+ * @param whitening how much the penalty charges for the spread of all nodes; if empty, it is tuned
+ *     along with mu, or is 0 if mu is given
  * @param steps the most steps; if empty, 3000 for L-BFGS and 16 for the thesis's optimiser
  */
 public record BglrSettings(
     Optional<Double> mu,
     Optional<Double> muFraction,
+    Optional<Double> whitening,
     Optional<Optimiser> optimiser,
     Optional<Integer> steps,
     Preset preset) {
   public static final BglrSettings DEFAULT =
       new BglrSettings(
-          Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty(), Preset.DEFAULT);
+          Optional.empty(),
+          Optional.empty(),
+          Optional.empty(),
+          Optional.empty(),
+          Optional.empty(),
+          Preset.DEFAULT);
 
   /** How Equation 59 is minimised. */
   public enum Optimiser {
@@ -42,12 +50,23 @@ public record BglrSettings(
     if (!(mu.orElse(1.0) > 0 && muFraction.orElse(1.0) > 0 && steps.orElse(1) > 0)) {
       throw new IllegalArgumentException("mu, mu-fraction and steps must be above 0");
     }
+    if (!(whitening.orElse(0.0) >= 0)
+        || (whitening.orElse(0.0) > 0
+            && optimiser.map(Optimiser.THESIS::equals).orElse(preset == Preset.THESIS))) {
+      throw new IllegalArgumentException(
+          "whitening must be at least 0, and needs the lbfgs optimiser");
+    }
   }
 
   /** The defaults, with mu fixed. */
   public static BglrSettings withMu(double mu) {
     return new BglrSettings(
-        Optional.of(mu), Optional.empty(), Optional.empty(), Optional.empty(), Preset.DEFAULT);
+        Optional.of(mu),
+        Optional.empty(),
+        Optional.empty(),
+        Optional.empty(),
+        Optional.empty(),
+        Preset.DEFAULT);
   }
 
   /** The mu in the features' own units, if one is given or the preset has one. */

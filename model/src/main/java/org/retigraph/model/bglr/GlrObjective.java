@@ -11,14 +11,31 @@ import org.retigraph.model.linalg.SymmetricOperator;
 /**
  * Equation 62 as a function of B. Nodes are projected once, Z = F B', so no outer product is ever
  * formed for an edge.
+ *
+ * @param scales F is the packed features with each column multiplied by its scale
  */
-record GlrObjective(PackedVectors features, WeightedEdges costs) {
+record GlrObjective(PackedVectors features, double[] scales, WeightedEdges costs) {
   /** Covers single-precision rounding in H, so that the bound stays a bound. */
   private static final double ROUNDING = 1 + 1e-5;
 
+  /** B as it acts on the packed features themselves. */
+  DMatrixRMaj unscaled(DMatrixRMaj b) {
+    return Dense.scaleColumns(b.copy(), scales);
+  }
+
+  /** F B'. */
+  DMatrixRMaj project(DMatrixRMaj b) {
+    return features.project(unscaled(b));
+  }
+
+  /** Y' F. */
+  private DMatrixRMaj combine(DMatrixRMaj y) {
+    return Dense.scaleColumns(features.combine(y), scales);
+  }
+
   /** Each edge's d = |B (f_i - f_j)|^2. */
   double[] distances(DMatrixRMaj b) {
-    return WeightedEdges.squaredLengths(costs.edges(), features.project(b));
+    return WeightedEdges.squaredLengths(costs.edges(), project(b));
   }
 
   /** Each edge's c exp(-d). */
@@ -42,9 +59,9 @@ record GlrObjective(PackedVectors features, WeightedEdges costs) {
   Lbfgs.Objective withMu(double mu) {
     return (x, gradient) -> {
       DMatrixRMaj b = DMatrixRMaj.wrap(x.length / features.width(), features.width(), x);
-      DMatrixRMaj z = features.project(b);
+      DMatrixRMaj z = project(b);
       WeightedEdges terms = terms(WeightedEdges.squaredLengths(costs.edges(), z));
-      double[] push = features.combine(terms.laplacianTimes(z)).data;
+      double[] push = combine(terms.laplacianTimes(z)).data;
       for (int i = 0; i < x.length; i++) {
         gradient[i] = 2 * (mu * x[i] - push[i]);
       }
@@ -62,7 +79,7 @@ record GlrObjective(PackedVectors features, WeightedEdges costs) {
 
       @Override
       public DMatrixRMaj apply(DMatrixRMaj rows) {
-        return features.combine(terms.laplacianTimes(features.project(rows)));
+        return combine(terms.laplacianTimes(project(rows)));
       }
     };
   }

@@ -119,7 +119,7 @@ final class LowRankSolver {
     scouts = Dense.rows(leading.vectors(), novel);
     int[] useful = Arrays.stream(novel).filter(k -> leading.values()[k] > mu).toArray();
     DMatrixRMaj rows = Dense.rows(leading.vectors(), useful);
-    DMatrixRMaj z = objective.features().project(rows);
+    DMatrixRMaj z = objective.project(rows);
     Edges edges = terms.edges();
     return Dense.scaleRows(
         rows,

@@ -102,9 +102,9 @@ public interface Vectors {
     return view(count(), width, rows -> function.apply(read(rows)));
   }
 
-  /** Visits all rows in blocks that fit a processor's cache, each with its first row's number. */
+  /** Visits all rows in blocks, each with its first row's number. */
   default void forEachBlock(ObjIntConsumer<DMatrixRMaj> visitor) {
-    int step = Math.max(64, (1 << 17) / Math.max(1, width()));
+    int step = Math.max(256, (1 << 17) / Math.max(1, width()));
     for (int first = 0; first < count(); first += step) {
       visitor.accept(
           read(IntStream.range(first, Math.min(count(), first + step)).toArray()), first);

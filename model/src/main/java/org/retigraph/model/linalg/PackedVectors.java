@@ -1,5 +1,6 @@
 package org.retigraph.model.linalg;
 
+import java.util.Arrays;
 import java.util.function.BiConsumer;
 import org.bytedeco.javacpp.FloatPointer;
 import org.ejml.data.DMatrixRMaj;
@@ -19,17 +20,28 @@ public final class PackedVectors implements AutoCloseable {
   private final int count;
   private final int width;
   private final FloatPointer values;
+  private final double[] variances;
 
   public PackedVectors(Vectors centred) {
     count = centred.count();
     width = centred.width();
     values = new FloatPointer((long) count * width);
+    double[] sums = new double[width];
     centred.forEachBlock(
-        (block, first) -> values.position((long) first * width).put(narrow(block)));
+        (block, first) -> {
+          values.position((long) first * width).put(narrow(block));
+          for (int row = 0; row < block.numRows; row++) {
+            for (int c = 0; c < width; c++) {
+              sums[c] += block.data[row * width + c] * block.data[row * width + c];
+            }
+          }
+        });
+    variances = Arrays.stream(sums).map(sum -> sum / count).toArray();
   }
 
-  public int count() {
-    return count;
+  /** Each column's mean square. */
+  public double[] variances() {
+    return variances.clone();
   }
 
   public int width() {

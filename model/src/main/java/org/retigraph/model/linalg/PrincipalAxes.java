@@ -12,7 +12,7 @@ import org.retigraph.model.data.Vectors;
  */
 public record PrincipalAxes(double[] mean, DMatrixRMaj axes, double[] variances) {
   /** Variance below this share of the largest is rounding noise. */
-  private static final double NOISE = 1e-12;
+  static final double NOISE = 1e-12;
 
   public static PrincipalAxes of(Vectors vectors, int most) {
     double[] mean = Moments.of(vectors).mean();

@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.stream.DoubleStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -25,6 +27,7 @@ import org.retigraph.model.data.Examples;
 import org.retigraph.model.data.Labels;
 import org.retigraph.model.data.Moments;
 import org.retigraph.model.data.Nodes;
+import org.retigraph.model.data.Related;
 import org.retigraph.model.data.Vectors;
 import org.retigraph.model.graph.Graphs;
 import org.retigraph.model.graph.WeightedEdges;
@@ -73,7 +76,10 @@ class BglrTest extends TrainerContract<BglrSettings> {
     try (PackedVectors features =
         new PackedVectors(
             Moments.centred(examples.vectors(), Moments.of(examples.vectors()).mean()))) {
-      return new GlrObjective(features, EdgeCosts.on(examples.edges().orElseThrow(), examples))
+      return new GlrObjective(
+              features,
+              DoubleStream.generate(() -> 1).limit(features.width()).toArray(),
+              EdgeCosts.on(examples.edges().orElseThrow(), examples))
           .withMu(mu)
           .evaluate(b.data, gradient);
     }
@@ -135,6 +141,7 @@ class BglrTest extends TrainerContract<BglrSettings> {
                 Optional.of(1.0),
                 Optional.empty(),
                 Optional.empty(),
+                Optional.empty(),
                 Optional.of(6),
                 BglrSettings.Preset.THESIS),
             examples);
@@ -153,6 +160,7 @@ class BglrTest extends TrainerContract<BglrSettings> {
                         Optional.of(1.01),
                         Optional.empty(),
                         Optional.empty(),
+                        Optional.empty(),
                         BglrSettings.Preset.DEFAULT),
                     examples)
                 .b()
@@ -162,6 +170,7 @@ class BglrTest extends TrainerContract<BglrSettings> {
         solve(
                 new BglrSettings(
                     Optional.of(1.0),
+                    Optional.empty(),
                     Optional.empty(),
                     Optional.empty(),
                     Optional.of(1),
@@ -214,5 +223,41 @@ class BglrTest extends TrainerContract<BglrSettings> {
         .isCloseTo(reference.expected("bglr_optimum"), withinPercentage(0.1));
     assertThat(report.lowerBound())
         .isBetween(0.999 * report.objective(), reference.expected("bglr_optimum"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {4, 30})
+  void whiteningChargesForTheSpreadOfAllNodes(int width) {
+    Examples examples = soft(20, width, 3);
+    MetricLearner.Solution solution =
+        solve(
+            new BglrSettings(
+                Optional.of(2.0),
+                Optional.empty(),
+                Optional.of(7.0),
+                Optional.empty(),
+                Optional.empty(),
+                BglrSettings.Preset.DEFAULT),
+            examples);
+    double spread =
+        Moments.of(Dense.project(examples.vectors(), solution.b())).totalVariance()
+            / Moments.of(examples.vectors()).totalVariance();
+    double plain =
+        slowTwin(examples, 2).evaluate(solution.b().data, new double[solution.b().data.length]);
+    assertThat(solution.report().objective())
+        .isCloseTo(plain + 2 * 7 * spread, withinPercentage(1e-3));
+  }
+
+  @Test
+  void aRelatedTargetAddsItsCostsInProportion() {
+    Examples own = soft(6, 2, 0);
+    Examples shared =
+        new Examples(
+            own.nodes(), own.labels(), true, own.edges(), List.of(new Related(own.labels(), 0.5)));
+    Edges edges = own.edges().orElseThrow();
+    assertThat(EdgeCosts.on(edges, shared).weights())
+        .containsExactly(
+            Arrays.stream(EdgeCosts.on(edges, own).weights()).map(cost -> 1.5 * cost).toArray(),
+            within(1e-12));
   }
 }

@@ -10,10 +10,17 @@ import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
+import org.ejml.data.DMatrixRMaj;
 import org.junit.jupiter.api.Test;
+import org.retigraph.model.Model;
+import org.retigraph.model.TestExamples;
 import org.retigraph.model.data.ClassWeights;
+import org.retigraph.model.data.Examples;
 import org.retigraph.model.data.Labels;
+import org.retigraph.model.data.Nodes;
 import org.retigraph.model.data.Rows;
+import org.retigraph.model.data.State;
+import org.retigraph.model.linalg.Dense;
 
 class TuningTest {
   @Property(seed = "1")
@@ -67,5 +74,34 @@ class TuningTest {
       }
     }
     assertThat(Ranking.of(scores, weights).ordered()).isCloseTo(ordered, within(1e-9));
+  }
+
+  @Test
+  void theThresholdMovesOnlyWhenThatHelps() {
+    Examples examples = TestExamples.threshold(200, 2, 0, 0);
+    Model offCentre =
+        new Model() {
+          @Override
+          public double[] score(Nodes nodes) {
+            return Arrays.stream(
+                    Dense.project(nodes.vectors(), DMatrixRMaj.wrap(1, 2, new double[] {0, 1}))
+                        .toMatrix()
+                        .data)
+                .map(x -> -0.5 + 0.1 * x)
+                .toArray();
+          }
+
+          @Override
+          public State state() {
+            return State.EMPTY;
+          }
+        };
+    Model moved =
+        Threshold.fit(offCentre.score(examples.nodes()), examples.labels()).apply(offCentre);
+    assertThat(TestExamples.balancedAccuracy(moved.score(examples.nodes()), examples))
+        .isGreaterThan(0.9);
+    assertThat(Threshold.fit(moved.score(examples.nodes()), examples.labels()).apply(moved))
+        .isSameAs(moved);
+    assertThat(Adjusted.restore(offCentre, moved.state())).isEqualTo(moved);
   }
 }

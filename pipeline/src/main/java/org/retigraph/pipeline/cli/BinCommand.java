@@ -2,13 +2,10 @@ package org.retigraph.pipeline.cli;
 
 import java.nio.file.Path;
 import java.util.List;
-import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 import org.retigraph.pipeline.experiment.Experiment;
-import org.retigraph.pipeline.experiment.Inputs;
 import org.retigraph.pipeline.spikes.SpikeCounts;
 import org.retigraph.pipeline.spikes.SpikeFiles;
-import org.retigraph.pipeline.spikes.SpikeSettings;
 import org.retigraph.pipeline.support.Journal;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -46,17 +43,13 @@ final class BinCommand extends Subcommand {
   void run(Call call) {
     call.changes().put("spikes", spikes);
     Experiment experiment = call.experiment();
-    Inputs inputs = experiment.inputs();
+
     Journal journal = new Journal();
     SpikeCounts counts =
         SpikeFiles.bin(
-            SpikeFiles.open(
-                inputs.spikes().orElseThrow(),
-                inputs.spikeAxes(),
-                experiment.settings().get(SpikeSettings.class),
-                journal),
-            frames == null ? OptionalInt.empty() : OptionalInt.of(frames),
-            inputs.rate(),
+            experiment.openSpikes(journal),
+            optional(frames),
+            experiment.inputs().rate(),
             file,
             journal);
     call.out()

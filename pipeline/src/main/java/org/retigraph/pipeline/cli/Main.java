@@ -41,11 +41,7 @@ public final class Main {
   }
 
   public static int execute(Cluster cluster, PrintWriter out, PrintWriter err, String... args) {
-    CommandLine line = new CommandLine(new Main());
-    for (Subcommand command : subcommands()) {
-      line.addSubcommand(command.commandLine());
-    }
-    line.setOut(out).setErr(err).setExpandAtFiles(false).setUsageHelpWidth(100);
+    CommandLine line = commandLine().setOut(out).setErr(err);
     try {
       CommandLine.ParseResult parsed = line.parseArgs(args);
       if (CommandLine.printHelpIfRequested(parsed)) {
@@ -74,6 +70,12 @@ public final class Main {
     }
   }
 
+  static CommandLine commandLine() {
+    CommandLine line = new CommandLine(new Main());
+    subcommands().forEach(command -> line.addSubcommand(command.commandLine()));
+    return line.setExpandAtFiles(false).setUsageHelpWidth(100);
+  }
+
   private static List<Subcommand> subcommands() {
     return List.of(
         new DemoCommand(),
@@ -83,6 +85,7 @@ public final class Main {
         new FitCommand(),
         new PredictCommand(),
         new ExplainCommand(),
+        new CellsCommand(),
         new DecodeCommand(),
         new BinCommand(),
         new InspectCommand(),

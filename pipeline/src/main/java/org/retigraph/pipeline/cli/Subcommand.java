@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalInt;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.retigraph.extractors.InputException;
@@ -110,6 +111,10 @@ abstract class Subcommand {
             quiet ? Progress.SILENT : new ConsoleProgress(err, System.console() != null),
             cluster);
     run(new Call(workspace, changes, out, err));
+  }
+
+  static OptionalInt optional(@Nullable Integer option) {
+    return option == null ? OptionalInt.empty() : OptionalInt.of(option);
   }
 
   static Map.Entry<String, String> keyAndValue(String text) {

@@ -19,6 +19,7 @@ import org.retigraph.model.transform.TransformChain;
 import org.retigraph.pipeline.features.FeatureSettings;
 import org.retigraph.pipeline.fetch.Published;
 import org.retigraph.pipeline.fit.Method;
+import org.retigraph.pipeline.io.Source;
 import org.retigraph.pipeline.movie.MovieSettings;
 import org.retigraph.pipeline.population.DecodeSettings;
 import org.retigraph.pipeline.protocol.ProtocolSettings;
@@ -26,7 +27,9 @@ import org.retigraph.pipeline.response.PopulationSettings;
 import org.retigraph.pipeline.settings.Group;
 import org.retigraph.pipeline.settings.Settings;
 import org.retigraph.pipeline.settings.Values;
+import org.retigraph.pipeline.spikes.SpikeFiles;
 import org.retigraph.pipeline.spikes.SpikeSettings;
+import org.retigraph.pipeline.spikes.Spikes;
 import org.retigraph.pipeline.support.Digest;
 import org.retigraph.pipeline.support.Journal;
 
@@ -126,6 +129,15 @@ public record Experiment(Workspace workspace, Settings settings) {
 
   public TransformChain transforms() {
     return workspace.catalog().chain(design().transform());
+  }
+
+  public Spikes openSpikes(Journal journal) {
+    Source source =
+        inputs()
+            .spikes()
+            .orElseThrow(() -> new InputException("There are no spikes. Give --spikes."));
+    return SpikeFiles.open(
+        source, inputs().spikeAxes(), settings.get(SpikeSettings.class), journal);
   }
 
   public Extractor extractor(String name, FrameSize size) {

@@ -32,15 +32,6 @@ public final class Json {
   /** The head of each stored format. */
   private record Stamp(@Nullable String format, @Nullable Integer version) {}
 
-  /** Whether the bytes are JSON that says it is of the given format. */
-  public static boolean isFormat(byte[] json, String format) {
-    try {
-      return MAPPER.readTree(json).path("format").asString("").equals(format);
-    } catch (JacksonException e) {
-      return false;
-    }
-  }
-
   /** Reads a stored format, refusing one from a later release before looking at the rest. */
   public static <T> T read(byte[] json, Class<T> type, int newestVersion, Path file) {
     try {

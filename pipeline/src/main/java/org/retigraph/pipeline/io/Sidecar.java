@@ -1,6 +1,7 @@
 package org.retigraph.pipeline.io;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -19,15 +20,18 @@ public final class Sidecar {
   /** Empty if there is none, or if the file of that name is somebody else's. */
   public static <T> Optional<T> read(Path array, String format, Class<T> type, int newestVersion) {
     Path file = of(array);
-    return bytes(file)
-        .filter(json -> claims(json, format))
-        .map(json -> Json.read(json, type, newestVersion, file));
+    try {
+      return claims(file, format)
+          ? Optional.of(Json.read(Files.readAllBytes(file), type, newestVersion, file))
+          : Optional.empty();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** Refuses, before any work is done, to overwrite somebody else's file. */
   public static void check(Path array, String format) {
-    if (array.equals(of(array))
-        || bytes(of(array)).filter(json -> !claims(json, format)).isPresent()) {
+    if (array.equals(of(array)) || (Files.exists(of(array)) && !claims(of(array), format))) {
       throw new InputException(
           of(array)
               + " would be overwritten by the description of "
@@ -41,15 +45,13 @@ public final class Sidecar {
   }
 
   /** Ours names its format first, so even one that is cut off is recognised, and then refused. */
-  private static boolean claims(byte[] json, String format) {
-    return Json.isFormat(json, format)
-        || new String(json, 0, Math.min(json.length, 80), StandardCharsets.UTF_8)
-            .contains('"' + format + '"');
-  }
-
-  private static Optional<byte[]> bytes(Path file) {
-    try {
-      return Files.isRegularFile(file) ? Optional.of(Files.readAllBytes(file)) : Optional.empty();
+  private static boolean claims(Path file, String format) {
+    if (!Files.isRegularFile(file)) {
+      return false;
+    }
+    try (InputStream in = Files.newInputStream(file)) {
+      return new String(in.readNBytes(1 << 20), StandardCharsets.UTF_8)
+          .contains('"' + format + '"');
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -119,7 +119,7 @@ public record CellSurvey(
   private static List<double[]> responses(SpikeCounts spikes, IntPredicate repeats) {
     int[] chosen = IntStream.range(0, spikes.repeats()).filter(repeats).toArray();
     return IntStream.range(0, spikes.cells().size())
-        .mapToObj(cell -> Population.meanCounts(spikes, cell, chosen, Rows.all(spikes.frames())))
+        .mapToObj(cell -> spikes.meanCounts(cell, chosen, Rows.all(spikes.frames())))
         .toList();
   }
 

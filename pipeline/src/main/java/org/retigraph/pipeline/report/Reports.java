@@ -117,7 +117,8 @@ public final class Reports {
     page.figures(
         "",
         Stream.concat(
-                Stream.of(ScoreFigures.population(results)), FieldFigures.mosaic(winners).stream())
+                Stream.of(PopulationFigure.of(results.targets())),
+                FieldFigures.mosaic(winners).stream())
             .toList());
     page.paragraph("Click a heading to sort. The best targets follow in detail.");
     page.table(Summary.rows(results));

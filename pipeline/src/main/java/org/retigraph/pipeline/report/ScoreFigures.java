@@ -9,21 +9,17 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.retigraph.model.data.ClassWeights;
 import org.retigraph.model.data.Rows;
-import org.retigraph.pipeline.explain.MetricInsight;
 import org.retigraph.pipeline.figure.Axis;
 import org.retigraph.pipeline.figure.Colours;
 import org.retigraph.pipeline.figure.Figure;
 import org.retigraph.pipeline.figure.Plot;
 import org.retigraph.pipeline.output.Summary;
 import org.retigraph.pipeline.run.Evaluation;
-import org.retigraph.pipeline.run.Results;
 import org.retigraph.pipeline.run.TargetResult;
 import org.retigraph.pipeline.score.Detection;
 import org.retigraph.pipeline.score.HeldOut;
 import org.retigraph.pipeline.score.Interval;
 import org.retigraph.pipeline.score.Score;
-import org.retigraph.pipeline.score.Verdict;
-import org.retigraph.pipeline.settings.Values;
 
 /** How well one target's models did. */
 final class ScoreFigures {
@@ -188,80 +184,5 @@ final class ScoreFigures {
               return Arrays.stream(shown).mapToDouble(k -> sums[k] / sums[order.length]).toArray();
             })
         .toArray(double[][]::new);
-  }
-
-  /** Each target's best score against its ceiling, or where there is none, in ranked order. */
-  static Figure population(Results results) {
-    List<TargetResult> targets = results.targets();
-    boolean ceilings = targets.get(0).control(TargetResult.CEILING).isPresent();
-    double[] scores =
-        targets.stream()
-            .mapToDouble(target -> target.models().get(0).score().headline().value())
-            .toArray();
-    List<Integer> ranked =
-        Arrays.stream(
-                MetricInsight.largest(
-                    Arrays.stream(scores).map(score -> Double.isNaN(score) ? 0 : score).toArray(),
-                    scores.length))
-            .boxed()
-            .toList();
-    double[] xs =
-        IntStream.range(0, scores.length)
-            .mapToDouble(
-                k ->
-                    targets
-                        .get(k)
-                        .control(TargetResult.CEILING)
-                        .map(score -> score.headline().value())
-                        .orElse(ranked.indexOf(k) + 1.0))
-            .toArray();
-    Figure figure =
-        new Figure(
-            "population",
-            "Each target's held-out score for "
-                + name(targets.get(0).models().get(0))
-                + (ceilings
-                    ? ", against its ceiling. On the diagonal, a model does as well as the other"
-                        + " repeats."
-                    : ", best first."),
-            Figure.NARROW,
-            400,
-            "target",
-            ceilings ? "ceiling" : "rank",
-            "score",
-            "verdict");
-    Plot plot =
-        Plot.filling(
-            figure,
-            3,
-            ceilings
-                ? Axis.of("ceiling (balanced accuracy)", 0.5, 1)
-                : Axis.whole("rank", 0, scores.length + 1),
-            Axis.around(
-                "held-out balanced accuracy",
-                DoubleStream.concat(DoubleStream.of(0.45, 0.97), Arrays.stream(scores))));
-    plot.guide(0, 0.5, scores.length + 1, 0.5);
-    if (ceilings) {
-      plot.guide(0.5, 0.5, 1, 1);
-    }
-    Map<Verdict, Integer> colours =
-        Map.of(
-            Verdict.BEATS_CONTROLS,
-            Colours.BLUE,
-            Verdict.NO_BETTER,
-            Colours.RED,
-            Verdict.UNDECIDABLE,
-            Colours.faded(Colours.GREY, 0.5));
-    int line = 0;
-    for (Verdict verdict : Verdict.values()) {
-      plot.legend(
-          line++, Values.format(verdict).replace('-', ' '), colours.getOrDefault(verdict, 0));
-    }
-    for (int k = 0; k < scores.length; k++) {
-      Verdict verdict = targets.get(k).models().get(0).verdict();
-      plot.dot(xs[k], scores[k], colours.getOrDefault(verdict, 0));
-      figure.row(targets.get(k).name(), xs[k], scores[k], Values.format(verdict));
-    }
-    return figure;
   }
 }

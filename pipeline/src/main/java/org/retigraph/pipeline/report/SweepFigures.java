@@ -10,7 +10,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
@@ -177,30 +176,12 @@ final class SweepFigures {
             "value",
             "low",
             "high");
-    ToDoubleFunction<String> place =
-        value -> numeric ? Double.parseDouble(value) : values.indexOf(value);
-    Axis horizontal =
-        numeric
-            ? Axis.around(
-                key,
-                DoubleStream.concat(
-                    values.stream().mapToDouble(place),
-                    DoubleStream.of(values.stream().mapToDouble(place).min().orElseThrow() - 1e-9)))
-            : Axis.named(
-                key,
-                values.stream()
-                    .map(
-                        value ->
-                            Figure.clipped(
-                                value.substring(value.lastIndexOf('/') + 1),
-                                Math.max(4, 56 / values.size())))
-                    .toList(),
-                false);
+
     Plot plot =
         Plot.filling(
             figure,
             names.size(),
-            horizontal,
+            horizontal(),
             Axis.around(
                 label,
                 series.values().stream()
@@ -219,32 +200,68 @@ final class SweepFigures {
                           .filter(other -> !other.startsWith(TargetResult.CLOCK))
                           .count());
       // Series stand a little apart, so that their bars do not hide each other.
-      double shift =
-          (k - (names.size() - 1) / 2.0)
-              * 0.05
-              / names.size()
-              * (horizontal.to() - horizontal.from());
-      List<Map.Entry<String, Interval>> line =
-          series.getOrDefault(title, Map.of()).entrySet().stream()
-              .sorted(Comparator.comparingDouble(entry -> place.applyAsDouble(entry.getKey())))
-              .toList();
-      double[] xs =
-          line.stream().mapToDouble(entry -> place.applyAsDouble(entry.getKey()) + shift).toArray();
-      if (numeric) {
-        plot.line(
-            xs,
-            line.stream().mapToDouble(entry -> entry.getValue().value()).toArray(),
-            colour,
-            false);
-      }
-      for (int i = 0; i < xs.length; i++) {
-        Interval interval = line.get(i).getValue();
-        plot.segment(xs[i], interval.low(), xs[i], interval.high(), colour);
-        plot.dot(xs[i], interval.value(), colour);
-        figure.row(title, line.get(i).getKey(), interval.value(), interval.low(), interval.high());
-      }
+      draw(
+          plot,
+          title,
+          series.getOrDefault(title, Map.of()),
+          colour,
+          (k - (names.size() - 1) / 2.0) * 0.05 / names.size());
       plot.legend(k, title, colour);
     }
     return Optional.of(figure);
+  }
+
+  private double place(String value) {
+    return numeric ? Double.parseDouble(value) : values.indexOf(value);
+  }
+
+  private Axis horizontal() {
+    if (numeric) {
+      return Axis.around(
+          key,
+          values.stream()
+              .mapToDouble(this::place)
+              .flatMap(x -> DoubleStream.of(x, Math.nextDown(x))));
+    }
+    return Axis.named(
+        key,
+        values.stream()
+            .map(
+                value ->
+                    Figure.clipped(
+                        value.substring(value.lastIndexOf('/') + 1),
+                        Math.max(4, 56 / values.size())))
+            .toList(),
+        false);
+  }
+
+  /** Draws one series, moved sideways by a share of the plot's width. */
+  private void draw(
+      Plot plot, String title, Map<String, Interval> series, int colour, double shift) {
+    List<Map.Entry<String, Interval>> line =
+        series.entrySet().stream()
+            .sorted(Comparator.comparingDouble(entry -> place(entry.getKey())))
+            .toList();
+    double[] xs =
+        line.stream()
+            .mapToDouble(
+                entry ->
+                    place(entry.getKey())
+                        + shift * (plot.horizontal().to() - plot.horizontal().from()))
+            .toArray();
+    if (numeric) {
+      plot.line(
+          xs,
+          line.stream().mapToDouble(entry -> entry.getValue().value()).toArray(),
+          colour,
+          false);
+    }
+    for (int i = 0; i < xs.length; i++) {
+      Interval interval = line.get(i).getValue();
+      plot.segment(xs[i], interval.low(), xs[i], interval.high(), colour);
+      plot.dot(xs[i], interval.value(), colour);
+      plot.figure()
+          .row(title, line.get(i).getKey(), interval.value(), interval.low(), interval.high());
+    }
   }
 }

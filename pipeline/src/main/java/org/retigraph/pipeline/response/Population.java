@@ -171,19 +171,7 @@ public final class Population {
 
   /** One cell's mean spike count in some frames. */
   double[] meanCounts(int cell, int[] frames) {
-    return meanCounts(spikes, cell, usedRepeats(), frames);
-  }
-
-  /** One cell's spike count in some frames, averaged over some repeats. */
-  public static double[] meanCounts(SpikeCounts spikes, int cell, int[] repeats, int[] frames) {
-    double[] sums = new double[frames.length];
-    for (int r : repeats) {
-      short[] counts = spikes.counts()[r][cell];
-      for (int i = 0; i < frames.length; i++) {
-        sums[i] += counts[frames[i]];
-      }
-    }
-    return Arrays.stream(sums).map(sum -> sum / repeats.length).toArray();
+    return spikes.meanCounts(cell, usedRepeats(), frames);
   }
 
   /** Row t holds each cell's mean spike count in frame t. */

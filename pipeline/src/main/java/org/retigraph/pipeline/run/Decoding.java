@@ -34,7 +34,7 @@ import org.retigraph.pipeline.support.Parallel;
 import org.retigraph.pipeline.support.Progress;
 
 /**
- * The other direction: held-out frames, reconstructed from the spikes that followed them.
+ * The other direction: held-out frames, reconstructed from the spikes around them.
  *
  * @param meanFrame the score of the training frames' mean, which a decoder has to beat
  * @param size the size at which frames are reconstructed
@@ -77,26 +77,19 @@ public record Decoding(
     Experiment experiment = recording.experiment();
     DecodeSettings settings = experiment.settings().get(DecodeSettings.class);
     ProtocolSettings protocol = experiment.settings().get(ProtocolSettings.class);
-    Timeline all = loader.timeline(recording, new Reach(0, settings.lags()));
-    int end =
-        recording.stimulus().frames() - (experiment.inputs().loop() ? 0 : settings.lags() - 1);
-    Timeline timeline =
-        new Timeline(
-            Arrays.stream(all.frames()).filter(frame -> frame < end).toArray(),
-            all.memory(),
-            all.period());
-    if (timeline.frames().length == 0) {
-      throw new InputException(
-          "The movie is shorter than decode.lags. Lower that, or use a longer movie.");
-    }
-    Folds folds = new Folds(Protocol.BLOCKED, protocol, timeline, experiment.design().seed());
+    Folds folds =
+        new Folds(
+            Protocol.BLOCKED,
+            protocol,
+            timeline(recording, settings.lags(), loader),
+            experiment.design().seed());
     folds.caveat().ifPresent(resources.journal()::note);
-    List<Fold> split = folds.of(new Labels(new double[timeline.frames().length]), true);
+    List<Fold> split = folds.of(new Labels(new double[folds.timeline().frames().length]), true);
 
     Vectors frames = loader.features(recording.stimulus()).get(0).timeline();
     Nodes responses =
         Nodes.of(
-            following(
+            around(
                 new Population(recording.spikes(), protocol.repeat()).meanCounts(),
                 settings.lags()));
     Progress.Task task = resources.progress().start("Decoding", split.size());
@@ -120,6 +113,34 @@ public record Decoding(
                           return decoder;
                         }));
 
+    return score(recording, folds, split, decoders, frames, responses.vectors(), resources);
+  }
+
+  /** The frames whose responses all lie within the recording. */
+  private static Timeline timeline(Recording recording, int lags, Loader loader) {
+    int margin = recording.experiment().inputs().loop() ? 0 : lags;
+    Timeline all = loader.timeline(recording, new Reach(margin, 2 * lags + 1));
+    int end = recording.stimulus().frames() - margin;
+    if (all.frames()[0] >= end) {
+      throw new InputException(
+          "The movie is shorter than decode.lags. Lower that, or use a longer movie.");
+    }
+    return new Timeline(
+        Arrays.stream(all.frames()).filter(frame -> frame < end).toArray(),
+        all.memory(),
+        all.period());
+  }
+
+  private static Decoding score(
+      Recording recording,
+      Folds folds,
+      List<Fold> split,
+      List<Decoder> decoders,
+      Vectors frames,
+      Vectors responses,
+      Resources resources) {
+    Experiment experiment = recording.experiment();
+    Timeline timeline = folds.timeline();
     Bootstrap bootstrap = new Bootstrap(timeline, folds.seed());
     double[] mean = Moments.of(frames.select(timeline.frames())).mean();
     Agreement.Sums decoded = new Agreement.Sums(bootstrap, mean);
@@ -130,7 +151,7 @@ public record Decoding(
       int[] test = fold.tests().get(0);
       Decoder decoder = decoders.get(fold.number());
       DMatrixRMaj truth = frames.read(test);
-      DMatrixRMaj guess = decoder.reconstruct(responses.vectors().select(test));
+      DMatrixRMaj guess = decoder.reconstruct(responses.select(test));
       for (int i = 0; i < test.length; i++) {
         decoded.add(test[i], Dense.row(truth, i), Dense.row(guess, i), 0);
         constant.add(test[i], Dense.row(truth, i), decoder.stimulus().mean(), 0);
@@ -150,12 +171,12 @@ public record Decoding(
         experiment, folds, decoded.agreement(), constant.agreement(), size, samples, resources);
   }
 
-  /** Row t holds the responses of frames t to {@code t + lags - 1}, wrapping round at the end. */
-  private static Vectors following(Vectors responses, int lags) {
+  /** Row t holds the responses of frames {@code t - lags} to {@code t + lags}, wrapping round. */
+  private static Vectors around(Vectors responses, int lags) {
     int count = responses.count();
-    return new Lags(lags)
+    return new Lags(2 * lags + 1)
         .apply(responses)
-        .select(IntStream.range(0, count).map(frame -> (frame + lags - 1) % count).toArray());
+        .select(IntStream.range(0, count).map(frame -> (frame + lags) % count).toArray());
   }
 
   public Judgement judgement() {

@@ -14,14 +14,12 @@ import org.retigraph.pipeline.experiment.Inputs;
 import org.retigraph.pipeline.features.FeatureSet;
 import org.retigraph.pipeline.features.FeatureSource;
 import org.retigraph.pipeline.features.Features;
-import org.retigraph.pipeline.io.Source;
 import org.retigraph.pipeline.movie.Stills;
 import org.retigraph.pipeline.protocol.FrameRange;
 import org.retigraph.pipeline.protocol.ProtocolSettings;
 import org.retigraph.pipeline.protocol.Timeline;
 import org.retigraph.pipeline.response.TargetSpec;
 import org.retigraph.pipeline.spikes.SpikeCounts;
-import org.retigraph.pipeline.spikes.SpikeFiles;
 import org.retigraph.pipeline.spikes.SpikeSettings;
 import org.retigraph.pipeline.spikes.Spikes;
 
@@ -55,19 +53,13 @@ public final class Loader {
 
   private Recording openSpikes(Experiment experiment) {
     Inputs inputs = experiment.inputs();
-    Source source =
-        inputs
-            .spikes()
-            .orElseThrow(
-                () ->
-                    new InputException(
-                        "There are no spikes to predict. Give --spikes, with --movie or"
-                            + " --features."));
-    SpikeSettings settings = experiment.settings().get(SpikeSettings.class);
     Spikes opened =
         spikes.computeIfAbsent(
-            List.of(source, inputs.spikeAxes(), settings),
-            key -> SpikeFiles.open(source, inputs.spikeAxes(), settings, resources.journal()));
+            List.of(
+                inputs.spikes(),
+                inputs.spikeAxes(),
+                experiment.settings().get(SpikeSettings.class)),
+            key -> experiment.openSpikes(resources.journal()));
     Stimulus stimulus = Stimulus.open(experiment, opened.frames(), resources);
     return new Recording(stimulus, opened.perFrame(stimulus.frames(), stimulus.rate()));
   }

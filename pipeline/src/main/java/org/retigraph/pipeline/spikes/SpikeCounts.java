@@ -50,14 +50,15 @@ public record SpikeCounts(List<String> cells, short[][][] counts) {
     return counts[0][0].length;
   }
 
-  /** One cell's spikes in each frame, averaged over the repeats. */
-  public double[] meanResponse(int cell) {
-    double[] mean = new double[frames()];
-    for (short[][] repeat : counts) {
-      for (int t = 0; t < mean.length; t++) {
-        mean[t] += repeat[cell][t];
+  /** One cell's spike count in some frames, averaged over some repeats. */
+  public double[] meanCounts(int cell, int[] repeats, int[] frames) {
+    double[] sums = new double[frames.length];
+    for (int r : repeats) {
+      short[] own = counts[r][cell];
+      for (int i = 0; i < frames.length; i++) {
+        sums[i] += own[frames[i]];
       }
     }
-    return Arrays.stream(mean).map(sum -> sum / repeats()).toArray();
+    return Arrays.stream(sums).map(sum -> sum / repeats.length).toArray();
   }
 }

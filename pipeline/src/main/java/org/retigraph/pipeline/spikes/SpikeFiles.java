@@ -124,6 +124,15 @@ public final class SpikeFiles {
    */
   public static SpikeCounts bin(
       Spikes spikes, OptionalInt frames, Optional<FrameRate> rate, Path file, Journal journal) {
+    AtomicFile.check(file, journal.checksums().keySet());
+    AtomicFile.check(Sidecar.of(file), journal.checksums().keySet());
+    SpikeCounts counts = count(spikes, frames, rate);
+    CountsFile.write(counts, file);
+    return counts;
+  }
+
+  /** The counts in each frame, where there is no stimulus to give their number. */
+  public static SpikeCounts count(Spikes spikes, OptionalInt frames, Optional<FrameRate> rate) {
     int count =
         (frames.isPresent() ? frames : spikes.framesAt(rate))
             .orElseThrow(
@@ -135,10 +144,6 @@ public final class SpikeFiles {
       throw new InputException(
           "A stimulus cannot have " + count + " frames. Give --frames 1 or more.");
     }
-    AtomicFile.check(file, journal.checksums().keySet());
-    AtomicFile.check(Sidecar.of(file), journal.checksums().keySet());
-    SpikeCounts counts = spikes.perFrame(count, rate);
-    CountsFile.write(counts, file);
-    return counts;
+    return spikes.perFrame(count, rate);
   }
 }

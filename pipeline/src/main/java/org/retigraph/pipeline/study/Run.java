@@ -4,7 +4,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
@@ -26,6 +25,7 @@ import org.retigraph.pipeline.saved.ModelFile;
 import org.retigraph.pipeline.saved.SavedModel;
 import org.retigraph.pipeline.settings.Group;
 import org.retigraph.pipeline.spikes.SpikeCounts;
+import org.retigraph.pipeline.spikes.SpikeFiles;
 import org.retigraph.pipeline.support.Journal;
 
 /** Each kind of work that ends in a folder of results. The folder is checked before the work. */
@@ -91,11 +91,14 @@ public final class Run {
   public static CellSurvey survey(
       Path folder,
       Experiment experiment,
-      Supplier<SpikeCounts> spikes,
+      OptionalInt frames,
       OptionalInt groups,
       Resources resources) {
     OutputFolder output = new OutputFolder(folder, "cells", experiment.files());
-    CellSurvey survey = CellSurvey.of(spikes.get(), groups, experiment.design().seed());
+    SpikeCounts spikes =
+        SpikeFiles.count(
+            experiment.openSpikes(resources.journal()), frames, experiment.inputs().rate());
+    CellSurvey survey = CellSurvey.of(spikes, groups, experiment.design().seed());
     output.write(
         partial -> {
           Tables.write(survey, partial);

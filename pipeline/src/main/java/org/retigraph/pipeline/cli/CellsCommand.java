@@ -1,0 +1,49 @@
+package org.retigraph.pipeline.cli;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.retigraph.pipeline.cache.Resources;
+import org.retigraph.pipeline.output.Summary;
+import org.retigraph.pipeline.population.CellSurvey;
+import org.retigraph.pipeline.study.Run;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(name = "cells", description = "Rank and group the cells by their responses.")
+final class CellsCommand extends Subcommand {
+  private static final int SHOWN = 10;
+
+  @Option(names = "--groups", paramLabel = "K", order = 30, description = "Default: 4.")
+  @Nullable Integer groups;
+
+  @Option(
+      names = "--frames",
+      paramLabel = "N",
+      order = 31,
+      description = "For spike times: the stimulus's length.")
+  @Nullable Integer frames;
+
+  @Option(
+      names = "--out",
+      required = true,
+      paramLabel = "DIR",
+      order = 40,
+      description = "The folder for the results.")
+  Path folder = Path.of("");
+
+  @Override
+  List<Key> keys() {
+    return List.of(Key.SPIKES, Key.SPIKE_AXES, Key.RATE);
+  }
+
+  @Override
+  void run(Call call) {
+    Resources resources = call.workspace().resources();
+    CellSurvey survey =
+        Run.survey(folder, call.experiment(), optional(frames), optional(groups), resources);
+    call.out().println(Summary.align(Summary.rows(survey).stream().limit(SHOWN + 1).toList()));
+    call.out().println(Summary.sentence(survey));
+    call.finish(folder, resources.journal());
+  }
+}

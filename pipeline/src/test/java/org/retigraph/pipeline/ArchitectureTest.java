@@ -1,0 +1,84 @@
+package org.retigraph.pipeline;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ArchitectureTest {
+  private static final JavaClasses ALL =
+      new ClassFileImporter()
+          .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+          .importPackages("org.retigraph");
+
+  @ParameterizedTest
+  @CsvSource({"extractors,model", "extractors,pipeline", "model,extractors", "model,pipeline"})
+  void theLibrariesStandAlone(String library, String other) {
+    noClasses()
+        .that()
+        .resideInAPackage("org.retigraph." + library + "..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("org.retigraph." + other + "..")
+        .check(ALL);
+  }
+
+  @Test
+  void packagesHaveNoCycles() {
+    slices().matching("org.retigraph.(**)").should().beFreeOfCycles().check(ALL);
+  }
+
+  @Test
+  void onlyTheCommandLineParsesAndPrints() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("..cli..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("picocli..", "..pipeline.cli..")
+        .orShould()
+        .accessField(System.class, "out")
+        .orShould()
+        .accessField(System.class, "err")
+        .check(ALL);
+  }
+
+  @Test
+  void onlyFetchTouchesTheNetworkAndNothingIsDeserialised() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("..fetch..")
+        .should()
+        .dependOnClassesThat()
+        .haveNameMatching("java\\.net\\.(http\\..*|.*Connection|.*Socket)")
+        .check(ALL);
+    noClasses()
+        .should()
+        .dependOnClassesThat()
+        .haveFullyQualifiedName("java.io.ObjectInputStream")
+        .check(ALL);
+  }
+
+  @Test
+  void explanationsNeverAskWhichExtractorRan() {
+    noClasses()
+        .that()
+        .resideInAnyPackage("..explain..", "..report..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(
+            "..pixels..",
+            "..dog..",
+            "..sift..",
+            "..sift3d..",
+            "..slowfast..",
+            "..soenet..",
+            "..torchscript..")
+        .check(ALL);
+  }
+}

@@ -1,0 +1,168 @@
+package org.retigraph.pipeline.run;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.DoubleStream;
+import java.util.stream.LongStream;
+import org.ejml.data.DMatrixRMaj;
+import org.ejml.dense.row.CommonOps_DDRM;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.retigraph.pipeline.Recordings;
+import org.retigraph.pipeline.experiment.Experiment;
+import org.retigraph.pipeline.score.Verdict;
+import org.retigraph.pipeline.spikes.SpikeCounts;
+import org.retigraph.pipeline.study.Run;
+
+class LeakTest {
+  private static final int SEEDS = 8;
+  private static final int WIDTH = 8;
+
+  @TempDir Path folder;
+
+  private static double[] scores(Results results) {
+    return results.evaluations().stream()
+        .flatMap(model -> model.heldOut().stream())
+        .flatMapToDouble(set -> Arrays.stream(set.scores()))
+        .toArray();
+  }
+
+  private static SpikeCounts slowSpikes(long seed) {
+    return Recordings.driven(Recordings.smoothNoise(1200, 2, 12, 100 + seed), 2, 4, seed);
+  }
+
+  private double meanOverSeeds(java.util.function.LongFunction<Experiment> experiment) {
+    return LongStream.range(0, SEEDS)
+        .mapToDouble(seed -> Pipeline.run(experiment.apply(seed)).headline().value())
+        .average()
+        .orElseThrow();
+  }
+
+  private Experiment noise(long seed) {
+    return Recordings.experiment(
+        Recordings.features(
+            folder, Recordings.smoothNoise(1200, WIDTH, 25, seed), slowSpikes(seed)));
+  }
+
+  @Test
+  void smoothNoiseScoresAtChanceInBlocksThoughNotUnderTheThesisSplit() {
+    assertThat(meanOverSeeds(this::noise)).isCloseTo(0.5, within(0.04));
+    assertThat(
+            meanOverSeeds(
+                seed -> noise(seed).with("protocol", "thesis").with("protocol.draws", "2")))
+        .isGreaterThan(0.6);
+  }
+
+  @Test
+  void aMovieOfSmoothNoiseWithAOneFrameWindowScoresAtChance() {
+    assertThat(
+            meanOverSeeds(
+                seed -> {
+                  Path movie =
+                      Recordings.npy(
+                          folder.resolve("noise.npy"),
+                          Recordings.smoothNoise(1200, WIDTH, 25, 50 + seed).data,
+                          1200,
+                          2,
+                          4);
+                  return noise(seed)
+                      .with("movie", movie.toString())
+                      .with("extractor", "pixels")
+                      .with("pixels.window", "1");
+                }))
+        .isCloseTo(0.5, within(0.04));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "any,seed=0",
+    "top:1,population.denoise=true",
+    "groups:2,protocol.balance=sample",
+    "cells:0,population.share=3",
+    "count,population.components=0"
+  })
+  void changingABlocksSpikesDoesNotChangeThatBlocksScores(String target, String setting) {
+    DMatrixRMaj features = Recordings.smoothNoise(Recordings.FRAMES, WIDTH, 2, 0);
+    SpikeCounts spikes = Recordings.driven(features, 6, 3, 0);
+    String[] change = setting.split("=", 2);
+    Function<Integer, List<List<Double>>> block =
+        fold ->
+            Pipeline.run(
+                    Recordings.experiment(Recordings.features(folder, features, spikes))
+                        .with("target", target)
+                        .with(change[0], change[1]))
+                .evaluations()
+                .stream()
+                .map(model -> Arrays.stream(model.heldOut().get(fold).scores()).boxed().toList())
+                .toList();
+    List<List<Double>> own = block.apply(1);
+    List<List<Double>> other = block.apply(3);
+    for (short[][] repeat : spikes.counts()) {
+      for (int cell = 0; cell < repeat.length; cell++) {
+        Arrays.fill(repeat[cell], 150, 300, (short) (cell == 0 ? 1 : 0));
+      }
+    }
+    assertThat(block.apply(1)).containsExactlyInAnyOrderElementsOf(own);
+    assertThat(block.apply(3)).isNotEqualTo(other);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"standardise,1e6", "standardise,1e-6", "none,1e6", "none,1e-6"})
+  void theFeaturesUnitChangesNoPrediction(String transform, double factor) {
+    DMatrixRMaj features = Recordings.smoothNoise(Recordings.FRAMES, WIDTH, 2, 0);
+    SpikeCounts spikes = Recordings.driven(features, 2, 3, 0);
+    Supplier<double[]> run =
+        () ->
+            scores(
+                Pipeline.run(
+                    Recordings.experiment(Recordings.features(folder, features, spikes))
+                        .with("transform", transform)));
+    double[] plain = run.get();
+    CommonOps_DDRM.scale(factor, features);
+    double[] scaled = run.get();
+    assertThat(Arrays.stream(scaled).map(Math::signum).toArray())
+        .isEqualTo(Arrays.stream(plain).map(Math::signum).toArray());
+    assertThat(scaled).containsExactly(plain, within(1e-3));
+  }
+
+  @Test
+  void aFrozenMovieScoresZeroEverywhere() {
+    List<Object> options = Recordings.movie(folder);
+    Recordings.npy(
+        folder.resolve("movie.npy"),
+        DoubleStream.generate(() -> 0.3).limit(6 * Recordings.FRAMES).toArray(),
+        Recordings.FRAMES,
+        2,
+        3);
+    Results results =
+        Run.into(
+            folder.resolve("out"), Recordings.experiment(options).with("extractor", "pixels,dog"));
+    assertThat(scores(results)).containsOnly(0);
+    assertThat(results.evaluations()).allMatch(model -> model.verdict() == Verdict.NO_BETTER);
+  }
+
+  @Test
+  void comparedExtractorsShareTheirFramesAndTheWidestGap() {
+    Experiment experiment =
+        Recordings.experiment(Recordings.movie(folder))
+            .with("extractor", "pixels,dog,pixels+dog")
+            .with("pixels.window", "45")
+            .with("transform", "change:5,stride:9")
+            .with("model", "ridge");
+    Results results = Pipeline.run(experiment);
+    assertThat(results.folds().gap()).isEqualTo(50);
+    assertThat(results.evaluations())
+        .hasSize(3)
+        .allMatch(model -> model.heldOut().get(0).frames()[0] == 49);
+    assertThat(Pipeline.run(experiment.with("loop", "true").with("rate", "120")).folds())
+        .matches(folds -> folds.gap() == 84 && folds.timeline().frames()[0] == 0);
+  }
+}

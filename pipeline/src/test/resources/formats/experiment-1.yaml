@@ -1,0 +1,100 @@
+version: 1
+movie: movie.npy
+movie-axes: time,y,x
+rate: 60000/1001
+loop: true
+spikes: spikes.mat:counts
+spike-axes: cell,repeat,time
+extractor: pixels+dog,sift
+transform: change:5,standardise
+target: cells:3,7
+model: bglr,ridge
+protocol: blocked
+seed: 1
+set:
+  movie.range: auto
+  movie.decoder: ffmpeg
+  features.window: 1
+  spikes.unit: auto
+  spikes.sample-rate: auto
+  spikes.rate: auto
+  spikes.offset: 0.0
+  spikes.frame-times: auto
+  spikes.triggers: auto
+  spikes.clock-unit: auto
+  spikes.good-only: false
+  spikes.check-range: true
+  protocol.folds: 10
+  protocol.gap: auto
+  protocol.train: auto
+  protocol.validation: 100
+  protocol.draws: 20
+  protocol.validation-sets: 1
+  protocol.repeat: auto
+  protocol.frames: auto
+  protocol.balance: auto
+  protocol.tune-threshold: true
+  graph.edges: auto
+  graph.dt: auto
+  graph.dv: 0
+  graph.dvt: auto
+  graph.unlike-only: false
+  graph.pool: 6500
+  graph.bandwidth: auto
+  population.share: 0.0
+  population.denoise: false
+  population.components: 6
+  decode.components: 20
+  decode.lags: 8
+  pixels.window: 6
+  pixels.size: 16
+  dog.grid: 12
+  dog.lags: 4
+  dog.lag-step: 2
+  dog.centre: 0.35
+  dog.surround: 3.0
+  dog.surround-weight: 0.7
+  dog.tau: 0.75
+  sift.contrast-threshold: 0.04
+  sift.edge-threshold: 10.0
+  sift3d.window: 32
+  soenet.layer: 2
+  soenet.preset: default
+  soenet.grid: 1
+  slowfast.weights: auto
+  slowfast.channel-stride: 2
+  slowfast.time-stride: 5
+  slowfast.space-stride: 5
+  torchscript.file: auto
+  torchscript.window: 8
+  torchscript.input: video
+  torchscript.width: auto
+  torchscript.height: auto
+  torchscript.channels: 1
+  torchscript.divisor: 255.0
+  torchscript.mean: 0.0
+  torchscript.deviation: 1.0
+  bglr.mu: auto
+  bglr.mu-fraction: auto
+  bglr.whitening: auto
+  bglr.optimiser: auto
+  bglr.steps: auto
+  bglr.preset: default
+  glmnn.rho: 1.0
+  glmnn.gamma: 1.0
+  glmnn.mu: auto
+  glmnn.change-basis: true
+  glmnn.steps: auto
+  knn.k: auto
+  knn.pool: 6500
+  logistic.penalty: auto
+  mlp.hidden: 64
+  mlp.decay: auto
+  mlp.steps: auto
+  xgboost.depth: auto
+  xgboost.rounds: auto
+  xgboost.learning-rate: 0.1
+  ridge.penalty: auto
+  ln.penalty: auto
+vary:
+  graph.dv: [0, 3]
