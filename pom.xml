@@ -121,6 +121,12 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>spark</id>
+      <modules>
+        <module>pipeline/spark</module>
+      </modules>
+    </profile>
     <!-- The launcher's build: no checks, in a folder of its own so that it never hides sources from them. -->
     <profile>
       <id>launcher</id>

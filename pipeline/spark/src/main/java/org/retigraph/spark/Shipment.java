@@ -1,0 +1,67 @@
+package org.retigraph.spark;
+
+import java.io.Serializable;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.retigraph.extractors.InputException;
+import org.retigraph.pipeline.cache.Cache;
+import org.retigraph.pipeline.experiment.Catalog;
+import org.retigraph.pipeline.experiment.Cluster;
+import org.retigraph.pipeline.experiment.Experiment;
+import org.retigraph.pipeline.experiment.Workspace;
+import org.retigraph.pipeline.settings.Settings;
+import org.retigraph.pipeline.support.Progress;
+
+/**
+ * Experiments as text, from which any machine that shares the file system can rebuild them.
+ *
+ * @param plugins the folder of plug-ins, if there is one
+ * @param settings each experiment's values by key
+ */
+record Shipment(
+    String cache, String downloads, @Nullable String plugins, List<Map<String, String>> settings)
+    implements Serializable {
+  /** Packs experiments with the first one's workspace. */
+  static Shipment of(List<Experiment> experiments) {
+    Workspace workspace = experiments.get(0).workspace();
+    Path cache =
+        workspace
+            .cache()
+            .folder()
+            .orElseThrow(
+                () ->
+                    new InputException(
+                        "Spark's executors hand over their results through the cache. Leave out"
+                            + " --no-cache, and give --cache a folder that all machines share."));
+    return new Shipment(
+        cache.toString(),
+        workspace.downloads().toString(),
+        workspace.catalog().pluginFolder().map(Path::toString).orElse(null),
+        experiments.stream().map(Shipment::texts).toList());
+  }
+
+  private static Map<String, String> texts(Experiment experiment) {
+    Map<String, String> texts = new HashMap<>();
+    experiment.settings().groups().forEach(group -> texts.putAll(group.texts()));
+    return texts;
+  }
+
+  /** The experiments, in a silent workspace that does its own work. */
+  List<Experiment> unpack(int threads) {
+    Workspace workspace =
+        new Workspace(
+            plugins == null ? Catalog.builtIn() : Catalog.withPlugins(Path.of(plugins)),
+            threads,
+            Cache.in(Path.of(cache)),
+            Path.of(downloads),
+            Progress.SILENT,
+            Cluster.NONE);
+    Settings defaults = Experiment.defaults(workspace).settings();
+    return settings.stream()
+        .map(texts -> new Experiment(workspace, defaults.with(texts, Path::of)))
+        .toList();
+  }
+}
