@@ -117,6 +117,54 @@
           </properties>
         </configuration>
       </plugin>
+      <!-- Sources and Javadoc are packed in the install phase, so that `mvn verify` need not wait. -->
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.3.1</version>
+        <executions>
+          <execution>
+            <phase>install</phase>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.11.2</version>
+        <configuration>
+          <doclint>none</doclint>
+          <quiet>true</quiet>
+          <detectOfflineLinks>false</detectOfflineLinks>
+          <detectJavaApiLink>false</detectJavaApiLink>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>install</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-install-plugin</artifactId>
+        <version>3.1.4</version>
+        <executions>
+          <!-- The default execution would come before the two above, and miss their jars. -->
+          <execution>
+            <id>default-install</id>
+            <phase>none</phase>
+          </execution>
+          <execution>
+            <id>install-with-documentation</id>
+            <goals>
+              <goal>install</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 
@@ -125,6 +173,12 @@
       <id>spark</id>
       <modules>
         <module>pipeline/spark</module>
+      </modules>
+    </profile>
+    <profile>
+      <id>package</id>
+      <modules>
+        <module>distribution</module>
       </modules>
     </profile>
     <!-- The launcher's build: no checks, in a folder of its own so that it never hides sources from them. -->
