@@ -26,7 +26,7 @@ import org.retigraph.extractors.Movie;
 
 /** Writes grey frames as H.264 in MP4, in pure Java. It is lossy: errors are a few grey levels. */
 public final class Mp4Writer {
-  private static final int QUANTISER = 22;
+  private static final int QUANTISER = 26;
 
   private Mp4Writer() {}
 

@@ -3,10 +3,12 @@ package org.retigraph.model.linalg;
 import static org.bytedeco.openblas.global.openblas.LAPACKE_dsyevd;
 import static org.bytedeco.openblas.global.openblas.LAPACKE_dsyevr;
 import static org.bytedeco.openblas.global.openblas.LAPACK_COL_MAJOR;
+import static org.bytedeco.openblas.global.openblas_nolapack.CblasLower;
 import static org.bytedeco.openblas.global.openblas_nolapack.CblasNoTrans;
 import static org.bytedeco.openblas.global.openblas_nolapack.CblasRowMajor;
 import static org.bytedeco.openblas.global.openblas_nolapack.CblasTrans;
 import static org.bytedeco.openblas.global.openblas_nolapack.cblas_dgemm;
+import static org.bytedeco.openblas.global.openblas_nolapack.cblas_dsyrk;
 import static org.bytedeco.openblas.global.openblas_nolapack.cblas_sgemm;
 
 import java.util.Arrays;
@@ -44,6 +46,32 @@ public final class Blas {
   /** A' B. */
   public static DMatrixRMaj transposedTimes(DMatrixRMaj a, DMatrixRMaj b) {
     return product(a, true, b, false);
+  }
+
+  /** A' A if {@code ofColumns}, and otherwise A A'; by symmetry, at half the cost of a product. */
+  public static DMatrixRMaj gram(DMatrixRMaj a, boolean ofColumns) {
+    int size = ofColumns ? a.numCols : a.numRows;
+    DMatrixRMaj c = new DMatrixRMaj(size, size);
+    if (a.getNumElements() > 0) {
+      cblas_dsyrk(
+          CblasRowMajor,
+          CblasLower,
+          flag(ofColumns),
+          size,
+          ofColumns ? a.numRows : a.numCols,
+          1,
+          a.data,
+          a.numCols,
+          0,
+          c.data,
+          size);
+    }
+    for (int i = 0; i < size; i++) {
+      for (int j = 0; j < i; j++) {
+        c.data[j * size + i] = c.data[i * size + j];
+      }
+    }
+    return c;
   }
 
   private static DMatrixRMaj product(DMatrixRMaj a, boolean flipA, DMatrixRMaj b, boolean flipB) {

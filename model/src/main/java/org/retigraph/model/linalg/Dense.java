@@ -155,7 +155,7 @@ public final class Dense {
     for (int first = 0; first < vectors.count(); first += 1024) {
       DMatrixRMaj block =
           vectors.read(IntStream.range(first, Math.min(vectors.count(), first + 1024)).toArray());
-      CommonOps_DDRM.addEquals(sum, Blas.transposedTimes(block, block));
+      CommonOps_DDRM.addEquals(sum, Blas.gram(block, true));
     }
     return sum;
   }

@@ -29,7 +29,7 @@ public record PrincipalAxes(double[] mean, DMatrixRMaj axes, double[] variances)
       return Blas.largest(Dense.scatter(vectors), most).above(NOISE);
     }
     DMatrixRMaj matrix = vectors.toMatrix();
-    Eigen gram = Blas.largest(Blas.timesTransposed(matrix, matrix), most).above(NOISE);
+    Eigen gram = Blas.largest(Blas.gram(matrix, false), most).above(NOISE);
     return new Eigen(gram.values(), Blas.times(gram.scaled(value -> 1 / Math.sqrt(value)), matrix));
   }
 

@@ -33,7 +33,7 @@ public final class Span {
     if (vectors.width() > vectors.count()) {
       // With F F' = U S U', the axes are S^-1/2 U' F and the coordinates U S^1/2.
       DMatrixRMaj matrix = centred.toMatrix();
-      Eigen gram = Blas.eigen(Blas.timesTransposed(matrix, matrix)).above(PrincipalAxes.NOISE);
+      Eigen gram = Blas.eigen(Blas.gram(matrix, false)).above(PrincipalAxes.NOISE);
       // Identical vectors span nothing; one zero coordinate spares the learners a special case.
       boolean flat = gram.values().length == 0;
       basis =

@@ -12,6 +12,7 @@ import org.retigraph.model.data.Edges;
 import org.retigraph.model.data.Examples;
 import org.retigraph.model.data.Moments;
 import org.retigraph.model.data.Nodes;
+import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.State;
 import org.retigraph.model.data.Vectors;
 import org.retigraph.model.graph.EdgeRule;
@@ -50,7 +51,9 @@ public final class GraphModel implements Model {
             : Pool.weighted(
                 examples, graph.edges() == EdgeRule.COMPLETE ? examples.count() : graph.pool());
     Nodes nodes = examples.nodes().select(pool.rows());
-    double[] origin = Moments.of(nodes.vectors()).mean();
+    // Any point amid the data will do: it only keeps distances precise.
+    double[] origin =
+        Moments.of(nodes.vectors().select(Rows.thinned(Rows.all(nodes.count()), 64))).mean();
     Voters voters = new Voters(embed(nodes.vectors(), origin, b), nodes.times(), pool.weights());
     return new GraphModel(b, origin, voters, graph, Long.hashCode(seed));
   }

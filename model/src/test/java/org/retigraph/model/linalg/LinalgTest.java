@@ -32,6 +32,10 @@ class LinalgTest {
     assertThat(Blas.times(a, b).data).containsExactly(expected, within(1e-12));
     assertThat(Blas.timesTransposed(a, flippedB).data).containsExactly(expected, within(1e-12));
     assertThat(Blas.transposedTimes(flippedA, b).data).containsExactly(expected, within(1e-12));
+    assertThat(Blas.gram(a, true).data)
+        .containsExactly(Blas.times(flippedA, a).data, within(1e-12));
+    assertThat(Blas.gram(a, false).data)
+        .containsExactly(Blas.times(a, flippedA).data, within(1e-12));
     try (PackedVectors first = new PackedVectors(Vectors.of(a));
         PackedVectors second = new PackedVectors(Vectors.of(b))) {
       assertThat(first.project(flippedB).data).containsExactly(expected, within(1e-5));

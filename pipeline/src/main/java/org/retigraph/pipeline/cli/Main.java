@@ -55,7 +55,8 @@ public final class Main {
           .execute(parsed.subcommand(), cluster, out, err);
       return 0;
     } catch (IOException | RuntimeException | OutOfMemoryError | LinkageError e) {
-      Optional<String> advice = advice(e);
+      // Our own exceptions may wrap a linker error, so that is looked for first.
+      Optional<String> advice = MissingLibrary.advice(e).or(() -> advice(e));
       err.println(
           "retigraph: "
               + advice.orElse(
@@ -70,7 +71,8 @@ public final class Main {
     }
   }
 
-  static CommandLine commandLine() {
+  /** The commands and their options, as for making a completion script. */
+  public static CommandLine commandLine() {
     CommandLine line = new CommandLine(new Main());
     subcommands().forEach(command -> line.addSubcommand(command.commandLine()));
     return line.setExpandAtFiles(false).setUsageHelpWidth(100);

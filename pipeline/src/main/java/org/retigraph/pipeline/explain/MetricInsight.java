@@ -51,7 +51,7 @@ public record MetricInsight(
     double[] leading =
         Dense.unitRows(Blas.times(DMatrixRMaj.wrap(1, separation.length, separation), b)).data;
     double[] spectrum =
-        Arrays.stream(Blas.largest(Blas.timesTransposed(b, b), MOST_EIGENVALUES).values())
+        Arrays.stream(Blas.largest(Blas.gram(b, false), MOST_EIGENVALUES).values())
             .map(value -> Math.max(0, value / trace))
             .toArray();
     int[] shown = Arrays.stream(largest(importance, MOST_SHOWN)).sorted().toArray();

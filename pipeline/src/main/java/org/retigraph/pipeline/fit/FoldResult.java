@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.retigraph.model.SolverReport;
+import org.retigraph.model.transform.Loadings;
 import org.retigraph.pipeline.protocol.Fold;
 
 /**

@@ -52,7 +52,7 @@ public record Stills(OpenMovie opened, int[] ids, Optional<boolean[]> second) {
       return fromSubfolders(images, names, opener);
     }
     OpenMovie all = opener.apply(images);
-    List<String> given = Labels.read(labels.get(), images);
+    List<String> given = ImageLabels.read(labels.get(), images);
     journal.checksum(labels.get().file());
     if (given.size() != all.movie().frameCount()) {
       throw new InputException(

@@ -8,7 +8,7 @@ package org.retigraph.pipeline.population;
  *     that signal change fired before it
  */
 public record DecodeSettings(int components, int lags) {
-  public static final DecodeSettings DEFAULT = new DecodeSettings(20, 16);
+  public static final DecodeSettings DEFAULT = new DecodeSettings(20, 8);
 
   public DecodeSettings {
     if (components < 1 || lags < 1 || lags > 1000) {

@@ -11,6 +11,7 @@ import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.fit.FoldJob;
 import org.retigraph.pipeline.fit.FoldResult;
+import org.retigraph.pipeline.fit.Method;
 import org.retigraph.pipeline.score.Bootstrap;
 
 /**

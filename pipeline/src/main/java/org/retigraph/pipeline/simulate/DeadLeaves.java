@@ -20,7 +20,7 @@ public final class DeadLeaves implements Movie {
   private static final int LEAVES = 60_000;
   private static final double SMALLEST_RADIUS = 3;
   private static final double LARGEST_RADIUS = 60;
-  private static final double MEAN_FIXATION_FRAMES = 20;
+  private static final double MEAN_FIXATION_FRAMES = 10;
 
   private final FrameSize size;
   private final int frameCount;

@@ -24,7 +24,7 @@ public record GanglionCell(double row, double column, double sigma, int polarity
   private static final double SURROUND_WEIGHT = 0.6;
 
   /** In standard deviations of the filtered stimulus. */
-  private static final double THRESHOLD = 1.7;
+  private static final double THRESHOLD = 1.6;
 
   private static final double SHARPNESS = 10;
 
@@ -41,7 +41,7 @@ public record GanglionCell(double row, double column, double sigma, int polarity
                 count,
                 Math.max(1, Math.round(Math.sqrt((double) count * size.width() / size.height()))));
     FrameSize lattice = new FrameSize(columns, (count + columns - 1) / columns);
-    double sigma = Math.min(size.width(), size.height()) / 16.0;
+    double sigma = Math.min(size.width(), size.height()) / 13.0;
     return IntStream.range(0, count)
         .mapToObj(
             k -> {
@@ -76,7 +76,7 @@ public record GanglionCell(double row, double column, double sigma, int polarity
   double[] rates(double[] drive) {
     double[] kernel =
         IntStream.rangeClosed(0, (int) (6 * latency))
-            .mapToDouble(lag -> lobe(lag / latency) - 0.45 * lobe(lag / (2 * latency)))
+            .mapToDouble(lag -> lobe(lag / latency) - 0.3 * lobe(lag / (2 * latency)))
             .toArray();
     double[] filtered = new double[drive.length];
     for (int t = 0; t < drive.length; t++) {

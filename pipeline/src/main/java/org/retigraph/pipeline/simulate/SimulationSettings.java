@@ -6,7 +6,7 @@ import org.retigraph.extractors.InputException;
 /** The size of a simulated recording; the movie plays at 60 Hz. */
 public record SimulationSettings(FrameSize size, int frames, int cells, int repeats, long seed) {
   public static final SimulationSettings DEFAULT =
-      new SimulationSettings(new FrameSize(96, 64), 2400, 10, 16, 0);
+      new SimulationSettings(new FrameSize(96, 64), 3000, 10, 10, 0);
 
   public SimulationSettings {
     if (size.width() < 16

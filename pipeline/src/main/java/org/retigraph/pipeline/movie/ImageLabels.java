@@ -18,8 +18,8 @@ import org.retigraph.pipeline.io.Source;
 import org.retigraph.pipeline.table.TextTable;
 
 /** The class of each still image. */
-final class Labels {
-  private Labels() {}
+final class ImageLabels {
+  private ImageLabels() {}
 
   /** Reads numbers from an array, or words or numbers from a table's column named label. */
   static List<String> read(Source labels, Source images) {
