@@ -33,6 +33,11 @@ public interface Trainer {
     Blas.load();
   }
 
+  /** The trainer to use on this many examples; few of them may call for other candidates. */
+  default Trainer sizedFor(int examples) {
+    return this;
+  }
+
   /** A description of each candidate, the simplest model first. There is at least one. */
   List<String> candidates();
 

@@ -6,9 +6,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import org.ejml.data.DMatrixRMaj;
+import org.retigraph.model.SolverReport;
 import org.retigraph.model.Trainer;
 import org.retigraph.model.data.Examples;
 import org.retigraph.model.graph.WeightedEdges;
+import org.retigraph.model.linalg.Dense;
 import org.retigraph.model.linalg.PackedVectors;
 import org.retigraph.model.linalg.Span;
 import org.retigraph.model.metric.MetricLearner;
@@ -22,8 +25,13 @@ import org.retigraph.model.metric.MetricLearner;
  * Equation 62 again on partly whitened features, so the solver and its bound are the same.
  *
  * @param degree the mean degree of its own graph; if empty, it depends on the number of nodes
+ * @param averaged whether the one candidate is the mean of the metrics that would be chosen among
  */
-public record Bglr(BglrSettings settings, Optional<Integer> degree) implements MetricLearner {
+public record Bglr(BglrSettings settings, Optional<Integer> degree, boolean averaged)
+    implements MetricLearner {
+  /** With fewer nodes than this, inner folds are too noisy to choose among metrics. */
+  private static final int FEW_NODES = 5000;
+
   private static final List<Double> FRACTIONS = List.of(0.6, 0.3, 0.1, 0.03, 0.01);
 
   /** Whitened metrics need few directions and a strong mu; plain ones need a weak one. */
@@ -39,6 +47,21 @@ public record Bglr(BglrSettings settings, Optional<Integer> degree) implements M
   /** A whitening, and mu as a share of the least value at which the optimum is then M = 0. */
   private record Candidate(double whitening, double fraction) {}
 
+  public Bglr(BglrSettings settings, Optional<Integer> degree) {
+    this(settings, degree, false);
+  }
+
+  @Override
+  public MetricLearner sizedFor(int examples) {
+    return new Bglr(
+        settings, degree, open() && !settings.descendsAsTheThesis() && examples < FEW_NODES);
+  }
+
+  @Override
+  public boolean open() {
+    return grid().size() > 1;
+  }
+
   private List<Candidate> grid() {
     boolean tuned = settings.fixedMu().isEmpty() && settings.muFraction().isEmpty();
     if (tuned && settings.whitening().isEmpty() && !settings.descendsAsTheThesis()) {
@@ -52,6 +75,9 @@ public record Bglr(BglrSettings settings, Optional<Integer> degree) implements M
 
   @Override
   public List<String> candidates() {
+    if (averaged) {
+      return List.of("mean of " + grid().size() + " metrics");
+    }
     return grid().stream()
         .map(
             candidate ->
@@ -79,7 +105,12 @@ public record Bglr(BglrSettings settings, Optional<Integer> degree) implements M
     return new Solutions() {
       @Override
       public Solution solve(int index) {
-        Candidate candidate = grid().get(index);
+        return averaged
+            ? mean(grid().stream().map(this::solve).toList())
+            : solve(grid().get(index));
+      }
+
+      private Solution solve(Candidate candidate) {
         Path path =
             paths.computeIfAbsent(
                 candidate.whitening(),
@@ -105,6 +136,24 @@ public record Bglr(BglrSettings settings, Optional<Integer> degree) implements M
     };
   }
 
+  /**
+   * The mean of the metrics. The mean of their bounds is a bound on the mean of their objectives.
+   */
+  private static Solution mean(List<Solution> each) {
+    DMatrixRMaj stacked = each.stream().map(Solution::b).reduce(Dense::stack).orElseThrow();
+    DMatrixRMaj b =
+        Dense.scaleRows(Dense.orthogonalRows(stacked, 1e-7), row -> 1 / Math.sqrt(each.size()));
+    List<SolverReport> reports = each.stream().map(Solution::report).toList();
+    return new Solution(
+        b,
+        new SolverReport(
+            reports.stream().mapToDouble(SolverReport::objective).sum() / each.size(),
+            reports.stream().mapToDouble(SolverReport::lowerBound).sum() / each.size(),
+            b.numRows,
+            reports.stream().mapToInt(SolverReport::iterations).sum(),
+            reports.stream().allMatch(SolverReport::converged)));
+  }
+
   /** The solves of one whitening, each of which starts from the last. */
   private record Path(GlrObjective objective, LowRankSolver solver, double unit) {}
 
@@ -123,9 +172,12 @@ public record Bglr(BglrSettings settings, Optional<Integer> degree) implements M
                 .map(variance -> 1 / Math.sqrt(1 + whitening * (variance / total)))
                 .toArray(),
             costs);
+    // Metrics that go into a mean need no polish.
+    boolean full = effort == Trainer.Effort.FULL;
     return new Path(
         objective,
-        new LowRankSolver(objective, effort, settings.steps().orElse(3000), random),
+        new LowRankSolver(
+            objective, full && !averaged, full, settings.steps().orElse(3000), random),
         settings.fixedMu().isPresent() ? 1 : objective.largestUsefulMu(random));
   }
 }

@@ -5,7 +5,6 @@ import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
 import org.retigraph.model.SolverReport;
-import org.retigraph.model.Trainer;
 import org.retigraph.model.data.Edges;
 import org.retigraph.model.graph.WeightedEdges;
 import org.retigraph.model.linalg.Dense;
@@ -19,8 +18,8 @@ import org.retigraph.model.metric.MetricLearner;
  *
  * <p>Each round looks at H's leading eigenvectors. They give the dual bound, and those with values
  * above mu that B lacks become new rows; then L-BFGS descends. Eigenvalues are estimated while
- * steering, and computed from the whole of H before a full solve is called done. Each solve starts
- * from the last one's B.
+ * steering, and computed from the whole of H before a proved solve is called done. Each solve
+ * starts from the last one's B.
  */
 final class LowRankSolver {
   private static final double FULL_GAP = 1e-3;
@@ -34,7 +33,8 @@ final class LowRankSolver {
   private static final double NEGLIGIBLE = 1e-7;
 
   private final GlrObjective objective;
-  private final Trainer.Effort effort;
+  private final boolean close;
+  private final boolean proved;
   private final int mostSteps;
   private final SplittableRandom random;
   private DMatrixRMaj b;
@@ -42,10 +42,21 @@ final class LowRankSolver {
   /** Leading directions of H outside B's rows; carrying them on deepens each estimate. */
   private DMatrixRMaj scouts;
 
+  /**
+   * Prepares to solve.
+   *
+   * @param close whether to go on to a gap of 0.1 %
+   * @param proved whether the bound must rest on the whole of H
+   */
   LowRankSolver(
-      GlrObjective objective, Trainer.Effort effort, int mostSteps, SplittableRandom random) {
+      GlrObjective objective,
+      boolean close,
+      boolean proved,
+      int mostSteps,
+      SplittableRandom random) {
     this.objective = objective;
-    this.effort = effort;
+    this.close = close;
+    this.proved = proved;
     this.mostSteps = mostSteps;
     this.random = random;
     b = new DMatrixRMaj(0, objective.features().width());
@@ -62,14 +73,14 @@ final class LowRankSolver {
       double value = GlrObjective.value(terms, b, mu);
       // A rough solve must still get most of what a metric can gain, however little that is.
       double tolerance =
-          effort == Trainer.Effort.FULL
+          close
               ? FULL_GAP
               : Math.max(FULL_GAP, Math.min(ROUGH_GAP, 0.5 * (withoutMetric / value - 1)));
       SymmetricOperator scatter = objective.scatter(terms);
       Eigen leading = estimate(scatter);
       double bound = GlrObjective.lowerBound(terms, distances, mu, leading.values()[0]);
       boolean spent = steps >= mostSteps || round == MOST_ROUNDS;
-      if (effort == Trainer.Effort.FULL && (spent || bound >= value * (1 - tolerance))) {
+      if (proved && (spent || bound >= value * (1 - tolerance))) {
         leading = scatter.largest(b.numRows + mostNewRows());
         bound = GlrObjective.lowerBound(terms, distances, mu, leading.values()[0]);
       }

@@ -30,12 +30,17 @@ public record GraphTrainer(MetricLearner learner, GraphSettings graph) implement
     return graph
         .bandwidth()
         .map(List::of)
-        .orElseGet(() -> learner.candidates().size() > 1 ? List.of(2.0, 1.0) : List.of(1.0));
+        .orElseGet(() -> learner.open() ? List.of(2.0, 1.0) : List.of(1.0));
   }
 
   @Override
   public void loadLibraries() {
     learner.loadLibraries();
+  }
+
+  @Override
+  public Trainer sizedFor(int examples) {
+    return new GraphTrainer(learner.sizedFor(examples), graph);
   }
 
   @Override

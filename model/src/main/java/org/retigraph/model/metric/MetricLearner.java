@@ -26,6 +26,16 @@ public interface MetricLearner {
     Blas.load();
   }
 
+  /** As {@link Trainer#sizedFor}. */
+  default MetricLearner sizedFor(int examples) {
+    return this;
+  }
+
+  /** Whether the user left its settings open, so that the vote may be tuned as well. */
+  default boolean open() {
+    return candidates().size() > 1;
+  }
+
   /** As {@link Trainer#candidates()}. */
   List<String> candidates();
 

@@ -69,7 +69,8 @@ public final class Tuning {
   }
 
   public static Tuned train(
-      Trainer trainer, Examples examples, Splitter splitter, Goal goal, long seed) {
+      Trainer given, Examples examples, Splitter splitter, Goal goal, long seed) {
+    Trainer trainer = given.sizedFor(examples.count());
     if (!examples.labels().vary()) {
       throw new DataException(
           "All "

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -31,6 +32,7 @@ import org.retigraph.model.data.Related;
 import org.retigraph.model.data.Vectors;
 import org.retigraph.model.graph.Graphs;
 import org.retigraph.model.graph.WeightedEdges;
+import org.retigraph.model.linalg.Blas;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.model.linalg.Lbfgs;
 import org.retigraph.model.linalg.PackedVectors;
@@ -259,5 +261,21 @@ class BglrTest extends TrainerContract<BglrSettings> {
         .containsExactly(
             Arrays.stream(EdgeCosts.on(edges, own).weights()).map(cost -> 1.5 * cost).toArray(),
             within(1e-12));
+  }
+
+  @Test
+  void fewNodesGetTheMeanOfTheMetricsThatManyChooseAmong() {
+    Bglr bglr = new Bglr(BglrSettings.DEFAULT, Optional.empty());
+    Examples examples = soft(30, 4, 0);
+    DMatrixRMaj sum = new DMatrixRMaj(4, 4);
+    try (MetricLearner.Solutions each =
+            bglr.sizedFor(100_000).start(examples, Trainer.Effort.ROUGH, 0);
+        MetricLearner.Solutions mean = bglr.sizedFor(30).start(examples, Trainer.Effort.ROUGH, 0)) {
+      int count = bglr.candidates().size();
+      IntStream.range(0, count)
+          .forEach(
+              k -> CommonOps_DDRM.addEquals(sum, 1.0 / count, Blas.gram(each.solve(k).b(), true)));
+      assertThat(Blas.gram(mean.solve(0).b(), true).data).containsExactly(sum.data, within(1e-6));
+    }
   }
 }

@@ -1,0 +1,211 @@
+package org.retigraph.pipeline.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.jar.JarEntry;
+import java.util.jar.JarOutputStream;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import javax.tools.ToolProvider;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.retigraph.extractors.ExtractorProvider;
+import org.retigraph.extractors.FrameSize;
+import org.retigraph.pipeline.Cli;
+import org.retigraph.pipeline.Recordings;
+import org.retigraph.pipeline.experiment.Experiment;
+import org.retigraph.pipeline.io.Folders;
+import org.retigraph.pipeline.simulate.Simulation;
+import org.retigraph.pipeline.simulate.SimulationSettings;
+import picocli.CommandLine;
+
+/** The manual's commands and examples work as they are printed. */
+class DocsTest {
+  private static final Pattern COMMAND =
+      Pattern.compile("(?m)(?:^\\./|\\| `)retigraph ((?:\\\\\\n|[^`\\n#])+)");
+
+  @TempDir Path folder;
+
+  static List<Path> pages() throws IOException {
+    return Stream.concat(
+            Stream.of(Recordings.root().resolve("README.md")),
+            Folders.files(Recordings.root().resolve("docs")).stream()
+                .filter(file -> file.toString().endsWith(".md")))
+        .toList();
+  }
+
+  private static String page(String name) throws IOException {
+    return Files.readString(Recordings.root().resolve("docs").resolve(name));
+  }
+
+  private static List<List<String>> commands(String text) {
+    return COMMAND
+        .matcher(text)
+        .results()
+        .map(match -> List.of(match.group(1).replace("\\\n", " ").strip().split("\\s+")))
+        .toList();
+  }
+
+  @Test
+  void theDemoBeatsItsControlsByAClearMargin() {
+    assertThat(Cli.run("demo", "--no-cache", "--out", folder).succeeded().out())
+        .contains("simulated", "beats clock and majority");
+    assertThat(Recordings.score(folder, "bglr", "balanced_accuracy"))
+        .isGreaterThan(
+            0.15 + Math.max(0.5, Recordings.score(folder, "clock", "balanced_accuracy")));
+  }
+
+  @Test
+  void theTutorialRuns() throws IOException {
+    List<List<String>> commands = commands(page("tutorial.md"));
+    assertThat(commands).hasSizeGreaterThan(8);
+    commands.forEach(
+        words ->
+            Cli.run(
+                    words.stream()
+                        .map(
+                            word ->
+                                word.startsWith("tutorial/")
+                                    ? folder.resolve(word).toString()
+                                    : word)
+                        .toList())
+                .succeeded());
+  }
+
+  /** Most need a lab's files, so they are only parsed. */
+  @ParameterizedTest
+  @MethodSource("pages")
+  void commandsNameRealOptionsAndLinksLeadSomewhere(Path page) throws IOException {
+    String text = Files.readString(page);
+    for (List<String> words : commands(text)) {
+      Stream<String> out =
+          words.get(0).equals("bin") ? Stream.of("--out", "counts.npy") : Stream.empty();
+      CommandLine.ParseResult parsed =
+          Main.commandLine()
+              .parseArgs(Stream.concat(words.stream(), out).toArray(String[]::new))
+              .subcommand();
+      List<String> settings =
+          parsed.hasMatchedOption("--plugins")
+              ? List.of()
+              : parsed.matchedOptionValue("--set", List.of());
+      settings.stream()
+          .map(Subcommand::keyAndValue)
+          .forEach(setting -> Experiment.defaults().with(setting.getKey(), setting.getValue()));
+    }
+    assertThat(
+            Pattern.compile("]\\(([^)#:]+)[)#]")
+                .matcher(text)
+                .results()
+                .map(link -> page.resolveSibling(link.group(1))))
+        .allMatch(Files::exists);
+  }
+
+  @Test
+  void everySettingIsDocumented() throws IOException {
+    String manual =
+        page("settings.md") + page("inputs.md") + page("extractors.md") + page("models.md");
+    assertThat(
+            Experiment.defaults().settings().groups().stream()
+                .filter(group -> !group.prefix().isEmpty())
+                .flatMap(group -> group.texts().keySet().stream()))
+        .allMatch(key -> manual.contains("`" + key + "`"));
+  }
+
+  @Test
+  void theJavaExamplesRunAndThePlugInPlugsIn() throws Exception {
+    Path data = folder.resolve("data");
+    Simulation.into(data, new SimulationSettings(new FrameSize(64, 16), 240, 4, 3, 0));
+    Map<String, String> printed = new TreeMap<>();
+    for (var example :
+        Pattern.compile("(?s)```java\n(.*?public class (\\w+).*?)```")
+            .matcher(page("java.md") + page("install.md"))
+            .results()
+            .toList()) {
+      Path source = Files.writeString(folder.resolve(example.group(2) + ".java"), example.group(1));
+      assertThat(
+              ToolProvider.getSystemJavaCompiler()
+                  .run(
+                      null,
+                      null,
+                      null,
+                      "-proc:none",
+                      "-cp",
+                      System.getProperty("java.class.path"),
+                      source.toString()))
+          .isZero();
+      if (example.group(1).contains(" main(")) {
+        assertThat(
+                Recordings.java(
+                        folder,
+                        folder.resolve("log"),
+                        folder.toString(),
+                        List.of(example.group(2), "data/stimulus.mp4", "data/spikes.npy"))
+                    .waitFor())
+            .as(example.group(2))
+            .isZero();
+        printed.put(example.group(2), Files.readString(folder.resolve("log")));
+      }
+    }
+    assertThat(printed.get("Extract")).contains("226 vectors");
+    assertThat(printed.get("Learn")).containsPattern("\\[-0.9\\d+, -0.9\\d+, 0.9\\d+, 0.9\\d+]");
+    assertThat(printed.get("Score")).contains("value=0.");
+
+    Path plugins = Files.createDirectory(folder.resolve("plugins"));
+    try (JarOutputStream jar =
+        new JarOutputStream(Files.newOutputStream(plugins.resolve("flicker.jar")))) {
+      for (String name : List.of("Flicker.class", "Flicker$Settings.class")) {
+        jar.putNextEntry(new JarEntry(name));
+        Files.copy(folder.resolve(name), jar);
+      }
+      jar.putNextEntry(new JarEntry("META-INF/services/" + ExtractorProvider.class.getName()));
+      jar.write("Flicker\n".getBytes(StandardCharsets.UTF_8));
+    }
+    Path out = folder.resolve("out");
+    Cli.run(
+            "run",
+            data.resolve("experiment.yaml"),
+            "--plugins",
+            plugins,
+            "--extractor",
+            "flicker,dog",
+            "--set",
+            "flicker.lag=3",
+            "--model",
+            "ridge",
+            "--out",
+            out)
+        .succeeded();
+    assertThat(Recordings.rows(out.resolve("figures/any_flicker_ridge_fields.csv"))).hasSize(64);
+    assertThat(out.resolve("experiment.yaml")).content().contains("flicker.lag: 3");
+    Cli.run(
+            "predict",
+            out.resolve("models/any_flicker_ridge.model"),
+            data.resolve("stimulus.mp4"),
+            "--out",
+            folder.resolve("p.csv"))
+        .refused("Unknown extractor 'flicker'");
+  }
+
+  @Test
+  void helpLoadsNoNativeLibraryOfOurs() throws Exception {
+    Path log = folder.resolve("log");
+    assertThat(
+            Recordings.java(
+                    folder, log, "", List.of("-Xlog:class+load", Main.class.getName(), "--help"))
+                .waitFor())
+        .isZero();
+    assertThat(log)
+        .content()
+        .contains("Usage: retigraph")
+        .doesNotContain("org.bytedeco", "ai.djl", "org.opencv");
+  }
+}

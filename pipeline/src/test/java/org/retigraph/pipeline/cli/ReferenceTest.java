@@ -1,0 +1,255 @@
+package org.retigraph.pipeline.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+import org.ejml.data.DMatrixRMaj;
+import org.ejml.dense.row.CommonOps_DDRM;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.retigraph.model.data.Rows;
+import org.retigraph.model.linalg.Dense;
+import org.retigraph.pipeline.Cli;
+import org.retigraph.pipeline.Recordings;
+import org.retigraph.pipeline.ReferenceData;
+import org.retigraph.pipeline.array.ArrayFiles;
+import org.retigraph.pipeline.array.NumericArray;
+import org.retigraph.pipeline.io.Source;
+import org.retigraph.pipeline.population.CellSurvey;
+import org.retigraph.pipeline.response.Denoising;
+import org.retigraph.pipeline.response.Population;
+import org.retigraph.pipeline.response.Response;
+import org.retigraph.pipeline.settings.Names;
+import org.retigraph.pipeline.spikes.SpikeCounts;
+import org.retigraph.pipeline.spikes.SpikeFiles;
+import org.retigraph.pipeline.spikes.SpikeSettings;
+import org.retigraph.pipeline.support.Journal;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** The command line against other programs' outputs, and on real recordings. */
+@Tag("reference")
+class ReferenceTest {
+  @TempDir Path folder;
+
+  private static DMatrixRMaj matrix(Path file) {
+    NumericArray array = ArrayFiles.open(Source.of(file));
+    return DMatrixRMaj.wrap(array.shape()[0], array.shape()[1], array.read(0, 0, array.shape()[0]));
+  }
+
+  private DMatrixRMaj extract(Object... options) {
+    Cli.run("extract", List.of(options), "--no-cache", "--out", folder.resolve("f.npy"))
+        .succeeded();
+    return matrix(folder.resolve("f.npy"));
+  }
+
+  private static Path reference(String name) {
+    return ReferenceData.file("reference/" + name);
+  }
+
+  private static double[] cosines(DMatrixRMaj ours, DMatrixRMaj theirs) {
+    assertThat(ours.numRows).isEqualTo(theirs.numRows);
+    Dense.unitRows(ours);
+    Dense.unitRows(theirs);
+    return IntStream.range(0, ours.numRows)
+        .mapToDouble(row -> Dense.dot(Dense.row(ours, row), Dense.row(theirs, row)))
+        .sorted()
+        .toArray();
+  }
+
+  private static List<Object> mnist() {
+    return List.of(
+        "--images",
+        ReferenceData.file("data/mnist/t10k-images-idx3-ubyte.gz"),
+        "--labels",
+        ReferenceData.file("data/mnist/t10k-labels-idx1-ubyte.gz"),
+        "--classes",
+        "0,1",
+        "--extractor",
+        "sift");
+  }
+
+  @Test
+  void extractMatchesTheOtherPrograms() {
+    Path movie = reference("slowfast/movie.npy");
+    assertThat(
+            extract(
+                    movie,
+                    "--loop",
+                    "--extractor",
+                    "slowfast",
+                    "--set",
+                    "slowfast.weights=" + reference("slowfast/standin_zip.pyth"))
+                .data)
+        .containsExactly(matrix(reference("slowfast/features.npy")).data, within(1e-4));
+    assertThat(
+            extract(
+                    movie,
+                    "--extractor",
+                    "torchscript",
+                    "--set",
+                    "torchscript.file=" + reference("torchscript/tiny.pt"))
+                .data)
+        .containsExactly(matrix(reference("torchscript/features.npy")).data, within(1e-5));
+    assertThat(
+            cosines(
+                extract(reference("sift3d/movie.npy"), "--extractor", "sift3d"),
+                matrix(reference("sift3d/centre.npy")))[0])
+        .isGreaterThan(0.9999);
+    assertThat(cosines(extract(mnist()), matrix(reference("sift/sift01_features.npy")))[0])
+        .isGreaterThan(0.9999);
+    DMatrixRMaj soenet =
+        Dense.rows(
+            extract(movie, "--extractor", "soenet", "--set", "soenet.preset=thesis"),
+            new int[] {0, 3, 6});
+    CommonOps_DDRM.elementDiv(soenet, matrix(reference("soenet/layer2.npy")));
+    assertThat(Arrays.stream(soenet.data).map(ratio -> Math.abs(ratio - 1)).max().orElseThrow())
+        .isLessThan(1e-4);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"large,bglr,bglr_optimum", "medium,glmnn-sdp,glmnn_sdp_optimum"})
+  void fitReachesTheOptimum(String name, String model, String key) {
+    Path given = reference("model/" + name);
+    JsonNode report =
+        JsonMapper.shared()
+            .readTree(
+                Cli.run(
+                        "fit",
+                        given.resolve("train.csv"),
+                        "--edges",
+                        given.resolve("edges_train.csv"),
+                        "--transform",
+                        "none",
+                        "--model",
+                        model,
+                        "--set",
+                        "bglr.mu=1",
+                        "--set",
+                        "glmnn.mu=0",
+                        "--json",
+                        "--out",
+                        folder.resolve("m.model"))
+                    .succeeded()
+                    .out());
+    double optimum =
+        JsonMapper.shared().readTree(given.resolve("expected.json")).get(key).asDouble();
+    assertThat(report.propertyNames())
+        .containsExactly("objective", "lower_bound", "rank", "iterations", "seconds");
+    assertThat(report.get("objective").asDouble()).isCloseTo(optimum, withinPercentage(0.1));
+    assertThat(report.get("lower_bound").asDouble()).isBetween(0.998 * optimum, optimum);
+  }
+
+  @Test
+  void zerosAreToldFromOnes() {
+    Cli cli = Cli.run("run", mnist(), "--set", "protocol.folds=2", "--out", folder).succeeded();
+    assertThat(cli.err()).contains("11 of 980 in class 0, 199 of 1135 in class 1");
+    assertThat(Recordings.score(folder, "bglr", "balanced_accuracy")).isGreaterThanOrEqualTo(0.96);
+  }
+
+  private static SpikeCounts salamander() {
+    return SpikeFiles.open(
+            Source.of(ReferenceData.file("data/salamander/spikes113.mat")),
+            Optional.of(Names.parse("cell,repeat,time")),
+            SpikeSettings.DEFAULT,
+            new Journal())
+        .perFrame(1141, Optional.empty());
+  }
+
+  @Test
+  void theSalamandersCellsRankGroupAndDenoiseAsPublished() {
+    SpikeCounts spikes = salamander();
+    int[] frames = Rows.all(1141);
+    CellSurvey survey = CellSurvey.of(spikes, OptionalInt.of(4), 0);
+    assertThat(survey.ranked().stream().map(CellSurvey.Cell::id))
+        .startsWith("53", "34", "9", "59", "73", "8", "60", "55", "90", "103");
+    assertThat(survey.agreement()).isGreaterThanOrEqualTo(0.8);
+    assertThat(new Population(spikes, Optional.empty()).anyOf(Rows.all(113)).labels(frames).mean())
+        .isCloseTo(0.6847, within(5e-5));
+
+    Population three =
+        new Population(SpikeCounts.numbered(Arrays.copyOf(spikes.counts(), 3)), Optional.empty());
+    Population others =
+        new Population(
+            SpikeCounts.numbered(Arrays.copyOfRange(spikes.counts(), 3, 297)), Optional.empty());
+    ToDoubleFunction<Function<Response.Firing, double[]>> error =
+        estimate ->
+            IntStream.range(0, 113)
+                .mapToDouble(
+                    cell -> {
+                      double[] difference = estimate.apply(three.anyOf(cell)).clone();
+                      Dense.addScaled(difference, -1, others.anyOf(cell).shares());
+                      return Dense.dot(difference, difference);
+                    })
+                .sum();
+    assertThat(
+            error.applyAsDouble(few -> Denoising.of(few, frames))
+                / error.applyAsDouble(Response::shares))
+        .isLessThanOrEqualTo(0.35);
+  }
+
+  @Test
+  void theSalamandersPooledResponseIsPredicted() {
+    Cli.run(
+            "run",
+            "--features",
+            ReferenceData.file("data/salamander/soenet2.npy"),
+            "--loop",
+            "--spikes",
+            ReferenceData.file("data/salamander/spikes113.mat"),
+            "--spike-axes",
+            "cell,repeat,time",
+            "--out",
+            folder)
+        .succeeded();
+    assertThat(Recordings.score(folder, "bglr", "balanced_accuracy")).isGreaterThanOrEqualTo(0.74);
+    assertThat(Recordings.score(folder, "ceiling", "balanced_accuracy"))
+        .isCloseTo(0.87, within(0.005));
+  }
+
+  @Test
+  void theLgnCellsCentreIsFound() {
+    Path file = ReferenceData.file("data/lgn/c2p3.mat");
+    Cli.run(
+            "run",
+            "--movie",
+            file + ":stim",
+            "--movie-axes",
+            "x,y,time",
+            "--spikes",
+            file + ":counts",
+            "--extractor",
+            "pixels",
+            "--set",
+            "pixels.window=4",
+            "--set",
+            "protocol.folds=2",
+            "--set",
+            "bglr.mu-fraction=0.7",
+            "--out",
+            folder)
+        .succeeded();
+    assertThat(Recordings.score(folder, "bglr", "balanced_accuracy")).isGreaterThanOrEqualTo(0.82);
+    assertThat(
+            Collections.max(
+                Recordings.rows(folder.resolve("importance.csv")),
+                Comparator.comparingDouble(row -> Double.parseDouble(row.get("importance")))))
+        .containsEntry("lag", "1")
+        .containsEntry("column", "7")
+        .containsEntry("row", "8");
+  }
+}
