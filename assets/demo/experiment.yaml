@@ -2,3 +2,5 @@
 version: 1
 movie: stimulus.mp4
 spikes: spikes.npy
+set:
+  protocol.folds: 5 # half the usual number, to keep the wait short

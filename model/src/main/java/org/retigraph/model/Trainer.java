@@ -33,8 +33,8 @@ public interface Trainer {
     Blas.load();
   }
 
-  /** The trainer to use on this many examples; few of them may call for other candidates. */
-  default Trainer sizedFor(int examples) {
+  /** The trainer to use on these examples, whose number or kind may call for other candidates. */
+  default Trainer suitedTo(Examples examples) {
     return this;
   }
 

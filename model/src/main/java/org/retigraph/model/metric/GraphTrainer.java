@@ -24,13 +24,23 @@ import org.retigraph.model.linalg.Dense;
  * <p>A learner makes M just large enough to tell the training nodes apart, and a softer vote often
  * carries over better to new ones. So when the learner is tuned, the vote's bandwidth is too.
  */
-public record GraphTrainer(MetricLearner learner, GraphSettings graph) implements Trainer {
+public record GraphTrainer(MetricLearner learner, GraphSettings graph, boolean graded)
+    implements Trainer {
+  private static final List<Double> FOR_CLASSES = List.of(2.0, 1.0);
+
+  /** A graded signal has peaks, which a soft vote flattens. */
+  private static final List<Double> FOR_SIGNALS = List.of(2.0, 1.0, 0.5, 0.25);
+
+  public GraphTrainer(MetricLearner learner, GraphSettings graph) {
+    this(learner, graph, false);
+  }
+
   /** The vote weighs a neighbour by {@code exp(-d / bandwidth^2)}. */
   private List<Double> bandwidths() {
     return graph
         .bandwidth()
         .map(List::of)
-        .orElseGet(() -> learner.open() ? List.of(2.0, 1.0) : List.of(1.0));
+        .orElseGet(() -> !learner.open() ? List.of(1.0) : graded ? FOR_SIGNALS : FOR_CLASSES);
   }
 
   @Override
@@ -39,8 +49,8 @@ public record GraphTrainer(MetricLearner learner, GraphSettings graph) implement
   }
 
   @Override
-  public Trainer sizedFor(int examples) {
-    return new GraphTrainer(learner.sizedFor(examples), graph);
+  public Trainer suitedTo(Examples examples) {
+    return new GraphTrainer(learner.sizedFor(examples.count()), graph, examples.labels().graded());
   }
 
   @Override

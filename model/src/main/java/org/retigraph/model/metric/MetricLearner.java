@@ -26,7 +26,7 @@ public interface MetricLearner {
     Blas.load();
   }
 
-  /** As {@link Trainer#sizedFor}. */
+  /** The learner to use on this many examples. */
   default MetricLearner sizedFor(int examples) {
     return this;
   }

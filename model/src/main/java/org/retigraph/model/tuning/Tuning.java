@@ -70,7 +70,7 @@ public final class Tuning {
 
   public static Tuned train(
       Trainer given, Examples examples, Splitter splitter, Goal goal, long seed) {
-    Trainer trainer = given.sizedFor(examples.count());
+    Trainer trainer = given.suitedTo(examples);
     if (!examples.labels().vary()) {
       throw new DataException(
           "All "

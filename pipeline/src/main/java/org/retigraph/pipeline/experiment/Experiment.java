@@ -219,4 +219,9 @@ public record Experiment(Workspace workspace, Settings settings) {
   public List<Path> files() {
     return settings.groups().stream().flatMap(group -> group.files().values().stream()).toList();
   }
+
+  /** Those files and the cache: all that a result must not replace. */
+  public List<Path> paths() {
+    return Stream.concat(files().stream(), workspace.cache().folder().stream()).toList();
+  }
 }

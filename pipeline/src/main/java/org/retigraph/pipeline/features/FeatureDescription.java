@@ -41,6 +41,9 @@ public record FeatureDescription(
     Objects.requireNonNull(recipe, "it has no recipe");
     blankRows = List.copyOf(blankRows);
     keypoints = new TreeMap<>(keypoints);
+    if (images.filter(ids -> ids.size() != frames).isPresent()) {
+      throw new IllegalArgumentException("it does not name one image for each row");
+    }
     rate.ifPresent(FrameRate::parse);
     layout =
         new FeatureInfo(extractor, frames, firstFrame, window, new Layout(layout), size)

@@ -35,20 +35,24 @@ public final class OutputFolder {
   public OutputFolder(Path path, String kind, Collection<Path> inputs) {
     this.kind = kind;
     try {
-      folder = Files.exists(path) ? path.toRealPath() : path.toAbsolutePath().normalize();
+      folder = real(path);
       // A run that was killed between its two renames left the earlier result aside.
       if (!Files.exists(folder) && Files.exists(previous().resolve(MANIFEST))) {
         Files.move(previous(), folder);
       }
       requireReplaceable();
       for (Path input : inputs) {
-        if (Files.exists(input) && input.toRealPath().startsWith(folder)) {
+        if (real(input).startsWith(folder)) {
           throw refusal("holds the input " + input.getFileName());
         }
       }
     } catch (IOException e) {
       throw Scratch.failure(path, e);
     }
+  }
+
+  private static Path real(Path path) throws IOException {
+    return Files.exists(path) ? path.toRealPath() : path.toAbsolutePath().normalize();
   }
 
   public Path path() {

@@ -115,6 +115,18 @@ public record OpenMovie(Movie movie, MovieSettings settings, String fingerprint)
                 () ->
                     new GreyRange(
                         values.getMin(), Math.max(values.getMax(), Math.nextUp(values.getMin()))));
+    double spread = values.getMax() - values.getMin();
+    if (spread > 0 && spread < 0.01 * (range.white() - range.black())) {
+      throw new InputException(
+          source
+              + " runs from "
+              + values.getMin()
+              + " to "
+              + values.getMax()
+              + ", which is all one grey under movie.range="
+              + range
+              + ". Set movie.range to its values of black and white.");
+    }
     if (values.getMin() < range.black() || values.getMax() > range.white()) {
       journal.note(
           "The movie runs from "

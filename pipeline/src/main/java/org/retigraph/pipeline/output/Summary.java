@@ -74,6 +74,11 @@ public final class Summary {
               : count > 3
                   ? count + " cells"
                   : results.recording().cellsOf(target.problem().whole());
+      long agreeing = target.problem().agreeingFolds();
+      members +=
+          agreeing < target.problem().folds().size()
+              ? " (in " + agreeing + " of " + target.problem().folds().size() + " folds)"
+              : "";
       for (Evaluation model : target.models()) {
         rows.add(
             cells(

@@ -90,13 +90,20 @@ public record Folds(Protocol protocol, ProtocolSettings settings, Timeline timel
   }
 
   private List<int[]> classes(Labels labels, boolean strict) {
-    List<int[]> both = List.of(labels.nodes(false), labels.nodes(true));
-    int needed = (settings.train().orElse(THESIS_TRAIN) + 1) / 2 + (settings.validation() + 1) / 2;
     boolean apart =
-        balance() == Balance.SAMPLE
-            && !labels.graded()
-            && (strict || both.stream().allMatch(nodes -> nodes.length >= needed));
-    return apart ? both : List.of(Rows.all(labels.count()));
+        balance() == Balance.SAMPLE && !labels.graded() && (strict || canBalance(labels));
+    return apart
+        ? List.of(labels.nodes(false), labels.nodes(true))
+        : List.of(Rows.all(labels.count()));
+  }
+
+  /** Whether each class has the frames that balanced draws take, if there are to be any. */
+  public boolean canBalance(Labels labels) {
+    int needed = (settings.train().orElse(THESIS_TRAIN) + 1) / 2 + (settings.validation() + 1) / 2;
+    return protocol != Protocol.THESIS
+        || balance() != Balance.SAMPLE
+        || labels.graded()
+        || Math.min(labels.nodes(true).length, labels.nodes(false).length) >= needed;
   }
 
   /** Sections 2.3.2 and 3.2: a random training set, and validation sets from the frames left. */

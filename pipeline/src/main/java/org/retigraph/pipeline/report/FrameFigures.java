@@ -41,7 +41,7 @@ final class FrameFigures {
               figure, FrameView.fitted(size.get(), 4 + k * (SIDE + GAP), 20, SIDE), size.get());
       view.show(explanation.picture(shot.frame()), false);
       IntStream.range(0, shot.keypoints().size())
-          .forEach(i -> view.mark(shot.keypoints().get(i), Colours.series(4 + i)));
+          .forEach(i -> view.mark(shot.keypoints().get(i), Colours.series(1 - i % 2)));
       figure.label(view.box().centreX(), 9, "frame " + explanation.id(shot.frame()), 0.5);
       figure.label(view.box().centreX(), view.box().bottom() + 12, shot.first(), 0.5);
       figure.label(view.box().centreX(), view.box().bottom() + 28, shot.second(), 0.5);

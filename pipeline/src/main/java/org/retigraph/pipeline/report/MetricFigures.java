@@ -30,8 +30,7 @@ record MetricFigures(
   private static final int RANKED = 15;
   private static final int PAIRS = 8;
 
-  /** Entries of at least this share of the largest are marked. */
-  private static final double LARGE = 0.65;
+  private static final int MARKED = 12;
 
   private String name(int column) {
     return columns.get(column).feature().name();
@@ -55,7 +54,7 @@ record MetricFigures(
                         + " most important features of "
                         + columns.size()
                         + ", in their own order")
-                + ". Dots mark entries of at least 65 % of the largest.",
+                + ". Dots mark the largest entries.",
             Figure.NARROW,
             380,
             "first",
@@ -73,18 +72,16 @@ record MetricFigures(
     Ink ink = Ink.of(Arrays.stream(entries), true, 0.7);
     figure.add(ink.raster(plot.box(), shown.length, entries));
     ink.bar(figure, new Box(390, plot.box().top(), 10, plot.box().height()), "% of M's trace");
+    for (int at :
+        MetricInsight.largest(
+            Arrays.stream(entries).map(Math::abs).toArray(), Math.min(MARKED, shown.length))) {
+      int row = at / shown.length;
+      figure.add(new Mark.Dot(plot.x(at % shown.length), plot.y(row), 2.5, Colours.INK, true));
+    }
     for (int at = 0; at < entries.length; at++) {
       int row = at / shown.length;
       int column = at % shown.length;
-      if (Math.abs(entries[at]) >= LARGE * ink.most()) {
-        figure.add(
-            new Mark.Dot(
-                plot.x(column),
-                plot.y(row),
-                Math.min(2.5, 100.0 / shown.length),
-                Colours.INK,
-                true));
-      }
+
       if (row <= column) {
         figure.row(name(shown[row]), name(shown[column]), (float) entries[at]);
       }
@@ -152,7 +149,7 @@ record MetricFigures(
         Plot.filling(
             figure,
             0,
-            Axis.whole("direction", 0.4, spectrum.length + 0.6),
+            Axis.whole("direction", 0.4, Math.max(6, spectrum.length) + 0.6),
             Axis.of("eigenvalue (% of M's trace)", 0, 105 * spectrum[0]));
     for (int k = 0; k < spectrum.length; k++) {
       plot.patch(k + 0.65, 0, k + 1.35, 100 * spectrum[k], Colours.faded(Colours.BLUE, 0.6));
@@ -174,9 +171,9 @@ record MetricFigures(
                 pairs.stream()
                     .map(
                         pair ->
-                            Figure.clipped(name(pair.first()), 18)
+                            Figure.clipped(name(pair.first()), 36)
                                 + " & "
-                                + Figure.clipped(name(pair.second()), 18))
+                                + Figure.clipped(name(pair.second()), 36))
                     .toList(),
                 pairs.stream().mapToDouble(pair -> 100 * pair.entry()).toArray()));
   }
@@ -220,7 +217,13 @@ record MetricFigures(
   private static Figure bars(
       String name, String caption, String unit, List<String> names, double[] values) {
     Figure figure =
-        new Figure(name, caption, Figure.NARROW, 65 + 21 * names.size(), "name", "percent");
+        new Figure(
+            name,
+            caption,
+            names.stream().anyMatch(text -> text.length() > 28) ? Figure.WIDE : Figure.NARROW,
+            65 + 21 * names.size(),
+            "name",
+            "percent");
     Plot plot =
         Plot.filling(
             figure,

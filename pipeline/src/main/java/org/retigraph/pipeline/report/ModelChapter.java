@@ -28,7 +28,7 @@ final class ModelChapter {
   }
 
   static void add(Page page, SavedModel model) {
-    page.chapter("What " + model.card().title() + " attends to");
+    page.chapter("Explaining " + model.card().title());
     page.paragraph(
         "This is the model trained on all frames ("
             + model.card().choice()
@@ -54,9 +54,9 @@ final class ModelChapter {
                   Stream.of(
                           Optional.of(figures.diagonal()),
                           Optional.of(figures.heatMap()),
-                          figures.directions(),
                           figures.pairs(),
-                          Optional.of(figures.spectrum()))
+                          Optional.of(figures.spectrum()),
+                          figures.directions())
                       .flatMap(Optional::stream)
                       .toList());
               model

@@ -49,8 +49,10 @@ public final class Reports {
       throws IOException {
     Page page =
         new Page(
-            "Retigraph: "
-                + results.experiment().design().target()
+            "Retigraph: predicting "
+                + (results.targets().size() == 1
+                    ? "'" + results.targets().get(0).name() + "'"
+                    : results.targets().size() + " targets")
                 + " from "
                 + results.evaluations().stream()
                     .map(Evaluation::features)
@@ -62,7 +64,7 @@ public final class Reports {
         results.folds().describe()
             + " Intervals are 95 %, from resampling "
             + (results.folds().timeline().stills()
-                ? "images. "
+                ? "images. Below, firing stands for the second class. "
                 : "stretches of time. Clock knows only the frame number. ")
             + "Majority always gives the commonest answer."
             + (results.targets().get(0).control(TargetResult.CEILING).isPresent()
@@ -130,16 +132,14 @@ public final class Reports {
     }
     List<Figure> figures = new ArrayList<>(List.of(ScoreFigures.scores(target)));
     boolean detection = target.best().score() instanceof Detection;
-    if (detection) {
-      figures.add(ScoreFigures.errors(target));
-    }
+
     if (!results.folds().timeline().stills() && !target.best().heldOut().isEmpty()) {
       figures.add(
           TimeFigures.prediction(
               target.best(), TimeFigures.shown(results.folds().timeline().frames())));
     }
     if (detection) {
-      figures.add(ScoreFigures.roc(target));
+      figures.addAll(List.of(ScoreFigures.roc(target), ScoreFigures.errors(target)));
     }
     page.figures(target.name(), figures);
   }

@@ -59,17 +59,14 @@ final class SweepFigures {
       Map<String, String> others = new LinkedHashMap<>(labelled.varied());
       String x = others.getOrDefault(key, "");
       others.keySet().removeAll(List.of(key, "target", "features", "extractor", "model"));
-      String rest =
-          others.entrySet().stream()
-              .map(other -> ", " + other.getKey() + "=" + other.getValue())
-              .collect(Collectors.joining());
+      String rest = describe(others, unused -> true);
+      String timing = describe(others, name -> name.matches("(protocol|spike|seed|rate|loop).*"));
       for (TargetResult target : labelled.results().targets()) {
         String where =
             (key.equals("target")
-                        || (labelled.results().targets().size() == 1 && !keys.contains("target"))
-                    ? ""
-                    : ", " + target.name())
-                + rest;
+                    || (labelled.results().targets().size() == 1 && !keys.contains("target"))
+                ? ""
+                : ", " + target.name());
         target
             .models()
             .forEach(
@@ -80,26 +77,31 @@ final class SweepFigures {
                                 + (key.matches("features|extractor")
                                     ? ""
                                     : " on " + model.features())
-                                + where,
+                                + where
+                                + rest,
                             x,
                             Optional.of(model.score()),
                             Optional.of(seconds(model)))));
-        String protocol =
-            keys.contains("protocol") && !key.equals("protocol")
-                ? ", protocol=" + labelled.varied().get("protocol")
-                : "";
+
         target
             .control(TargetResult.CLOCK)
             .ifPresent(
                 clock ->
                     points.add(
                         new Point(
-                            TargetResult.CLOCK + protocol,
+                            TargetResult.CLOCK + where + timing,
                             x,
                             Optional.of(clock),
                             Optional.empty())));
       }
     }
+  }
+
+  private static String describe(Map<String, String> varied, Predicate<String> wanted) {
+    return varied.keySet().stream()
+        .filter(wanted)
+        .map(name -> ", " + name + "=" + varied.get(name))
+        .collect(Collectors.joining());
   }
 
   private static Interval seconds(Evaluation model) {

@@ -174,7 +174,7 @@ final class TimeFigures {
                   t -> members.stream().mapToDouble(response -> response[t]).average().orElse(0))
               .toArray();
       Axis full = time(frames);
-      Axis rate = Axis.of("spikes a bin", 0, Arrays.stream(mean).max().orElse(1));
+      Axis rate = Axis.of("spikes a bin", 0, 1.3 * Arrays.stream(mean).max().orElse(1));
       Plot plot =
           Plot.drawn(
               figure,

@@ -119,7 +119,7 @@ public record Decoding(
   /** The frames whose responses all lie within the recording. */
   private static Timeline timeline(Recording recording, int lags, Loader loader) {
     int margin = recording.experiment().inputs().loop() ? 0 : lags;
-    Timeline all = loader.timeline(recording, new Reach(margin, 2 * lags + 1));
+    Timeline all = loader.timeline(recording, new Reach(margin, 2 * lags + 1), List.of(recording));
     int end = recording.stimulus().frames() - margin;
     if (all.frames()[0] >= end) {
       throw new InputException(

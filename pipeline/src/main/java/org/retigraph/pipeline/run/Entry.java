@@ -45,6 +45,6 @@ public record Entry(Problem problem, Features features, Method method, Teacher t
 
   /** Names it in a sentence. */
   public String title() {
-    return method.name() + " on " + features.name() + " for " + problem.target();
+    return method.name() + " on " + features.name() + " for '" + problem.target() + "'";
   }
 }

@@ -8,6 +8,7 @@ import org.retigraph.model.SolverReport;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.fit.FoldJob;
 import org.retigraph.pipeline.fit.FoldResult;
+import org.retigraph.pipeline.fit.Method;
 import org.retigraph.pipeline.support.Journal;
 import org.retigraph.pipeline.support.Parallel;
 import org.retigraph.pipeline.support.Progress;
@@ -29,14 +30,20 @@ public final class Fitting {
     List<FoldResult> own = entry.problem().folds().stream().map(fold -> all.next()).toList();
     noteShortfall(
         entry.title(), own.stream().flatMap(result -> result.report().stream()).toList(), journal);
-    if (entry.method().trainer().candidates().size() > 1
-        && own.stream()
-            .anyMatch(result -> !result.choice().isEmpty() && Double.isNaN(result.innerScore()))) {
+    noteUntuned(
+        entry.method(),
+        own.stream()
+            .anyMatch(result -> !result.choice().isEmpty() && Double.isNaN(result.innerScore())),
+        journal);
+    return own;
+  }
+
+  public static void noteUntuned(Method method, boolean withoutInnerFolds, Journal journal) {
+    if (withoutInnerFolds && method.trainer().candidates().size() > 1) {
       journal.note(
-          "Some folds had too few frames or events to tune on, and used the middle of each range of"
+          "Some fits had too few frames or events to tune on, and used the middle of each range of"
               + " settings.");
     }
-    return own;
   }
 
   static <T> List<T> each(

@@ -115,7 +115,7 @@ public final class Loader {
   }
 
   /** The frames that take part. An image takes part only if every extractor could describe it. */
-  Timeline timeline(Recording recording, Reach reach) {
+  Timeline timeline(Recording recording, Reach reach, List<Recording> compared) {
     Stimulus stimulus = recording.stimulus();
     Optional<FrameRange> range =
         stimulus.experiment().settings().get(ProtocolSettings.class).frames();
@@ -130,15 +130,18 @@ public final class Loader {
     if (stimulus.stills().isEmpty()) {
       return whole;
     }
-    List<Features> features = features(stimulus);
+    List<Features> features =
+        compared.stream().flatMap(other -> features(other.stimulus()).stream()).distinct().toList();
     IntPredicate dropped = image -> features.stream().anyMatch(set -> set.blank(image));
-    resources
-        .journal()
-        .note(
-            stimulus
-                .stills()
-                .get()
-                .dropped(whole.frames(), dropped, stimulus.experiment().inputs().classes()));
+    String tally =
+        stimulus
+            .stills()
+            .get()
+            .dropped(whole.frames(), dropped, stimulus.experiment().inputs().classes());
+    resources.journal().note(tally);
+    if (Arrays.stream(whole.frames()).allMatch(dropped)) {
+      throw new InputException(tally + " Use another extractor, or larger images.");
+    }
     return Timeline.ofStills(Arrays.stream(whole.frames()).filter(dropped.negate()).toArray());
   }
 }

@@ -3,12 +3,12 @@ package org.retigraph.pipeline.run;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
+import org.retigraph.pipeline.experiment.Inputs;
 import org.retigraph.pipeline.fit.FoldJob;
 import org.retigraph.pipeline.fit.FoldResult;
 import org.retigraph.pipeline.fit.Method;
@@ -46,21 +46,21 @@ public final class Pipeline {
         .toList();
   }
 
-  /** Experiments on the same spikes share the longest reach, and so their frames and their gap. */
+  /** Experiments on the same spikes or images share their frames and their gap. */
   public static List<Plan> plan(List<Experiment> experiments, Loader loader) {
     List<Recording> recordings = experiments.stream().map(loader::open).toList();
     Function<Recording, List<Object>> kind =
-        recording ->
-            List.of(
-                recording.experiment().inputs().spikes(), recording.experiment().inputs().loop());
-    Map<List<Object>, Reach> reaches =
-        recordings.stream()
-            .collect(Collectors.toMap(kind, recording -> recording.stimulus().reach(), Reach::max));
+        recording -> {
+          Inputs inputs = recording.experiment().inputs();
+          return List.of(
+              inputs.spikes(), inputs.loop(), inputs.images(), inputs.labels(), inputs.classes());
+        };
+    Map<List<Object>, List<Recording>> kinds =
+        recordings.stream().collect(Collectors.groupingBy(kind));
     return recordings.stream()
         .map(
             recording ->
-                Plan.of(
-                    recording, Objects.requireNonNull(reaches.get(kind.apply(recording))), loader))
+                Plan.of(recording, kinds.getOrDefault(kind.apply(recording), List.of()), loader))
         .toList();
   }
 

@@ -1,7 +1,10 @@
 package org.retigraph.pipeline.run;
 
 import java.util.List;
+import java.util.Set;
 import org.retigraph.extractors.InputException;
+import org.retigraph.model.graph.EdgeRule;
+import org.retigraph.model.graph.GraphSettings;
 import org.retigraph.pipeline.experiment.Design;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.fit.Method;
@@ -21,18 +24,24 @@ public record Plan(
     List<Problem> problems,
     List<Method> methods,
     Teacher teacher) {
-  /** Groups the spikes and splits the frames. Whatever can be refused is, before any slow stage. */
-  static Plan of(Recording recording, Reach reach, Loader loader) {
+  /**
+   * Groups the spikes and splits the frames. Whatever can be refused is, before any slow stage.
+   *
+   * @param compared the recordings that share its frames and its gap, itself among them
+   */
+  static Plan of(Recording recording, List<Recording> compared, Loader loader) {
     Experiment experiment = recording.experiment();
     Design design = experiment.design();
     Journal journal = loader.resources().journal();
     List<Method> methods =
         design.model().list().stream().map(name -> experiment.method(name, journal)).toList();
+    Reach reach =
+        compared.stream().map(other -> other.stimulus().reach()).reduce(Reach::max).orElseThrow();
     Folds folds =
         new Folds(
             design.protocol(),
             experiment.settings().get(ProtocolSettings.class),
-            loader.timeline(recording, reach),
+            loader.timeline(recording, reach, compared),
             design.seed());
     folds.caveat().ifPresent(journal::note);
     Population population =
@@ -40,9 +49,8 @@ public record Plan(
             recording.spikes(),
             design.protocol().repeat(folds.settings(), recording.spikes().repeats()));
     PopulationSettings settings = experiment.settings().get(PopulationSettings.class);
-    if (settings.denoise() && folds.timeline().stills()) {
-      throw new InputException(
-          "Still images have no time to smooth their labels along. Leave out population.denoise.");
+    if (folds.timeline().stills()) {
+      requireNoUseOfTime(settings, experiment.settings().get(GraphSettings.class));
     }
     List<Target> targets =
         folds.timeline().stills()
@@ -52,7 +60,23 @@ public record Plan(
             : new Targets(population, settings, design.seed())
                 .of(design.target(), folds.timeline().frames());
     return new Plan(
-        recording, folds, Problem.of(targets, folds), methods, new Teacher(population, settings));
+        recording,
+        folds,
+        Problem.of(targets, folds, journal),
+        methods,
+        new Teacher(population, settings));
+  }
+
+  /**
+   * Images are often stored class by class, so taking their order for time would leak the labels.
+   */
+  private static void requireNoUseOfTime(PopulationSettings population, GraphSettings graph) {
+    if (population.denoise()
+        || (graph.dv() > 0 && Set.of(EdgeRule.AUTO, EdgeRule.TIME).contains(graph.edges()))) {
+      throw new InputException(
+          "Still images have no time. Leave out population.denoise, and use graph.dv only with"
+              + " graph.edges=nearest, random or complete.");
+    }
   }
 
   /** Every target with every feature set and every model. This extracts the features. */

@@ -1,15 +1,18 @@
 package org.retigraph.pipeline.run;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.retigraph.extractors.InputException;
 import org.retigraph.model.data.Labels;
 import org.retigraph.pipeline.fit.FoldResult;
 import org.retigraph.pipeline.protocol.Fold;
 import org.retigraph.pipeline.protocol.Folds;
+import org.retigraph.pipeline.protocol.Protocol;
 import org.retigraph.pipeline.response.Response;
 import org.retigraph.pipeline.response.Target;
 import org.retigraph.pipeline.score.HeldOut;
+import org.retigraph.pipeline.support.Journal;
 
 /**
  * One target, split into folds.
@@ -19,7 +22,7 @@ import org.retigraph.pipeline.score.HeldOut;
  */
 public record Problem(String target, List<Fold> folds, List<Response> responses, Response whole) {
   /** Splits each target. A single target that never or always fires is refused. */
-  static List<Problem> of(List<Target> targets, Folds folds) {
+  static List<Problem> of(List<Target> targets, Folds folds, Journal journal) {
     int[] frames = folds.timeline().frames();
     return targets.stream()
         .map(
@@ -43,13 +46,38 @@ public record Problem(String target, List<Fold> folds, List<Response> responses,
               }
               // One rare target must not stop the others.
               List<Fold> split = folds.of(labels, targets.size() == 1);
-              return new Problem(
-                  target.name(),
-                  split,
-                  split.stream().map(fold -> target.responseGiven().apply(fold.train())).toList(),
-                  whole);
+              if (!folds.canBalance(labels)) {
+                journal.note(
+                    "Targets with too few frames of a class for balanced sets were drawn regardless"
+                        + " of class.");
+              }
+              // The thesis's draws are balanced for one choice of cells, so that choice has to
+              // stand.
+              List<Response> responses =
+                  split.stream()
+                      .map(
+                          fold ->
+                              folds.protocol() == Protocol.THESIS
+                                  ? whole
+                                  : target.responseGiven().apply(fold.train()))
+                      .toList();
+              Problem problem = new Problem(target.name(), split, responses, whole);
+              if (problem.agreeingFolds() < split.size()) {
+                journal.note(
+                    "Each fold chose its cells from its own training frames, and they did not all"
+                        + " agree. Such a score is the mean over the choices, which draws.csv"
+                        + " names; the saved model is for the choice of all frames.");
+              }
+              return problem;
             })
         .toList();
+  }
+
+  /** How many folds chose the cells that all frames choose. */
+  public long agreeingFolds() {
+    return responses.stream()
+        .filter(response -> Arrays.equals(response.cells(), whole.cells()))
+        .count();
   }
 
   /** Sets each fold's scores beside its responses. */

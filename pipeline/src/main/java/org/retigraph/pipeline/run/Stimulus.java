@@ -120,7 +120,14 @@ public record Stimulus(
 
   /** The number by which users know a frame: for a still image, its position in its source. */
   public int id(int frame) {
-    return stills.map(images -> images.ids()[frame]).orElse(frame);
+    Optional<List<Integer>> listed =
+        sets.get(0).get(0) instanceof FeatureFile file
+            ? file.description().flatMap(FeatureDescription::images)
+            : Optional.empty();
+    return stills
+        .map(images -> images.ids()[frame])
+        .or(() -> listed.map(ids -> ids.get(frame)))
+        .orElse(frame);
   }
 
   /** How far back the longest window and the transforms look together. */
@@ -157,6 +164,6 @@ public record Stimulus(
               settings.putAll(group.texts());
               group.files().forEach((key, file) -> checksums.put(key, journal.checksum(file)));
             });
-    return new Recipe(settings, checksums);
+    return new Recipe(settings, checksums, stills.isPresent());
   }
 }

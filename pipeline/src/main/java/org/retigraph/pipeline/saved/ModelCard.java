@@ -84,6 +84,6 @@ public record ModelCard(
 
   /** Names it in a sentence. */
   public String title() {
-    return model() + " on " + features + " for " + target;
+    return model() + " on " + features + " for '" + target + "'";
   }
 }

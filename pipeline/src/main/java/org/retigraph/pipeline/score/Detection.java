@@ -3,10 +3,10 @@ package org.retigraph.pipeline.score;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.IntFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.retigraph.model.data.ClassWeights;
-import org.retigraph.model.data.Labels;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.tuning.Ranking;
 import org.retigraph.pipeline.response.Ceiling;
@@ -77,10 +77,16 @@ public record Detection(
   private static Tally tally(
       List<HeldOut> sets, Bootstrap bootstrap, BiFunction<HeldOut, Integer, double[]> numbers) {
     Tally tally = new Tally(bootstrap, 4);
-    sets.forEach(
-        set ->
-            IntStream.range(0, set.frames().length)
-                .forEach(i -> tally.add(set.frames()[i], numbers.apply(set, i))));
+    Mixture mixture = new Mixture(sets);
+    for (HeldOut set : sets) {
+      double[] factors = mixture.factors(set);
+      for (int i = 0; i < set.frames().length; i++) {
+        // The numbers alternate between firing and silence.
+        double[] own = numbers.apply(set, i);
+        Arrays.setAll(own, k -> own[k] * factors[k % 2]);
+        tally.add(set.frames()[i], own);
+      }
+    }
     return tally;
   }
 
@@ -90,13 +96,18 @@ public record Detection(
 
   /** The held-out frames' weights of firing and silence, set after set. */
   public static ClassWeights weights(List<HeldOut> sets) {
-    return ClassWeights.of(
-        new Labels(
+    Mixture mixture = new Mixture(sets);
+    IntFunction<double[]> ofClass =
+        k ->
             sets.stream()
                 .flatMapToDouble(
-                    set -> Arrays.stream(Rows.pick(set.response().shares(), set.frames())))
-                .toArray()),
-        false);
+                    set -> {
+                      double factor = mixture.factors(set)[k];
+                      return IntStream.range(0, set.frames().length)
+                          .mapToDouble(i -> factor * set.tally(i)[k]);
+                    })
+                .toArray();
+    return new ClassWeights(ofClass.apply(0), ofClass.apply(1));
   }
 
   private static double[] joined(double[] first, double[] second) {

@@ -94,7 +94,9 @@ public record Prediction(int[] frames, double[] scores) {
                 Optional.empty(),
                 Optional.empty())
             .frames();
-    return score(model, predictor, nodes, frames, input);
+    return new Prediction(
+        Arrays.stream(frames).map(stimulus::id).toArray(),
+        score(model, predictor, nodes, frames, input).scores());
   }
 
   private static Stimulus open(
@@ -124,10 +126,10 @@ public record Prediction(int[] frames, double[] scores) {
                 keys.computeIfPresent(
                     key, (unused, path) -> Files.exists(Path.of(path)) ? path : null));
     keys.putAll(options);
-    keys.put(ready ? "features" : "movie", input.toString());
+    keys.put(ready ? "features" : recipe.stills() ? "images" : "movie", input.toString());
     Stimulus stimulus =
         Stimulus.open(experiment.with(keys, Path.of("")), OptionalInt.empty(), resources);
-    recipe
+    (ready ? recipe : recipe.forAnyRange())
         .differenceFrom(stimulus.recipe(stimulus.sets().get(0), resources.journal()))
         .ifPresent(
             key -> {
@@ -137,8 +139,10 @@ public record Prediction(int[] frames, double[] scores) {
                       + " differ in '"
                       + key
                       + "' from those that the model was trained on ("
-                      + recipe.settings().get(key)
-                      + "). Use the same, or give the movie itself.");
+                      + recipe
+                          .settings()
+                          .getOrDefault(key, recipe.stills() ? "still images" : "a movie")
+                      + "). Extract with the same, or give the movie itself.");
             });
     Optional<FrameSize> size = stimulus.sets().get(0).get(0).info().size();
     if (size.isPresent()

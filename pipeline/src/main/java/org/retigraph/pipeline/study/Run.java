@@ -34,7 +34,7 @@ public final class Run {
 
   /** Runs an experiment, trains its models on all frames, and reports. */
   public static Results into(Path folder, Experiment experiment) {
-    OutputFolder output = new OutputFolder(folder, "run", experiment.files());
+    OutputFolder output = new OutputFolder(folder, "run", experiment.paths());
     Results results = Pipeline.run(experiment);
     List<SavedModel> models = FinalModels.train(results);
     output.write(
@@ -72,7 +72,7 @@ public final class Run {
 
   /** Reconstructs an experiment's movie from its spikes, and reports. */
   public static Decoding decode(Path folder, Experiment experiment) {
-    OutputFolder output = new OutputFolder(folder, "decoding", experiment.files());
+    OutputFolder output = new OutputFolder(folder, "decoding", experiment.paths());
     Decoding decoding = Decoding.of(experiment);
     List<Group> groups =
         Stream.of("movie", "spikes", "protocol", "pixels", "decode")
@@ -94,7 +94,7 @@ public final class Run {
       OptionalInt frames,
       OptionalInt groups,
       Resources resources) {
-    OutputFolder output = new OutputFolder(folder, "cells", experiment.files());
+    OutputFolder output = new OutputFolder(folder, "cells", experiment.paths());
     SpikeCounts spikes =
         SpikeFiles.count(
             experiment.openSpikes(resources.journal()), frames, experiment.inputs().rate());

@@ -87,9 +87,9 @@ public record Sweep(Experiment base, List<Variation> variations) {
     OutputFolder output =
         new OutputFolder(
             folder,
-            "run",
+            "sweep",
             points.stream()
-                .flatMap(point -> point.experiment().files().stream())
+                .flatMap(point -> point.experiment().paths().stream())
                 .distinct()
                 .toList());
     List<Labelled> all = run();

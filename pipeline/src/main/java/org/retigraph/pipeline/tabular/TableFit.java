@@ -1,6 +1,8 @@
 package org.retigraph.pipeline.tabular;
 
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -59,7 +61,11 @@ public record TableFit(SavedModel model, double seconds) {
 
     ProtocolSettings protocol = experiment.settings().get(ProtocolSettings.class);
     long seed = experiment.design().seed();
-    int gap = protocol.gap().orElse(method.transforms().reach());
+    double gap =
+        protocol
+            .gap()
+            .map(Integer::doubleValue)
+            .orElseGet(() -> gap(nodes, table.timed(), method.transforms().reach()));
     Splitter inner =
         table.timed() || gap > 0
             ? Splitter.blocked(gap, Double.POSITIVE_INFINITY)
@@ -68,6 +74,8 @@ public record TableFit(SavedModel model, double seconds) {
     method.trainer().loadLibraries();
     Trained trained = method.train(data, balance, inner, protocol.goal(balance), seed);
     Fitting.noteShortfall(method.name(), trained.tuned().fit().report().stream().toList(), journal);
+
+    Fitting.noteUntuned(method, trained.tuned().innerScore().isEmpty(), journal);
 
     Learned learned = Learned.of(trained, new Insights(trained, data, gap).find());
     FeatureInfo info =
@@ -92,5 +100,15 @@ public record TableFit(SavedModel model, double seconds) {
             Optional.empty(),
             learned);
     return new TableFit(new SavedModel(card, learned.states(), explanation), trained.seconds());
+  }
+
+  /**
+   * The time that 42 rows take, but no more than a twentieth of the table; and the transforms'
+   * reach.
+   */
+  private static double gap(Nodes nodes, boolean timed, int reach) {
+    DoubleSummaryStatistics times = Arrays.stream(nodes.times()).summaryStatistics();
+    double step = (times.getMax() - times.getMin()) / (nodes.count() - 1);
+    return step * Math.max(reach, timed ? Math.min(42, nodes.count() / 20) : 0);
   }
 }

@@ -42,7 +42,7 @@ class RunTest {
   @Test
   void writesTheContractsColumnsAndAnExperimentThatGivesTheSameScores() throws IOException {
     assertThat(run(Recordings.movie(folder), "--seed", "5").succeeded().out())
-        .contains("bglr on pixels for any beats clock and majority");
+        .contains("bglr on pixels for 'any' beats clock and majority");
     assertThat(Files.readAllLines(out().resolve("scores.csv")).get(0))
         .startsWith(
             "target,features,model,balanced_accuracy,ci_low,ci_high,accuracy,missed,false_alarm,auc,seconds,");
@@ -272,6 +272,22 @@ class RunTest {
             row ->
                 row.get("score").startsWith("-") == (Integer.parseInt(row.get("frame")) % 3 == 2))
         .hasSizeGreaterThan(95);
+    Cli.run(
+            "predict",
+            out().resolve("models/classes-2-0_pixels_bglr.model"),
+            folder.resolve("images.npy"),
+            "--out",
+            folder.resolve("p.csv"))
+        .succeeded();
+    double[] scores = Recordings.column(folder.resolve("p.csv"), "score");
+    assertThat(scores).hasSize(150);
+    assertThat(
+            IntStream.range(0, 50).filter(k -> scores[3 * k] >= 0 && scores[3 * k + 2] < 0).count())
+        .isGreaterThan(45);
+    Cli.run("run", out().resolve("experiment.yaml"), "--set", "graph.dv=5", "--out", out())
+        .refused("no time");
+    Cli.run("sweep", out().resolve("experiment.yaml"), "--vary", "seed=1", "--out", out())
+        .refused("another kind");
   }
 
   @Test

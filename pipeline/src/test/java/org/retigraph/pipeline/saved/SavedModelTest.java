@@ -129,6 +129,23 @@ class SavedModelTest {
         .refused("2 x 3", "trained on 3 x 2");
     predict(model, Recordings.npy(folder.resolve("narrow.npy"), pixels, Recordings.FRAMES, 6))
         .refused("6 features", "trained on 12");
+    Cli.run(
+            "extract",
+            folder.resolve("piece.npy"),
+            movie.subList(4, 8),
+            "--out",
+            folder.resolve("stretched.npy"))
+        .succeeded();
+    predict(model, folder.resolve("stretched.npy")).refused("differ in 'movie.range'");
+    predict(
+            model,
+            Recordings.npy(
+                folder.resolve("dim.npy"),
+                Arrays.stream(pixels).map(value -> value / 1000).toArray(),
+                Recordings.FRAMES,
+                2,
+                3))
+        .refused("all one grey");
     predict(model, movie.get(1), "--set", "pixels.window=3").refused("cannot be changed");
     Cli.run(
             "extract",

@@ -216,4 +216,26 @@ class ScoreTest {
     assertThat(Clock.vote(times, weights, queries, loop ? 90 : Double.POSITIVE_INFINITY))
         .containsExactly(slow, within(1e-9));
   }
+
+  @Test
+  void knowingWhichFoldChoseTheBusierCellIsWorthNothing() {
+    short[][] cells = new short[2][1000];
+    IntStream.range(0, 1000)
+        .forEach(t -> cells[t % 50 == 0 ? 0 : 1][t] = (short) (t % 2 == 0 ? 1 : 0));
+    Population population =
+        new Population(SpikeCounts.numbered(new short[][][] {cells}), Optional.empty());
+    List<HeldOut> sets =
+        IntStream.range(0, 2)
+            .mapToObj(
+                k ->
+                    new HeldOut(
+                        k,
+                        IntStream.range(500 * k, 500 * k + 500).toArray(),
+                        population.anyOf(k),
+                        DoubleStream.generate(() -> k - 0.5).limit(500).toArray()))
+            .toList();
+    Detection found = Detection.of(sets, bootstrap(1000));
+    assertThat(new double[] {found.headline().value(), found.auc()})
+        .containsExactly(new double[] {0.5, 0.5}, within(1e-12));
+  }
 }
