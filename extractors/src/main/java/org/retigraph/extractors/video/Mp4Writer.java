@@ -26,17 +26,23 @@ import org.retigraph.extractors.Movie;
 
 /** Writes grey frames as H.264 in MP4, in pure Java. It is lossy: errors are a few grey levels. */
 public final class Mp4Writer {
-  private static final int QUANTISER = 26;
+  private static final int FINE = 22;
 
   private Mp4Writer() {}
 
   /** Writes the whole movie, whose sides must be even. */
   public static void write(Movie movie, FrameRate rate, Path file) throws IOException {
+    write(movie, rate, FINE, file);
+  }
+
+  /** The same with H.264's quantiser, from 0 to 51: each 6 more double the errors. */
+  public static void write(Movie movie, FrameRate rate, int quantiser, Path file)
+      throws IOException {
     FrameSize size = movie.size();
     if (size.width() % 2 != 0 || size.height() % 2 != 0) {
       throw new InputException("H.264 needs an even width and height, not " + size + ".");
     }
-    H264Encoder encoder = new H264Encoder(new ConstantQuality());
+    H264Encoder encoder = new H264Encoder(new ConstantQuality(quantiser));
     try (SeekableByteChannel channel = NIOUtils.writableChannel(file.toFile());
         FrameReader frames = movie.open()) {
       MP4Muxer muxer = MP4Muxer.createMP4MuxerToChannel(channel);
@@ -73,10 +79,10 @@ public final class Mp4Writer {
     return picture;
   }
 
-  private static final class ConstantQuality implements RateControl {
+  private record ConstantQuality(int quantiser) implements RateControl {
     @Override
     public int startPicture(Size size, int mostBytes, SliceType type) {
-      return QUANTISER;
+      return quantiser;
     }
 
     @Override

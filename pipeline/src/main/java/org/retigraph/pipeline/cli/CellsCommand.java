@@ -1,6 +1,5 @@
 package org.retigraph.pipeline.cli;
 
-import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.retigraph.pipeline.cache.Resources;
@@ -11,7 +10,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 @Command(name = "cells", description = "Rank and group the cells by their responses.")
-final class CellsCommand extends Subcommand {
+final class CellsCommand extends FolderCommand {
   private static final int SHOWN = 10;
 
   @Option(names = "--groups", paramLabel = "K", order = 30, description = "Default: 4.")
@@ -23,14 +22,6 @@ final class CellsCommand extends Subcommand {
       order = 31,
       description = "For spike times: the stimulus's length.")
   @Nullable Integer frames;
-
-  @Option(
-      names = "--out",
-      required = true,
-      paramLabel = "DIR",
-      order = 40,
-      description = "The folder for the results.")
-  Path folder = Path.of("");
 
   @Override
   List<Key> keys() {

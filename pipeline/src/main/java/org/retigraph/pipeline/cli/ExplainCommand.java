@@ -4,21 +4,12 @@ import java.nio.file.Path;
 import org.retigraph.pipeline.study.Run;
 import org.retigraph.pipeline.support.Journal;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "explain", description = "Report what a saved model attends to.")
-final class ExplainCommand extends Subcommand {
+final class ExplainCommand extends FolderCommand {
   @Parameters(paramLabel = "MODEL", description = "From 'fit', or from a run's models folder.")
   Path model = Path.of("");
-
-  @Option(
-      names = "--out",
-      required = true,
-      paramLabel = "DIR",
-      order = 40,
-      description = "The folder for the report.")
-  Path folder = Path.of("");
 
   @Override
   void run(Call call) {

@@ -1,6 +1,5 @@
 package org.retigraph.pipeline.cli;
 
-import java.nio.file.Path;
 import org.retigraph.extractors.FrameSize;
 import org.retigraph.pipeline.simulate.Simulation;
 import org.retigraph.pipeline.simulate.SimulationSettings;
@@ -12,7 +11,7 @@ import picocli.CommandLine.Option;
     showDefaultValues = true,
     description =
         "Make a movie and the spikes of model ganglion cells with known receptive fields.")
-final class SimulateCommand extends Subcommand {
+final class SimulateCommand extends FolderCommand {
   @Option(names = "--frames", paramLabel = "N", order = 1, description = "At 60 Hz.")
   int frames = SimulationSettings.DEFAULT.frames();
 
@@ -27,14 +26,6 @@ final class SimulateCommand extends Subcommand {
 
   @Option(names = "--repeats", paramLabel = "N", order = 5, description = "Showings of the movie.")
   int repeats = SimulationSettings.DEFAULT.repeats();
-
-  @Option(
-      names = "--out",
-      required = true,
-      paramLabel = "DIR",
-      order = 40,
-      description = "The folder for the recording.")
-  Path folder = Path.of("");
 
   @Override
   void run(Call call) {

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 import org.retigraph.pipeline.experiment.ExperimentFile;
 import org.retigraph.pipeline.output.Labelled;
 import org.retigraph.pipeline.output.Summary;
@@ -15,17 +14,11 @@ import org.retigraph.pipeline.study.Sweep;
 import org.retigraph.pipeline.study.Variation;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
     name = "sweep",
     description = "Run an experiment under every combination of some settings, on the same draws.")
-final class SweepCommand extends Subcommand {
-  @Parameters(
-      arity = "0..1",
-      paramLabel = "EXPERIMENT.yaml",
-      description = "Options override what it says.")
-  @Nullable Path file;
+final class SweepCommand extends ExperimentCommand {
 
   @Option(
       names = "--vary",
@@ -37,22 +30,9 @@ final class SweepCommand extends Subcommand {
   @Option(names = "--save-metrics", order = 39, description = "Also write each draw's metric.")
   boolean metrics;
 
-  @Option(
-      names = "--out",
-      required = true,
-      paramLabel = "DIR",
-      order = 40,
-      description = "The folder for the results.")
-  Path folder = Path.of("");
-
-  @Override
-  List<Key> keys() {
-    return List.of(Key.values());
-  }
-
   @Override
   void run(Call call) {
-    Optional<ExperimentFile> given = Optional.ofNullable(file).map(ExperimentFile::read);
+    Optional<ExperimentFile> given = readFile();
     Map<String, Variation> variations = new LinkedHashMap<>();
     given.ifPresent(
         recipe ->

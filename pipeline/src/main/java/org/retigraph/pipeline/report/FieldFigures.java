@@ -74,7 +74,11 @@ final class FieldFigures {
             "value");
     for (int row = 0; row < layers.size(); row++) {
       Layer layer = layers.get(row);
-      Ink ink = Ink.of(layer.maps().stream().flatMapToDouble(Arrays::stream), layer.signed(), 0.75);
+      Ink ink =
+          Ink.of(
+              layer.maps().stream().flatMapToDouble(Arrays::stream),
+              layer.signed(),
+              layer.signed() ? 0.65 : 0.8);
       double top = 22 + row * pitch + (pitch - GAP - tile.height()) / 2;
       for (int k = 0; k < count; k++) {
         FrameView view =

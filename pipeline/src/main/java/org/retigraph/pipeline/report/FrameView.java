@@ -40,7 +40,7 @@ record FrameView(Figure figure, Box box, FrameSize size) {
                     shown.size().width(),
                     IntStream.range(0, shown.levels().length)
                         .map(i -> shown.levels()[i] & 0xff)
-                        .map(level -> Colours.grey(washed ? 232 + level * 0.09 : level))
+                        .map(level -> Colours.grey(washed ? 239 + level * 0.0625 : level))
                         .toArray())));
     figure.add(box.outline(Colours.GREY));
   }

@@ -134,9 +134,7 @@ public final class Reports {
     boolean detection = target.best().score() instanceof Detection;
 
     if (!results.folds().timeline().stills() && !target.best().heldOut().isEmpty()) {
-      figures.add(
-          TimeFigures.prediction(
-              target.best(), TimeFigures.shown(results.folds().timeline().frames())));
+      figures.add(TimeFigures.prediction(target.best(), TimeFigures.shown(results)));
     }
     if (detection) {
       figures.addAll(List.of(ScoreFigures.roc(target), ScoreFigures.errors(target)));
@@ -151,7 +149,9 @@ public final class Reports {
     Optional<Figure> raster =
         timeline.stills()
             ? Optional.empty()
-            : Optional.of(TimeFigures.raster(results.recording().spikes(), timeline.frames()));
+            : Optional.of(
+                TimeFigures.raster(
+                    results.recording().spikes(), timeline.frames(), TimeFigures.shown(results)));
     page.figures(
         "",
         Stream.concat(

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import org.retigraph.model.data.Labels;
 import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.figure.Axis;
 import org.retigraph.pipeline.figure.Box;
@@ -17,6 +18,7 @@ import org.retigraph.pipeline.population.CellSurvey;
 import org.retigraph.pipeline.protocol.Timeline;
 import org.retigraph.pipeline.response.Population;
 import org.retigraph.pipeline.run.Evaluation;
+import org.retigraph.pipeline.run.Results;
 import org.retigraph.pipeline.score.Agreement;
 import org.retigraph.pipeline.score.HeldOut;
 import org.retigraph.pipeline.spikes.SpikeCounts;
@@ -24,11 +26,25 @@ import org.retigraph.pipeline.spikes.SpikeCounts;
 /** Responses over time. A long recording shows its first frames. */
 final class TimeFigures {
   private static final int MOST_FRAMES = 1200;
+  private static final int MOST_SWINGS = 100;
   private static final int RASTER_CELLS = 10;
 
   private TimeFigures() {}
 
-  static int[] shown(int[] frames) {
+  /** The first frames, as far as the target's response can be followed by eye. */
+  static int[] shown(Results results) {
+    int[] frames = shown(results.folds().timeline().frames());
+    Labels labels = results.targets().get(0).problem().whole().labels(frames);
+    int end =
+        IntStream.range(1, frames.length)
+            .filter(i -> labels.positive(i) != labels.positive(i - 1))
+            .skip(MOST_SWINGS)
+            .findFirst()
+            .orElse(frames.length);
+    return Arrays.copyOf(frames, end);
+  }
+
+  private static int[] shown(int[] frames) {
     return Arrays.copyOf(frames, Math.min(MOST_FRAMES, frames.length));
   }
 
@@ -99,8 +115,7 @@ final class TimeFigures {
     return figure;
   }
 
-  static Figure raster(SpikeCounts spikes, int[] all) {
-    int[] frames = shown(all);
+  static Figure raster(SpikeCounts spikes, int[] all, int[] frames) {
     Population population = new Population(spikes, Optional.empty());
     int[] cells = Arrays.stream(population.ranked(all)).limit(RASTER_CELLS).toArray();
     int repeats = Math.min(spikes.repeats(), 20);

@@ -19,6 +19,9 @@ import org.retigraph.pipeline.support.Digest;
 
 /** Simulated recordings, whose receptive fields are known. */
 public final class Simulation {
+  /** Coarse, to keep the file small. */
+  private static final int QUANTISER = 26;
+
   private Simulation() {}
 
   /** The cells of a simulation with these settings. */
@@ -76,6 +79,7 @@ public final class Simulation {
                   new DeadLeaves(
                       settings.size(), settings.frames(), Digest.seed(settings.seed(), "movie", 0)),
                   DeadLeaves.RATE,
+                  QUANTISER,
                   movie);
               List<GanglionCell> cells = cells(settings);
               // The cells watch the file, not the movie before its compression.

@@ -19,13 +19,22 @@ import java.util.stream.Stream;
 import org.ejml.data.DMatrixRMaj;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.retigraph.extractors.FrameSize;
 import org.retigraph.extractors.video.FfmpegMovie;
 import org.retigraph.model.data.Vectors;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.pipeline.Cli;
 import org.retigraph.pipeline.Recordings;
+import org.retigraph.pipeline.experiment.Experiment;
+import org.retigraph.pipeline.experiment.ExperimentFile;
+import org.retigraph.pipeline.explain.FieldMap;
 import org.retigraph.pipeline.io.Folders;
+import org.retigraph.pipeline.run.FinalModels;
+import org.retigraph.pipeline.run.Pipeline;
+import org.retigraph.pipeline.saved.SavedModel;
+import org.retigraph.pipeline.simulate.GanglionCell;
 import org.retigraph.pipeline.simulate.Simulation;
 import org.retigraph.pipeline.simulate.SimulationSettings;
 import org.retigraph.pipeline.spikes.SpikeCounts;
@@ -174,5 +183,38 @@ class ReportTest {
       assertThat(top).containsEntry("feature", "0").containsEntry("lag", "2");
       assertThat(Double.parseDouble(top.get("leading"))).isGreaterThan(0.5);
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"pixels", "dog"})
+  void mapsPeakWithinAGridStepOfSimulatedCells(String extractor) {
+    SimulationSettings settings = new SimulationSettings(new FrameSize(48, 32), 4800, 10, 5, 3);
+    Path recording = folder.resolve("recording");
+    Simulation.into(recording, settings);
+    Experiment experiment =
+        ExperimentFile.read(recording.resolve("experiment.yaml"))
+            .applyTo(Experiment.defaults())
+            .with("target", "each")
+            .with("extractor", extractor)
+            .with("pixels.size", "9")
+            .with("dog.grid", "9")
+            .with("dog.lags", "2")
+            .with("protocol.folds", "2")
+            .with("bglr.whitening", "30")
+            .with("bglr.mu-fraction", "0.25");
+    List<SavedModel> models = FinalModels.train(Pipeline.run(experiment));
+    List<GanglionCell> truth = Simulation.cells(settings);
+    assertThat(
+            IntStream.range(0, 10)
+                .filter(
+                    cell -> {
+                      FieldMap map = FieldMap.of(models.get(cell).explanation()).get(0);
+                      int at = map.peak().at();
+                      return Math.abs(map.row(at) - truth.get(cell).row()) <= map.cell().height()
+                          && Math.abs(map.column(at) - truth.get(cell).column())
+                              <= map.cell().width();
+                    })
+                .count())
+        .isGreaterThanOrEqualTo(9);
   }
 }
