@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.retigraph.extractors.Extractor;
 import org.retigraph.extractors.ExtractorProvider;
@@ -90,6 +91,10 @@ public record Experiment(Workspace workspace, Settings settings) {
    * @throws InputException for an unknown key or name, or an unfit value
    */
   public Experiment with(Map<String, String> changes, Path base) {
+    // Without its plug-in, a name's settings are unknown too; the name is the better thing to
+    // report.
+    names(changes, "model").forEach(workspace.catalog()::model);
+    names(changes, "extractor").forEach(workspace.catalog()::extractor);
     Map<String, String> all = new LinkedHashMap<>(changes);
     if (STIMULI.stream().anyMatch(changes::containsKey)) {
       STIMULI.forEach(key -> all.putIfAbsent(key, Values.AUTO));
@@ -104,6 +109,13 @@ public record Experiment(Workspace workspace, Settings settings) {
     Objects.requireNonNull(changed.groupsInUse());
     Objects.requireNonNull(changed.transforms());
     return changed;
+  }
+
+  private static Stream<String> names(Map<String, String> changes, String key) {
+    return Pattern.compile("[^,+\\s]+")
+        .matcher(changes.getOrDefault(key, ""))
+        .results()
+        .map(name -> name.group());
   }
 
   private Path resolve(String text, Path base) {

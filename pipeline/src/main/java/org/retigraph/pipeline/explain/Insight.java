@@ -26,7 +26,7 @@ public record Insight(
    */
   public record Example(int frame, double label, List<Ballot> voters, double[] nearBy) {}
 
-  /** A training frame, its label, and its share of the vote. */
+  /** A training frame, its label, and its share of the vote for firing. */
   public record Ballot(int frame, double label, double share) {}
 
   /** A frame's label beside the mean of its neighbours' labels. */

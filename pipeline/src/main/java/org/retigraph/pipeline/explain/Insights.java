@@ -131,10 +131,9 @@ public final class Insights {
     double nearest = voters.stream().mapToDouble(Voter::distance).min().orElseThrow();
     double[] weights =
         voters.stream()
-            .mapToDouble(
-                voter -> Math.exp(nearest - voter.distance()) * (voter.firing() + voter.silent()))
+            .mapToDouble(voter -> Math.exp(nearest - voter.distance()) * voter.firing())
             .toArray();
-    double total = Arrays.stream(weights).sum();
+    double total = Math.max(Double.MIN_NORMAL, Arrays.stream(weights).sum());
     List<Insight.Ballot> ballots =
         Arrays.stream(MetricInsight.largest(weights, VOTERS))
             .mapToObj(

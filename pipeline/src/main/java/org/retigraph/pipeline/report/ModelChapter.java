@@ -112,8 +112,8 @@ final class ModelChapter {
     page.paragraph(
         "Frame "
             + explanation.id(example.frame())
-            + " has the strongest response. These training frames weigh most in its vote, when it"
-            + " and its neighbours in time may not vote.");
+            + " has the strongest response. These training frames vote most strongly that it fires,"
+            + " when it and its neighbours in time may not vote.");
     List<FrameFigures.Shot> shots =
         Stream.concat(
                 Stream.of(
@@ -168,7 +168,7 @@ final class ModelChapter {
             () ->
                 page.table(
                     Stream.concat(
-                            Stream.of(List.of("frame", "its label", heading)),
+                            Stream.of(List.of("frame", "response", heading)),
                             shots.stream()
                                 .map(
                                     shot ->

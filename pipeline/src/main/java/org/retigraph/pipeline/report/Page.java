@@ -52,7 +52,7 @@ final class Page {
   }
 
   void paragraph(String text) {
-    element("p", "", text);
+    element("p", "", text.replace(" %", "\u00a0%"));
   }
 
   /** A sentence that the reader must not miss. */

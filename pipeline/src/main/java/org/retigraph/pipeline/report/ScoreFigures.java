@@ -51,7 +51,7 @@ final class ScoreFigures {
                 + (target.control(TargetResult.CEILING).isPresent()
                     ? " and the ceiling that the other repeats set."
                     : "."),
-            Figure.WIDE,
+            Figure.NARROW,
             56 + ROW * rows.size(),
             "model",
             "value",
@@ -73,7 +73,7 @@ final class ScoreFigures {
             figure,
             0,
             axis,
-            Axis.named("", names.stream().map(name -> Figure.clipped(name, 48)).toList(), true));
+            Axis.named("", names.stream().map(name -> Figure.clipped(name, 26)).toList(), true));
     DoubleStream.concat(
             DoubleStream.of(first.chance()),
             target.control(TargetResult.CEILING).stream()

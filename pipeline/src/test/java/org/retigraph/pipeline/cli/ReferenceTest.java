@@ -238,8 +238,6 @@ class ReferenceTest {
             "pixels.window=4",
             "--set",
             "protocol.folds=2",
-            "--set",
-            "bglr.mu-fraction=0.7",
             "--out",
             folder)
         .succeeded();
