@@ -159,6 +159,10 @@ class DocsTest {
     assertThat(printed.get("Learn")).containsPattern("\\[-0.9\\d+, -0.9\\d+, 0.9\\d+, 0.9\\d+]");
     assertThat(printed.get("Score")).contains("value=0.");
 
+    assertThatFlickerPlugsIn(data);
+  }
+
+  private void assertThatFlickerPlugsIn(Path data) throws IOException {
     Path plugins = Files.createDirectory(folder.resolve("plugins"));
     try (JarOutputStream jar =
         new JarOutputStream(Files.newOutputStream(plugins.resolve("flicker.jar")))) {

@@ -6,8 +6,6 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -21,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.retigraph.extractors.Feature;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.pipeline.Cli;
@@ -28,11 +27,18 @@ import org.retigraph.pipeline.Recordings;
 import org.retigraph.pipeline.ReferenceData;
 import org.retigraph.pipeline.array.ArrayFiles;
 import org.retigraph.pipeline.array.NumericArray;
+import org.retigraph.pipeline.experiment.Experiment;
+import org.retigraph.pipeline.explain.MetricInsight;
+import org.retigraph.pipeline.fit.FoldJob;
+import org.retigraph.pipeline.fit.FoldResult;
 import org.retigraph.pipeline.io.Source;
 import org.retigraph.pipeline.population.CellSurvey;
 import org.retigraph.pipeline.response.Denoising;
 import org.retigraph.pipeline.response.Population;
 import org.retigraph.pipeline.response.Response;
+import org.retigraph.pipeline.run.Loader;
+import org.retigraph.pipeline.run.Pipeline;
+import org.retigraph.pipeline.score.HeldOut;
 import org.retigraph.pipeline.settings.Names;
 import org.retigraph.pipeline.spikes.SpikeCounts;
 import org.retigraph.pipeline.spikes.SpikeFiles;
@@ -221,33 +227,34 @@ class ReferenceTest {
         .isCloseTo(0.87, within(0.005));
   }
 
+  /** One of the default ten folds, to keep the test short. */
   @Test
-  void theLgnCellsCentreIsFound() {
+  void theLgnCellIsPredictedAndItsCentreFound() {
     Path file = ReferenceData.file("data/lgn/c2p3.mat");
-    Cli.run(
-            "run",
-            "--movie",
-            file + ":stim",
-            "--movie-axes",
-            "x,y,time",
-            "--spikes",
-            file + ":counts",
-            "--extractor",
-            "pixels",
-            "--set",
-            "pixels.window=4",
-            "--set",
-            "protocol.folds=2",
-            "--out",
-            folder)
-        .succeeded();
-    assertThat(Recordings.score(folder, "bglr", "balanced_accuracy")).isGreaterThanOrEqualTo(0.82);
+    Experiment experiment =
+        Experiment.defaults()
+            .with("movie", file + ":stim")
+            .with("movie-axes", "x,y,time")
+            .with("spikes", file + ":counts")
+            .with("extractor", "pixels")
+            .with("pixels.window", "4");
+    Loader loader = new Loader(experiment.workspace().resources());
+    FoldJob job = Pipeline.jobs(Pipeline.plan(List.of(experiment), loader), loader).get(0);
+    FoldResult result = job.run();
     assertThat(
-            Collections.max(
-                Recordings.rows(folder.resolve("importance.csv")),
-                Comparator.comparingDouble(row -> Double.parseDouble(row.get("importance")))))
-        .containsEntry("lag", "1")
-        .containsEntry("column", "7")
-        .containsEntry("row", "8");
+            new HeldOut(0, job.fold().tests().get(0), job.response(), result.scores().get(0))
+                .rates()
+                .balancedAccuracy())
+        .isGreaterThanOrEqualTo(0.82);
+    Feature top =
+        job.features()
+            .parts()
+            .get(0)
+            .info()
+            .layout()
+            .features()
+            .get(MetricInsight.largest(result.importance(), 1)[0]);
+    assertThat(List.of(top.lag(), top.region().column(), top.region().row()))
+        .isEqualTo(List.of(1, 7.0, 8.0));
   }
 }

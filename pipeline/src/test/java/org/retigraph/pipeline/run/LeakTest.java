@@ -57,7 +57,11 @@ class LeakTest {
     assertThat(meanOverSeeds(this::noise)).isCloseTo(0.5, within(0.04));
     assertThat(
             meanOverSeeds(
-                seed -> noise(seed).with("protocol", "thesis").with("protocol.draws", "2")))
+                seed ->
+                    noise(seed)
+                        .with("protocol", "thesis")
+                        .with("bglr.preset", "thesis")
+                        .with("protocol.draws", "2")))
         .isGreaterThan(0.6);
   }
 
