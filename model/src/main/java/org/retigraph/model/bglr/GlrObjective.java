@@ -1,7 +1,9 @@
 package org.retigraph.model.bglr;
 
 import java.util.SplittableRandom;
+import java.util.function.UnaryOperator;
 import org.ejml.data.DMatrixRMaj;
+import org.ejml.dense.row.CommonOps_DDRM;
 import org.retigraph.model.graph.WeightedEdges;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.model.linalg.Lbfgs;
@@ -57,9 +59,24 @@ record GlrObjective(PackedVectors features, double[] scales, WeightedEdges costs
 
   /** E and {@code dE/dB = 2 mu B - 2 Z' L F}, for B given row by row. */
   Lbfgs.Objective withMu(double mu) {
+    return evaluating(mu, this::project);
+  }
+
+  /**
+   * The same near a given B. Only the move from it is projected, so rounding shrinks with the move,
+   * and the last small gains that close the gap can still be seen.
+   */
+  Lbfgs.Objective near(DMatrixRMaj start, double mu) {
+    DMatrixRMaj origin = project(start);
+    return evaluating(
+        mu,
+        b -> CommonOps_DDRM.add(origin, project(CommonOps_DDRM.subtract(b, start, null)), null));
+  }
+
+  private Lbfgs.Objective evaluating(double mu, UnaryOperator<DMatrixRMaj> projection) {
     return (x, gradient) -> {
       DMatrixRMaj b = DMatrixRMaj.wrap(x.length / features.width(), features.width(), x);
-      DMatrixRMaj z = project(b);
+      DMatrixRMaj z = projection.apply(b);
       WeightedEdges terms = terms(WeightedEdges.squaredLengths(costs.edges(), z));
       double[] push = combine(terms.laplacianTimes(z)).data;
       for (int i = 0; i < x.length; i++) {

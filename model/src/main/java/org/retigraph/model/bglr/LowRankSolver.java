@@ -28,6 +28,7 @@ final class LowRankSolver {
   private static final int ROUND_STEPS = 10;
   private static final int LANCZOS_DEPTH = 4;
   private static final int MOST_ROUNDS = 200;
+  private static final int MOST_IDLE_ROUNDS = 3;
 
   /** A row with less than this share of the largest one's squared length is dropped. */
   private static final double NEGLIGIBLE = 1e-7;
@@ -67,6 +68,7 @@ final class LowRankSolver {
     double withoutMetric = Arrays.stream(objective.costs().weights()).sum();
     int steps = 0;
     int roundSteps = 0;
+    int idleRounds = 0;
     for (int round = 0; ; round++) {
       double[] distances = objective.distances(b);
       WeightedEdges terms = objective.terms(distances);
@@ -79,7 +81,7 @@ final class LowRankSolver {
       SymmetricOperator scatter = objective.scatter(terms);
       Eigen leading = estimate(scatter);
       double bound = GlrObjective.lowerBound(terms, distances, mu, leading.values()[0]);
-      boolean spent = steps >= mostSteps || round == MOST_ROUNDS;
+      boolean spent = steps >= mostSteps || round == MOST_ROUNDS || idleRounds == MOST_IDLE_ROUNDS;
       if (proved && (spent || bound >= value * (1 - tolerance))) {
         leading = scatter.largest(b.numRows + mostNewRows());
         bound = GlrObjective.lowerBound(terms, distances, mu, leading.values()[0]);
@@ -97,11 +99,12 @@ final class LowRankSolver {
       // The gap is of first order in B's error, and the objective of second.
       Lbfgs.Result descent =
           Lbfgs.minimise(
-              objective.withMu(mu),
+              close ? objective.near(b, mu) : objective.withMu(mu),
               b.data,
               Math.min(mostSteps - steps, roundSteps),
-              1e-2 * tolerance * tolerance);
+              (close ? 1e-5 : 1e-2) * tolerance * tolerance);
       steps += descent.steps();
+      idleRounds = descent.steps() == 0 ? idleRounds + 1 : 0;
       b = Dense.orthogonalRows(DMatrixRMaj.wrap(b.numRows, b.numCols, descent.x()), NEGLIGIBLE);
     }
   }

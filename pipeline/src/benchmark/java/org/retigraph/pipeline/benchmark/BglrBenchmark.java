@@ -121,7 +121,7 @@ public class BglrBenchmark {
   @Benchmark
   public SolverReport authorsCase(Salamander data) {
     SolverReport report = solve(BglrSettings.withMu(30), data.examples);
-    if (Math.abs(report.objective() / OPTIMUM - 1) > 1e-3) {
+    if (!report.converged() || Math.abs(report.objective() / OPTIMUM - 1) > 1e-3) {
       throw new IllegalStateException("not within 0.1 % of the optimum: " + report);
     }
     return report;
