@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.openlca.npy.Npy;
 import org.openlca.npy.NpyArray;
+import org.retigraph.testing.ReferenceData;
 
 /** Reads other programs' inputs and outputs from {@link ReferenceData}. */
 public final class ReferenceArrays {

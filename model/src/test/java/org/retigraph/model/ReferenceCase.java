@@ -14,6 +14,7 @@ import org.retigraph.model.data.Examples;
 import org.retigraph.model.data.Labels;
 import org.retigraph.model.data.Nodes;
 import org.retigraph.model.data.Vectors;
+import org.retigraph.testing.ReferenceData;
 
 /** A small problem with answers from other programs. Only "synthetic" is part of the project. */
 public record ReferenceCase(Path folder) {

@@ -22,6 +22,11 @@ public final class DogProvider implements ExtractorProvider<DogSettings> {
   }
 
   @Override
+  public int version() {
+    return 2;
+  }
+
+  @Override
   public Extractor create(DogSettings settings, FrameSize size) {
     return new Dog(settings, size);
   }

@@ -1,9 +1,18 @@
 package org.retigraph.extractors.image;
 
+import java.nio.FloatBuffer;
+import java.util.Arrays;
+import org.retigraph.extractors.Frame;
 import org.retigraph.extractors.FrameSize;
 
-/** A separable linear filter on row-major images of one size. */
+/** A separable linear map between images. */
 public record ImageFilter(LineFilter horizontal, LineFilter vertical) {
+  /** An image whose pixels are fetched one by one. */
+  @FunctionalInterface
+  public interface Pixels {
+    float at(int row, int column);
+  }
+
   public static ImageFilter areaMean(FrameSize from, FrameSize to) {
     return new ImageFilter(
         LineFilter.areaMean(from.width(), to.width()),
@@ -16,7 +25,21 @@ public record ImageFilter(LineFilter horizontal, LineFilter vertical) {
         LineFilter.gaussian(size.width(), sigma), LineFilter.gaussian(size.height(), sigma));
   }
 
-  /** Returns a new image and leaves the given one unchanged. */
+  /** An array of the size of this map's results. */
+  public float[][] newResult() {
+    return new float[vertical.outputs()][horizontal.outputs()];
+  }
+
+  /** Overwrites {@code result}; both it and the image are (row, column). */
+  public void apply(float[][] image, float[][] result) {
+    float[] line = new float[image[0].length];
+    for (int row = 0; row < result.length; row++) {
+      vertical.combine(row, image, line);
+      horizontal.apply(line, result[row]);
+    }
+  }
+
+  /** A new image from one that is held row by row in one array. */
   public float[] apply(float[] image) {
     if (image.length != horizontal.inputs() * vertical.inputs()) {
       throw new IllegalArgumentException(
@@ -27,6 +50,24 @@ public record ImageFilter(LineFilter horizontal, LineFilter vertical) {
               + " pixels, got "
               + image.length);
     }
-    return horizontal.across(vertical.down(image, horizontal.inputs()));
+    float[][] rows = newResult();
+    apply(Scanlines.of(image, horizontal.inputs()), rows);
+    FloatBuffer result = FloatBuffer.allocate(rows.length * horizontal.outputs());
+    Arrays.stream(rows).forEach(result::put);
+    return result.array();
+  }
+
+  /** The mapped frame, row by row, with each value v changed to {@code (v - offset) / divisor}. */
+  public float[] standardised(Frame frame, double offset, double divisor) {
+    float[] values = apply(frame.pixels());
+    for (int i = 0; i < values.length; i++) {
+      values[i] = (float) ((values[i] - offset) / divisor);
+    }
+    return values;
+  }
+
+  /** One pixel of the result. */
+  public double at(Pixels image, int row, int column) {
+    return vertical.at(row, y -> horizontal.at(column, x -> image.at(y, x)));
   }
 }

@@ -1,94 +1,155 @@
 package org.retigraph.extractors.image;
 
+import java.util.Arrays;
+import java.util.function.IntFunction;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 
-/** A linear map from one line of samples to another, in which each output reads a short run. */
+/** An immutable linear map between lines of samples, in which each output reads a short run. */
 public final class LineFilter {
   private final int inputs;
   private final int[] first;
   private final float[][] weights;
 
-  private LineFilter(int inputs, int outputs) {
+  /** The weights of one output, on the inputs from {@code first} on. */
+  private record Run(int first, double[] weights) {
+    /** Weights on the inputs {@code first} to {@code last}, scaled to sum to 1. */
+    static Run mean(int first, int last, IntToDoubleFunction weight) {
+      double[] raw = IntStream.rangeClosed(first, last).mapToDouble(weight).toArray();
+      double total = Arrays.stream(raw).sum();
+      return new Run(first, Arrays.stream(raw).map(value -> value / total).toArray());
+    }
+
+    static Run within(double[] row) {
+      int from = 0;
+      int to = row.length;
+      while (row[from] == 0) {
+        from++;
+      }
+      while (row[to - 1] == 0) {
+        to--;
+      }
+      return new Run(from, Arrays.copyOfRange(row, from, to));
+    }
+  }
+
+  private LineFilter(int inputs, int outputs, IntFunction<Run> runOfOutput) {
     this.inputs = inputs;
-    this.first = new int[outputs];
-    this.weights = new float[outputs][];
+    first = new int[outputs];
+    weights = new float[outputs][];
+    for (int output = 0; output < outputs; output++) {
+      Run run = runOfOutput.apply(output);
+      first[output] = run.first();
+      weights[output] = new float[run.weights().length];
+      for (int k = 0; k < run.weights().length; k++) {
+        weights[output][k] = (float) run.weights()[k];
+      }
+    }
+  }
+
+  /** From the full rows of its matrix, each of which must have a weight that is not zero. */
+  public static LineFilter ofRows(int inputs, int outputs, IntFunction<double[]> fullRow) {
+    return new LineFilter(inputs, outputs, output -> Run.within(fullRow.apply(output)));
   }
 
   /** Each output is the mean of the inputs that it covers, parts of pixels included. */
-  public static LineFilter areaMean(int inputs, int outputs) {
-    LineFilter filter = new LineFilter(inputs, outputs);
-    for (int i = 0; i < outputs; i++) {
-      // Positions are in units of 1 / outputs pixels, which keeps them whole.
-      long from = (long) i * inputs;
-      long to = from + inputs;
-      filter.set(
-          i,
-          (int) (from / outputs),
-          (int) ((to - 1) / outputs),
-          j -> (double) (Math.min(to, (j + 1L) * outputs) - Math.max(from, (long) j * outputs)));
-    }
-    return filter;
+  static LineFilter areaMean(int inputs, int outputs) {
+    return new LineFilter(
+        inputs,
+        outputs,
+        output -> {
+          // Positions are in units of 1 / outputs pixels, which keeps them whole.
+          long from = (long) output * inputs;
+          long to = from + inputs;
+          return Run.mean(
+              (int) (from / outputs),
+              (int) ((to - 1) / outputs),
+              j ->
+                  (double) (Math.min(to, (j + 1L) * outputs) - Math.max(from, (long) j * outputs)));
+        });
   }
 
   /** A Gaussian blur. Weights sum to 1 at the borders too, so that they make no false edge. */
-  public static LineFilter gaussian(int length, double sigma) {
-    LineFilter filter = new LineFilter(length, length);
+  static LineFilter gaussian(int length, double sigma) {
     int reach = (int) Math.min(length, Math.ceil(3 * sigma));
-    for (int i = 0; i < length; i++) {
-      int centre = i;
-      filter.set(
-          i,
-          Math.max(0, i - reach),
-          Math.min(length - 1, i + reach),
-          j -> Math.exp(-0.5 * Math.pow((j - centre) / sigma, 2)));
-    }
-    return filter;
+    return new LineFilter(
+        length,
+        length,
+        centre ->
+            Run.mean(
+                Math.max(0, centre - reach),
+                Math.min(length - 1, centre + reach),
+                j -> Math.exp(-0.5 * Math.pow((j - centre) / sigma, 2))));
   }
 
-  private void set(int output, int from, int last, IntToDoubleFunction weight) {
-    double total = IntStream.rangeClosed(from, last).mapToDouble(weight).sum();
-    first[output] = from;
-    weights[output] = new float[last - from + 1];
-    for (int j = from; j <= last; j++) {
-      weights[output][j - from] = (float) (weight.applyAsDouble(j) / total);
-    }
-  }
-
-  /** Filters every column of a row-major image into a new image. */
-  float[] down(float[] image, int width) {
-    float[] result = new float[first.length * width];
-    for (int row = 0; row < first.length; row++) {
-      for (int k = 0; k < weights[row].length; k++) {
-        float weight = weights[row][k];
-        int source = (first[row] + k) * width;
-        for (int x = 0; x < width; x++) {
-          result[row * width + x] += weight * image[source + x];
-        }
-      }
-    }
-    return result;
-  }
-
-  /** Filters every row of a row-major image into a new image. */
-  float[] across(float[] image) {
-    int height = image.length / inputs;
-    float[] result = new float[height * first.length];
-    for (int row = 0; row < height; row++) {
-      for (int x = 0; x < first.length; x++) {
-        float[] taps = weights[x];
-        int source = row * inputs + first[x];
-        float sum = 0;
-        for (int k = 0; k < taps.length; k++) {
-          sum += taps[k] * image[source + k];
-        }
-        result[row * first.length + x] = sum;
-      }
-    }
-    return result;
+  /**
+   * Bilinear resizing as Pillow does it, where the triangle widens when shrinking so that no input
+   * is skipped. Of the {@code resized} samples, only {@code kept} from {@code offset} on are made.
+   */
+  public static LineFilter resize(int inputs, int resized, int offset, int kept) {
+    double step = (double) inputs / resized;
+    double reach = Math.max(1, step);
+    return ofRows(
+        inputs,
+        kept,
+        output -> {
+          double centre = (offset + output + 0.5) * step - 0.5;
+          double[] row = new double[inputs];
+          Arrays.setAll(row, input -> Math.max(0, 1 - Math.abs(input - centre) / reach));
+          double total = Arrays.stream(row).sum();
+          return Arrays.stream(row).map(weight -> weight / total).toArray();
+        });
   }
 
   int inputs() {
     return inputs;
+  }
+
+  public int outputs() {
+    return first.length;
+  }
+
+  /** The map that applies this one and then {@code next}. */
+  public LineFilter then(LineFilter next) {
+    return ofRows(
+        inputs,
+        next.outputs(),
+        output -> {
+          double[] row = new double[inputs];
+          for (int j = 0; j < next.weights[output].length; j++) {
+            int middle = next.first[output] + j;
+            for (int k = 0; k < weights[middle].length; k++) {
+              row[first[middle] + k] += (double) next.weights[output][j] * weights[middle][k];
+            }
+          }
+          return row;
+        });
+  }
+
+  /** One output for a line whose samples are fetched as they are needed. */
+  public double at(int output, IntToDoubleFunction line) {
+    double sum = 0;
+    for (int k = 0; k < weights[output].length; k++) {
+      sum += weights[output][k] * line.applyAsDouble(first[output] + k);
+    }
+    return sum;
+  }
+
+  /** One output for many lines at once: sample i of line j is {@code rows[i][j]}. */
+  public void combine(int output, float[][] rows, float[] result) {
+    Scanlines.weightedSum(weights[output], rows, first[output], result);
+  }
+
+  /** All outputs for one line. */
+  public void apply(float[] line, float[] result) {
+    for (int output = 0; output < first.length; output++) {
+      float[] taps = weights[output];
+      int from = first[output];
+      float sum = 0;
+      for (int k = 0; k < taps.length; k++) {
+        sum += taps[k] * line[from + k];
+      }
+      result[output] = sum;
+    }
   }
 }

@@ -8,8 +8,8 @@ import org.retigraph.extractors.Feature;
 import org.retigraph.extractors.FeatureStream;
 import org.retigraph.extractors.FeatureVector;
 import org.retigraph.extractors.FrameSize;
-import org.retigraph.extractors.InputException;
 import org.retigraph.extractors.Layout;
+import org.retigraph.extractors.Limits;
 import org.retigraph.extractors.image.ImageFilter;
 
 /** The last few frames themselves, area-averaged to a bounded size. */
@@ -28,8 +28,6 @@ public final class PixelsProvider implements ExtractorProvider<PixelsProvider.Se
     }
   }
 
-  private static final int MOST_FEATURES = 1 << 20;
-
   @Override
   public String name() {
     return "pixels";
@@ -46,17 +44,15 @@ public final class PixelsProvider implements ExtractorProvider<PixelsProvider.Se
   }
 
   @Override
+  public int version() {
+    return 2;
+  }
+
+  @Override
   public Extractor create(Settings settings, FrameSize size) {
     FrameSize grid = size.boundedBy(settings.size());
-    if ((long) settings.window() * grid.pixels() > MOST_FEATURES) {
-      throw new InputException(
-          settings.window()
-              + " frames of "
-              + grid
-              + " make more than "
-              + MOST_FEATURES
-              + " features. Lower pixels.window or pixels.size.");
-    }
+    Limits.requireFeatures(
+        name(), (long) settings.window() * grid.pixels(), "Lower pixels.window or pixels.size.");
     List<Feature> features = new ArrayList<>();
     for (int lag = 0; lag < settings.window(); lag++) {
       for (int row = 0; row < grid.height(); row++) {

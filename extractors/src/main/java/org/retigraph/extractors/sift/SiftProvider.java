@@ -3,7 +3,7 @@ package org.retigraph.extractors.sift;
 import org.retigraph.extractors.Extractor;
 import org.retigraph.extractors.ExtractorProvider;
 import org.retigraph.extractors.FrameSize;
-import org.retigraph.extractors.common.Limits;
+import org.retigraph.extractors.Limits;
 
 /** Provides {@link Sift}. */
 public final class SiftProvider implements ExtractorProvider<SiftProvider.Settings> {

@@ -3,8 +3,8 @@ package org.retigraph.extractors.sift3d;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.retigraph.extractors.Frame;
-import org.retigraph.extractors.common.PlaneMap;
-import org.retigraph.extractors.common.Rows;
+import org.retigraph.extractors.image.ImageFilter;
+import org.retigraph.extractors.image.Scanlines;
 
 /** One frame at each of a pyramid's full levels, blurred in space only. */
 final class BlurredFrame {
@@ -21,7 +21,7 @@ final class BlurredFrame {
     this.pyramid = pyramid;
     this.frame = frame;
     levels = spent == null ? allocate(pyramid) : spent.levels;
-    float[][] source = Rows.of(frame);
+    float[][] source = Scanlines.of(frame);
     for (int octave = 0; octave < levels.length; octave++) {
       float[][][] planes = levels[octave];
       // The lowest level is not kept, so it borrows the place of one that is made later.
@@ -43,7 +43,7 @@ final class BlurredFrame {
   private static float[][][][] allocate(Pyramid pyramid) {
     float[][][][] levels = new float[pyramid.octaves()][Pyramid.FULL_LEVELS][][];
     for (int octave = 0; octave < levels.length; octave++) {
-      PlaneMap map = pyramid.step(octave, 0).space();
+      ImageFilter map = pyramid.step(octave, 0).space();
       Arrays.setAll(levels[octave], level -> map.newResult());
     }
     return levels;
@@ -61,7 +61,7 @@ final class BlurredFrame {
 
   /** One pixel of the lowest or the highest level, which are computed on demand. */
   double outerPixel(int octave, int level, int y, int x) {
-    PlaneMap map = pyramid.step(octave, level).space();
+    ImageFilter map = pyramid.step(octave, level).space();
     if (level == Pyramid.LOWEST_LEVEL && octave == 0) {
       return map.at(frame::at, y, x);
     }

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.retigraph.extractors.common.BandMatrix;
+import org.retigraph.extractors.image.LineFilter;
 
 /**
  * One octave of one window's pyramid. Its levels are never held whole: a slice, which is one row of
@@ -92,7 +92,7 @@ final class Octave {
   private void blurInTime(int level, int y, float[][] slice) {
     float[][] rows = new float[frames.size()][];
     Arrays.setAll(rows, t -> frames.get(t).row(octave, level, y));
-    BandMatrix time = pyramid.step(octave, level).time();
+    LineFilter time = pyramid.step(octave, level).time();
     for (int t = 0; t < depth; t++) {
       time.combine(t, rows, slice[t]);
     }

@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.FrameSize;
-import org.retigraph.extractors.common.BandMatrix;
-import org.retigraph.extractors.common.PlaneMap;
+import org.retigraph.extractors.image.ImageFilter;
+import org.retigraph.extractors.image.LineFilter;
 
 /**
  * The linear maps that make a Gaussian pyramid for windows of one size. Blurring and halving are
@@ -32,7 +32,7 @@ final class Pyramid {
    * @param space from the level before it, which for the very first is the frame
    * @param time from the window's frames
    */
-  record Step(PlaneMap space, BandMatrix time) {}
+  record Step(ImageFilter space, LineFilter time) {}
 
   private final List<List<Step>> octaves = new ArrayList<>();
 
@@ -48,7 +48,7 @@ final class Pyramid {
         double added = addedSigma(sigma(0, level - 1), sigma(0, level));
         steps.add(
             new Step(
-                new PlaneMap(blur(width, added, octave), blur(height, added, octave)),
+                new ImageFilter(blur(width, added, octave), blur(height, added, octave)),
                 steps.get(level).time().then(blur(depth, added, octave))));
       }
       octaves.add(steps);
@@ -58,19 +58,19 @@ final class Pyramid {
   private static Step first(FrameSize size, int window) {
     double added = addedSigma(INPUT_SIGMA, sigma(0, LOWEST_LEVEL));
     return new Step(
-        new PlaneMap(blur(size.width(), added, 0), blur(size.height(), added, 0)),
+        new ImageFilter(blur(size.width(), added, 0), blur(size.height(), added, 0)),
         blur(window, added, 0));
   }
 
   private static Step halved(Step source) {
     return new Step(
-        new PlaneMap(
+        new ImageFilter(
             evenSamples(source.space().horizontal()), evenSamples(source.space().vertical())),
         source.time().then(evenSamples(source.time())));
   }
 
-  private static BandMatrix evenSamples(BandMatrix source) {
-    return new BandMatrix(
+  private static LineFilter evenSamples(LineFilter source) {
+    return LineFilter.ofRows(
         source.outputs(),
         source.outputs() / 2,
         output -> {
@@ -84,11 +84,11 @@ final class Pyramid {
    * SIFT3D's blur. Its taps are one pixel of the input apart in every octave, so they fall between
    * the voxels of the higher ones, and its mirror at the far end is off by a tenth of a voxel.
    */
-  private static BandMatrix blur(int length, double sigma, int octave) {
+  private static LineFilter blur(int length, double sigma, int octave) {
     int reach = (int) Math.ceil(3 * sigma);
     IntToDoubleFunction gaussian = k -> Math.exp(-k * k / (2 * sigma * sigma));
     double total = IntStream.rangeClosed(-reach, reach).mapToDouble(gaussian).sum();
-    return new BandMatrix(
+    return LineFilter.ofRows(
         length,
         length,
         output -> {

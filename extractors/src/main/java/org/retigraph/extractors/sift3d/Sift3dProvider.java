@@ -2,7 +2,7 @@ package org.retigraph.extractors.sift3d;
 
 import org.retigraph.extractors.ExtractorProvider;
 import org.retigraph.extractors.FrameSize;
-import org.retigraph.extractors.common.Limits;
+import org.retigraph.extractors.Limits;
 
 /** Provides {@link Sift3d}. */
 public final class Sift3dProvider implements ExtractorProvider<Sift3dProvider.Settings> {

@@ -2,7 +2,7 @@ package org.retigraph.extractors.slowfast;
 
 import org.retigraph.extractors.FrameSize;
 import org.retigraph.extractors.InputException;
-import org.retigraph.extractors.common.BandMatrix;
+import org.retigraph.extractors.image.LineFilter;
 
 /** One axis of the network's view: the shorter side is resized to 256, and the middle 256 kept. */
 record Crop(int pixels, int resized) {
@@ -21,8 +21,8 @@ record Crop(int pixels, int resized) {
     return (int) Math.rint((resized - SIDE) / 2.0);
   }
 
-  BandMatrix matrix() {
-    return BandMatrix.resize(pixels, resized, offset(), SIDE);
+  LineFilter matrix() {
+    return LineFilter.resize(pixels, resized, offset(), SIDE);
   }
 
   /** A length in the crop, in the movie's pixels. */

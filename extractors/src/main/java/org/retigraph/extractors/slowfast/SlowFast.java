@@ -16,7 +16,7 @@ import org.retigraph.extractors.FeatureVector;
 import org.retigraph.extractors.Frame;
 import org.retigraph.extractors.FrameSize;
 import org.retigraph.extractors.Layout;
-import org.retigraph.extractors.common.PlaneMap;
+import org.retigraph.extractors.image.ImageFilter;
 import org.retigraph.extractors.torch.Torch;
 
 /**
@@ -53,7 +53,7 @@ final class SlowFast implements Extractor {
   private final int[][] pools;
 
   private final float[] kernels;
-  private final PlaneMap crop;
+  private final ImageFilter crop;
   private final Layout layout;
 
   SlowFast(List<StemChannel> channels, SlowFastSettings settings, FrameSize size) {
@@ -70,7 +70,7 @@ final class SlowFast implements Extractor {
     kernels = all.array();
     Crop columns = Crop.of(size.width(), size);
     Crop rows = Crop.of(size.height(), size);
-    crop = new PlaneMap(columns.matrix(), rows.matrix());
+    crop = new ImageFilter(columns.matrix(), rows.matrix());
     layout = layoutOf(columns, rows);
   }
 

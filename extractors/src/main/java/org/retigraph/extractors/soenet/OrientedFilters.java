@@ -6,7 +6,7 @@ import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.Feature;
-import org.retigraph.extractors.common.Rows;
+import org.retigraph.extractors.image.Scanlines;
 
 /**
  * Third derivatives of a Gaussian along ten directions. Each is a weighted sum of the same ten
@@ -123,7 +123,7 @@ final class OrientedFilters {
     }
     for (int direction = 0; direction < DIRECTIONS; direction++) {
       Steering steering = steerings.get(direction);
-      Rows.weightedSum(steering.weights(), steering.rows(), 0, responses[direction]);
+      Scanlines.weightedSum(steering.weights(), steering.rows(), 0, responses[direction]);
     }
   }
 }

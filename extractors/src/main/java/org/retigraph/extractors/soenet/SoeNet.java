@@ -12,8 +12,8 @@ import org.retigraph.extractors.FeatureVector;
 import org.retigraph.extractors.Frame;
 import org.retigraph.extractors.FrameSize;
 import org.retigraph.extractors.Layout;
-import org.retigraph.extractors.common.Limits;
-import org.retigraph.extractors.common.Rows;
+import org.retigraph.extractors.Limits;
+import org.retigraph.extractors.image.Scanlines;
 
 /**
  * SOE-Net (Hadji and Wildes 2017) with the thesis's filters and pooling. Each layer filters every
@@ -128,7 +128,7 @@ final class SoeNet implements Extractor {
       if (frames.size() == Shape.WINDOW) {
         frames.remove(0);
       }
-      frames.add(thesis ? ThesisFrames.prepare(frame) : Rows.of(frame));
+      frames.add(thesis ? ThesisFrames.prepare(frame) : Scanlines.of(frame));
       pushedSinceDescribing++;
     }
 

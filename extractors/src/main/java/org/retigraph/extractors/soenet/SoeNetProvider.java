@@ -3,7 +3,7 @@ package org.retigraph.extractors.soenet;
 import org.retigraph.extractors.Extractor;
 import org.retigraph.extractors.ExtractorProvider;
 import org.retigraph.extractors.FrameSize;
-import org.retigraph.extractors.common.Limits;
+import org.retigraph.extractors.Limits;
 
 /** Provides {@link SoeNet}. */
 public final class SoeNetProvider implements ExtractorProvider<SoeNetSettings> {

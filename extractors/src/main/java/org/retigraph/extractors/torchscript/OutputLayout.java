@@ -14,7 +14,7 @@ import org.retigraph.extractors.Layout;
 final class OutputLayout {
   private OutputLayout() {}
 
-  static Layout of(List<Network.Output> outputs, int window, FrameSize size) {
+  static Layout of(List<ScriptModule.Output> outputs, int window, FrameSize size) {
     List<Feature> features = new ArrayList<>();
     for (int number = 0; number < outputs.size(); number++) {
       String prefix = outputs.size() == 1 ? "" : "out" + number + "_";

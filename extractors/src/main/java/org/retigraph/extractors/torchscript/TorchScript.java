@@ -11,9 +11,9 @@ import org.retigraph.extractors.Frame;
 import org.retigraph.extractors.FrameSize;
 import org.retigraph.extractors.InputException;
 import org.retigraph.extractors.Layout;
-import org.retigraph.extractors.common.BandMatrix;
-import org.retigraph.extractors.common.Limits;
-import org.retigraph.extractors.common.PlaneMap;
+import org.retigraph.extractors.Limits;
+import org.retigraph.extractors.image.ImageFilter;
+import org.retigraph.extractors.image.LineFilter;
 
 /** A user's network on each window. The vector is all its output tensors, flattened in turn. */
 final class TorchScript implements Extractor {
@@ -22,7 +22,7 @@ final class TorchScript implements Extractor {
 
   private final Path file;
   private final TorchScriptSettings settings;
-  private final PlaneMap resize;
+  private final ImageFilter resize;
   private final long[] shape;
   private final int inputs;
   private final Layout layout;
@@ -48,12 +48,12 @@ final class TorchScript implements Extractor {
     inputs = (int) (planes * height * width);
     Limits.requireMemory("torchscript", size, streamBytes());
     resize =
-        new PlaneMap(
-            BandMatrix.resize(size.width(), width, 0, width),
-            BandMatrix.resize(size.height(), height, 0, height));
+        new ImageFilter(
+            LineFilter.resize(size.width(), width, 0, width),
+            LineFilter.resize(size.height(), height, 0, height));
     // Only running the network tells the size of its output.
-    try (Network network = new Network(file)) {
-      List<Network.Output> outputs = network.run(new float[inputs], shape);
+    try (ScriptModule network = new ScriptModule(file)) {
+      List<ScriptModule.Output> outputs = network.run(new float[inputs], shape);
       if (outputs.stream().allMatch(output -> output.values().length == 0)) {
         throw new InputException(file + " returns no values. Make it return a tensor of features.");
       }
@@ -84,7 +84,7 @@ final class TorchScript implements Extractor {
 
   @Override
   public FeatureStream open() {
-    Network network = new Network(file);
+    ScriptModule network = new ScriptModule(file);
     FeatureStream windows =
         FeatureStream.sliding(window(), this::prepare, frames -> describeWith(network, frames));
     return new FeatureStream() {
@@ -110,12 +110,12 @@ final class TorchScript implements Extractor {
         frame, settings.mean() * settings.divisor(), settings.deviation() * settings.divisor());
   }
 
-  private FeatureVector describeWith(Network network, List<float[]> frames) {
+  private FeatureVector describeWith(ScriptModule network, List<float[]> frames) {
     FloatBuffer input = FloatBuffer.allocate(inputs);
     for (int channel = 0; channel < settings.channels(); channel++) {
       frames.forEach(input::put);
     }
-    List<Network.Output> outputs = network.run(input.array(), shape);
+    List<ScriptModule.Output> outputs = network.run(input.array(), shape);
     FloatBuffer values =
         FloatBuffer.allocate(outputs.stream().mapToInt(output -> output.values().length).sum());
     outputs.forEach(output -> values.put(output.values()));

@@ -44,7 +44,7 @@ public final class FfmpegMovie implements Movie {
           Stream.of(video.avg_frame_rate(), video.r_frame_rate())
               .filter(stated -> stated.num() > 0 && stated.den() > 0)
               .map(stated -> new FrameRate(stated.num(), stated.den()))
-              .filter(stated -> Timing.keeps(stated, times, tick))
+              .filter(stated -> SteadyRate.keeps(stated, times, tick))
               .findFirst();
       if (video.codecpar().width() < 1) {
         throw Demuxer.damaged(file, "it states no frame size");

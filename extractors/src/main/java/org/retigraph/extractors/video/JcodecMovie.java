@@ -107,7 +107,7 @@ public final class JcodecMovie implements Movie {
         file,
         format,
         times,
-        Optional.of(mean).filter(stated -> Timing.keeps(stated, seconds, tick)));
+        Optional.of(mean).filter(stated -> SteadyRate.keeps(stated, seconds, tick)));
   }
 
   /** JCodec 0.2.5 decodes these three coding tools wrongly, and without complaint. */

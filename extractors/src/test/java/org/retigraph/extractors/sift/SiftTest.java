@@ -21,9 +21,9 @@ import org.retigraph.extractors.FrameSize;
 import org.retigraph.extractors.InputException;
 import org.retigraph.extractors.Keypoint;
 import org.retigraph.extractors.ReferenceArrays;
-import org.retigraph.extractors.ReferenceData;
 import org.retigraph.extractors.TestMovies;
 import org.retigraph.extractors.TestVectors;
+import org.retigraph.testing.ReferenceData;
 
 class SiftTest extends ExtractorContract<SiftProvider.Settings> {
   private static final FrameSize DIGIT = new FrameSize(28, 28);

@@ -27,7 +27,7 @@ import org.retigraph.extractors.InputException;
 import org.retigraph.extractors.ReferenceArrays;
 import org.retigraph.extractors.TestMovies;
 import org.retigraph.extractors.TestVectors;
-import org.retigraph.extractors.common.Rows;
+import org.retigraph.extractors.image.Scanlines;
 import org.retigraph.extractors.soenet.SoeNetSettings.Preset;
 
 class SoeNetTest extends ExtractorContract<SoeNetSettings> {
@@ -134,7 +134,8 @@ class SoeNetTest extends ExtractorContract<SoeNetSettings> {
             Stream.of(movie.get(0), movie.get(24), movie.get(47), faint)
                 .map(ThesisFrames::prepare)
                 .toArray())
-        .isEqualTo(ReferenceArrays.frames("soenet/prepared.npy").stream().map(Rows::of).toArray());
+        .isEqualTo(
+            ReferenceArrays.frames("soenet/prepared.npy").stream().map(Scanlines::of).toArray());
   }
 
   @ParameterizedTest

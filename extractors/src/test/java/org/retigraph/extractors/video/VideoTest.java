@@ -3,14 +3,10 @@ package org.retigraph.extractors.video;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import java.io.File;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -27,8 +23,9 @@ import org.retigraph.extractors.FrameReader;
 import org.retigraph.extractors.FrameSize;
 import org.retigraph.extractors.InputException;
 import org.retigraph.extractors.Movie;
-import org.retigraph.extractors.ReferenceData;
 import org.retigraph.extractors.TestMovies;
+import org.retigraph.testing.Programs;
+import org.retigraph.testing.ReferenceData;
 
 class VideoTest {
   private static final FrameSize SIZE = new FrameSize(200, 120);
@@ -38,18 +35,7 @@ class VideoTest {
 
   /** The ffmpeg command makes the clips, and its grey output is the yardstick. */
   private Path ffmpeg(String arguments, String output) throws Exception {
-    assumeTrue(
-        Arrays.stream(System.getenv("PATH").split(File.pathSeparator))
-            .anyMatch(dir -> Files.isExecutable(Path.of(dir, "ffmpeg"))),
-        "skipped: the ffmpeg command is not installed");
-    List<String> command =
-        new ArrayList<>(List.of(("ffmpeg -y -nostdin -v error " + arguments).split(" ")));
-    command.add(output);
-    Process process =
-        new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true).start();
-    String log = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-    assertThat(process.waitFor()).as(log).isZero();
-    return folder.resolve(output);
+    return Programs.ffmpeg(folder, arguments, output);
   }
 
   private Path clip(String options, String name) throws Exception {
@@ -246,8 +232,8 @@ class VideoTest {
   @Tag("reference")
   @Test
   void jcodecRefusesARealClipThatItWouldGetWrong() {
-    assertThatThrownBy(() -> JcodecMovie.of(ReferenceData.file("data/videos/flower.mp4")))
-        .hasMessageContaining("temporal direct");
+    Path file = ReferenceData.file("data/videos/flower.mp4");
+    assertThatThrownBy(() -> JcodecMovie.of(file)).hasMessageContaining("temporal direct");
   }
 
   @Test

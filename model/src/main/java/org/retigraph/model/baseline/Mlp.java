@@ -39,7 +39,7 @@ public record Mlp(MlpSettings settings) implements Trainer {
     return new StagedFits<>(
         grid(),
         decay ->
-            new NetworkRun(
+            new PerceptronRun(
                 manager.newSubManager(),
                 batches,
                 settings.hidden(),
@@ -50,7 +50,7 @@ public record Mlp(MlpSettings settings) implements Trainer {
 
   @Override
   public Model restore(State state) {
-    return Network.restore(state);
+    return Perceptron.restore(state);
   }
 
   /** Provides {@code mlp}. */

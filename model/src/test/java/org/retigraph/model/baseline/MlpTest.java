@@ -32,7 +32,7 @@ class MlpTest extends BaselineContract<MlpSettings> {
   void scoresAsPyTorchDoes() {
     try (NDManager manager = Engines.torch()) {
       Batches batches = Batches.of(TRAINING, manager, new SplittableRandom(0));
-      NetworkRun run = new NetworkRun(manager, batches, 7, 0.01, new SplittableRandom(1));
+      PerceptronRun run = new PerceptronRun(manager, batches, 7, 0.01, new SplittableRandom(1));
       double[] scores = run.advanceTo(40).score(QUERIES);
       NDArray features =
           manager

@@ -1,12 +1,10 @@
 package org.retigraph.spark;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.retigraph.extractors.Chunk;
 import org.retigraph.pipeline.cache.Cache;
 import org.retigraph.pipeline.features.Extracted;
-import org.retigraph.pipeline.features.FeatureSource;
 import org.retigraph.pipeline.run.Stimulus;
 
 /** The chunks of a stimulus, extractor after extractor, each in the order that reading allows. */
@@ -15,15 +13,12 @@ record ChunkWork(List<Unit> units) implements Work {
   record Unit(Extracted source, Chunk chunk) {}
 
   static ChunkWork of(Stimulus stimulus) {
-    List<Unit> units = new ArrayList<>();
-    for (List<FeatureSource> set : stimulus.sets()) {
-      for (FeatureSource source : set) {
-        if (source instanceof Extracted extracted) {
-          extracted.extraction().chunks().forEach(chunk -> units.add(new Unit(extracted, chunk)));
-        }
-      }
-    }
-    return new ChunkWork(units);
+    return new ChunkWork(
+        stimulus.extracted().stream()
+            .flatMap(
+                source ->
+                    source.extraction().chunks().stream().map(chunk -> new Unit(source, chunk)))
+            .toList());
   }
 
   @Override

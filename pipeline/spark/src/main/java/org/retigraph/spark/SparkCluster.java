@@ -8,6 +8,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.cache.Cache;
 import org.retigraph.pipeline.experiment.Cluster;
@@ -24,22 +25,20 @@ final class SparkCluster implements Cluster {
 
   /** A video cannot seek, so each task decodes all frames before its own: few tasks, long runs. */
   @Override
-  public void extract(Experiment experiment) {
-    // Ready features may need the spikes to settle their axes, and hold no work anyway.
-    if (experiment.inputs().features().isEmpty()) {
-      fill(Stage.EXTRACT, List.of(experiment), driver.extractionTasks());
-    }
+  public void extract(Experiment experiment, Stream<Cache.Key<?>> chunks) {
+    fill(Stage.EXTRACT, List.of(experiment), chunks.toList(), driver.extractionTasks());
   }
 
   @Override
-  public void fit(List<Experiment> experiments) {
-    fill(Stage.FIT, experiments, Integer.MAX_VALUE);
+  public void fit(List<Experiment> experiments, Stream<Cache.Key<?>> fits) {
+    fill(Stage.FIT, experiments, fits.toList(), Integer.MAX_VALUE);
   }
 
-  private void fill(Stage stage, List<Experiment> experiments, int mostTasks) {
+  private void fill(
+      Stage stage, List<Experiment> experiments, List<Cache.Key<?>> units, int mostTasks) {
     Workspace workspace = experiments.get(0).workspace();
     Shipment shipment = Shipment.of(experiments);
-    List<Ticket> tickets = missing(stage.open(shipment, workspace.threads()), workspace.cache());
+    List<Ticket> tickets = missing(units, workspace.cache());
     if (tickets.isEmpty()) {
       return;
     }
@@ -69,11 +68,11 @@ final class SparkCluster implements Cluster {
   }
 
   /** Experiments of a sweep can share units; those are done once. */
-  private static List<Ticket> missing(Work work, Cache cache) {
+  private static List<Ticket> missing(List<Cache.Key<?>> units, Cache cache) {
     Set<String> seen = new HashSet<>();
     List<Ticket> tickets = new ArrayList<>();
-    for (int position = 0; position < work.count(); position++) {
-      Cache.Key<?> key = work.key(position);
+    for (int position = 0; position < units.size(); position++) {
+      Cache.Key<?> key = units.get(position);
       if (seen.add(key.digest()) && !cache.holds(key)) {
         tickets.add(new Ticket(position, key.digest()));
       }

@@ -33,7 +33,6 @@ import org.retigraph.model.linalg.Dense;
 import org.retigraph.model.metric.MetricLearner;
 import org.retigraph.model.transform.Stride;
 import org.retigraph.model.transform.Units;
-import org.retigraph.pipeline.ReferenceData;
 import org.retigraph.pipeline.features.FeatureFile;
 import org.retigraph.pipeline.features.FeatureSet;
 import org.retigraph.pipeline.features.FeatureSettings;
@@ -46,6 +45,7 @@ import org.retigraph.pipeline.spikes.SpikeFiles;
 import org.retigraph.pipeline.spikes.SpikeSettings;
 import org.retigraph.pipeline.support.Journal;
 import org.retigraph.pipeline.table.TextTable;
+import org.retigraph.testing.ReferenceData;
 
 /** B-GLR on one thread: the case that the author's code was timed on, and growth with size. */
 @BenchmarkMode(Mode.AverageTime)

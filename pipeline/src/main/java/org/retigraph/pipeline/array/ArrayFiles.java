@@ -121,7 +121,8 @@ public final class ArrayFiles {
   private static boolean couldBeData(Variable variable) {
     return variable instanceof Variable.Other other
         ? !other.what().equals("text")
-        : !(variable instanceof Variable.Numbers numbers && Limits.product(numbers.shape()) == 1);
+        : !(variable instanceof Variable.Numbers numbers
+            && SizeLimits.product(numbers.shape()) == 1);
   }
 
   private static List<String> names(List<Variable> variables) {

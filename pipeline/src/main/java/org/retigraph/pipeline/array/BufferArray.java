@@ -9,7 +9,7 @@ record BufferArray(ByteBuffer bytes, NpyHeader header, boolean conventional)
     implements EncodedArray {
   /** Reads just the promised bytes, so a stream that unpacks without end does no harm. */
   static BufferArray unpack(InputStream in, NpyHeader header, Object name) throws IOException {
-    Limits.requireInMemory(header.dataBytes(), name);
+    SizeLimits.requireInMemory(header.dataBytes(), name);
     byte[] bytes = new byte[(int) header.dataBytes()];
     if (in.readNBytes(bytes, 0, bytes.length) < bytes.length || in.read() >= 0) {
       throw Damage.of(name, "its length is not what its header says");

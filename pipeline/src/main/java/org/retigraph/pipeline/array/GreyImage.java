@@ -22,7 +22,7 @@ record GreyImage(FrameSize size, int bits, double[] values) {
       throw Damage.of(
           name, "it claims " + width + " x " + height + " pixels, beyond the limit of 2^26");
     }
-    Limits.requireInMemory(16.0 * width * height, name);
+    SizeLimits.requireInMemory(16.0 * width * height, name);
     BufferedImage image = reader.read(page);
     ColorModel model = image.getColorModel();
     boolean indexed = model instanceof IndexColorModel;

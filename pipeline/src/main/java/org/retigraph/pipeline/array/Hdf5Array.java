@@ -84,8 +84,9 @@ final class Hdf5Array implements EncodedArray {
       throw Damage.of(file, "the values of " + dataset.getPath() + " were never written");
     }
     if (dataset instanceof ChunkedDataset chunked) {
-      Limits.requireStored(header.dataBytes(), size * Limits.MOST_COMPRESSION, file);
-      Limits.requireInMemory(Limits.product(chunked.getChunkDimensions()) * type.getSize(), file);
+      SizeLimits.requireStored(header.dataBytes(), size * SizeLimits.MOST_COMPRESSION, file);
+      SizeLimits.requireInMemory(
+          SizeLimits.product(chunked.getChunkDimensions()) * type.getSize(), file);
       if (dataset.getFillValue() instanceof Number fill && fill.doubleValue() != 0) {
         requireChunks(chunked, new int[header.shape().length], 0);
       }
@@ -93,11 +94,11 @@ final class Hdf5Array implements EncodedArray {
     }
     if (dataset instanceof ContiguousDataset contiguous) {
       long start = contiguous.getDataAddress() + dataset.getHdfFile().getUserBlockSize();
-      Limits.requireStored(header.dataBytes(), start < 0 ? 0 : size - start, file);
+      SizeLimits.requireStored(header.dataBytes(), start < 0 ? 0 : size - start, file);
       return new FileArray(file, start, header, false);
     }
     ByteBuffer compact = ((DatasetBase) dataset).getDataBuffer().slice();
-    Limits.requireStored(header.dataBytes(), compact.remaining(), file);
+    SizeLimits.requireStored(header.dataBytes(), compact.remaining(), file);
     return new BufferArray(compact, header, false);
   }
 

@@ -43,7 +43,7 @@ final class Hdf5File {
 
   static List<Variable> variables(Path file, boolean matlab, String wanted) {
     Hdf5File hdf = new Hdf5File(file, matlab);
-    Limits.requireStored(
+    SizeLimits.requireStored(
         (double) hdf.root.getHdfBackingStorage().getSuperblock().getEndOfFileAddress(),
         hdf.root.size(),
         file);
@@ -89,7 +89,7 @@ final class Hdf5File {
     }
     int[] shape = Hdf5Array.shape(dataset, matlab);
     if (matlab && dataset.getDataType() instanceof Reference) {
-      Limits.requireStored(Limits.product(shape), root.size(), file);
+      SizeLimits.requireStored(SizeLimits.product(shape), root.size(), file);
       long[] addresses = (long[]) dataset.getDataFlat();
       return new Variable.Cells(
           name, shape, item -> Damage.guard(file, () -> item(name, item, addresses[item])));

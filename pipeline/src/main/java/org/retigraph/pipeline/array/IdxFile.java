@@ -45,7 +45,7 @@ final class IdxFile {
         return new FileArray(file, header.length(), header, true);
       }
       try (InputStream in = new GZIPInputStream(stored)) {
-        return BufferArray.unpack(in, header(in, size * Limits.MOST_COMPRESSION, file), file);
+        return BufferArray.unpack(in, header(in, size * SizeLimits.MOST_COMPRESSION, file), file);
       }
     }
   }
@@ -72,7 +72,7 @@ final class IdxFile {
             false,
             shape,
             4 + 4 * shape.length);
-    Limits.requireStored(header.length() + header.dataBytes(), room, file);
+    SizeLimits.requireStored(header.length() + header.dataBytes(), room, file);
     return header;
   }
 }

@@ -67,13 +67,13 @@ final class MatFile {
   }
 
   private Iterable<Entry> read(EntryFilter filter) throws IOException {
-    long room = Files.size(file) * Limits.MOST_COMPRESSION;
+    long room = Files.size(file) * SizeLimits.MOST_COMPRESSION;
     BufferAllocator bounded =
         new BufferAllocator() {
           @Override
           public ByteBuffer allocate(int bytes) {
-            Limits.requireStored(bytes, room, file);
-            Limits.requireInMemory(bytes, file);
+            SizeLimits.requireStored(bytes, room, file);
+            SizeLimits.requireInMemory(bytes, file);
             return ByteBuffer.allocate(bytes);
           }
 
@@ -125,7 +125,7 @@ final class MatFile {
   private int[] shape(Array array) {
     int[] shape = array.getDimensions();
     if (Arrays.stream(shape).anyMatch(length -> length < 0)
-        || (!(array instanceof Sparse) && Limits.product(shape) > Integer.MAX_VALUE)) {
+        || (!(array instanceof Sparse) && SizeLimits.product(shape) > Integer.MAX_VALUE)) {
       throw Damage.of(file, "it holds an array of shape " + NumericArray.text(shape));
     }
     return shape;

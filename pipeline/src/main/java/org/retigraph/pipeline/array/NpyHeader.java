@@ -75,7 +75,7 @@ public record NpyHeader(
             order.group(1).equals("True"),
             lengths(shape.group(1), name),
             8 + lengthBytes + textLength);
-    Limits.requireStored(header.dataBytes() + header.length, size, name);
+    SizeLimits.requireStored(header.dataBytes() + header.length, size, name);
     return header;
   }
 
@@ -90,7 +90,7 @@ public record NpyHeader(
 
   /** The bytes that the elements take; as a double, since a damaged shape can overflow a long. */
   double dataBytes() {
-    return Limits.product(shape) * itemBytes;
+    return SizeLimits.product(shape) * itemBytes;
   }
 
   boolean unsignedBytes() {

@@ -45,7 +45,7 @@ final class NpzFile {
 
   private static NpyHeader header(InputStream in, Path file, ZipEntry entry, String name)
       throws IOException {
-    long room = Math.min(entry.getSize(), Files.size(file) * Limits.MOST_COMPRESSION);
+    long room = Math.min(entry.getSize(), Files.size(file) * SizeLimits.MOST_COMPRESSION);
     return NpyHeader.read(in, room, name);
   }
 

@@ -56,9 +56,9 @@ public interface NumericArray {
    */
   default double[] readAll(Object name) {
     int[] shape = shape();
-    Limits.requireInMemory(Limits.product(shape) * Double.BYTES, name);
+    SizeLimits.requireInMemory(SizeLimits.product(shape) * Double.BYTES, name);
     int slowest = columnMajor() ? shape.length - 1 : 0;
-    return Limits.product(shape) == 0 ? new double[0] : read(slowest, 0, shape[slowest]);
+    return SizeLimits.product(shape) == 0 ? new double[0] : read(slowest, 0, shape[slowest]);
   }
 
   /** The elements of an array that has at most one axis longer than 1. */

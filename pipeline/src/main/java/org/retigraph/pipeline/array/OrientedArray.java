@@ -113,7 +113,7 @@ public final class OrientedArray {
   }
 
   private double rowValues() {
-    return Limits.product(roles.stream().skip(1).mapToInt(this::length).toArray());
+    return SizeLimits.product(roles.stream().skip(1).mapToInt(this::length).toArray());
   }
 
   /**

@@ -28,7 +28,7 @@ record StackArray(int[] lengths, boolean unsignedBytes, IntFunction<double[]> pa
 
   @Override
   public double[] read(int axis, int from, int to) {
-    int size = (int) Limits.product(Arrays.copyOfRange(lengths, 1, lengths.length));
+    int size = (int) SizeLimits.product(Arrays.copyOfRange(lengths, 1, lengths.length));
     return readRuns(
         axis,
         from,

@@ -5,7 +5,7 @@ public final class Colours {
   public static final int INK = 0xff222222;
   public static final int GREY = 0xff888888;
   public static final int FAINT = 0xffe4e4e4;
-  public static final int WHITE = 0xffffffff;
+
   public static final int BLUE = 0xff0072b2;
   public static final int RED = 0xffd55e00;
 

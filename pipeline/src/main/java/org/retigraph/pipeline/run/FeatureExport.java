@@ -31,7 +31,7 @@ public final class FeatureExport {
     Stimulus stimulus = Stimulus.open(experiment, OptionalInt.empty(), resources);
     List<FeatureSource> sources = stimulus.sets().get(0);
     if (stimulus.stills().isEmpty()) {
-      experiment.workspace().cluster().extract(stimulus.experiment());
+      stimulus.extractOnCluster();
       return writer.write(
           sources.stream()
               .map(source -> new FeatureWriter.Part(source.info(), source::stream))

@@ -11,6 +11,7 @@ import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.Inputs;
+import org.retigraph.pipeline.features.Extracted;
 import org.retigraph.pipeline.features.FeatureSet;
 import org.retigraph.pipeline.features.FeatureSource;
 import org.retigraph.pipeline.features.Features;
@@ -93,10 +94,10 @@ public final class Loader {
         .timed(
             "extract",
             () -> {
-              if (!stimulus.sets().stream()
-                  .flatMap(List::stream)
-                  .allMatch(source -> sets.containsKey(source.fingerprint()))) {
-                stimulus.experiment().workspace().cluster().extract(stimulus.experiment());
+              if (!stimulus.extracted().stream()
+                  .map(Extracted::fingerprint)
+                  .allMatch(sets::containsKey)) {
+                stimulus.extractOnCluster();
               }
               return stimulus.sets().stream().map(this::join).toList();
             });

@@ -39,8 +39,9 @@ public final class Pipeline {
     Loader loader = new Loader(experiments.get(0).workspace().resources());
     List<Plan> plans = plan(experiments, loader);
     List<List<Entry>> entries = plans.stream().map(plan -> plan.entries(loader)).toList();
-    experiments.get(0).workspace().cluster().fit(experiments);
-    Iterator<FoldResult> fits = Fitting.run(jobs(plans, loader), loader.resources()).iterator();
+    List<FoldJob> jobs = jobs(plans, loader);
+    experiments.get(0).workspace().cluster().fit(experiments, jobs.stream().map(FoldJob::key));
+    Iterator<FoldResult> fits = Fitting.run(jobs, loader.resources()).iterator();
     return IntStream.range(0, plans.size())
         .mapToObj(k -> score(plans.get(k), entries.get(k), fits, loader.resources()))
         .toList();

@@ -114,6 +114,26 @@ public record Stimulus(
         settled, sets, Optional.of(opened.movie()), stills, inputs.rate().or(opened.movie()::rate));
   }
 
+  /** The sources that come from an extractor, in order. */
+  public List<Extracted> extracted() {
+    return sets.stream()
+        .flatMap(List::stream)
+        .filter(Extracted.class::isInstance)
+        .map(Extracted.class::cast)
+        .toList();
+  }
+
+  /** Has the workspace's cluster, if there is one, put the extracted chunks into the cache. */
+  void extractOnCluster() {
+    experiment
+        .workspace()
+        .cluster()
+        .extract(
+            experiment,
+            extracted().stream()
+                .flatMap(source -> source.extraction().chunks().stream().map(source::key)));
+  }
+
   public int frames() {
     return sets.get(0).get(0).info().frames();
   }

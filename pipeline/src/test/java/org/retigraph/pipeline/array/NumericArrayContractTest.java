@@ -93,7 +93,7 @@ class NumericArrayContractTest {
       Files.write(file, Samples.mutated(original, random));
       try {
         NumericArray array = ArrayFiles.open(source);
-        assertThat(array.readAll(source)).hasSize((int) Limits.product(array.shape()));
+        assertThat(array.readAll(source)).hasSize((int) SizeLimits.product(array.shape()));
       } catch (InputException e) {
         assertThat(e).hasMessageContaining(source.file().toString());
         refused++;

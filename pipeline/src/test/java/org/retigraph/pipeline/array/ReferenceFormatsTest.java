@@ -19,7 +19,6 @@ import org.junit.jupiter.api.io.TempDir;
 import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.FrameSize;
 import org.retigraph.pipeline.Cli;
-import org.retigraph.pipeline.ReferenceData;
 import org.retigraph.pipeline.io.Source;
 import org.retigraph.pipeline.movie.MovieSettings;
 import org.retigraph.pipeline.movie.OpenMovie;
@@ -29,6 +28,7 @@ import org.retigraph.pipeline.spikes.SpikeCounts;
 import org.retigraph.pipeline.spikes.SpikeFiles;
 import org.retigraph.pipeline.spikes.SpikeSettings;
 import org.retigraph.pipeline.support.Journal;
+import org.retigraph.testing.ReferenceData;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 

@@ -24,7 +24,6 @@ import org.retigraph.model.data.Rows;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.pipeline.Cli;
 import org.retigraph.pipeline.Recordings;
-import org.retigraph.pipeline.ReferenceData;
 import org.retigraph.pipeline.array.ArrayFiles;
 import org.retigraph.pipeline.array.NumericArray;
 import org.retigraph.pipeline.experiment.Experiment;
@@ -44,6 +43,7 @@ import org.retigraph.pipeline.spikes.SpikeCounts;
 import org.retigraph.pipeline.spikes.SpikeFiles;
 import org.retigraph.pipeline.spikes.SpikeSettings;
 import org.retigraph.pipeline.support.Journal;
+import org.retigraph.testing.ReferenceData;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 

@@ -7,7 +7,6 @@ import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,6 +19,7 @@ import org.retigraph.pipeline.array.Samples;
 import org.retigraph.pipeline.io.Source;
 import org.retigraph.pipeline.settings.Names;
 import org.retigraph.pipeline.support.Journal;
+import org.retigraph.testing.Programs;
 
 class OpenMovieTest {
   @TempDir Path folder;
@@ -145,13 +145,12 @@ class OpenMovieTest {
 
   @Test
   void aVideoOfVariableRateNeedsFrameTimesForSpikeTimes() throws Exception {
-    Path video = folder.resolve("variable.mkv");
-    String command =
-        "ffmpeg -v error -f lavfi -i testsrc=size=32x32:rate=25 -vf setpts=N*N*2 -frames:v 12"
-            + " -fps_mode passthrough -c:v ffv1";
-    List<String> words =
-        Stream.concat(Arrays.stream(command.split(" ")), Stream.of(video.toString())).toList();
-    assertThat(new ProcessBuilder(words).inheritIO().start().waitFor()).isZero();
+    Path video =
+        Programs.ffmpeg(
+            folder,
+            "-f lavfi -i testsrc=size=32x32:rate=25 -vf setpts=N*N*2 -frames:v 12 -fps_mode"
+                + " passthrough -c:v ffv1",
+            "variable.mkv");
     Path spikes = Files.writeString(folder.resolve("spikes.csv"), "cell,time_s\n1,0.1\n");
     assertThat(Cli.run("inspect", video).succeeded().out())
         .contains("12 frames of 32 x 32", "variable rate");

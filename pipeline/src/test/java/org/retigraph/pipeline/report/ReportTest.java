@@ -2,9 +2,7 @@ package org.retigraph.pipeline.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -12,7 +10,6 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -39,6 +36,7 @@ import org.retigraph.pipeline.simulate.Simulation;
 import org.retigraph.pipeline.simulate.SimulationSettings;
 import org.retigraph.pipeline.spikes.SpikeCounts;
 import org.retigraph.pipeline.study.Run;
+import org.retigraph.testing.Programs;
 
 class ReportTest {
   private static final String ODD_NAME = "=<img src=x onerror=alert(1)>&\"";
@@ -47,16 +45,11 @@ class ReportTest {
 
   /** Opens a page with the network unreachable, and returns its final markup and its console. */
   private String browse(Path page) throws Exception {
-    Optional<Path> browser =
-        Arrays.stream(System.getenv("PATH").split(File.pathSeparator))
-            .map(dir -> Path.of(dir, "chromium"))
-            .filter(Files::isExecutable)
-            .findFirst();
-    assumeTrue(browser.isPresent(), "skipped: chromium is not installed");
+
     List<String> command =
         new ArrayList<>(
             List.of(
-                browser.get().toString(),
+                Programs.find("chromium").toString(),
                 "--headless",
                 "--disable-gpu",
                 "--disable-quic",

@@ -4,8 +4,8 @@ import java.util.stream.IntStream;
 import org.retigraph.extractors.FrameRate;
 
 /** Whether frames keep to a constant rate. */
-final class Timing {
-  private Timing() {}
+final class SteadyRate {
+  private SteadyRate() {}
 
   /** Times and the container's clock tick are in seconds. */
   static boolean keeps(FrameRate rate, double[] times, double tick) {

@@ -1,14 +1,14 @@
-package org.retigraph.extractors.common;
+package org.retigraph.extractors.image;
 
 import java.util.Arrays;
 import org.retigraph.extractors.Frame;
 
 /**
- * Weighted sums of rows. Each loop reads separate arrays at one index, which is the only form that
- * Java 17 turns into vector instructions.
+ * Images as one array for each row, and sums of such rows. Each loop reads separate arrays at one
+ * index, which is the only form that Java 17 turns into vector instructions.
  */
-public final class Rows {
-  private Rows() {}
+public final class Scanlines {
+  private Scanlines() {}
 
   /**
    * Sets {@code sum} to the sum of {@code weights[k] * rows[first + k]}. There must be at least one
@@ -65,9 +65,12 @@ public final class Rows {
 
   /** A copy of a frame's pixels, as (row, column). */
   public static float[][] of(Frame frame) {
-    float[][] rows = new float[frame.height()][];
-    Arrays.setAll(
-        rows, y -> Arrays.copyOfRange(frame.pixels(), y * frame.width(), (y + 1) * frame.width()));
+    return of(frame.pixels(), frame.width());
+  }
+
+  static float[][] of(float[] pixels, int width) {
+    float[][] rows = new float[pixels.length / width][];
+    Arrays.setAll(rows, y -> Arrays.copyOfRange(pixels, y * width, (y + 1) * width));
     return rows;
   }
 }

@@ -15,18 +15,18 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.retigraph.extractors.InputException;
-import org.retigraph.extractors.common.Limits;
+import org.retigraph.extractors.Limits;
 import org.retigraph.extractors.torch.Torch;
 
 /** A loaded TorchScript file. It belongs to the thread that loaded it. */
-final class Network implements AutoCloseable {
+final class ScriptModule implements AutoCloseable {
   /** One tensor that the network returned, with its last index fastest. */
   record Output(long[] shape, float[] values) {}
 
   private final Path file;
   private final Model model = Torch.newModel();
 
-  Network(Path file) {
+  ScriptModule(Path file) {
     this.file = file;
     try {
       // mapLocation brings a network that was saved on a GPU to the CPU.
@@ -52,9 +52,11 @@ final class Network implements AutoCloseable {
             results.stream().mapToLong(NDArray::size).sum(),
             "Pool inside the network, or lower torchscript.width and torchscript.height.");
         results.attach(manager);
-        return results.stream().map(Network::copy).toList();
+        return results.stream().map(ScriptModule::copy).toList();
       }
     } catch (EngineException | UnsupportedOperationException | IllegalArgumentException e) {
+      // DJL throws the second for results other than tensors, such as a plain number.
+
       throw new InputException(
           file
               + " failed on an input of shape "
@@ -70,7 +72,7 @@ final class Network implements AutoCloseable {
   private static Output copy(NDArray result) {
     // DJL wraps text in an array without a native tensor, and converting that crashes the process.
     if (result.getDataType() == DataType.STRING) {
-      throw new UnsupportedOperationException("it returned text");
+      throw new IllegalArgumentException("it returned text");
     }
     return new Output(
         result.getShape().getShape(), result.toType(DataType.FLOAT32, false).toFloatArray());

@@ -16,12 +16,12 @@ import org.retigraph.model.Model;
 import org.retigraph.model.linalg.Dense;
 
 /**
- * Trains a {@link Network} by Adam on the weighted cross-entropy.
+ * Trains a {@link Perceptron} by Adam on the weighted cross-entropy.
  *
  * <p>It goes below DJL's own trainer, whose random seed is global and whose gradient collector
  * admits one thread at a time.
  */
-final class NetworkRun implements StagedFits.Run {
+final class PerceptronRun implements StagedFits.Run {
   /** A step moves each weight by about this share of its first size. */
   private static final double RATE = 0.03;
 
@@ -44,7 +44,8 @@ final class NetworkRun implements StagedFits.Run {
   private int steps;
 
   /** Takes ownership of the manager. */
-  NetworkRun(NDManager manager, Batches batches, int units, double decay, SplittableRandom random) {
+  PerceptronRun(
+      NDManager manager, Batches batches, int units, double decay, SplittableRandom random) {
     this.manager = manager;
     this.batches = batches;
     int width = batches.origin().length;
@@ -81,7 +82,7 @@ final class NetworkRun implements StagedFits.Run {
     }
     double[] weights = hidden.values();
     int width = batches.origin().length;
-    return new Network(
+    return new Perceptron(
         batches.origin(),
         Dense.scaleRows(
             DMatrixRMaj.wrap(weights.length / width, width, weights), unit -> batches.scale()),

@@ -6,13 +6,13 @@ import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.cache.Resources;
 
 /** The sizes past which a file is refused, before anything is allocated for it. */
-final class Limits {
+final class SizeLimits {
   /** Deflate, which MAT, HDF5, zip and gzip files use, cannot shrink data by more than 1032. */
   static final int MOST_COMPRESSION = 1100;
 
   private static final long MOST_BYTES_IN_MEMORY = Integer.MAX_VALUE - 8;
 
-  private Limits() {}
+  private SizeLimits() {}
 
   static double product(int[] shape) {
     return Arrays.stream(shape).asDoubleStream().reduce(1, (a, b) -> a * b);

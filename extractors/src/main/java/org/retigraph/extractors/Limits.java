@@ -1,7 +1,4 @@
-package org.retigraph.extractors.common;
-
-import org.retigraph.extractors.FrameSize;
-import org.retigraph.extractors.InputException;
+package org.retigraph.extractors;
 
 /** The refusals that extractors share. */
 public final class Limits {

@@ -1,4 +1,4 @@
-package org.retigraph.extractors.common;
+package org.retigraph.extractors.image;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -13,7 +13,7 @@ import org.retigraph.extractors.Frame;
 import org.retigraph.extractors.FrameSize;
 import org.retigraph.extractors.TestMovies;
 
-class BandMatrixTest {
+class LineFilterTest {
   /** Rows with a run of random weights, of any length and in any place. */
   private static double[][] randomBands(int inputs, int outputs, SplittableRandom random) {
     double[][] full = new double[outputs][inputs];
@@ -25,12 +25,12 @@ class BandMatrixTest {
     return full;
   }
 
-  private static BandMatrix of(double[][] full) {
-    return new BandMatrix(full[0].length, full.length, output -> full[output]);
+  private static LineFilter of(double[][] full) {
+    return LineFilter.ofRows(full[0].length, full.length, output -> full[output]);
   }
 
   @Property
-  void planeMapEqualsTheFullDoubleSum(
+  void aSeparableFilterEqualsTheFullDoubleSum(
       @ForAll @IntRange(min = 1, max = 21) int width,
       @ForAll @IntRange(min = 1, max = 14) int height,
       @ForAll long seed) {
@@ -38,7 +38,7 @@ class BandMatrixTest {
     double[][] across = randomBands(width, 5, random);
     double[][] down = randomBands(height, 4, random);
     Frame frame = TestMovies.blobs(new FrameSize(width, height), 1, seed).get(0);
-    PlaneMap map = new PlaneMap(of(across), of(down));
+    ImageFilter map = new ImageFilter(of(across), of(down));
     float[] fast = map.standardised(frame, 3, 255);
     for (int i = 0; i < fast.length; i++) {
       double sum = 0;
@@ -53,8 +53,8 @@ class BandMatrixTest {
   @Property
   void composingEqualsApplyingInTurn(@ForAll long seed) {
     SplittableRandom random = new SplittableRandom(seed);
-    BandMatrix first = of(randomBands(11, 8, random));
-    BandMatrix second = of(randomBands(8, 5, random));
+    LineFilter first = of(randomBands(11, 8, random));
+    LineFilter second = of(randomBands(8, 5, random));
     for (int output = 0; output < 5; output++) {
       assertThat(first.then(second).at(output, Math::sin))
           .isCloseTo(second.at(output, i -> first.at(i, Math::sin)), within(1e-5));
@@ -64,10 +64,10 @@ class BandMatrixTest {
   @Test
   void enlargingBlendsTwoSamplesAndShrinkingWidensTheTriangle() {
     float[] enlarged = new float[4];
-    BandMatrix.resize(2, 4, 0, 4).apply(new float[] {0, 8}, enlarged);
+    LineFilter.resize(2, 4, 0, 4).apply(new float[] {0, 8}, enlarged);
     assertThat(enlarged).containsExactly(0, 2, 6, 8);
     float[] shrunk = new float[2];
-    BandMatrix.resize(4, 2, 0, 2).apply(new float[] {0, 0, 7, 0}, shrunk);
+    LineFilter.resize(4, 2, 0, 2).apply(new float[] {0, 0, 7, 0}, shrunk);
     assertThat(shrunk).containsExactly(new float[] {1, 3}, within(1e-6f));
   }
 }

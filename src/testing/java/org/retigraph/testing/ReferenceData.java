@@ -1,4 +1,4 @@
-package org.retigraph.pipeline;
+package org.retigraph.testing;
 
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 

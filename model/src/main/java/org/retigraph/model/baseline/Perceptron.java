@@ -12,11 +12,12 @@ import org.retigraph.model.linalg.Dense;
  *
  * @param hidden a row of weights on {@code f - origin} for each unit
  */
-record Network(double[] origin, DMatrixRMaj hidden, double[] biases, double[] output, double offset)
+record Perceptron(
+    double[] origin, DMatrixRMaj hidden, double[] biases, double[] output, double offset)
     implements Model {
-  static Network restore(State state) {
+  static Perceptron restore(State state) {
     DMatrixRMaj hidden = Restored.finite(state).matrix("hidden");
-    return new Network(
+    return new Perceptron(
         state.vector("origin", hidden.numCols),
         hidden,
         state.vector("biases", hidden.numRows),
