@@ -38,7 +38,7 @@ final class HiddenLayer {
     this.shape = shape;
     next = shape.next();
     energies = new Energies(shape);
-    blur = Taps.gaussian(1 / (Math.sqrt(3) * Math.pow(0.7, shape.layer())));
+    blur = Shape.blurAfter(shape.layer());
     wideLines = new Lines(shape.width(), next.channels());
     thinLines = new Lines(next.width(), next.channels());
     paths = new float[Shape.PATHS][shape.rowLength()];

@@ -1,5 +1,6 @@
 package org.retigraph.extractors.soenet;
 
+import java.util.stream.IntStream;
 import org.retigraph.extractors.FrameSize;
 
 /** The size of the volume that enters a layer. Layers count from 1. */
@@ -23,6 +24,11 @@ record Shape(int layer, int frames, int height, int width, int channels) {
         layer == 1 ? PATHS : 2 * channels);
   }
 
+  /** The blur between a layer and the next, on all three axes. */
+  static Taps blurAfter(int layer) {
+    return Taps.gaussian(1 / (Math.sqrt(3) * Math.pow(0.7, layer)));
+  }
+
   /** The next layer gets one sample in this many, on all three axes. */
   int step() {
     return Math.max(1, layer - 1);
@@ -43,7 +49,9 @@ record Shape(int layer, int frames, int height, int width, int channels) {
    * feel the zeros beyond the window, through any of the filters and blurs on the way.
    */
   boolean carriesOver(int t) {
-    int reach = (2 * layer - 1) * Taps.REACH;
+    int reach =
+        layer * Taps.REACH
+            + IntStream.range(1, layer).map(earlier -> blurAfter(earlier).reach()).sum();
     return t >= reach && t + 1 + reach < frames;
   }
 }

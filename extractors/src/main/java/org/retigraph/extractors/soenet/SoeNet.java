@@ -22,7 +22,7 @@ import org.retigraph.extractors.image.Scanlines;
  * (sign, direction, input channel, row, column).
  *
  * <p>Every filter sees zeros beyond the window, so only frames far from both ends are shared with
- * the next window: 29 of 30 in layer 1, 5 of 30 in layer 2, and none after that.
+ * the next window: 29 of 30 in layer 1, 9 of 30 in layer 2, and none after that.
  */
 final class SoeNet implements Extractor {
   /** Voxels times channels that a thread filters in some seconds. */

@@ -23,6 +23,11 @@ public final class SoeNetProvider implements ExtractorProvider<SoeNetSettings> {
   }
 
   @Override
+  public int version() {
+    return 2;
+  }
+
+  @Override
   public Extractor create(SoeNetSettings settings, FrameSize size) {
     Limits.requireSides(name(), size, Taps.LENGTH);
     return new SoeNet(settings, size);

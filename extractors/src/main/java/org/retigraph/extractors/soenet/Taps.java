@@ -13,16 +13,30 @@ final class Taps {
   static final int REACH = 6;
   static final int LENGTH = 2 * REACH + 1;
 
+  /** Beside a filter's largest tap, one this small is lost in single precision. */
+  private static final double NEGLIGIBLE = 1e-8;
+
   /** The taps at 0 to 6. */
   private final float[] half = new float[REACH + 1];
 
   private final boolean odd;
+  private final int reach;
 
   private Taps(IntToDoubleFunction tap, boolean odd) {
     this.odd = odd;
-    for (int k = 0; k <= REACH; k++) {
+    reach =
+        IntStream.rangeClosed(0, REACH)
+            .filter(k -> Math.abs(tap.applyAsDouble(k)) >= NEGLIGIBLE)
+            .max()
+            .orElseThrow();
+    for (int k = 0; k <= reach; k++) {
       half[k] = (float) tap.applyAsDouble(k);
     }
+  }
+
+  /** The farthest tap that is not zero. */
+  int reach() {
+    return reach;
   }
 
   /** The derivative of exp(-u^2) of an order from 0 to 3, sampled at u = k / 2. */
