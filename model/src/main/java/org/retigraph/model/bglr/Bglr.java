@@ -99,8 +99,11 @@ public record Bglr(BglrSettings settings, Optional<Integer> degree, boolean aver
             .map(edges -> EdgeCosts.on(edges, examples))
             .orElseGet(() -> EdgeCosts.automatic(examples, degree, random));
     boolean whitens = grid().stream().anyMatch(candidate -> candidate.whitening() > 0);
-    Span span = whitens ? Span.principal(examples.vectors()) : new Span(examples.vectors());
-    PackedVectors features = new PackedVectors(span.coordinates());
+    Span plain = Span.of(examples.vectors());
+    Span.Packed packed = whitens ? plain.packPrincipal() : plain.pack();
+    Span span = packed.span();
+    PackedVectors features = packed.coordinates();
+    double[] variances = features.variances();
     Map<Double, Path> paths = new HashMap<>();
     return new Solutions() {
       @Override
@@ -114,7 +117,7 @@ public record Bglr(BglrSettings settings, Optional<Integer> degree, boolean aver
         Path path =
             paths.computeIfAbsent(
                 candidate.whitening(),
-                whitening -> path(features, whitening, costs, effort, random));
+                whitening -> path(features, variances, whitening, costs, effort, random));
         double mu = settings.fixedMu().orElseGet(() -> path.unit() * candidate.fraction());
         if (settings.descendsAsTheThesis()) {
           return ThesisDescent.solve(
@@ -159,11 +162,11 @@ public record Bglr(BglrSettings settings, Optional<Integer> degree, boolean aver
 
   private Path path(
       PackedVectors features,
+      double[] variances,
       double whitening,
       WeightedEdges costs,
       Trainer.Effort effort,
       SplittableRandom random) {
-    double[] variances = features.variances();
     double total = Math.max(Double.MIN_NORMAL, Arrays.stream(variances).sum());
     GlrObjective objective =
         new GlrObjective(

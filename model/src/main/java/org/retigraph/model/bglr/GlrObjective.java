@@ -4,7 +4,9 @@ import java.util.SplittableRandom;
 import java.util.function.UnaryOperator;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
+import org.retigraph.model.graph.EdgeScatter;
 import org.retigraph.model.graph.WeightedEdges;
+import org.retigraph.model.linalg.Decay;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.model.linalg.Lbfgs;
 import org.retigraph.model.linalg.PackedVectors;
@@ -42,9 +44,10 @@ record GlrObjective(PackedVectors features, double[] scales, WeightedEdges costs
 
   /** Each edge's c exp(-d). */
   WeightedEdges terms(double[] distances) {
-    double[] terms = new double[distances.length];
+    double[] terms = Decay.of(distances.clone());
+    double[] weights = costs.weights();
     for (int e = 0; e < terms.length; e++) {
-      terms[e] = costs.weights()[e] * Math.exp(-distances[e]);
+      terms[e] *= weights[e];
     }
     return new WeightedEdges(costs.edges(), terms);
   }
@@ -88,17 +91,7 @@ record GlrObjective(PackedVectors features, double[] scales, WeightedEdges costs
 
   /** H = F' L F; dE/dM is mu I - H, so at the optimum no eigenvalue of H exceeds mu. */
   SymmetricOperator scatter(WeightedEdges terms) {
-    return new SymmetricOperator() {
-      @Override
-      public int size() {
-        return features.width();
-      }
-
-      @Override
-      public DMatrixRMaj apply(DMatrixRMaj rows) {
-        return combine(terms.laplacianTimes(project(rows)));
-      }
-    };
+    return new EdgeScatter(features, scales, terms);
   }
 
   /** The mu from which on M = 0 is optimal, closely enough to serve as a unit. */

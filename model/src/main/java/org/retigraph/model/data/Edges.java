@@ -38,6 +38,21 @@ public record Edges(int[] from, int[] to) {
     return new Edges(Rows.pick(place, kept.from), Rows.pick(place, kept.to));
   }
 
+  /** For each node, the numbers of the edges that end at it. */
+  public int[][] incident(int nodeCount) {
+    int[] left = new int[nodeCount];
+    for (int e = 0; e < count(); e++) {
+      left[from[e]]++;
+      left[to[e]]++;
+    }
+    int[][] incident = Arrays.stream(left).mapToObj(int[]::new).toArray(int[][]::new);
+    for (int e = 0; e < count(); e++) {
+      incident[from[e]][--left[from[e]]] = e;
+      incident[to[e]][--left[to[e]]] = e;
+    }
+    return incident;
+  }
+
   /** Collects edges. */
   public static final class Builder {
     private final LongStream.Builder pairs = LongStream.builder();

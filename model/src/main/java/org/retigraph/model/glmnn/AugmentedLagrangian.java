@@ -2,6 +2,7 @@ package org.retigraph.model.glmnn;
 
 import java.util.Arrays;
 import org.ejml.data.DMatrixRMaj;
+import org.retigraph.model.graph.EdgeScatter;
 import org.retigraph.model.graph.WeightedEdges;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.model.linalg.Lbfgs;
@@ -91,17 +92,6 @@ final class AugmentedLagrangian {
 
   /** H(u) in whitened coordinates, to single precision. */
   SymmetricOperator push(double[] u) {
-    WeightedEdges weights = problem.triplets().push(u);
-    return new SymmetricOperator() {
-      @Override
-      public int size() {
-        return scales.length;
-      }
-
-      @Override
-      public DMatrixRMaj apply(DMatrixRMaj rows) {
-        return onAxes(alongAxes.combine(weights.laplacianTimes(alongAxes.project(onAxes(rows)))));
-      }
-    };
+    return new EdgeScatter(alongAxes, scales, problem.triplets().push(u));
   }
 }

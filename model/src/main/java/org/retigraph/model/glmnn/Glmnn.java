@@ -66,7 +66,7 @@ public record Glmnn(Method method, GlmnnSettings settings, Optional<Integer> deg
       return solutions(
           problem, white -> new GdpaSolver(problem, white, effort, settings), DMatrixRMaj::copy);
     }
-    Span span = new Span(vectors);
+    Span span = Span.of(vectors);
     MarginProblem problem = problem(span.coordinates(), triplets);
     return solutions(
         problem,

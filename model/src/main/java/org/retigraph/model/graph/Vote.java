@@ -1,6 +1,8 @@
 package org.retigraph.model.graph;
 
 import org.retigraph.model.data.ClassWeights;
+import org.retigraph.model.linalg.Decay;
+import org.retigraph.model.linalg.Dense;
 
 /**
  * What the training nodes say about one validation node.
@@ -9,8 +11,6 @@ import org.retigraph.model.data.ClassWeights;
  * @param logWeight the logarithm of its edges' total weight, which itself may underflow
  */
 public record Vote(double score, double logWeight) {
-  /** A neighbour this much farther than the nearest changes nothing that a double can hold. */
-  private static final double NEGLIGIBLE = 50;
 
   /** Weighs each neighbour by {@code exp(-distance)}. */
   public static Vote of(double[] distances, ClassWeights weights) {
@@ -20,16 +20,13 @@ public record Vote(double score, double logWeight) {
         nearest = distance;
       }
     }
-    double firing = 0;
-    double silent = 0;
+    double[] nearness = new double[distances.length];
     for (int j = 0; j < distances.length; j++) {
-      double excess = distances[j] - nearest;
-      if (excess < NEGLIGIBLE) {
-        double weight = Math.exp(-excess);
-        firing += weight * weights.firing()[j];
-        silent += weight * weights.silent()[j];
-      }
+      nearness[j] = distances[j] - nearest;
     }
+    Decay.of(nearness);
+    double firing = Dense.dot(nearness, weights.firing());
+    double silent = Dense.dot(nearness, weights.silent());
     return new Vote(ClassWeights.contrast(firing, silent), Math.log(firing + silent) - nearest);
   }
 }

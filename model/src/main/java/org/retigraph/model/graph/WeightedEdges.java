@@ -41,21 +41,60 @@ public record WeightedEdges(Edges edges, double[] weights) {
 
   /** L Z without building L, for solvers whose weights change at every step. */
   public DMatrixRMaj laplacianTimes(DMatrixRMaj z) {
-    int width = z.numCols;
-    double[] in = z.data;
-    DMatrixRMaj product = new DMatrixRMaj(z.numRows, width);
-    double[] out = product.data;
-    for (int e = 0; e < weights.length; e++) {
-      int i = edges.from()[e] * width;
-      int j = edges.to()[e] * width;
-      double weight = weights[e];
-      for (int k = 0; k < width; k++) {
-        double pull = weight * (in[i + k] - in[j + k]);
-        out[i + k] += pull;
-        out[j + k] -= pull;
+    DMatrixRMaj product = new DMatrixRMaj(z.numRows, z.numCols);
+    double[] in = new double[4 * z.numRows];
+    double[] out = new double[in.length];
+    // Four columns at a time stay in registers, where a loop over few columns is mostly overhead.
+    for (int first = 0; first < z.numCols; first += 4) {
+      int columns = Math.min(4, z.numCols - first);
+      for (int i = 0; i < z.numRows; i++) {
+        System.arraycopy(z.data, i * z.numCols + first, in, 4 * i, columns);
+      }
+      Arrays.fill(out, 0);
+      addLaplacianOfFour(in, out);
+      for (int i = 0; i < z.numRows; i++) {
+        System.arraycopy(out, 4 * i, product.data, i * z.numCols + first, columns);
       }
     }
     return product;
+  }
+
+  /** Edges that follow each other from one node, as they mostly do, read and write it only once. */
+  private void addLaplacianOfFour(double[] in, double[] out) {
+    int[] from = edges.from();
+    int[] to = edges.to();
+    for (int e = 0; e < weights.length; ) {
+      int node = from[e];
+      int i = 4 * node;
+      double a = in[i];
+      double b = in[i + 1];
+      double c = in[i + 2];
+      double d = in[i + 3];
+      double sumA = 0;
+      double sumB = 0;
+      double sumC = 0;
+      double sumD = 0;
+      do {
+        int j = 4 * to[e];
+        double pullA = weights[e] * (a - in[j]);
+        double pullB = weights[e] * (b - in[j + 1]);
+        double pullC = weights[e] * (c - in[j + 2]);
+        double pullD = weights[e] * (d - in[j + 3]);
+        out[j] -= pullA;
+        out[j + 1] -= pullB;
+        out[j + 2] -= pullC;
+        out[j + 3] -= pullD;
+        sumA += pullA;
+        sumB += pullB;
+        sumC += pullC;
+        sumD += pullD;
+        e++;
+      } while (e < weights.length && from[e] == node);
+      out[i] += sumA;
+      out[i + 1] += sumB;
+      out[i + 2] += sumC;
+      out[i + 3] += sumD;
+    }
   }
 
   /** The x that minimises {@code sum trust_i (x_i - values_i)^2 + strength x' L x}. */

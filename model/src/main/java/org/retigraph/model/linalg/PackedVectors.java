@@ -1,7 +1,10 @@
 package org.retigraph.model.linalg;
 
+import java.nio.FloatBuffer;
 import java.util.Arrays;
 import java.util.function.BiConsumer;
+import java.util.function.ObjIntConsumer;
+import java.util.stream.IntStream;
 import org.bytedeco.javacpp.FloatPointer;
 import org.ejml.data.DMatrixRMaj;
 import org.retigraph.model.data.Vectors;
@@ -17,31 +20,70 @@ public final class PackedVectors implements AutoCloseable {
    */
   private static final long SMALL_PRODUCT = 1_000_000;
 
+  /** Rows to a product that is not limited by memory traffic. */
+  private static final int LARGE_BLOCK = 512;
+
   private final int count;
   private final int width;
   private final FloatPointer values;
-  private final double[] variances;
+
+  /** The same memory as Java reads it. A buffer holds under 2 GiB, so there may be several. */
+  private final FloatBuffer[] views;
+
+  private final int rowsInView;
 
   public PackedVectors(Vectors centred) {
     count = centred.count();
     width = centred.width();
     values = new FloatPointer((long) count * width);
-    double[] sums = new double[width];
     centred.forEachBlock(
-        (block, first) -> {
-          values.position((long) first * width).put(narrow(block));
-          for (int row = 0; row < block.numRows; row++) {
-            for (int c = 0; c < width; c++) {
-              sums[c] += block.data[row * width + c] * block.data[row * width + c];
-            }
-          }
-        });
-    variances = Arrays.stream(sums).map(sum -> sum / count).toArray();
+        (block, first) -> values.position((long) first * width).put(narrow(block)));
+    rowsInView = (1 << 28) / Math.max(1, width);
+    views =
+        IntStream.iterate(0, first -> first < count, first -> first + rowsInView)
+            .mapToObj(
+                first ->
+                    new FloatPointer(values)
+                        .position((long) first * width)
+                        .limit((long) Math.min(count, first + rowsInView) * width)
+                        .asBuffer()
+                        .slice())
+            .toArray(FloatBuffer[]::new);
+  }
+
+  /** Replaces each vector by its products with the rows of a square matrix. */
+  void rotate(DMatrixRMaj axes) {
+    try (FloatPointer rotation = new FloatPointer(narrow(axes));
+        FloatPointer block = new FloatPointer((long) LARGE_BLOCK * width)) {
+      forEachBlock(
+          LARGE_BLOCK,
+          (first, rows) -> {
+            Blas.product(rows, width, width, values, false, rotation, true, 0, block);
+            values.put(block.limit((long) rows * width));
+          });
+    }
+  }
+
+  /** Copies one vector. */
+  public void read(int row, float[] vector) {
+    views[row / rowsInView].get(row % rowsInView * width, vector);
+  }
+
+  public int count() {
+    return count;
   }
 
   /** Each column's mean square. */
   public double[] variances() {
-    return variances.clone();
+    double[] sums = new double[width];
+    float[] vector = new float[width];
+    for (int row = 0; row < count; row++) {
+      read(row, vector);
+      for (int c = 0; c < width; c++) {
+        sums[c] += (double) vector[c] * vector[c];
+      }
+    }
+    return Arrays.stream(sums).map(sum -> sum / count).toArray();
   }
 
   public int width() {
@@ -57,7 +99,7 @@ public final class PackedVectors implements AutoCloseable {
         rank,
         (in, out) ->
             forEachBlock(
-                rank,
+                smallBlock(rank),
                 (first, rows) ->
                     Blas.product(
                         rows,
@@ -80,7 +122,7 @@ public final class PackedVectors implements AutoCloseable {
         width,
         (in, out) ->
             forEachBlock(
-                rank,
+                smallBlock(rank),
                 (first, rows) ->
                     Blas.product(
                         rank,
@@ -94,10 +136,45 @@ public final class PackedVectors implements AutoCloseable {
                         out)));
   }
 
-  /** Points {@code values} at each block of rows in turn. */
-  private void forEachBlock(int rank, BiConsumer<Integer, Integer> firstAndRows) {
+  /**
+   * Y' F for a Y of F's size that is never held whole.
+   *
+   * @param rowOfY is given an array of zeros and a row's number, and fills in that row
+   */
+  public DMatrixRMaj combineRows(ObjIntConsumer<float[]> rowOfY) {
+    float[] row = new float[width];
+    try (FloatPointer block = new FloatPointer((long) LARGE_BLOCK * width);
+        FloatPointer sum = new FloatPointer((long) width * width)) {
+      forEachBlock(
+          LARGE_BLOCK,
+          (first, rows) -> {
+            for (int i = 0; i < rows; i++) {
+              Arrays.fill(row, 0);
+              rowOfY.accept(row, first + i);
+              block.position((long) i * width).put(row);
+            }
+            Blas.product(
+                width,
+                width,
+                rows,
+                block.position(0),
+                true,
+                values,
+                false,
+                first == 0 ? 0 : 1,
+                sum);
+          });
+      return widen(sum, width, width);
+    }
+  }
+
+  private int smallBlock(int rank) {
     long small = SMALL_PRODUCT / ((long) rank * width);
-    int step = small >= 8 ? (int) Math.min(64, small) : count;
+    return small >= 8 ? (int) Math.min(64, small) : count;
+  }
+
+  /** Points {@code values} at each block of rows in turn. */
+  private void forEachBlock(int step, BiConsumer<Integer, Integer> firstAndRows) {
     for (int first = 0; first < count; first += step) {
       values.position((long) first * width);
       firstAndRows.accept(first, Math.min(step, count - first));
@@ -106,16 +183,20 @@ public final class PackedVectors implements AutoCloseable {
 
   private static DMatrixRMaj product(
       DMatrixRMaj factor, int rows, int columns, BiConsumer<FloatPointer, FloatPointer> multiply) {
-    DMatrixRMaj result = new DMatrixRMaj(rows, columns);
-    if (result.getNumElements() == 0) {
-      return result;
+    if (rows == 0 || columns == 0) {
+      return new DMatrixRMaj(rows, columns);
     }
-    float[] narrow = new float[result.getNumElements()];
     try (FloatPointer in = new FloatPointer(narrow(factor));
-        FloatPointer out = new FloatPointer(narrow.length)) {
+        FloatPointer out = new FloatPointer((long) rows * columns)) {
       multiply.accept(in, out);
-      out.position(0).get(narrow);
+      return widen(out, rows, columns);
     }
+  }
+
+  private static DMatrixRMaj widen(FloatPointer matrix, int rows, int columns) {
+    DMatrixRMaj result = new DMatrixRMaj(rows, columns);
+    float[] narrow = new float[result.getNumElements()];
+    matrix.position(0).get(narrow);
     for (int i = 0; i < narrow.length; i++) {
       result.data[i] = narrow[i];
     }

@@ -18,46 +18,48 @@ public final class Span {
   private final Vectors coordinates;
   private final Optional<DMatrixRMaj> basis;
 
+  private Span(Vectors coordinates, Optional<DMatrixRMaj> basis) {
+    this.coordinates = coordinates;
+    this.basis = basis;
+  }
+
   /** Keeps the features as the coordinates unless they outnumber the vectors. */
-  public Span(Vectors vectors) {
-    this(vectors, false);
-  }
-
-  /** Takes the principal axes as the coordinates. */
-  public static Span principal(Vectors vectors) {
-    return new Span(vectors, true);
-  }
-
-  private Span(Vectors vectors, boolean rotate) {
+  public static Span of(Vectors vectors) {
     Vectors centred = Moments.centred(vectors, Moments.of(vectors).mean());
-    if (vectors.width() > vectors.count()) {
-      // With F F' = U S U', the axes are S^-1/2 U' F and the coordinates U S^1/2.
-      DMatrixRMaj matrix = centred.toMatrix();
-      Eigen gram = Blas.eigen(Blas.gram(matrix, false)).above(PrincipalAxes.NOISE);
-      // Identical vectors span nothing; one zero coordinate spares the learners a special case.
-      boolean flat = gram.values().length == 0;
-      basis =
-          Optional.of(
-              flat
-                  ? new DMatrixRMaj(1, vectors.width())
-                  : Blas.times(gram.scaled(value -> 1 / Math.sqrt(value)), matrix));
-      coordinates =
-          Vectors.of(
-              flat
-                  ? new DMatrixRMaj(vectors.count(), 1)
-                  : CommonOps_DDRM.transpose(gram.scaled(Math::sqrt), null));
-    } else {
-      basis =
-          Optional.of(centred)
-              .filter(unused -> rotate)
-              .map(
-                  all ->
-                      Blas.eigen(
-                              Dense.scatter(
-                                  all.select(Rows.thinned(Rows.all(all.count()), MOST_SAMPLED))))
-                          .vectors());
-      coordinates = basis.map(axes -> Dense.project(centred, axes)).orElse(centred);
+    if (vectors.width() <= vectors.count()) {
+      return new Span(centred, Optional.empty());
     }
+    // With F F' = U S U', the axes are S^-1/2 U' F and the coordinates U S^1/2.
+    DMatrixRMaj matrix = centred.toMatrix();
+    Eigen gram = Blas.eigen(Blas.gram(matrix, false)).above(PrincipalAxes.NOISE);
+    if (gram.values().length == 0) {
+      // Identical vectors span nothing; one zero coordinate spares the learners a special case.
+      return new Span(
+          Vectors.of(new DMatrixRMaj(vectors.count(), 1)),
+          Optional.of(new DMatrixRMaj(1, vectors.width())));
+    }
+    return new Span(
+        Vectors.of(CommonOps_DDRM.transpose(gram.scaled(Math::sqrt), null)),
+        Optional.of(Blas.times(gram.scaled(value -> 1 / Math.sqrt(value)), matrix)));
+  }
+
+  /** A span, and its coordinates packed for a solver. The caller closes those. */
+  public record Packed(Span span, PackedVectors coordinates) {}
+
+  public Packed pack() {
+    return new Packed(this, new PackedVectors(coordinates));
+  }
+
+  /** As {@link #pack()}, with the principal axes as the coordinates. */
+  public Packed packPrincipal() {
+    if (basis.isPresent()) {
+      return pack();
+    }
+    Vectors sample = coordinates.select(Rows.thinned(Rows.all(coordinates.count()), MOST_SAMPLED));
+    DMatrixRMaj axes = Blas.eigen(Dense.scatter(sample)).vectors();
+    PackedVectors packed = new PackedVectors(coordinates);
+    packed.rotate(axes);
+    return new Packed(new Span(Dense.project(coordinates, axes), Optional.of(axes)), packed);
   }
 
   public Vectors coordinates() {

@@ -1,26 +1,20 @@
 package org.retigraph.model.linalg;
 
 import org.ejml.data.DMatrixRMaj;
-import org.ejml.dense.row.CommonOps_DDRM;
 
-/** A symmetric matrix H that is known only through its products. */
+/** A symmetric matrix H whose products cost far less than the whole of it. */
 public interface SymmetricOperator {
   int size();
 
   /** X H, for vectors in the rows of X. */
   DMatrixRMaj apply(DMatrixRMaj rows);
 
+  /** H itself. */
+  DMatrixRMaj whole();
+
   /** The largest eigenpairs, from the whole matrix. */
   default Eigen largest(int count) {
-    DMatrixRMaj whole = new DMatrixRMaj(size(), size());
-    for (int first = 0; first < size(); first += 64) {
-      DMatrixRMaj units = new DMatrixRMaj(Math.min(64, size() - first), size());
-      for (int k = 0; k < units.numRows; k++) {
-        units.set(k, first + k, 1);
-      }
-      CommonOps_DDRM.insert(apply(units), whole, first, 0);
-    }
-    return Blas.largest(whole, count);
+    return Blas.largest(whole(), count);
   }
 
   /**

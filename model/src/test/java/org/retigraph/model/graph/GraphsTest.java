@@ -114,7 +114,7 @@ class GraphsTest {
   @Property(seed = "3")
   void theLaplacianProductEqualsTheSparseMatrix(
       @ForAll @IntRange(min = 1, max = 12) int count,
-      @ForAll @IntRange(min = 1, max = 5) int width) {
+      @ForAll @IntRange(min = 1, max = 11) int width) {
     SplittableRandom random = new SplittableRandom(count);
     Edges edges = Graphs.random(Partners.any(count), 4, random);
     WeightedEdges graph = new WeightedEdges(edges, random.doubles(edges.count()).toArray());
@@ -123,5 +123,25 @@ class GraphsTest {
         .containsExactly(
             CommonOps_DSCC.mult(graph.laplacianPlus(new double[count]), z, null).data,
             within(1e-12));
+  }
+
+  @Property(seed = "4")
+  void distancesEqualThePlainSumsAtAnyWidth(
+      @ForAll @IntRange(min = 1, max = 140) int count,
+      @ForAll @IntRange(min = 0, max = 50) int width) {
+    SplittableRandom random = new SplittableRandom(count);
+    DMatrixRMaj queries = Dense.gaussian(count, width, random);
+    DMatrixRMaj points = Dense.gaussian(19, width, random);
+    double[][] fast = new double[count][];
+    Distances.forEachRow(queries, points, (distances, query) -> fast[query] = distances);
+    for (int query = 0; query < count; query++) {
+      int row = query;
+      assertThat(fast[query])
+          .containsExactly(
+              IntStream.range(0, 19)
+                  .mapToDouble(point -> Dense.squaredDistance(queries, row, points, point))
+                  .toArray(),
+              within(1e-11));
+    }
   }
 }

@@ -12,6 +12,7 @@ import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.retigraph.model.data.Moments;
 import org.retigraph.model.data.Rows;
@@ -76,6 +77,11 @@ class LinalgTest {
           public DMatrixRMaj apply(DMatrixRMaj rows) {
             return Blas.times(rows, matrix);
           }
+
+          @Override
+          public DMatrixRMaj whole() {
+            return matrix;
+          }
         };
     double exact = Blas.eigen(matrix).values()[0];
     assertThat(operator.largest(2).values()[0]).isCloseTo(exact, within(1e-9));
@@ -99,5 +105,38 @@ class LinalgTest {
             100,
             0);
     assertThat(end.x()).containsExactly(new double[] {unit, unit}, within(1e-5 * unit));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"3,7", "9,4", "1100,5"})
+  void principalCoordinatesArePackedAsDoublePrecisionGivesThem(int count, int width) {
+    Vectors vectors = Vectors.of(Dense.gaussian(count, width, new SplittableRandom(count)));
+    Span.Packed packed = Span.of(vectors).packPrincipal();
+    try (PackedVectors coordinates = packed.coordinates()) {
+      DMatrixRMaj identity = CommonOps_DDRM.identity(coordinates.width());
+      Vectors slow =
+          Dense.project(
+              Moments.centred(vectors, Moments.of(vectors).mean()), packed.span().expand(identity));
+      assertThat(coordinates.project(identity).data)
+          .containsExactly(slow.toMatrix().data, within(1e-5));
+      assertThat(coordinates.variances())
+          .containsExactly(PrincipalAxes.of(vectors, width).variances(), within(1e-5));
+    }
+  }
+
+  @Property(seed = "3")
+  void decayEqualsTheExponential(@ForAll long seed) {
+    double[] x = new SplittableRandom(seed).doubles(301, -30, 9).map(Math::exp).toArray();
+    double[] fast = Decay.of(x.clone());
+    for (int i = 0; i < x.length; i++) {
+      assertThat(fast[i])
+          .isCloseTo(Math.exp(-x[i]), within(x[i] <= 50 ? 1e-12 * Math.exp(-x[i]) : 1e-30));
+    }
+  }
+
+  @Test
+  void decayIsExactAtBothEnds() {
+    assertThat(Decay.of(new double[] {0, 1e300, Double.POSITIVE_INFINITY}))
+        .containsExactly(1, 0, 0);
   }
 }

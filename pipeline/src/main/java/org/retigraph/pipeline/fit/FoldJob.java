@@ -19,7 +19,7 @@ public record FoldJob(
   /**
    * Raise this whenever the same job would give other scores for a reason that no provider knows.
    */
-  private static final int VERSION = 1;
+  private static final int VERSION = 2;
 
   /** Test frames' labels are not in the key, since nothing here may depend on them. */
   public String digest() {

@@ -12,10 +12,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.retigraph.extractors.Keypoint;
 import org.retigraph.model.data.Rows;
-import org.retigraph.pipeline.cache.Cache;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.explain.Explanation;
-import org.retigraph.pipeline.explain.Insights;
 import org.retigraph.pipeline.explain.Picture;
 import org.retigraph.pipeline.explain.Stability;
 import org.retigraph.pipeline.features.FeatureInfo;
@@ -25,23 +23,21 @@ import org.retigraph.pipeline.features.Features;
 import org.retigraph.pipeline.features.Recipe;
 import org.retigraph.pipeline.fit.FoldJob;
 import org.retigraph.pipeline.fit.FoldResult;
-import org.retigraph.pipeline.fit.Trained;
 import org.retigraph.pipeline.response.Response;
 import org.retigraph.pipeline.response.Scale;
 import org.retigraph.pipeline.saved.Learned;
 import org.retigraph.pipeline.saved.ModelCard;
 import org.retigraph.pipeline.saved.SavedModel;
-import org.retigraph.pipeline.support.Digest;
 import org.retigraph.pipeline.support.Journal;
 
-/** Trains each of an experiment's models on all frames, and gathers what explains it. */
-public final class FinalModels {
+/** Gathers what explains each of an experiment's models, as trained on all frames. */
+final class FinalModels {
   private static final int SAMPLES = 6;
 
   private FinalModels() {}
 
   /** One for each evaluation, in order, except where the target never or always fires. */
-  public static List<SavedModel> train(Results results) {
+  static List<SavedModel> of(Results results, Fitting fitting) {
     Resources resources = results.resources();
     List<Evaluation> evaluations =
         results.evaluations().stream()
@@ -53,7 +49,7 @@ public final class FinalModels {
     List<FoldJob> jobs =
         evaluations.stream().map(model -> model.entry().finalJob(results.folds())).toList();
     List<Learned> learned =
-        Fitting.each(jobs, "Training on all frames", resources, job -> learn(job, resources));
+        evaluations.stream().map(model -> fitting.nextFinalModel(model.entry())).toList();
 
     Stimulus stimulus = results.recording().stimulus();
     int[] samples = Rows.thinned(results.folds().timeline().frames(), SAMPLES);
@@ -86,10 +82,7 @@ public final class FinalModels {
             k -> {
               Evaluation model = evaluations.get(k);
               Features features = jobs.get(k).features();
-              Fitting.noteShortfall(
-                  model.entry().title() + ", on all frames",
-                  learned.get(k).report().stream().toList(),
-                  resources.journal());
+
               Map<Integer, Picture> own = new TreeMap<>(pictures);
               own.keySet().retainAll(framesOf.apply(k).boxed().collect(Collectors.toSet()));
               Optional<Stability> stability =
@@ -109,25 +102,6 @@ public final class FinalModels {
                   explanation);
             })
         .toList();
-  }
-
-  /** Trains on a job's frames, through the cache. */
-  public static Learned learn(FoldJob job, Resources resources) {
-    Cache.Key<Learned> key =
-        new Cache.Key<>(
-            "final models",
-            Learned.class,
-            new Digest().add("final", job.digest()).add(job.folds().gap()).hex());
-    return resources
-        .cache()
-        .computeIfAbsent(
-            key,
-            resources.journal(),
-            () -> {
-              Trained trained = job.train();
-              return Learned.of(
-                  trained, new Insights(trained, job.data(), job.folds().gap()).find());
-            });
   }
 
   private static List<Explanation.Sighting> sightings(Features features, int[] samples) {

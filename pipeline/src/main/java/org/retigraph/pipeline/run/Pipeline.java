@@ -1,6 +1,6 @@
 package org.retigraph.pipeline.run;
 
-import java.util.Iterator;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -9,9 +9,10 @@ import java.util.stream.IntStream;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.Inputs;
+import org.retigraph.pipeline.experiment.Workspace;
 import org.retigraph.pipeline.fit.FoldJob;
-import org.retigraph.pipeline.fit.FoldResult;
 import org.retigraph.pipeline.fit.Method;
+import org.retigraph.pipeline.saved.SavedModel;
 import org.retigraph.pipeline.score.Bootstrap;
 
 /**
@@ -24,7 +25,7 @@ import org.retigraph.pipeline.score.Bootstrap;
  * </pre>
  *
  * {@link Plan} groups and splits. {@link Method} holds the stages from balance to train, which run
- * once for each fold. {@link FinalModels} then explains.
+ * once for each fold. {@link FinalModels} explains.
  */
 public final class Pipeline {
   private Pipeline() {}
@@ -36,15 +37,35 @@ public final class Pipeline {
 
   /** Runs experiments that are to be compared, in the first one's workspace. */
   public static List<Results> run(List<Experiment> experiments) {
-    Loader loader = new Loader(experiments.get(0).workspace().resources());
+    return run(experiments, false).stream().map(Explained::results).toList();
+  }
+
+  /** Held-out results, and the models of all frames that explain them. */
+  public record Explained(Results results, List<SavedModel> models) {}
+
+  /** Runs an experiment, and also trains each of its models on all frames. */
+  public static Explained explain(Experiment experiment) {
+    return run(List.of(experiment), true).get(0);
+  }
+
+  private static List<Explained> run(List<Experiment> experiments, boolean explain) {
+    Workspace workspace = experiments.get(0).workspace();
+    Resources resources = workspace.resources();
+    Loader loader = new Loader(resources);
     List<Plan> plans = plan(experiments, loader);
-    List<List<Entry>> entries = plans.stream().map(plan -> plan.entries(loader)).toList();
     List<FoldJob> jobs = jobs(plans, loader);
-    experiments.get(0).workspace().cluster().fit(experiments, jobs.stream().map(FoldJob::key));
-    Iterator<FoldResult> fits = Fitting.run(jobs, loader.resources()).iterator();
-    return IntStream.range(0, plans.size())
-        .mapToObj(k -> score(plans.get(k), entries.get(k), fits, loader.resources()))
-        .toList();
+    workspace.cluster().fit(experiments, jobs.stream().map(FoldJob::key));
+    List<FoldJob> finalJobs =
+        explain
+            ? plans.stream().flatMap(plan -> plan.finalJobs(loader).stream()).toList()
+            : List.of();
+    Fitting fitting = Fitting.run(jobs, finalJobs, resources);
+    List<Explained> all = new ArrayList<>();
+    for (Plan plan : plans) {
+      Results results = score(plan, plan.entries(loader), fitting, resources);
+      all.add(new Explained(results, explain ? FinalModels.of(results, fitting) : List.of()));
+    }
+    return all;
   }
 
   /** Experiments on the same spikes or images share their frames and their gap. */
@@ -74,9 +95,8 @@ public final class Pipeline {
         .toList();
   }
 
-  /** Takes this plan's fits, in the order of its jobs, from those of all plans. */
   private static Results score(
-      Plan plan, List<Entry> entries, Iterator<FoldResult> fits, Resources resources) {
+      Plan plan, List<Entry> entries, Fitting fitting, Resources resources) {
     int each = entries.size() / plan.problems().size();
     List<Scoring.Fitted> fitted =
         IntStream.range(0, plan.problems().size())
@@ -84,11 +104,7 @@ public final class Pipeline {
             .map(
                 own ->
                     new Scoring.Fitted(
-                        own.get(0).problem(),
-                        own,
-                        own.stream()
-                            .map(entry -> Fitting.take(entry, fits, resources.journal()))
-                            .toList()))
+                        own.get(0).problem(), own, own.stream().map(fitting::nextFolds).toList()))
             .toList();
     Scoring scoring =
         new Scoring(plan, new Bootstrap(plan.folds().timeline(), plan.folds().seed()));

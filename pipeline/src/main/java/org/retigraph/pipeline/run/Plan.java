@@ -7,12 +7,14 @@ import org.retigraph.model.graph.EdgeRule;
 import org.retigraph.model.graph.GraphSettings;
 import org.retigraph.pipeline.experiment.Design;
 import org.retigraph.pipeline.experiment.Experiment;
+import org.retigraph.pipeline.fit.FoldJob;
 import org.retigraph.pipeline.fit.Method;
 import org.retigraph.pipeline.protocol.Folds;
 import org.retigraph.pipeline.protocol.ProtocolSettings;
 import org.retigraph.pipeline.response.Population;
 import org.retigraph.pipeline.response.PopulationSettings;
 import org.retigraph.pipeline.response.Target;
+import org.retigraph.pipeline.response.TargetSpec;
 import org.retigraph.pipeline.response.Targets;
 import org.retigraph.pipeline.response.Teacher;
 import org.retigraph.pipeline.support.Journal;
@@ -77,6 +79,23 @@ public record Plan(
           "Still images have no time. Leave out population.denoise, and use graph.dv only with"
               + " graph.edges=nearest, random or complete.");
     }
+  }
+
+  /**
+   * The jobs that train on all frames; none for the pattern's components, or where labels do not
+   * vary.
+   */
+  List<FoldJob> finalJobs(Loader loader) {
+    boolean components = recording.experiment().design().target().kind() == TargetSpec.Kind.COUNT;
+    return Entry.all(
+            components ? problems.subList(0, 1) : problems,
+            loader.features(recording.stimulus()),
+            methods,
+            teacher)
+        .stream()
+        .map(entry -> entry.finalJob(folds))
+        .filter(FoldJob::trainable)
+        .toList();
   }
 
   /** Every target with every feature set and every model. This extracts the features. */

@@ -17,7 +17,6 @@ import org.retigraph.pipeline.output.Tables;
 import org.retigraph.pipeline.population.CellSurvey;
 import org.retigraph.pipeline.report.Reports;
 import org.retigraph.pipeline.run.Decoding;
-import org.retigraph.pipeline.run.FinalModels;
 import org.retigraph.pipeline.run.Pipeline;
 import org.retigraph.pipeline.run.Results;
 import org.retigraph.pipeline.saved.ModelCard;
@@ -35,8 +34,9 @@ public final class Run {
   /** Runs an experiment, trains its models on all frames, and reports. */
   public static Results into(Path folder, Experiment experiment) {
     OutputFolder output = new OutputFolder(folder, "run", experiment.paths());
-    Results results = Pipeline.run(experiment);
-    List<SavedModel> models = FinalModels.train(results);
+    Pipeline.Explained explained = Pipeline.explain(experiment);
+    Results results = explained.results();
+    List<SavedModel> models = explained.models();
     output.write(
         partial -> {
           Tables.write(List.of(Labelled.alone(results)), partial);

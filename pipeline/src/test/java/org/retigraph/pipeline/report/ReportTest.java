@@ -28,7 +28,6 @@ import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.ExperimentFile;
 import org.retigraph.pipeline.explain.FieldMap;
 import org.retigraph.pipeline.io.Folders;
-import org.retigraph.pipeline.run.FinalModels;
 import org.retigraph.pipeline.run.Pipeline;
 import org.retigraph.pipeline.saved.SavedModel;
 import org.retigraph.pipeline.simulate.GanglionCell;
@@ -195,7 +194,7 @@ class ReportTest {
             .with("protocol.folds", "2")
             .with("bglr.whitening", "30")
             .with("bglr.mu-fraction", "0.25");
-    List<SavedModel> models = FinalModels.train(Pipeline.run(experiment));
+    List<SavedModel> models = Pipeline.explain(experiment).models();
     List<GanglionCell> truth = Simulation.cells(settings);
     assertThat(
             IntStream.range(0, 10)
