@@ -13,7 +13,9 @@ final class Taps {
   static final int REACH = 6;
   static final int LENGTH = 2 * REACH + 1;
 
-  /** Beside a filter's largest tap, one this small is lost in single precision. */
+  /**
+   * Every filter has a tap of 0.1 or more, beside which one this small is lost in single precision.
+   */
   private static final double NEGLIGIBLE = 1e-8;
 
   /** The taps at 0 to 6. */

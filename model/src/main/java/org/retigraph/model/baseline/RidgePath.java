@@ -34,7 +34,7 @@ final class RidgePath {
             Arrays.stream(weights.firing()).sum(), Arrays.stream(weights.silent()).sum());
     // Summing from the plain mean keeps constant columns exactly constant.
     mean = Moments.of(vectors).mean();
-    Dense.addScaled(mean, 1 / sum, combine(Moments.centred(vectors, mean), totals));
+    Dense.addScaled(mean, 1 / sum, Dense.weightedSum(Moments.centred(vectors, mean), totals));
     Vectors centred = Moments.centred(vectors, mean);
     scatter =
         PrincipalAxes.ofScatter(
@@ -45,7 +45,8 @@ final class RidgePath {
             count);
     double[] targets = weights.firing().clone();
     Dense.addScaled(targets, -1, weights.silent());
-    correlation = Blas.timesTransposed(rowOf(combine(centred, targets)), scatter.vectors()).data;
+    correlation =
+        Blas.timesTransposed(rowOf(Dense.weightedSum(centred, targets)), scatter.vectors()).data;
   }
 
   /** The penalty is a share of the total variance. */
@@ -55,17 +56,6 @@ final class RidgePath {
     double[] along = new double[values.length];
     Arrays.setAll(along, k -> correlation[k] / (values[k] + lambda) * (1 + lambda / values[0]));
     return new Filter(Blas.times(rowOf(along), scatter.vectors()).data, mean, offset);
-  }
-
-  private static double[] combine(Vectors vectors, double[] factors) {
-    double[] sum = new double[vectors.width()];
-    vectors.forEachBlock(
-        (block, first) -> {
-          for (int i = 0; i < block.numRows; i++) {
-            Dense.addScaled(sum, factors[first + i], Dense.row(block, i));
-          }
-        });
-    return sum;
   }
 
   private static DMatrixRMaj rowOf(double[] values) {

@@ -13,6 +13,7 @@ import org.retigraph.model.data.Examples;
 import org.retigraph.model.graph.WeightedEdges;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.model.linalg.PackedVectors;
+import org.retigraph.model.linalg.ScaledVectors;
 import org.retigraph.model.linalg.Span;
 import org.retigraph.model.metric.MetricLearner;
 
@@ -129,7 +130,8 @@ public record Bglr(BglrSettings settings, Optional<Integer> degree, boolean aver
               new SplittableRandom(seed));
         }
         Solution reduced = path.solver().solve(mu);
-        return new Solution(span.expand(path.objective().unscaled(reduced.b())), reduced.report());
+        return new Solution(
+            span.expand(path.objective().features().onPacked(reduced.b())), reduced.report());
       }
 
       @Override
@@ -170,10 +172,11 @@ public record Bglr(BglrSettings settings, Optional<Integer> degree, boolean aver
     double total = Math.max(Double.MIN_NORMAL, Arrays.stream(variances).sum());
     GlrObjective objective =
         new GlrObjective(
-            features,
-            Arrays.stream(variances)
-                .map(variance -> 1 / Math.sqrt(1 + whitening * (variance / total)))
-                .toArray(),
+            new ScaledVectors(
+                features,
+                Arrays.stream(variances)
+                    .map(variance -> 1 / Math.sqrt(1 + whitening * (variance / total)))
+                    .toArray()),
             costs);
     // Metrics that go into a mean need no polish.
     boolean full = effort == Trainer.Effort.FULL;

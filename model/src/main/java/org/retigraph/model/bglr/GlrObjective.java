@@ -9,42 +9,25 @@ import org.retigraph.model.graph.WeightedEdges;
 import org.retigraph.model.linalg.Decay;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.model.linalg.Lbfgs;
-import org.retigraph.model.linalg.PackedVectors;
+import org.retigraph.model.linalg.ScaledVectors;
 import org.retigraph.model.linalg.SymmetricOperator;
 
 /**
  * Equation 62 as a function of B. Nodes are projected once, Z = F B', so no outer product is ever
  * formed for an edge.
- *
- * @param scales F is the packed features with each column multiplied by its scale
  */
-record GlrObjective(PackedVectors features, double[] scales, WeightedEdges costs) {
+record GlrObjective(ScaledVectors features, WeightedEdges costs) {
   /** Covers single-precision rounding in H, so that the bound stays a bound. */
   private static final double ROUNDING = 1 + 1e-5;
 
-  /** B as it acts on the packed features themselves. */
-  DMatrixRMaj unscaled(DMatrixRMaj b) {
-    return Dense.scaleColumns(b.copy(), scales);
-  }
-
-  /** F B'. */
-  DMatrixRMaj project(DMatrixRMaj b) {
-    return features.project(unscaled(b));
-  }
-
-  /** Y' F. */
-  private DMatrixRMaj combine(DMatrixRMaj y) {
-    return Dense.scaleColumns(features.combine(y), scales);
-  }
-
   /** Each edge's d = |B (f_i - f_j)|^2. */
   double[] distances(DMatrixRMaj b) {
-    return WeightedEdges.squaredLengths(costs.edges(), project(b));
+    return WeightedEdges.squaredLengths(costs.edges(), features.project(b));
   }
 
   /** Each edge's c exp(-d). */
   WeightedEdges terms(double[] distances) {
-    double[] terms = Decay.of(distances.clone());
+    double[] terms = Decay.inPlace(distances.clone());
     double[] weights = costs.weights();
     for (int e = 0; e < terms.length; e++) {
       terms[e] *= weights[e];
@@ -62,7 +45,7 @@ record GlrObjective(PackedVectors features, double[] scales, WeightedEdges costs
 
   /** E and {@code dE/dB = 2 mu B - 2 Z' L F}, for B given row by row. */
   Lbfgs.Objective withMu(double mu) {
-    return evaluating(mu, this::project);
+    return evaluating(mu, features::project);
   }
 
   /**
@@ -70,10 +53,12 @@ record GlrObjective(PackedVectors features, double[] scales, WeightedEdges costs
    * and the last small gains that close the gap can still be seen.
    */
   Lbfgs.Objective near(DMatrixRMaj start, double mu) {
-    DMatrixRMaj origin = project(start);
+    DMatrixRMaj origin = features.project(start);
     return evaluating(
         mu,
-        b -> CommonOps_DDRM.add(origin, project(CommonOps_DDRM.subtract(b, start, null)), null));
+        b ->
+            CommonOps_DDRM.add(
+                origin, features.project(CommonOps_DDRM.subtract(b, start, null)), null));
   }
 
   private Lbfgs.Objective evaluating(double mu, UnaryOperator<DMatrixRMaj> projection) {
@@ -81,7 +66,7 @@ record GlrObjective(PackedVectors features, double[] scales, WeightedEdges costs
       DMatrixRMaj b = DMatrixRMaj.wrap(x.length / features.width(), features.width(), x);
       DMatrixRMaj z = projection.apply(b);
       WeightedEdges terms = terms(WeightedEdges.squaredLengths(costs.edges(), z));
-      double[] push = combine(terms.laplacianTimes(z)).data;
+      double[] push = features.combine(terms.laplacianTimes(z)).data;
       for (int i = 0; i < x.length; i++) {
         gradient[i] = 2 * (mu * x[i] - push[i]);
       }
@@ -91,7 +76,7 @@ record GlrObjective(PackedVectors features, double[] scales, WeightedEdges costs
 
   /** H = F' L F; dE/dM is mu I - H, so at the optimum no eigenvalue of H exceeds mu. */
   SymmetricOperator scatter(WeightedEdges terms) {
-    return new EdgeScatter(features, scales, terms);
+    return new EdgeScatter(features, terms);
   }
 
   /** The mu from which on M = 0 is optimal, closely enough to serve as a unit. */

@@ -34,7 +34,7 @@ final class LowRankSolver {
   private static final double NEGLIGIBLE = 1e-7;
 
   private final GlrObjective objective;
-  private final boolean close;
+  private final boolean precise;
   private final boolean proved;
   private final int mostSteps;
   private final SplittableRandom random;
@@ -46,17 +46,17 @@ final class LowRankSolver {
   /**
    * Prepares to solve.
    *
-   * @param close whether to go on to a gap of 0.1 %
+   * @param precise whether to go on to a gap of 0.1 %
    * @param proved whether the bound must rest on the whole of H
    */
   LowRankSolver(
       GlrObjective objective,
-      boolean close,
+      boolean precise,
       boolean proved,
       int mostSteps,
       SplittableRandom random) {
     this.objective = objective;
-    this.close = close;
+    this.precise = precise;
     this.proved = proved;
     this.mostSteps = mostSteps;
     this.random = random;
@@ -75,7 +75,7 @@ final class LowRankSolver {
       double value = GlrObjective.value(terms, b, mu);
       // A rough solve must still get most of what a metric can gain, however little that is.
       double tolerance =
-          close
+          precise
               ? FULL_GAP
               : Math.max(FULL_GAP, Math.min(ROUGH_GAP, 0.5 * (withoutMetric / value - 1)));
       SymmetricOperator scatter = objective.scatter(terms);
@@ -99,10 +99,10 @@ final class LowRankSolver {
       // The gap is of first order in B's error, and the objective of second.
       Lbfgs.Result descent =
           Lbfgs.minimise(
-              close ? objective.near(b, mu) : objective.withMu(mu),
+              precise ? objective.near(b, mu) : objective.withMu(mu),
               b.data,
               Math.min(mostSteps - steps, roundSteps),
-              (close ? 1e-5 : 1e-2) * tolerance * tolerance);
+              (precise ? 1e-5 : 1e-2) * tolerance * tolerance);
       steps += descent.steps();
       idleRounds = descent.steps() == 0 ? idleRounds + 1 : 0;
       b = Dense.orthogonalRows(DMatrixRMaj.wrap(b.numRows, b.numCols, descent.x()), NEGLIGIBLE);
@@ -133,7 +133,7 @@ final class LowRankSolver {
     scouts = Dense.rows(leading.vectors(), novel);
     int[] useful = Arrays.stream(novel).filter(k -> leading.values()[k] > mu).toArray();
     DMatrixRMaj rows = Dense.rows(leading.vectors(), useful);
-    DMatrixRMaj z = objective.project(rows);
+    DMatrixRMaj z = objective.features().project(rows);
     Edges edges = terms.edges();
     return Dense.scaleRows(
         rows,

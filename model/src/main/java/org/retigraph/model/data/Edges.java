@@ -38,7 +38,7 @@ public record Edges(int[] from, int[] to) {
     return new Edges(Rows.pick(place, kept.from), Rows.pick(place, kept.to));
   }
 
-  /** For each node, the numbers of the edges that end at it. */
+  /** For each node, the numbers of the edges that end at it, ascending. */
   public int[][] incident(int nodeCount) {
     int[] left = new int[nodeCount];
     for (int e = 0; e < count(); e++) {
@@ -46,7 +46,7 @@ public record Edges(int[] from, int[] to) {
       left[to[e]]++;
     }
     int[][] incident = Arrays.stream(left).mapToObj(int[]::new).toArray(int[][]::new);
-    for (int e = 0; e < count(); e++) {
+    for (int e = count() - 1; e >= 0; e--) {
       incident[from[e]][--left[from[e]]] = e;
       incident[to[e]][--left[to[e]]] = e;
     }

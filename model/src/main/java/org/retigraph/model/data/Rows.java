@@ -49,6 +49,16 @@ public final class Rows {
     return best;
   }
 
+  /** The rows of the {@code count} largest values, largest first. */
+  public static int[] largest(double[] values, int count) {
+    return smallest(Arrays.stream(values).map(value -> -value).toArray(), count);
+  }
+
+  /** Row or frame numbers as positions on an axis. */
+  public static double[] asDoubles(int[] rows) {
+    return Arrays.stream(rows).asDoubleStream().toArray();
+  }
+
   /** At most {@code most} of the rows, evenly spread and in order. */
   public static int[] thinned(int[] rows, int most) {
     int count = Math.min(most, rows.length);
@@ -73,7 +83,8 @@ public final class Rows {
     return Arrays.copyOf(deck, count);
   }
 
-  public static int[] union(int[] first, int[] second) {
+  /** The rows of both, ascending. */
+  public static int[] merged(int[] first, int[] second) {
     return IntStream.concat(Arrays.stream(first), Arrays.stream(second)).sorted().toArray();
   }
 }

@@ -6,7 +6,7 @@ import org.retigraph.model.graph.EdgeScatter;
 import org.retigraph.model.graph.WeightedEdges;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.model.linalg.Lbfgs;
-import org.retigraph.model.linalg.PackedVectors;
+import org.retigraph.model.linalg.ScaledVectors;
 import org.retigraph.model.linalg.SymmetricOperator;
 
 /**
@@ -16,30 +16,24 @@ import org.retigraph.model.linalg.SymmetricOperator;
  */
 final class AugmentedLagrangian {
   private final MarginProblem problem;
-  private final PackedVectors alongAxes;
-  private final double[] scales;
+  private final ScaledVectors whitened;
   private final double mu;
 
-  AugmentedLagrangian(MarginProblem problem, PackedVectors alongAxes, double[] scales, double mu) {
+  AugmentedLagrangian(MarginProblem problem, ScaledVectors whitened, double mu) {
     this.problem = problem;
-    this.alongAxes = alongAxes;
-    this.scales = scales;
+    this.whitened = whitened;
     this.mu = mu;
-  }
-
-  /** Whitened rows, as weights on the axes. */
-  private DMatrixRMaj onAxes(DMatrixRMaj b) {
-    return Dense.scaleColumns(b.copy(), scales);
   }
 
   /** The objective itself, to single precision. */
   double unsmoothed(DMatrixRMaj b) {
-    DMatrixRMaj weights = onAxes(b);
-    return problem.loss(alongAxes.project(weights)) + mu * Dense.dot(weights.data, weights.data);
+    DMatrixRMaj weights = whitened.onPacked(b);
+    return problem.loss(whitened.packed().project(weights))
+        + mu * Dense.dot(weights.data, weights.data);
   }
 
   double[] distances(DMatrixRMaj b) {
-    return WeightedEdges.squaredLengths(problem.triplets().edges(), alongAxes.project(onAxes(b)));
+    return WeightedEdges.squaredLengths(problem.triplets().edges(), whitened.project(b));
   }
 
   double[] nextMultipliers(DMatrixRMaj b, double[] u, double sigma) {
@@ -53,22 +47,23 @@ final class AugmentedLagrangian {
    * rounding of single precision shrinks with the move and does not hide the last small gains.
    */
   Lbfgs.Objective near(DMatrixRMaj start, double[] u, double sigma) {
-    DMatrixRMaj firstWeights = onAxes(start);
-    DMatrixRMaj firstZ = alongAxes.project(firstWeights);
+    DMatrixRMaj firstWeights = whitened.onPacked(start);
+    DMatrixRMaj firstZ = whitened.packed().project(firstWeights);
     Triplets triplets = problem.triplets();
     double[] next = new double[u.length];
     return (x, gradient) -> {
-      DMatrixRMaj weights = onAxes(DMatrixRMaj.wrap(x.length / scales.length, scales.length, x));
+      DMatrixRMaj weights =
+          whitened.onPacked(DMatrixRMaj.wrap(x.length / whitened.width(), whitened.width(), x));
       DMatrixRMaj move = weights.copy();
       Dense.addScaled(move.data, -1, firstWeights.data);
-      DMatrixRMaj z = alongAxes.project(move);
+      DMatrixRMaj z = whitened.packed().project(move);
       Dense.addScaled(z.data, 1, firstZ.data);
       double[] d = WeightedEdges.squaredLengths(triplets.edges(), z);
       double value = Dense.dot(triplets.like(), d) + hinges(d, u, sigma, next);
-      DMatrixRMaj ascent = alongAxes.combine(triplets.netPush(next).laplacianTimes(z));
+      DMatrixRMaj ascent = whitened.packed().combine(triplets.netPush(next).laplacianTimes(z));
       Dense.addScaled(ascent.data, -mu, weights.data);
       Arrays.fill(gradient, 0);
-      Dense.addScaled(gradient, -2, Dense.scaleColumns(ascent, scales).data);
+      Dense.addScaled(gradient, -2, Dense.scaleColumns(ascent, whitened.scales()).data);
       return value + mu * Dense.dot(weights.data, weights.data);
     };
   }
@@ -92,6 +87,6 @@ final class AugmentedLagrangian {
 
   /** H(u) in whitened coordinates, to single precision. */
   SymmetricOperator push(double[] u) {
-    return new EdgeScatter(alongAxes, scales, problem.triplets().push(u));
+    return new EdgeScatter(whitened, problem.triplets().push(u));
   }
 }

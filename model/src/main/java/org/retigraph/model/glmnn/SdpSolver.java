@@ -14,6 +14,7 @@ import org.retigraph.model.linalg.Dense;
 import org.retigraph.model.linalg.Eigen;
 import org.retigraph.model.linalg.Lbfgs;
 import org.retigraph.model.linalg.PackedVectors;
+import org.retigraph.model.linalg.ScaledVectors;
 import org.retigraph.model.metric.MetricLearner;
 
 /**
@@ -74,7 +75,7 @@ final class SdpSolver implements MarginSolver {
   @Override
   public MetricLearner.Solution solve(double mu) {
     AugmentedLagrangian lagrangian =
-        new AugmentedLagrangian(problem, alongAxes, whitening.scales(mu), mu);
+        new AugmentedLagrangian(problem, new ScaledVectors(alongAxes, whitening.scales(mu)), mu);
     DMatrixRMaj b = whitening.whiten(last, mu);
     DMatrixRMaj scouts = new DMatrixRMaj(0, b.numCols);
     double penalty = FIRST_PENALTY;

@@ -1,10 +1,8 @@
 package org.retigraph.model.glmnn;
 
 import java.util.Arrays;
-import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.retigraph.model.data.DataException;
 import org.retigraph.model.data.Edges;
 import org.retigraph.model.data.Labels;
@@ -25,8 +23,9 @@ record Triplets(Edges edges, double[] like, int[] near, int[] far) {
     double[] like = new double[edges.count()];
     Arrays.setAll(
         like, e -> labels.positive(edges.from()[e]) == labels.positive(edges.to()[e]) ? 1 : 0);
-    int[][] likeAt = edgesAtEachNode(edges, labels.count(), e -> like[e] > 0);
-    int[][] unlikeAt = edgesAtEachNode(edges, labels.count(), e -> like[e] == 0);
+    int[][] incident = edges.incident(labels.count());
+    int[][] likeAt = only(incident, e -> like[e] > 0);
+    int[][] unlikeAt = only(incident, e -> like[e] == 0);
     long count =
         IntStream.range(0, labels.count())
             .mapToLong(node -> (long) likeAt[node].length * unlikeAt[node].length)
@@ -52,15 +51,10 @@ record Triplets(Edges edges, double[] like, int[] near, int[] far) {
     return new Triplets(edges, like, near, far);
   }
 
-  private static int[][] edgesAtEachNode(Edges edges, int nodes, IntPredicate wanted) {
-    List<IntStream.Builder> lists = Stream.generate(IntStream::builder).limit(nodes).toList();
-    for (int e = 0; e < edges.count(); e++) {
-      if (wanted.test(e)) {
-        lists.get(edges.from()[e]).add(e);
-        lists.get(edges.to()[e]).add(e);
-      }
-    }
-    return lists.stream().map(list -> list.build().toArray()).toArray(int[][]::new);
+  private static int[][] only(int[][] incident, IntPredicate wanted) {
+    return Arrays.stream(incident)
+        .map(own -> Arrays.stream(own).filter(wanted).toArray())
+        .toArray(int[][]::new);
   }
 
   int count() {

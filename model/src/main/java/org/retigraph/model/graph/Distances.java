@@ -16,7 +16,10 @@ public final class Distances {
 
   private Distances() {}
 
-  /** Gives the visitor each query's squared distances to the points, and the query's number. */
+  /**
+   * Gives the visitor each query's squared distances to the points, and the query's number. Centre
+   * both first, for precision.
+   */
   public static void forEachRow(
       DMatrixRMaj queries, DMatrixRMaj points, ObjIntConsumer<double[]> visitor) {
     if (points.numCols <= MOST_SUMMED) {

@@ -4,14 +4,13 @@ import org.ejml.data.DMatrixRMaj;
 import org.retigraph.model.data.Edges;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.model.linalg.PackedVectors;
+import org.retigraph.model.linalg.ScaledVectors;
 import org.retigraph.model.linalg.SymmetricOperator;
 
 /**
  * {@code H = F' L F}, the sum over edges of {@code w (f_i - f_j)(f_i - f_j)'}, in single precision.
- *
- * @param scales F is the packed features with each column multiplied by its scale
  */
-public record EdgeScatter(PackedVectors features, double[] scales, WeightedEdges graph)
+public record EdgeScatter(ScaledVectors features, WeightedEdges graph)
     implements SymmetricOperator {
   @Override
   public int size() {
@@ -20,26 +19,27 @@ public record EdgeScatter(PackedVectors features, double[] scales, WeightedEdges
 
   @Override
   public DMatrixRMaj apply(DMatrixRMaj rows) {
-    DMatrixRMaj z = features.project(Dense.scaleColumns(rows.copy(), scales));
-    return Dense.scaleColumns(features.combine(graph.laplacianTimes(z)), scales);
+    return features.combine(graph.laplacianTimes(features.project(rows)));
   }
 
   /** Makes L F node by node, so that one product gives all of H. */
   @Override
   public DMatrixRMaj whole() {
     Edges edges = graph.edges();
-    int[][] incident = edges.incident(features.count());
+    PackedVectors packed = features.packed();
+    int[][] incident = edges.incident(packed.count());
     float[] own = new float[size()];
     float[] other = new float[size()];
     DMatrixRMaj unscaled =
-        features.combineRows(
+        packed.combineRows(
             (sum, node) -> {
-              features.read(node, own);
+              packed.read(node, own);
               for (int e : incident[node]) {
-                features.read(edges.from()[e] + edges.to()[e] - node, other);
+                packed.read(edges.from()[e] + edges.to()[e] - node, other);
                 addDifference(sum, (float) graph.weights()[e], own, other);
               }
             });
+    double[] scales = features.scales();
     return Dense.scaleRows(Dense.scaleColumns(unscaled, scales), row -> scales[row]);
   }
 

@@ -21,10 +21,6 @@ public final class Partners {
     return new Partners(sidesOf(labels), true);
   }
 
-  public static Partners alike(Labels labels) {
-    return new Partners(sidesOf(labels), false);
-  }
-
   private static int[] sidesOf(Labels labels) {
     return IntStream.range(0, labels.count()).map(node -> labels.positive(node) ? 1 : 0).toArray();
   }

@@ -95,20 +95,16 @@ public final class SmoothGraph {
 
   private record Clustering(int[] groups, double scatter) {}
 
-  /**
-   * Lloyd's rounds from one random point and then, each time, the one farthest from those chosen.
-   */
+  /** Lloyd's rounds from random points, each likely to lie far from those before it. */
   private static Clustering kMeans(DMatrixRMaj points, int count, SplittableRandom random) {
     DMatrixRMaj centres = Dense.rows(points, new int[] {random.nextInt(points.numRows)});
     while (centres.numRows < count) {
-      DMatrixRMaj distances = Dense.squaredDistances(points, centres);
-      double[] remoteness =
-          IntStream.range(0, points.numRows)
-              .mapToDouble(
-                  i ->
-                      -random.nextDouble()
-                          * Arrays.stream(Dense.row(distances, i)).min().orElseThrow())
-              .toArray();
+      double[] remoteness = new double[points.numRows];
+      Distances.forEachRow(
+          points,
+          centres,
+          (distances, i) ->
+              remoteness[i] = -random.nextDouble() * Arrays.stream(distances).min().orElseThrow());
       centres = Dense.stack(centres, Dense.rows(points, Rows.smallest(remoteness, 1)));
     }
     Clustering last = assign(points, centres);
@@ -134,13 +130,15 @@ public final class SmoothGraph {
   }
 
   private static Clustering assign(DMatrixRMaj points, DMatrixRMaj centres) {
-    DMatrixRMaj distances = Dense.squaredDistances(points, centres);
-    int[] groups =
-        IntStream.range(0, points.numRows)
-            .map(i -> Rows.smallest(Dense.row(distances, i), 1)[0])
-            .toArray();
-    return new Clustering(
-        groups,
-        IntStream.range(0, groups.length).mapToDouble(i -> distances.get(i, groups[i])).sum());
+    int[] groups = new int[points.numRows];
+    double[] nearest = new double[points.numRows];
+    Distances.forEachRow(
+        points,
+        centres,
+        (distances, i) -> {
+          groups[i] = Rows.smallest(distances, 1)[0];
+          nearest[i] = distances[groups[i]];
+        });
+    return new Clustering(groups, Arrays.stream(nearest).sum());
   }
 }

@@ -24,7 +24,7 @@ public record Vote(double score, double logWeight) {
     for (int j = 0; j < distances.length; j++) {
       nearness[j] = distances[j] - nearest;
     }
-    Decay.of(nearness);
+    Decay.inPlace(nearness);
     double firing = Dense.dot(nearness, weights.firing());
     double silent = Dense.dot(nearness, weights.silent());
     return new Vote(ClassWeights.contrast(firing, silent), Math.log(firing + silent) - nearest);

@@ -8,7 +8,7 @@ public final class Decay {
    * Replaces each x, which must be at least 0, by {@code exp(-x)}, and returns the array. The error
    * is under 1e-12 of the result up to x = 50, and under 1e-30 beyond.
    */
-  public static double[] of(double[] x) {
+  public static double[] inPlace(double[] x) {
     // Taylor's series for exp(x / 1024); then its reciprocal, squared ten times.
     for (int i = 0; i < x.length; i++) {
       double y = x[i] * (1.0 / 1024);

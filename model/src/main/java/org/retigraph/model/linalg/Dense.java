@@ -60,18 +60,16 @@ public final class Dense {
     return sum;
   }
 
-  /** The squared distance from each row of a to each row of b. Centre both first, for precision. */
-  public static DMatrixRMaj squaredDistances(DMatrixRMaj a, DMatrixRMaj b) {
-    DMatrixRMaj distances = Blas.timesTransposed(a, b);
-    double[] first = squaredLengths(a);
-    double[] second = squaredLengths(b);
-    for (int i = 0; i < first.length; i++) {
-      for (int j = 0; j < second.length; j++) {
-        int at = i * second.length + j;
-        distances.data[at] = first[i] + second[j] - 2 * distances.data[at];
-      }
-    }
-    return distances;
+  /** The sum of the vectors, each multiplied by its weight. */
+  public static double[] weightedSum(Vectors vectors, double[] weights) {
+    double[] sum = new double[vectors.width()];
+    vectors.forEachBlock(
+        (block, first) -> {
+          for (int i = 0; i < block.numRows; i++) {
+            addScaled(sum, weights[first + i], row(block, i));
+          }
+        });
+    return sum;
   }
 
   public static double[] squaredLengths(DMatrixRMaj matrix) {

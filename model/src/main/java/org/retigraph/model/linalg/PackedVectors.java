@@ -33,12 +33,16 @@ public final class PackedVectors implements AutoCloseable {
   private final int rowsInView;
 
   public PackedVectors(Vectors centred) {
+    this(centred, 1 << 28);
+  }
+
+  PackedVectors(Vectors centred, int valuesInView) {
     count = centred.count();
     width = centred.width();
     values = new FloatPointer((long) count * width);
     centred.forEachBlock(
         (block, first) -> values.position((long) first * width).put(narrow(block)));
-    rowsInView = (1 << 28) / Math.max(1, width);
+    rowsInView = valuesInView / Math.max(1, width);
     views =
         IntStream.iterate(0, first -> first < count, first -> first + rowsInView)
             .mapToObj(
@@ -213,6 +217,8 @@ public final class PackedVectors implements AutoCloseable {
 
   @Override
   public void close() {
+    // A view of freed memory would crash the process.
+    Arrays.fill(views, FloatBuffer.allocate(0));
     values.close();
   }
 }

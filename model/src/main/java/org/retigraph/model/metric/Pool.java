@@ -22,7 +22,7 @@ public record Pool(int[] rows, ClassWeights weights) {
     int[] silent = labels.nodes(false);
     int[] keptFiring = Rows.thinned(firing, Math.max(most / 2, most - silent.length));
     int[] keptSilent = Rows.thinned(silent, most - keptFiring.length);
-    int[] rows = Rows.union(keptFiring, keptSilent);
+    int[] rows = Rows.merged(keptFiring, keptSilent);
     double[] up = new double[rows.length];
     double[] down = new double[rows.length];
     for (int i = 0; i < rows.length; i++) {

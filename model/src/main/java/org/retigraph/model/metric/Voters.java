@@ -68,7 +68,7 @@ record Voters(DMatrixRMaj points, double[] times, ClassWeights weights) {
             queryTimes,
             graph.edges(),
             random);
-    return query -> Rows.union(up.apply(query), down.apply(query));
+    return query -> Rows.merged(up.apply(query), down.apply(query));
   }
 
   private IntFunction<int[]> within(

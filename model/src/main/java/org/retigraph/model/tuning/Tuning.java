@@ -50,8 +50,9 @@ public final class Tuning {
    * @param choice the candidate's description
    * @param innerScore its AUC or explained variance on the inner folds; empty if there was nothing
    *     to choose
+   * @param guessed whether there was a choice, but too little data for any inner fold
    */
-  public record Tuned(Fit fit, String choice, OptionalDouble innerScore) {}
+  public record Tuned(Fit fit, String choice, OptionalDouble innerScore, boolean guessed) {}
 
   /** One candidate's scores for each inner fold's held-out examples. */
   private record Trial(int candidate, List<double[]> scores, double merit) {}
@@ -94,7 +95,8 @@ public final class Tuning {
       return new Tuned(
           new Fit(adjustment.apply(fit.model()), fit.report()),
           trainer.candidates().get(candidate),
-          best.stream().mapToDouble(Trial::merit).findFirst());
+          best.stream().mapToDouble(Trial::merit).findFirst(),
+          best.isEmpty() && trainer.candidates().size() > 1);
     }
   }
 

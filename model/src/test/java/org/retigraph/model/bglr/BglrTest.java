@@ -36,6 +36,7 @@ import org.retigraph.model.linalg.Blas;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.model.linalg.Lbfgs;
 import org.retigraph.model.linalg.PackedVectors;
+import org.retigraph.model.linalg.ScaledVectors;
 import org.retigraph.model.metric.MetricLearner;
 
 class BglrTest extends TrainerContract<BglrSettings> {
@@ -79,8 +80,8 @@ class BglrTest extends TrainerContract<BglrSettings> {
         new PackedVectors(
             Moments.centred(examples.vectors(), Moments.of(examples.vectors()).mean()))) {
       return new GlrObjective(
-              features,
-              DoubleStream.generate(() -> 1).limit(features.width()).toArray(),
+              new ScaledVectors(
+                  features, DoubleStream.generate(() -> 1).limit(features.width()).toArray()),
               EdgeCosts.on(examples.edges().orElseThrow(), examples))
           .withMu(mu)
           .evaluate(b.data, gradient);

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.function.IntPredicate;
 import org.junit.jupiter.api.Test;
 import org.retigraph.model.ReferenceCase;
 import org.retigraph.model.SolverReport;
@@ -15,7 +16,9 @@ import org.retigraph.model.TestExamples;
 import org.retigraph.model.Trainer;
 import org.retigraph.model.TrainerContract;
 import org.retigraph.model.data.DataException;
+import org.retigraph.model.data.Edges;
 import org.retigraph.model.data.Examples;
+import org.retigraph.model.data.Labels;
 import org.retigraph.model.graph.Graphs;
 import org.retigraph.model.graph.Partners;
 import org.retigraph.model.linalg.Dense;
@@ -69,11 +72,12 @@ abstract class GlmnnContract extends TrainerContract<GlmnnSettings> {
   @Test
   void aGraphWithoutTripletsGivesNoMetric() {
     Examples examples = joined(20, 3, 2);
-    for (Partners partners :
-        List.of(Partners.alike(examples.labels()), Partners.unlike(examples.labels()))) {
-      assertThat(
-              report(
-                  examples.withEdges(Graphs.random(partners, 2, new SplittableRandom(0))), PLAIN))
+    Edges all = Graphs.random(Partners.any(examples.count()), 4, new SplittableRandom(0));
+    Labels labels = examples.labels();
+    IntPredicate like = e -> labels.positive(all.from()[e]) == labels.positive(all.to()[e]);
+    for (IntPredicate kind : List.of(like, like.negate())) {
+      assertThat(all.filter(kind).count()).isPositive();
+      assertThat(report(examples.withEdges(all.filter(kind)), PLAIN))
           .isEqualTo(new SolverReport(0, 0, 0, 0, true));
     }
   }

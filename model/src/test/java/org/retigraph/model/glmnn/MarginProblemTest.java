@@ -24,6 +24,7 @@ import org.retigraph.model.graph.WeightedEdges;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.model.linalg.Lbfgs;
 import org.retigraph.model.linalg.PackedVectors;
+import org.retigraph.model.linalg.ScaledVectors;
 
 class MarginProblemTest {
   private static MarginProblem problem(Examples examples) {
@@ -77,7 +78,8 @@ class MarginProblemTest {
       DMatrixRMaj b = Dense.gaussian(2, 3, random);
       double[] x = b.data;
       Lbfgs.Objective function =
-          new AugmentedLagrangian(problem, packed, new double[] {0.3, 0.5, 0.2}, 2)
+          new AugmentedLagrangian(
+                  problem, new ScaledVectors(packed, new double[] {0.3, 0.5, 0.2}), 2)
               .near(b, random.doubles(problem.triplets().count()).toArray(), 0.7);
       double[] gradient = new double[6];
       function.evaluate(x, gradient);

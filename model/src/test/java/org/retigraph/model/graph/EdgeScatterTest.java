@@ -14,6 +14,7 @@ import org.retigraph.model.data.Edges;
 import org.retigraph.model.data.Vectors;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.model.linalg.PackedVectors;
+import org.retigraph.model.linalg.ScaledVectors;
 
 class EdgeScatterTest {
   @Property(seed = "1", tries = 25)
@@ -38,7 +39,8 @@ class EdgeScatterTest {
     }
     Offset<Double> rounding = within(1e-5 * CommonOps_DDRM.elementMaxAbs(slow));
     try (PackedVectors packed = new PackedVectors(Vectors.of(f))) {
-      EdgeScatter scatter = new EdgeScatter(packed, scales, new WeightedEdges(edges, weights));
+      EdgeScatter scatter =
+          new EdgeScatter(new ScaledVectors(packed, scales), new WeightedEdges(edges, weights));
       assertThat(scatter.whole().data).containsExactly(slow.data, rounding);
       assertThat(scatter.apply(CommonOps_DDRM.identity(width)).data)
           .containsExactly(slow.data, rounding);

@@ -1,6 +1,7 @@
 package org.retigraph.model.linalg;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import java.util.Arrays;
@@ -127,7 +128,7 @@ class LinalgTest {
   @Property(seed = "3")
   void decayEqualsTheExponential(@ForAll long seed) {
     double[] x = new SplittableRandom(seed).doubles(301, -30, 9).map(Math::exp).toArray();
-    double[] fast = Decay.of(x.clone());
+    double[] fast = Decay.inPlace(x.clone());
     for (int i = 0; i < x.length; i++) {
       assertThat(fast[i])
           .isCloseTo(Math.exp(-x[i]), within(x[i] <= 50 ? 1e-12 * Math.exp(-x[i]) : 1e-30));
@@ -136,7 +137,22 @@ class LinalgTest {
 
   @Test
   void decayIsExactAtBothEnds() {
-    assertThat(Decay.of(new double[] {0, 1e300, Double.POSITIVE_INFINITY}))
+    assertThat(Decay.inPlace(new double[] {0, 1e300, Double.POSITIVE_INFINITY}))
         .containsExactly(1, 0, 0);
+  }
+
+  @Test
+  void packedRowsAreReadAcrossViewsAndNotAfterClosing() {
+    DMatrixRMaj matrix = Dense.gaussian(11, 3, new SplittableRandom(0));
+    PackedVectors packed = new PackedVectors(Vectors.of(matrix), 13);
+    float[] row = new float[3];
+    for (int i = 0; i < matrix.numRows; i++) {
+      packed.read(i, row);
+      assertThat(row)
+          .containsExactly(
+              (float) matrix.get(i, 0), (float) matrix.get(i, 1), (float) matrix.get(i, 2));
+    }
+    packed.close();
+    assertThatThrownBy(() -> packed.read(0, row)).isInstanceOf(IndexOutOfBoundsException.class);
   }
 }

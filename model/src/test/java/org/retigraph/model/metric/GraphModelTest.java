@@ -62,7 +62,7 @@ class GraphModelTest {
     TimeNeighbours silent = new TimeNeighbours(train.labels().nodes(false), train.nodes().times());
     for (int node : Rows.all(validation.count())) {
       double time = validation.times()[node];
-      assertThat(Rows.union(firing.nearest(time, 3), silent.nearest(time, 3)))
+      assertThat(Rows.merged(firing.nearest(time, 3), silent.nearest(time, 3)))
           .containsExactlyInAnyOrder(cross.filter(e -> cross.from()[e] == node).to());
     }
     Model model =

@@ -53,7 +53,7 @@ class TuningTest {
     Labels labels = new Labels(IntStream.range(0, 50).mapToDouble(i -> i < 5 ? 1 : 0).toArray());
     for (Split split : Splitter.stratified(3).split(new double[50], labels, 5)) {
       assertThat(labels.select(split.test()).mean()).isEqualTo(0.1);
-      assertThat(Rows.union(split.train(), split.test())).isEqualTo(Rows.all(50));
+      assertThat(Rows.merged(split.train(), split.test())).isEqualTo(Rows.all(50));
     }
   }
 

@@ -3,7 +3,7 @@ package org.retigraph.pipeline.array;
 import java.util.Arrays;
 import java.util.Locale;
 import org.retigraph.extractors.InputException;
-import org.retigraph.pipeline.cache.Resources;
+import org.retigraph.pipeline.support.Memory;
 
 /** The sizes past which a file is refused, before anything is allocated for it. */
 final class SizeLimits {
@@ -39,6 +39,6 @@ final class SizeLimits {
               + " would take more than 2 GiB at once. Save a smaller part, or save a movie as .npy"
               + " or HDF5, which are read in slices.");
     }
-    Resources.requireMemory((long) bytes, "The values in " + name);
+    Memory.require((long) bytes, "The values in " + name);
   }
 }

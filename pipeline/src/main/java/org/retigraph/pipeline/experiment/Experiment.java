@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -105,10 +104,16 @@ public record Experiment(Workspace workspace, Settings settings) {
           "--features are ready vectors, so no extractor can run. Leave out --extractor, or give"
               + " --movie.");
     }
-    // Unknown names are refused now, not after an hour's extraction.
-    Objects.requireNonNull(changed.groupsInUse());
-    Objects.requireNonNull(changed.transforms());
+
+    changed.requireKnownNames();
     return changed;
+  }
+
+  /** Looking the names up refuses unknown ones now, not after an hour's extraction. */
+  private void requireKnownNames() {
+    design().featureSets().stream().flatMap(List::stream).forEach(workspace.catalog()::extractor);
+    design().model().list().forEach(workspace.catalog()::model);
+    workspace.catalog().chain(design().transform());
   }
 
   private static Stream<String> names(Map<String, String> changes, String key) {

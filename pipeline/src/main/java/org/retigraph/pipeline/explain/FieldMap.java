@@ -11,6 +11,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.retigraph.extractors.Feature;
 import org.retigraph.extractors.FrameSize;
+import org.retigraph.model.data.Rows;
 
 /**
  * One extractor's features laid out on the stimulus, from its layout alone. Maps are by lag, and
@@ -119,8 +120,8 @@ public record FieldMap(
   /** Where the field is strongest. */
   public Peak peak() {
     int best =
-        MetricInsight.largest(
-            field().stream().flatMapToDouble(Arrays::stream).map(Math::abs).toArray(), 1)[0];
+        Rows.largest(field().stream().flatMapToDouble(Arrays::stream).map(Math::abs).toArray(), 1)[
+            0];
     int cells = rows.length * columns.length;
     return new Peak(best / cells, best % cells);
   }

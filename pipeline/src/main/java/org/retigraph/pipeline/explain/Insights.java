@@ -74,7 +74,8 @@ public final class Insights {
     return new Insight(
         average,
         Optional.of(
-            MetricInsight.of(trained.loadings().orElseThrow(), weightedSum(points, contrast))),
+            MetricInsight.of(
+                trained.loadings().orElseThrow(), Dense.weightedSum(points, contrast))),
         example(directions.get()),
         confusing(points));
   }
@@ -85,7 +86,7 @@ public final class Insights {
         timeline.select(
             Arrays.stream(rows).map(row -> Math.floorMod(row - lag, timeline.count())).toArray());
     double[] sum =
-        weightedSum(
+        Dense.weightedSum(
             earlier,
             Arrays.stream(labels.shares())
                 .map(p -> (p / labels.mean() - 1) / rows.length)
@@ -96,26 +97,9 @@ public final class Insights {
         .toArray();
   }
 
-  private static double[] weightedSum(Vectors vectors, double[] weights) {
-    double[] sum = new double[vectors.width()];
-    vectors.forEachBlock(
-        (block, first) ->
-            Dense.addScaled(
-                sum,
-                1,
-                Blas.times(
-                        DMatrixRMaj.wrap(
-                            1,
-                            block.numRows,
-                            Arrays.copyOfRange(weights, first, first + block.numRows)),
-                        block)
-                    .data));
-    return sum;
-  }
-
   /** The vote on the frame in which the target fired most reliably. */
   private Optional<Insight.Example> example(DMatrixRMaj b) {
-    int frame = rows[MetricInsight.largest(labels.shares(), 1)[0]];
+    int frame = rows[Rows.largest(labels.shares(), 1)[0]];
     double[] times = data.timeline().times();
     Map<Double, Integer> rowAt = new HashMap<>();
     Arrays.stream(rows).forEach(row -> rowAt.put(times[row], row));
@@ -135,7 +119,7 @@ public final class Insights {
             .toArray();
     double total = Math.max(Double.MIN_NORMAL, Arrays.stream(weights).sum());
     List<Insight.Ballot> ballots =
-        Arrays.stream(MetricInsight.largest(weights, VOTERS))
+        Arrays.stream(Rows.largest(weights, VOTERS))
             .mapToObj(
                 k -> {
                   int row = Objects.requireNonNull(rowAt.get(voters.get(k).time()));

@@ -54,7 +54,7 @@ public record MetricInsight(
         Arrays.stream(Blas.largest(Blas.gram(b, false), MOST_EIGENVALUES).values())
             .map(value -> Math.max(0, value / trace))
             .toArray();
-    int[] shown = Arrays.stream(largest(importance, MOST_SHOWN)).sorted().toArray();
+    int[] shown = Arrays.stream(Rows.largest(importance, MOST_SHOWN)).sorted().toArray();
     DMatrixRMaj columns = Dense.rows(CommonOps_DDRM.transpose(b, null), shown);
     double[] products = Blas.timesTransposed(columns, columns).data;
     float[] entries = new float[products.length];
@@ -63,11 +63,6 @@ public record MetricInsight(
     }
     return new MetricInsight(
         importance, loadings.signed() ? leading : new double[0], spectrum, shown, entries);
-  }
-
-  /** The places of the largest values, the largest first. */
-  public static int[] largest(double[] values, int count) {
-    return Rows.smallest(Arrays.stream(values).map(value -> -value).toArray(), count);
   }
 
   /** Two features and their entry of M. */
@@ -80,7 +75,7 @@ public record MetricInsight(
         IntStream.range(0, entries.length)
             .mapToDouble(at -> at / size < at % size ? Math.abs(entries[at]) : 0)
             .toArray();
-    return Arrays.stream(largest(sizes, count))
+    return Arrays.stream(Rows.largest(sizes, count))
         .filter(at -> sizes[at] > 0)
         .mapToObj(at -> new Pair(shown[at / size], shown[at % size], entries[at]))
         .toList();

@@ -14,6 +14,7 @@ import org.retigraph.pipeline.cache.Cache;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.support.Digest;
 import org.retigraph.pipeline.support.Journal;
+import org.retigraph.pipeline.support.Memory;
 import org.retigraph.pipeline.support.Progress;
 
 /**
@@ -50,7 +51,7 @@ public record Extracted(
 
   @Override
   public FeatureSet load() {
-    Resources.requireMemory(
+    Memory.require(
         (long) Float.BYTES * info.count() * info.layout().size(),
         "The features of '" + info.name() + "'");
     FeatureVector[] all = new FeatureVector[info.count()];

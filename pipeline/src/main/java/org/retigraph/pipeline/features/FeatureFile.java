@@ -15,12 +15,12 @@ import org.retigraph.extractors.Layout;
 import org.retigraph.pipeline.array.ArrayFiles;
 import org.retigraph.pipeline.array.NumericArray;
 import org.retigraph.pipeline.array.OrientedArray;
-import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.io.Sidecar;
 import org.retigraph.pipeline.io.Source;
 import org.retigraph.pipeline.settings.Names;
 import org.retigraph.pipeline.support.Digest;
 import org.retigraph.pipeline.support.Journal;
+import org.retigraph.pipeline.support.Memory;
 
 /** Ready-made vectors: an array with one for each frame, or what {@code extract} wrote. */
 public final class FeatureFile implements FeatureSource {
@@ -51,7 +51,7 @@ public final class FeatureFile implements FeatureSource {
         axes.orElseGet(
             () -> settle(source, stored, description.isPresent() ? OptionalInt.empty() : frames));
     array = new OrientedArray(source, stored, order, List.of("time", "feature"), OPTION);
-    Resources.requireMemory(
+    Memory.require(
         (4L * array.length("feature") + 64) * array.length("time") + 200L * array.length("feature"),
         "The features in " + source);
     info =

@@ -67,23 +67,24 @@ public final class FeatureWriter {
               start += (long) Float.BYTES * part.info().layout().size();
             }
           }
+          // Before the array takes its name: a full disk then leaves the earlier pair whole.
+          Sidecar.write(
+              file,
+              new FeatureDescription(
+                  FeatureDescription.FORMAT,
+                  FeatureDescription.VERSION,
+                  info.name(),
+                  info.frames(),
+                  info.firstFrame(),
+                  info.window(),
+                  info.size(),
+                  rate.map(FrameRate::toString),
+                  recipe,
+                  info.layout().features(),
+                  List.copyOf(blankRows),
+                  keypoints,
+                  images));
         });
-    Sidecar.write(
-        file,
-        new FeatureDescription(
-            FeatureDescription.FORMAT,
-            FeatureDescription.VERSION,
-            info.name(),
-            info.frames(),
-            info.firstFrame(),
-            info.window(),
-            info.size(),
-            rate.map(FrameRate::toString),
-            recipe,
-            info.layout().features(),
-            List.copyOf(blankRows),
-            keypoints,
-            images));
     return info;
   }
 

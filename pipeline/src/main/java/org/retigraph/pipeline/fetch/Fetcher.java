@@ -19,7 +19,6 @@ import org.retigraph.pipeline.support.Progress;
  * @param patience how long a server may stay silent
  */
 public record Fetcher(Path folder, Duration patience, Progress progress) {
-  private static final int MOST_REDIRECTS = 8;
 
   /** Returns the file; one that is already there and whole is not fetched again. */
   public Path fetch(Download download) throws IOException {
@@ -66,28 +65,17 @@ public record Fetcher(Path folder, Duration patience, Progress progress) {
     }
   }
 
-  private HttpURLConnection connect(URI start) throws IOException {
-    URI address = start;
-    for (int redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
-      HttpURLConnection connection = (HttpURLConnection) address.toURL().openConnection();
-      connection.setInstanceFollowRedirects(false);
-      connection.setConnectTimeout((int) patience.toMillis());
-      connection.setReadTimeout((int) patience.toMillis());
-      int status = connection.getResponseCode();
-      if (status == HttpURLConnection.HTTP_OK) {
-        return connection;
-      }
-      String location = connection.getHeaderField("Location");
+  /** Java follows redirects, but never to another protocol. */
+  private HttpURLConnection connect(URI address) throws IOException {
+    HttpURLConnection connection = (HttpURLConnection) address.toURL().openConnection();
+    connection.setConnectTimeout((int) patience.toMillis());
+    connection.setReadTimeout((int) patience.toMillis());
+    int status = connection.getResponseCode();
+    if (status != HttpURLConnection.HTTP_OK) {
       connection.disconnect();
-      if (status / 100 != 3 || location == null) {
-        throw new IOException("the server answered " + status);
-      }
-      address = address.resolve(location);
-      if (!"https".equals(address.getScheme()) && !start.getScheme().equals(address.getScheme())) {
-        throw new IOException("it was redirected to " + address);
-      }
+      throw new IOException("the server answered " + status);
     }
-    throw new IOException("it was redirected more than " + MOST_REDIRECTS + " times");
+    return connection;
   }
 
   private static InputException failure(Download download, String cause, Path file) {

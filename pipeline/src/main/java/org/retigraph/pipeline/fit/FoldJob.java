@@ -2,6 +2,7 @@ package org.retigraph.pipeline.fit;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.retigraph.model.data.Nodes;
 import org.retigraph.model.transform.Loadings;
 import org.retigraph.model.tuning.Tuning;
@@ -12,6 +13,7 @@ import org.retigraph.pipeline.protocol.Folds;
 import org.retigraph.pipeline.response.Response;
 import org.retigraph.pipeline.response.Teacher;
 import org.retigraph.pipeline.support.Digest;
+import org.retigraph.pipeline.support.Parallel;
 
 /** One unit of work: train on a fold's training frames, then score its test frames. */
 public record FoldJob(
@@ -19,7 +21,7 @@ public record FoldJob(
   /**
    * Raise this whenever the same job would give other scores for a reason that no provider knows.
    */
-  private static final int VERSION = 2;
+  private static final int VERSION = 3;
 
   /** Test frames' labels are not in the key, since nothing here may depend on them. */
   public String digest() {
@@ -75,13 +77,19 @@ public record FoldJob(
         scores,
         tuned.choice(),
         tuned.innerScore().orElse(Double.NaN),
+        tuned.guessed(),
         tuned.fit().report(),
         trained.loadings().map(Loadings::importance).orElse(new double[0]),
         trained.seconds() + (System.nanoTime() - start) / 1e9);
   }
 
+  /** As many of the threads as there is memory for, if each runs one of the jobs. */
+  public static int affordable(int threads, Stream<FoldJob> jobs) {
+    return Parallel.affordable(threads, jobs.mapToLong(FoldJob::bytes).max().orElse(0));
+  }
+
   /** Roughly the memory that the job holds while it runs. */
-  public long bytes() {
+  private long bytes() {
     long width = (long) features.timeline().width() * (method.transforms().reach() + 1);
     return Float.BYTES * width * fold.train().length
         + 8L * Double.BYTES * width * Math.min(width, fold.train().length);

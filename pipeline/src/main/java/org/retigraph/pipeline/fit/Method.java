@@ -67,7 +67,7 @@ public record Method(String name, Trainer trainer, TransformChain transforms, St
 
   private static int[] equalClasses(Labels labels, SplittableRandom random) {
     int each = Math.min(labels.nodes(true).length, labels.nodes(false).length);
-    return Rows.union(
+    return Rows.merged(
         Rows.sample(labels.nodes(true), each, random),
         Rows.sample(labels.nodes(false), each, random));
   }

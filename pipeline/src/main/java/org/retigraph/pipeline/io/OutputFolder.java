@@ -55,10 +55,6 @@ public final class OutputFolder {
     return Files.exists(path) ? path.toRealPath() : path.toAbsolutePath().normalize();
   }
 
-  public Path path() {
-    return folder;
-  }
-
   /** Has {@code writing} fill a new, empty folder, which then replaces this one. */
   public void write(Writing writing) {
     Path partial = Scratch.beside(folder);

@@ -22,6 +22,10 @@ public record GreyRange(double black, double white) {
     return new GreyRange(Values.decimal(ends.get(0)), Values.decimal(ends.get(1)));
   }
 
+  boolean clips(double value) {
+    return value < black || value > white;
+  }
+
   /** The grey level, from 0 to 255. */
   float level(double value) {
     return (float) Math.max(0, Math.min(255, (value - black) * 255 / (white - black)));

@@ -1,8 +1,6 @@
 package org.retigraph.pipeline.movie;
 
 import java.nio.file.Files;
-import java.util.Arrays;
-import java.util.DoubleSummaryStatistics;
 import java.util.Optional;
 import java.util.Set;
 import org.retigraph.extractors.InputException;
@@ -102,42 +100,8 @@ public record OpenMovie(Movie movie, MovieSettings settings, String fingerprint)
               + OPTION
               + ".");
     }
-    if (stored.unsignedBytes()) {
-      return new ArrayMovie(array, GreyRange.EIGHT_BIT);
-    }
-    DoubleSummaryStatistics values = new DoubleSummaryStatistics();
-    array.rows().forEachRemaining(row -> values.combine(Arrays.stream(row).summaryStatistics()));
-    // A frozen, uniform movie has no range of its own; it is black.
-    GreyRange range =
-        settings
-            .range()
-            .orElseGet(
-                () ->
-                    new GreyRange(
-                        values.getMin(), Math.max(values.getMax(), Math.nextUp(values.getMin()))));
-    double spread = values.getMax() - values.getMin();
-    if (spread > 0 && spread < 0.01 * (range.white() - range.black())) {
-      throw new InputException(
-          source
-              + " runs from "
-              + values.getMin()
-              + " to "
-              + values.getMax()
-              + ", which is all one grey under movie.range="
-              + range
-              + ". Set movie.range to its values of black and white.");
-    }
-    if (values.getMin() < range.black() || values.getMax() > range.white()) {
-      journal.note(
-          "The movie runs from "
-              + values.getMin()
-              + " to "
-              + values.getMax()
-              + "; values outside movie.range="
-              + range
-              + " were clipped.");
-    }
-    return new ArrayMovie(array, range);
+    return new ArrayMovie(
+        array, GreyRanges.of(source, array, stored.unsignedBytes(), settings.range(), journal));
   }
 
   /** The axes that an array of this shape has by custom, in a format that has customs. */

@@ -52,9 +52,7 @@ public final class MetricFiles {
     List<List<Object>> rows =
         Parallel.map(
             draws,
-            Parallel.affordable(
-                resources.threads(),
-                draws.stream().mapToLong(draw -> draw.job().bytes()).max().orElse(0)),
+            FoldJob.affordable(resources.threads(), draws.stream().map(Draw::job)),
             draw -> {
               DMatrixRMaj b = draw.job().train().predictor().model().directions().orElseThrow();
               try (OutputStream out =

@@ -8,7 +8,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Properties;
 import java.util.TreeMap;
+import org.ejml.EjmlVersion;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.support.Release;
 
@@ -27,7 +29,7 @@ public record Provenance(
     Map<String, String> sha256,
     Map<String, Double> seconds,
     List<String> notes) {
-  /** The libraries that compute, by their Maven coordinates. */
+  /** The libraries that compute and that Maven built, by their coordinates. */
   private static final List<String> LIBRARIES =
       List.of(
           "org.bytedeco/openblas",
@@ -45,9 +47,15 @@ public record Provenance(
     software.put("system", System.getProperty("os.name") + " " + System.getProperty("os.arch"));
     LIBRARIES.forEach(
         library ->
-            versionOf(library)
+            property("/META-INF/maven/" + library + "/pom.properties", "version")
                 .ifPresent(
                     version -> software.put(library.substring(library.indexOf('/') + 1), version)));
+    software.put("ejml", EjmlVersion.VERSION);
+    // Asking DJL itself would start its engine.
+    for (String engine : List.of("djl", "pytorch")) {
+      property("/pytorch-engine.properties", engine + "_version")
+          .ifPresent(version -> software.put(engine, version));
+    }
     Map<String, String> checksums = new TreeMap<>();
     resources
         .journal()
@@ -64,14 +72,13 @@ public record Provenance(
         resources.journal().notes());
   }
 
-  private static Optional<String> versionOf(String library) {
-    try (InputStream in =
-        Provenance.class.getResourceAsStream("/META-INF/maven/" + library + "/pom.properties")) {
-      java.util.Properties properties = new java.util.Properties();
+  private static Optional<String> property(String resource, String key) {
+    try (InputStream in = Provenance.class.getResourceAsStream(resource)) {
+      Properties properties = new Properties();
       if (in != null) {
         properties.load(in);
       }
-      return Optional.ofNullable(properties.getProperty("version"));
+      return Optional.ofNullable(properties.getProperty(key));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -173,7 +173,7 @@ public final class Tables {
   }
 
   private static List<Object> drawCells(Evaluation model, HeldOut set, Recording recording) {
-    int fold = set.number() / (model.heldOut().size() / model.folds().size());
+    int fold = set.fold();
     FoldResult result = model.folds().get(fold);
     Rates rates = set.rates();
     Optional<SolverReport> report = result.report();

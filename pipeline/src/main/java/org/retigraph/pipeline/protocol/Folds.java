@@ -64,7 +64,7 @@ public record Folds(Protocol protocol, ProtocolSettings settings, Timeline timel
     }
     int[] frames = timeline.frames();
     List<Fold> folds = new ArrayList<>();
-    for (Split split : splitter().split(Timeline.times(frames), labels, settings.folds())) {
+    for (Split split : splitter().split(Rows.asDoubles(frames), labels, settings.folds())) {
       int wanted = settings.train().orElse(split.train().length);
       if (split.train().length < Math.max(LEAST_TRAIN, wanted)) {
         throw new InputException(
@@ -130,10 +130,10 @@ public record Folds(Protocol protocol, ProtocolSettings settings, Timeline timel
                 + deck.length
                 + ". Lower them.");
       }
-      train = Rows.union(train, Arrays.copyOf(deck, trained));
+      train = Rows.merged(train, Arrays.copyOf(deck, trained));
       for (int set = 0; set < tests.length; set++) {
         tests[set] =
-            Rows.union(
+            Rows.merged(
                 tests[set],
                 Rows.sample(Arrays.copyOfRange(deck, trained, deck.length), scored, random));
       }

@@ -1,6 +1,5 @@
 package org.retigraph.pipeline.protocol;
 
-import java.util.Arrays;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.FrameRate;
@@ -15,7 +14,7 @@ import org.retigraph.extractors.InputException;
  */
 public record Timeline(int[] frames, int memory, double period) {
   /** Shorter gaps leak: the stimulus and the response both change slowly. */
-  private static final int LEAST_FRAMES = 42;
+  public static final int LEAST_FRAMES = 42;
 
   private static final double LEAST_SECONDS = 0.7;
 
@@ -62,9 +61,5 @@ public record Timeline(int[] frames, int memory, double period) {
 
   public boolean stills() {
     return memory == 0;
-  }
-
-  public static double[] times(int[] frames) {
-    return Arrays.stream(frames).asDoubleStream().toArray();
   }
 }

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.retigraph.extractors.FrameSize;
+import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.explain.Explanation;
 import org.retigraph.pipeline.explain.FieldMap;
 import org.retigraph.pipeline.explain.Picture;
@@ -18,7 +19,6 @@ import org.retigraph.pipeline.figure.Figure;
 import org.retigraph.pipeline.figure.Ink;
 import org.retigraph.pipeline.figure.Mark;
 import org.retigraph.pipeline.figure.Plot;
-import org.retigraph.pipeline.protocol.Timeline;
 import org.retigraph.pipeline.saved.SavedModel;
 
 /** Receptive fields on the stimulus. */
@@ -151,7 +151,7 @@ final class FieldFigures {
             "map",
             "lag",
             "value");
-    double[] lags = Timeline.times(map.lags());
+    double[] lags = Rows.asDoubles(map.lags());
     Plot plot =
         Plot.filling(
             figure,

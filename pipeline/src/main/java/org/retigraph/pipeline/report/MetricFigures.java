@@ -73,7 +73,7 @@ record MetricFigures(
     figure.add(ink.raster(plot.box(), shown.length, entries));
     ink.bar(figure, new Box(390, plot.box().top(), 10, plot.box().height()), "% of M's trace");
     for (int at :
-        MetricInsight.largest(
+        Rows.largest(
             Arrays.stream(entries).map(Math::abs).toArray(), Math.min(MARKED, shown.length))) {
       int row = at / shown.length;
       figure.add(new Mark.Dot(plot.x(at % shown.length), plot.y(row), 2.5, Colours.INK, true));
@@ -91,7 +91,7 @@ record MetricFigures(
 
   Figure diagonal() {
     double[] importance = metric.importance();
-    int[] top = MetricInsight.largest(importance, RANKED);
+    int[] top = Rows.largest(importance, RANKED);
     Optional<Stability> folds = explanation.stability();
     Figure figure =
         new Figure(
@@ -205,7 +205,7 @@ record MetricFigures(
   }
 
   Figure nearness(Insight.Example example) {
-    int[] top = MetricInsight.largest(example.nearBy(), PAIRS);
+    int[] top = Rows.largest(example.nearBy(), PAIRS);
     return bars(
         "nearness",
         "The features that did most to make those voters nearer than other frames.",

@@ -104,7 +104,11 @@ public final class Reports {
 
   private static Optional<SavedModel> saved(Evaluation model, List<SavedModel> models) {
     return models.stream()
-        .filter(saved -> saved.card().title().equals(model.entry().title()))
+        .filter(
+            saved ->
+                saved.card().target().equals(model.entry().problem().target())
+                    && saved.card().features().equals(model.features())
+                    && saved.card().model().equals(model.model()))
         .findFirst();
   }
 

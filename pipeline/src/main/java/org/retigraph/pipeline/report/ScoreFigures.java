@@ -175,7 +175,7 @@ final class ScoreFigures {
         IntStream.range(1, order.length)
             .filter(k -> negated[order[k]] != negated[order[k - 1]])
             .toArray();
-    int[] shown = Rows.union(Rows.thinned(cuts, ROC_POINTS), new int[] {0, order.length});
+    int[] shown = Rows.merged(Rows.thinned(cuts, ROC_POINTS), new int[] {0, order.length});
     return Stream.of(weights.silent(), weights.firing())
         .map(
             each -> {

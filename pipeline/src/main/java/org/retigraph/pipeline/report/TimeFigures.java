@@ -15,7 +15,6 @@ import org.retigraph.pipeline.figure.Figure;
 import org.retigraph.pipeline.figure.Mark;
 import org.retigraph.pipeline.figure.Plot;
 import org.retigraph.pipeline.population.CellSurvey;
-import org.retigraph.pipeline.protocol.Timeline;
 import org.retigraph.pipeline.response.Population;
 import org.retigraph.pipeline.run.Evaluation;
 import org.retigraph.pipeline.run.Results;
@@ -82,7 +81,7 @@ final class TimeFigures {
             "frame",
             "recorded",
             "predicted");
-    double[] xs = Timeline.times(frames);
+    double[] xs = Rows.asDoubles(frames);
     IntStream.range(0, xs.length).forEach(i -> figure.row(frames[i], recorded[i], predicted[i]));
     if (graded) {
       Plot plot =
@@ -197,7 +196,7 @@ final class TimeFigures {
               9,
               group < groups ? new Axis("", full.from(), full.to(), Map.of()) : full,
               rate.thinned());
-      plot.line(Timeline.times(frames), mean, Colours.series(group - 1), false);
+      plot.line(Rows.asDoubles(frames), mean, Colours.series(group - 1), false);
       figure.label(
           plot.box().right() - 6,
           plot.box().top() + 10,

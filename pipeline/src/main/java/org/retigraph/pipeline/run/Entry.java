@@ -10,18 +10,6 @@ import org.retigraph.pipeline.response.Teacher;
 
 /** One model on one feature set for one target: a row of the results to be. */
 public record Entry(Problem problem, Features features, Method method, Teacher teacher) {
-  static List<Entry> all(
-      List<Problem> problems, List<Features> features, List<Method> methods, Teacher teacher) {
-    return problems.stream()
-        .flatMap(
-            problem ->
-                features.stream()
-                    .flatMap(
-                        set ->
-                            methods.stream()
-                                .map(method -> new Entry(problem, set, method, teacher))))
-        .toList();
-  }
 
   public List<FoldJob> jobs(Folds folds) {
     return problem.folds().stream()

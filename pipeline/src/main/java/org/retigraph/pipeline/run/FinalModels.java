@@ -1,5 +1,6 @@
 package org.retigraph.pipeline.run;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -36,20 +37,21 @@ final class FinalModels {
 
   private FinalModels() {}
 
-  /** One for each evaluation, in order, except where the target never or always fires. */
-  static List<SavedModel> of(Results results, Fitting fitting) {
+  /** One for each evaluation that has a model of all frames, in order. */
+  static List<SavedModel> of(Results results, Fits fits) {
     Resources resources = results.resources();
-    List<Evaluation> evaluations =
-        results.evaluations().stream()
-            .filter(
-                model ->
-                    !model.heldOut().isEmpty()
-                        && model.entry().finalJob(results.folds()).trainable())
-            .toList();
+    List<Evaluation> evaluations = new ArrayList<>();
+    List<Learned> learned = new ArrayList<>();
+    for (Evaluation model : results.evaluations()) {
+      fits.finalModel(model.entry())
+          .ifPresent(
+              found -> {
+                evaluations.add(model);
+                learned.add(found);
+              });
+    }
     List<FoldJob> jobs =
         evaluations.stream().map(model -> model.entry().finalJob(results.folds())).toList();
-    List<Learned> learned =
-        evaluations.stream().map(model -> fitting.nextFinalModel(model.entry())).toList();
 
     Stimulus stimulus = results.recording().stimulus();
     int[] samples = Rows.thinned(results.folds().timeline().frames(), SAMPLES);

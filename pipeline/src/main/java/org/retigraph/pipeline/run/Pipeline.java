@@ -5,11 +5,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.Inputs;
-import org.retigraph.pipeline.experiment.Workspace;
 import org.retigraph.pipeline.fit.FoldJob;
 import org.retigraph.pipeline.fit.Method;
 import org.retigraph.pipeline.saved.SavedModel;
@@ -37,35 +35,22 @@ public final class Pipeline {
 
   /** Runs experiments that are to be compared, in the first one's workspace. */
   public static List<Results> run(List<Experiment> experiments) {
-    return run(experiments, false).stream().map(Explained::results).toList();
+    Loader loader = new Loader(experiments.get(0).workspace().resources());
+    List<Plan> plans = plan(experiments, loader);
+    Fits fits = fit(experiments, plans, false, loader);
+    return plans.stream().map(plan -> score(plan, fits, loader)).toList();
   }
 
   /** Held-out results, and the models of all frames that explain them. */
   public record Explained(Results results, List<SavedModel> models) {}
 
   /** Runs an experiment, and also trains each of its models on all frames. */
-  public static Explained explain(Experiment experiment) {
-    return run(List.of(experiment), true).get(0);
-  }
-
-  private static List<Explained> run(List<Experiment> experiments, boolean explain) {
-    Workspace workspace = experiments.get(0).workspace();
-    Resources resources = workspace.resources();
-    Loader loader = new Loader(resources);
-    List<Plan> plans = plan(experiments, loader);
-    List<FoldJob> jobs = jobs(plans, loader);
-    workspace.cluster().fit(experiments, jobs.stream().map(FoldJob::key));
-    List<FoldJob> finalJobs =
-        explain
-            ? plans.stream().flatMap(plan -> plan.finalJobs(loader).stream()).toList()
-            : List.of();
-    Fitting fitting = Fitting.run(jobs, finalJobs, resources);
-    List<Explained> all = new ArrayList<>();
-    for (Plan plan : plans) {
-      Results results = score(plan, plan.entries(loader), fitting, resources);
-      all.add(new Explained(results, explain ? FinalModels.of(results, fitting) : List.of()));
-    }
-    return all;
+  public static Explained runWithModels(Experiment experiment) {
+    Loader loader = new Loader(experiment.workspace().resources());
+    List<Plan> plans = plan(List.of(experiment), loader);
+    Fits fits = fit(List.of(experiment), plans, true, loader);
+    Results results = score(plans.get(0), fits, loader);
+    return new Explained(results, FinalModels.of(results, fits));
   }
 
   /** Experiments on the same spikes or images share their frames and their gap. */
@@ -95,17 +80,23 @@ public final class Pipeline {
         .toList();
   }
 
-  private static Results score(
-      Plan plan, List<Entry> entries, Fitting fitting, Resources resources) {
-    int each = entries.size() / plan.problems().size();
-    List<Scoring.Fitted> fitted =
-        IntStream.range(0, plan.problems().size())
-            .mapToObj(k -> entries.subList(k * each, (k + 1) * each))
-            .map(
-                own ->
-                    new Scoring.Fitted(
-                        own.get(0).problem(), own, own.stream().map(fitting::nextFolds).toList()))
-            .toList();
+  private static Fits fit(
+      List<Experiment> experiments, List<Plan> plans, boolean withFinalModels, Loader loader) {
+    experiments
+        .get(0)
+        .workspace()
+        .cluster()
+        .fit(experiments, jobs(plans, loader).stream().map(FoldJob::key));
+    return Fits.of(plans, withFinalModels, loader);
+  }
+
+  private static Results score(Plan plan, Fits fits, Loader loader) {
+    Resources resources = loader.resources();
+    List<Scoring.Fitted> fitted = new ArrayList<>();
+    for (Problem problem : plan.problems()) {
+      List<Entry> entries = plan.entries(problem, loader);
+      fitted.add(new Scoring.Fitted(problem, entries, entries.stream().map(fits::folds).toList()));
+    }
     Scoring scoring =
         new Scoring(plan, new Bootstrap(plan.folds().timeline(), plan.folds().seed()));
     List<TargetResult> targets =

@@ -7,7 +7,6 @@ import org.retigraph.model.graph.EdgeRule;
 import org.retigraph.model.graph.GraphSettings;
 import org.retigraph.pipeline.experiment.Design;
 import org.retigraph.pipeline.experiment.Experiment;
-import org.retigraph.pipeline.fit.FoldJob;
 import org.retigraph.pipeline.fit.Method;
 import org.retigraph.pipeline.protocol.Folds;
 import org.retigraph.pipeline.protocol.ProtocolSettings;
@@ -27,7 +26,8 @@ public record Plan(
     List<Method> methods,
     Teacher teacher) {
   /**
-   * Groups the spikes and splits the frames. Whatever can be refused is, before any slow stage.
+   * Groups the spikes and splits the frames. Inputs that cannot be used are refused here, before
+   * any slow stage.
    *
    * @param compared the recordings that share its frames and its gap, itself among them
    */
@@ -82,24 +82,25 @@ public record Plan(
   }
 
   /**
-   * The jobs that train on all frames; none for the pattern's components, or where labels do not
-   * vary.
+   * The entries that get a model of all frames: not the pattern's components, nor constant targets.
    */
-  List<FoldJob> finalJobs(Loader loader) {
+  List<Entry> explained(Loader loader) {
     boolean components = recording.experiment().design().target().kind() == TargetSpec.Kind.COUNT;
-    return Entry.all(
-            components ? problems.subList(0, 1) : problems,
-            loader.features(recording.stimulus()),
-            methods,
-            teacher)
-        .stream()
-        .map(entry -> entry.finalJob(folds))
-        .filter(FoldJob::trainable)
+    return problems.stream()
+        .limit(components ? 1 : problems.size())
+        .flatMap(problem -> entries(problem, loader).stream())
+        .filter(entry -> entry.finalJob(folds).trainable())
         .toList();
   }
 
   /** Every target with every feature set and every model. This extracts the features. */
   public List<Entry> entries(Loader loader) {
-    return Entry.all(problems, loader.features(recording.stimulus()), methods, teacher);
+    return problems.stream().flatMap(problem -> entries(problem, loader).stream()).toList();
+  }
+
+  List<Entry> entries(Problem problem, Loader loader) {
+    return loader.features(recording.stimulus()).stream()
+        .flatMap(set -> methods.stream().map(method -> new Entry(problem, set, method, teacher)))
+        .toList();
   }
 }

@@ -88,6 +88,7 @@ public record Problem(String target, List<Fold> folds, List<Response> responses,
         sets.add(
             new HeldOut(
                 sets.size(),
+                fold.number(),
                 fold.tests().get(k),
                 responses.get(fold.number()),
                 results.get(fold.number()).scores().get(k)));

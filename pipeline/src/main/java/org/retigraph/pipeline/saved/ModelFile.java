@@ -26,11 +26,11 @@ import org.ejml.data.DMatrixRMaj;
 import org.retigraph.extractors.InputException;
 import org.retigraph.model.data.State;
 import org.retigraph.pipeline.array.NpyHeader;
-import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.explain.Explanation;
 import org.retigraph.pipeline.io.AtomicFile;
 import org.retigraph.pipeline.io.Json;
 import org.retigraph.pipeline.settings.Names;
+import org.retigraph.pipeline.support.Memory;
 
 /**
  * A model as one zip file that {@code numpy.load} opens too: {@code model.json}, {@code
@@ -93,7 +93,7 @@ public final class ModelFile {
     InputException.requireFile(file);
     try (ZipFile zip = new ZipFile(file.toFile())) {
       double unpacked = zip.stream().mapToDouble(entry -> Math.abs((double) entry.getSize())).sum();
-      Resources.requireMemory((long) (4 * unpacked), "The contents of " + file);
+      Memory.require((long) (4 * unpacked), "The contents of " + file);
       ModelCard card = Json.read(bytes(zip, CARD), ModelCard.class, ModelCard.VERSION, file);
       Explanation explanation =
           Json.read(bytes(zip, EXPLANATION), Explanation.class, ModelCard.VERSION, file);

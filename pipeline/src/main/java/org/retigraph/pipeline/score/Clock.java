@@ -4,12 +4,12 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.retigraph.model.data.ClassWeights;
 import org.retigraph.model.data.Labels;
+import org.retigraph.model.data.Rows;
 import org.retigraph.model.graph.Vote;
 import org.retigraph.pipeline.fit.FoldResult;
 import org.retigraph.pipeline.protocol.Balance;
 import org.retigraph.pipeline.protocol.Fold;
 import org.retigraph.pipeline.protocol.Folds;
-import org.retigraph.pipeline.protocol.Timeline;
 import org.retigraph.pipeline.response.Response;
 
 /**
@@ -34,9 +34,9 @@ public final class Clock {
             .map(
                 test ->
                     vote(
-                        Timeline.times(fold.train()),
+                        Rows.asDoubles(fold.train()),
                         weights,
-                        Timeline.times(test),
+                        Rows.asDoubles(test),
                         folds.timeline().period()))
             .toList());
   }

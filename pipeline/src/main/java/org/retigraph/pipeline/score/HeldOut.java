@@ -8,8 +8,9 @@ import org.retigraph.pipeline.response.Response;
  * One test set's scores beside what really happened.
  *
  * @param number counts the test sets from 0: the fold, or the draw
+ * @param fold the number of the training set, which under the thesis's protocol has several
  */
-public record HeldOut(int number, int[] frames, Response response, double[] scores) {
+public record HeldOut(int number, int fold, int[] frames, Response response, double[] scores) {
   double share(int i) {
     return response.shares()[frames[i]];
   }

@@ -48,7 +48,7 @@ public final class PatternSums {
     Agreement.Sums sums = new Agreement.Sums(bootstrap, heldOutMean);
     List<HeldOut> sets = components.get(0);
     for (HeldOut set : sets) {
-      double[] mean = foldMeans.get(set.number() / (sets.size() / foldMeans.size()));
+      double[] mean = foldMeans.get(set.fold());
       DMatrixRMaj truth = pattern.read(set.frames());
       for (int i = 0; i < truth.numRows; i++) {
         double[] predicted = mean.clone();

@@ -44,10 +44,15 @@ public record Settings(List<Group> groups) {
   }
 
   public Group group(Class<? extends Record> type) {
-    return groups.stream()
-        .filter(group -> type.isInstance(group.values()))
-        .findFirst()
-        .orElseThrow(() -> new IllegalArgumentException("no settings of " + type));
+    List<Group> found = groups.stream().filter(group -> type.isInstance(group.values())).toList();
+    if (found.size() != 1) {
+      throw new IllegalArgumentException(
+          type.getSimpleName()
+              + " is the type of the settings "
+              + found.stream().map(Group::prefix).toList()
+              + ", not of just one group. Change them by their keys.");
+    }
+    return found.get(0);
   }
 
   /** One key's value, as users write it. */

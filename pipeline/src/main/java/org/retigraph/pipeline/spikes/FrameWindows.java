@@ -7,9 +7,9 @@ import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.InputException;
-import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.io.Source;
 import org.retigraph.pipeline.support.Journal;
+import org.retigraph.pipeline.support.Memory;
 
 /**
  * The half-open span of time of each frame, in seconds. A slot is a frame's place in the whole
@@ -39,7 +39,7 @@ final class FrameWindows {
             .toArray();
     if (settings.frameTimes().isEmpty()) {
       FrameRate exact = rate.orElseThrow(() -> noRate(spikes));
-      Resources.requireMemory(16L * frames, "The times of " + frames + " frames");
+      Memory.require(16L * frames, "The times of " + frames + " frames");
       IntToDoubleFunction edge = frame -> (double) frame * exact.denominator() / exact.numerator();
       starts = IntStream.range(0, frames).mapToDouble(edge).toArray();
       ends = IntStream.rangeClosed(1, frames).mapToDouble(edge).toArray();

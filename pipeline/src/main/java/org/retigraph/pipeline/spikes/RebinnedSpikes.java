@@ -8,9 +8,9 @@ import java.util.OptionalInt;
 import java.util.stream.DoubleStream;
 import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.InputException;
-import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.io.Source;
 import org.retigraph.pipeline.support.Journal;
+import org.retigraph.pipeline.support.Memory;
 
 /**
  * Counts whose bins are not the frames. A bin that lies within a frame gives it all its spikes. One
@@ -25,7 +25,7 @@ record RebinnedSpikes(TimedSpikes spread, int bins, FrameRate binRate) implement
       Source source, SpikeCounts counts, FrameRate binRate, Timing timing, Journal journal) {
     long total =
         Arrays.stream(counts.counts()).flatMap(Arrays::stream).mapToLong(Silences::sum).sum();
-    Resources.requireMemory(Double.BYTES * total, "The spikes in " + source);
+    Memory.require(Double.BYTES * total, "The spikes in " + source);
     double[][][] seconds = new double[counts.repeats()][counts.cells().size()][];
     double phase = 0.5;
     for (int repeat = 0; repeat < seconds.length; repeat++) {

@@ -34,7 +34,8 @@ final class Silences {
               + " with no spike at all, counted from 0: "
               + some(empty)
               + (padded
-                  ? ". They were left out as padding."
+                  ? ". They were left out as padding, and protocol.repeat counts those that are"
+                      + " left."
                   : ". They were kept, since the others have few spikes too."));
     }
     short[][][] kept =

@@ -3,8 +3,8 @@ package org.retigraph.pipeline.spikes;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.io.Source;
+import org.retigraph.pipeline.support.Memory;
 
 /**
  * How many spikes each cell fired during each frame of each repeat.
@@ -29,7 +29,7 @@ public record SpikeCounts(List<String> cells, short[][][] counts) {
   /** Zeroed counts, unless they could never fit in memory. */
   static short[][][] allocate(Source source, long repeats, int cells, int frames) {
     // Each train is an array of its own, with some 24 bytes of overhead.
-    Resources.requireMemory(
+    Memory.require(
         (long) ((2.0 * frames + 24) * cells * repeats),
         "The counts of "
             + repeats

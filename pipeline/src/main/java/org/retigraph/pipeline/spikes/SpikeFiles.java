@@ -38,7 +38,7 @@ public final class SpikeFiles {
           source + " is not a Phy folder, so it has no labels. Leave out spikes.good-only.");
     }
     Spikes spikes =
-        namedTimes(source, axes, journal)
+        namedTimes(source, axes, settings, journal)
             .<Spikes>map(times -> TimedSpikes.of(source, times, settings, journal))
             .orElseGet(() -> array(source, axes, settings, journal));
     journal.checksum(source.file());
@@ -52,7 +52,10 @@ public final class SpikeFiles {
     return PhyFolder.at(source.file())
         .map(folder -> new PhyFolder(folder, journal).read(settings.goodOnly()))
         .or(() -> NwbUnits.at(source).map(NwbUnits::read))
-        .or(() -> table(source).flatMap(table -> new SpikeTable(source, table).read(journal)))
+        .or(
+            () ->
+                table(source)
+                    .flatMap(table -> new SpikeTable(source, table, settings).read(journal)))
         .map(SpikeTimes::summary);
   }
 
@@ -62,11 +65,11 @@ public final class SpikeFiles {
 
   /** Times in a format that says by its own names that they are times. */
   private static Optional<SpikeTimes> namedTimes(
-      Source source, Optional<Names> axes, Journal journal) {
+      Source source, Optional<Names> axes, SpikeSettings settings, Journal journal) {
     if (!TextTable.recognises(source.file())) {
       return NwbUnits.at(source).map(NwbUnits::read);
     }
-    SpikeTable table = new SpikeTable(source, TextTable.read(source.file()));
+    SpikeTable table = new SpikeTable(source, TextTable.read(source.file()), settings);
     Optional<SpikeTimes> times = table.read(journal);
     if (times.isEmpty()
         && axes.isEmpty()

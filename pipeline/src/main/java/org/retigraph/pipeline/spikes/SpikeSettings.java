@@ -16,6 +16,8 @@ import org.retigraph.pipeline.io.Source;
  * @param triggers when each repeat began
  * @param clockUnit of frame times and triggers, if it is not that of the spikes
  * @param goodOnly whether to keep only the clusters of a Phy folder that are labelled good
+ * @param unitsByChannel whether a table numbers its units anew on each channel; if empty, a unit on
+ *     several channels is refused
  * @param checkRange whether to stop if the spikes' times do not suit the stimulus's length
  */
 public record SpikeSettings(
@@ -27,6 +29,7 @@ public record SpikeSettings(
     Optional<Source> triggers,
     Optional<Unit> clockUnit,
     boolean goodOnly,
+    Optional<Boolean> unitsByChannel,
     boolean checkRange) {
   public static final SpikeSettings DEFAULT =
       new SpikeSettings(
@@ -38,6 +41,7 @@ public record SpikeSettings(
           Optional.empty(),
           Optional.empty(),
           false,
+          Optional.empty(),
           true);
 
   /** What times are counted in. */

@@ -11,6 +11,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.BiFunction;
+import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -26,6 +28,8 @@ import org.retigraph.pipeline.table.TextTable;
 final class SpikeTable {
   private static final List<String> CELL =
       List.of("cell", "neuron", "cluster", "unit", "spikecluster", "channel");
+  private static final List<String> SITE =
+      List.of("channel", "chan", "ch", "electrode", "tetrode", "shank", "probe");
   private static final List<String> REPEAT =
       List.of("repeat", "trial", "repetition", "rep", "sweep");
   private static final Pattern NUMBER =
@@ -35,14 +39,20 @@ final class SpikeTable {
   private static final int MOST_TRAINS = 1 << 24;
 
   /** The distinct ids of a column in order, and for each row the position of its id. */
-  private record Groups(List<String> ids, int[] ofRow) {}
+  private record Groups(List<String> ids, int[] ofRow) {
+    String idAt(int row) {
+      return ids.get(ofRow[row]);
+    }
+  }
 
   private final Source source;
   private final TextTable table;
+  private final Optional<Boolean> unitsByChannel;
 
-  SpikeTable(Source source, TextTable table) {
+  SpikeTable(Source source, TextTable table, SpikeSettings settings) {
     this.source = source;
     this.table = table;
+    unitsByChannel = settings.unitsByChannel();
   }
 
   /** Empty if the columns are not those of a row for each spike. */
@@ -53,11 +63,19 @@ final class SpikeTable {
   private Optional<SpikeTimes> read(TimeColumn time, Journal journal) {
     OptionalInt cellColumn = column(CELL);
     OptionalInt repeatColumn = column(REPEAT);
+    List<Integer> sites =
+        SITE.stream()
+            .flatMapToInt(name -> column(List.of(name)).stream())
+            .filter(c -> c != cellColumn.orElse(-1))
+            .boxed()
+            .toList();
     List<String> unused =
         IntStream.range(0, table.header().size())
             .filter(
                 c ->
                     c != time.index() && c != cellColumn.orElse(-1) && c != repeatColumn.orElse(-1))
+            .filter(
+                c -> cellColumn.isEmpty() || !unitsByChannel.orElse(false) || !sites.contains(c))
             .mapToObj(table.header()::get)
             .toList();
     if ((cellColumn.isEmpty() && !unused.isEmpty())
@@ -74,7 +92,7 @@ final class SpikeTable {
     if (blank > 0) {
       journal.note("Rows of " + source + " that have no time, and so are no spike: " + blank + ".");
     }
-    Groups cells = groups(cellColumn);
+    Groups cells = cells(groups(cellColumn), sites);
     Groups repeats = groups(repeatColumn);
     if (skipsNumbers(repeats.ids)) {
       journal.note(
@@ -87,6 +105,47 @@ final class SpikeTable {
     return Optional.of(
         new SpikeTimes(
             cells.ids, trains(time.index(), repeats, cells), time.unit(), Optional.empty()));
+  }
+
+  /**
+   * Some sorters number units anew on each channel; others name the channel of each spike's peak.
+   */
+  private Groups cells(Groups units, List<Integer> sites) {
+    Groups cells = units;
+    for (int site : unitsByChannel.orElse(true) ? sites : List.<Integer>of()) {
+      if (unitsByChannel.isPresent()) {
+        Groups within = cells;
+        Groups channels = groups(OptionalInt.of(site));
+        cells = groups(row -> channels.idAt(row) + "_" + within.idAt(row), (text, row) -> text);
+      } else {
+        requireOneSiteEach(units, site);
+      }
+    }
+    return cells;
+  }
+
+  private void requireOneSiteEach(Groups units, int site) {
+    String[] siteOf = new String[units.ids.size()];
+    for (int row = 0; row < table.rowCount(); row++) {
+      String here = table.text(row, site);
+      int unit = units.ofRow[row];
+      if (siteOf[unit] == null || siteOf[unit].isEmpty()) {
+        siteOf[unit] = here;
+      } else if (!here.isEmpty() && !here.equals(siteOf[unit])) {
+        throw new InputException(
+            source
+                + " has the cell "
+                + units.idAt(row)
+                + " under "
+                + table.header().get(site)
+                + " "
+                + siteOf[unit]
+                + " and "
+                + here
+                + ". Set spikes.units-by-channel=true if these are different cells, or false if"
+                + " they are one.");
+      }
+    }
   }
 
   boolean hasSeveralColumns() {
@@ -116,16 +175,22 @@ final class SpikeTable {
   }
 
   private Groups groups(OptionalInt column) {
+    return column.isEmpty()
+        ? new Groups(List.of("0"), new int[table.rowCount()])
+        : groups(
+            row -> table.text(row, column.getAsInt()),
+            (text, row) -> id(text, row, column.getAsInt()));
+  }
+
+  /** Each distinct text is turned into an id once, at the first row that has it. */
+  private Groups groups(IntFunction<String> textOfRow, BiFunction<String, Integer, String> id) {
     int[] ofRow = new int[table.rowCount()];
-    if (column.isEmpty()) {
-      return new Groups(List.of("0"), ofRow);
-    }
     Map<String, Integer> seen = new HashMap<>();
     List<String> met = new ArrayList<>();
     for (int row = 0; row < ofRow.length; row++) {
-      String text = table.text(row, column.getAsInt());
+      String text = textOfRow.apply(row);
       if (seen.putIfAbsent(text, met.size()) == null) {
-        met.add(id(text, row, column.getAsInt()));
+        met.add(id.apply(text, row));
       }
       ofRow[row] = Objects.requireNonNull(seen.get(text));
     }
@@ -136,7 +201,7 @@ final class SpikeTable {
             : NumberedFiles.NATURAL_ORDER;
     List<String> ids = met.stream().distinct().sorted(order).toList();
     int[] positions =
-        met.stream().mapToInt(id -> Collections.binarySearch(ids, id, order)).toArray();
+        met.stream().mapToInt(each -> Collections.binarySearch(ids, each, order)).toArray();
     Arrays.setAll(ofRow, row -> positions[ofRow[row]]);
     return new Groups(ids, ofRow);
   }

@@ -18,7 +18,8 @@ record TimeColumn(int index, Optional<Unit> unit) {
       Pattern.compile(
           "(spike)?(t|times?|timestamps?)(in)?(s|secs?|seconds|ms|msec|milliseconds|samples?)?|samples?");
   private static final Pattern UNIT =
-      Pattern.compile("(?:.*[^a-z]|)(?:(s|secs?|seconds)|(ms|msec|milliseconds)|samples?)[)\\]]?");
+      Pattern.compile(
+          "(?:.*[^\\p{L}]|)(?:(s|secs?|seconds)|(ms|msec|milliseconds)|samples?)[)\\]]?");
 
   /** Empty if no column is named like one of times. */
   static Optional<TimeColumn> find(TextTable table, Source source) {

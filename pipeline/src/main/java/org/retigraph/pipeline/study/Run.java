@@ -34,7 +34,7 @@ public final class Run {
   /** Runs an experiment, trains its models on all frames, and reports. */
   public static Results into(Path folder, Experiment experiment) {
     OutputFolder output = new OutputFolder(folder, "run", experiment.paths());
-    Pipeline.Explained explained = Pipeline.explain(experiment);
+    Pipeline.Explained explained = Pipeline.runWithModels(experiment);
     Results results = explained.results();
     List<SavedModel> models = explained.models();
     output.write(

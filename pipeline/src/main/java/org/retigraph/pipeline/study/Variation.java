@@ -16,8 +16,4 @@ public record Variation(String key, List<String> values, Path base) {
       throw new InputException("'" + key + "' is varied over no values. List some.");
     }
   }
-
-  public Variation(String key, String... values) {
-    this(key, List.of(values), Path.of(""));
-  }
 }

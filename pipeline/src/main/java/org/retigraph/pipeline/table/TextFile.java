@@ -143,9 +143,7 @@ public final class TextFile {
   private Row row(CsvRecord record) {
     List<String> cells = new ArrayList<>(record.getFieldCount());
     for (String field : record.getFields()) {
-      if (field.indexOf(0) >= 0) {
-        throw notUtf8();
-      }
+
       String cell = field.replace('\u00a0', ' ').strip();
       if (separator == WHOLE_LINES && (cell.endsWith(",") || cell.endsWith(";"))) {
         cell = cell.substring(0, cell.length() - 1);
@@ -167,14 +165,10 @@ public final class TextFile {
       cause = cause.getCause();
     }
     return cause instanceof CharacterCodingException
-        ? notUtf8()
+        ? new InputException(path + " is not UTF-8 text. Save it again as CSV in UTF-8.")
         : new InputException(
             path + " cannot be read as a table (" + cause.getMessage() + "). Save it again as CSV.",
             failure);
-  }
-
-  private InputException notUtf8() {
-    return new InputException(path + " is not UTF-8 text. Save it again as CSV in UTF-8.");
   }
 
   /** The error for a row with another number of cells than an earlier one. */

@@ -20,12 +20,13 @@ import org.retigraph.pipeline.features.FeatureInfo;
 import org.retigraph.pipeline.features.Recipe;
 import org.retigraph.pipeline.fit.Dataset;
 import org.retigraph.pipeline.fit.Method;
+import org.retigraph.pipeline.fit.Shortfalls;
 import org.retigraph.pipeline.fit.Trained;
 import org.retigraph.pipeline.io.Source;
 import org.retigraph.pipeline.protocol.Balance;
 import org.retigraph.pipeline.protocol.ProtocolSettings;
+import org.retigraph.pipeline.protocol.Timeline;
 import org.retigraph.pipeline.response.Lesson;
-import org.retigraph.pipeline.run.Fitting;
 import org.retigraph.pipeline.saved.Learned;
 import org.retigraph.pipeline.saved.ModelCard;
 import org.retigraph.pipeline.saved.SavedModel;
@@ -73,9 +74,10 @@ public record TableFit(SavedModel model, double seconds) {
     Balance balance = protocol.balance().orElse(Balance.WEIGHT);
     method.trainer().loadLibraries();
     Trained trained = method.train(data, balance, inner, protocol.goal(balance), seed);
-    Fitting.noteShortfall(method.name(), trained.tuned().fit().report().stream().toList(), journal);
+    Shortfalls.stoppedShort(
+        method.name(), trained.tuned().fit().report().stream().toList(), journal);
 
-    Fitting.noteUntuned(method, trained.tuned().innerScore().isEmpty(), journal);
+    Shortfalls.guessed(trained.tuned().guessed(), journal);
 
     Learned learned = Learned.of(trained, new Insights(trained, data, gap).find());
     FeatureInfo info =
@@ -109,6 +111,6 @@ public record TableFit(SavedModel model, double seconds) {
   private static double gap(Nodes nodes, boolean timed, int reach) {
     DoubleSummaryStatistics times = Arrays.stream(nodes.times()).summaryStatistics();
     double step = (times.getMax() - times.getMin()) / (nodes.count() - 1);
-    return step * Math.max(reach, timed ? Math.min(42, nodes.count() / 20) : 0);
+    return step * Math.max(reach, timed ? Math.min(Timeline.LEAST_FRAMES, nodes.count() / 20) : 0);
   }
 }

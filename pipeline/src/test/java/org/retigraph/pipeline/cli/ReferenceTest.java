@@ -27,7 +27,6 @@ import org.retigraph.pipeline.Recordings;
 import org.retigraph.pipeline.array.ArrayFiles;
 import org.retigraph.pipeline.array.NumericArray;
 import org.retigraph.pipeline.experiment.Experiment;
-import org.retigraph.pipeline.explain.MetricInsight;
 import org.retigraph.pipeline.fit.FoldJob;
 import org.retigraph.pipeline.fit.FoldResult;
 import org.retigraph.pipeline.io.Source;
@@ -242,7 +241,7 @@ class ReferenceTest {
     FoldJob job = Pipeline.jobs(Pipeline.plan(List.of(experiment), loader), loader).get(0);
     FoldResult result = job.run();
     assertThat(
-            new HeldOut(0, job.fold().tests().get(0), job.response(), result.scores().get(0))
+            new HeldOut(0, 0, job.fold().tests().get(0), job.response(), result.scores().get(0))
                 .rates()
                 .balancedAccuracy())
         .isGreaterThanOrEqualTo(0.82);
@@ -253,7 +252,7 @@ class ReferenceTest {
             .info()
             .layout()
             .features()
-            .get(MetricInsight.largest(result.importance(), 1)[0]);
+            .get(Rows.largest(result.importance(), 1)[0]);
     assertThat(List.of(top.lag(), top.region().column(), top.region().row()))
         .isEqualTo(List.of(1, 7.0, 8.0));
   }

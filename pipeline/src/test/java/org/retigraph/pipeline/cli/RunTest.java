@@ -1,6 +1,7 @@
 package org.retigraph.pipeline.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,6 +25,7 @@ import org.retigraph.model.linalg.Dense;
 import org.retigraph.pipeline.Cli;
 import org.retigraph.pipeline.Recordings;
 import org.retigraph.pipeline.array.ArrayFiles;
+import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.io.Source;
 import org.retigraph.pipeline.spikes.SpikeCounts;
 import org.retigraph.pipeline.support.Digest;
@@ -295,5 +297,35 @@ class RunTest {
     assertThat(Cli.run("list").succeeded().out())
         .contains("dog", "stride:N", "glmnn-sdp")
         .containsPattern("protocol.folds +10");
+  }
+
+  @Test
+  void smallTrainingSetsKeepTheirScoresWhereAllFramesPassALimit() {
+    DMatrixRMaj drive = Recordings.smoothNoise(6400, 2, 2, 1);
+    Cli run =
+        run(
+                Recordings.features(folder, drive, Recordings.driven(drive, 1, 2, 2)),
+                "--set=protocol.train=100",
+                "--set=graph.edges=complete",
+                "--set=bglr.mu=1")
+            .succeeded();
+    assertThat(run.err()).contains("could not be trained on all frames", "the limit is");
+    assertThat(Recordings.column(out().resolve("scores.csv"), "balanced_accuracy")[0])
+        .isGreaterThan(0.7);
+    assertThat(out().resolve("report.html")).exists();
+  }
+
+  @Test
+  void nothingToTuneIsNotReportedAsTooLittleData() {
+    assertThat(run(Recordings.movie(folder), "--set=graph.bandwidth=1").succeeded().err())
+        .doesNotContain("too few frames");
+    assertThat(out().resolve("provenance.json")).content().contains("\"ejml\"", "\"pytorch\"");
+  }
+
+  @Test
+  void aRecordThatSeveralModelsShareCannotBeSetByItsType() {
+    Experiment defaults = Experiment.defaults();
+    assertThatThrownBy(() -> defaults.with(defaults.settings().group("ridge").values()))
+        .hasMessageContainingAll("ridge", "logistic", "by their keys");
   }
 }

@@ -99,8 +99,8 @@ class FetcherTest {
   @CsvSource({
     "cut,checksum",
     "missing,404",
-    "circle,redirected more",
-    "local,redirected to",
+    "circle,redirected too many",
+    "local,answered 302",
     "huge,far larger",
     "silent,timed out"
   })

@@ -77,6 +77,7 @@ class OutputTest {
     new OutputFolder(out, "run", List.of())
         .write(partial -> Files.writeString(partial.resolve("a"), "old"));
     Files.move(out, folder.resolve(".out.retigraph-previous"));
-    assertThat(new OutputFolder(out, "run", List.of()).path().resolve("a")).hasContent("old");
+    assertThat(new OutputFolder(out, "run", List.of())).isNotNull();
+    assertThat(out.resolve("a")).hasContent("old");
   }
 }

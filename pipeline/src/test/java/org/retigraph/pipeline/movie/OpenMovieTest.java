@@ -166,4 +166,24 @@ class OpenMovieTest {
             folder.resolve("out"))
         .refused("variable rate", "spikes.frame-times");
   }
+
+  @Test
+  void bytesThatHoldOnlyTheStatesOfNoiseRunFromBlackToWhite() throws IOException {
+    OpenMovie binary = open(file("a", Samples.npy("|u1", new byte[] {1, 0, 1}, 3, 1, 1)));
+    assertThat(firstPixels(binary)).containsExactly(255f, 0f, 255f);
+    assertThat(binary.settings().range()).hasValue(new GreyRange(0, 1));
+    assertThat(firstPixels(open(file("b", Samples.npy("|u1", new byte[] {2, 0, 1}, 3, 1, 1)))))
+        .containsExactly(255f, 0f, 127.5f);
+    assertThat(firstPixels(open(file("c", Samples.npy("|u1", new byte[] {1, 0, 3}, 3, 1, 1)))))
+        .containsExactly(1f, 0f, 3f);
+  }
+
+  @Test
+  void aRangeInAnotherUnitIsRefusedButAWildPixelIsClipped() throws IOException {
+    Optional<GreyRange> range = Optional.of(GreyRange.parse("-1,1"));
+    Source bright = file("a", Samples.npy(new double[] {0, 255, 0, 255}, 4, 1, 1));
+    assertRefused(() -> open(bright, range), "largely clipped", "movie.range");
+    Source wild = file("b", Samples.npy(new double[] {-1, 1, 1, -1, 900}, 5, 1, 1));
+    assertThat(firstPixels(open(wild, range))).containsExactly(0f, 255f, 255f, 0f, 255f);
+  }
 }

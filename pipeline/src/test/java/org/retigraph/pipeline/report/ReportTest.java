@@ -194,7 +194,7 @@ class ReportTest {
             .with("protocol.folds", "2")
             .with("bglr.whitening", "30")
             .with("bglr.mu-fraction", "0.25");
-    List<SavedModel> models = Pipeline.explain(experiment).models();
+    List<SavedModel> models = Pipeline.runWithModels(experiment).models();
     List<GanglionCell> truth = Simulation.cells(settings);
     assertThat(
             IntStream.range(0, 10)

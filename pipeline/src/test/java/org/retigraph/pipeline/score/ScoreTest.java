@@ -33,7 +33,7 @@ class ScoreTest {
   }
 
   private static List<HeldOut> heldOut(Response response, double[] scores) {
-    return List.of(new HeldOut(0, Rows.all(scores.length), response, scores));
+    return List.of(new HeldOut(0, 0, Rows.all(scores.length), response, scores));
   }
 
   private static SpikeCounts spikes(int repeats) {
@@ -194,7 +194,7 @@ class ScoreTest {
     SplittableRandom random = new SplittableRandom(count);
     double[] times = random.ints(0, 90).distinct().limit(count).sorted().asDoubleStream().toArray();
     ClassWeights weights = ClassWeights.of(new Labels(random.doubles(count).toArray()), true);
-    double[] queries = Timeline.times(Rows.all(90));
+    double[] queries = Rows.asDoubles(Rows.all(90));
     double[] slow =
         Arrays.stream(queries)
             .map(
@@ -229,6 +229,7 @@ class ScoreTest {
             .mapToObj(
                 k ->
                     new HeldOut(
+                        k,
                         k,
                         IntStream.range(500 * k, 500 * k + 500).toArray(),
                         population.anyOf(k),

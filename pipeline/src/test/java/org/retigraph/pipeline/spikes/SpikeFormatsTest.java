@@ -281,4 +281,25 @@ class SpikeFormatsTest extends Binning {
     }
     assertThat(refused).isPositive();
   }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"channel,unit", "Electrode,Cluster", "tetrode_id,cell"})
+  void unitsThatAreNumberedOnEachChannelAreNeverMergedUnasked(String columns) throws IOException {
+    Path table = text("a.csv", columns + ",time_s\n10,1,0.1\n2,1,0.2\n2,1,0.3\n2,2,0.3\n");
+    String oneFrame = "--rate 1 --frames 1";
+    run(table, oneFrame).refused("cell 1", "10 and 2", "spikes.units-by-channel");
+    SpikeCounts apart = bin(table, oneFrame, "units-by-channel=true");
+    assertThat(apart.cells()).containsExactly("2_1", "2_2", "10_1");
+    assertThat(apart.counts()).isDeepEqualTo(new short[][][] {{{2}, {1}, {1}}});
+    assertThat(notes).doesNotContain("not used");
+    assertThat(bin(table, oneFrame, "units-by-channel=false").counts())
+        .isDeepEqualTo(new short[][][] {{{3}, {1}}});
+    assertThat(bin(text("b.csv", columns + ",time_s\n4,1,0.1\n4,2,0.2\n"), oneFrame).cells())
+        .containsExactly("1", "2");
+  }
+
+  @Test
+  void microsecondsAreNotSeconds() {
+    assertThat(TimeColumn.unitIn("Time (\u00b5s)")).isEmpty();
+  }
 }
