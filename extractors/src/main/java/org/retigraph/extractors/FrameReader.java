@@ -10,6 +10,13 @@ public interface FrameReader extends AutoCloseable {
    */
   Frame next();
 
+  /** Passes over frames, which count as read. A source that can do so leaves them undecoded. */
+  default void skip(int count) {
+    for (int i = 0; i < count; i++) {
+      next();
+    }
+  }
+
   @Override
   default void close() {}
 }

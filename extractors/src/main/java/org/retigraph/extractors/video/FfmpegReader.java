@@ -2,6 +2,7 @@ package org.retigraph.extractors.video;
 
 import static org.bytedeco.ffmpeg.global.avcodec.avcodec_alloc_context3;
 import static org.bytedeco.ffmpeg.global.avcodec.avcodec_find_decoder;
+import static org.bytedeco.ffmpeg.global.avcodec.avcodec_flush_buffers;
 import static org.bytedeco.ffmpeg.global.avcodec.avcodec_free_context;
 import static org.bytedeco.ffmpeg.global.avcodec.avcodec_open2;
 import static org.bytedeco.ffmpeg.global.avcodec.avcodec_parameters_to_context;
@@ -22,6 +23,9 @@ import static org.bytedeco.ffmpeg.presets.avutil.AVERROR_EAGAIN;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
+import java.util.Collections;
+import java.util.Map;
+import java.util.NavigableMap;
 import org.bytedeco.ffmpeg.avcodec.AVCodec;
 import org.bytedeco.ffmpeg.avcodec.AVCodecContext;
 import org.bytedeco.ffmpeg.avutil.AVDictionary;
@@ -37,14 +41,19 @@ import org.retigraph.extractors.InputException;
 final class FfmpegReader implements FrameReader {
   private final Path file;
   private final FrameSize size;
-  private final Demuxer demuxer;
+
   private final AVCodecContext decoder;
   private final AVFrame decoded = av_frame_alloc();
   private final AVFrame grey = av_frame_alloc();
   private final SwsContext converter = sws_alloc_context();
+  private Demuxer demuxer;
+  private NavigableMap<Integer, Integer> entries;
+  private int packets;
   private int position;
 
-  FfmpegReader(Path file, FrameSize size) {
+  /** The entries are those of a {@link FrameIndex}. */
+  FfmpegReader(Path file, FrameSize size, NavigableMap<Integer, Integer> entries) {
+    this.entries = entries;
     this.file = file;
     this.size = size;
     demuxer = new Demuxer(file);
@@ -62,20 +71,76 @@ final class FfmpegReader implements FrameReader {
 
   @Override
   public Frame next() {
+    decode();
+    return toGrey();
+  }
+
+  @Override
+  public void skip(int count) {
+    int wanted = position + count;
+    Map.Entry<Integer, Integer> entry = entries.lowerEntry(wanted);
+    if (entry != null && entry.getValue() > packets && !enter(entry.getKey(), entry.getValue())) {
+      rewind();
+    }
+    while (position < wanted) {
+      decode();
+    }
+  }
+
+  /** Decodes a key frame ahead; false if it is not the first that the decoder can then give. */
+  private boolean enter(int frame, int packet) {
+    while (packets <= packet) {
+      if (!advance()) {
+        return false;
+      }
+    }
+    long stamp = demuxer.packet().pts();
+    avcodec_flush_buffers(decoder);
+    position = frame + 1;
+    return avcodec_send_packet(decoder, demuxer.packet()) >= 0
+        && receive()
+        && decoded.pts() == stamp
+        && (decoded.flags() & AVFrame.AV_FRAME_FLAG_KEY) != 0;
+  }
+
+  /** For a stream whose key frames only begin a gradual refresh. */
+  private void rewind() {
+    Demuxer spent = demuxer;
+    demuxer = new Demuxer(file);
+    spent.close();
+    avcodec_flush_buffers(decoder);
+    entries = Collections.emptyNavigableMap();
+    packets = 0;
+    position = 0;
+  }
+
+  /** Moves to the next video packet; false at the end. */
+  private boolean advance() {
+    while (demuxer.advance()) {
+      if (demuxer.atVideo()) {
+        packets++;
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether the decoder gave another frame, and a whole one. */
+  private boolean receive() {
     int status = avcodec_receive_frame(decoder, decoded);
     while (status == AVERROR_EAGAIN()) {
-      boolean more = demuxer.advance();
-      if (more && !demuxer.atVideo()) {
-        continue;
-      }
-      status = avcodec_send_packet(decoder, more ? demuxer.packet() : null);
+      status = avcodec_send_packet(decoder, advance() ? demuxer.packet() : null);
       if (status >= 0) {
         status = avcodec_receive_frame(decoder, decoded);
       }
     }
-    if (status < 0
-        || decoded.decode_error_flags() != 0
-        || (decoded.flags() & AVFrame.AV_FRAME_FLAG_CORRUPT) != 0) {
+    return status >= 0
+        && decoded.decode_error_flags() == 0
+        && (decoded.flags() & AVFrame.AV_FRAME_FLAG_CORRUPT) == 0;
+  }
+
+  private void decode() {
+    if (!receive()) {
       throw Demuxer.damaged(file, "decoding fails at about frame " + position);
     }
     if (decoded.width() != size.width() || decoded.height() != size.height()) {
@@ -83,7 +148,6 @@ final class FfmpegReader implements FrameReader {
           file + " changes its frame size at frame " + position + ". Export it at one size.");
     }
     position++;
-    return toGrey();
   }
 
   private Frame toGrey() {

@@ -251,4 +251,56 @@ class VideoTest {
     }
     assertThat(TestMovies.read(movie).get(0).pixels()).containsExactly(luma, within(1f));
   }
+
+  @ParameterizedTest
+  @CsvSource({
+    "-c:v libx264 -g 6,a.mp4",
+    "-c:v libx264 -g 6 -bf 0,a.mkv",
+    "-c:v libx264 -g 6 -x264-params open-gop=1:b-adapt=0,a.mp4",
+    "-c:v libx264 -g 6 -bf 0 -intra-refresh 1,a.mkv",
+    "-c:v libx264 -g 6 -x264-params open-gop=1:b-adapt=0,a.avi",
+    "-c:v mpeg4 -g 6 -bf 2,a.avi",
+    "-c:v mpeg2video -g 6 -bf 2,a.mkv",
+    "-c:v libx265 -g 6,a.mp4",
+    "-c:v libvpx -g 6,a.webm",
+    "-c:v ffv1 -g 6,a.avi",
+    "-c:v mjpeg,a.avi"
+  })
+  void skippingLandsOnTheFramesThatReadingGives(String options, String name) throws Exception {
+    assertSkipsExactly(FfmpegMovie.of(clip(options, name)));
+  }
+
+  @Test
+  void skippingCountsOnlyWhatATrimmedClipKept() throws Exception {
+    clip("-c:v libx264 -g 6", "whole.mp4");
+    assertSkipsExactly(FfmpegMovie.of(ffmpeg("-ss 0.04 -i whole.mp4 -c copy", "trimmed.mp4")));
+  }
+
+  private static void assertSkipsExactly(Movie movie) {
+    List<Frame> all = TestMovies.read(movie);
+    for (int step : new int[] {0, 5, 6, 11, 12, 13, 25}) {
+      try (FrameReader reader = movie.open()) {
+        for (int t = step; t < all.size(); t += step + 1) {
+          reader.skip(step);
+          assertThat(Arrays.mismatch(reader.next().pixels(), all.get(t).pixels()))
+              .as("frame %d in steps of %d", t, step)
+              .isEqualTo(-1);
+        }
+      }
+    }
+  }
+
+  @Test
+  void skippedFramesAreNotDecoded() throws Exception {
+    Path file = clip("-c:v libx264 -g 6", "a.mp4");
+    Frame last = TestMovies.read(FfmpegMovie.of(file)).get(FRAMES - 1);
+    byte[] bytes = Files.readAllBytes(file);
+    Arrays.fill(bytes, bytes.length / 4, bytes.length / 2, (byte) 0);
+    Movie damaged = FfmpegMovie.of(Files.write(file, bytes));
+    assertThatThrownBy(() -> TestMovies.read(damaged)).hasMessageContaining("damaged");
+    try (FrameReader reader = damaged.open()) {
+      reader.skip(FRAMES - 1);
+      assertThat(Arrays.mismatch(reader.next().pixels(), last.pixels())).isEqualTo(-1);
+    }
+  }
 }

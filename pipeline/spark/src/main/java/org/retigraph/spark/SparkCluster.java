@@ -23,7 +23,7 @@ final class SparkCluster implements Cluster {
     this.driver = driver;
   }
 
-  /** A video cannot seek, so each task decodes all frames before its own: few tasks, long runs. */
+  /** Each task decodes all frames before its own, so there are few tasks with long runs. */
   @Override
   public void extract(Experiment experiment, Stream<Cache.Key<?>> chunks) {
     fill(Stage.EXTRACT, List.of(experiment), chunks.toList(), driver.extractionTasks());

@@ -40,22 +40,18 @@ public record ChosenFrames(List<Movie> parts, int[] chosen) implements Movie {
 
       @Override
       public Frame next() {
-        while (position < chosen[delivered]) {
-          advance();
-        }
-        delivered++;
-        return advance();
-      }
-
-      private Frame advance() {
-        if (position++ == partEnd) {
-          FrameReader finished = reader;
-          reader = parts.get(++part).open();
-          partEnd += parts.get(part).frameCount();
-          finished.close();
-        }
-        return reader.next();
-      }
+        int wanted = chosen[delivered++];
+while (wanted >= partEnd) {
+FrameReader finished = reader;
+reader = parts.get(++part).open();
+position = partEnd;
+partEnd += parts.get(part).frameCount();
+finished.close();
+}
+reader.skip(wanted - position);
+position = wanted + 1;
+return reader.next();
+}
 
       @Override
       public void close() {
