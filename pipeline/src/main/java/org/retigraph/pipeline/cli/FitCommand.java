@@ -6,7 +6,6 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.retigraph.model.SolverReport;
-import org.retigraph.pipeline.io.AtomicFile;
 import org.retigraph.pipeline.saved.ModelCard;
 import org.retigraph.pipeline.saved.ModelFile;
 import org.retigraph.pipeline.support.Journal;
@@ -49,7 +48,7 @@ final class FitCommand extends Subcommand {
 
   @Override
   void run(Call call) {
-    AtomicFile.check(file, Stream.concat(Stream.of(table), Stream.ofNullable(edges)).toList());
+    ModelFile.check(file, Stream.concat(Stream.of(table), Stream.ofNullable(edges)).toList());
     Journal journal = new Journal();
     TableFit fit = TableFit.of(table, Optional.ofNullable(edges), call.experiment(), journal);
     ModelFile.write(fit.model(), file);

@@ -3,7 +3,6 @@ package org.retigraph.pipeline.cli;
 import java.nio.file.Path;
 import java.util.List;
 import org.retigraph.pipeline.cache.Resources;
-import org.retigraph.pipeline.io.AtomicFile;
 import org.retigraph.pipeline.io.Source;
 import org.retigraph.pipeline.saved.ModelFile;
 import org.retigraph.pipeline.study.Prediction;
@@ -37,13 +36,13 @@ final class PredictCommand extends Subcommand {
 
   @Override
   List<Key> keys() {
-    return List.of(Key.MOVIE_AXES, Key.FEATURE_AXES, Key.LOOP);
+    return List.of(Key.MOVIE_AXES, Key.FEATURE_AXES, Key.RATE, Key.LOOP);
   }
 
   @Override
   void run(Call call) {
     Source source = Source.parse(input, Path::of);
-    AtomicFile.check(file, List.of(model, source.file()));
+    Prediction.check(file, List.of(model, source.file()));
     Resources resources = call.workspace().resources();
     Prediction prediction =
         Prediction.of(ModelFile.read(model), source, call.changes(), call.workspace(), resources);

@@ -8,23 +8,42 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "simulate",
-    showDefaultValues = true,
     description =
         "Make a movie and the spikes of model ganglion cells with known receptive fields.")
 final class SimulateCommand extends FolderCommand {
-  @Option(names = "--frames", paramLabel = "N", order = 1, description = "At 60 Hz.")
+  @Option(
+      names = "--frames",
+      paramLabel = "N",
+      order = 1,
+      description = "At 60 Hz. Default: ${DEFAULT-VALUE}.")
   int frames = SimulationSettings.DEFAULT.frames();
 
-  @Option(names = "--width", paramLabel = "PIXELS", order = 2, description = "An even number.")
+  @Option(
+      names = "--width",
+      paramLabel = "PIXELS",
+      order = 2,
+      description = "An even number. Default: ${DEFAULT-VALUE}.")
   int width = SimulationSettings.DEFAULT.size().width();
 
-  @Option(names = "--height", paramLabel = "PIXELS", order = 3, description = "An even number.")
+  @Option(
+      names = "--height",
+      paramLabel = "PIXELS",
+      order = 3,
+      description = "An even number. Default: ${DEFAULT-VALUE}.")
   int height = SimulationSettings.DEFAULT.size().height();
 
-  @Option(names = "--cells", paramLabel = "N", order = 4, description = "ON and OFF in turn.")
+  @Option(
+      names = "--cells",
+      paramLabel = "N",
+      order = 4,
+      description = "ON and OFF in turn. Default: ${DEFAULT-VALUE}.")
   int cells = SimulationSettings.DEFAULT.cells();
 
-  @Option(names = "--repeats", paramLabel = "N", order = 5, description = "Showings of the movie.")
+  @Option(
+      names = "--repeats",
+      paramLabel = "N",
+      order = 5,
+      description = "Showings of the movie. Default: ${DEFAULT-VALUE}.")
   int repeats = SimulationSettings.DEFAULT.repeats();
 
   @Override

@@ -24,7 +24,9 @@ final class SweepCommand extends ExperimentCommand {
       names = "--vary",
       paramLabel = "KEY=VALUE",
       order = 38,
-      description = "One value of an option or a setting; repeat it. Different keys multiply.")
+      description =
+          "One value of an option or a setting; repeat it for each value, as commas do not part"
+              + " them. Different keys multiply.")
   List<String> vary = new ArrayList<>();
 
   @Option(names = "--save-metrics", order = 39, description = "Also write each draw's metric.")

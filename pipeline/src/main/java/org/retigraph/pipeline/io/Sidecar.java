@@ -1,9 +1,7 @@
 package org.retigraph.pipeline.io;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -38,6 +36,7 @@ public final class Sidecar {
               + array.getFileName()
               + ". Give --out another name.");
     }
+    AtomicFile.checkReplaceable(array, unused -> claims(of(array), format));
   }
 
   public static void write(Path array, Object description) {
@@ -46,14 +45,6 @@ public final class Sidecar {
 
   /** Ours names its format first, so even one that is cut off is recognised, and then refused. */
   private static boolean claims(Path file, String format) {
-    if (!Files.isRegularFile(file)) {
-      return false;
-    }
-    try (InputStream in = Files.newInputStream(file)) {
-      return new String(in.readNBytes(1 << 20), StandardCharsets.UTF_8)
-          .contains('"' + format + '"');
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return Files.isRegularFile(file) && AtomicFile.holds(file, '"' + format + '"', 1 << 20);
   }
 }

@@ -41,17 +41,17 @@ public record ChosenFrames(List<Movie> parts, int[] chosen) implements Movie {
       @Override
       public Frame next() {
         int wanted = chosen[delivered++];
-while (wanted >= partEnd) {
-FrameReader finished = reader;
-reader = parts.get(++part).open();
-position = partEnd;
-partEnd += parts.get(part).frameCount();
-finished.close();
-}
-reader.skip(wanted - position);
-position = wanted + 1;
-return reader.next();
-}
+        while (wanted >= partEnd) {
+          FrameReader finished = reader;
+          reader = parts.get(++part).open();
+          position = partEnd;
+          partEnd += parts.get(part).frameCount();
+          finished.close();
+        }
+        reader.skip(wanted - position);
+        position = wanted + 1;
+        return reader.next();
+      }
 
       @Override
       public void close() {

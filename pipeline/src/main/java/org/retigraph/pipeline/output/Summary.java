@@ -200,7 +200,8 @@ public final class Summary {
 
   public static String sentence(CellSurvey survey) {
     return Double.isNaN(survey.agreement())
-        ? "The groups could not be checked against a second half of the repeats."
+        ? "The groups could not be checked on half of the repeats: that takes two repeats, two"
+            + " groups, and more cells than groups."
         : "Groups made from even and from odd repeats agree with an adjusted Rand index of "
             + text(survey.agreement())
             + " (1 is identical, 0 is chance).";

@@ -15,6 +15,7 @@ import org.retigraph.model.data.Rows;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.pipeline.response.CellGraph;
 import org.retigraph.pipeline.response.Population;
+import org.retigraph.pipeline.response.Reliability;
 import org.retigraph.pipeline.spikes.SpikeCounts;
 
 /**
@@ -86,17 +87,14 @@ public record CellSurvey(
                     lowPass = correlation(responses.get(cell), low);
                     highPass = Dense.dot(rest, rest);
                   }
-                  double reliability =
-                      halves.isEmpty()
-                          ? Double.NaN
-                          : correlation(halves.get(0).get(cell), halves.get(1).get(cell));
+
                   return new Cell(
                       spikes.cells().get(cell),
                       Arrays.stream(responses.get(cell)).average().orElseThrow(),
                       information[cell],
                       ranked.indexOf(cell) + 1,
                       groups[cell] + 1,
-                      reliability,
+                      Reliability.of(spikes, cell),
                       lowPass,
                       highPass);
                 })

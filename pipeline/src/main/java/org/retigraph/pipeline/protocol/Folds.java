@@ -4,15 +4,18 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.InputException;
 import org.retigraph.model.data.Labels;
 import org.retigraph.model.data.Rows;
+import org.retigraph.model.data.Vectors;
 import org.retigraph.model.tuning.Split;
 import org.retigraph.model.tuning.Splitter;
 import org.retigraph.model.tuning.Tuning;
 import org.retigraph.pipeline.support.Digest;
+import org.retigraph.pipeline.support.Journal;
 
 /** A protocol applied to a timeline: the outer folds, and how to tune inside each. */
 public record Folds(Protocol protocol, ProtocolSettings settings, Timeline timeline, long seed) {
@@ -37,9 +40,46 @@ public record Folds(Protocol protocol, ProtocolSettings settings, Timeline timel
 
   /** Divides a fold's training frames for tuning, in the manner of the outer folds. */
   public Splitter splitter() {
-    return inBlocks()
-        ? Splitter.blocked(gap(), timeline.period())
-        : Splitter.stratified(Digest.seed(seed, "folds", 0));
+    if (!inBlocks()) {
+      return Splitter.stratified(Digest.seed(seed, "folds", 0));
+    }
+    Splitter blocks = Splitter.blocked(gap(), timeline.period());
+    return (times, labels, count) ->
+        blocks.split(
+            Arrays.stream(times).map(time -> timeline.phase((int) time)).toArray(), labels, count);
+  }
+
+  /**
+   * These folds, or if the features replay a clip, folds that hold out each block in every showing.
+   */
+  public Folds mindingReplay(List<Vectors> features, Journal journal) {
+    OptionalInt found =
+        inBlocks()
+            ? features.stream()
+                .flatMapToInt(all -> Replay.period(all.select(timeline.frames())).stream())
+                .findFirst()
+            : OptionalInt.empty();
+    if (found.isEmpty()) {
+      return this;
+    }
+    int period = found.getAsInt();
+    String fact = "The stimulus repeats itself every " + period + " frames";
+    int left = period - (period + settings.folds() - 1) / settings.folds() - 2 * gap();
+    if (left < LEAST_TRAIN) {
+      journal.note(
+          fact
+              + ", too few to hold any out with a gap of "
+              + gap()
+              + ". Every scored frame was also trained on, so the scores say nothing about other"
+              + " stimuli.");
+      return this;
+    }
+    journal.note(
+        fact
+            + ", so each block was held out in every showing. To get a ceiling, give one showing as"
+            + " the movie, and the spikes as repeats or with spikes.triggers.");
+    return new Folds(
+        protocol, settings, new Timeline(timeline.frames(), timeline.memory(), period), seed);
   }
 
   /** Stands for {@link #splitter()} and the balance in cache keys. */

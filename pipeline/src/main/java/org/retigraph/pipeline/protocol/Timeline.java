@@ -10,7 +10,8 @@ import org.retigraph.extractors.InputException;
  *
  * @param frames ascending
  * @param memory that distance in frames; 0 for still images, which have no time
- * @param period the length of a movie that was played in a loop, or infinity
+ * @param period the length of a movie that was played in a loop, or of a clip that it replays;
+ *     otherwise infinity
  */
 public record Timeline(int[] frames, int memory, double period) {
   /** Shorter gaps leak: the stimulus and the response both change slowly. */
@@ -61,5 +62,10 @@ public record Timeline(int[] frames, int memory, double period) {
 
   public boolean stills() {
     return memory == 0;
+  }
+
+  /** A frame's place in its own showing of the clip. */
+  public int phase(int frame) {
+    return (int) (frame % period);
   }
 }

@@ -77,16 +77,16 @@ public record Decoding(
     Experiment experiment = recording.experiment();
     DecodeSettings settings = experiment.settings().get(DecodeSettings.class);
     ProtocolSettings protocol = experiment.settings().get(ProtocolSettings.class);
-    Folds folds =
+    Folds plain =
         new Folds(
             Protocol.BLOCKED,
             protocol,
             timeline(recording, settings.lags(), loader),
             experiment.design().seed());
-    folds.caveat().ifPresent(resources.journal()::note);
-    List<Fold> split = folds.of(new Labels(new double[folds.timeline().frames().length]), true);
-
+    plain.caveat().ifPresent(resources.journal()::note);
     Vectors frames = loader.features(recording.stimulus()).get(0).timeline();
+    Folds folds = plain.mindingReplay(List.of(frames), resources.journal());
+    List<Fold> split = folds.of(new Labels(new double[folds.timeline().frames().length]), true);
     Nodes responses =
         Nodes.of(
             around(

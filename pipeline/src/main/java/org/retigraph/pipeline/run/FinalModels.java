@@ -11,6 +11,7 @@ import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.Keypoint;
 import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.cache.Resources;
@@ -151,6 +152,7 @@ final class FinalModels {
         model.entry().problem().target(),
         model.features(),
         recipe,
+        stimulus.rate().map(FrameRate::toString),
         false,
         scale,
         learned);

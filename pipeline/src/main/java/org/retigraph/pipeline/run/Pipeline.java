@@ -64,11 +64,15 @@ public final class Pipeline {
         };
     Map<List<Object>, List<Recording>> kinds =
         recordings.stream().collect(Collectors.groupingBy(kind));
-    return recordings.stream()
-        .map(
-            recording ->
-                Plan.of(recording, kinds.getOrDefault(kind.apply(recording), List.of()), loader))
-        .toList();
+    List<Plan> checked =
+        recordings.stream()
+            .map(
+                recording ->
+                    Plan.of(
+                        recording, kinds.getOrDefault(kind.apply(recording), List.of()), loader))
+            .toList();
+    // Only now, with every input checked, are features extracted.
+    return checked.stream().map(plan -> plan.mindingReplay(loader)).toList();
   }
 
   /** The units of work, always in the same order. */

@@ -1,5 +1,6 @@
 package org.retigraph.pipeline.run;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import org.retigraph.extractors.InputException;
@@ -7,11 +8,13 @@ import org.retigraph.model.graph.EdgeRule;
 import org.retigraph.model.graph.GraphSettings;
 import org.retigraph.pipeline.experiment.Design;
 import org.retigraph.pipeline.experiment.Experiment;
+import org.retigraph.pipeline.features.Features;
 import org.retigraph.pipeline.fit.Method;
 import org.retigraph.pipeline.protocol.Folds;
 import org.retigraph.pipeline.protocol.ProtocolSettings;
 import org.retigraph.pipeline.response.Population;
 import org.retigraph.pipeline.response.PopulationSettings;
+import org.retigraph.pipeline.response.Reliability;
 import org.retigraph.pipeline.response.Target;
 import org.retigraph.pipeline.response.TargetSpec;
 import org.retigraph.pipeline.response.Targets;
@@ -35,8 +38,6 @@ public record Plan(
     Experiment experiment = recording.experiment();
     Design design = experiment.design();
     Journal journal = loader.resources().journal();
-    List<Method> methods =
-        design.model().list().stream().map(name -> experiment.method(name, journal)).toList();
     Reach reach =
         compared.stream().map(other -> other.stimulus().reach()).reduce(Reach::max).orElseThrow();
     Folds folds =
@@ -46,6 +47,24 @@ public record Plan(
             loader.timeline(recording, reach, compared),
             design.seed());
     folds.caveat().ifPresent(journal::note);
+    return of(recording, folds, journal);
+  }
+
+  /** Extracts the features, and splits again if they replay a clip. */
+  Plan mindingReplay(Loader loader) {
+    Journal journal = loader.resources().journal();
+    Folds safe =
+        folds.mindingReplay(
+            loader.features(recording.stimulus()).stream().map(Features::timeline).toList(),
+            journal);
+    return safe.equals(folds) ? this : of(recording, safe, journal);
+  }
+
+  private static Plan of(Recording recording, Folds folds, Journal journal) {
+    Experiment experiment = recording.experiment();
+    Design design = experiment.design();
+    List<Method> methods =
+        design.model().list().stream().map(name -> experiment.method(name, journal)).toList();
     Population population =
         new Population(
             recording.spikes(),
@@ -61,6 +80,14 @@ public record Plan(
                     "classes:" + experiment.inputs().classes().orElseThrow(), population.anyOf(0)))
             : new Targets(population, settings, design.seed())
                 .of(design.target(), folds.timeline().frames());
+    if (design.target().kind() == TargetSpec.Kind.TOP) {
+      Reliability.caveat(
+              recording.spikes(),
+              Arrays.stream(population.ranked(folds.timeline().frames()))
+                  .limit(targets.size())
+                  .toArray())
+          .ifPresent(journal::note);
+    }
     return new Plan(
         recording,
         folds,

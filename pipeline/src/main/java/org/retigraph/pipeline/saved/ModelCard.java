@@ -17,6 +17,7 @@ import org.retigraph.pipeline.support.Release;
  * @param retigraph the release that wrote it
  * @param settings the model, its transforms and their settings, by the keys of an experiment
  * @param recipe how its features are made from a movie
+ * @param rate the frame rate that it was trained at, if that was known
  * @param namedColumns whether it was fitted to a table, so that columns are found by name
  * @param scale for a model of counts, what its scores stand for
  * @param choice the settings that tuning chose
@@ -30,6 +31,7 @@ public record ModelCard(
     String features,
     Map<String, String> settings,
     Recipe recipe,
+    Optional<String> rate,
     boolean namedColumns,
     Optional<Scale> scale,
     String choice,
@@ -54,6 +56,7 @@ public record ModelCard(
       String target,
       String features,
       Recipe recipe,
+      Optional<String> rate,
       boolean namedColumns,
       Optional<Scale> scale,
       Learned learned) {
@@ -71,6 +74,7 @@ public record ModelCard(
         features,
         settings,
         recipe,
+        rate,
         namedColumns,
         scale,
         learned.choice(),

@@ -15,12 +15,19 @@ public final class Bootstrap {
   private static final int RESAMPLES = 2000;
   private static final int MOST_STRETCHES = 400;
 
+  private final Timeline timeline;
+
+  /**
+   * The showings of a replayed clip succeed and fail together too, so they share their stretches.
+   */
   private final int[] frames;
+
   private final int stretches;
   private final List<int[]> draws;
 
   public Bootstrap(Timeline timeline, long seed) {
-    frames = timeline.frames();
+    this.timeline = timeline;
+    frames = Arrays.stream(timeline.frames()).map(timeline::phase).distinct().sorted().toArray();
     int length =
         timeline.stills() ? 1 : Math.max(timeline.memory(), (int) Math.sqrt(frames.length));
     stretches = Math.max(1, Math.min(MOST_STRETCHES, frames.length / length));
@@ -36,7 +43,8 @@ public final class Bootstrap {
   }
 
   int stretchOf(int frame) {
-    return (int) ((long) Arrays.binarySearch(frames, frame) * stretches / frames.length);
+    return (int)
+        ((long) Arrays.binarySearch(frames, timeline.phase(frame)) * stretches / frames.length);
   }
 
   /** Each resample's stretches. */

@@ -1,6 +1,7 @@
 package org.retigraph.pipeline.score;
 
 import java.util.Arrays;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.retigraph.model.data.ClassWeights;
 import org.retigraph.model.data.Labels;
@@ -10,6 +11,7 @@ import org.retigraph.pipeline.fit.FoldResult;
 import org.retigraph.pipeline.protocol.Balance;
 import org.retigraph.pipeline.protocol.Fold;
 import org.retigraph.pipeline.protocol.Folds;
+import org.retigraph.pipeline.protocol.Timeline;
 import org.retigraph.pipeline.response.Response;
 
 /**
@@ -23,7 +25,11 @@ public final class Clock {
   private Clock() {}
 
   public static FoldResult run(Response response, Fold fold, Folds folds) {
-    Labels labels = response.labels(fold.train());
+    Timeline timeline = folds.timeline();
+    Function<int[], double[]> phases =
+        frames -> Arrays.stream(frames).mapToDouble(timeline::phase).toArray();
+    int[] train = Rows.pick(fold.train(), Rows.sortedBy(phases.apply(fold.train())));
+    Labels labels = response.labels(train);
     if (!labels.vary()) {
       return FoldResult.constant(fold, 2 * labels.mean() - 1);
     }
@@ -31,13 +37,7 @@ public final class Clock {
         ClassWeights.of(labels, folds.balance() != Balance.NONE && !labels.graded());
     return FoldResult.untrained(
         fold.tests().stream()
-            .map(
-                test ->
-                    vote(
-                        Rows.asDoubles(fold.train()),
-                        weights,
-                        Rows.asDoubles(test),
-                        folds.timeline().period()))
+            .map(test -> vote(phases.apply(train), weights, phases.apply(test), timeline.period()))
             .toList());
   }
 

@@ -31,7 +31,8 @@ final class SpikeTable {
   private static final List<String> SITE =
       List.of("channel", "chan", "ch", "electrode", "tetrode", "shank", "probe");
   private static final List<String> REPEAT =
-      List.of("repeat", "trial", "repetition", "rep", "sweep");
+      List.of("repeat", "trial", "repetition", "rep", "sweep", "presentation");
+  private static final List<String> STIMULUS = List.of("stimulus", "stim", "condition", "movie");
   private static final Pattern NUMBER =
       Pattern.compile("[+-]?\\d{1,30}(\\.\\d{0,30})?([eE][+-]\\d\\d)?");
   private static final Pattern SUMMARY =
@@ -83,8 +84,15 @@ final class SpikeTable {
       return Optional.empty();
     }
     if (!unused.isEmpty()) {
-      journal.note("The columns " + unused + " of " + source + " were not used.");
+      journal.note(
+          "The columns "
+              + unused
+              + " of "
+              + source
+              + " were not used: rows were pooled whatever these say. If one numbers the repeats,"
+              + " call it repeat.");
     }
+    requireOneStimulus();
     long blank =
         IntStream.range(0, table.rowCount())
             .filter(row -> table.text(row, time.index()).isEmpty())
@@ -146,6 +154,29 @@ final class SpikeTable {
                 + " they are one.");
       }
     }
+  }
+
+  private void requireOneStimulus() {
+    column(STIMULUS)
+        .ifPresent(
+            column -> {
+              List<String> shown =
+                  IntStream.range(0, table.rowCount())
+                      .mapToObj(row -> table.text(row, column))
+                      .filter(text -> !text.isEmpty())
+                      .distinct()
+                      .toList();
+              if (shown.size() > 1) {
+                throw new InputException(
+                    source
+                        + " has several values of "
+                        + table.header().get(column)
+                        + " ("
+                        + Silences.some(shown)
+                        + "), whose spikes would be added up. Keep the rows of one, or remove the"
+                        + " column if they are parts of one movie.");
+              }
+            });
   }
 
   boolean hasSeveralColumns() {

@@ -82,7 +82,8 @@ record TimedSpikes(
       throw new InputException(
           source
               + " is already split into repeats. Leave out spikes.triggers, and give frame times"
-              + " for one repeat.");
+              + " for one repeat; or, if its times are on the session's clock, remove its column of"
+              + " repeats.");
     }
     short[][][] counts =
         SpikeCounts.allocate(source, passes * seconds.length, cells.size(), frames);
@@ -144,9 +145,10 @@ record TimedSpikes(
         String.format(
             Locale.ROOT,
             "The spikes in %s run from %.6g to %.6g s and the stimulus from %.6g to %.6g s, and %s."
-                + " The unit is probably wrong: check spikes.unit, spikes.sample-rate,"
-                + " spikes.offset and the frame rate. If they are right, add --set"
-                + " spikes.check-range=false.",
+                + " The unit is probably wrong, or else the alignment: check spikes.unit,"
+                + " spikes.sample-rate, spikes.clock-unit, spikes.offset, the frame rate and the"
+                + " movie's axes. Repeats on one clock need spikes.triggers. If all is right, add"
+                + " --set spikes.check-range=false.",
             source,
             times.getMin(),
             times.getMax(),

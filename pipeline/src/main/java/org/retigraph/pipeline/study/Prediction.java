@@ -3,6 +3,7 @@ package org.retigraph.pipeline.study;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,6 +11,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import org.retigraph.extractors.Feature;
+import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.FrameSize;
 import org.retigraph.extractors.InputException;
 import org.retigraph.model.data.Nodes;
@@ -83,6 +85,27 @@ public record Prediction(int[] frames, double[] scores) {
           model, predictor, nodes, table.usableRows(nodes, experiment.transforms().reach()), input);
     }
     Stimulus stimulus = open(model, input, experiment, options, resources);
+    model
+        .card()
+        .rate()
+        .map(FrameRate::parse)
+        .ifPresent(
+            trained ->
+                stimulus
+                    .rate()
+                    .filter(rate -> Math.abs(rate.hertz() / trained.hertz() - 1) > 0.02)
+                    .ifPresent(
+                        rate ->
+                            resources
+                                .journal()
+                                .note(
+                                    input
+                                        + " runs at "
+                                        + rate
+                                        + " Hz, but the model was trained at "
+                                        + trained
+                                        + " Hz and counts its lags in frames. Resample the movie,"
+                                        + " or give the --rate at which it is shown.")));
     Nodes nodes = Nodes.of(new Loader(resources).features(stimulus).get(0).timeline());
     Reach reach = stimulus.reach();
     int[] frames =
@@ -153,7 +176,7 @@ public record Prediction(int[] frames, double[] scores) {
               + size.get()
               + " pixels, but the model was trained on "
               + model.input().size().get()
-              + ". Scale or crop the movie to that size.");
+              + ". Check --movie-axes, or scale or crop the movie to that size.");
     }
     return stimulus;
   }
@@ -178,6 +201,13 @@ public record Prediction(int[] frames, double[] scores) {
             .scale()
             .map(scale -> Arrays.stream(scores).map(scale::ofScore).toArray())
             .orElse(scores));
+  }
+
+  /** Refuses, before any work is done, to overwrite anything but earlier scores. */
+  public static void check(Path file, Collection<Path> inputs) {
+    AtomicFile.check(file, inputs);
+    String header = "frame,score";
+    AtomicFile.checkReplaceable(file, old -> AtomicFile.holds(old, header, header.length()));
   }
 
   /** Writes the columns {@code frame} and {@code score}. */

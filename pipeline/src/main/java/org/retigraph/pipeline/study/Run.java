@@ -16,6 +16,7 @@ import org.retigraph.pipeline.output.Provenance;
 import org.retigraph.pipeline.output.Tables;
 import org.retigraph.pipeline.population.CellSurvey;
 import org.retigraph.pipeline.report.Reports;
+import org.retigraph.pipeline.response.Reliability;
 import org.retigraph.pipeline.run.Decoding;
 import org.retigraph.pipeline.run.Pipeline;
 import org.retigraph.pipeline.run.Results;
@@ -99,6 +100,12 @@ public final class Run {
         SpikeFiles.count(
             experiment.openSpikes(resources.journal()), frames, experiment.inputs().rate());
     CellSurvey survey = CellSurvey.of(spikes, groups, experiment.design().seed());
+    int[] leading =
+        survey.ranked().stream()
+            .limit(Math.min(10, spikes.cells().size() / 2))
+            .mapToInt(cell -> spikes.cells().indexOf(cell.id()))
+            .toArray();
+    Reliability.caveat(spikes, leading).ifPresent(resources.journal()::note);
     output.write(
         partial -> {
           Tables.write(survey, partial);

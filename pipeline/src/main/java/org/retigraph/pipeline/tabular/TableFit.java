@@ -50,6 +50,15 @@ public record TableFit(SavedModel model, double seconds) {
     FeatureTable table = FeatureTable.read(file);
     LabelColumn labels = table.labels();
     List<String> names = table.featureNames();
+    names.stream()
+        .filter(name -> name.matches("(?i)frames?|index|t|row"))
+        .forEach(
+            name ->
+                journal.note(
+                    "The column '"
+                        + name
+                        + "' was used as a feature. If it says when a row occurred, call it"
+                        + " time."));
     Nodes nodes = table.nodes(names);
     int[] rows = table.usableRows(nodes, method.transforms().reach());
     Dataset data =
@@ -98,6 +107,7 @@ public record TableFit(SavedModel model, double seconds) {
             labels.meaning(),
             info.name(),
             Recipe.UNKNOWN,
+            Optional.empty(),
             true,
             Optional.empty(),
             learned);

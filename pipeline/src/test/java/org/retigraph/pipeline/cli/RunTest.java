@@ -328,4 +328,62 @@ class RunTest {
     assertThatThrownBy(() -> defaults.with(defaults.settings().group("ridge").values()))
         .hasMessageContainingAll("ridge", "logistic", "by their keys");
   }
+
+  @Test
+  void aUnitThatRanksFirstByFiringSeldomAtRandomIsNamed() {
+    DMatrixRMaj drive = Recordings.smoothNoise(Recordings.FRAMES, 2, 2, 1);
+    SpikeCounts spikes = Recordings.driven(drive, 2, 4, 2);
+    SplittableRandom random = new SplittableRandom(0);
+    for (short[][] repeat : spikes.counts()) {
+      Arrays.fill(repeat[1], (short) 0);
+      random.ints(3, 0, Recordings.FRAMES).forEach(frame -> repeat[1][frame] = 1);
+    }
+    List<Object> files = Recordings.features(folder, drive, spikes);
+    assertThat(run(files, "--target=top:2", "--model=ridge").succeeded().err())
+        .contains("hardly repeat themselves: 1.");
+    assertThat(
+            Cli.run("cells", files.subList(2, 4), "--out", folder.resolve("cells"))
+                .succeeded()
+                .err())
+        .contains("hardly repeat themselves: 1.");
+  }
+
+  @Test
+  void aFileThatIsNoEarlierResultIsNeverReplaced() throws IOException {
+    List<Object> movie = Recordings.movie(folder);
+    Path table = Files.writeString(folder.resolve("t.csv"), "label,frame\n0,1\n0,2\n1,3\n1,4\n");
+    Path model = folder.resolve("t.model");
+    assertThat(Cli.run("fit", table, "--out", model).succeeded().err())
+        .contains("'frame' was used as a feature");
+    for (List<Object> command :
+        List.<List<Object>>of(
+            List.of("fit", table),
+            List.of("predict", model, table),
+            List.of("extract", movie.get(1), movie.subList(4, 8), "--no-cache"),
+            List.of("bin", movie.get(3)))) {
+      Path precious = Files.writeString(folder.resolve(command.get(0) + ".npy"), "a recording");
+      Cli.run(command, "--out", precious).refused("would be overwritten");
+      assertThat(precious).hasContent("a recording");
+      Files.writeString(precious, "");
+      Cli.run(command, "--out", precious).succeeded();
+      Cli.run(command, "--out", precious).succeeded();
+    }
+  }
+
+  @Test
+  void predictingAtAnotherFrameRateIsNoted() {
+    List<Object> movie = Recordings.movie(folder);
+    run(movie, "--model=ridge", "--rate=60").succeeded();
+    List<Object> predict =
+        List.of(
+            "predict",
+            out().resolve("models/any_pixels_ridge.model"),
+            movie.get(1),
+            "--no-cache",
+            "--out",
+            folder.resolve("p.csv"));
+    assertThat(Cli.run(predict, "--rate=30").succeeded().err())
+        .contains("30 Hz", "trained at 60 Hz");
+    assertThat(Cli.run(predict, "--rate=59.94").succeeded().err()).doesNotContain("Hz");
+  }
 }

@@ -6,9 +6,14 @@ import static org.assertj.core.api.Assertions.within;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
+import java.util.SplittableRandom;
 import java.util.function.Function;
+import java.util.function.LongFunction;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
@@ -16,8 +21,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.retigraph.model.data.Vectors;
+import org.retigraph.model.linalg.Dense;
 import org.retigraph.pipeline.Recordings;
 import org.retigraph.pipeline.experiment.Experiment;
+import org.retigraph.pipeline.protocol.Fold;
+import org.retigraph.pipeline.protocol.Replay;
 import org.retigraph.pipeline.score.Verdict;
 import org.retigraph.pipeline.spikes.SpikeCounts;
 import org.retigraph.pipeline.study.Run;
@@ -39,7 +49,7 @@ class LeakTest {
     return Recordings.driven(Recordings.smoothNoise(1200, 2, 12, 100 + seed), 2, 4, seed);
   }
 
-  private double meanOverSeeds(java.util.function.LongFunction<Experiment> experiment) {
+  private double meanOverSeeds(LongFunction<Experiment> experiment) {
     return LongStream.range(0, SEEDS)
         .mapToDouble(seed -> Pipeline.run(experiment.apply(seed)).headline().value())
         .average()
@@ -168,5 +178,61 @@ class LeakTest {
         .allMatch(model -> model.heldOut().get(0).frames()[0] == 49);
     assertThat(Pipeline.run(experiment.with("loop", "true").with("rate", "120")).folds())
         .matches(folds -> folds.gap() == 84 && folds.timeline().frames()[0] == 0);
+  }
+
+  /** A clip of noise, shown again and again with a little noise of its own, as video would add. */
+  private static DMatrixRMaj replayed(int period, double memory, long seed) {
+    DMatrixRMaj frames =
+        Dense.rows(
+            Recordings.smoothNoise(period, WIDTH, memory, seed),
+            IntStream.range(0, 1200).map(t -> t % period).toArray());
+    Dense.addScaled(frames.data, 0.1, Dense.gaussian(1200, WIDTH, new SplittableRandom(seed)).data);
+    return frames;
+  }
+
+  @Test
+  void aReplayedClipIsHeldOutInEveryShowing() {
+    LongFunction<Experiment> unrelated =
+        seed ->
+            Recordings.experiment(
+                    Recordings.features(
+                        folder,
+                        replayed(300, 1, seed),
+                        Recordings.driven(replayed(300, 1, 100 + seed), 1, 1, seed)))
+                .with("model", "knn");
+    assertThat(meanOverSeeds(unrelated)).isCloseTo(0.5, within(0.04));
+    Results results = Pipeline.run(unrelated.apply(0));
+    assertThat(results.resources().journal().notes())
+        .anyMatch(note -> note.contains("every 300 frames, so each block"));
+    for (Fold fold : results.targets().get(0).problem().folds()) {
+      Set<Integer> trained =
+          Arrays.stream(fold.train()).mapToObj(t -> t % 300).collect(Collectors.toSet());
+      assertThat(Arrays.stream(fold.tests().get(0)))
+          .noneMatch(t -> trained.contains(t % 300) || trained.contains((t + 42) % 300));
+    }
+  }
+
+  @Test
+  void aClipTooShortToHoldOutIsSaidToBeSo() {
+    DMatrixRMaj grating = replayed(30, 1, 0);
+    Results results =
+        Pipeline.run(
+            Recordings.experiment(
+                    Recordings.features(folder, grating, Recordings.driven(grating, 1, 1, 0)))
+                .with("model", "ridge"));
+    assertThat(results.resources().journal().notes())
+        .anyMatch(note -> note.contains("every 30 frames, too few"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(doubles = {1, 25, 2000})
+  void replayIsFoundAtItsPeriodAndNotInSlowChange(double memory) {
+    for (int seed = 0; seed < SEEDS; seed++) {
+      assertThat(Replay.period(Vectors.of(Recordings.smoothNoise(1200, WIDTH, memory, seed))))
+          .isEmpty();
+      assertThat(Replay.period(Vectors.of(replayed(700, Math.min(25, memory), seed))))
+          .hasValue(700);
+    }
+    assertThat(Replay.period(Vectors.of(new DMatrixRMaj(100, 3)))).isEmpty();
   }
 }

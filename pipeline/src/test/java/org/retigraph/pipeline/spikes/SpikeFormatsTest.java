@@ -302,4 +302,13 @@ class SpikeFormatsTest extends Binning {
   void microsecondsAreNotSeconds() {
     assertThat(TimeColumn.unitIn("Time (\u00b5s)")).isEmpty();
   }
+
+  @Test
+  void responsesToDifferentStimuliAreNotAddedUp() throws IOException {
+    String rows = "cell,Stimulus,presentation,time_s\n1,fish,1,0.1\n1,fish,2,0.2\n";
+    assertThat(bin(text("a.csv", rows), "--rate 1 --frames 1").counts())
+        .isDeepEqualTo(new short[][][] {{{1}}, {{1}}});
+    run(text("b.csv", rows + "1,flash,1,0.3\n"), "--rate 1 --frames 1")
+        .refused("fish, flash", "Keep the rows of one");
+  }
 }
