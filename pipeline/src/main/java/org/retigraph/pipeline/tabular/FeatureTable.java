@@ -13,6 +13,7 @@ import org.retigraph.extractors.InputException;
 import org.retigraph.model.data.Edges;
 import org.retigraph.model.data.Nodes;
 import org.retigraph.model.data.Vectors;
+import org.retigraph.pipeline.support.Journal;
 import org.retigraph.pipeline.table.TextTable;
 
 /**
@@ -43,6 +44,19 @@ public record FeatureTable(Path file, TextTable table) {
           file + " has no features, or a column without a name. Name each column in the header.");
     }
     return names;
+  }
+
+  /** A model would learn when rows occurred, which says nothing about new ones. */
+  void noteTimeAmongFeatures(Journal journal) {
+    featureNames().stream()
+        .filter(name -> name.matches("(?i)frames?|index|t|row"))
+        .forEach(
+            name ->
+                journal.note(
+                    "The column '"
+                        + name
+                        + "' was used as a feature. If it says when a row occurred, call it"
+                        + " time."));
   }
 
   public boolean timed() {
