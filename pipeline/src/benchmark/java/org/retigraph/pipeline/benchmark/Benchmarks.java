@@ -13,7 +13,6 @@ import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.retigraph.pipeline.figure.Axis;
 import org.retigraph.pipeline.output.Summary;
-import org.retigraph.pipeline.support.Release;
 
 /** Runs the benchmarks and prints each beside what it is to be compared with. */
 public final class Benchmarks {
@@ -57,8 +56,11 @@ public final class Benchmarks {
         (name, ours) ->
             rows.add(List.of(name, Axis.number(ours, 2), comparison(name, ours, seconds))));
     System.out.printf(
-        "%nRetigraph %s on Java %s, %s%n%s",
-        Release.version(), Runtime.version(), System.getProperty("os.arch"), Summary.align(rows));
+        "%nRetigraph at %s on Java %s, %s%n%s",
+        System.getProperty("retigraph.commit", "an unknown commit"),
+        Runtime.version(),
+        System.getProperty("os.arch"),
+        Summary.align(rows));
   }
 
   private static String name(BenchmarkParams parameters) {

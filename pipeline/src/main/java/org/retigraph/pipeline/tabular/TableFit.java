@@ -50,15 +50,7 @@ public record TableFit(SavedModel model, double seconds) {
     FeatureTable table = FeatureTable.read(file);
     LabelColumn labels = table.labels();
     List<String> names = table.featureNames();
-    names.stream()
-        .filter(name -> name.matches("(?i)frames?|index|t|row"))
-        .forEach(
-            name ->
-                journal.note(
-                    "The column '"
-                        + name
-                        + "' was used as a feature. If it says when a row occurred, call it"
-                        + " time."));
+    table.noteTimeAmongFeatures(journal);
     Nodes nodes = table.nodes(names);
     int[] rows = table.usableRows(nodes, method.transforms().reach());
     Dataset data =
