@@ -1,23 +1,12 @@
 package org.retigraph.pipeline.spikes;
 
-import java.math.BigDecimal;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.function.BiFunction;
-import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.InputException;
-import org.retigraph.pipeline.array.NumberedFiles;
 import org.retigraph.pipeline.io.Source;
 import org.retigraph.pipeline.support.Journal;
 import org.retigraph.pipeline.table.TextTable;
@@ -33,18 +22,7 @@ final class SpikeTable {
   private static final List<String> REPEAT =
       List.of("repeat", "trial", "repetition", "rep", "sweep", "presentation");
   private static final List<String> STIMULUS = List.of("stimulus", "stim", "condition", "movie");
-  private static final Pattern NUMBER =
-      Pattern.compile("[+-]?\\d{1,30}(\\.\\d{0,30})?([eE][+-]\\d\\d)?");
-  private static final Pattern SUMMARY =
-      Pattern.compile("(?i)(grand )?(totals?|sum|mean|average)\\b.*");
   private static final int MOST_TRAINS = 1 << 24;
-
-  /** The distinct ids of a column in order, and for each row the position of its id. */
-  private record Groups(List<String> ids, int[] ofRow) {
-    String idAt(int row) {
-      return ids.get(ofRow[row]);
-    }
-  }
 
   private final Source source;
   private final TextTable table;
@@ -100,31 +78,29 @@ final class SpikeTable {
     if (blank > 0) {
       journal.note("Rows of " + source + " that have no time, and so are no spike: " + blank + ".");
     }
-    Groups cells = cells(groups(cellColumn), sites);
-    Groups repeats = groups(repeatColumn);
-    if (skipsNumbers(repeats.ids)) {
+    IdColumn cells = cells(IdColumn.read(table, cellColumn, source), sites);
+    IdColumn repeats = IdColumn.read(table, repeatColumn, source);
+    if (repeats.skipsNumbers()) {
       journal.note(
           "The repeats in "
               + source
               + " are not numbered consecutively; only the "
-              + repeats.ids.size()
+              + repeats.ids().size()
               + " that it names were used. A row with an empty time adds a silent one.");
     }
     return Optional.of(
         new SpikeTimes(
-            cells.ids, trains(time.index(), repeats, cells), time.unit(), Optional.empty()));
+            cells.ids(), trains(time.index(), repeats, cells), time.unit(), Optional.empty()));
   }
 
   /**
    * Some sorters number units anew on each channel; others name the channel of each spike's peak.
    */
-  private Groups cells(Groups units, List<Integer> sites) {
-    Groups cells = units;
+  private IdColumn cells(IdColumn units, List<Integer> sites) {
+    IdColumn cells = units;
     for (int site : unitsByChannel.orElse(true) ? sites : List.<Integer>of()) {
       if (unitsByChannel.isPresent()) {
-        Groups within = cells;
-        Groups channels = groups(OptionalInt.of(site));
-        cells = groups(row -> channels.idAt(row) + "_" + within.idAt(row), (text, row) -> text);
+        cells = cells.within(IdColumn.read(table, OptionalInt.of(site), source));
       } else {
         requireOneSiteEach(units, site);
       }
@@ -132,11 +108,11 @@ final class SpikeTable {
     return cells;
   }
 
-  private void requireOneSiteEach(Groups units, int site) {
-    String[] siteOf = new String[units.ids.size()];
+  private void requireOneSiteEach(IdColumn units, int site) {
+    String[] siteOf = new String[units.ids().size()];
     for (int row = 0; row < table.rowCount(); row++) {
       String here = table.text(row, site);
-      int unit = units.ofRow[row];
+      int unit = units.ofRow()[row];
       if (siteOf[unit] == null || siteOf[unit].isEmpty()) {
         siteOf[unit] = here;
       } else if (!here.isEmpty() && !here.equals(siteOf[unit])) {
@@ -205,90 +181,31 @@ final class SpikeTable {
             .toArray(String[]::new));
   }
 
-  private Groups groups(OptionalInt column) {
-    return column.isEmpty()
-        ? new Groups(List.of("0"), new int[table.rowCount()])
-        : groups(
-            row -> table.text(row, column.getAsInt()),
-            (text, row) -> id(text, row, column.getAsInt()));
-  }
-
-  /** Each distinct text is turned into an id once, at the first row that has it. */
-  private Groups groups(IntFunction<String> textOfRow, BiFunction<String, Integer, String> id) {
-    int[] ofRow = new int[table.rowCount()];
-    Map<String, Integer> seen = new HashMap<>();
-    List<String> met = new ArrayList<>();
-    for (int row = 0; row < ofRow.length; row++) {
-      String text = textOfRow.apply(row);
-      if (seen.putIfAbsent(text, met.size()) == null) {
-        met.add(id.apply(text, row));
-      }
-      ofRow[row] = Objects.requireNonNull(seen.get(text));
-    }
-    Comparator<String> order =
-        met.stream().allMatch(NUMBER.asMatchPredicate())
-            ? Comparator.<String, BigDecimal>comparing(BigDecimal::new)
-                .thenComparing(Comparator.naturalOrder())
-            : NumberedFiles.NATURAL_ORDER;
-    List<String> ids = met.stream().distinct().sorted(order).toList();
-    int[] positions =
-        met.stream().mapToInt(each -> Collections.binarySearch(ids, each, order)).toArray();
-    Arrays.setAll(ofRow, row -> positions[ofRow[row]]);
-    return new Groups(ids, ofRow);
-  }
-
-  /** 7, 7.0 and 7.0e+00 are one id, but 3.1 and 3.10 may be two units of one electrode. */
-  private String id(String text, int row, int column) {
-    if (text.isEmpty() || SUMMARY.matcher(text).matches()) {
-      throw new InputException(
-          source
-              + ", line "
-              + table.line(row)
-              + " has '"
-              + text
-              + "' in the column "
-              + table.header().get(column)
-              + ". Give an id, or remove the row.");
-    }
-    String dotted = text.replace(',', '.');
-    if (!NUMBER.matcher(dotted).matches()) {
-      return text;
-    }
-    BigDecimal number = new BigDecimal(dotted).stripTrailingZeros();
-    return number.scale() <= 0 ? number.toPlainString() : text;
-  }
-
-  private static boolean skipsNumbers(List<String> ids) {
-    return !ids.isEmpty()
-        && ids.stream().allMatch(id -> id.matches("\\d{1,9}"))
-        && Integer.parseInt(ids.get(ids.size() - 1)) - Integer.parseInt(ids.get(0)) >= ids.size();
-  }
-
-  private double[][][] trains(int time, Groups repeats, Groups cells) {
-    if ((long) repeats.ids.size() * cells.ids.size() > MOST_TRAINS) {
+  private double[][][] trains(int time, IdColumn repeats, IdColumn cells) {
+    if ((long) repeats.ids().size() * cells.ids().size() > MOST_TRAINS) {
       throw new InputException(
           source
               + " names "
-              + cells.ids.size()
+              + cells.ids().size()
               + " cells and "
-              + repeats.ids.size()
+              + repeats.ids().size()
               + " repeats, more than "
               + MOST_TRAINS
               + " pairs. Check its header.");
     }
-    int[][] left = new int[repeats.ids.size()][cells.ids.size()];
+    int[][] left = new int[repeats.ids().size()][cells.ids().size()];
     IntPredicate fired = row -> !table.text(row, time).isEmpty();
     IntStream.range(0, table.rowCount())
         .filter(fired)
-        .forEach(row -> left[repeats.ofRow[row]][cells.ofRow[row]]++);
+        .forEach(row -> left[repeats.ofRow()[row]][cells.ofRow()[row]]++);
     double[][][] times =
         Arrays.stream(left)
             .map(repeat -> Arrays.stream(repeat).mapToObj(double[]::new).toArray(double[][]::new))
             .toArray(double[][][]::new);
     for (int row = 0; row < table.rowCount(); row++) {
       if (fired.test(row)) {
-        double[] train = times[repeats.ofRow[row]][cells.ofRow[row]];
-        train[train.length - left[repeats.ofRow[row]][cells.ofRow[row]]--] =
+        double[] train = times[repeats.ofRow()[row]][cells.ofRow()[row]];
+        train[train.length - left[repeats.ofRow()[row]][cells.ofRow()[row]]--] =
             table.number(row, time);
       }
     }
