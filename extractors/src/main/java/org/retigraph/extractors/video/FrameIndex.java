@@ -1,8 +1,11 @@
 package org.retigraph.extractors.video;
 
+import static org.bytedeco.ffmpeg.global.avcodec.AV_PKT_DATA_NEW_EXTRADATA;
+import static org.bytedeco.ffmpeg.global.avcodec.AV_PKT_DATA_PALETTE;
 import static org.bytedeco.ffmpeg.global.avcodec.AV_PKT_FLAG_CORRUPT;
 import static org.bytedeco.ffmpeg.global.avcodec.AV_PKT_FLAG_DISCARD;
 import static org.bytedeco.ffmpeg.global.avcodec.AV_PKT_FLAG_KEY;
+import static org.bytedeco.ffmpeg.global.avcodec.av_packet_get_side_data;
 import static org.bytedeco.ffmpeg.global.avformat.avformat_index_get_entries_count;
 import static org.bytedeco.ffmpeg.global.avutil.AV_NOPTS_VALUE;
 import static org.bytedeco.ffmpeg.global.avutil.AV_TIME_BASE;
@@ -15,6 +18,7 @@ import java.util.TreeMap;
 import java.util.stream.DoubleStream;
 import org.bytedeco.ffmpeg.avcodec.AVPacket;
 import org.bytedeco.ffmpeg.avformat.AVStream;
+import org.bytedeco.javacpp.SizeTPointer;
 
 /**
  * What a video's packets say without being decoded.
@@ -33,6 +37,8 @@ record FrameIndex(double[] times, NavigableMap<Integer, Integer> entries) {
     int packets = 0;
     int frames = 0;
     double end = 0;
+    // Whether some packet brings a palette or parameters that later key frames rely on.
+    boolean carried = false;
     while (demuxer.advance()) {
       AVPacket packet = demuxer.packet();
       double tick = av_q2d(demuxer.container().streams(packet.stream_index()).time_base());
@@ -52,6 +58,10 @@ record FrameIndex(double[] times, NavigableMap<Integer, Integer> entries) {
         shown.add(tick * stamp);
         frames++;
       }
+      carried |=
+          av_packet_get_side_data(packet, AV_PKT_DATA_PALETTE, (SizeTPointer) null) != null
+              || av_packet_get_side_data(packet, AV_PKT_DATA_NEW_EXTRADATA, (SizeTPointer) null)
+                  != null;
       packets++;
     }
     double[] stored = shown.build().toArray();
@@ -70,9 +80,11 @@ record FrameIndex(double[] times, NavigableMap<Integer, Integer> entries) {
       throw Demuxer.damaged(
           file, "it ends after " + times.length + " frames, sooner than its header says");
     }
+    if (carried || (avi && video.codecpar().video_delay() > 0)) {
+      keys.clear();
+    }
     // A key frame that is stored before its turn heads frames that lean on earlier ones.
-    boolean orderUnknown = avi && video.codecpar().video_delay() > 0;
-    keys.keySet().removeIf(key -> orderUnknown || stored[key] != times[key]);
+    keys.keySet().removeIf(key -> stored[key] != times[key]);
     return new FrameIndex(times, keys);
   }
 }

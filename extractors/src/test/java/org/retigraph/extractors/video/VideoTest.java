@@ -264,6 +264,8 @@ class VideoTest {
     "-c:v libx265 -g 6,a.mp4",
     "-c:v libvpx -g 6,a.webm",
     "-c:v ffv1 -g 6,a.avi",
+    "-c:v rawvideo -pix_fmt pal8,a.avi",
+    "-c:v rawvideo -pix_fmt pal8,a.mov",
     "-c:v mjpeg,a.avi"
   })
   void skippingLandsOnTheFramesThatReadingGives(String options, String name) throws Exception {

@@ -36,7 +36,8 @@ public final class Sidecar {
               + array.getFileName()
               + ". Give --out another name.");
     }
-    AtomicFile.checkReplaceable(array, unused -> claims(of(array), format));
+    AtomicFile.checkReplaceable(
+        array, old -> claims(of(array), format) && AtomicFile.holds(old, "NUMPY", 6));
   }
 
   public static void write(Path array, Object description) {

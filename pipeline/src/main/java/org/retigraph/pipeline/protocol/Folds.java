@@ -4,13 +4,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.SplittableRandom;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.InputException;
 import org.retigraph.model.data.Labels;
 import org.retigraph.model.data.Rows;
-import org.retigraph.model.data.Vectors;
 import org.retigraph.model.tuning.Split;
 import org.retigraph.model.tuning.Splitter;
 import org.retigraph.model.tuning.Tuning;
@@ -52,17 +51,18 @@ public record Folds(Protocol protocol, ProtocolSettings settings, Timeline timel
   /**
    * These folds, or if the features replay a clip, folds that hold out each block in every showing.
    */
-  public Folds mindingReplay(List<Vectors> features, Journal journal) {
-    OptionalInt found =
-        inBlocks()
-            ? features.stream()
-                .flatMapToInt(all -> Replay.period(all.select(timeline.frames())).stream())
-                .findFirst()
-            : OptionalInt.empty();
-    if (found.isEmpty()) {
+  public Folds minding(Supplier<Replay> search, Journal journal) {
+    Replay replay = inBlocks() ? search.get() : Replay.NONE;
+    if (replay.uneven()) {
+      journal.note(
+          "Parts of the stimulus recur at uneven intervals, so scored frames were also trained on"
+              + " and the scores may be too high. Give one showing as the movie, with"
+              + " spikes.triggers.");
+    }
+    if (replay.period().isEmpty()) {
       return this;
     }
-    int period = found.getAsInt();
+    int period = replay.period().getAsInt();
     String fact = "The stimulus repeats itself every " + period + " frames";
     int left = period - (period + settings.folds() - 1) / settings.folds() - 2 * gap();
     if (left < LEAST_TRAIN) {
@@ -78,8 +78,7 @@ public record Folds(Protocol protocol, ProtocolSettings settings, Timeline timel
         fact
             + ", so each block was held out in every showing. To get a ceiling, give one showing as"
             + " the movie, and the spikes as repeats or with spikes.triggers.");
-    return new Folds(
-        protocol, settings, new Timeline(timeline.frames(), timeline.memory(), period), seed);
+    return new Folds(protocol, settings, timeline.replayedEvery(period), seed);
   }
 
   /** Stands for {@link #splitter()} and the balance in cache keys. */

@@ -1,70 +1,56 @@
 package org.retigraph.pipeline.protocol;
 
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
 import java.util.OptionalInt;
-import java.util.SplittableRandom;
-import org.ejml.data.DMatrixRMaj;
-import org.retigraph.model.data.Moments;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
 import org.retigraph.model.data.Vectors;
-import org.retigraph.model.linalg.Dense;
 
 /**
- * Finds that a movie shows one clip over and over, as when a whole session is exported. Blocks of
- * time would then be scored on frames that were trained on.
+ * How a movie shows the same thing again, as when a whole session is exported. Plain blocks of time
+ * would then be scored on frames that were trained on.
+ *
+ * @param period the frames from one showing to the next, if a third of what moves keeps to one
+ * @param uneven whether a third of what moves recurs at other distances
  */
-public final class Replay {
-  /** Lossy video never repeats exactly; this mismatch is a correlation of 0.9. */
-  private static final double MOST_MISMATCH = 0.1;
+public record Replay(OptionalInt period, boolean uneven) {
+  static final Replay NONE = new Replay(OptionalInt.empty(), false);
 
-  /** A movie that merely changes slowly is not replayed: it must first get this far from itself. */
-  private static final double MOVED_ON = 0.5;
+  /** A smooth snippet's best match may be this many frames off. */
+  private static final int SLACK = 3;
 
-  private static final int DIRECTIONS = 8;
-  private static final int PROBES = 64;
-
-  /** Each frame along a few random directions, which keep distances well enough. */
-  private final DMatrixRMaj sketch;
-
-  private final double variance;
-
-  private Replay(Vectors vectors) {
-    sketch =
-        Dense.project(vectors, Dense.gaussian(DIRECTIONS, vectors.width(), new SplittableRandom(0)))
-            .toMatrix();
-    variance = Moments.of(Vectors.of(sketch)).totalVariance();
+  /** Looks through the features of consecutive frames, in time proportional to their number. */
+  public static Replay in(Vectors frames) {
+    List<int[]> probes = new Snippets(frames).recurrences();
+    Map<Integer, Long> votes =
+        probes.stream()
+            .flatMap(distances -> Arrays.stream(distances).distinct().boxed())
+            .collect(
+                Collectors.groupingBy(Function.identity(), TreeMap::new, Collectors.counting()));
+    long most = votes.values().stream().mapToLong(count -> count).max().orElse(0);
+    // Multiples of the period get votes too, and by chance a few more.
+    OptionalInt period =
+        votes.entrySet().stream()
+            .filter(vote -> 3 * vote.getValue() >= probes.size() && vote.getValue() >= 0.8 * most)
+            .mapToInt(Map.Entry::getKey)
+            .findFirst();
+    IntPredicate unexplained =
+        distance -> period.isEmpty() || (distance + SLACK) % period.getAsInt() > 2 * SLACK;
+    long stray =
+        probes.stream().filter(distances -> Arrays.stream(distances).anyMatch(unexplained)).count();
+    return new Replay(period, stray > 0 && 3 * stray >= probes.size());
   }
 
-  /** The clip's length in frames, if a third or more of some consecutive frames show it again. */
-  public static OptionalInt period(Vectors frames) {
-    return new Replay(frames).search();
-  }
-
-  private OptionalInt search() {
-    int longest = 2 * sketch.numRows / 3;
-    int lag = 1;
-    while (lag <= longest && !(mismatch(lag, PROBES) > MOVED_ON)) {
-      lag++;
-    }
-    for (; lag <= longest; lag++) {
-      if (mismatch(lag, PROBES) < 2 * MOST_MISMATCH
-          && mismatch(lag, sketch.numRows) < MOST_MISMATCH) {
-        while (lag < longest && mismatch(lag + 1, sketch.numRows) < mismatch(lag, sketch.numRows)) {
-          lag++;
-        }
-        return OptionalInt.of(lag);
-      }
-    }
-    return OptionalInt.empty();
-  }
-
-  /** Over evenly spread pairs of frames {@code lag} apart: 0 if they are equal, 1 if unrelated. */
-  private double mismatch(int lag, int mostPairs) {
-    int room = sketch.numRows - lag;
-    int pairs = Math.min(mostPairs, room);
-    double sum = 0;
-    for (int k = 0; k < pairs; k++) {
-      int frame = (int) ((long) k * room / pairs);
-      sum += Dense.squaredDistance(sketch, frame, sketch, frame + lag);
-    }
-    return sum / (2 * variance * pairs);
+  /** For features that are compared: what any of them shows holds for all. */
+  public static Replay inAny(List<Replay> each) {
+    return each.stream()
+        .filter(replay -> replay.period().isPresent())
+        .findFirst()
+        .or(() -> each.stream().filter(Replay::uneven).findFirst())
+        .orElse(NONE);
   }
 }

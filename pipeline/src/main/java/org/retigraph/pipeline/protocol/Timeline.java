@@ -1,5 +1,6 @@
 package org.retigraph.pipeline.protocol;
 
+import java.util.Arrays;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.FrameRate;
@@ -67,5 +68,15 @@ public record Timeline(int[] frames, int memory, double period) {
   /** A frame's place in its own showing of the clip. */
   public int phase(int frame) {
     return (int) (frame % period);
+  }
+
+  /**
+   * Where a loop ends amid a showing, its ends are neighbours of unlike phase; its start is left
+   * out.
+   */
+  Timeline replayedEvery(int length) {
+    int first = Double.isFinite(period) && period % length != 0 ? memory : 0;
+    return new Timeline(
+        Arrays.stream(frames).filter(frame -> frame >= first).toArray(), memory, length);
   }
 }

@@ -19,6 +19,7 @@ import org.retigraph.model.linalg.Dense;
 import org.retigraph.model.transform.Lags;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
+import org.retigraph.pipeline.features.Features;
 import org.retigraph.pipeline.population.DecodeSettings;
 import org.retigraph.pipeline.population.Decoder;
 import org.retigraph.pipeline.protocol.Fold;
@@ -84,8 +85,9 @@ public record Decoding(
             timeline(recording, settings.lags(), loader),
             experiment.design().seed());
     plain.caveat().ifPresent(resources.journal()::note);
-    Vectors frames = loader.features(recording.stimulus()).get(0).timeline();
-    Folds folds = plain.mindingReplay(List.of(frames), resources.journal());
+    List<Features> pixels = loader.features(recording.stimulus());
+    Vectors frames = pixels.get(0).timeline();
+    Folds folds = plain.minding(() -> loader.replay(pixels, plain.timeline()), resources.journal());
     List<Fold> split = folds.of(new Labels(new double[folds.timeline().frames().length]), true);
     Nodes responses =
         Nodes.of(

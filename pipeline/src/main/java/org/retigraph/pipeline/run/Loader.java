@@ -18,6 +18,7 @@ import org.retigraph.pipeline.features.Features;
 import org.retigraph.pipeline.movie.Stills;
 import org.retigraph.pipeline.protocol.FrameRange;
 import org.retigraph.pipeline.protocol.ProtocolSettings;
+import org.retigraph.pipeline.protocol.Replay;
 import org.retigraph.pipeline.protocol.Timeline;
 import org.retigraph.pipeline.response.TargetSpec;
 import org.retigraph.pipeline.spikes.SpikeCounts;
@@ -30,6 +31,7 @@ public final class Loader {
   private final Map<List<Object>, Spikes> spikes = new HashMap<>();
   private final Map<String, FeatureSet> sets = new HashMap<>();
   private final Map<List<String>, Features> joined = new HashMap<>();
+  private final Map<List<Object>, Replay> replays = new HashMap<>();
 
   public Loader(Resources resources) {
     this.resources = resources;
@@ -113,6 +115,19 @@ public final class Loader {
                         source ->
                             sets.computeIfAbsent(source.fingerprint(), unused -> source.load()))
                     .toList()));
+  }
+
+  /** Whether any of some compared features replay a clip within a timeline. */
+  Replay replay(List<Features> compared, Timeline timeline) {
+    int[] frames = timeline.frames();
+    return Replay.inAny(
+        compared.stream()
+            .map(
+                features ->
+                    replays.computeIfAbsent(
+                        List.of(features, frames[0], frames.length),
+                        key -> Replay.in(features.timeline().select(frames))))
+            .toList());
   }
 
   /** The frames that take part. An image takes part only if every extractor could describe it. */

@@ -1,6 +1,7 @@
 package org.retigraph.pipeline.run;
 
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -8,6 +9,7 @@ import java.util.stream.Collectors;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.Inputs;
+import org.retigraph.pipeline.features.Features;
 import org.retigraph.pipeline.fit.FoldJob;
 import org.retigraph.pipeline.fit.Method;
 import org.retigraph.pipeline.saved.SavedModel;
@@ -72,7 +74,25 @@ public final class Pipeline {
                         recording, kinds.getOrDefault(kind.apply(recording), List.of()), loader))
             .toList();
     // Only now, with every input checked, are features extracted.
-    return checked.stream().map(plan -> plan.mindingReplay(loader)).toList();
+    Map<List<Object>, List<Features>> features =
+        recordings.stream()
+            .collect(
+                Collectors.groupingBy(
+                    kind,
+                    Collectors.flatMapping(
+                        recording -> loader.features(recording.stimulus()).stream(),
+                        Collectors.collectingAndThen(
+                            Collectors.toCollection(LinkedHashSet::new), List::copyOf))));
+    return checked.stream()
+        .map(
+            plan ->
+                plan.minding(
+                    () ->
+                        loader.replay(
+                            features.getOrDefault(kind.apply(plan.recording()), List.of()),
+                            plan.folds().timeline()),
+                    loader.resources().journal()))
+        .toList();
   }
 
   /** The units of work, always in the same order. */

@@ -3,15 +3,16 @@ package org.retigraph.pipeline.run;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.retigraph.extractors.InputException;
 import org.retigraph.model.graph.EdgeRule;
 import org.retigraph.model.graph.GraphSettings;
 import org.retigraph.pipeline.experiment.Design;
 import org.retigraph.pipeline.experiment.Experiment;
-import org.retigraph.pipeline.features.Features;
 import org.retigraph.pipeline.fit.Method;
 import org.retigraph.pipeline.protocol.Folds;
 import org.retigraph.pipeline.protocol.ProtocolSettings;
+import org.retigraph.pipeline.protocol.Replay;
 import org.retigraph.pipeline.response.Population;
 import org.retigraph.pipeline.response.PopulationSettings;
 import org.retigraph.pipeline.response.Reliability;
@@ -50,13 +51,9 @@ public record Plan(
     return of(recording, folds, journal);
   }
 
-  /** Extracts the features, and splits again if they replay a clip. */
-  Plan mindingReplay(Loader loader) {
-    Journal journal = loader.resources().journal();
-    Folds safe =
-        folds.mindingReplay(
-            loader.features(recording.stimulus()).stream().map(Features::timeline).toList(),
-            journal);
+  /** This plan, or one that is split anew because a clip is replayed. */
+  Plan minding(Supplier<Replay> search, Journal journal) {
+    Folds safe = folds.minding(search, journal);
     return safe.equals(folds) ? this : of(recording, safe, journal);
   }
 

@@ -127,7 +127,8 @@ final class SpikeTable {
                 + " and "
                 + here
                 + ". Set spikes.units-by-channel=true if these are different cells, or false if"
-                + " they are one.");
+                + " they are one; with true, remove any column that only says where a spike"
+                + " peaked.");
       }
     }
   }

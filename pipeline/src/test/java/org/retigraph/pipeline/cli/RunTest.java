@@ -367,6 +367,8 @@ class RunTest {
       Files.writeString(precious, "");
       Cli.run(command, "--out", precious).succeeded();
       Cli.run(command, "--out", precious).succeeded();
+      Path namesake = Files.writeString(folder.resolve(command.get(0) + ".txt"), "notes");
+      Cli.run(command, "--out", namesake).refused("would be overwritten");
     }
   }
 

@@ -21,13 +21,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.retigraph.model.data.Vectors;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.pipeline.Recordings;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.protocol.Fold;
-import org.retigraph.pipeline.protocol.Replay;
 import org.retigraph.pipeline.score.Verdict;
 import org.retigraph.pipeline.spikes.SpikeCounts;
 import org.retigraph.pipeline.study.Run;
@@ -224,15 +221,19 @@ class LeakTest {
         .anyMatch(note -> note.contains("every 30 frames, too few"));
   }
 
-  @ParameterizedTest
-  @ValueSource(doubles = {1, 25, 2000})
-  void replayIsFoundAtItsPeriodAndNotInSlowChange(double memory) {
-    for (int seed = 0; seed < SEEDS; seed++) {
-      assertThat(Replay.period(Vectors.of(Recordings.smoothNoise(1200, WIDTH, memory, seed))))
-          .isEmpty();
-      assertThat(Replay.period(Vectors.of(replayed(700, Math.min(25, memory), seed))))
-          .hasValue(700);
-    }
-    assertThat(Replay.period(Vectors.of(new DMatrixRMaj(100, 3)))).isEmpty();
+  @Test
+  void comparedFeaturesShareTheFoldsOfAReplayThatOnlyOneShows() {
+    DMatrixRMaj clear = replayed(300, 1, 0);
+    DMatrixRMaj noisy = clear.copy();
+    Dense.addScaled(noisy.data, 0.6, Dense.gaussian(1200, WIDTH, new SplittableRandom(9)).data);
+    Experiment first =
+        Recordings.experiment(Recordings.features(folder, clear, slowSpikes(0)))
+            .with("model", "ridge");
+    Experiment second =
+        first.with(
+            "features",
+            Recordings.npy(folder.resolve("noisy.npy"), noisy.data, 1200, WIDTH).toString());
+    assertThat(Pipeline.run(List.of(second, first)))
+        .allMatch(results -> results.folds().timeline().period() == 300);
   }
 }
