@@ -14,13 +14,13 @@ import java.util.SplittableRandom;
 import java.util.stream.Stream;
 import org.ejml.data.DMatrixRMaj;
 import org.retigraph.model.linalg.Dense;
-import org.retigraph.pipeline.array.NpyHeader;
 import org.retigraph.pipeline.cache.Cache;
 import org.retigraph.pipeline.cli.Main;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.Workspace;
-import org.retigraph.pipeline.spikes.CountsFile;
-import org.retigraph.pipeline.spikes.SpikeCounts;
+import org.retigraph.pipeline.input.array.NpyHeader;
+import org.retigraph.pipeline.input.spikes.CountsFile;
+import org.retigraph.pipeline.input.spikes.SpikeCounts;
 
 /** Small seeded recordings in files, and ways to read results back. */
 public final class Recordings {

@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.retigraph.extractors.Chunk;
 import org.retigraph.pipeline.cache.Cache;
-import org.retigraph.pipeline.features.Extracted;
 import org.retigraph.pipeline.run.Stimulus;
+import org.retigraph.pipeline.stage.extract.Extracted;
 
 /** The chunks of a stimulus, extractor after extractor, each in the order that reading allows. */
 record ChunkWork(List<Unit> units) implements Work {

@@ -7,7 +7,7 @@ import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
 import org.jspecify.annotations.Nullable;
 import org.retigraph.extractors.InputException;
-import org.retigraph.pipeline.support.Progress;
+import org.retigraph.pipeline.util.Progress;
 
 /**
  * The connection to Spark. It opens on first use, so a run with nothing to do asks for no cores.

@@ -3,7 +3,7 @@ package org.retigraph.spark;
 import java.util.List;
 import org.retigraph.pipeline.cache.Cache;
 import org.retigraph.pipeline.cache.Resources;
-import org.retigraph.pipeline.fit.FoldJob;
+import org.retigraph.pipeline.stage.train.FoldJob;
 
 /** The fits of experiments that are compared. */
 record FitWork(List<FoldJob> jobs, Resources resources) implements Work {

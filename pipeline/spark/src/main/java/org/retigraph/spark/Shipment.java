@@ -12,8 +12,8 @@ import org.retigraph.pipeline.experiment.Catalog;
 import org.retigraph.pipeline.experiment.Cluster;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.Workspace;
-import org.retigraph.pipeline.settings.Settings;
-import org.retigraph.pipeline.support.Progress;
+import org.retigraph.pipeline.util.Progress;
+import org.retigraph.pipeline.util.settings.Settings;
 
 /**
  * Experiments as text, from which any machine that shares the file system can rebuild them.

@@ -2,7 +2,7 @@ package org.retigraph.spark;
 
 import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerTaskEnd;
-import org.retigraph.pipeline.support.Progress;
+import org.retigraph.pipeline.util.Progress;
 
 /** Shows a job's finished tasks as progress. */
 final class TaskCounter extends SparkListener {

@@ -11,8 +11,8 @@ import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
-import org.retigraph.pipeline.figure.Axis;
-import org.retigraph.pipeline.output.Summary;
+import org.retigraph.pipeline.report.plot.Axis;
+import org.retigraph.pipeline.report.tables.Summary;
 
 /** Runs the benchmarks and prints each beside what it is to be compared with. */
 public final class Benchmarks {

@@ -26,7 +26,7 @@ import org.retigraph.extractors.Movie;
 import org.retigraph.extractors.dog.DogProvider;
 import org.retigraph.model.linalg.Blas;
 import org.retigraph.model.linalg.Dense;
-import org.retigraph.pipeline.simulate.DeadLeaves;
+import org.retigraph.pipeline.input.simulate.DeadLeaves;
 
 /** The machine's own speed, and extraction's growth with the frames; on one thread. */
 @BenchmarkMode(Mode.AverageTime)

@@ -12,10 +12,10 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.retigraph.extractors.InputException;
-import org.retigraph.pipeline.io.AtomicFile;
-import org.retigraph.pipeline.io.Folders;
-import org.retigraph.pipeline.support.Digest;
-import org.retigraph.pipeline.support.Journal;
+import org.retigraph.pipeline.util.Digest;
+import org.retigraph.pipeline.util.Journal;
+import org.retigraph.pipeline.util.io.AtomicFile;
+import org.retigraph.pipeline.util.io.Folders;
 import tools.jackson.core.JacksonException;
 import tools.jackson.dataformat.cbor.CBORMapper;
 

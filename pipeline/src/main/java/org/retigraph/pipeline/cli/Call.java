@@ -7,7 +7,7 @@ import java.util.Optional;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.ExperimentFile;
 import org.retigraph.pipeline.experiment.Workspace;
-import org.retigraph.pipeline.support.Journal;
+import org.retigraph.pipeline.util.Journal;
 
 /**
  * One use of a command.

@@ -2,9 +2,9 @@ package org.retigraph.pipeline.cli;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.retigraph.pipeline.analysis.CellSurvey;
 import org.retigraph.pipeline.cache.Resources;
-import org.retigraph.pipeline.output.Summary;
-import org.retigraph.pipeline.population.CellSurvey;
+import org.retigraph.pipeline.report.tables.Summary;
 import org.retigraph.pipeline.study.Run;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

@@ -2,7 +2,7 @@ package org.retigraph.pipeline.cli;
 
 import java.io.PrintWriter;
 import java.util.Locale;
-import org.retigraph.pipeline.support.Progress;
+import org.retigraph.pipeline.util.Progress;
 
 /** Shows the share done and the time left: on one line of a terminal, or now and then in a log. */
 record ConsoleProgress(PrintWriter err, boolean terminal) implements Progress {

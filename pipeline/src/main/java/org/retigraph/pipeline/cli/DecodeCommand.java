@@ -1,7 +1,7 @@
 package org.retigraph.pipeline.cli;
 
 import java.util.List;
-import org.retigraph.pipeline.output.Summary;
+import org.retigraph.pipeline.report.tables.Summary;
 import org.retigraph.pipeline.run.Decoding;
 import org.retigraph.pipeline.study.Run;
 import picocli.CommandLine.Command;

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.ExperimentFile;
-import org.retigraph.pipeline.support.Release;
+import org.retigraph.pipeline.util.Release;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 

@@ -2,7 +2,7 @@ package org.retigraph.pipeline.cli;
 
 import java.nio.file.Path;
 import org.retigraph.pipeline.study.Run;
-import org.retigraph.pipeline.support.Journal;
+import org.retigraph.pipeline.util.Journal;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 

@@ -2,9 +2,9 @@ package org.retigraph.pipeline.cli;
 
 import java.io.IOException;
 import java.time.Duration;
-import org.retigraph.pipeline.fetch.Download;
-import org.retigraph.pipeline.fetch.Fetcher;
-import org.retigraph.pipeline.fetch.Published;
+import org.retigraph.pipeline.input.fetch.Download;
+import org.retigraph.pipeline.input.fetch.Fetcher;
+import org.retigraph.pipeline.input.fetch.Published;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 

@@ -1,10 +1,10 @@
 package org.retigraph.pipeline.cli;
 
 import java.nio.file.Path;
-import org.retigraph.pipeline.inspect.Inspection;
-import org.retigraph.pipeline.io.Source;
-import org.retigraph.pipeline.spikes.SpikeSettings;
-import org.retigraph.pipeline.support.Journal;
+import org.retigraph.pipeline.input.inspect.Inspection;
+import org.retigraph.pipeline.input.spikes.SpikeSettings;
+import org.retigraph.pipeline.util.Journal;
+import org.retigraph.pipeline.util.io.Source;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 

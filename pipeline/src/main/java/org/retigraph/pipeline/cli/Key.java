@@ -1,7 +1,7 @@
 package org.retigraph.pipeline.cli;
 
 import java.util.List;
-import org.retigraph.pipeline.settings.Values;
+import org.retigraph.pipeline.util.settings.Values;
 import picocli.CommandLine.Model.OptionSpec;
 
 /** The options that set a key of an experiment, under the name that they have in its file. */

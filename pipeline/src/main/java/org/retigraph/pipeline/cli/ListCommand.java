@@ -3,7 +3,7 @@ package org.retigraph.pipeline.cli;
 import java.util.List;
 import java.util.stream.Stream;
 import org.retigraph.pipeline.experiment.Catalog;
-import org.retigraph.pipeline.output.Summary;
+import org.retigraph.pipeline.report.tables.Summary;
 import picocli.CommandLine.Command;
 
 @Command(

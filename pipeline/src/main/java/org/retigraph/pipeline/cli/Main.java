@@ -9,7 +9,7 @@ import java.util.Optional;
 import org.retigraph.extractors.InputException;
 import org.retigraph.model.data.DataException;
 import org.retigraph.pipeline.experiment.Cluster;
-import org.retigraph.pipeline.support.Release;
+import org.retigraph.pipeline.util.Release;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;

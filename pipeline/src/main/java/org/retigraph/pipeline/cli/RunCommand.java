@@ -5,7 +5,7 @@ import java.util.Optional;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.ExperimentFile;
-import org.retigraph.pipeline.output.Summary;
+import org.retigraph.pipeline.report.tables.Summary;
 import org.retigraph.pipeline.run.Results;
 import org.retigraph.pipeline.study.Run;
 import picocli.CommandLine.Command;

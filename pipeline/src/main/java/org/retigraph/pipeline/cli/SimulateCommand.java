@@ -1,8 +1,8 @@
 package org.retigraph.pipeline.cli;
 
 import org.retigraph.extractors.FrameSize;
-import org.retigraph.pipeline.simulate.Simulation;
-import org.retigraph.pipeline.simulate.SimulationSettings;
+import org.retigraph.pipeline.input.simulate.Simulation;
+import org.retigraph.pipeline.input.simulate.SimulationSettings;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 

@@ -16,7 +16,7 @@ import org.retigraph.pipeline.cache.Cache;
 import org.retigraph.pipeline.experiment.Catalog;
 import org.retigraph.pipeline.experiment.Cluster;
 import org.retigraph.pipeline.experiment.Workspace;
-import org.retigraph.pipeline.support.Progress;
+import org.retigraph.pipeline.util.Progress;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

@@ -27,9 +27,9 @@ import org.retigraph.model.TrainerProvider;
 import org.retigraph.model.transform.Transform;
 import org.retigraph.model.transform.TransformChain;
 import org.retigraph.model.transform.TransformProvider;
-import org.retigraph.pipeline.settings.Names;
-import org.retigraph.pipeline.support.Journal;
-import org.retigraph.pipeline.support.Spelling;
+import org.retigraph.pipeline.util.Journal;
+import org.retigraph.pipeline.util.Spelling;
+import org.retigraph.pipeline.util.settings.Names;
 
 /** The extractors, models and transforms that can be asked for by name. */
 public final class Catalog {

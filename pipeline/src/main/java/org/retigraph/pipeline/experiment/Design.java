@@ -4,9 +4,9 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.stream.Stream;
-import org.retigraph.pipeline.protocol.Protocol;
-import org.retigraph.pipeline.response.TargetSpec;
-import org.retigraph.pipeline.settings.Names;
+import org.retigraph.pipeline.stage.group.TargetSpec;
+import org.retigraph.pipeline.stage.split.Protocol;
+import org.retigraph.pipeline.util.settings.Names;
 
 /** What an experiment compares, and how. */
 public record Design(

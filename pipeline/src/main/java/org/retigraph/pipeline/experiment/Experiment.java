@@ -16,22 +16,21 @@ import org.retigraph.model.Trainer;
 import org.retigraph.model.TrainerProvider;
 import org.retigraph.model.graph.GraphSettings;
 import org.retigraph.model.transform.TransformChain;
-import org.retigraph.pipeline.features.FeatureSettings;
-import org.retigraph.pipeline.fetch.Published;
-import org.retigraph.pipeline.fit.Method;
-import org.retigraph.pipeline.io.Source;
-import org.retigraph.pipeline.movie.MovieSettings;
-import org.retigraph.pipeline.population.DecodeSettings;
-import org.retigraph.pipeline.protocol.ProtocolSettings;
-import org.retigraph.pipeline.response.PopulationSettings;
-import org.retigraph.pipeline.settings.Group;
-import org.retigraph.pipeline.settings.Settings;
-import org.retigraph.pipeline.settings.Values;
-import org.retigraph.pipeline.spikes.SpikeFiles;
-import org.retigraph.pipeline.spikes.SpikeSettings;
-import org.retigraph.pipeline.spikes.Spikes;
-import org.retigraph.pipeline.support.Digest;
-import org.retigraph.pipeline.support.Journal;
+import org.retigraph.pipeline.input.fetch.Published;
+import org.retigraph.pipeline.input.movie.MovieSettings;
+import org.retigraph.pipeline.input.spikes.SpikeFiles;
+import org.retigraph.pipeline.input.spikes.SpikeSettings;
+import org.retigraph.pipeline.input.spikes.Spikes;
+import org.retigraph.pipeline.stage.extract.FeatureSettings;
+import org.retigraph.pipeline.stage.group.PopulationSettings;
+import org.retigraph.pipeline.stage.split.ProtocolSettings;
+import org.retigraph.pipeline.stage.train.Method;
+import org.retigraph.pipeline.util.Digest;
+import org.retigraph.pipeline.util.Journal;
+import org.retigraph.pipeline.util.io.Source;
+import org.retigraph.pipeline.util.settings.Group;
+import org.retigraph.pipeline.util.settings.Settings;
+import org.retigraph.pipeline.util.settings.Values;
 
 /** Everything that decides a result: inputs, design and settings. Immutable. */
 public record Experiment(Workspace workspace, Settings settings) {

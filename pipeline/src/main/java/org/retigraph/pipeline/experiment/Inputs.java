@@ -4,8 +4,8 @@ import java.util.HashSet;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.retigraph.extractors.FrameRate;
-import org.retigraph.pipeline.io.Source;
-import org.retigraph.pipeline.settings.Names;
+import org.retigraph.pipeline.util.io.Source;
+import org.retigraph.pipeline.util.settings.Names;
 
 /** The files of an experiment, and what they do not say about themselves. */
 public record Inputs(

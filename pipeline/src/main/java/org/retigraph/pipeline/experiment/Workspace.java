@@ -4,8 +4,8 @@ import java.nio.file.Path;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.cache.Cache;
 import org.retigraph.pipeline.cache.Resources;
-import org.retigraph.pipeline.support.Journal;
-import org.retigraph.pipeline.support.Progress;
+import org.retigraph.pipeline.util.Journal;
+import org.retigraph.pipeline.util.Progress;
 
 /**
  * Where and with what experiments run.

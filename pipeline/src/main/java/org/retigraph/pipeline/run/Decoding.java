@@ -17,22 +17,22 @@ import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.Vectors;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.model.transform.Lags;
+import org.retigraph.pipeline.analysis.Decoder;
 import org.retigraph.pipeline.cache.Resources;
+import org.retigraph.pipeline.experiment.DecodeSettings;
 import org.retigraph.pipeline.experiment.Experiment;
-import org.retigraph.pipeline.features.Features;
-import org.retigraph.pipeline.population.DecodeSettings;
-import org.retigraph.pipeline.population.Decoder;
-import org.retigraph.pipeline.protocol.Fold;
-import org.retigraph.pipeline.protocol.Folds;
-import org.retigraph.pipeline.protocol.Protocol;
-import org.retigraph.pipeline.protocol.ProtocolSettings;
-import org.retigraph.pipeline.protocol.Timeline;
-import org.retigraph.pipeline.response.Population;
-import org.retigraph.pipeline.score.Agreement;
-import org.retigraph.pipeline.score.Bootstrap;
-import org.retigraph.pipeline.score.Judgement;
-import org.retigraph.pipeline.support.Parallel;
-import org.retigraph.pipeline.support.Progress;
+import org.retigraph.pipeline.stage.extract.Features;
+import org.retigraph.pipeline.stage.group.Population;
+import org.retigraph.pipeline.stage.score.Agreement;
+import org.retigraph.pipeline.stage.score.Bootstrap;
+import org.retigraph.pipeline.stage.score.Judgement;
+import org.retigraph.pipeline.stage.split.Fold;
+import org.retigraph.pipeline.stage.split.Folds;
+import org.retigraph.pipeline.stage.split.Protocol;
+import org.retigraph.pipeline.stage.split.ProtocolSettings;
+import org.retigraph.pipeline.stage.split.Timeline;
+import org.retigraph.pipeline.util.Parallel;
+import org.retigraph.pipeline.util.Progress;
 
 /**
  * The other direction: held-out frames, reconstructed from the spikes around them.

@@ -1,12 +1,12 @@
 package org.retigraph.pipeline.run;
 
 import java.util.List;
-import org.retigraph.pipeline.features.Features;
-import org.retigraph.pipeline.fit.FoldJob;
-import org.retigraph.pipeline.fit.Method;
-import org.retigraph.pipeline.protocol.Fold;
-import org.retigraph.pipeline.protocol.Folds;
-import org.retigraph.pipeline.response.Teacher;
+import org.retigraph.pipeline.stage.balance.Teacher;
+import org.retigraph.pipeline.stage.extract.Features;
+import org.retigraph.pipeline.stage.split.Fold;
+import org.retigraph.pipeline.stage.split.Folds;
+import org.retigraph.pipeline.stage.train.FoldJob;
+import org.retigraph.pipeline.stage.train.Method;
 
 /** One model on one feature set for one target: a row of the results to be. */
 public record Entry(Problem problem, Features features, Method method, Teacher teacher) {

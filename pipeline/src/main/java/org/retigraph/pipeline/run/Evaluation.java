@@ -1,12 +1,12 @@
 package org.retigraph.pipeline.run;
 
 import java.util.List;
-import org.retigraph.pipeline.fit.FoldResult;
-import org.retigraph.pipeline.score.HeldOut;
-import org.retigraph.pipeline.score.Interval;
-import org.retigraph.pipeline.score.Judgement;
-import org.retigraph.pipeline.score.Score;
-import org.retigraph.pipeline.score.Verdict;
+import org.retigraph.pipeline.stage.score.HeldOut;
+import org.retigraph.pipeline.stage.score.Interval;
+import org.retigraph.pipeline.stage.score.Judgement;
+import org.retigraph.pipeline.stage.score.Score;
+import org.retigraph.pipeline.stage.score.Verdict;
+import org.retigraph.pipeline.stage.train.FoldResult;
 
 /**
  * One model's held-out result.

@@ -10,11 +10,11 @@ import org.retigraph.extractors.InputException;
 import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
-import org.retigraph.pipeline.features.FeatureInfo;
-import org.retigraph.pipeline.features.FeatureSource;
-import org.retigraph.pipeline.features.FeatureWriter;
-import org.retigraph.pipeline.features.Features;
-import org.retigraph.pipeline.movie.Stills;
+import org.retigraph.pipeline.input.movie.Stills;
+import org.retigraph.pipeline.stage.extract.FeatureInfo;
+import org.retigraph.pipeline.stage.extract.FeatureSource;
+import org.retigraph.pipeline.stage.extract.FeatureWriter;
+import org.retigraph.pipeline.stage.extract.Features;
 
 /** Extracts features to a file. A movie streams, so its length costs no memory. */
 public final class FeatureExport {

@@ -15,22 +15,22 @@ import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.Keypoint;
 import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.cache.Resources;
-import org.retigraph.pipeline.explain.Explanation;
-import org.retigraph.pipeline.explain.Picture;
-import org.retigraph.pipeline.explain.Stability;
-import org.retigraph.pipeline.features.FeatureInfo;
-import org.retigraph.pipeline.features.FeatureSet;
-import org.retigraph.pipeline.features.FeatureSource;
-import org.retigraph.pipeline.features.Features;
-import org.retigraph.pipeline.features.Recipe;
-import org.retigraph.pipeline.fit.FoldJob;
-import org.retigraph.pipeline.fit.FoldResult;
-import org.retigraph.pipeline.response.Response;
-import org.retigraph.pipeline.response.Scale;
 import org.retigraph.pipeline.saved.Learned;
 import org.retigraph.pipeline.saved.ModelCard;
 import org.retigraph.pipeline.saved.SavedModel;
-import org.retigraph.pipeline.support.Journal;
+import org.retigraph.pipeline.stage.explain.Explanation;
+import org.retigraph.pipeline.stage.explain.Picture;
+import org.retigraph.pipeline.stage.explain.Stability;
+import org.retigraph.pipeline.stage.extract.FeatureInfo;
+import org.retigraph.pipeline.stage.extract.FeatureSet;
+import org.retigraph.pipeline.stage.extract.FeatureSource;
+import org.retigraph.pipeline.stage.extract.Features;
+import org.retigraph.pipeline.stage.extract.Recipe;
+import org.retigraph.pipeline.stage.group.Response;
+import org.retigraph.pipeline.stage.group.Scale;
+import org.retigraph.pipeline.stage.train.FoldJob;
+import org.retigraph.pipeline.stage.train.FoldResult;
+import org.retigraph.pipeline.util.Journal;
 
 /** Gathers what explains each of an experiment's models, as trained on all frames. */
 final class FinalModels {

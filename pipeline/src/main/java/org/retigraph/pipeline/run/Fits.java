@@ -10,16 +10,16 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.retigraph.model.data.DataException;
 import org.retigraph.pipeline.cache.Cache;
 import org.retigraph.pipeline.cache.Resources;
-import org.retigraph.pipeline.explain.Insights;
-import org.retigraph.pipeline.fit.FoldJob;
-import org.retigraph.pipeline.fit.FoldResult;
-import org.retigraph.pipeline.fit.Shortfalls;
-import org.retigraph.pipeline.fit.Trained;
-import org.retigraph.pipeline.protocol.Folds;
 import org.retigraph.pipeline.saved.Learned;
-import org.retigraph.pipeline.support.Digest;
-import org.retigraph.pipeline.support.Parallel;
-import org.retigraph.pipeline.support.Progress;
+import org.retigraph.pipeline.stage.explain.Insights;
+import org.retigraph.pipeline.stage.split.Folds;
+import org.retigraph.pipeline.stage.train.FoldJob;
+import org.retigraph.pipeline.stage.train.FoldResult;
+import org.retigraph.pipeline.stage.train.Shortfalls;
+import org.retigraph.pipeline.stage.train.Trained;
+import org.retigraph.pipeline.util.Digest;
+import org.retigraph.pipeline.util.Parallel;
+import org.retigraph.pipeline.util.Progress;
 
 /** The fits of a run, made side by side and each through the cache. */
 final class Fits {

@@ -11,19 +11,19 @@ import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.Inputs;
-import org.retigraph.pipeline.features.Extracted;
-import org.retigraph.pipeline.features.FeatureSet;
-import org.retigraph.pipeline.features.FeatureSource;
-import org.retigraph.pipeline.features.Features;
-import org.retigraph.pipeline.movie.Stills;
-import org.retigraph.pipeline.protocol.FrameRange;
-import org.retigraph.pipeline.protocol.ProtocolSettings;
-import org.retigraph.pipeline.protocol.Replay;
-import org.retigraph.pipeline.protocol.Timeline;
-import org.retigraph.pipeline.response.TargetSpec;
-import org.retigraph.pipeline.spikes.SpikeCounts;
-import org.retigraph.pipeline.spikes.SpikeSettings;
-import org.retigraph.pipeline.spikes.Spikes;
+import org.retigraph.pipeline.input.movie.Stills;
+import org.retigraph.pipeline.input.spikes.SpikeCounts;
+import org.retigraph.pipeline.input.spikes.SpikeSettings;
+import org.retigraph.pipeline.input.spikes.Spikes;
+import org.retigraph.pipeline.stage.extract.Extracted;
+import org.retigraph.pipeline.stage.extract.FeatureSet;
+import org.retigraph.pipeline.stage.extract.FeatureSource;
+import org.retigraph.pipeline.stage.extract.Features;
+import org.retigraph.pipeline.stage.group.TargetSpec;
+import org.retigraph.pipeline.stage.split.FrameRange;
+import org.retigraph.pipeline.stage.split.ProtocolSettings;
+import org.retigraph.pipeline.stage.split.Replay;
+import org.retigraph.pipeline.stage.split.Timeline;
 
 /** Opens recordings and loads features, each only once however many experiments use it. */
 public final class Loader {

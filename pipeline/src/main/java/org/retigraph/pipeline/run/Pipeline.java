@@ -9,11 +9,11 @@ import java.util.stream.Collectors;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.Inputs;
-import org.retigraph.pipeline.features.Features;
-import org.retigraph.pipeline.fit.FoldJob;
-import org.retigraph.pipeline.fit.Method;
 import org.retigraph.pipeline.saved.SavedModel;
-import org.retigraph.pipeline.score.Bootstrap;
+import org.retigraph.pipeline.stage.extract.Features;
+import org.retigraph.pipeline.stage.score.Bootstrap;
+import org.retigraph.pipeline.stage.train.FoldJob;
+import org.retigraph.pipeline.stage.train.Method;
 
 /**
  * The stage chain.

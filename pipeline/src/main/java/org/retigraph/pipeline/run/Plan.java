@@ -9,18 +9,18 @@ import org.retigraph.model.graph.EdgeRule;
 import org.retigraph.model.graph.GraphSettings;
 import org.retigraph.pipeline.experiment.Design;
 import org.retigraph.pipeline.experiment.Experiment;
-import org.retigraph.pipeline.fit.Method;
-import org.retigraph.pipeline.protocol.Folds;
-import org.retigraph.pipeline.protocol.ProtocolSettings;
-import org.retigraph.pipeline.protocol.Replay;
-import org.retigraph.pipeline.response.Population;
-import org.retigraph.pipeline.response.PopulationSettings;
-import org.retigraph.pipeline.response.Reliability;
-import org.retigraph.pipeline.response.Target;
-import org.retigraph.pipeline.response.TargetSpec;
-import org.retigraph.pipeline.response.Targets;
-import org.retigraph.pipeline.response.Teacher;
-import org.retigraph.pipeline.support.Journal;
+import org.retigraph.pipeline.stage.balance.Teacher;
+import org.retigraph.pipeline.stage.group.Population;
+import org.retigraph.pipeline.stage.group.PopulationSettings;
+import org.retigraph.pipeline.stage.group.Reliability;
+import org.retigraph.pipeline.stage.group.Target;
+import org.retigraph.pipeline.stage.group.TargetSpec;
+import org.retigraph.pipeline.stage.group.Targets;
+import org.retigraph.pipeline.stage.split.Folds;
+import org.retigraph.pipeline.stage.split.ProtocolSettings;
+import org.retigraph.pipeline.stage.split.Replay;
+import org.retigraph.pipeline.stage.train.Method;
+import org.retigraph.pipeline.util.Journal;
 
 /** An experiment whose inputs have been read, checked and split, and that is ready to be fitted. */
 public record Plan(

@@ -5,14 +5,14 @@ import java.util.Arrays;
 import java.util.List;
 import org.retigraph.extractors.InputException;
 import org.retigraph.model.data.Labels;
-import org.retigraph.pipeline.fit.FoldResult;
-import org.retigraph.pipeline.protocol.Fold;
-import org.retigraph.pipeline.protocol.Folds;
-import org.retigraph.pipeline.protocol.Protocol;
-import org.retigraph.pipeline.response.Response;
-import org.retigraph.pipeline.response.Target;
-import org.retigraph.pipeline.score.HeldOut;
-import org.retigraph.pipeline.support.Journal;
+import org.retigraph.pipeline.stage.group.Response;
+import org.retigraph.pipeline.stage.group.Target;
+import org.retigraph.pipeline.stage.score.HeldOut;
+import org.retigraph.pipeline.stage.split.Fold;
+import org.retigraph.pipeline.stage.split.Folds;
+import org.retigraph.pipeline.stage.split.Protocol;
+import org.retigraph.pipeline.stage.train.FoldResult;
+import org.retigraph.pipeline.util.Journal;
 
 /**
  * One target, split into folds.

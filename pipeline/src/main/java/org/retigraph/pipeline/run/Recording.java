@@ -3,8 +3,8 @@ package org.retigraph.pipeline.run;
 import java.util.Arrays;
 import java.util.stream.Collectors;
 import org.retigraph.pipeline.experiment.Experiment;
-import org.retigraph.pipeline.response.Response;
-import org.retigraph.pipeline.spikes.SpikeCounts;
+import org.retigraph.pipeline.input.spikes.SpikeCounts;
+import org.retigraph.pipeline.stage.group.Response;
 
 /**
  * A stimulus and the response to it, frame by frame. The classes of images stand in for one cell.

@@ -3,8 +3,8 @@ package org.retigraph.pipeline.run;
 import java.util.List;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
-import org.retigraph.pipeline.protocol.Folds;
-import org.retigraph.pipeline.score.Interval;
+import org.retigraph.pipeline.stage.score.Interval;
+import org.retigraph.pipeline.stage.split.Folds;
 
 /** The held-out results of one experiment. */
 public record Results(

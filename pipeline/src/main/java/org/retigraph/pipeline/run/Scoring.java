@@ -10,18 +10,18 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.retigraph.model.data.Labels;
 import org.retigraph.model.data.Rows;
-import org.retigraph.pipeline.fit.FoldResult;
-import org.retigraph.pipeline.response.Response;
-import org.retigraph.pipeline.response.TargetSpec;
-import org.retigraph.pipeline.score.Agreement;
-import org.retigraph.pipeline.score.Bootstrap;
-import org.retigraph.pipeline.score.Clock;
-import org.retigraph.pipeline.score.Estimate;
-import org.retigraph.pipeline.score.HeldOut;
-import org.retigraph.pipeline.score.Judgement;
-import org.retigraph.pipeline.score.PatternSums;
-import org.retigraph.pipeline.score.Score;
-import org.retigraph.pipeline.support.Parallel;
+import org.retigraph.pipeline.stage.group.Response;
+import org.retigraph.pipeline.stage.group.TargetSpec;
+import org.retigraph.pipeline.stage.score.Agreement;
+import org.retigraph.pipeline.stage.score.Bootstrap;
+import org.retigraph.pipeline.stage.score.Clock;
+import org.retigraph.pipeline.stage.score.Estimate;
+import org.retigraph.pipeline.stage.score.HeldOut;
+import org.retigraph.pipeline.stage.score.Judgement;
+import org.retigraph.pipeline.stage.score.PatternSums;
+import org.retigraph.pipeline.stage.score.Score;
+import org.retigraph.pipeline.stage.train.FoldResult;
+import org.retigraph.pipeline.util.Parallel;
 
 /** Scores models and controls on the same frames and the same resamples. */
 record Scoring(Plan plan, Bootstrap bootstrap) {

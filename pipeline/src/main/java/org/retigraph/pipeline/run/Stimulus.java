@@ -14,18 +14,18 @@ import org.retigraph.extractors.Movie;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.Inputs;
-import org.retigraph.pipeline.features.Extracted;
-import org.retigraph.pipeline.features.FeatureDescription;
-import org.retigraph.pipeline.features.FeatureFile;
-import org.retigraph.pipeline.features.FeatureSettings;
-import org.retigraph.pipeline.features.FeatureSource;
-import org.retigraph.pipeline.features.Recipe;
-import org.retigraph.pipeline.io.Source;
-import org.retigraph.pipeline.movie.MovieSettings;
-import org.retigraph.pipeline.movie.OpenMovie;
-import org.retigraph.pipeline.movie.Stills;
-import org.retigraph.pipeline.support.Digest;
-import org.retigraph.pipeline.support.Journal;
+import org.retigraph.pipeline.input.movie.MovieSettings;
+import org.retigraph.pipeline.input.movie.OpenMovie;
+import org.retigraph.pipeline.input.movie.Stills;
+import org.retigraph.pipeline.stage.extract.Extracted;
+import org.retigraph.pipeline.stage.extract.FeatureDescription;
+import org.retigraph.pipeline.stage.extract.FeatureFile;
+import org.retigraph.pipeline.stage.extract.FeatureSettings;
+import org.retigraph.pipeline.stage.extract.FeatureSource;
+import org.retigraph.pipeline.stage.extract.Recipe;
+import org.retigraph.pipeline.util.Digest;
+import org.retigraph.pipeline.util.Journal;
+import org.retigraph.pipeline.util.io.Source;
 
 /**
  * An experiment's movie, images or ready features: opened and checked, but not yet extracted.

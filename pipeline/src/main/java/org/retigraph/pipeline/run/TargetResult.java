@@ -4,7 +4,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.retigraph.pipeline.score.Score;
+import org.retigraph.pipeline.stage.score.Score;
 
 /**
  * All results for one target.

@@ -11,9 +11,9 @@ import org.ejml.data.DMatrixRMaj;
 import org.retigraph.model.SolverReport;
 import org.retigraph.model.data.State;
 import org.retigraph.model.transform.FittedTransform;
-import org.retigraph.pipeline.explain.Insight;
-import org.retigraph.pipeline.fit.Predictor;
-import org.retigraph.pipeline.fit.Trained;
+import org.retigraph.pipeline.stage.explain.Insight;
+import org.retigraph.pipeline.stage.train.Predictor;
+import org.retigraph.pipeline.stage.train.Trained;
 
 /**
  * What training on all frames leaves behind, in a form that the cache can hold.

@@ -7,9 +7,9 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.retigraph.model.SolverReport;
 import org.retigraph.pipeline.experiment.Experiment;
-import org.retigraph.pipeline.features.Recipe;
-import org.retigraph.pipeline.response.Scale;
-import org.retigraph.pipeline.support.Release;
+import org.retigraph.pipeline.stage.extract.Recipe;
+import org.retigraph.pipeline.stage.group.Scale;
+import org.retigraph.pipeline.util.Release;
 
 /**
  * The {@code model.json} of a model file; format version 1.

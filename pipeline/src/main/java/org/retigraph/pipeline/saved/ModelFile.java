@@ -26,12 +26,12 @@ import java.util.zip.ZipOutputStream;
 import org.ejml.data.DMatrixRMaj;
 import org.retigraph.extractors.InputException;
 import org.retigraph.model.data.State;
-import org.retigraph.pipeline.array.NpyHeader;
-import org.retigraph.pipeline.explain.Explanation;
-import org.retigraph.pipeline.io.AtomicFile;
-import org.retigraph.pipeline.io.Json;
-import org.retigraph.pipeline.settings.Names;
-import org.retigraph.pipeline.support.Memory;
+import org.retigraph.pipeline.input.array.NpyHeader;
+import org.retigraph.pipeline.stage.explain.Explanation;
+import org.retigraph.pipeline.util.Memory;
+import org.retigraph.pipeline.util.io.AtomicFile;
+import org.retigraph.pipeline.util.io.Json;
+import org.retigraph.pipeline.util.settings.Names;
 
 /**
  * A model as one zip file that {@code numpy.load} opens too: {@code model.json}, {@code

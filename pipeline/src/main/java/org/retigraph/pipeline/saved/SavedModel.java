@@ -8,11 +8,11 @@ import org.retigraph.model.data.State;
 import org.retigraph.model.tuning.Tuning;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.Workspace;
-import org.retigraph.pipeline.explain.Explanation;
-import org.retigraph.pipeline.features.FeatureInfo;
-import org.retigraph.pipeline.fit.Method;
-import org.retigraph.pipeline.fit.Predictor;
-import org.retigraph.pipeline.support.Journal;
+import org.retigraph.pipeline.stage.explain.Explanation;
+import org.retigraph.pipeline.stage.extract.FeatureInfo;
+import org.retigraph.pipeline.stage.train.Method;
+import org.retigraph.pipeline.stage.train.Predictor;
+import org.retigraph.pipeline.util.Journal;
 
 /**
  * A model trained on all frames, with all that is needed to apply it and to explain it.

@@ -15,22 +15,22 @@ import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.FrameSize;
 import org.retigraph.extractors.InputException;
 import org.retigraph.model.data.Nodes;
-import org.retigraph.pipeline.array.ArrayFiles;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.Workspace;
-import org.retigraph.pipeline.features.Recipe;
-import org.retigraph.pipeline.fit.Predictor;
-import org.retigraph.pipeline.io.AtomicFile;
-import org.retigraph.pipeline.io.CsvFile;
-import org.retigraph.pipeline.io.Source;
-import org.retigraph.pipeline.protocol.Timeline;
+import org.retigraph.pipeline.input.array.ArrayFiles;
+import org.retigraph.pipeline.input.text.TextTable;
 import org.retigraph.pipeline.run.Loader;
 import org.retigraph.pipeline.run.Reach;
 import org.retigraph.pipeline.run.Stimulus;
 import org.retigraph.pipeline.saved.SavedModel;
-import org.retigraph.pipeline.table.TextTable;
+import org.retigraph.pipeline.stage.extract.Recipe;
+import org.retigraph.pipeline.stage.split.Timeline;
+import org.retigraph.pipeline.stage.train.Predictor;
 import org.retigraph.pipeline.tabular.FeatureTable;
+import org.retigraph.pipeline.util.io.AtomicFile;
+import org.retigraph.pipeline.util.io.CsvFile;
+import org.retigraph.pipeline.util.io.Source;
 
 /**
  * A saved model's scores for new input.

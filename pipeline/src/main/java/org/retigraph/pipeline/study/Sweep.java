@@ -8,15 +8,15 @@ import java.util.stream.IntStream;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.ExperimentFile;
-import org.retigraph.pipeline.io.OutputFolder;
-import org.retigraph.pipeline.output.Labelled;
-import org.retigraph.pipeline.output.MetricFiles;
-import org.retigraph.pipeline.output.Provenance;
-import org.retigraph.pipeline.output.Tables;
-import org.retigraph.pipeline.report.Reports;
+import org.retigraph.pipeline.report.html.Reports;
+import org.retigraph.pipeline.report.tables.Labelled;
+import org.retigraph.pipeline.report.tables.MetricFiles;
+import org.retigraph.pipeline.report.tables.Provenance;
+import org.retigraph.pipeline.report.tables.Tables;
 import org.retigraph.pipeline.run.Pipeline;
 import org.retigraph.pipeline.run.Results;
-import org.retigraph.pipeline.settings.Group;
+import org.retigraph.pipeline.util.io.OutputFolder;
+import org.retigraph.pipeline.util.settings.Group;
 
 /**
  * One experiment under every combination of some keys' values. Draws depend only on the seed, the

@@ -13,8 +13,8 @@ import org.retigraph.extractors.InputException;
 import org.retigraph.model.data.Edges;
 import org.retigraph.model.data.Nodes;
 import org.retigraph.model.data.Vectors;
-import org.retigraph.pipeline.support.Journal;
-import org.retigraph.pipeline.table.TextTable;
+import org.retigraph.pipeline.input.text.TextTable;
+import org.retigraph.pipeline.util.Journal;
 
 /**
  * A plain table: an optional {@code label} column, an optional {@code time} column, and features.

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.InputException;
-import org.retigraph.pipeline.table.TextTable;
+import org.retigraph.pipeline.input.text.TextTable;
 
 /**
  * A table's labels.

@@ -14,23 +14,23 @@ import org.retigraph.model.data.Nodes;
 import org.retigraph.model.transform.Units;
 import org.retigraph.model.tuning.Splitter;
 import org.retigraph.pipeline.experiment.Experiment;
-import org.retigraph.pipeline.explain.Explanation;
-import org.retigraph.pipeline.explain.Insights;
-import org.retigraph.pipeline.features.FeatureInfo;
-import org.retigraph.pipeline.features.Recipe;
-import org.retigraph.pipeline.fit.Dataset;
-import org.retigraph.pipeline.fit.Method;
-import org.retigraph.pipeline.fit.Shortfalls;
-import org.retigraph.pipeline.fit.Trained;
-import org.retigraph.pipeline.io.Source;
-import org.retigraph.pipeline.protocol.Balance;
-import org.retigraph.pipeline.protocol.ProtocolSettings;
-import org.retigraph.pipeline.protocol.Timeline;
-import org.retigraph.pipeline.response.Lesson;
 import org.retigraph.pipeline.saved.Learned;
 import org.retigraph.pipeline.saved.ModelCard;
 import org.retigraph.pipeline.saved.SavedModel;
-import org.retigraph.pipeline.support.Journal;
+import org.retigraph.pipeline.stage.balance.Balance;
+import org.retigraph.pipeline.stage.balance.Lesson;
+import org.retigraph.pipeline.stage.explain.Explanation;
+import org.retigraph.pipeline.stage.explain.Insights;
+import org.retigraph.pipeline.stage.extract.FeatureInfo;
+import org.retigraph.pipeline.stage.extract.Recipe;
+import org.retigraph.pipeline.stage.split.ProtocolSettings;
+import org.retigraph.pipeline.stage.split.Timeline;
+import org.retigraph.pipeline.stage.train.Dataset;
+import org.retigraph.pipeline.stage.train.Method;
+import org.retigraph.pipeline.stage.train.Shortfalls;
+import org.retigraph.pipeline.stage.train.Trained;
+import org.retigraph.pipeline.util.Journal;
+import org.retigraph.pipeline.util.io.Source;
 
 /**
  * A model trained on a plain table.

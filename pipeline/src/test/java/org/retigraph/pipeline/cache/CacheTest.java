@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.retigraph.pipeline.Cli;
 import org.retigraph.pipeline.Recordings;
-import org.retigraph.pipeline.io.Folders;
+import org.retigraph.pipeline.util.io.Folders;
 
 class CacheTest {
   @TempDir static Path inputs;

@@ -23,9 +23,9 @@ import org.retigraph.extractors.FrameSize;
 import org.retigraph.pipeline.Cli;
 import org.retigraph.pipeline.Recordings;
 import org.retigraph.pipeline.experiment.Experiment;
-import org.retigraph.pipeline.io.Folders;
-import org.retigraph.pipeline.simulate.Simulation;
-import org.retigraph.pipeline.simulate.SimulationSettings;
+import org.retigraph.pipeline.input.simulate.Simulation;
+import org.retigraph.pipeline.input.simulate.SimulationSettings;
+import org.retigraph.pipeline.util.io.Folders;
 import picocli.CommandLine;
 
 /** The manual's commands and examples work as they are printed. */

@@ -24,11 +24,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.pipeline.Cli;
 import org.retigraph.pipeline.Recordings;
-import org.retigraph.pipeline.array.ArrayFiles;
 import org.retigraph.pipeline.experiment.Experiment;
-import org.retigraph.pipeline.io.Source;
-import org.retigraph.pipeline.spikes.SpikeCounts;
-import org.retigraph.pipeline.support.Digest;
+import org.retigraph.pipeline.input.array.ArrayFiles;
+import org.retigraph.pipeline.input.spikes.SpikeCounts;
+import org.retigraph.pipeline.util.Digest;
+import org.retigraph.pipeline.util.io.Source;
 
 class RunTest {
   @TempDir Path folder;

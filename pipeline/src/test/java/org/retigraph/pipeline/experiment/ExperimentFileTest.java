@@ -17,10 +17,10 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.Recordings;
-import org.retigraph.pipeline.fetch.Published;
-import org.retigraph.pipeline.io.Folders;
-import org.retigraph.pipeline.io.Source;
-import org.retigraph.pipeline.settings.Group;
+import org.retigraph.pipeline.input.fetch.Published;
+import org.retigraph.pipeline.util.io.Folders;
+import org.retigraph.pipeline.util.io.Source;
+import org.retigraph.pipeline.util.settings.Group;
 
 class ExperimentFileTest {
   @TempDir Path folder;

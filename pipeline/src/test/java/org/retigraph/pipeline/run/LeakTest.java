@@ -24,9 +24,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.pipeline.Recordings;
 import org.retigraph.pipeline.experiment.Experiment;
-import org.retigraph.pipeline.protocol.Fold;
-import org.retigraph.pipeline.score.Verdict;
-import org.retigraph.pipeline.spikes.SpikeCounts;
+import org.retigraph.pipeline.input.spikes.SpikeCounts;
+import org.retigraph.pipeline.stage.score.Verdict;
+import org.retigraph.pipeline.stage.split.Fold;
 import org.retigraph.pipeline.study.Run;
 
 class LeakTest {

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.Cli;
-import org.retigraph.pipeline.array.Samples;
+import org.retigraph.pipeline.input.array.Samples;
 
 /** A saved model is an archive of arrays and descriptions, any of which may be damaged. */
 class ModelMutationTest {

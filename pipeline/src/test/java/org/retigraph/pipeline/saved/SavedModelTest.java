@@ -27,9 +27,9 @@ import org.retigraph.pipeline.Recordings;
 import org.retigraph.pipeline.experiment.Catalog;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.ExperimentFile;
-import org.retigraph.pipeline.support.Journal;
 import org.retigraph.pipeline.tabular.FeatureTable;
 import org.retigraph.pipeline.tabular.TableFit;
+import org.retigraph.pipeline.util.Journal;
 
 class SavedModelTest {
   private static final Path SAMPLES = Path.of("src/test/resources/formats");

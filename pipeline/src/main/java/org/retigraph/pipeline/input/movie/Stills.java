@@ -1,0 +1,157 @@
+package org.retigraph.pipeline.input.movie;
+
+import java.nio.file.Files;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import org.retigraph.extractors.Extractor;
+import org.retigraph.extractors.Feature;
+import org.retigraph.extractors.FeatureStream;
+import org.retigraph.extractors.InputException;
+import org.retigraph.extractors.Layout;
+import org.retigraph.extractors.Movie;
+import org.retigraph.model.data.Rows;
+import org.retigraph.pipeline.util.Digest;
+import org.retigraph.pipeline.util.Journal;
+import org.retigraph.pipeline.util.Spelling;
+import org.retigraph.pipeline.util.io.Source;
+import org.retigraph.pipeline.util.settings.Names;
+
+/**
+ * Still images as the frames of a movie without time.
+ *
+ * @param ids each image's position among all the images of its source
+ * @param second for each image, whether it is of the second class; empty if there are no labels
+ */
+public record Stills(OpenMovie opened, int[] ids, Optional<boolean[]> second) {
+  /**
+   * Opens the images of two classes, or all of them if no classes are named. Without labels, the
+   * classes are subfolders.
+   */
+  public static Stills open(
+      Source images,
+      Optional<Source> labels,
+      Optional<Names> classes,
+      Function<Source, OpenMovie> opener,
+      Journal journal) {
+    if (classes.isEmpty()) {
+      if (labels.isPresent()) {
+        throw new InputException(
+            "--labels needs the two classes to tell apart. Add --classes, as in --classes 0,1.");
+      }
+      OpenMovie all = opener.apply(images);
+      return new Stills(all, Rows.all(all.movie().frameCount()), Optional.empty());
+    }
+    List<String> names = classes.get().list();
+    if (labels.isEmpty()) {
+      return fromSubfolders(images, names, opener);
+    }
+    OpenMovie all = opener.apply(images);
+    List<String> given = ImageLabels.read(labels.get(), images);
+    journal.checksum(labels.get().file());
+    if (given.size() != all.movie().frameCount()) {
+      throw new InputException(
+          images
+              + " has "
+              + all.movie().frameCount()
+              + " images, but "
+              + labels.get()
+              + " has "
+              + given.size()
+              + " labels. Give one label for each image.");
+    }
+    names.stream()
+        .filter(name -> !given.contains(name))
+        .findFirst()
+        .ifPresent(
+            name -> {
+              throw Spelling.unknown("class", name, new TreeSet<>(given));
+            });
+    return choose(List.of(all), given, names);
+  }
+
+  private static Stills fromSubfolders(
+      Source images, List<String> names, Function<Source, OpenMovie> opener) {
+    if (!names.stream().allMatch(name -> Files.isDirectory(images.file().resolve(name)))) {
+      throw new InputException(
+          "Nothing says which images in "
+              + images
+              + " are of the classes "
+              + names
+              + ". Add --labels, or put each class in a subfolder of its name.");
+    }
+    List<OpenMovie> parts =
+        names.stream().map(name -> opener.apply(Source.of(images.file().resolve(name)))).toList();
+    if (!parts.get(0).movie().size().equals(parts.get(1).movie().size())
+        || !parts.get(0).settings().equals(parts.get(1).settings())) {
+      throw new InputException(
+          "The two classes in "
+              + images
+              + " differ in their images' size or range of values. Give them one size, and set"
+              + " movie.range.");
+    }
+    List<String> given =
+        IntStream.range(0, 2)
+            .boxed()
+            .flatMap(
+                k -> Collections.nCopies(parts.get(k).movie().frameCount(), names.get(k)).stream())
+            .toList();
+    return choose(parts, given, names);
+  }
+
+  private static Stills choose(List<OpenMovie> parts, List<String> given, List<String> names) {
+    int[] ids =
+        IntStream.range(0, given.size()).filter(i -> names.contains(given.get(i))).toArray();
+    boolean[] second = new boolean[ids.length];
+    for (int i = 0; i < ids.length; i++) {
+      second[i] = given.get(ids[i]).equals(names.get(1));
+    }
+    Digest digest = new Digest().add(ids);
+    parts.forEach(part -> digest.add(part.fingerprint()));
+    Movie chosen = new ChosenFrames(parts.stream().map(OpenMovie::movie).toList(), ids);
+    return new Stills(
+        new OpenMovie(chosen, parts.get(0).settings(), digest.hex()), ids, Optional.of(second));
+  }
+
+  /** Says how many of some images were dropped, in each class. */
+  public String dropped(int[] images, IntPredicate dropped, Optional<Names> classes) {
+    Function<IntPredicate, String> tally =
+        member ->
+            Arrays.stream(images).filter(member.and(dropped)).count()
+                + " of "
+                + Arrays.stream(images).filter(member).count();
+    String counts =
+        second.isEmpty() || classes.isEmpty()
+            ? tally.apply(image -> true)
+            : tally.apply(image -> !second.get()[image])
+                + " in class "
+                + classes.get().list().get(0)
+                + ", "
+                + tally.apply(image -> second.get()[image])
+                + " in class "
+                + classes.get().list().get(1);
+    return "Images dropped because they could not be described: " + counts + ".";
+  }
+
+  /** An extractor that holds each image for its whole window, so that images never mix. */
+  public static Extractor holding(Extractor extractor) {
+    List<Feature> features =
+        extractor.layout().features().stream()
+            .map(feature -> feature.lag() == null ? feature : feature.withLag(0))
+            .toList();
+    return Extractor.overWindows(
+        1,
+        new Layout(features),
+        image -> {
+          try (FeatureStream stream = extractor.open()) {
+            Collections.nCopies(extractor.window(), image.get(0)).forEach(stream::push);
+            return stream.describe();
+          }
+        });
+  }
+}

@@ -1,0 +1,116 @@
+package org.retigraph.pipeline.input.spikes;
+
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
+import org.retigraph.extractors.FrameRate;
+import org.retigraph.extractors.InputException;
+import org.retigraph.pipeline.input.array.NumericArray;
+import org.retigraph.pipeline.input.array.OrientedArray;
+import org.retigraph.pipeline.util.io.Sidecar;
+import org.retigraph.pipeline.util.io.Source;
+import org.retigraph.pipeline.util.settings.Names;
+
+/** Spikes that were saved as a count for each bin. */
+record BinnedSpikes(Source source, SpikeCounts counts) implements Spikes {
+  private static final String OPTION = "--spike-axes";
+  private static final int IMPLAUSIBLE_COUNT = 100;
+
+  static SpikeCounts read(
+      Source source, NumericArray stored, Optional<Names> axes, Optional<List<String>> ids) {
+    if (axes.isEmpty() && OrientedArray.longAxes(stored).length != 1) {
+      throw OrientedArray.ambiguous(source, stored, OPTION, "repeat,cell,time");
+    }
+    OrientedArray array =
+        new OrientedArray(
+            source,
+            stored,
+            axes.orElse(Names.parse("time")),
+            List.of("time", "repeat", "cell"),
+            OPTION);
+    int cells = array.length("cell");
+    if (ids.filter(list -> list.size() != cells).isPresent()) {
+      throw new InputException(
+          source
+              + " has "
+              + cells
+              + " cells, but "
+              + Sidecar.of(source.file())
+              + " names "
+              + ids.get().size()
+              + ". Check "
+              + OPTION
+              + ", or remove the description.");
+    }
+    short[][][] counts =
+        SpikeCounts.allocate(source, array.length("repeat"), cells, array.length("time"));
+    // The thesis writes silence as -1; that is accepted where every value is -1 or +1.
+    boolean signs = true;
+    Optional<InputException> firstMinusOne = Optional.empty();
+    Iterator<double[]> bins = array.rows();
+    for (int t = 0; bins.hasNext(); t++) {
+      double[] bin = bins.next();
+      for (int i = 0; i < bin.length; i++) {
+        if (bin[i] == -1 && firstMinusOne.isEmpty()) {
+          firstMinusOne = Optional.of(notACount(array, bin[i], t, i));
+        }
+        if (bin[i] < -1 || bin[i] != (short) bin[i]) {
+          throw notACount(array, bin[i], t, i);
+        }
+        signs &= bin[i] == 1 || bin[i] == -1;
+        if (bin[i] > 0) {
+          counts[i / cells][i % cells][t] = (short) bin[i];
+        }
+      }
+    }
+    if (firstMinusOne.isPresent() && !signs) {
+      throw firstMinusOne.get();
+    }
+    if (counts.length == 1 && cells == 1 && risesLikeTimes(counts[0][0])) {
+      throw new InputException(
+          source
+              + " only ever rises, as spike times do and counts do not. Add --set spikes.unit=s, ms"
+              + " or samples.");
+    }
+    return ids.map(list -> new SpikeCounts(list, counts))
+        .orElseGet(() -> SpikeCounts.numbered(counts));
+  }
+
+  private static boolean risesLikeTimes(short[] values) {
+    return values.length > 2
+        && values[values.length - 1] > IMPLAUSIBLE_COUNT
+        && IntStream.range(1, values.length).allMatch(i -> values[i] >= values[i - 1]);
+  }
+
+  private static InputException notACount(OrientedArray array, double value, int bin, int index) {
+    return array.refusal(
+        value,
+        bin,
+        index,
+        "That is not a count of spikes: give whole numbers from 0 for each bin, not rates; for"
+            + " spike times, set spikes.unit");
+  }
+
+  @Override
+  public OptionalInt frames() {
+    return OptionalInt.of(counts.frames());
+  }
+
+  @Override
+  public SpikeCounts perFrame(int frames, Optional<FrameRate> rate) {
+    if (frames != counts.frames()) {
+      throw new InputException(
+          "The stimulus has "
+              + frames
+              + " frames, but "
+              + source
+              + " has "
+              + counts.frames()
+              + " bins. Check the axes of both; if the bins are not the frames, add --set"
+              + " spikes.rate=HZ.");
+    }
+    return counts;
+  }
+}

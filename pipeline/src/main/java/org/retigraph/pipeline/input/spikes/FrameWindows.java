@@ -1,0 +1,172 @@
+package org.retigraph.pipeline.input.spikes;
+
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
+import org.retigraph.extractors.FrameRate;
+import org.retigraph.extractors.InputException;
+import org.retigraph.pipeline.util.Journal;
+import org.retigraph.pipeline.util.Memory;
+import org.retigraph.pipeline.util.io.Source;
+
+/**
+ * The half-open span of time of each frame, in seconds. A slot is a frame's place in the whole
+ * recording: {@code repeat * frames + frame}.
+ */
+final class FrameWindows {
+  /** An interval of more than this many usual ones is a pause; a dropped frame makes one of two. */
+  private static final double PAUSE = 2.5;
+
+  /** How far recorded frame times may be from the stated rate. */
+  private static final double RATE_TOLERANCE = 0.05;
+
+  private static final int ROUNDING_ULPS = 4;
+
+  /** When each pass through {@link #starts} begins. */
+  private final double[] origins;
+
+  private final double[] starts;
+  private final double[] ends;
+
+  FrameWindows(
+      Source spikes, Timing timing, int frames, Optional<FrameRate> rate, Journal journal) {
+    SpikeSettings settings = timing.settings();
+    origins =
+        Arrays.stream(timing.triggers().length == 0 ? new double[1] : timing.triggers())
+            .map(trigger -> trigger + settings.offset())
+            .toArray();
+    if (settings.frameTimes().isEmpty()) {
+      FrameRate exact = rate.orElseThrow(() -> noRate(spikes));
+      Memory.require(16L * frames, "The times of " + frames + " frames");
+      IntToDoubleFunction edge = frame -> (double) frame * exact.denominator() / exact.numerator();
+      starts = IntStream.range(0, frames).mapToDouble(edge).toArray();
+      ends = IntStream.rangeClosed(1, frames).mapToDouble(edge).toArray();
+    } else {
+      Source source = settings.frameTimes().get();
+      starts = recordedStarts(source, timing, frames);
+      ends = recordedEnds(source, timing.frameTimes(), starts.length, rate, journal);
+    }
+    settings.triggers().ifPresent(this::requireApart);
+  }
+
+  private static InputException noRate(Source spikes) {
+    return new InputException(
+        "Nothing says when the frames were shown, so the spikes in "
+            + spikes
+            + " cannot be matched to them. Give --rate HZ or, as for a video of variable rate,"
+            + " --set spikes.frame-times=FILE.");
+  }
+
+  /** There is a time for each frame of one repeat or of all, and perhaps one more for the end. */
+  private static double[] recordedStarts(Source source, Timing timing, int frames) {
+    double[] times = timing.frameTimes();
+    int count = times.length - times.length % frames;
+    boolean triggered = timing.triggers().length > 0;
+    if (times.length < Math.max(2, frames)
+        || times.length > count + 1
+        || (triggered && count > frames)) {
+      throw new InputException(
+          source
+              + " has "
+              + times.length
+              + " frame times, but the stimulus has "
+              + frames
+              + " frames. Give one for each frame or, without spikes.triggers, for each frame of"
+              + " every repeat.");
+    }
+    if (triggered && timing.triggers()[0] > 0 && times[0] >= timing.triggers()[0]) {
+      throw new InputException(
+          source
+              + " seems to count from the start of the recording. With spikes.triggers, give frame"
+              + " times that count from the trigger.");
+    }
+    return Arrays.copyOf(times, count);
+  }
+
+  private static double[] recordedEnds(
+      Source source, double[] times, int count, Optional<FrameRate> rate, Journal journal) {
+    double[] intervals =
+        IntStream.range(1, times.length)
+            .mapToDouble(i -> times[i] - times[i - 1])
+            .sorted()
+            .toArray();
+    double usual = intervals[(intervals.length - 1) / 2];
+    // Times that were rounded to whole milliseconds are off by up to one.
+    if (rate.isPresent()
+        && Math.abs(usual - 1 / rate.get().hertz()) > RATE_TOLERANCE / rate.get().hertz() + 1e-3) {
+      throw new InputException(
+          String.format(
+              Locale.ROOT,
+              "%s has %.6g frames in a second, but the stimulus has %.6g. Check spikes.clock-unit"
+                  + " and --rate.",
+              source,
+              1 / usual,
+              rate.get().hertz()));
+    }
+    long pauses = Arrays.stream(intervals).filter(interval -> interval > PAUSE * usual).count();
+    if (pauses > 0) {
+      journal.note(
+          "Pauses in "
+              + source
+              + ": "
+              + pauses
+              + ". The frame before each was given the usual length, and later spikes were left"
+              + " out.");
+    }
+    return IntStream.range(0, count)
+        .mapToDouble(
+            i ->
+                i + 1 < times.length && times[i + 1] - times[i] <= PAUSE * usual
+                    ? times[i + 1]
+                    : times[i] + usual)
+        .toArray();
+  }
+
+  /** Jitter may cut into a repeat's last frame, but no further. */
+  private void requireApart(Source triggers) {
+    double toLastFrame = starts[starts.length - 1] - starts[0];
+    for (int i = 1; i < origins.length; i++) {
+      if (origins[i] - origins[i - 1] < toLastFrame) {
+        throw new InputException(
+            String.format(
+                Locale.ROOT,
+                "%s has triggers %.6g s apart, but the stimulus lasts %.6g s. Give one trigger for"
+                    + " each repeat, and check spikes.clock-unit and the frame rate.",
+                triggers,
+                origins[i] - origins[i - 1],
+                ends[ends.length - 1] - starts[0]));
+      }
+    }
+  }
+
+  long slots() {
+    return (long) origins.length * starts.length;
+  }
+
+  double start() {
+    return origins[0] + starts[0];
+  }
+
+  double end() {
+    return origins[origins.length - 1] + ends[ends.length - 1];
+  }
+
+  /** The slot that holds a time, or -1. A time that only rounding puts before an edge is on it. */
+  long slot(double time) {
+    double slack = ROUNDING_ULPS * Math.ulp(Math.abs(time) + Math.abs(origins[0]));
+    int pass = lastAtOrBefore(origins, time - starts[0] + slack);
+    if (pass < 0) {
+      return -1;
+    }
+    double since = time - origins[pass] + slack;
+    int frame = lastAtOrBefore(starts, since);
+    return frame >= 0 && since < ends[frame] ? (long) pass * starts.length + frame : -1;
+  }
+
+  private static int lastAtOrBefore(double[] ascending, double value) {
+    int found = Arrays.binarySearch(ascending, value);
+    return found >= 0 ? found : -found - 2;
+  }
+}

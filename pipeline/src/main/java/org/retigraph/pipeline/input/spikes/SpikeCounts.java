@@ -1,0 +1,64 @@
+package org.retigraph.pipeline.input.spikes;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.retigraph.pipeline.util.Memory;
+import org.retigraph.pipeline.util.io.Source;
+
+/**
+ * How many spikes each cell fired during each frame of each repeat.
+ *
+ * @param cells the cells' ids: the file's own, or else their positions from 0
+ * @param counts indexed (repeat, cell, frame); nobody changes them
+ */
+public record SpikeCounts(List<String> cells, short[][][] counts) {
+  public SpikeCounts {
+    cells = List.copyOf(cells);
+    if (counts.length == 0 || cells.isEmpty() || counts[0].length != cells.size()) {
+      throw new IllegalArgumentException("there must be a repeat, a cell, and an id for each cell");
+    }
+  }
+
+  /** Counts whose cells are known by their positions. */
+  public static SpikeCounts numbered(short[][][] counts) {
+    return new SpikeCounts(
+        IntStream.range(0, counts[0].length).mapToObj(Integer::toString).toList(), counts);
+  }
+
+  /** Zeroed counts, unless they could never fit in memory. */
+  static short[][][] allocate(Source source, long repeats, int cells, int frames) {
+    // Each train is an array of its own, with some 24 bytes of overhead.
+    Memory.require(
+        (long) ((2.0 * frames + 24) * cells * repeats),
+        "The counts of "
+            + repeats
+            + " repeats, "
+            + cells
+            + " cells and "
+            + frames
+            + " frames in "
+            + source);
+    return new short[Math.toIntExact(repeats)][cells][frames];
+  }
+
+  public int repeats() {
+    return counts.length;
+  }
+
+  public int frames() {
+    return counts[0][0].length;
+  }
+
+  /** One cell's spike count in some frames, averaged over some repeats. */
+  public double[] meanCounts(int cell, int[] repeats, int[] frames) {
+    double[] sums = new double[frames.length];
+    for (int r : repeats) {
+      short[] own = counts[r][cell];
+      for (int i = 0; i < frames.length; i++) {
+        sums[i] += own[frames[i]];
+      }
+    }
+    return Arrays.stream(sums).map(sum -> sum / repeats.length).toArray();
+  }
+}

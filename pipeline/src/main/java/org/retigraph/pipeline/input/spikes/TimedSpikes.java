@@ -1,0 +1,159 @@
+package org.retigraph.pipeline.input.spikes;
+
+import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalInt;
+import org.retigraph.extractors.FrameRate;
+import org.retigraph.extractors.InputException;
+import org.retigraph.pipeline.input.spikes.SpikeSettings.Unit;
+import org.retigraph.pipeline.util.Journal;
+import org.retigraph.pipeline.util.io.Source;
+
+/**
+ * Spike times, to be counted in frames.
+ *
+ * @param seconds indexed (repeat, cell, spike)
+ */
+record TimedSpikes(
+    Source source, List<String> cells, double[][][] seconds, Timing timing, Journal journal)
+    implements Spikes {
+  /** Samples taken for milliseconds, the mildest mistake, squeeze the spikes by 20 or more. */
+  private static final int SQUEEZE = 15;
+
+  /** Fewer spikes or frames than these can crowd at the start by chance. */
+  private static final int TELLING_SPIKES = 5;
+
+  private static final int TELLING_FRAMES = 10;
+
+  static TimedSpikes of(Source source, SpikeTimes times, SpikeSettings settings, Journal journal) {
+    if (SpikeTimes.statistics(times.times()).getCount() == 0) {
+      throw new InputException(source + " holds no spikes. Check that it is the right file.");
+    }
+    Unit unit =
+        Timing.agreed(source, times.unit(), settings.unit(), "spikes.unit")
+            .orElseThrow(() -> Timing.noUnit(source, "spikes.unit"));
+    Optional<Double> sampleRate = settings.sampleRate().or(times::sampleRate);
+    if (times.sampleRate().isPresent() && !times.sampleRate().equals(sampleRate)) {
+      journal.note(
+          "spikes.sample-rate was used in place of the "
+              + times.sampleRate().get()
+              + " Hz in params.py.");
+    }
+    if (settings.rate().isPresent()) {
+      journal.note(
+          "spikes.rate was not used: " + source + " holds times, which are counted in each frame.");
+    }
+    double perSecond = Timing.perSecond(unit, sampleRate, source);
+    double[][][] seconds =
+        Arrays.stream(times.times())
+            .map(
+                repeat ->
+                    Arrays.stream(repeat)
+                        .map(train -> Timing.seconds(train, perSecond))
+                        .toArray(double[][]::new))
+            .toArray(double[][][]::new);
+    // A sorter counts in samples, but the stimulus's log is as often in seconds.
+    Optional<Unit> clockUnit = unit == Unit.SAMPLES ? settings.unit() : Optional.of(unit);
+    return new TimedSpikes(
+        source,
+        times.cells(),
+        seconds,
+        Timing.read(settings, clockUnit, sampleRate, journal),
+        journal);
+  }
+
+  @Override
+  public OptionalInt frames() {
+    int count = timing.frameTimes().length;
+    return count == 0 ? OptionalInt.empty() : OptionalInt.of(count);
+  }
+
+  @Override
+  public SpikeCounts perFrame(int frames, Optional<FrameRate> rate) {
+    return count(new FrameWindows(source, timing, frames, rate, journal), frames);
+  }
+
+  SpikeCounts count(FrameWindows windows, int frames) {
+    long passes = windows.slots() / frames;
+    if (passes > 1 && seconds.length > 1) {
+      throw new InputException(
+          source
+              + " is already split into repeats. Leave out spikes.triggers, and give frame times"
+              + " for one repeat; or, if its times are on the session's clock, remove its column of"
+              + " repeats.");
+    }
+    short[][][] counts =
+        SpikeCounts.allocate(source, passes * seconds.length, cells.size(), frames);
+    long outside = 0;
+    int lastFrame = 0;
+    for (int repeat = 0; repeat < seconds.length; repeat++) {
+      for (int cell = 0; cell < cells.size(); cell++) {
+        for (double time : seconds[repeat][cell]) {
+          long slot = windows.slot(time);
+          if (slot < 0) {
+            outside++;
+            continue;
+          }
+          int frame = (int) (slot % frames);
+          lastFrame = Math.max(lastFrame, frame);
+          if (++counts[repeat + (int) (slot / frames)][cell][frame] < 0) {
+            throw misfit(windows, "a cell has more than " + Short.MAX_VALUE + " in one frame");
+          }
+        }
+      }
+    }
+    judge(windows, frames, outside, lastFrame);
+    return Silences.review(source, new SpikeCounts(cells, counts), journal);
+  }
+
+  private void judge(FrameWindows windows, int frames, long outside, int lastFrame) {
+    long total = SpikeTimes.statistics(seconds).getCount();
+    boolean check = timing.settings().checkRange();
+    if (2 * outside > total && (check || outside == total)) {
+      throw misfit(windows, outside + " of " + total + " fall outside it");
+    }
+    if (total - outside >= TELLING_SPIKES && frames >= TELLING_FRAMES) {
+      if (check && lastFrame < Math.max(2, frames / SQUEEZE)) {
+        throw misfit(
+            windows, "all fall in the first " + (lastFrame + 1) + " of " + frames + " frames");
+      }
+      if (lastFrame < frames / 2) {
+        journal.note(
+            "No spike comes after frame "
+                + lastFrame
+                + " of "
+                + frames
+                + ". Check that the recording covers the stimulus.");
+      }
+    }
+    if (outside > 0) {
+      journal.note(
+          "Spikes left out because they fall outside the stimulus: "
+              + outside
+              + " of "
+              + total
+              + ".");
+    }
+  }
+
+  private InputException misfit(FrameWindows windows, String evidence) {
+    DoubleSummaryStatistics times = SpikeTimes.statistics(seconds);
+    return new InputException(
+        String.format(
+            Locale.ROOT,
+            "The spikes in %s run from %.6g to %.6g s and the stimulus from %.6g to %.6g s, and %s."
+                + " The unit is probably wrong, or else the alignment: check spikes.unit,"
+                + " spikes.sample-rate, spikes.clock-unit, spikes.offset, the frame rate and the"
+                + " movie's axes. Repeats on one clock need spikes.triggers. If all is right, add"
+                + " --set spikes.check-range=false.",
+            source,
+            times.getMin(),
+            times.getMax(),
+            windows.start(),
+            windows.end(),
+            evidence));
+  }
+}

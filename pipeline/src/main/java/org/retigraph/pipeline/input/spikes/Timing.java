@@ -1,0 +1,122 @@
+package org.retigraph.pipeline.input.spikes;
+
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.function.Function;
+import org.retigraph.extractors.InputException;
+import org.retigraph.pipeline.input.spikes.SpikeSettings.Unit;
+import org.retigraph.pipeline.input.text.TextTable;
+import org.retigraph.pipeline.util.Journal;
+import org.retigraph.pipeline.util.io.Source;
+import org.retigraph.pipeline.util.settings.Values;
+
+/**
+ * What the settings say about the stimulus's timing, in seconds on the spikes' clock.
+ *
+ * @param frameTimes ascending; empty if the frames follow a rate
+ * @param triggers ascending; empty if there are none
+ */
+record Timing(SpikeSettings settings, double[] frameTimes, double[] triggers) {
+  /**
+   * Reads the frame times and the triggers.
+   *
+   * @param usual their unit unless they or the settings name another
+   */
+  static Timing read(
+      SpikeSettings settings, Optional<Unit> usual, Optional<Double> sampleRate, Journal journal) {
+    Function<Source, double[]> read =
+        given -> {
+          Source source = withColumn(given);
+          journal.checksum(source.file());
+          Unit unit =
+              agreed(source, headedUnit(source), settings.clockUnit(), "spikes.clock-unit")
+                  .or(() -> usual)
+                  .orElseThrow(() -> noUnit(source, "spikes.clock-unit"));
+          double[] times = seconds(SpikeTimes.list(source), perSecond(unit, sampleRate, source));
+          return ascending(times, source);
+        };
+    return new Timing(
+        settings,
+        settings.frameTimes().map(read).orElseGet(() -> new double[0]),
+        settings.triggers().map(read).orElseGet(() -> new double[0]));
+  }
+
+  /** Names the column of a table that has only one, or one of times among others. */
+  private static Source withColumn(Source source) {
+    if (source.variable().isPresent() || !TextTable.recognises(source.file())) {
+      return source;
+    }
+    TextTable table = TextTable.read(source.file());
+    Optional<Integer> column =
+        table.header().size() == 1
+            ? Optional.of(0)
+            : TimeColumn.find(table, source).map(TimeColumn::index);
+    return new Source(source.file(), column.map(table.header()::get));
+  }
+
+  private static Optional<Unit> headedUnit(Source source) {
+    return source
+        .variable()
+        .filter(name -> TextTable.recognises(source.file()))
+        .flatMap(TimeColumn::unitIn);
+  }
+
+  /** The unit that a file states or that a setting gives; they must not differ. */
+  static Optional<Unit> agreed(
+      Source source, Optional<Unit> stated, Optional<Unit> given, String key) {
+    if (stated.isPresent() && given.isPresent() && !stated.equals(given)) {
+      throw new InputException(
+          source
+              + " holds times in "
+              + Values.format(stated)
+              + ", but "
+              + key
+              + " is "
+              + Values.format(given)
+              + ". Leave out the setting.");
+    }
+    return stated.or(() -> given);
+  }
+
+  static InputException noUnit(Source source, String key) {
+    return new InputException(
+        source
+            + " holds times, but does not say in what unit. Add --set "
+            + key
+            + "=s, ms or samples.");
+  }
+
+  static double perSecond(Unit unit, Optional<Double> sampleRate, Source source) {
+    return switch (unit) {
+      case S -> 1;
+      case MS -> 1000;
+      case SAMPLES ->
+          sampleRate.orElseThrow(
+              () ->
+                  new InputException(
+                      source
+                          + " holds times in samples, but no sample rate was found. Add --set"
+                          + " spikes.sample-rate=HZ."));
+    };
+  }
+
+  static double[] seconds(double[] times, double perSecond) {
+    return Arrays.stream(times).map(time -> time / perSecond).toArray();
+  }
+
+  private static double[] ascending(double[] times, Source source) {
+    if (times.length == 0) {
+      throw new InputException(source + " holds no times. Name a list of them.");
+    }
+    for (int i = 1; i < times.length; i++) {
+      if (times[i] <= times[i - 1]) {
+        throw new InputException(
+            source
+                + " does not rise at position "
+                + i
+                + " (counted from 0). Give each time once, in order.");
+      }
+    }
+    return times;
+  }
+}

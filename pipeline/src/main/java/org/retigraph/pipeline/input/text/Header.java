@@ -1,0 +1,96 @@
+package org.retigraph.pipeline.input.text;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/**
+ * The row of a table that names its columns.
+ *
+ * @param skipped how many cells at the start of each row come before the named ones
+ */
+record Header(int line, List<String> names, int skipped) {
+  /** What pandas calls an index that it once wrote without a name. */
+  private static final Pattern INDEX = Pattern.compile("|Unnamed: 0");
+
+  private static final Pattern NO_VALUE =
+      Pattern.compile("(?i)[+-]?(nan|inf|infinity)|#?n/?a|null|none|-+|#.*[!?]");
+  private static final Pattern FRACTION = Pattern.compile("\\p{Nd}\\p{P}\\p{Nd}");
+
+  /** Looks below any titles. Empty if numbers come before any row of names. */
+  static Optional<Header> find(TextFile file) {
+    List<Row> rows = file.sample();
+    if (rows.isEmpty()) {
+      return Optional.empty();
+    }
+    int width = TextFile.usualWidth(rows);
+    List<Row> above =
+        rows.stream()
+            .map(Header::uncommented)
+            .takeWhile(row -> row.words() > 0 || row.width() < width)
+            .toList();
+    Predicate<Row> wide =
+        row -> row.width() >= width && row.words() + row.numbers() >= Math.min(2, width - 1);
+    Predicate<Row> names = wide.and(row -> areNames(row.cells()));
+    List<Row> run = above.stream().dropWhile(names.negate()).takeWhile(names).toList();
+    if (!run.isEmpty()) {
+      // A title can be as wide as the table; then the names are what stands right above numbers.
+      boolean numbersFollow = rows.get(rows.size() - 1).numbers() > 0;
+      return Optional.of(of(run.get(numbersFollow ? run.size() - 1 : 0)));
+    }
+    Optional<Row> narrow =
+        above.stream().filter(row -> row.numbers() == 0 && row.width() > 0).reduce((a, b) -> b);
+    if (narrow.isPresent() && namesRows(narrow.get(), rows, file.separator())) {
+      Row row = narrow.get();
+      return Optional.of(new Header(row.line(), row.cells().subList(0, row.width()), 1));
+    }
+    return above.stream().filter(wide).findFirst().or(() -> narrow).map(Header::of);
+  }
+
+  /**
+   * R leaves out the heading of its row numbers. Between commas, the spare cell could also come
+   * from a decimal comma, so it takes several rows that count from 1.
+   */
+  private static boolean namesRows(Row header, List<Row> rows, char separator) {
+    List<Row> below = rows.stream().filter(row -> row.line() > header.line()).toList();
+    return header.width() > 1
+        && below.size() >= (separator == ',' ? 4 : 1)
+        && IntStream.range(0, below.size())
+            .allMatch(
+                i ->
+                    below.get(i).width() == header.width() + 1
+                        && below.get(i).cells().get(0).equals(Integer.toString(i + 1)));
+  }
+
+  /** Whether cells can head columns. A spoilt first row of values must not pass for the header. */
+  static boolean areNames(List<String> cells) {
+    List<String> filled = cells.stream().filter(cell -> !cell.isEmpty()).toList();
+    return filled.stream()
+            .noneMatch(cell -> Decimals.isNumber(cell) || NO_VALUE.matcher(cell).matches())
+        && (filled.size() != 1 || !FRACTION.matcher(filled.get(0)).find());
+  }
+
+  /** NumPy writes the names as a comment. */
+  private static Row uncommented(Row row) {
+    if (!row.isComment()) {
+      return row;
+    }
+    List<String> cells = new ArrayList<>(row.cells());
+    String first = cells.remove(0).substring(1).strip();
+    if (!first.isEmpty()) {
+      cells.add(0, first);
+    }
+    return new Row(row.line(), cells);
+  }
+
+  private static Header of(Row row) {
+    int skipped = 0;
+    while (skipped < row.width() - 1 && INDEX.matcher(row.cells().get(skipped)).matches()) {
+      skipped++;
+    }
+    return new Header(row.line(), List.copyOf(row.cells().subList(skipped, row.width())), skipped);
+  }
+}

@@ -1,0 +1,34 @@
+package org.retigraph.pipeline.input.text;
+
+import java.util.List;
+
+/**
+ * The stripped cells of one line that is not empty.
+ *
+ * @param line counted from 1
+ */
+record Row(int line, List<String> cells) {
+  /** The number of cells up to the last that holds something. */
+  int width() {
+    int width = cells.size();
+    while (width > 0 && cells.get(width - 1).isEmpty()) {
+      width--;
+    }
+    return width;
+  }
+
+  long numbers() {
+    return cells.stream().filter(Decimals::isNumber).count();
+  }
+
+  long words() {
+    return cells.stream().filter(cell -> !cell.isEmpty()).count() - numbers();
+  }
+
+  /** Whether it is a remark as NumPy or MATLAB write one; a spreadsheet's #N/A is not. */
+  boolean isComment() {
+    String first = cells.get(0);
+    return (first.startsWith("#") || first.startsWith("%"))
+        && (first.length() == 1 || first.charAt(1) == ' ');
+  }
+}

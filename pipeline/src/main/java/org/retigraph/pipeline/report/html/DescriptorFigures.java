@@ -1,0 +1,214 @@
+package org.retigraph.pipeline.report.html;
+
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.retigraph.extractors.Feature;
+import org.retigraph.pipeline.report.plot.Box;
+import org.retigraph.pipeline.report.plot.Colours;
+import org.retigraph.pipeline.report.plot.Figure;
+import org.retigraph.pipeline.report.plot.Ink;
+import org.retigraph.pipeline.report.plot.Mark;
+import org.retigraph.pipeline.stage.explain.Explanation;
+import org.retigraph.pipeline.stage.explain.MetricInsight;
+
+/** Importance within keypoints' descriptors (thesis Figures 35, 36 and 41 to 43). */
+final class DescriptorFigures {
+  private static final double SIDE = 196;
+  private static final double GAP = 18;
+  private static final int NUMBERED = 5;
+
+  /** One bin of a descriptor. */
+  private record Bin(Feature.DescriptorCell cell, Feature.Direction direction) {}
+
+  /** One square of cells: one keypoint's descriptor, or one plane of it. */
+  private record Plane(int keypoint, int t) {}
+
+  private final Map<Bin, Double> importance = new LinkedHashMap<>();
+  private final List<Plane> planes;
+  private final int cells;
+
+  /** Gathers one extractor's descriptor bins; lags that transforms added are summed. */
+  DescriptorFigures(List<Explanation.Column> columns, int part, MetricInsight metric) {
+    for (int c = 0; c < columns.size(); c++) {
+      Feature feature = columns.get(c).feature();
+      if (columns.get(c).part() == part && feature.cell() != null && feature.direction() != null) {
+        importance.merge(
+            new Bin(feature.cell(), feature.direction()),
+            100 * metric.importance()[c],
+            Double::sum);
+      }
+    }
+    planes =
+        importance.keySet().stream()
+            .map(bin -> new Plane(bin.cell().keypoint(), bin.cell().t()))
+            .distinct()
+            .limit(4)
+            .toList();
+    importance
+        .keySet()
+        .removeIf(bin -> !planes.contains(new Plane(bin.cell().keypoint(), bin.cell().t())));
+    cells =
+        1
+            + importance.keySet().stream()
+                .mapToInt(bin -> Math.max(bin.cell().x(), bin.cell().y()))
+                .max()
+                .orElse(0);
+  }
+
+  List<Figure> figures() {
+    return planes.isEmpty() ? List.of() : List.of(arrows(), medians());
+  }
+
+  private boolean solid() {
+    return planes.stream().anyMatch(plane -> plane.t() > 0);
+  }
+
+  private Figure frame(String name, String caption, String... header) {
+    Figure figure = new Figure(name, caption, Figure.WIDE, SIDE + 56, header);
+    for (int k = 0; k < planes.size(); k++) {
+      Box box = box(k);
+      for (int line = 1; line < cells; line++) {
+        figure.add(
+            Mark.Line.between(
+                box.left() + line * SIDE / cells,
+                box.top(),
+                box.left() + line * SIDE / cells,
+                box.bottom(),
+                Colours.FAINT,
+                1));
+        figure.add(
+            Mark.Line.between(
+                box.left(),
+                box.top() + line * SIDE / cells,
+                box.right(),
+                box.top() + line * SIDE / cells,
+                Colours.FAINT,
+                1));
+      }
+      figure.add(box.outline(Colours.GREY));
+      figure.label(
+          box.centreX(),
+          11,
+          solid()
+              ? "plane " + planes.get(k).t() + " of the third axis"
+              : "keypoint " + (planes.get(k).keypoint() + 1),
+          0.5);
+      figure.label(box.centreX(), box.bottom() + 14, "first axis (cells) →", 0.5);
+    }
+    figure.add(new Mark.Label(9, box(0).centreY(), "← second axis (cells)", 0.5, true));
+    return figure;
+  }
+
+  private static Box box(int plane) {
+    return new Box(22 + plane * (SIDE + GAP), 24, SIDE, SIDE);
+  }
+
+  private Box box(Feature.DescriptorCell cell) {
+    Box plane = box(planes.indexOf(new Plane(cell.keypoint(), cell.t())));
+    return new Box(
+        plane.left() + cell.x() * SIDE / cells,
+        plane.top() + cell.y() * SIDE / cells,
+        SIDE / cells,
+        SIDE / cells);
+  }
+
+  private Figure arrows() {
+    Figure figure =
+        frame(
+            "descriptor",
+            "Each line is one gradient direction in one cell of the descriptor, in the keypoint's"
+                + " own axes; its length is its importance, and the most important are numbered."
+                + (solid()
+                    ? " Orange directions point forwards along the third axis, blue ones backwards,"
+                        + " and black ones lie in the plane."
+                    : ""),
+            "keypoint",
+            "x",
+            "y",
+            "t",
+            "dx",
+            "dy",
+            "dt",
+            "percent");
+    double most = Math.max(Double.MIN_NORMAL, Collections.max(importance.values()));
+    List<Bin> top =
+        importance.entrySet().stream()
+            .sorted(Map.Entry.<Bin, Double>comparingByValue().reversed())
+            .limit(NUMBERED)
+            .map(Map.Entry::getKey)
+            .toList();
+    importance.forEach(
+        (bin, value) -> {
+          Box box = box(bin.cell());
+          Feature.Direction way = bin.direction();
+          double length =
+              0.5 * box.width() * value / most / Math.max(1e-9, Math.hypot(way.x(), way.y()));
+          // Directions that differ only in their third part would hide each other.
+          double x = box.centreX() + Math.signum(way.t());
+          double y = box.centreY() + Math.signum(way.t());
+          int colour =
+              Math.abs(way.t()) < 1e-6 ? Colours.INK : way.t() > 0 ? Colours.RED : Colours.BLUE;
+          figure.add(
+              Mark.Line.between(
+                  x,
+                  y,
+                  x + length * way.x(),
+                  y + length * way.y(),
+                  colour,
+                  top.contains(bin) ? 2.6 : 1.2));
+          if (top.contains(bin)) {
+            figure.label(
+                x + length * way.x() + 6 * way.y() + 4 * way.x(),
+                y + length * way.y() - 6 * way.x() + 4 * way.y(),
+                Integer.toString(top.indexOf(bin) + 1),
+                0.5);
+          }
+          figure.row(
+              bin.cell().keypoint(),
+              bin.cell().x(),
+              bin.cell().y(),
+              bin.cell().t(),
+              way.x(),
+              way.y(),
+              way.t(),
+              value);
+        });
+    return figure;
+  }
+
+  private Figure medians() {
+    Figure figure =
+        frame(
+            "sub-regions",
+            "The median importance of each cell's directions.",
+            "keypoint",
+            "x",
+            "y",
+            "t",
+            "median_percent");
+    Map<Feature.DescriptorCell, Double> medians =
+        importance.entrySet().stream()
+            .collect(
+                Collectors.groupingBy(
+                    entry -> entry.getKey().cell(),
+                    LinkedHashMap::new,
+                    Collectors.collectingAndThen(
+                        Collectors.toList(),
+                        bins -> {
+                          double[] sorted =
+                              bins.stream().mapToDouble(Map.Entry::getValue).sorted().toArray();
+                          return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+                        })));
+    Ink ink = Ink.of(medians.values().stream().mapToDouble(Double::doubleValue), false, 1);
+    medians.forEach(
+        (cell, median) -> {
+          figure.add(new Mark.Patch(box(cell), ink.colour(median)));
+          figure.row(cell.keypoint(), cell.x(), cell.y(), cell.t(), median);
+        });
+    ink.bar(figure, new Box(box(planes.size()).left() - 6, 24, 10, SIDE), "median importance (%)");
+    return figure;
+  }
+}

@@ -1,0 +1,87 @@
+package org.retigraph.pipeline.report.html;
+
+import java.util.Arrays;
+import java.util.List;
+import org.retigraph.model.data.Rows;
+import org.retigraph.pipeline.report.plot.Axis;
+import org.retigraph.pipeline.report.plot.Colours;
+import org.retigraph.pipeline.report.plot.Figure;
+import org.retigraph.pipeline.report.plot.Plot;
+import org.retigraph.pipeline.run.Evaluation;
+import org.retigraph.pipeline.run.TargetResult;
+import org.retigraph.pipeline.stage.score.Verdict;
+import org.retigraph.pipeline.util.settings.Values;
+
+/** Each target's score against its ceiling or, where there is none, against its rank. */
+final class PopulationFigure {
+  private PopulationFigure() {}
+
+  /** Shows each target's first model. */
+  static Figure of(List<TargetResult> targets) {
+    List<Evaluation> models = targets.stream().map(target -> target.models().get(0)).toList();
+    boolean ceilings = targets.get(0).control(TargetResult.CEILING).isPresent();
+    double[] scores =
+        models.stream().mapToDouble(model -> model.score().headline().value()).toArray();
+    String caption =
+        "Each target's held-out score for "
+            + ScoreFigures.name(models.get(0))
+            + (ceilings
+                ? ", against its ceiling. On the diagonal, a model does as well as the other"
+                    + " repeats."
+                : ", best first.");
+    Figure figure =
+        new Figure(
+            "population",
+            caption,
+            Figure.NARROW,
+            400,
+            "target",
+            ceilings ? "ceiling" : "rank",
+            "score",
+            "verdict");
+    Axis horizontal =
+        ceilings
+            ? Axis.of("ceiling (balanced accuracy)", 0.5, 1)
+            : Axis.whole("rank", 0, scores.length + 1);
+    Plot plot =
+        Plot.filling(
+            figure,
+            3,
+            horizontal,
+            Axis.of(
+                "held-out balanced accuracy",
+                Arrays.stream(scores).filter(Double::isFinite).reduce(0.48, Math::min) - 0.03,
+                1));
+    plot.guide(0, 0.5, scores.length + 1, 0.5);
+    if (ceilings) {
+      plot.guide(0.5, 0.5, 1, 1);
+    }
+    List<Verdict> verdicts = List.of(Verdict.values());
+    verdicts.forEach(
+        verdict ->
+            plot.legend(
+                verdicts.indexOf(verdict),
+                Values.format(verdict).replace('-', ' '),
+                colour(verdict)));
+    for (int k : Rows.all(scores.length)) {
+      double x =
+          targets
+              .get(k)
+              .control(TargetResult.CEILING)
+              .map(ceiling -> ceiling.headline().value())
+              .orElseGet(
+                  () -> 1.0 + Arrays.stream(scores).filter(other -> other > scores[k]).count());
+      plot.dot(x, scores[k], colour(models.get(k).verdict()));
+      figure.row(targets.get(k).name(), x, scores[k], Values.format(models.get(k).verdict()));
+    }
+    return figure;
+  }
+
+  private static int colour(Verdict verdict) {
+    return switch (verdict) {
+      case BEATS_CONTROLS -> Colours.BLUE;
+      case NO_BETTER -> Colours.RED;
+      case UNDECIDABLE -> Colours.faded(Colours.GREY, 0.5);
+    };
+  }
+}

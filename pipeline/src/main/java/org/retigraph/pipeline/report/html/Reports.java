@@ -1,0 +1,275 @@
+package org.retigraph.pipeline.report.html;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.retigraph.extractors.Movie;
+import org.retigraph.pipeline.analysis.CellSurvey;
+import org.retigraph.pipeline.report.plot.Figure;
+import org.retigraph.pipeline.report.tables.Labelled;
+import org.retigraph.pipeline.report.tables.Provenance;
+import org.retigraph.pipeline.report.tables.Summary;
+import org.retigraph.pipeline.run.Decoding;
+import org.retigraph.pipeline.run.Evaluation;
+import org.retigraph.pipeline.run.Results;
+import org.retigraph.pipeline.run.TargetResult;
+import org.retigraph.pipeline.saved.SavedModel;
+import org.retigraph.pipeline.stage.extract.FeatureSet;
+import org.retigraph.pipeline.stage.score.Detection;
+import org.retigraph.pipeline.stage.score.Verdict;
+import org.retigraph.pipeline.stage.split.Timeline;
+import org.retigraph.pipeline.util.Journal;
+import org.retigraph.pipeline.util.io.Json;
+
+/**
+ * Writes {@code report.html} and {@code figures/}: the answer first, settings and provenance last.
+ */
+public final class Reports {
+  /** More would make a page too long to read and too large to send. */
+  private static final int MOST_EXPLAINED = 4;
+
+  private static final int DETAILED_OF_MANY = 2;
+
+  private Reports() {}
+
+  /** What a result was made from: its experiment file's text, and its provenance. */
+  public record Origin(String settings, Provenance provenance) {}
+
+  public static void run(Results results, List<SavedModel> models, Origin origin, Path folder)
+      throws IOException {
+    Page page =
+        new Page(
+            "Retigraph: predicting "
+                + (results.targets().size() == 1
+                    ? "'" + results.targets().get(0).name() + "'"
+                    : results.targets().size() + " targets")
+                + " from "
+                + results.evaluations().stream()
+                    .map(Evaluation::features)
+                    .distinct()
+                    .collect(Collectors.joining(", ")));
+    page.chapter("The answer");
+    Summary.sentences(results).forEach(page::answer);
+    page.paragraph(
+        results.folds().describe()
+            + " Intervals are 95 %, from resampling "
+            + (results.folds().timeline().stills()
+                ? "images. Below, firing stands for the second class. "
+                : "stretches of time. Clock knows only the frame number. ")
+            + "Majority always gives the commonest answer."
+            + (results.targets().get(0).control(TargetResult.CEILING).isPresent()
+                ? " The ceiling is what the other repeats of the same stimulus predict."
+                : ""));
+    origin.provenance().notes().forEach(page::note);
+    List<TargetResult> detailed = results.targets();
+    if (Summary.many(results)) {
+      population(page, results, models);
+      detailed =
+          results.targets().stream()
+              .sorted(
+                  Comparator.comparing((TargetResult target) -> target.best().verdict())
+                      .thenComparingDouble(target -> -target.best().score().headline().value()))
+              .limit(DETAILED_OF_MANY)
+              .toList();
+    } else {
+      page.table(Summary.rows(results));
+    }
+    detailed.forEach(target -> target(page, target, results));
+    recording(page, results, models, folder);
+    List<SavedModel> explained =
+        detailed.stream()
+            .flatMap(target -> target.models().stream())
+            .flatMap(model -> saved(model, models).stream())
+            .sorted(Comparator.comparing(model -> model.explanation().insight().metric().isEmpty()))
+            .limit(MOST_EXPLAINED)
+            .toList();
+    explained.forEach(model -> ModelChapter.add(page, model));
+    if (explained.size() < models.size()) {
+      page.note(
+          "To see any of the other models in this way, give its file in the models folder to"
+              + " 'retigraph explain'.");
+    }
+    finish(page, origin, folder, results.resources().journal());
+  }
+
+  private static Optional<SavedModel> saved(Evaluation model, List<SavedModel> models) {
+    return models.stream()
+        .filter(
+            saved ->
+                saved.card().target().equals(model.entry().problem().target())
+                    && saved.card().features().equals(model.features())
+                    && saved.card().model().equals(model.model()))
+        .findFirst();
+  }
+
+  private static void population(Page page, Results results, List<SavedModel> models) {
+    page.chapter("The population");
+    List<SavedModel> winners =
+        results.targets().stream()
+            .map(target -> target.models().get(0))
+            .filter(model -> model.verdict() == Verdict.BEATS_CONTROLS)
+            .flatMap(model -> saved(model, models).stream())
+            .toList();
+    page.figures(
+        "",
+        Stream.concat(
+                Stream.of(PopulationFigure.of(results.targets())),
+                FieldFigures.mosaic(winners).stream())
+            .toList());
+    page.paragraph("Click a heading to sort. The best targets follow in detail.");
+    page.table(Summary.rows(results));
+  }
+
+  private static void target(Page page, TargetResult target, Results results) {
+    if (results.targets().size() > 1) {
+      page.chapter("Target " + target.name());
+    }
+    List<Figure> figures = new ArrayList<>(List.of(ScoreFigures.scores(target)));
+    boolean detection = target.best().score() instanceof Detection;
+
+    if (!results.folds().timeline().stills() && !target.best().heldOut().isEmpty()) {
+      figures.add(TimeFigures.prediction(target.best(), TimeFigures.shown(results)));
+    }
+    if (detection) {
+      figures.addAll(List.of(ScoreFigures.roc(target), ScoreFigures.errors(target)));
+    }
+    page.figures(target.name(), figures);
+  }
+
+  private static void recording(Page page, Results results, List<SavedModel> models, Path folder)
+      throws IOException {
+    page.chapter("The recording");
+    Timeline timeline = results.folds().timeline();
+    Optional<Figure> raster =
+        timeline.stills()
+            ? Optional.empty()
+            : Optional.of(
+                TimeFigures.raster(
+                    results.recording().spikes(), timeline.frames(), TimeFigures.shown(results)));
+    page.figures(
+        "",
+        Stream.concat(
+                raster.stream(),
+                models.stream()
+                    .limit(1)
+                    .flatMap(model -> FrameFigures.samples(model.explanation()).stream()))
+            .toList());
+    Optional<Movie> movie =
+        results.recording().stimulus().movie().filter(unused -> !timeline.stills());
+    Map<String, FeatureSet> parts = new LinkedHashMap<>();
+    results
+        .evaluations()
+        .forEach(
+            model ->
+                model
+                    .entry()
+                    .features()
+                    .parts()
+                    .forEach(part -> parts.put(part.info().name(), part)));
+    for (FeatureSet part : movie.isPresent() ? parts.values() : List.<FeatureSet>of()) {
+      KeypointVideo.of(movie.get(), part, folder)
+          .ifPresent(
+              mp4 ->
+                  page.video(
+                      part.info().name() + "-keypoints",
+                      "The start of the stimulus at 15 frames a second, with the keypoints that "
+                          + part.info().name()
+                          + " chose.",
+                      mp4));
+    }
+  }
+
+  public static void sweep(List<Labelled> all, Origin origin, Path folder) throws IOException {
+    Page page =
+        new Page("Retigraph: a sweep over " + String.join(", ", all.get(0).varied().keySet()));
+    page.chapter("The answer");
+    List<Verdict> verdicts =
+        all.stream()
+            .flatMap(labelled -> labelled.results().evaluations().stream())
+            .map(Evaluation::verdict)
+            .toList();
+    page.answer(
+        "Of "
+            + verdicts.size()
+            + " results, "
+            + Collections.frequency(verdicts, Verdict.BEATS_CONTROLS)
+            + " beat the controls, and "
+            + Collections.frequency(verdicts, Verdict.UNDECIDABLE)
+            + " have too few separate firing events to tell.");
+    page.paragraph(
+        "Every model met the same draws. Intervals come from resampling stretches of time, or"
+            + " images, and draws.csv has each draw. Clock knows only the frame number.");
+    origin.provenance().notes().forEach(page::note);
+    page.figures("", new SweepFigures(all).figures());
+    page.table(Summary.sweepRows(all));
+    finish(page, origin, folder, all.get(0).results().resources().journal());
+  }
+
+  public static void explanation(SavedModel model, Path folder, Journal journal)
+      throws IOException {
+    Page page = new Page("Retigraph: " + model.card().title());
+    ModelChapter.add(page, model);
+    page.chapter("Settings and provenance");
+    page.listing("model.json", Json.readable(model.card()));
+    page.write(folder, journal);
+  }
+
+  public static void cells(CellSurvey survey, Provenance provenance, Path folder, Journal journal)
+      throws IOException {
+    Page page = new Page("Retigraph: " + survey.cells().size() + " cells");
+    page.chapter("Groups");
+    page.answer(Summary.sentence(survey));
+    provenance.notes().forEach(page::note);
+    page.figures("", List.of(CellGraphFigure.of(survey), TimeFigures.groupMeans(survey)));
+    page.chapter("Cells");
+    page.paragraph(
+        "Information is Equation 87. Reliability is the correlation between even and odd repeats."
+            + " Low-pass is a cell's correlation with the mean of its neighbours on the graph, and"
+            + " high-pass the share of its variance left when that mean is taken away. Click a"
+            + " heading to sort.");
+    page.table(Summary.rows(survey));
+    finish(page, new Origin("", provenance), folder, journal);
+  }
+
+  public static void decoding(Decoding decoding, Origin origin, Path folder) throws IOException {
+    Page page = new Page("Retigraph: the stimulus, decoded from spikes");
+    page.chapter("The answer");
+    page.answer(Summary.sentence(decoding));
+    page.paragraph(
+        decoding.folds().describe()
+            + " The decoder is a ridge regression of the frames' leading principal components on"
+            + " the cells' mean responses.");
+    origin.provenance().notes().forEach(page::note);
+    page.figures("", List.of(FrameFigures.reconstructions(decoding)));
+    finish(page, origin, folder, decoding.resources().journal());
+  }
+
+  /** Also writes the two files that it shows. */
+  private static void finish(Page page, Origin origin, Path folder, Journal journal)
+      throws IOException {
+    page.chapter("Settings and provenance");
+    Map<String, String> files =
+        new TreeMap<>(
+            Map.of(
+                "experiment.yaml",
+                origin.settings(),
+                "provenance.json",
+                Json.readable(origin.provenance())));
+    files.values().removeIf(String::isEmpty);
+    for (Map.Entry<String, String> file : files.entrySet()) {
+      page.listing(file.getKey(), file.getValue());
+      Files.writeString(folder.resolve(file.getKey()), file.getValue());
+    }
+    page.write(folder, journal);
+  }
+}

@@ -1,0 +1,188 @@
+package org.retigraph.pipeline.report.html;
+
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.retigraph.model.data.ClassWeights;
+import org.retigraph.model.data.Rows;
+import org.retigraph.pipeline.report.plot.Axis;
+import org.retigraph.pipeline.report.plot.Colours;
+import org.retigraph.pipeline.report.plot.Figure;
+import org.retigraph.pipeline.report.plot.Plot;
+import org.retigraph.pipeline.report.tables.Summary;
+import org.retigraph.pipeline.run.Evaluation;
+import org.retigraph.pipeline.run.TargetResult;
+import org.retigraph.pipeline.stage.score.Detection;
+import org.retigraph.pipeline.stage.score.HeldOut;
+import org.retigraph.pipeline.stage.score.Interval;
+import org.retigraph.pipeline.stage.score.Score;
+
+/** How well one target's models did. */
+final class ScoreFigures {
+  private static final int ROW = 24;
+  private static final int ROC_POINTS = 200;
+
+  private ScoreFigures() {}
+
+  static String name(Evaluation model) {
+    return model.model() + " on " + model.features();
+  }
+
+  static Figure scores(TargetResult target) {
+    Map<String, Score> rows = new LinkedHashMap<>();
+    target.models().forEach(model -> rows.put(name(model), model.score()));
+    rows.putAll(target.controls());
+    Score first = target.best().score();
+    List<Interval> intervals =
+        rows.values().stream().map(score -> score.headline().interval()).toList();
+    String measure = Summary.headlineName(first);
+    Figure figure =
+        new Figure(
+            "scores",
+            "Held-out "
+                + measure
+                + " for "
+                + target.name()
+                + ", with 95 % intervals. Dashed lines mark chance"
+                + (target.control(TargetResult.CEILING).isPresent()
+                    ? " and the ceiling that the other repeats set."
+                    : "."),
+            Figure.NARROW,
+            56 + ROW * rows.size(),
+            "model",
+            "value",
+            "low",
+            "high");
+    // A control far below chance would squeeze the rest.
+    Axis axis =
+        Axis.around(
+            "held-out " + measure,
+            DoubleStream.concat(
+                DoubleStream.of(first.chance() - 0.03),
+                intervals.stream()
+                    .flatMapToDouble(
+                        interval ->
+                            DoubleStream.of(Math.max(-0.5, interval.low()), interval.high()))));
+    List<String> names = List.copyOf(rows.keySet());
+    Plot plot =
+        Plot.filling(
+            figure,
+            0,
+            axis,
+            Axis.named("", names.stream().map(name -> Figure.clipped(name, 26)).toList(), true));
+    DoubleStream.concat(
+            DoubleStream.of(first.chance()),
+            target.control(TargetResult.CEILING).stream()
+                .mapToDouble(score -> score.headline().value()))
+        .forEach(x -> plot.guide(x, -1, x, names.size()));
+    for (int k = 0; k < names.size(); k++) {
+      Interval interval = intervals.get(k);
+      int colour = k < target.models().size() ? Colours.series(k) : Colours.GREY;
+      plot.segment(interval.low(), k, interval.high(), k, colour);
+      plot.dot(interval.value(), k, colour);
+      figure.row(names.get(k), interval.value(), interval.low(), interval.high());
+    }
+    return figure;
+  }
+
+  static Figure errors(TargetResult target) {
+    List<Evaluation> models = target.models();
+    Figure figure =
+        new Figure(
+            "errors",
+            "Misses (firing predicted as silence) and false alarms (silence predicted as firing),"
+                + " with 95 % intervals.",
+            Figure.NARROW,
+            96 + 1.5 * ROW * models.size(),
+            "model",
+            "error",
+            "rate",
+            "low",
+            "high");
+    Plot plot =
+        Plot.filling(
+            figure,
+            2,
+            Axis.of("share of that class's frames", 0, 1),
+            Axis.named(
+                "", models.stream().map(model -> Figure.clipped(name(model), 26)).toList(), true));
+    List<String> kinds = List.of("missed", "false alarm");
+    for (int kind = 0; kind < 2; kind++) {
+      plot.legend(kind, kinds.get(kind), Colours.faded(Colours.series(kind), 0.7));
+      for (int k = 0; k < models.size(); k++) {
+        Detection found = (Detection) models.get(k).score();
+        Interval rate = kind == 0 ? found.missed() : found.falseAlarm();
+        double middle = k - 0.18 + 0.36 * kind;
+        plot.patch(
+            0,
+            middle - 0.16,
+            rate.value(),
+            middle + 0.16,
+            Colours.faded(Colours.series(kind), 0.7));
+        plot.segment(rate.low(), middle, rate.high(), middle, Colours.INK);
+        figure.row(name(models.get(k)), kinds.get(kind), rate.value(), rate.low(), rate.high());
+      }
+    }
+    return figure;
+  }
+
+  static Figure roc(TargetResult target) {
+    List<Evaluation> models = target.models();
+    Figure figure =
+        new Figure(
+            "roc",
+            "Hits against false alarms as the threshold moves. The dot is the threshold in use, and"
+                + " the diagonal is chance.",
+            Figure.NARROW,
+            330 + 17 * models.size(),
+            "model",
+            "false_alarm",
+            "hit");
+    Plot plot =
+        Plot.filling(
+            figure,
+            models.size(),
+            Axis.of("false alarms (share of silent frames)", 0, 1),
+            Axis.of("hits (share of firing frames)", 0, 1));
+    plot.guide(0, 0, 1, 1);
+    for (int k = 0; k < models.size(); k++) {
+      Evaluation model = models.get(k);
+      Detection found = (Detection) model.score();
+      double[][] curve = curve(model.heldOut());
+      plot.line(curve[0], curve[1], Colours.series(k), false);
+      plot.dot(found.falseAlarm().value(), 1 - found.missed().value(), Colours.series(k));
+      plot.legend(k, name(model) + ", AUC " + Summary.text(found.auc()), Colours.series(k));
+      IntStream.range(0, curve[0].length)
+          .forEach(i -> figure.row(name(model), curve[0][i], curve[1][i]));
+    }
+    return figure;
+  }
+
+  /** False alarms and hits, from the highest threshold down; equal scores move together. */
+  private static double[][] curve(List<HeldOut> sets) {
+    double[] negated =
+        sets.stream()
+            .flatMapToDouble(set -> Arrays.stream(set.scores()))
+            .map(score -> -score)
+            .toArray();
+    ClassWeights weights = Detection.weights(sets);
+    int[] order = Rows.sortedBy(negated);
+    int[] cuts =
+        IntStream.range(1, order.length)
+            .filter(k -> negated[order[k]] != negated[order[k - 1]])
+            .toArray();
+    int[] shown = Rows.merged(Rows.thinned(cuts, ROC_POINTS), new int[] {0, order.length});
+    return Stream.of(weights.silent(), weights.firing())
+        .map(
+            each -> {
+              double[] sums = new double[order.length + 1];
+              IntStream.range(0, order.length).forEach(k -> sums[k + 1] = sums[k] + each[order[k]]);
+              return Arrays.stream(shown).mapToDouble(k -> sums[k] / sums[order.length]).toArray();
+            })
+        .toArray(double[][]::new);
+  }
+}

@@ -1,0 +1,275 @@
+package org.retigraph.pipeline.report.tables;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.retigraph.pipeline.analysis.CellSurvey;
+import org.retigraph.pipeline.run.Decoding;
+import org.retigraph.pipeline.run.Evaluation;
+import org.retigraph.pipeline.run.Results;
+import org.retigraph.pipeline.run.TargetResult;
+import org.retigraph.pipeline.stage.group.TargetSpec;
+import org.retigraph.pipeline.stage.score.Agreement;
+import org.retigraph.pipeline.stage.score.Detection;
+import org.retigraph.pipeline.stage.score.Interval;
+import org.retigraph.pipeline.stage.score.Score;
+import org.retigraph.pipeline.stage.score.Verdict;
+import org.retigraph.pipeline.util.settings.Values;
+
+/**
+ * Results in words and in rows of text, for the terminal and for the report. A header comes first.
+ */
+public final class Summary {
+  /**
+   * With more targets than this, the controls' rows and a sentence for each would bury the table.
+   */
+  private static final int FEW_TARGETS = 4;
+
+  private Summary() {}
+
+  public static String of(Results results) {
+    return results.folds().describe()
+        + " Intervals are 95 %.\n\n"
+        + align(rows(results))
+        + "\n"
+        + String.join("\n", sentences(results))
+        + "\n";
+  }
+
+  public static boolean many(Results results) {
+    return results.targets().size() > FEW_TARGETS;
+  }
+
+  public static String headlineName(Score score) {
+    return score instanceof Detection ? "balanced accuracy" : "R²";
+  }
+
+  public static List<List<String>> rows(Results results) {
+    Score first = results.evaluations().get(0).score();
+    boolean many = many(results);
+    List<List<String>> rows = new ArrayList<>();
+    rows.add(
+        cells(
+            List.of("target", "cells", "features", "model", headlineName(first)),
+            first instanceof Detection
+                ? List.of("missed", "false alarm", "AUC")
+                : List.of("correlation"),
+            List.of("less the best", "clock", "ceiling", "verdict")));
+    for (TargetResult target : results.targets()) {
+      boolean chosen =
+          Set.of(TargetSpec.Kind.TOP, TargetSpec.Kind.GROUPS)
+              .contains(results.experiment().design().target().kind());
+      int count = target.problem().whole().cells().length;
+      String members =
+          !chosen
+              ? ""
+              : count > 3
+                  ? count + " cells"
+                  : results.recording().cellsOf(target.problem().whole());
+      long agreeing = target.problem().agreeingFolds();
+      members +=
+          agreeing < target.problem().folds().size()
+              ? " (in " + agreeing + " of " + target.problem().folds().size() + " folds)"
+              : "";
+      for (Evaluation model : target.models()) {
+        rows.add(
+            cells(
+                List.of(target.name(), members, model.features(), model.model()),
+                scoreCells(model.score()),
+                List.of(
+                    target.models().size() > 1 ? text(model.difference()) : "",
+                    many ? control(target, TargetResult.CLOCK) : "",
+                    many ? control(target, TargetResult.CEILING) : "",
+                    many ? Values.format(model.verdict()) : "")));
+      }
+      if (!many) {
+        target
+            .controls()
+            .forEach(
+                (name, score) ->
+                    rows.add(
+                        cells(
+                            List.of(target.name(), "", "", name),
+                            scoreCells(score),
+                            List.of("", "", "", ""))));
+      }
+    }
+    return withoutEmptyColumns(rows);
+  }
+
+  /** One row for each model of each combination, beside its controls. */
+  public static List<List<String>> sweepRows(List<Labelled> all) {
+    List<String> keys =
+        all.get(0).varied().keySet().stream()
+            .filter(key -> !Set.of("target", "features", "extractor", "model").contains(key))
+            .toList();
+    String headline =
+        all.stream()
+            .map(labelled -> headlineName(labelled.results().evaluations().get(0).score()))
+            .distinct()
+            .collect(Collectors.joining(" or "));
+    List<List<String>> rows = new ArrayList<>();
+    rows.add(
+        cells(
+            keys,
+            List.of("target", "features", "model"),
+            List.of(headline, "clock", "ceiling", "seconds a fit")));
+    for (Labelled labelled : all) {
+      for (TargetResult target : labelled.results().targets()) {
+        for (Evaluation model : target.models()) {
+          rows.add(
+              cells(
+                  keys.stream().map(key -> labelled.varied().getOrDefault(key, "")).toList(),
+                  List.of(target.name(), model.features(), model.model()),
+                  List.of(
+                      text(model.score().headline().interval()),
+                      control(target, TargetResult.CLOCK),
+                      control(target, TargetResult.CEILING),
+                      text(model.seconds() / model.folds().size()))));
+        }
+      }
+    }
+    return withoutEmptyColumns(rows);
+  }
+
+  public static List<List<String>> rows(CellSurvey survey) {
+    Stream<List<String>> cells =
+        survey.ranked().stream()
+            .map(
+                cell ->
+                    List.of(
+                        Integer.toString(cell.rank()),
+                        cell.id(),
+                        String.format(Locale.ROOT, "%.4f", cell.rate()),
+                        text(cell.information()),
+                        cell.group() > 0 ? Integer.toString(cell.group()) : "-",
+                        text(cell.reliability()),
+                        text(cell.lowPass()),
+                        text(cell.highPass())));
+    return Stream.concat(
+            Stream.of(
+                List.of(
+                    "rank",
+                    "cell",
+                    "spikes a bin",
+                    "bits a spike",
+                    "group",
+                    "reliability",
+                    "low-pass",
+                    "high-pass")),
+            cells)
+        .toList();
+  }
+
+  /** The answer in words. */
+  public static List<String> sentences(Results results) {
+    if (!many(results)) {
+      String controls = results.folds().timeline().stills() ? "majority" : "clock and majority";
+      return results.evaluations().stream()
+          .map(model -> model.entry().title() + " " + model.verdict().phrase(controls) + ".")
+          .toList();
+    }
+    Map<String, List<Verdict>> byModel =
+        results.evaluations().stream()
+            .collect(
+                Collectors.groupingBy(
+                    model -> model.model() + " on " + model.features(),
+                    LinkedHashMap::new,
+                    Collectors.mapping(Evaluation::verdict, Collectors.toList())));
+    return byModel.entrySet().stream()
+        .map(
+            model ->
+                model.getKey()
+                    + " beats clock and majority for "
+                    + Collections.frequency(model.getValue(), Verdict.BEATS_CONTROLS)
+                    + " of "
+                    + model.getValue().size()
+                    + " targets, allowing for their number; "
+                    + Collections.frequency(model.getValue(), Verdict.UNDECIDABLE)
+                    + " have too few separate firing events to tell.")
+        .toList();
+  }
+
+  public static String sentence(CellSurvey survey) {
+    return Double.isNaN(survey.agreement())
+        ? "The groups could not be checked on half of the repeats: that takes two repeats, two"
+            + " groups, and more cells than groups."
+        : "Groups made from even and from odd repeats agree with an adjusted Rand index of "
+            + text(survey.agreement())
+            + " (1 is identical, 0 is chance).";
+  }
+
+  public static String sentence(Decoding decoding) {
+    return "The decoder explains "
+        + text(decoding.decoder().headline().interval())
+        + " of the held-out frames' variance at "
+        + decoding.size()
+        + " pixels, and the mean frame "
+        + text(decoding.meanFrame().headline().interval())
+        + ". It "
+        + decoding.judgement().verdict().phrase("the mean frame")
+        + ".";
+  }
+
+  private static List<String> scoreCells(Score score) {
+    String headline = text(score.headline().interval());
+    return score instanceof Detection found
+        ? List.of(
+            headline,
+            text(found.missed().value()),
+            text(found.falseAlarm().value()),
+            text(found.auc()))
+        : List.of(headline, text(((Agreement) score).correlation()));
+  }
+
+  private static String control(TargetResult target, String name) {
+    return target.control(name).map(score -> text(score.headline().value())).orElse("");
+  }
+
+  private static List<String> cells(List<String> first, List<String> second, List<String> third) {
+    return Stream.of(first, second, third).flatMap(List::stream).toList();
+  }
+
+  private static List<List<String>> withoutEmptyColumns(List<List<String>> rows) {
+    int[] kept =
+        IntStream.range(0, rows.get(0).size())
+            .filter(c -> rows.stream().skip(1).anyMatch(row -> !row.get(c).isEmpty()))
+            .toArray();
+    return rows.stream().map(row -> Arrays.stream(kept).mapToObj(row::get).toList()).toList();
+  }
+
+  public static String text(Interval interval) {
+    return Double.isNaN(interval.value())
+        ? "-"
+        : text(interval.value()) + " [" + text(interval.low()) + ", " + text(interval.high()) + "]";
+  }
+
+  public static String text(double value) {
+    return Double.isNaN(value) ? "-" : String.format(Locale.ROOT, "%.3f", value);
+  }
+
+  /** Left-aligned columns. */
+  public static String align(List<List<String>> rows) {
+    int[] widths =
+        IntStream.range(0, rows.get(0).size())
+            .map(c -> rows.stream().mapToInt(row -> row.get(c).length()).max().orElse(0))
+            .toArray();
+    return rows.stream()
+        .map(
+            row ->
+                IntStream.range(0, widths.length)
+                        .mapToObj(c -> row.get(c) + " ".repeat(widths[c] - row.get(c).length()))
+                        .collect(Collectors.joining("  "))
+                        .stripTrailing()
+                    + "\n")
+        .collect(Collectors.joining());
+  }
+}

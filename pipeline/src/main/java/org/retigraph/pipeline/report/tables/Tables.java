@@ -1,0 +1,207 @@
+package org.retigraph.pipeline.report.tables;
+
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.retigraph.model.SolverReport;
+import org.retigraph.pipeline.analysis.CellSurvey;
+import org.retigraph.pipeline.run.Decoding;
+import org.retigraph.pipeline.run.Evaluation;
+import org.retigraph.pipeline.run.Recording;
+import org.retigraph.pipeline.run.TargetResult;
+import org.retigraph.pipeline.stage.score.Agreement;
+import org.retigraph.pipeline.stage.score.Detection;
+import org.retigraph.pipeline.stage.score.HeldOut;
+import org.retigraph.pipeline.stage.score.Interval;
+import org.retigraph.pipeline.stage.score.Rates;
+import org.retigraph.pipeline.stage.score.Score;
+import org.retigraph.pipeline.stage.train.FoldResult;
+import org.retigraph.pipeline.util.io.CsvFile;
+import org.retigraph.pipeline.util.settings.Values;
+
+/** The CSV files of held-out results. Their leading columns are a contract. */
+public final class Tables {
+  private static final List<String> NAMES = List.of("target", "features", "model");
+  private static final String SCORES =
+      "balanced_accuracy,ci_low,ci_high,accuracy,missed,false_alarm,auc,seconds,verdict,difference,difference_low,difference_high,correlation,r2,r2_low,r2_high";
+  private static final String DRAWS =
+      "fold,train_frames,test_frames,balanced_accuracy,accuracy,missed,false_alarm,seconds,choice,inner_score,objective,lower_bound,rank,cells";
+  private static final Interval NONE = new Interval(Double.NaN, Double.NaN, Double.NaN);
+
+  private Tables() {}
+
+  public static void write(List<Labelled> all, Path folder) throws IOException {
+    List<String> varied = variedColumns(all);
+    try (CsvFile scores = open(folder.resolve("scores.csv"), SCORES, varied);
+        CsvFile predictions = open(folder.resolve("predictions.csv"), "frame,fold,score", varied);
+        CsvFile draws = open(folder.resolve("draws.csv"), DRAWS, varied)) {
+      for (Labelled labelled : all) {
+        Recording recording = labelled.results().recording();
+        for (TargetResult target : labelled.results().targets()) {
+          for (Evaluation model : target.models()) {
+            Line line =
+                new Line(
+                    List.of(target.name(), model.features(), model.model()),
+                    labelled.varied().values());
+            line.write(
+                scores,
+                scoreCells(
+                    model.score(),
+                    model.seconds(),
+                    Values.format(model.verdict()),
+                    model.difference()));
+            for (HeldOut set : model.heldOut()) {
+              for (int i = 0; i < set.frames().length; i++) {
+                line.write(
+                    predictions,
+                    List.of(
+                        recording.stimulus().id(set.frames()[i]), set.number(), set.predicted(i)));
+              }
+              line.write(draws, drawCells(model, set, recording));
+            }
+          }
+          target
+              .controls()
+              .forEach(
+                  (name, score) ->
+                      new Line(List.of(target.name(), "", name), labelled.varied().values())
+                          .write(scores, scoreCells(score, Double.NaN, "", NONE)));
+        }
+      }
+    }
+  }
+
+  public static void write(Decoding decoding, Path folder) throws IOException {
+    try (CsvFile scores = open(folder.resolve("scores.csv"), SCORES, List.of())) {
+      new Line(List.of("stimulus", "spikes", "ridge"), List.of())
+          .write(
+              scores,
+              scoreCells(
+                  decoding.decoder(),
+                  Double.NaN,
+                  Values.format(decoding.judgement().verdict()),
+                  NONE));
+      new Line(List.of("stimulus", "", "mean-frame"), List.of())
+          .write(
+              scores,
+              scoreCells(
+                  decoding.meanFrame(),
+                  Double.NaN,
+                  "",
+                  decoding.meanFrame().headline().minus(decoding.decoder().headline()).interval()));
+    }
+  }
+
+  public static void write(CellSurvey survey, Path folder) throws IOException {
+    try (CsvFile cells =
+        new CsvFile(
+            folder.resolve("cells.csv"),
+            "cell",
+            "rate",
+            "information",
+            "rank",
+            "group",
+            "reliability",
+            "low_pass",
+            "high_pass")) {
+      for (CellSurvey.Cell cell : survey.cells()) {
+        cells.row(
+            cell.id(),
+            cell.rate(),
+            cell.information(),
+            cell.rank(),
+            cell.group() > 0 ? cell.group() : "",
+            cell.reliability(),
+            cell.lowPass(),
+            cell.highPass());
+      }
+    }
+  }
+
+  /** The name of a varied key such as "model" is taken, so its column is "vary.model". */
+  static List<String> variedColumns(List<Labelled> all) {
+    return all.get(0).varied().keySet().stream()
+        .map(key -> NAMES.contains(key) ? "vary." + key : key)
+        .toList();
+  }
+
+  private static CsvFile open(Path file, String columns, List<String> varied) throws IOException {
+    return new CsvFile(
+        file, Stream.of(NAMES, List.of(columns.split(",")), varied).flatMap(List::stream).toList());
+  }
+
+  /** The cells that begin and end each row of one model. */
+  private record Line(List<String> names, Collection<String> varied) {
+    void write(CsvFile file, List<?> cells) {
+      List<Object> row = new ArrayList<>(names);
+      row.addAll(cells);
+      varied.forEach(
+          value -> row.add(value.matches("-\\d+(\\.\\d+)?") ? new BigDecimal(value) : value));
+      file.row(row);
+    }
+  }
+
+  private static List<Object> scoreCells(
+      Score score, double seconds, String verdict, Interval difference) {
+    Interval headline = score.headline().interval();
+    List<Object> cells =
+        new ArrayList<>(
+            score instanceof Detection found
+                ? rounded(
+                    headline.value(),
+                    headline.low(),
+                    headline.high(),
+                    found.accuracy(),
+                    found.missed().value(),
+                    found.falseAlarm().value(),
+                    found.auc())
+                : Collections.nCopies(7, ""));
+    cells.addAll(
+        rounded(seconds, verdict, difference.value(), difference.low(), difference.high()));
+    cells.addAll(
+        score instanceof Agreement agreed
+            ? rounded(agreed.correlation(), headline.value(), headline.low(), headline.high())
+            : Collections.nCopies(4, ""));
+    return cells;
+  }
+
+  private static List<Object> drawCells(Evaluation model, HeldOut set, Recording recording) {
+    int fold = set.fold();
+    FoldResult result = model.folds().get(fold);
+    Rates rates = set.rates();
+    Optional<SolverReport> report = result.report();
+    return rounded(
+        set.number(),
+        model.entry().problem().folds().get(fold).train().length,
+        set.frames().length,
+        rates.balancedAccuracy(),
+        rates.accuracy(),
+        rates.missed(),
+        rates.falseAlarm(),
+        result.seconds(),
+        result.choice(),
+        result.innerScore(),
+        report.map(SolverReport::objective).orElse(Double.NaN),
+        report.map(SolverReport::lowerBound).orElse(Double.NaN),
+        report.<Object>map(SolverReport::rank).orElse(""),
+        recording.cellsOf(set.response()));
+  }
+
+  /** Six decimals are far more than any of these figures deserves. */
+  private static List<Object> rounded(Object... cells) {
+    return Arrays.stream(cells)
+        .map(
+            cell ->
+                cell instanceof Double number
+                    ? (Object) (Math.rint(number * 1e6) / 1e6 + 0.0)
+                    : cell)
+        .toList();
+  }
+}

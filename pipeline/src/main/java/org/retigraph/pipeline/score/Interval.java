@@ -1,4 +1,0 @@
-package org.retigraph.pipeline.score;
-
-/** A value with its 95 % interval. */
-public record Interval(double value, double low, double high) {}

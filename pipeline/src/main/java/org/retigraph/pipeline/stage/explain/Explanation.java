@@ -1,0 +1,85 @@
+package org.retigraph.pipeline.stage.explain;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.retigraph.extractors.Feature;
+import org.retigraph.extractors.Keypoint;
+import org.retigraph.model.transform.Units;
+import org.retigraph.pipeline.stage.extract.FeatureInfo;
+
+/**
+ * All that is needed to draw what a model learned, without the recording.
+ *
+ * @param parts the extractors whose features it reads, in order
+ * @param samples frames spread over the stimulus, to show and to draw on
+ * @param pictures of the samples, of the frames that the insight and the keypoints name, by frame
+ */
+public record Explanation(
+    List<FeatureInfo> parts,
+    Insight insight,
+    Optional<Stability> stability,
+    List<Integer> samples,
+    List<Sighting> keypoints,
+    Map<Integer, Picture> pictures) {
+  /** The keypoints that one extractor chose for one vector, and the frame that they lie in. */
+  public record Sighting(int part, int frame, List<Keypoint> keypoints) {}
+
+  /**
+   * One of the features that the insight's arrays run over.
+   *
+   * @param part the extractor that it belongs to
+   * @param number its place in the joined vector
+   * @param feature with the transforms' lag added to its own
+   */
+  public record Column(int part, int number, Feature feature) {}
+
+  public Explanation {
+    int width = parts.stream().mapToInt(part -> part.layout().size()).sum();
+    int length = insight.average().length;
+    boolean fits =
+        width > 0
+            && length % width == 0
+            && insight.metric().stream().allMatch(metric -> metric.importance().length == length)
+            && stability.stream()
+                .allMatch(range -> range.least().length == length && range.most().length == length);
+    if (!fits) {
+      throw new IllegalArgumentException("the explanation does not fit its features");
+    }
+    samples = List.copyOf(samples);
+    keypoints = List.copyOf(keypoints);
+    pictures = new TreeMap<>(pictures);
+  }
+
+  public List<Column> columns() {
+    List<Feature> joined = FeatureInfo.joined(parts).layout().features();
+    int[] partOf =
+        Units.ofRuns(parts.stream().mapToInt(part -> part.layout().size()).toArray()).groups();
+    boolean lagged = insight.average().length > joined.size();
+    return IntStream.range(0, insight.average().length)
+        .mapToObj(
+            at -> {
+              int back = at / joined.size();
+              Feature own = joined.get(at % joined.size());
+              Feature feature =
+                  lagged
+                      ? own.withName(own.name() + "@-" + back)
+                          .withLag(Objects.requireNonNullElse(own.lag(), 0) + back)
+                      : own;
+              return new Column(partOf[at % joined.size()], at % joined.size(), feature);
+            })
+        .toList();
+  }
+
+  public Optional<Picture> picture(int frame) {
+    return Optional.ofNullable(pictures.get(frame));
+  }
+
+  /** The number by which users know a frame. */
+  public int id(int frame) {
+    return picture(frame).map(Picture::id).orElse(frame);
+  }
+}

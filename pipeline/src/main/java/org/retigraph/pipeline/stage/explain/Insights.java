@@ -1,0 +1,181 @@
+package org.retigraph.pipeline.stage.explain;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import org.ejml.data.DMatrixRMaj;
+import org.ejml.dense.row.CommonOps_DDRM;
+import org.retigraph.model.Voter;
+import org.retigraph.model.data.ClassWeights;
+import org.retigraph.model.data.Edges;
+import org.retigraph.model.data.Labels;
+import org.retigraph.model.data.Moments;
+import org.retigraph.model.data.Rows;
+import org.retigraph.model.data.Vectors;
+import org.retigraph.model.graph.Graphs;
+import org.retigraph.model.graph.Partners;
+import org.retigraph.model.graph.WeightedEdges;
+import org.retigraph.model.linalg.Blas;
+import org.retigraph.model.linalg.Dense;
+import org.retigraph.model.transform.Loadings;
+import org.retigraph.pipeline.stage.train.Dataset;
+import org.retigraph.pipeline.stage.train.Trained;
+
+/** Works out an {@link Insight} from a trained model and the frames that it was trained on. */
+public final class Insights {
+  private static final int VOTERS = 5;
+  private static final int CONFUSING = 6;
+  private static final int NEIGHBOURS = 10;
+  private static final int MOST_GRAPH_NODES = 4000;
+
+  private final Trained trained;
+  private final Dataset data;
+  private final int[] rows;
+  private final Labels labels;
+  private final Vectors transformed;
+  private final double gap;
+
+  /**
+   * Prepares to explain.
+   *
+   * @param gap frames this near in time to an example do not vote on it, as if it were held out
+   */
+  public Insights(Trained trained, Dataset data, double gap) {
+    this.trained = trained;
+    this.data = data;
+    rows = data.rows();
+    this.gap = gap;
+    labels = data.lesson().labels();
+    transformed = trained.predictor().transforms().apply(data.timeline().vectors());
+  }
+
+  public Insight find() {
+    int lags = trained.loadings().map(loadings -> loadings.byLag().size()).orElse(1);
+    double[] average =
+        IntStream.range(0, lags)
+            .mapToObj(this::triggeredAverage)
+            .flatMapToDouble(Arrays::stream)
+            .toArray();
+    Optional<DMatrixRMaj> directions =
+        trained.predictor().model().directions().filter(b -> b.numRows > 0);
+    if (directions.isEmpty()) {
+      return new Insight(average, Optional.empty(), Optional.empty(), List.of());
+    }
+    Vectors points = Dense.project(transformed.select(rows), directions.get());
+    ClassWeights weights = ClassWeights.of(labels, true);
+    double[] contrast = weights.firing().clone();
+    Dense.addScaled(contrast, -1, weights.silent());
+    return new Insight(
+        average,
+        Optional.of(
+            MetricInsight.of(
+                trained.loadings().orElseThrow(), Dense.weightedSum(points, contrast))),
+        example(directions.get()),
+        confusing(points));
+  }
+
+  private double[] triggeredAverage(int lag) {
+    Vectors timeline = data.timeline().vectors();
+    Vectors earlier =
+        timeline.select(
+            Arrays.stream(rows).map(row -> Math.floorMod(row - lag, timeline.count())).toArray());
+    double[] sum =
+        Dense.weightedSum(
+            earlier,
+            Arrays.stream(labels.shares())
+                .map(p -> (p / labels.mean() - 1) / rows.length)
+                .toArray());
+    double[] deviation = Moments.of(earlier).deviation();
+    return IntStream.range(0, sum.length)
+        .mapToDouble(c -> deviation[c] > 0 ? sum[c] / deviation[c] : 0)
+        .toArray();
+  }
+
+  /** The vote on the frame in which the target fired most reliably. */
+  private Optional<Insight.Example> example(DMatrixRMaj b) {
+    int frame = rows[Rows.largest(labels.shares(), 1)[0]];
+    double[] times = data.timeline().times();
+    Map<Double, Integer> rowAt = new HashMap<>();
+    Arrays.stream(rows).forEach(row -> rowAt.put(times[row], row));
+    double[] query = transformed.read(new int[] {frame}).data;
+    List<Voter> voters =
+        trained.predictor().model().voters(query).stream()
+            .filter(voter -> Math.abs(voter.time() - times[frame]) > gap)
+            .toList();
+    // With equal times in a table, a voter's row cannot be told.
+    if (voters.isEmpty() || rowAt.size() < rows.length) {
+      return Optional.empty();
+    }
+    double nearest = voters.stream().mapToDouble(Voter::distance).min().orElseThrow();
+    double[] weights =
+        voters.stream()
+            .mapToDouble(voter -> Math.exp(nearest - voter.distance()) * voter.firing())
+            .toArray();
+    double total = Math.max(Double.MIN_NORMAL, Arrays.stream(weights).sum());
+    List<Insight.Ballot> ballots =
+        Arrays.stream(Rows.largest(weights, VOTERS))
+            .mapToObj(
+                k -> {
+                  int row = Objects.requireNonNull(rowAt.get(voters.get(k).time()));
+                  return new Insight.Ballot(row, data.label(row), weights[k] / total);
+                })
+            .toList();
+    // Each feature's part of d, for frames at large less for the strongest voters.
+    double[] saved = distanceParts(query, Rows.thinned(rows, 256), b);
+    Dense.addScaled(
+        saved,
+        -1,
+        distanceParts(query, ballots.stream().mapToInt(Insight.Ballot::frame).toArray(), b));
+    DMatrixRMaj roots =
+        DMatrixRMaj.wrap(
+            1,
+            saved.length,
+            Arrays.stream(saved).map(part -> Math.sqrt(Math.max(0, part))).toArray());
+    return Optional.of(
+        new Insight.Example(
+            frame,
+            data.label(frame),
+            ballots,
+            trained
+                .predictor()
+                .transforms()
+                .back(new Loadings(List.of(roots), false))
+                .importance()));
+  }
+
+  /** The mean of {@code delta_c (M delta)_c} over some frames; its sum over c is their mean d. */
+  private double[] distanceParts(double[] query, int[] frames, DMatrixRMaj b) {
+    DMatrixRMaj deltas = Moments.centred(transformed.select(frames), query).toMatrix();
+    CommonOps_DDRM.elementMult(deltas, Blas.times(Blas.timesTransposed(deltas, b), b));
+    return Moments.of(Vectors.of(deltas)).mean();
+  }
+
+  /** MARGIN: the labels, high-pass filtered on the graph of nearest neighbours under the metric. */
+  private List<Insight.Confusion> confusing(Vectors points) {
+    int[] nodes = Rows.thinned(Rows.all(rows.length), MOST_GRAPH_NODES);
+    Edges edges = Graphs.nearest(Partners.any(nodes.length), points.read(nodes), NEIGHBOURS);
+    WeightedEdges graph =
+        new WeightedEdges(edges, DoubleStream.generate(() -> 1).limit(edges.count()).toArray());
+    double[] shares = labels.select(nodes).shares();
+    double[] highPass = graph.highPass(DMatrixRMaj.wrap(nodes.length, 1, shares)).data;
+    List<Insight.Confusion> worst = new ArrayList<>();
+    double[] times = data.timeline().times();
+    for (int node :
+        Rows.sortedBy(Arrays.stream(highPass).map(value -> -Math.abs(value)).toArray())) {
+      int row = rows[nodes[node]];
+      // One burst would otherwise fill the list.
+      if (worst.size() < CONFUSING
+          && highPass[node] != 0
+          && worst.stream().allMatch(other -> Math.abs(times[other.frame()] - times[row]) > gap)) {
+        worst.add(new Insight.Confusion(row, shares[node], shares[node] - highPass[node]));
+      }
+    }
+    return worst;
+  }
+}

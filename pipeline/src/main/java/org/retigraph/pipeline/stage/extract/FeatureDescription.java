@@ -1,0 +1,61 @@
+package org.retigraph.pipeline.stage.extract;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.retigraph.extractors.Feature;
+import org.retigraph.extractors.FrameRate;
+import org.retigraph.extractors.FrameSize;
+import org.retigraph.extractors.Keypoint;
+import org.retigraph.extractors.Layout;
+import org.retigraph.pipeline.util.io.Sidecar;
+
+/**
+ * The JSON beside a features file; format version 1.
+ *
+ * @param blankRows rows in which the extractor found nothing to describe
+ * @param keypoints those of each row that has any, by row
+ * @param images for still images, each row's position among all the images of their source
+ */
+public record FeatureDescription(
+    String format,
+    int version,
+    String extractor,
+    int frames,
+    int firstFrame,
+    int window,
+    Optional<FrameSize> size,
+    Optional<String> rate,
+    Recipe recipe,
+    List<Feature> layout,
+    List<Integer> blankRows,
+    SortedMap<Integer, List<Keypoint>> keypoints,
+    Optional<List<Integer>> images) {
+  static final String FORMAT = "retigraph-features";
+  static final int VERSION = 1;
+
+  public FeatureDescription {
+    Objects.requireNonNull(recipe, "it has no recipe");
+    blankRows = List.copyOf(blankRows);
+    keypoints = new TreeMap<>(keypoints);
+    if (images.filter(ids -> ids.size() != frames).isPresent()) {
+      throw new IllegalArgumentException("it does not name one image for each row");
+    }
+    rate.ifPresent(FrameRate::parse);
+    layout =
+        new FeatureInfo(extractor, frames, firstFrame, window, new Layout(layout), size)
+            .layout()
+            .features();
+  }
+
+  static Optional<FeatureDescription> beside(Path array) {
+    return Sidecar.read(array, FORMAT, FeatureDescription.class, VERSION);
+  }
+
+  FeatureInfo info() {
+    return new FeatureInfo(extractor, frames, firstFrame, window, new Layout(layout), size);
+  }
+}

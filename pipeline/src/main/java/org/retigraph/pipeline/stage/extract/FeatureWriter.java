@@ -1,0 +1,118 @@
+package org.retigraph.pipeline.stage.extract;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.retigraph.extractors.Chunk;
+import org.retigraph.extractors.FeatureVector;
+import org.retigraph.extractors.FrameRate;
+import org.retigraph.extractors.Keypoint;
+import org.retigraph.pipeline.input.array.NpyHeader;
+import org.retigraph.pipeline.util.io.AtomicFile;
+import org.retigraph.pipeline.util.io.Sidecar;
+
+/**
+ * Writes vectors as they arrive to a float32 {@code .npy} file, and their description beside it.
+ */
+public final class FeatureWriter {
+  private final Path file;
+  private final SortedMap<Integer, List<Keypoint>> keypoints = new TreeMap<>();
+  private final Set<Integer> blankRows = new TreeSet<>();
+
+  /** Checks, before any work is done, that no input and nobody else's file would be overwritten. */
+  public FeatureWriter(Path file, Collection<Path> inputs) {
+    AtomicFile.check(file, inputs);
+    Sidecar.check(file, FeatureDescription.FORMAT);
+    this.file = file;
+  }
+
+  /**
+   * One extractor's columns.
+   *
+   * @param deliver hands all its chunks to the receiver that it is given
+   */
+  public record Part(FeatureInfo info, Consumer<BiConsumer<Chunk, List<FeatureVector>>> deliver) {}
+
+  /** Writes the parts side by side, for the frames that all of them have. */
+  public FeatureInfo write(
+      List<Part> parts, Recipe recipe, Optional<FrameRate> rate, Optional<List<Integer>> images) {
+    FeatureInfo info = FeatureInfo.joined(parts.stream().map(Part::info).toList());
+    AtomicFile.write(
+        file,
+        partial -> {
+          try (FileChannel channel =
+              FileChannel.open(partial, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
+            byte[] header = NpyHeader.encode("<f4", info.count(), info.layout().size());
+            put(channel, ByteBuffer.wrap(header), 0);
+            long start = header.length;
+            for (Part part : parts) {
+              long columnStart = start;
+              part.deliver()
+                  .accept(
+                      (chunk, vectors) -> writeRows(channel, columnStart, info, chunk, vectors));
+              start += (long) Float.BYTES * part.info().layout().size();
+            }
+          }
+          // Before the array takes its name: a full disk then leaves the earlier pair whole.
+          Sidecar.write(
+              file,
+              new FeatureDescription(
+                  FeatureDescription.FORMAT,
+                  FeatureDescription.VERSION,
+                  info.name(),
+                  info.frames(),
+                  info.firstFrame(),
+                  info.window(),
+                  info.size(),
+                  rate.map(FrameRate::toString),
+                  recipe,
+                  info.layout().features(),
+                  List.copyOf(blankRows),
+                  keypoints,
+                  images));
+        });
+    return info;
+  }
+
+  private synchronized void writeRows(
+      FileChannel channel, long start, FeatureInfo info, Chunk chunk, List<FeatureVector> vectors) {
+    for (int i = Math.max(0, info.firstFrame() - chunk.first()); i < chunk.length(); i++) {
+      FeatureVector vector = vectors.get(i);
+      int row = chunk.first() + i - info.firstFrame();
+      ByteBuffer bytes =
+          ByteBuffer.allocate(Float.BYTES * vector.values().length).order(ByteOrder.LITTLE_ENDIAN);
+      bytes.asFloatBuffer().put(vector.values());
+      put(channel, bytes, start + (long) Float.BYTES * row * info.layout().size());
+      if (vector.blank()) {
+        blankRows.add(row);
+      }
+      if (!vector.keypoints().isEmpty()) {
+        keypoints.computeIfAbsent(row, unused -> new ArrayList<>()).addAll(vector.keypoints());
+      }
+    }
+  }
+
+  private static void put(FileChannel channel, ByteBuffer bytes, long position) {
+    try {
+      while (bytes.hasRemaining()) {
+        channel.write(bytes, position + bytes.position());
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

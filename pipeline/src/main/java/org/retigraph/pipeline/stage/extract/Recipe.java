@@ -1,0 +1,55 @@
+package org.retigraph.pipeline.stage.extract;
+
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How features are made from a movie.
+ *
+ * @param settings the extractor and its settings, by the keys of an experiment; empty if unknown
+ * @param sha256 the checksums of the files that the settings name, by key
+ * @param stills whether each frame is an image on its own
+ */
+public record Recipe(Map<String, String> settings, Map<String, String> sha256, boolean stills) {
+  public static final Recipe UNKNOWN = new Recipe(Map.of(), Map.of(), false);
+
+  public Recipe {
+    settings = new TreeMap<>(settings);
+    sha256 = new TreeMap<>(sha256);
+  }
+
+  /** The same, but for the grey range, which an 8-bit movie brings along. */
+  public Recipe forAnyRange() {
+    Map<String, String> rest = new TreeMap<>(settings);
+    rest.remove("movie.range");
+    return new Recipe(rest, sha256, stills);
+  }
+
+  public boolean known() {
+    return !settings.isEmpty();
+  }
+
+  /**
+   * The first key on which two known recipes differ. Files count by content, and decoders agree.
+   */
+  public Optional<String> differenceFrom(Recipe other) {
+    if (!known() || !other.known()) {
+      return Optional.empty();
+    }
+    if (stills != other.stills) {
+      return Optional.of("images");
+    }
+    return settings.keySet().stream()
+        .filter(
+            key ->
+                !key.equals("movie.decoder") && !Objects.equals(valueOf(key), other.valueOf(key)))
+        .findFirst();
+  }
+
+  private @Nullable String valueOf(String key) {
+    return sha256.getOrDefault(key, settings.get(key));
+  }
+}

@@ -1,0 +1,94 @@
+package org.retigraph.pipeline.stage.score;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.retigraph.model.linalg.Dense;
+import org.retigraph.pipeline.stage.group.Response;
+
+/**
+ * How well a real-valued signal, or a vector of them, was predicted.
+ *
+ * @param headline R^2, the share of its variance that was explained
+ * @param events the separate stretches of time, in effect, that hold that variance
+ */
+public record Agreement(Estimate headline, double correlation, double events) implements Score {
+  @Override
+  public double chance() {
+    return 0;
+  }
+
+  static Agreement of(List<HeldOut> sets, Bootstrap bootstrap, boolean ceiling) {
+    double mean =
+        sets.stream()
+            .flatMapToDouble(
+                set -> IntStream.range(0, set.frames().length).mapToDouble(set::recorded))
+            .average()
+            .orElseThrow();
+    Sums sums = new Sums(bootstrap, new double[] {mean});
+    for (HeldOut set : sets) {
+      Optional<double[]> noise = ((Response.Graded) set.response()).noise();
+      for (int i = 0; i < set.frames().length; i++) {
+        int frame = set.frames()[i];
+        sums.add(
+            frame,
+            new double[] {set.recorded(i)},
+            new double[] {set.predicted(i)},
+            noise.map(values -> values[frame]).orElse(0.0));
+      }
+    }
+    return ceiling ? sums.ceiling() : sums.agreement();
+  }
+
+  /** Gathers held-out frames. */
+  public static final class Sums {
+    // Sums over frames and elements of a = truth - mean and b = prediction - mean.
+    private static final int AA = 0;
+    private static final int BB = 1;
+    private static final int AB = 2;
+    private static final int NOISE = 3;
+
+    private final Tally tally;
+    private final double[] mean;
+    private final double[] offset;
+    private long frames;
+
+    /** Starts with the true signal's mean over all held-out frames. */
+    public Sums(Bootstrap bootstrap, double[] mean) {
+      tally = new Tally(bootstrap, 4);
+      this.mean = mean;
+      offset = new double[mean.length];
+    }
+
+    /**
+     * Adds a frame; {@code noise} is the part of its squared error that no prediction can avoid.
+     */
+    public void add(int frame, double[] truth, double[] predicted, double noise) {
+      double[] a = truth.clone();
+      double[] b = predicted.clone();
+      Dense.addScaled(a, -1, mean);
+      Dense.addScaled(b, -1, mean);
+      Dense.addScaled(offset, 1, b);
+      frames++;
+      tally.add(frame, new double[] {Dense.dot(a, a), Dense.dot(b, b), Dense.dot(a, b), noise});
+    }
+
+    public Agreement agreement() {
+      Tally.Resamples resamples = tally.resample();
+      double[] whole = resamples.whole();
+      double spread = whole[BB] - Dense.dot(offset, offset) / frames;
+      double correlation =
+          spread > 1e-12 * whole[AA] ? whole[AB] / Math.sqrt(whole[AA] * spread) : Double.NaN;
+      return new Agreement(
+          resamples.estimate(sums -> (2 * sums[AB] - sums[BB]) / sums[AA]),
+          correlation,
+          tally.spread(AA));
+    }
+
+    /** What the true mean response would score against the mean of these few repeats. */
+    public Agreement ceiling() {
+      Estimate explained = tally.resample().estimate(sums -> 1 - sums[NOISE] / sums[AA]);
+      return new Agreement(explained, Math.sqrt(Math.max(0, explained.value())), tally.spread(AA));
+    }
+  }
+}

@@ -1,0 +1,54 @@
+package org.retigraph.pipeline.stage.score;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.Stream;
+import org.retigraph.pipeline.stage.split.Timeline;
+import org.retigraph.pipeline.util.Digest;
+
+/**
+ * Resamples whole stretches of time. Neighbouring frames succeed and fail together, so resampling
+ * single frames would give intervals that are far too narrow.
+ */
+public final class Bootstrap {
+  private static final int RESAMPLES = 2000;
+  private static final int MOST_STRETCHES = 400;
+
+  private final Timeline timeline;
+
+  /**
+   * The showings of a replayed clip succeed and fail together too, so they share their stretches.
+   */
+  private final int[] frames;
+
+  private final int stretches;
+  private final List<int[]> draws;
+
+  public Bootstrap(Timeline timeline, long seed) {
+    this.timeline = timeline;
+    frames = Arrays.stream(timeline.frames()).map(timeline::phase).distinct().sorted().toArray();
+    int length =
+        timeline.stills() ? 1 : Math.max(timeline.memory(), (int) Math.sqrt(frames.length));
+    stretches = Math.max(1, Math.min(MOST_STRETCHES, frames.length / length));
+    SplittableRandom random = new SplittableRandom(Digest.seed(seed, "bootstrap", 0));
+    draws =
+        Stream.generate(() -> random.ints(stretches, 0, stretches).toArray())
+            .limit(RESAMPLES)
+            .toList();
+  }
+
+  int stretches() {
+    return stretches;
+  }
+
+  int stretchOf(int frame) {
+    return (int)
+        ((long) Arrays.binarySearch(frames, timeline.phase(frame)) * stretches / frames.length);
+  }
+
+  /** Each resample's stretches. */
+  List<int[]> draws() {
+    return draws;
+  }
+}

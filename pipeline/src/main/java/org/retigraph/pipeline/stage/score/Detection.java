@@ -1,0 +1,116 @@
+package org.retigraph.pipeline.stage.score;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.IntFunction;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import org.retigraph.model.data.ClassWeights;
+import org.retigraph.model.data.Rows;
+import org.retigraph.model.tuning.Ranking;
+import org.retigraph.pipeline.stage.group.Ceiling;
+import org.retigraph.pipeline.stage.group.Response;
+
+/**
+ * How well firing was told from silence.
+ *
+ * @param headline the balanced accuracy
+ * @param events the separate stretches of time, in effect, that hold the rarer class
+ */
+public record Detection(
+    Estimate headline,
+    Interval missed,
+    Interval falseAlarm,
+    double accuracy,
+    double auc,
+    double events)
+    implements Score {
+  @Override
+  public double chance() {
+    return 0.5;
+  }
+
+  static Detection of(List<HeldOut> sets, Bootstrap bootstrap) {
+    double[] scores = sets.stream().flatMapToDouble(set -> Arrays.stream(set.scores())).toArray();
+    return of(tally(sets, bootstrap, HeldOut::tally), Ranking.of(scores, weights(sets)));
+  }
+
+  static Detection ofCeiling(List<HeldOut> sets, Bootstrap bootstrap) {
+    Tally tally =
+        tally(
+            sets,
+            bootstrap,
+            (set, i) ->
+                new double[] {
+                  set.share(i),
+                  1 - set.share(i),
+                  ceiling(set).hits()[set.frames()[i]],
+                  ceiling(set).falseAlarms()[set.frames()[i]]
+                });
+    // A repeat that fired and one that did not see different means, so each frame enters twice.
+    double[] firings =
+        sets.stream()
+            .flatMapToInt(set -> Arrays.stream(Rows.pick(ceiling(set).firings(), set.frames())))
+            .asDoubleStream()
+            .toArray();
+    ClassWeights weights = weights(sets);
+    double[] none = new double[weights.count()];
+    return of(
+        tally,
+        Ranking.of(
+            joined(Arrays.stream(firings).map(count -> count - 1).toArray(), firings),
+            new ClassWeights(joined(weights.firing(), none), joined(none, weights.silent()))));
+  }
+
+  private static Detection of(Tally tally, Ranking ranking) {
+    Tally.Resamples resamples = tally.resample();
+    return new Detection(
+        resamples.estimate(sums -> Rates.of(sums).balancedAccuracy()),
+        resamples.estimate(sums -> Rates.of(sums).missed()).interval(),
+        resamples.estimate(sums -> Rates.of(sums).falseAlarm()).interval(),
+        Rates.of(resamples.whole()).accuracy(),
+        ranking.pairs() > 0 ? ranking.auc() : Double.NaN,
+        Math.min(tally.spread(0), tally.spread(1)));
+  }
+
+  private static Tally tally(
+      List<HeldOut> sets, Bootstrap bootstrap, BiFunction<HeldOut, Integer, double[]> numbers) {
+    Tally tally = new Tally(bootstrap, 4);
+    Mixture mixture = new Mixture(sets);
+    for (HeldOut set : sets) {
+      double[] factors = mixture.factors(set);
+      for (int i = 0; i < set.frames().length; i++) {
+        // The numbers alternate between firing and silence.
+        double[] own = numbers.apply(set, i);
+        Arrays.setAll(own, k -> own[k] * factors[k % 2]);
+        tally.add(set.frames()[i], own);
+      }
+    }
+    return tally;
+  }
+
+  private static Ceiling ceiling(HeldOut set) {
+    return ((Response.Firing) set.response()).ceiling().orElseThrow();
+  }
+
+  /** The held-out frames' weights of firing and silence, set after set. */
+  public static ClassWeights weights(List<HeldOut> sets) {
+    Mixture mixture = new Mixture(sets);
+    IntFunction<double[]> ofClass =
+        k ->
+            sets.stream()
+                .flatMapToDouble(
+                    set -> {
+                      double factor = mixture.factors(set)[k];
+                      return IntStream.range(0, set.frames().length)
+                          .mapToDouble(i -> factor * set.tally(i)[k]);
+                    })
+                .toArray();
+    return new ClassWeights(ofClass.apply(0), ofClass.apply(1));
+  }
+
+  private static double[] joined(double[] first, double[] second) {
+    return DoubleStream.concat(Arrays.stream(first), Arrays.stream(second)).toArray();
+  }
+}

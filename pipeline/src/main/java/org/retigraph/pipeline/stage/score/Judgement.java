@@ -1,0 +1,83 @@
+package org.retigraph.pipeline.stage.score;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * A verdict on a model, and how sure it is.
+ *
+ * @param doubt the one-sided p-value against the hardest to beat of chance and the controls
+ */
+public record Judgement(Verdict verdict, double doubt) {
+  /** A bootstrap over fewer stretches than this says nothing. */
+  private static final double LEAST_EVENTS = 5;
+
+  private static final double FALSE_DISCOVERY_RATE = 0.05;
+
+  /** A model wins if its interval clears chance, and each paired interval clears 0. */
+  public static Judgement of(Score model, Collection<Score> controls) {
+    if (!(model.events() >= LEAST_EVENTS)) {
+      return new Judgement(Verdict.UNDECIDABLE, Double.NaN);
+    }
+    List<Estimate> leads =
+        Stream.concat(
+                Stream.of(model.headline().minus(model.chance())),
+                controls.stream().map(control -> model.headline().minus(control.headline())))
+            .toList();
+    double doubt =
+        leads.stream()
+            .mapToDouble(
+                lead -> studentTail(lead.value() / lead.standardError(), (int) model.events() - 1))
+            .max()
+            .orElseThrow();
+    return new Judgement(
+        leads.stream().allMatch(lead -> lead.interval().low() > 0)
+            ? Verdict.BEATS_CONTROLS
+            : Verdict.NO_BETTER,
+        doubt);
+  }
+
+  /** One model's judgements on many targets, allowing for their number (Benjamini and Hochberg). */
+  public static List<Judgement> together(List<Judgement> each) {
+    double[] doubts =
+        each.stream()
+            .filter(one -> one.verdict != Verdict.UNDECIDABLE)
+            .mapToDouble(Judgement::doubt)
+            .sorted()
+            .toArray();
+    double allowed =
+        IntStream.range(0, doubts.length)
+            .filter(k -> doubts[k] <= FALSE_DISCOVERY_RATE * (k + 1) / doubts.length)
+            .mapToDouble(k -> doubts[k])
+            .max()
+            .orElse(-1);
+    return each.stream()
+        .map(
+            one ->
+                doubts.length > 1 && one.verdict == Verdict.BEATS_CONTROLS && one.doubt > allowed
+                    ? new Judgement(Verdict.NO_BETTER, one.doubt)
+                    : one)
+        .toList();
+  }
+
+  /**
+   * The chance that Student's t exceeds a value, by its finite series for whole degrees of freedom.
+   */
+  static double studentTail(double t, int degrees) {
+    if (Double.isNaN(t)) {
+      return 0.5;
+    }
+    double angle = Math.atan(t / Math.sqrt(degrees));
+    boolean odd = degrees % 2 == 1;
+    double term = odd ? Math.cos(angle) : 1;
+    double sum = 0;
+    for (int power = odd ? 1 : 0; power <= degrees - 2; power += 2) {
+      sum += term;
+      term *= Math.pow(Math.cos(angle), 2) * (power + 1) / (power + 2);
+    }
+    return Math.max(
+        0, (1 - (odd ? 2 / Math.PI * (angle + Math.sin(angle) * sum) : Math.sin(angle) * sum)) / 2);
+  }
+}

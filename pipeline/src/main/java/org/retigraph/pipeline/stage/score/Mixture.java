@@ -1,0 +1,48 @@
+package org.retigraph.pipeline.stage.score;
+
+import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
+
+/**
+ * Weights for pooling folds that chose different cells. Unweighted, a score that only knew which of
+ * those cells fires more often would seem to predict. So each choice of cells is given the same
+ * share of firing, which makes the balanced accuracy the mean of theirs. A choice that never or
+ * always fired while it was held out has none, and counts for nothing.
+ */
+final class Mixture {
+  /** For each choice, its held-out frames and the firing in them. */
+  private final Map<List<Integer>, DoubleSummaryStatistics> choices = new HashMap<>();
+
+  private final double firing;
+
+  Mixture(List<HeldOut> sets) {
+    for (HeldOut set : sets) {
+      IntStream.range(0, set.frames().length)
+          .mapToDouble(set::share)
+          .forEach(choices.computeIfAbsent(choice(set), unused -> new DoubleSummaryStatistics()));
+    }
+    firing =
+        choices.values().stream().mapToDouble(DoubleSummaryStatistics::getSum).sum()
+            / choices.values().stream().mapToLong(DoubleSummaryStatistics::getCount).sum();
+  }
+
+  private static List<Integer> choice(HeldOut set) {
+    return Arrays.stream(set.response().cells()).boxed().toList();
+  }
+
+  /** The factors on one set's weights of firing and of silence. */
+  double[] factors(HeldOut set) {
+    double own = Objects.requireNonNull(choices.get(choice(set))).getAverage();
+    if (choices.size() == 1) {
+      return new double[] {1, 1};
+    }
+    return own > 0 && own < 1
+        ? new double[] {firing / own, (1 - firing) / (1 - own)}
+        : new double[2];
+  }
+}

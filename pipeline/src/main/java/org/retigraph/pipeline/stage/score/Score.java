@@ -1,0 +1,29 @@
+package org.retigraph.pipeline.stage.score;
+
+import java.util.List;
+import org.retigraph.pipeline.stage.group.Response;
+
+/** How well pooled held-out scores predicted a target. */
+public sealed interface Score permits Detection, Agreement {
+  /** The balanced accuracy, or for a graded signal the explained variance. */
+  Estimate headline();
+
+  /** The headline of a prediction that knows nothing. */
+  double chance();
+
+  /** The separate stretches of time, in effect, on which the headline rests. */
+  double events();
+
+  static Score of(List<HeldOut> sets, Bootstrap bootstrap) {
+    return sets.get(0).response() instanceof Response.Graded
+        ? Agreement.of(sets, bootstrap, false)
+        : Detection.of(sets, bootstrap);
+  }
+
+  /** The ceiling on the same frames; each set's response must have one. */
+  static Score ofCeiling(List<HeldOut> sets, Bootstrap bootstrap) {
+    return sets.get(0).response() instanceof Response.Graded
+        ? Agreement.of(sets, bootstrap, true)
+        : Detection.ofCeiling(sets, bootstrap);
+  }
+}

@@ -1,0 +1,83 @@
+package org.retigraph.pipeline.util;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.retigraph.extractors.InputException;
+
+/**
+ * What a run must own up to: its notes to the user, its inputs' checksums and its stages' times.
+ */
+public final class Journal {
+  private final Set<String> notes = new LinkedHashSet<>();
+  private final Map<Path, String> checksums = new TreeMap<>();
+  private final Map<String, Double> seconds = new LinkedHashMap<>();
+  private final Map<String, Integer> reused = new TreeMap<>();
+
+  /** Records a sentence for the user, such as what was left out; a repeated one is kept once. */
+  public synchronized void note(String sentence) {
+    notes.add(sentence);
+  }
+
+  /** Counts one result of a kind, in the plural, that came from the cache. */
+  public synchronized void reused(String kind) {
+    reused.merge(kind, 1, Integer::sum);
+  }
+
+  /** Records an input and returns its SHA-256; a folder's covers the files directly in it. */
+  public synchronized String checksum(Path input) {
+    return checksums.computeIfAbsent(input.toAbsolutePath().normalize(), Journal::sha256);
+  }
+
+  private static String sha256(Path input) {
+    if (!Files.isDirectory(input)) {
+      if (!Files.exists(input)) {
+        InputException.requireFile(input);
+      }
+      return Digest.ofFile(input, Digest.algorithm("SHA-256"));
+    }
+    try (Stream<Path> entries = Files.list(input)) {
+      Digest digest = new Digest();
+      entries
+          .filter(Files::isRegularFile)
+          .sorted()
+          .forEach(file -> digest.add(file.getFileName().toString(), sha256(file)));
+      return digest.hex();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public <T> T timed(String stage, Supplier<T> work) {
+    long start = System.nanoTime();
+    T result = work.get();
+    synchronized (this) {
+      seconds.merge(stage, (System.nanoTime() - start) / 1e9, Double::sum);
+    }
+    return result;
+  }
+
+  public synchronized List<String> notes() {
+    List<String> all = new ArrayList<>(notes);
+    reused.forEach((kind, count) -> all.add("Reused from the cache: " + kind + ", " + count + "."));
+    return all;
+  }
+
+  public synchronized Map<Path, String> checksums() {
+    return new TreeMap<>(checksums);
+  }
+
+  public synchronized Map<String, Double> seconds() {
+    return new LinkedHashMap<>(seconds);
+  }
+}

@@ -1,0 +1,16 @@
+package org.retigraph.pipeline.util;
+
+/** Tells the user how long work is taking. Implementations are safe to call from any thread. */
+@FunctionalInterface
+public interface Progress {
+  Progress SILENT = (label, total) -> count -> {};
+
+  /** Begins a piece of work of {@code total} units. */
+  Task start(String label, long total);
+
+  /** A piece of work under way. */
+  @FunctionalInterface
+  interface Task {
+    void advance(long count);
+  }
+}

@@ -1,0 +1,75 @@
+package org.retigraph.pipeline.util.io;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Predicate;
+import org.retigraph.extractors.InputException;
+
+/** Writes a file so that it appears whole or not at all. */
+public final class AtomicFile {
+  private AtomicFile() {}
+
+  /** Refuses, before any work is done, a target that is a folder or one of the inputs. */
+  public static void check(Path target, Collection<Path> inputs) {
+    if (Files.isDirectory(target)) {
+      throw new InputException(target + " is a folder. Give --out a file name.");
+    }
+    try {
+      for (Path input : inputs) {
+        if (Files.exists(target) && Files.exists(input) && Files.isSameFile(target, input)) {
+          throw new InputException(
+              target + " is an input and would be overwritten. Give --out another name.");
+        }
+      }
+    } catch (IOException e) {
+      throw Scratch.failure(target, e);
+    }
+  }
+
+  /**
+   * Refuses to replace a file that is neither empty nor an earlier result of the same kind.
+   *
+   * @param ours whether it is such a result
+   */
+  public static void checkReplaceable(Path target, Predicate<Path> ours) {
+    if (Files.isRegularFile(target) && target.toFile().length() > 0 && !ours.test(target)) {
+      throw new InputException(
+          target
+              + " is not an earlier result of this command, and would be overwritten. Give --out"
+              + " another name, or remove the file.");
+    }
+  }
+
+  /** Whether a file has some text within its first bytes. */
+  public static boolean holds(Path file, String mark, int bytes) {
+    try (InputStream in = Files.newInputStream(file)) {
+      return new String(in.readNBytes(bytes), StandardCharsets.UTF_8).contains(mark);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public static void write(Path target, Writing writing) {
+    check(target, List.of());
+    Path partial = Scratch.beside(target);
+    try {
+      Files.createDirectories(Scratch.parent(target));
+      Scratch.sweep(target);
+      try {
+        writing.to(partial);
+        Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
+      } finally {
+        Files.deleteIfExists(partial);
+      }
+    } catch (IOException | UncheckedIOException e) {
+      throw Scratch.failure(target, e);
+    }
+  }
+}

@@ -1,0 +1,55 @@
+package org.retigraph.pipeline.util.io;
+
+import de.siegmar.fastcsv.writer.CsvWriter;
+import de.siegmar.fastcsv.writer.LineDelimiter;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Writes UTF-8 CSV that reads the same in every locale, and in which text is never a formula. */
+public final class CsvFile implements AutoCloseable {
+  private static final Pattern FORMULA = Pattern.compile("\\s*[=+@-]|[\\t\\r]");
+
+  private final CsvWriter writer;
+  private final int width;
+
+  public CsvFile(Path file, List<String> header) throws IOException {
+    writer =
+        CsvWriter.builder().lineDelimiter(LineDelimiter.LF).build(file, StandardCharsets.UTF_8);
+    width = header.size();
+    row(header);
+  }
+
+  public CsvFile(Path file, String... header) throws IOException {
+    this(file, List.of(header));
+  }
+
+  /** Numbers are written in full; NaN and null leave the cell empty; all else is text. */
+  public void row(@Nullable Object... cells) {
+    row(Arrays.asList(cells));
+  }
+
+  public void row(List<? extends @Nullable Object> cells) {
+    if (cells.size() != width) {
+      throw new IllegalArgumentException(cells.size() + " cells under " + width + " headings");
+    }
+    writer.writeRecord(cells.stream().map(CsvFile::format).toList());
+  }
+
+  private static String format(@Nullable Object cell) {
+    if (cell == null || (cell instanceof Double number && number.isNaN())) {
+      return "";
+    }
+    String text = cell.toString();
+    return !(cell instanceof Number) && FORMULA.matcher(text).lookingAt() ? "'" + text : text;
+  }
+
+  @Override
+  public void close() throws IOException {
+    writer.close();
+  }
+}

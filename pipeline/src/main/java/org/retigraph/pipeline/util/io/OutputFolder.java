@@ -1,0 +1,134 @@
+package org.retigraph.pipeline.util.io;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.retigraph.extractors.InputException;
+
+/**
+ * A folder of results that appears whole or not at all. It is built beside its place and renamed
+ * into it. A list of its files goes with it, and a folder that holds anything else is never
+ * replaced.
+ */
+public final class OutputFolder {
+  private static final String MANIFEST = ".retigraph-files";
+
+  /** File browsers drop these into any folder that they show. */
+  private static final Set<String> LITTER = Set.of(".DS_Store", "Thumbs.db");
+
+  private final Path folder;
+  private final String kind;
+
+  /**
+   * Checks, before any work is done, that the folder may be written.
+   *
+   * @param kind what it will hold; only a result of the same kind is replaced
+   */
+  public OutputFolder(Path path, String kind, Collection<Path> inputs) {
+    this.kind = kind;
+    try {
+      folder = real(path);
+      // A run that was killed between its two renames left the earlier result aside.
+      if (!Files.exists(folder) && Files.exists(previous().resolve(MANIFEST))) {
+        Files.move(previous(), folder);
+      }
+      requireReplaceable();
+      for (Path input : inputs) {
+        if (real(input).startsWith(folder)) {
+          throw refusal("holds the input " + input.getFileName());
+        }
+      }
+    } catch (IOException e) {
+      throw Scratch.failure(path, e);
+    }
+  }
+
+  private static Path real(Path path) throws IOException {
+    return Files.exists(path) ? path.toRealPath() : path.toAbsolutePath().normalize();
+  }
+
+  /** Has {@code writing} fill a new, empty folder, which then replaces this one. */
+  public void write(Writing writing) {
+    Path partial = Scratch.beside(folder);
+    try {
+      Files.createDirectories(partial);
+      Scratch.sweep(folder);
+      try {
+        writing.to(partial);
+        Files.write(
+            partial.resolve(MANIFEST),
+            Stream.concat(Stream.of(kind), names(partial).stream()).toList());
+        swapIn(partial);
+      } finally {
+        Folders.delete(partial);
+      }
+    } catch (IOException | UncheckedIOException e) {
+      throw Scratch.failure(folder, e);
+    }
+  }
+
+  private void swapIn(Path partial) throws IOException {
+    requireReplaceable();
+    Folders.delete(previous());
+    if (Files.exists(folder)) {
+      Files.move(folder, previous(), StandardCopyOption.ATOMIC_MOVE);
+    }
+    Files.move(partial, folder, StandardCopyOption.ATOMIC_MOVE);
+    Folders.delete(previous());
+  }
+
+  private Path previous() {
+    return folder.resolveSibling("." + folder.getFileName() + ".retigraph-previous");
+  }
+
+  private void requireReplaceable() throws IOException {
+    Path above = Scratch.parent(folder);
+    while (!Files.exists(above)) {
+      above = Scratch.parent(above);
+    }
+    if (!Files.isDirectory(above) || !Files.isWritable(above)) {
+      throw refusal("cannot be made, because " + above + " is not a writable folder");
+    }
+    if (!Files.exists(folder)) {
+      return;
+    }
+    if (!Files.isDirectory(folder)) {
+      throw refusal("is a file");
+    }
+    Path manifest = folder.resolve(MANIFEST);
+    List<String> ours = Files.exists(manifest) ? Files.readAllLines(manifest) : List.of();
+    Set<String> known = new HashSet<>(ours);
+    for (String name : names(folder)) {
+      if (!known.contains(name)) {
+        throw refusal("holds '" + name + "', which Retigraph did not write, so it is not replaced");
+      }
+    }
+    if (!ours.isEmpty() && !ours.get(0).equals(kind)) {
+      throw refusal("holds another kind of result (" + ours.get(0) + ")");
+    }
+    if (Path.of("").toRealPath().startsWith(folder)
+        || !Files.getFileStore(folder).equals(Files.getFileStore(above))) {
+      throw refusal("is the working folder or a mount point, which cannot be replaced in one step");
+    }
+  }
+
+  private InputException refusal(String cause) {
+    return new InputException(folder + " " + cause + ". Give --out a new folder.");
+  }
+
+  private static List<String> names(Path root) throws IOException {
+    return Folders.files(root).stream()
+        .filter(file -> !LITTER.contains(file.getFileName().toString()))
+        .map(file -> root.relativize(file).toString().replace(File.separatorChar, '/'))
+        .filter(name -> !name.equals(MANIFEST))
+        .toList();
+  }
+}

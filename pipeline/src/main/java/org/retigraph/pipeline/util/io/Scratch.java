@@ -1,0 +1,61 @@
+package org.retigraph.pipeline.util.io;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.retigraph.extractors.InputException;
+
+/** Hidden files and folders beside a result, in which it is built before it takes its name. */
+final class Scratch {
+  private static final String MARK = ".partial-";
+
+  private Scratch() {}
+
+  static Path beside(Path target) {
+    return target.resolveSibling(
+        "."
+            + target.getFileName()
+            + MARK
+            + ProcessHandle.current().pid()
+            + "-"
+            + UUID.randomUUID());
+  }
+
+  /** Removes what processes that were killed left beside a target. */
+  static void sweep(Path target) throws IOException {
+    Pattern ours =
+        Pattern.compile(
+            Pattern.quote("." + target.getFileName() + MARK) + "(\\d{1,18})-[0-9a-f-]{36}");
+    try (Stream<Path> siblings = Files.list(parent(target))) {
+      for (Path sibling : siblings.toList()) {
+        Matcher match = ours.matcher(sibling.getFileName().toString());
+        if (match.matches() && ProcessHandle.of(Long.parseLong(match.group(1))).isEmpty()) {
+          Folders.delete(sibling);
+        }
+      }
+    }
+  }
+
+  static Path parent(Path target) {
+    Path parent = target.toAbsolutePath().getParent();
+    if (parent == null) {
+      throw new InputException("Nothing can be written as " + target + ". Name a path inside it.");
+    }
+    return parent;
+  }
+
+  static InputException failure(Path target, Exception cause) {
+    Throwable root = cause instanceof UncheckedIOException unchecked ? unchecked.getCause() : cause;
+    return new InputException(
+        target
+            + " could not be written ("
+            + root
+            + "). Check the free space and the permissions; any earlier result is unharmed.",
+        cause);
+  }
+}

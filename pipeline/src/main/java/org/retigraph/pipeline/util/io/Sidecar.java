@@ -1,0 +1,51 @@
+package org.retigraph.pipeline.util.io;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.retigraph.extractors.InputException;
+
+/** The JSON file beside an array that says what the array is. */
+public final class Sidecar {
+  private Sidecar() {}
+
+  public static Path of(Path array) {
+    return array.resolveSibling(Source.of(array).stem() + ".json");
+  }
+
+  /** Empty if there is none, or if the file of that name is somebody else's. */
+  public static <T> Optional<T> read(Path array, String format, Class<T> type, int newestVersion) {
+    Path file = of(array);
+    try {
+      return claims(file, format)
+          ? Optional.of(Json.read(Files.readAllBytes(file), type, newestVersion, file))
+          : Optional.empty();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Refuses, before any work is done, to overwrite somebody else's file. */
+  public static void check(Path array, String format) {
+    if (array.equals(of(array)) || (Files.exists(of(array)) && !claims(of(array), format))) {
+      throw new InputException(
+          of(array)
+              + " would be overwritten by the description of "
+              + array.getFileName()
+              + ". Give --out another name.");
+    }
+    AtomicFile.checkReplaceable(
+        array, old -> claims(of(array), format) && AtomicFile.holds(old, "NUMPY", 6));
+  }
+
+  public static void write(Path array, Object description) {
+    AtomicFile.write(of(array), partial -> Files.writeString(partial, Json.readable(description)));
+  }
+
+  /** Ours names its format first, so even one that is cut off is recognised, and then refused. */
+  private static boolean claims(Path file, String format) {
+    return Files.isRegularFile(file) && AtomicFile.holds(file, '"' + format + '"', 1 << 20);
+  }
+}

@@ -1,0 +1,116 @@
+package org.retigraph.pipeline.util.settings;
+
+import java.lang.reflect.RecordComponent;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.retigraph.extractors.InputException;
+import org.retigraph.pipeline.util.Journal;
+import org.retigraph.pipeline.util.io.Source;
+
+/**
+ * One settings record under a prefix: its component {@code fooBar} has the key {@code
+ * PREFIX.foo-bar}, or {@code foo-bar} if the prefix is empty.
+ */
+public record Group(String prefix, Record values) {
+  /** Each key's value, in the record's order. */
+  public Map<String, Object> entries() {
+    Map<String, Object> entries = new LinkedHashMap<>();
+    for (RecordComponent component : components()) {
+      try {
+        entries.put(key(component), component.getAccessor().invoke(values));
+      } catch (ReflectiveOperationException e) {
+        throw new InputException(
+            "The settings of '" + prefix + "' cannot be read. Make their record public.", e);
+      }
+    }
+    return entries;
+  }
+
+  /** Each key's value as users write it. */
+  public Map<String, String> texts() {
+    Map<String, String> texts = new LinkedHashMap<>();
+    entries().forEach((key, value) -> texts.put(key, Values.format(value)));
+    return texts;
+  }
+
+  /** The files that the values name, by key. */
+  public Map<String, Path> files() {
+    Map<String, Path> files = new LinkedHashMap<>();
+    entries()
+        .forEach(
+            (key, value) -> {
+              Object plain =
+                  value instanceof Optional<?> optional && optional.isPresent()
+                      ? optional.get()
+                      : value;
+              if (plain instanceof Path path) {
+                files.put(key, path);
+              }
+              if (plain instanceof Source source) {
+                files.put(key, source.file());
+              }
+            });
+    return files;
+  }
+
+  /** The values as text for a cache key: a file stands for its content, not for its path. */
+  public String fingerprint(Journal journal) {
+    Map<String, String> texts = texts();
+    files().forEach((key, file) -> texts.put(key, journal.checksum(file)));
+    return texts.toString();
+  }
+
+  /** Applies those of the changes that are this group's, all at once, and checks the result. */
+  Group with(Map<String, String> changes, Function<String, Path> resolve) {
+    Map<String, Object> entries = entries();
+    List<String> given = new ArrayList<>();
+    for (RecordComponent component : components()) {
+      String text = changes.get(key(component));
+      if (text == null) {
+        continue;
+      }
+      given.add(key(component) + "=" + text);
+      try {
+        entries.put(key(component), Values.parse(component.getGenericType(), text, resolve));
+      } catch (IllegalArgumentException e) {
+        throw refusal(key(component) + "=" + text, e);
+      }
+    }
+    try {
+      Class<?>[] types =
+          Arrays.stream(components()).map(RecordComponent::getType).toArray(Class<?>[]::new);
+      return given.isEmpty()
+          ? this
+          : new Group(
+              prefix,
+              values.getClass().getConstructor(types).newInstance(entries.values().toArray()));
+    } catch (ReflectiveOperationException e) {
+      throw refusal(String.join(", ", given), Values.explained(e));
+    }
+  }
+
+  private static InputException refusal(String settings, IllegalArgumentException cause) {
+    return new InputException(
+        "Cannot use "
+            + settings
+            + ": "
+            + String.valueOf(cause.getMessage()).replaceFirst("\\.?$", "."),
+        cause);
+  }
+
+  private RecordComponent[] components() {
+    return values.getClass().getRecordComponents();
+  }
+
+  private String key(RecordComponent component) {
+    return (prefix.isEmpty() ? "" : prefix + ".")
+        + component.getName().replaceAll("(?=[A-Z])", "-").toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,189 @@
+package org.retigraph.pipeline.input.movie;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.retigraph.pipeline.input.array.Samples.assertRefused;
+
+import java.awt.image.BufferedImage;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.retigraph.extractors.FrameReader;
+import org.retigraph.pipeline.Cli;
+import org.retigraph.pipeline.input.array.Samples;
+import org.retigraph.pipeline.util.Journal;
+import org.retigraph.pipeline.util.io.Source;
+import org.retigraph.pipeline.util.settings.Names;
+import org.retigraph.testing.Programs;
+
+class OpenMovieTest {
+  @TempDir Path folder;
+  private final Journal journal = new Journal();
+
+  private OpenMovie open(Source source, Optional<GreyRange> range) {
+    return OpenMovie.of(
+        source, Optional.empty(), new MovieSettings(range, MovieSettings.Decoder.FFMPEG), journal);
+  }
+
+  private OpenMovie open(Source source) {
+    return open(source, Optional.empty());
+  }
+
+  private Source file(String name, byte[] bytes) throws IOException {
+    return Source.of(Files.write(folder.resolve(name), bytes));
+  }
+
+  private static List<Float> firstPixels(OpenMovie opened) {
+    try (FrameReader reader = opened.movie().open()) {
+      return Stream.generate(() -> reader.next().at(0, 0))
+          .limit(opened.movie().frameCount())
+          .toList();
+    }
+  }
+
+  private Path image(String name, int level) throws IOException {
+    return Samples.png(
+        folder.resolve(name), Samples.image(BufferedImage.TYPE_BYTE_GRAY, 1, 1, level));
+  }
+
+  private Stills stills(Source images, Optional<Source> labels, String classes) {
+    return Stills.open(images, labels, Optional.of(Names.parse(classes)), this::open, journal);
+  }
+
+  @Test
+  void theExtremesOfTheWholeArrayAreBlackAndWhite() throws IOException {
+    OpenMovie opened = open(file("m.npy", Samples.npy(new double[] {0, -1, 1}, 3, 1, 1)));
+    assertThat(firstPixels(opened)).containsExactly(127.5f, 0f, 255f);
+    assertThat(opened.settings().range()).hasValue(new GreyRange(-1, 1));
+  }
+
+  @Test
+  void aGivenRangeClipsSaysSoAndChangesTheFingerprint() throws IOException {
+    Source source = file("m.npy", Samples.npy(new double[] {1, -1, 9}, 3, 1, 1));
+    OpenMovie opened = open(source, Optional.of(GreyRange.parse("0,5")));
+    assertThat(firstPixels(opened)).containsExactly(51f, 0f, 255f);
+    assertThat(journal.notes()).singleElement().asString().contains("clipped");
+    assertThat(opened.fingerprint()).isNotEqualTo(open(source).fingerprint());
+  }
+
+  @Test
+  void eightBitsAreUnchangedAndAUniformMovieIsBlack() throws IOException {
+    assertThat(firstPixels(open(file("a", Samples.npy("|u1", new byte[] {10, 20}, 2, 1, 1)))))
+        .containsExactly(10f, 20f);
+    assertThat(firstPixels(open(file("b", Samples.npy(new double[] {7, 7}, 2, 1, 1)))))
+        .containsExactly(0f, 0f);
+  }
+
+  @Test
+  void colourBecomesLuma() throws IOException {
+    assertThat(firstPixels(open(file("a", Samples.npy("|u1", new byte[] {0, 100, 0}, 1, 1, 1, 3)))))
+        .containsExactly(58.7f);
+  }
+
+  @Test
+  void aMatArrayNeedsItsAxesNamed() throws IOException {
+    Path mat =
+        Samples.mat(
+            folder.resolve("m.mat"), Map.of("m", Samples.matrix(Samples.ramp(24), 2, 3, 4)));
+    assertRefused(() -> open(Source.of(mat)), "(2, 3, 4)", "--movie-axes");
+  }
+
+  @Test
+  void aMissingImageIsNoted() throws IOException {
+    image("f9.png", 9);
+    image("f10.png", 10);
+    assertThat(firstPixels(open(Source.of(folder)))).containsExactly(9f, 10f);
+    assertThat(journal.notes()).isEmpty();
+    image("f12.png", 12);
+    open(Source.of(folder));
+    assertThat(journal.notes()).singleElement().asString().contains("not numbered consecutively");
+  }
+
+  @Test
+  void idxImagesAreChosenByTheirLabels() throws IOException {
+    Source images =
+        file("images", Samples.gzip(Samples.idx(new double[] {200, 201, 202, 203}, 4, 1, 1)));
+    Optional<Source> labels =
+        Optional.of(file("labels", Samples.idx(new double[] {7, 1, 0, 1}, 4)));
+    Stills stills = stills(images, labels, "0,1");
+    assertThat(firstPixels(stills.opened())).containsExactly(201f, 202f, 203f);
+    assertThat(stills.second().orElseThrow()).containsExactly(true, false, true);
+    assertRefused(() -> stills(images, labels, "0,2"), "Unknown class '2'");
+    assertRefused(
+        () -> stills(images, Optional.of(file("few", Samples.idx(new double[] {0, 1}, 2))), "0,1"),
+        "4 images",
+        "2 labels");
+  }
+
+  @Test
+  void subfoldersAreClasses() throws IOException {
+    image("dog/a.png", 1);
+    image("cat/a.png", 2);
+    Stills stills = stills(Source.of(folder), Optional.empty(), "dog,cat");
+    assertThat(firstPixels(stills.opened())).containsExactly(1f, 2f);
+    assertThat(stills.second().orElseThrow()).containsExactly(false, true);
+  }
+
+  @Test
+  void aTableLabelsImagesByTheirNames() throws IOException {
+    image("9.png", 9);
+    image("10.png", 10);
+    Path table =
+        Files.writeString(
+            folder.resolve("labels.csv"), "file,label\nall/10.png,dog\nall/9.png,cat\n");
+    assertThat(
+            stills(Source.of(folder), Optional.of(Source.of(table)), "cat,dog")
+                .second()
+                .orElseThrow())
+        .containsExactly(false, true);
+  }
+
+  @Test
+  void aVideoOfVariableRateNeedsFrameTimesForSpikeTimes() throws Exception {
+    Path video =
+        Programs.ffmpeg(
+            folder,
+            "-f lavfi -i testsrc=size=32x32:rate=25 -vf setpts=N*N*2 -frames:v 12 -fps_mode"
+                + " passthrough -c:v ffv1",
+            "variable.mkv");
+    Path spikes = Files.writeString(folder.resolve("spikes.csv"), "cell,time_s\n1,0.1\n");
+    assertThat(Cli.run("inspect", video).succeeded().out())
+        .contains("12 frames of 32 x 32", "variable rate");
+    Cli.run(
+            "run",
+            "--movie",
+            video,
+            "--spikes",
+            spikes,
+            "--extractor",
+            "pixels",
+            "--out",
+            folder.resolve("out"))
+        .refused("variable rate", "spikes.frame-times");
+  }
+
+  @Test
+  void bytesThatHoldOnlyTheStatesOfNoiseRunFromBlackToWhite() throws IOException {
+    OpenMovie binary = open(file("a", Samples.npy("|u1", new byte[] {1, 0, 1}, 3, 1, 1)));
+    assertThat(firstPixels(binary)).containsExactly(255f, 0f, 255f);
+    assertThat(binary.settings().range()).hasValue(new GreyRange(0, 1));
+    assertThat(firstPixels(open(file("b", Samples.npy("|u1", new byte[] {2, 0, 1}, 3, 1, 1)))))
+        .containsExactly(255f, 0f, 127.5f);
+    assertThat(firstPixels(open(file("c", Samples.npy("|u1", new byte[] {1, 0, 3}, 3, 1, 1)))))
+        .containsExactly(1f, 0f, 3f);
+  }
+
+  @Test
+  void aRangeInAnotherUnitIsRefusedButAWildPixelIsClipped() throws IOException {
+    Optional<GreyRange> range = Optional.of(GreyRange.parse("-1,1"));
+    Source bright = file("a", Samples.npy(new double[] {0, 255, 0, 255}, 4, 1, 1));
+    assertRefused(() -> open(bright, range), "largely clipped", "movie.range");
+    Source wild = file("b", Samples.npy(new double[] {-1, 1, 1, -1, 900}, 5, 1, 1));
+    assertThat(firstPixels(open(wild, range))).containsExactly(0f, 255f, 255f, 0f, 255f);
+  }
+}

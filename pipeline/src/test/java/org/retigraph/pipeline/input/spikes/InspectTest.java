@@ -1,0 +1,44 @@
+package org.retigraph.pipeline.input.spikes;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.retigraph.pipeline.Cli;
+import org.retigraph.pipeline.input.array.Samples;
+
+class InspectTest extends Binning {
+  private static String inspect(Object source) {
+    return Cli.run("inspect", source).succeeded().out();
+  }
+
+  @Test
+  void listsAContainerOrOnePartOfIt() {
+    Path mat = Samples.resource("version73.mat");
+    assertThat(inspect(mat))
+        .contains(
+            "version 7.3",
+            "spikes: cell array of shape (2, 3)",
+            "stimulus/plain: numbers of shape (3, 4, 5)",
+            "--movie-axes")
+        .doesNotContain("#refs#");
+    assertThat(inspect(mat + ":stimulus")).contains("stimulus/chunked").doesNotContain("sparse");
+    Cli.run("inspect", mat + ":spiks").refused("Did you mean 'spikes'");
+  }
+
+  @Test
+  void saysHowSpikesWouldBeRead() throws IOException {
+    assertThat(inspect(phy(new double[] {5, 9}, new double[] {3, 8})))
+        .contains("2 spike times of 2 cells", "5 to 9 samples at 20000 Hz", "ids 3, 8");
+    assertThat(inspect(nwb(new long[] {6}, new int[] {1}, new double[] {0.5})))
+        .contains("0.5 s", "ids 6", "units/spike_times:");
+    assertThat(inspect(text("a.csv", "cell,time\n4,1\n")))
+        .contains("spikes.unit must give", "columns cell, time");
+  }
+
+  @Test
+  void saysHowAnArrayWouldBeRead() throws IOException {
+    assertThat(inspect(npy("a.npy", new double[24], 2, 3, 4))).contains("(2, 3, 4)", "time,y,x");
+  }
+}

@@ -1,0 +1,242 @@
+package org.retigraph.pipeline.stage.score;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import org.ejml.data.DMatrixRMaj;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.retigraph.model.data.ClassWeights;
+import org.retigraph.model.data.Labels;
+import org.retigraph.model.data.Rows;
+import org.retigraph.model.linalg.Dense;
+import org.retigraph.pipeline.Recordings;
+import org.retigraph.pipeline.input.spikes.SpikeCounts;
+import org.retigraph.pipeline.stage.group.Population;
+import org.retigraph.pipeline.stage.group.Response;
+import org.retigraph.pipeline.stage.split.Timeline;
+
+class ScoreTest {
+  private static Bootstrap bootstrap(int frames) {
+    return new Bootstrap(new Timeline(Rows.all(frames), 42, Double.POSITIVE_INFINITY), 0);
+  }
+
+  private static List<HeldOut> heldOut(Response response, double[] scores) {
+    return List.of(new HeldOut(0, 0, Rows.all(scores.length), response, scores));
+  }
+
+  private static SpikeCounts spikes(int repeats) {
+    return Recordings.driven(Recordings.smoothNoise(300, 3, 3, 0), 3, repeats, 1);
+  }
+
+  @Test
+  void ratesAndTheCeilingEqualACountOverEveryRepeatAndFrame() {
+    SpikeCounts spikes = spikes(5);
+    Response response = new Population(spikes, Optional.empty()).anyOf(1);
+    double[] scores = Recordings.smoothNoise(300, 1, 3, 9).data;
+    // Indexed (fired, predicted).
+    double[][] model = new double[2][2];
+    double[][] ceiling = new double[2][2];
+    for (short[][] repeat : spikes.counts()) {
+      double[] others =
+          IntStream.range(0, 300)
+              .mapToDouble(t -> (5 * response.shares()[t] - repeat[1][t]) / 4)
+              .toArray();
+      double mean = Arrays.stream(others).average().orElseThrow();
+      for (int t = 0; t < 300; t++) {
+        model[repeat[1][t]][scores[t] >= 0 ? 1 : 0]++;
+        ceiling[repeat[1][t]][others[t] > mean ? 1 : 0]++;
+      }
+    }
+    assertCounts(Detection.of(heldOut(response, scores), bootstrap(300)), model);
+    assertCounts(Detection.ofCeiling(heldOut(response, scores), bootstrap(300)), ceiling);
+  }
+
+  private static void assertCounts(Detection found, double[][] counts) {
+    double missed = counts[1][0] / (counts[1][0] + counts[1][1]);
+    double falseAlarm = counts[0][1] / (counts[0][0] + counts[0][1]);
+    assertThat(
+            new double[] {
+              found.missed().value(),
+              found.falseAlarm().value(),
+              found.accuracy(),
+              found.headline().value()
+            })
+        .containsExactly(
+            new double[] {
+              missed,
+              falseAlarm,
+              (counts[0][0] + counts[1][1]) / 1500,
+              1 - (missed + falseAlarm) / 2
+            },
+            within(1e-12));
+  }
+
+  @Test
+  void theIntervalCoversChanceAboutAsOftenAsItClaimsThoughFramesAreCorrelated() {
+    Bootstrap bootstrap = bootstrap(2000);
+    long covered =
+        IntStream.range(0, 150)
+            .filter(
+                seed -> {
+                  Response response =
+                      new Population(
+                              Recordings.driven(
+                                  Recordings.smoothNoise(2000, 1, 10, seed), 1, 1, seed),
+                              Optional.empty())
+                          .anyOf(0);
+                  Interval interval =
+                      Detection.of(
+                              heldOut(
+                                  response, Recordings.smoothNoise(2000, 1, 10, 1000 + seed).data),
+                              bootstrap)
+                          .headline()
+                          .interval();
+                  return interval.low() <= 0.5 && 0.5 <= interval.high();
+                })
+            .count();
+    assertThat(covered).isBetween(130L, 149L);
+  }
+
+  @Test
+  void aSingleBurstIsUndecidableHoweverWellItIsPredicted() {
+    short[] burst = new short[1000];
+    Arrays.fill(burst, 500, 530, (short) 1);
+    Response response =
+        new Population(SpikeCounts.numbered(new short[][][] {{burst}}), Optional.empty()).anyOf(0);
+    Score perfect =
+        Score.of(
+            heldOut(response, Arrays.stream(response.shares()).map(p -> p - 0.5).toArray()),
+            bootstrap(1000));
+    assertThat(perfect.headline().value()).isEqualTo(1);
+    assertThat(Judgement.of(perfect, List.of()).verdict()).isEqualTo(Verdict.UNDECIDABLE);
+  }
+
+  @Test
+  void aMarginalWinDoesNotSurviveAHundredTests() {
+    Stream<Judgement> others =
+        Stream.generate(() -> new Judgement(Verdict.NO_BETTER, 0.5)).limit(98);
+    List<Judgement> all =
+        Stream.concat(
+                Stream.of(
+                    new Judgement(Verdict.BEATS_CONTROLS, 1e-5),
+                    new Judgement(Verdict.BEATS_CONTROLS, 0.01)),
+                others)
+            .toList();
+    assertThat(Judgement.together(all).stream().limit(2).map(Judgement::verdict))
+        .containsExactly(Verdict.BEATS_CONTROLS, Verdict.NO_BETTER);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"2.776445,4,0.025", "2.570582,5,0.025", "2.845340,20,0.005", "-1.833113,9,0.95"})
+  void studentsTailMatchesTheTables(double t, int degrees, double tail) {
+    assertThat(Judgement.studentTail(t, degrees)).isCloseTo(tail, within(1e-6));
+  }
+
+  @Test
+  void aCountsScoresAreTheTextbookOnes() {
+    Response.Graded count =
+        new Population(spikes(4), Optional.empty()).weighted(new double[] {1, 1, 1});
+    double[] noise = Recordings.smoothNoise(300, 1, 1, 3).data;
+    double[] guess =
+        IntStream.range(0, 300)
+            .mapToDouble(t -> 0.1 + 0.7 * count.shares()[t] + 0.05 * noise[t])
+            .toArray();
+    Agreement found =
+        (Agreement)
+            Score.of(
+                heldOut(count, Arrays.stream(guess).map(share -> 2 * share - 1).toArray()),
+                bootstrap(300));
+    double mean = Arrays.stream(count.shares()).average().orElseThrow();
+    double error =
+        IntStream.range(0, 300).mapToDouble(t -> Math.pow(count.shares()[t] - guess[t], 2)).sum();
+    assertThat(found.headline().value())
+        .isCloseTo(
+            1 - error / Arrays.stream(count.shares()).map(p -> (p - mean) * (p - mean)).sum(),
+            within(1e-9));
+    assertThat(found.correlation())
+        .isCloseTo(
+            Dense.dot(Dense.standardised(guess), Dense.standardised(count.shares())), within(1e-9));
+  }
+
+  @Test
+  void theNoiseCeilingIsWhatTheTrueMeanScores() {
+    DMatrixRMaj drive = Recordings.smoothNoise(3000, 3, 3, 0);
+    double[] ones = {1, 1, 1};
+    Response few =
+        new Population(Recordings.driven(drive, 3, 3, 1), Optional.empty()).weighted(ones);
+    double[] truth =
+        Arrays.stream(
+                new Population(Recordings.driven(drive, 3, 400, 2), Optional.empty())
+                    .weighted(ones)
+                    .shares())
+            .map(share -> 2 * share - 1)
+            .toArray();
+    assertThat(Score.ofCeiling(heldOut(few, truth), bootstrap(3000)).headline().value())
+        .isCloseTo(
+            Score.of(heldOut(few, truth), bootstrap(3000)).headline().value(), within(0.015));
+  }
+
+  @Property(seed = "1")
+  void theClockEqualsAVoteOverAllPairs(
+      @ForAll @IntRange(min = 2, max = 30) int count, @ForAll boolean loop) {
+    SplittableRandom random = new SplittableRandom(count);
+    double[] times = random.ints(0, 90).distinct().limit(count).sorted().asDoubleStream().toArray();
+    ClassWeights weights = ClassWeights.of(new Labels(random.doubles(count).toArray()), true);
+    double[] queries = Rows.asDoubles(Rows.all(90));
+    double[] slow =
+        Arrays.stream(queries)
+            .map(
+                query -> {
+                  double[] kernel =
+                      Arrays.stream(times)
+                          .map(
+                              time ->
+                                  (loop ? DoubleStream.of(-90, 0, 90) : DoubleStream.of(0))
+                                      .map(
+                                          shift ->
+                                              Math.exp(-Math.abs(time + shift - query) / Clock.TAU))
+                                      .sum())
+                          .toArray();
+                  return ClassWeights.contrast(
+                      Dense.dot(kernel, weights.firing()), Dense.dot(kernel, weights.silent()));
+                })
+            .toArray();
+    assertThat(Clock.vote(times, weights, queries, loop ? 90 : Double.POSITIVE_INFINITY))
+        .containsExactly(slow, within(1e-9));
+  }
+
+  @Test
+  void knowingWhichFoldChoseTheBusierCellIsWorthNothing() {
+    short[][] cells = new short[2][1000];
+    IntStream.range(0, 1000)
+        .forEach(t -> cells[t % 50 == 0 ? 0 : 1][t] = (short) (t % 2 == 0 ? 1 : 0));
+    Population population =
+        new Population(SpikeCounts.numbered(new short[][][] {cells}), Optional.empty());
+    List<HeldOut> sets =
+        IntStream.range(0, 2)
+            .mapToObj(
+                k ->
+                    new HeldOut(
+                        k,
+                        k,
+                        IntStream.range(500 * k, 500 * k + 500).toArray(),
+                        population.anyOf(k),
+                        DoubleStream.generate(() -> k - 0.5).limit(500).toArray()))
+            .toList();
+    Detection found = Detection.of(sets, bootstrap(1000));
+    assertThat(new double[] {found.headline().value(), found.auc()})
+        .containsExactly(new double[] {0.5, 0.5}, within(1e-12));
+  }
+}
