@@ -21,6 +21,6 @@ record FitWork(List<FoldJob> jobs, Resources resources) implements Work {
   public void run(List<Integer> positions) {
     positions.stream()
         .map(jobs::get)
-        .forEach(job -> resources.cache().keep(job.key(), job.run(), resources.journal()));
+        .forEach(job -> resources.cache().keep(job.key(), job.run(), resources.log()));
   }
 }

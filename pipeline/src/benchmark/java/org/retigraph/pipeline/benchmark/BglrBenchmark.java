@@ -37,12 +37,12 @@ import org.retigraph.pipeline.input.spikes.SpikeCounts;
 import org.retigraph.pipeline.input.spikes.SpikeFiles;
 import org.retigraph.pipeline.input.spikes.SpikeSettings;
 import org.retigraph.pipeline.input.text.TextTable;
+import org.retigraph.pipeline.stage.extract.FeatureBlock;
 import org.retigraph.pipeline.stage.extract.FeatureFile;
-import org.retigraph.pipeline.stage.extract.FeatureSet;
+import org.retigraph.pipeline.stage.extract.FeatureMatrix;
 import org.retigraph.pipeline.stage.extract.FeatureSettings;
-import org.retigraph.pipeline.stage.extract.Features;
-import org.retigraph.pipeline.stage.group.Population;
-import org.retigraph.pipeline.util.Journal;
+import org.retigraph.pipeline.stage.group.SpikeRaster;
+import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
 import org.retigraph.pipeline.util.settings.Names;
 import org.retigraph.testing.ReferenceData;
@@ -63,30 +63,30 @@ public class BglrBenchmark {
 
     @Setup
     public void read() {
-      Journal journal = new Journal();
+      RunLog log = new RunLog();
       TextTable table =
           TextTable.read(ReferenceData.file("reference/model/bglr_benchmark_frames.csv"));
       int[] frames =
           IntStream.range(0, table.rowCount()).map(row -> (int) table.number(row, 0)).toArray();
-      FeatureSet slowfast =
+      FeatureBlock slowfast =
           new FeatureFile(
                   Source.of(ReferenceData.file("data/salamander/slowfast.npy")),
                   Optional.empty(),
                   OptionalInt.empty(),
                   FeatureSettings.DEFAULT,
-                  journal)
+                  log)
               .load();
-      Vectors all = new Features(List.of(slowfast)).timeline();
+      Vectors all = new FeatureMatrix(List.of(slowfast)).timeline();
       Vectors tenth = new Stride(10).fit(all, Units.ofRuns(all.width())).apply(all);
       SpikeCounts spikes =
           SpikeFiles.open(
                   Source.of(ReferenceData.file("data/salamander/spikes113.mat")),
                   Optional.of(Names.parse("cell,repeat,time")),
                   SpikeSettings.DEFAULT,
-                  journal)
+                  log)
               .perFrame(all.count(), Optional.empty());
       Labels labels =
-          new Population(spikes, Optional.of(1))
+          new SpikeRaster(spikes, Optional.of(1))
               .anyOf(Rows.all(spikes.cells().size()))
               .labels(frames);
       examples =

@@ -15,8 +15,8 @@ import org.retigraph.model.data.Rows;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.pipeline.input.spikes.SpikeCounts;
 import org.retigraph.pipeline.stage.group.CellGraph;
-import org.retigraph.pipeline.stage.group.Population;
 import org.retigraph.pipeline.stage.group.Reliability;
+import org.retigraph.pipeline.stage.group.SpikeRaster;
 
 /**
  * What the spikes alone say about each cell.
@@ -61,7 +61,7 @@ public record CellSurvey(
     int[] groups = graph.groups(count, seed);
     DMatrixRMaj signals = CellGraph.signals(responses, graph.members());
     DMatrixRMaj high = graph.edges().highPass(signals);
-    double[] information = responses.stream().mapToDouble(Population::information).toArray();
+    double[] information = responses.stream().mapToDouble(SpikeRaster::information).toArray();
     List<Integer> ranked =
         Arrays.stream(Rows.sortedBy(Arrays.stream(information).map(bits -> -bits).toArray()))
             .boxed()

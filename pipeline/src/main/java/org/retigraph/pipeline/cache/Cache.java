@@ -13,7 +13,7 @@ import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.util.Digest;
-import org.retigraph.pipeline.util.Journal;
+import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.AtomicFile;
 import org.retigraph.pipeline.util.io.Folders;
 import tools.jackson.core.JacksonException;
@@ -62,12 +62,12 @@ public final class Cache {
    */
   public record Key<T extends Record>(String kind, Class<T> type, String digest) {}
 
-  public <T extends Record> T computeIfAbsent(Key<T> key, Journal journal, Supplier<T> compute) {
-    return find(key, journal)
+  public <T extends Record> T computeIfAbsent(Key<T> key, RunLog log, Supplier<T> compute) {
+    return find(key, log)
         .orElseGet(
             () -> {
               T result = compute.get();
-              keep(key, result, journal);
+              keep(key, result, log);
               return result;
             });
   }
@@ -78,7 +78,7 @@ public final class Cache {
   }
 
   /** Empty if the entry is missing or damaged. */
-  public <T extends Record> Optional<T> find(Key<T> key, Journal journal) {
+  public <T extends Record> Optional<T> find(Key<T> key, RunLog log) {
     if (entries.isEmpty()) {
       return Optional.empty();
     }
@@ -86,18 +86,18 @@ public final class Cache {
       byte[] seal = in.readNBytes(SEAL_BYTES);
       byte[] payload = in.readAllBytes();
       if (!Arrays.equals(seal, seal(key, payload))) {
-        journal.note("A damaged cache entry was computed again.");
+        log.note("A damaged cache entry was computed again.");
         return Optional.empty();
       }
       T result = MAPPER.readValue(payload, key.type());
-      journal.reused(key.kind());
+      log.reused(key.kind());
       return Optional.of(result);
     } catch (IOException | JacksonException e) {
       return Optional.empty();
     }
   }
 
-  public <T extends Record> void keep(Key<T> key, T result, Journal journal) {
+  public <T extends Record> void keep(Key<T> key, T result, RunLog log) {
     if (entries.isEmpty()) {
       return;
     }
@@ -112,7 +112,7 @@ public final class Cache {
             }
           });
     } catch (InputException e) {
-      journal.note(
+      log.note(
           "The cache in " + entries.get() + " could not be written, so some work was not kept.");
     }
   }

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.input.spikes.SpikeCounts;
 import org.retigraph.pipeline.input.spikes.SpikeFiles;
-import org.retigraph.pipeline.util.Journal;
+import org.retigraph.pipeline.util.RunLog;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -44,14 +44,10 @@ final class BinCommand extends Subcommand {
     call.changes().put("spikes", spikes);
     Experiment experiment = call.experiment();
 
-    Journal journal = new Journal();
+    RunLog log = new RunLog();
     SpikeCounts counts =
         SpikeFiles.bin(
-            experiment.openSpikes(journal),
-            optional(frames),
-            experiment.inputs().rate(),
-            file,
-            journal);
+            experiment.openSpikes(log), optional(frames), experiment.inputs().rate(), file, log);
     call.out()
         .println(
             "Wrote counts of shape (repeat, cell, frame) = ("
@@ -63,6 +59,6 @@ final class BinCommand extends Subcommand {
                 + ") to "
                 + file
                 + ".");
-    call.showNotes(journal);
+    call.showNotes(log);
   }
 }

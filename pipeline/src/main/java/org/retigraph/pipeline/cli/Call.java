@@ -7,7 +7,7 @@ import java.util.Optional;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.ExperimentFile;
 import org.retigraph.pipeline.experiment.Workspace;
-import org.retigraph.pipeline.util.Journal;
+import org.retigraph.pipeline.util.RunLog;
 
 /**
  * One use of a command.
@@ -27,14 +27,14 @@ record Call(Workspace workspace, Map<String, String> changes, PrintWriter out, P
   }
 
   /** Says where the report is, and shows the notes. */
-  void finish(Path folder, Journal journal) {
+  void finish(Path folder, RunLog log) {
     out.println("The report is " + folder.resolve("report.html") + ".");
-    showNotes(journal);
+    showNotes(log);
   }
 
   /** Notes qualify a result, so they are shown even with {@code --quiet}. */
-  void showNotes(Journal journal) {
+  void showNotes(RunLog log) {
     out.flush();
-    journal.notes().forEach(note -> err.println("Note: " + note));
+    log.notes().forEach(note -> err.println("Note: " + note));
   }
 }

@@ -35,6 +35,6 @@ final class CellsCommand extends FolderCommand {
         Run.survey(folder, call.experiment(), optional(frames), optional(groups), resources);
     call.out().println(Summary.align(Summary.rows(survey).stream().limit(SHOWN + 1).toList()));
     call.out().println(Summary.sentence(survey));
-    call.finish(folder, resources.journal());
+    call.finish(folder, resources.log());
   }
 }

@@ -20,6 +20,6 @@ final class DecodeCommand extends ExperimentCommand {
   void run(Call call) {
     Decoding decoding = Run.decode(folder, call.experiment(readFile()));
     call.out().println(Summary.sentence(decoding));
-    call.finish(folder, decoding.resources().journal());
+    call.finish(folder, decoding.resources().log());
   }
 }

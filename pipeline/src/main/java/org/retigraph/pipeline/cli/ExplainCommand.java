@@ -2,7 +2,7 @@ package org.retigraph.pipeline.cli;
 
 import java.nio.file.Path;
 import org.retigraph.pipeline.study.Run;
-import org.retigraph.pipeline.util.Journal;
+import org.retigraph.pipeline.util.RunLog;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -13,8 +13,8 @@ final class ExplainCommand extends FolderCommand {
 
   @Override
   void run(Call call) {
-    Journal journal = new Journal();
-    Run.explain(model, folder, journal);
-    call.finish(folder, journal);
+    RunLog log = new RunLog();
+    Run.explain(model, folder, log);
+    call.finish(folder, log);
   }
 }

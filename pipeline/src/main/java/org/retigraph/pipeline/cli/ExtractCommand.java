@@ -56,6 +56,6 @@ final class ExtractCommand extends Subcommand {
                 + file
                 + (info.firstFrame() > 0 ? "; the first is that of frame " + info.firstFrame() : "")
                 + ".");
-    call.showNotes(resources.journal());
+    call.showNotes(resources.log());
   }
 }

@@ -9,7 +9,7 @@ import org.retigraph.model.SolverReport;
 import org.retigraph.pipeline.saved.ModelCard;
 import org.retigraph.pipeline.saved.ModelFile;
 import org.retigraph.pipeline.tabular.TableFit;
-import org.retigraph.pipeline.util.Journal;
+import org.retigraph.pipeline.util.RunLog;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -49,8 +49,8 @@ final class FitCommand extends Subcommand {
   @Override
   void run(Call call) {
     ModelFile.check(file, Stream.concat(Stream.of(table), Stream.ofNullable(edges)).toList());
-    Journal journal = new Journal();
-    TableFit fit = TableFit.of(table, Optional.ofNullable(edges), call.experiment(), journal);
+    RunLog log = new RunLog();
+    TableFit fit = TableFit.of(table, Optional.ofNullable(edges), call.experiment(), log);
     ModelFile.write(fit.model(), file);
     ModelCard card = fit.model().card();
     if (json) {
@@ -76,6 +76,6 @@ final class FitCommand extends Subcommand {
                   + card.target()
                   + ".");
     }
-    call.showNotes(journal);
+    call.showNotes(log);
   }
 }

@@ -3,7 +3,7 @@ package org.retigraph.pipeline.cli;
 import java.nio.file.Path;
 import org.retigraph.pipeline.input.inspect.Inspection;
 import org.retigraph.pipeline.input.spikes.SpikeSettings;
-import org.retigraph.pipeline.util.Journal;
+import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -17,9 +17,9 @@ final class InspectCommand extends Subcommand {
 
   @Override
   void run(Call call) {
-    Journal journal = new Journal();
+    RunLog log = new RunLog();
     SpikeSettings settings = call.experiment().settings().get(SpikeSettings.class);
-    Inspection.of(Source.parse(file, Path::of), settings, journal).forEach(call.out()::println);
-    call.showNotes(journal);
+    Inspection.of(Source.parse(file, Path::of), settings, log).forEach(call.out()::println);
+    call.showNotes(log);
   }
 }

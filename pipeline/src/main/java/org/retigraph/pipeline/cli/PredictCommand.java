@@ -48,6 +48,6 @@ final class PredictCommand extends Subcommand {
         Prediction.of(ModelFile.read(model), source, call.changes(), call.workspace(), resources);
     prediction.write(file);
     call.out().println("Wrote " + prediction.frames().length + " scores to " + file + ".");
-    call.showNotes(resources.journal());
+    call.showNotes(resources.log());
   }
 }

@@ -27,6 +27,6 @@ final class RunCommand extends ExperimentCommand {
   static void runAndShow(Call call, Experiment experiment, Path folder) {
     Results results = Run.into(folder, experiment);
     call.out().print(Summary.of(results));
-    call.finish(folder, results.resources().journal());
+    call.finish(folder, results.resources().log());
   }
 }

@@ -8,8 +8,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.retigraph.pipeline.experiment.ExperimentFile;
-import org.retigraph.pipeline.report.tables.Labelled;
 import org.retigraph.pipeline.report.tables.Summary;
+import org.retigraph.pipeline.report.tables.SweepResult;
 import org.retigraph.pipeline.study.Sweep;
 import org.retigraph.pipeline.study.Variation;
 import picocli.CommandLine.Command;
@@ -53,9 +53,9 @@ final class SweepCommand extends ExperimentCommand {
                 LinkedHashMap::new,
                 Collectors.mapping(Map.Entry::getValue, Collectors.toList())))
         .forEach((key, values) -> variations.put(key, new Variation(key, values, Path.of(""))));
-    List<Labelled> all =
+    List<SweepResult> all =
         new Sweep(call.experiment(given), List.copyOf(variations.values())).into(folder, metrics);
     call.out().print(Summary.align(Summary.sweepRows(all)));
-    call.finish(folder, all.get(0).results().resources().journal());
+    call.finish(folder, all.get(0).results().resources().log());
   }
 }

@@ -27,7 +27,7 @@ import org.retigraph.model.TrainerProvider;
 import org.retigraph.model.transform.Transform;
 import org.retigraph.model.transform.TransformChain;
 import org.retigraph.model.transform.TransformProvider;
-import org.retigraph.pipeline.util.Journal;
+import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.Spelling;
 import org.retigraph.pipeline.util.settings.Names;
 
@@ -166,12 +166,12 @@ public final class Catalog {
   }
 
   /** Stands for plug-ins' code in cache keys, so that a rebuilt one never meets its old results. */
-  String fingerprint(Stream<?> users, Journal journal) {
+  String fingerprint(Stream<?> users, RunLog log) {
     boolean builtIn =
         users.allMatch(
             user ->
                 Objects.equals(user.getClass().getClassLoader(), Catalog.class.getClassLoader()));
-    return builtIn ? "" : plugins.stream().map(journal::checksum).collect(Collectors.joining());
+    return builtIn ? "" : plugins.stream().map(log::checksum).collect(Collectors.joining());
   }
 
   private static <T> T find(String kind, String name, Map<String, T> known) {

@@ -24,9 +24,9 @@ import org.retigraph.pipeline.input.spikes.Spikes;
 import org.retigraph.pipeline.stage.extract.FeatureSettings;
 import org.retigraph.pipeline.stage.group.PopulationSettings;
 import org.retigraph.pipeline.stage.split.ProtocolSettings;
-import org.retigraph.pipeline.stage.train.Method;
+import org.retigraph.pipeline.stage.train.TrainingChain;
 import org.retigraph.pipeline.util.Digest;
-import org.retigraph.pipeline.util.Journal;
+import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
 import org.retigraph.pipeline.util.settings.Group;
 import org.retigraph.pipeline.util.settings.Settings;
@@ -147,13 +147,12 @@ public record Experiment(Workspace workspace, Settings settings) {
     return workspace.catalog().chain(design().transform());
   }
 
-  public Spikes openSpikes(Journal journal) {
+  public Spikes openSpikes(RunLog log) {
     Source source =
         inputs()
             .spikes()
             .orElseThrow(() -> new InputException("There are no spikes. Give --spikes."));
-    return SpikeFiles.open(
-        source, inputs().spikeAxes(), settings.get(SpikeSettings.class), journal);
+    return SpikeFiles.open(source, inputs().spikeAxes(), settings.get(SpikeSettings.class), log);
   }
 
   public Extractor extractor(String name, FrameSize size) {
@@ -165,19 +164,19 @@ public record Experiment(Workspace workspace, Settings settings) {
   }
 
   /** Stands for an extractor and its settings in cache keys. */
-  public String extractorFingerprint(String name, Journal journal) {
+  public String extractorFingerprint(String name, RunLog log) {
     ExtractorProvider<?> provider = workspace.catalog().extractor(name);
     return new Digest()
         .add(provider.version())
         .add(
             name,
-            settings.group(name).fingerprint(journal),
-            workspace.catalog().fingerprint(Stream.of(provider), journal))
+            settings.group(name).fingerprint(log),
+            workspace.catalog().fingerprint(Stream.of(provider), log))
         .hex();
   }
 
   /** A model with this experiment's transforms and settings. */
-  public Method method(String model, Journal journal) {
+  public TrainingChain method(String model, RunLog log) {
     TrainerProvider<?> provider = workspace.catalog().model(model);
     TransformChain transforms = transforms();
     String fingerprint =
@@ -186,14 +185,14 @@ public record Experiment(Workspace workspace, Settings settings) {
             .add(
                 model,
                 design().transform().toString(),
-                settings.group(provider.group()).fingerprint(journal),
-                settings.group("graph").fingerprint(journal),
+                settings.group(provider.group()).fingerprint(log),
+                settings.group("graph").fingerprint(log),
                 workspace
                     .catalog()
                     .fingerprint(
-                        Stream.concat(Stream.of(provider), transforms.steps().stream()), journal))
+                        Stream.concat(Stream.of(provider), transforms.steps().stream()), log))
             .hex();
-    return new Method(model, create(provider), transforms, fingerprint);
+    return new TrainingChain(model, create(provider), transforms, fingerprint);
   }
 
   private <S extends Record> Trainer create(TrainerProvider<S> provider) {

@@ -4,8 +4,8 @@ import java.nio.file.Path;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.cache.Cache;
 import org.retigraph.pipeline.cache.Resources;
-import org.retigraph.pipeline.util.Journal;
 import org.retigraph.pipeline.util.Progress;
+import org.retigraph.pipeline.util.RunLog;
 
 /**
  * Where and with what experiments run.
@@ -45,6 +45,6 @@ public record Workspace(
 
   /** The resources for one run, with an empty journal. */
   public Resources resources() {
-    return new Resources(threads, cache, progress, new Journal());
+    return new Resources(threads, cache, progress, new RunLog());
   }
 }

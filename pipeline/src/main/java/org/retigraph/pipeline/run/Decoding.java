@@ -21,13 +21,13 @@ import org.retigraph.pipeline.analysis.Decoder;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.DecodeSettings;
 import org.retigraph.pipeline.experiment.Experiment;
-import org.retigraph.pipeline.stage.extract.Features;
-import org.retigraph.pipeline.stage.group.Population;
-import org.retigraph.pipeline.stage.score.Agreement;
+import org.retigraph.pipeline.stage.extract.FeatureMatrix;
+import org.retigraph.pipeline.stage.group.SpikeRaster;
 import org.retigraph.pipeline.stage.score.Bootstrap;
 import org.retigraph.pipeline.stage.score.Judgement;
+import org.retigraph.pipeline.stage.score.RegressionScore;
+import org.retigraph.pipeline.stage.split.CrossValidation;
 import org.retigraph.pipeline.stage.split.Fold;
-import org.retigraph.pipeline.stage.split.Folds;
 import org.retigraph.pipeline.stage.split.Protocol;
 import org.retigraph.pipeline.stage.split.ProtocolSettings;
 import org.retigraph.pipeline.stage.split.Timeline;
@@ -42,9 +42,9 @@ import org.retigraph.pipeline.util.Progress;
  */
 public record Decoding(
     Experiment experiment,
-    Folds folds,
-    Agreement decoder,
-    Agreement meanFrame,
+    CrossValidation folds,
+    RegressionScore decoder,
+    RegressionScore meanFrame,
     FrameSize size,
     List<Sample> samples,
     Resources resources) {
@@ -78,26 +78,27 @@ public record Decoding(
     Experiment experiment = recording.experiment();
     DecodeSettings settings = experiment.settings().get(DecodeSettings.class);
     ProtocolSettings protocol = experiment.settings().get(ProtocolSettings.class);
-    Folds plain =
-        new Folds(
+    CrossValidation plain =
+        new CrossValidation(
             Protocol.BLOCKED,
             protocol,
             timeline(recording, settings.lags(), loader),
             experiment.design().seed());
-    plain.caveat().ifPresent(resources.journal()::note);
-    List<Features> pixels = loader.features(recording.stimulus());
+    plain.caveat().ifPresent(resources.log()::note);
+    List<FeatureMatrix> pixels = loader.features(recording.stimulus());
     Vectors frames = pixels.get(0).timeline();
-    Folds folds = plain.minding(() -> loader.replay(pixels, plain.timeline()), resources.journal());
+    CrossValidation folds =
+        plain.minding(() -> loader.replay(pixels, plain.timeline()), resources.log());
     List<Fold> split = folds.of(new Labels(new double[folds.timeline().frames().length]), true);
     Nodes responses =
         Nodes.of(
             around(
-                new Population(recording.spikes(), protocol.repeat()).meanCounts(),
+                new SpikeRaster(recording.spikes(), protocol.repeat()).meanCounts(),
                 settings.lags()));
     Progress.Task task = resources.progress().start("Decoding", split.size());
     List<Decoder> decoders =
         resources
-            .journal()
+            .log()
             .timed(
                 "fit",
                 () ->
@@ -121,7 +122,8 @@ public record Decoding(
   /** The frames whose responses all lie within the recording. */
   private static Timeline timeline(Recording recording, int lags, Loader loader) {
     int margin = recording.experiment().inputs().loop() ? 0 : lags;
-    Timeline all = loader.timeline(recording, new Reach(margin, 2 * lags + 1), List.of(recording));
+    Timeline all =
+        loader.timeline(recording, new Lookback(margin, 2 * lags + 1), List.of(recording));
     int end = recording.stimulus().frames() - margin;
     if (all.frames()[0] >= end) {
       throw new InputException(
@@ -135,7 +137,7 @@ public record Decoding(
 
   private static Decoding score(
       Recording recording,
-      Folds folds,
+      CrossValidation folds,
       List<Fold> split,
       List<Decoder> decoders,
       Vectors frames,
@@ -145,8 +147,8 @@ public record Decoding(
     Timeline timeline = folds.timeline();
     Bootstrap bootstrap = new Bootstrap(timeline, folds.seed());
     double[] mean = Moments.of(frames.select(timeline.frames())).mean();
-    Agreement.Sums decoded = new Agreement.Sums(bootstrap, mean);
-    Agreement.Sums constant = new Agreement.Sums(bootstrap, mean);
+    RegressionScore.Sums decoded = new RegressionScore.Sums(bootstrap, mean);
+    RegressionScore.Sums constant = new RegressionScore.Sums(bootstrap, mean);
     int[] shown = Rows.thinned(timeline.frames(), SAMPLES);
     List<Sample> samples = new ArrayList<>();
     for (Fold fold : split) {

@@ -15,7 +15,7 @@ import org.retigraph.pipeline.stage.train.FoldResult;
  * @param difference its headline score less that of the target's best model, with a paired interval
  */
 public record Evaluation(
-    Entry entry,
+    Combination entry,
     List<FoldResult> folds,
     List<HeldOut> heldOut,
     Score score,

@@ -12,9 +12,9 @@ import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.input.movie.Stills;
 import org.retigraph.pipeline.stage.extract.FeatureInfo;
+import org.retigraph.pipeline.stage.extract.FeatureMatrix;
 import org.retigraph.pipeline.stage.extract.FeatureSource;
 import org.retigraph.pipeline.stage.extract.FeatureWriter;
-import org.retigraph.pipeline.stage.extract.Features;
 
 /** Extracts features to a file. A movie streams, so its length costs no memory. */
 public final class FeatureExport {
@@ -36,16 +36,16 @@ public final class FeatureExport {
           sources.stream()
               .map(source -> new FeatureWriter.Part(source.info(), source::stream))
               .toList(),
-          stimulus.recipe(sources, resources.journal()),
+          stimulus.recipe(sources, resources.log()),
           stimulus.rate(),
           Optional.empty());
     }
     // As in a run, an image that an extractor cannot describe is dropped.
     Stills stills = stimulus.stills().get();
-    Features features = new Loader(resources).features(stimulus).get(0);
+    FeatureMatrix features = new Loader(resources).features(stimulus).get(0);
     int[] all = Rows.all(stimulus.frames());
     String dropped = stills.dropped(all, features::blank, experiment.inputs().classes());
-    resources.journal().note(dropped);
+    resources.log().note(dropped);
     int[] kept = Arrays.stream(all).filter(image -> !features.blank(image)).toArray();
     if (kept.length == 0) {
       throw new InputException(dropped + " Use another extractor.");
@@ -69,7 +69,7 @@ public final class FeatureExport {
             .toList();
     return writer.write(
         parts,
-        stimulus.recipe(sources, resources.journal()),
+        stimulus.recipe(sources, resources.log()),
         Optional.empty(),
         Optional.of(Arrays.stream(kept).mapToObj(stimulus::id).toList()));
   }

@@ -21,16 +21,16 @@ import org.retigraph.pipeline.saved.SavedModel;
 import org.retigraph.pipeline.stage.explain.Explanation;
 import org.retigraph.pipeline.stage.explain.Picture;
 import org.retigraph.pipeline.stage.explain.Stability;
+import org.retigraph.pipeline.stage.extract.FeatureBlock;
 import org.retigraph.pipeline.stage.extract.FeatureInfo;
-import org.retigraph.pipeline.stage.extract.FeatureSet;
+import org.retigraph.pipeline.stage.extract.FeatureMatrix;
 import org.retigraph.pipeline.stage.extract.FeatureSource;
-import org.retigraph.pipeline.stage.extract.Features;
 import org.retigraph.pipeline.stage.extract.Recipe;
 import org.retigraph.pipeline.stage.group.Response;
 import org.retigraph.pipeline.stage.group.Scale;
 import org.retigraph.pipeline.stage.train.FoldJob;
 import org.retigraph.pipeline.stage.train.FoldResult;
-import org.retigraph.pipeline.util.Journal;
+import org.retigraph.pipeline.util.RunLog;
 
 /** Gathers what explains each of an experiment's models, as trained on all frames. */
 final class FinalModels {
@@ -39,7 +39,7 @@ final class FinalModels {
   private FinalModels() {}
 
   /** One for each evaluation that has a model of all frames, in order. */
-  static List<SavedModel> of(Results results, Fits fits) {
+  static List<SavedModel> of(Results results, TrainingScheduler fits) {
     Resources resources = results.resources();
     List<Evaluation> evaluations = new ArrayList<>();
     List<Learned> learned = new ArrayList<>();
@@ -66,7 +66,7 @@ final class FinalModels {
                 .flatMapToInt(Function.identity());
     Map<Integer, Picture> pictures =
         resources
-            .journal()
+            .log()
             .timed(
                 "explain",
                 () ->
@@ -84,7 +84,7 @@ final class FinalModels {
         .mapToObj(
             k -> {
               Evaluation model = evaluations.get(k);
-              Features features = jobs.get(k).features();
+              FeatureMatrix features = jobs.get(k).features();
 
               Map<Integer, Picture> own = new TreeMap<>(pictures);
               own.keySet().retainAll(framesOf.apply(k).boxed().collect(Collectors.toSet()));
@@ -93,21 +93,21 @@ final class FinalModels {
                       .filter(unused -> learned.get(k).insight().metric().isPresent());
               Explanation explanation =
                   new Explanation(
-                      features.parts().stream().map(FeatureSet::info).toList(),
+                      features.parts().stream().map(FeatureBlock::info).toList(),
                       learned.get(k).insight(),
                       stability,
                       Arrays.stream(samples).boxed().toList(),
                       sightings(features, samples),
                       own);
               return new SavedModel(
-                  card(model, stimulus, learned.get(k), resources.journal()),
+                  card(model, stimulus, learned.get(k), resources.log()),
                   learned.get(k).states(),
                   explanation);
             })
         .toList();
   }
 
-  private static List<Explanation.Sighting> sightings(Features features, int[] samples) {
+  private static List<Explanation.Sighting> sightings(FeatureMatrix features, int[] samples) {
     return IntStream.range(0, features.parts().size())
         .boxed()
         .flatMap(
@@ -116,7 +116,7 @@ final class FinalModels {
                     .boxed()
                     .flatMap(
                         frame -> {
-                          FeatureSet set = features.parts().get(part);
+                          FeatureBlock set = features.parts().get(part);
                           List<Keypoint> keypoints = set.at(frame).keypoints();
                           return keypoints.stream()
                               .limit(1)
@@ -130,8 +130,7 @@ final class FinalModels {
         .toList();
   }
 
-  private static ModelCard card(
-      Evaluation model, Stimulus stimulus, Learned learned, Journal journal) {
+  private static ModelCard card(Evaluation model, Stimulus stimulus, Learned learned, RunLog log) {
     List<FeatureSource> sources =
         stimulus.sets().stream()
             .filter(
@@ -141,7 +140,7 @@ final class FinalModels {
                         .equals(model.features()))
             .findFirst()
             .orElseThrow();
-    Recipe recipe = stimulus.recipe(sources, journal);
+    Recipe recipe = stimulus.recipe(sources, log);
     Optional<Scale> scale =
         model.entry().problem().whole() instanceof Response.Graded graded
             ? Optional.of(graded.scale())

@@ -16,9 +16,9 @@ import org.retigraph.pipeline.input.spikes.SpikeCounts;
 import org.retigraph.pipeline.input.spikes.SpikeSettings;
 import org.retigraph.pipeline.input.spikes.Spikes;
 import org.retigraph.pipeline.stage.extract.Extracted;
-import org.retigraph.pipeline.stage.extract.FeatureSet;
+import org.retigraph.pipeline.stage.extract.FeatureBlock;
+import org.retigraph.pipeline.stage.extract.FeatureMatrix;
 import org.retigraph.pipeline.stage.extract.FeatureSource;
-import org.retigraph.pipeline.stage.extract.Features;
 import org.retigraph.pipeline.stage.group.TargetSpec;
 import org.retigraph.pipeline.stage.split.FrameRange;
 import org.retigraph.pipeline.stage.split.ProtocolSettings;
@@ -29,8 +29,8 @@ import org.retigraph.pipeline.stage.split.Timeline;
 public final class Loader {
   private final Resources resources;
   private final Map<List<Object>, Spikes> spikes = new HashMap<>();
-  private final Map<String, FeatureSet> sets = new HashMap<>();
-  private final Map<List<String>, Features> joined = new HashMap<>();
+  private final Map<String, FeatureBlock> sets = new HashMap<>();
+  private final Map<List<String>, FeatureMatrix> joined = new HashMap<>();
   private final Map<List<Object>, Replay> replays = new HashMap<>();
 
   public Loader(Resources resources) {
@@ -45,7 +45,7 @@ public final class Loader {
   public Recording open(Experiment experiment) {
     experiment.requireDownloads();
     return resources
-        .journal()
+        .log()
         .timed(
             "read",
             () ->
@@ -62,7 +62,7 @@ public final class Loader {
                 inputs.spikes(),
                 inputs.spikeAxes(),
                 experiment.settings().get(SpikeSettings.class)),
-            key -> experiment.openSpikes(resources.journal()));
+            key -> experiment.openSpikes(resources.log()));
     Stimulus stimulus = Stimulus.open(experiment, opened.frames(), resources);
     return new Recording(stimulus, opened.perFrame(stimulus.frames(), stimulus.rate()));
   }
@@ -90,9 +90,9 @@ public final class Loader {
   }
 
   /** The stimulus's feature sets, extracted or read. */
-  public List<Features> features(Stimulus stimulus) {
+  public List<FeatureMatrix> features(Stimulus stimulus) {
     return resources
-        .journal()
+        .log()
         .timed(
             "extract",
             () -> {
@@ -105,11 +105,11 @@ public final class Loader {
             });
   }
 
-  private Features join(List<FeatureSource> sources) {
+  private FeatureMatrix join(List<FeatureSource> sources) {
     return joined.computeIfAbsent(
         sources.stream().map(FeatureSource::fingerprint).toList(),
         key ->
-            new Features(
+            new FeatureMatrix(
                 sources.stream()
                     .map(
                         source ->
@@ -118,7 +118,7 @@ public final class Loader {
   }
 
   /** Whether any of some compared features replay a clip within a timeline. */
-  Replay replay(List<Features> compared, Timeline timeline) {
+  Replay replay(List<FeatureMatrix> compared, Timeline timeline) {
     int[] frames = timeline.frames();
     return Replay.inAny(
         compared.stream()
@@ -131,7 +131,7 @@ public final class Loader {
   }
 
   /** The frames that take part. An image takes part only if every extractor could describe it. */
-  Timeline timeline(Recording recording, Reach reach, List<Recording> compared) {
+  Timeline timeline(Recording recording, Lookback reach, List<Recording> compared) {
     Stimulus stimulus = recording.stimulus();
     Optional<FrameRange> range =
         stimulus.experiment().settings().get(ProtocolSettings.class).frames();
@@ -146,7 +146,7 @@ public final class Loader {
     if (stimulus.stills().isEmpty()) {
       return whole;
     }
-    List<Features> features =
+    List<FeatureMatrix> features =
         compared.stream().flatMap(other -> features(other.stimulus()).stream()).distinct().toList();
     IntPredicate dropped = image -> features.stream().anyMatch(set -> set.blank(image));
     String tally =
@@ -154,7 +154,7 @@ public final class Loader {
             .stills()
             .get()
             .dropped(whole.frames(), dropped, stimulus.experiment().inputs().classes());
-    resources.journal().note(tally);
+    resources.log().note(tally);
     if (Arrays.stream(whole.frames()).allMatch(dropped)) {
       throw new InputException(tally + " Use another extractor, or larger images.");
     }

@@ -10,10 +10,10 @@ import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.Inputs;
 import org.retigraph.pipeline.saved.SavedModel;
-import org.retigraph.pipeline.stage.extract.Features;
+import org.retigraph.pipeline.stage.extract.FeatureMatrix;
 import org.retigraph.pipeline.stage.score.Bootstrap;
 import org.retigraph.pipeline.stage.train.FoldJob;
-import org.retigraph.pipeline.stage.train.Method;
+import org.retigraph.pipeline.stage.train.TrainingChain;
 
 /**
  * The stage chain.
@@ -24,8 +24,8 @@ import org.retigraph.pipeline.stage.train.Method;
  * spikes - group --+
  * </pre>
  *
- * {@link Plan} groups and splits. {@link Method} holds the stages from balance to train, which run
- * once for each fold. {@link FinalModels} explains.
+ * {@link Plan} groups and splits. {@link TrainingChain} holds the stages from balance to train,
+ * which run once for each fold. {@link FinalModels} explains.
  */
 public final class Pipeline {
   private Pipeline() {}
@@ -39,7 +39,7 @@ public final class Pipeline {
   public static List<Results> run(List<Experiment> experiments) {
     Loader loader = new Loader(experiments.get(0).workspace().resources());
     List<Plan> plans = plan(experiments, loader);
-    Fits fits = fit(experiments, plans, false, loader);
+    TrainingScheduler fits = fit(experiments, plans, false, loader);
     return plans.stream().map(plan -> score(plan, fits, loader)).toList();
   }
 
@@ -50,7 +50,7 @@ public final class Pipeline {
   public static Explained runWithModels(Experiment experiment) {
     Loader loader = new Loader(experiment.workspace().resources());
     List<Plan> plans = plan(List.of(experiment), loader);
-    Fits fits = fit(List.of(experiment), plans, true, loader);
+    TrainingScheduler fits = fit(List.of(experiment), plans, true, loader);
     Results results = score(plans.get(0), fits, loader);
     return new Explained(results, FinalModels.of(results, fits));
   }
@@ -74,7 +74,7 @@ public final class Pipeline {
                         recording, kinds.getOrDefault(kind.apply(recording), List.of()), loader))
             .toList();
     // Only now, with every input checked, are features extracted.
-    Map<List<Object>, List<Features>> features =
+    Map<List<Object>, List<FeatureMatrix>> features =
         recordings.stream()
             .collect(
                 Collectors.groupingBy(
@@ -91,7 +91,7 @@ public final class Pipeline {
                         loader.replay(
                             features.getOrDefault(kind.apply(plan.recording()), List.of()),
                             plan.folds().timeline()),
-                    loader.resources().journal()))
+                    loader.resources().log()))
         .toList();
   }
 
@@ -104,27 +104,27 @@ public final class Pipeline {
         .toList();
   }
 
-  private static Fits fit(
+  private static TrainingScheduler fit(
       List<Experiment> experiments, List<Plan> plans, boolean withFinalModels, Loader loader) {
     experiments
         .get(0)
         .workspace()
         .cluster()
         .fit(experiments, jobs(plans, loader).stream().map(FoldJob::key));
-    return Fits.of(plans, withFinalModels, loader);
+    return TrainingScheduler.of(plans, withFinalModels, loader);
   }
 
-  private static Results score(Plan plan, Fits fits, Loader loader) {
+  private static Results score(Plan plan, TrainingScheduler fits, Loader loader) {
     Resources resources = loader.resources();
     List<Scoring.Fitted> fitted = new ArrayList<>();
-    for (Problem problem : plan.problems()) {
-      List<Entry> entries = plan.entries(problem, loader);
+    for (SplitTarget problem : plan.problems()) {
+      List<Combination> entries = plan.entries(problem, loader);
       fitted.add(new Scoring.Fitted(problem, entries, entries.stream().map(fits::folds).toList()));
     }
     Scoring scoring =
         new Scoring(plan, new Bootstrap(plan.folds().timeline(), plan.folds().seed()));
     List<TargetResult> targets =
-        resources.journal().timed("score", () -> scoring.of(fitted, resources.threads()));
+        resources.log().timed("score", () -> scoring.of(fitted, resources.threads()));
     return new Results(plan.recording(), plan.folds(), targets, resources);
   }
 }

@@ -9,26 +9,26 @@ import org.retigraph.model.graph.EdgeRule;
 import org.retigraph.model.graph.GraphSettings;
 import org.retigraph.pipeline.experiment.Design;
 import org.retigraph.pipeline.experiment.Experiment;
-import org.retigraph.pipeline.stage.balance.Teacher;
-import org.retigraph.pipeline.stage.group.Population;
+import org.retigraph.pipeline.stage.balance.Labeller;
 import org.retigraph.pipeline.stage.group.PopulationSettings;
 import org.retigraph.pipeline.stage.group.Reliability;
+import org.retigraph.pipeline.stage.group.SpikeRaster;
 import org.retigraph.pipeline.stage.group.Target;
 import org.retigraph.pipeline.stage.group.TargetSpec;
 import org.retigraph.pipeline.stage.group.Targets;
-import org.retigraph.pipeline.stage.split.Folds;
+import org.retigraph.pipeline.stage.split.CrossValidation;
 import org.retigraph.pipeline.stage.split.ProtocolSettings;
 import org.retigraph.pipeline.stage.split.Replay;
-import org.retigraph.pipeline.stage.train.Method;
-import org.retigraph.pipeline.util.Journal;
+import org.retigraph.pipeline.stage.train.TrainingChain;
+import org.retigraph.pipeline.util.RunLog;
 
 /** An experiment whose inputs have been read, checked and split, and that is ready to be fitted. */
 public record Plan(
     Recording recording,
-    Folds folds,
-    List<Problem> problems,
-    List<Method> methods,
-    Teacher teacher) {
+    CrossValidation folds,
+    List<SplitTarget> problems,
+    List<TrainingChain> methods,
+    Labeller labeller) {
   /**
    * Groups the spikes and splits the frames. Inputs that cannot be used are refused here, before
    * any slow stage.
@@ -38,32 +38,35 @@ public record Plan(
   static Plan of(Recording recording, List<Recording> compared, Loader loader) {
     Experiment experiment = recording.experiment();
     Design design = experiment.design();
-    Journal journal = loader.resources().journal();
-    Reach reach =
-        compared.stream().map(other -> other.stimulus().reach()).reduce(Reach::max).orElseThrow();
-    Folds folds =
-        new Folds(
+    RunLog log = loader.resources().log();
+    Lookback reach =
+        compared.stream()
+            .map(other -> other.stimulus().reach())
+            .reduce(Lookback::max)
+            .orElseThrow();
+    CrossValidation folds =
+        new CrossValidation(
             design.protocol(),
             experiment.settings().get(ProtocolSettings.class),
             loader.timeline(recording, reach, compared),
             design.seed());
-    folds.caveat().ifPresent(journal::note);
-    return of(recording, folds, journal);
+    folds.caveat().ifPresent(log::note);
+    return of(recording, folds, log);
   }
 
   /** This plan, or one that is split anew because a clip is replayed. */
-  Plan minding(Supplier<Replay> search, Journal journal) {
-    Folds safe = folds.minding(search, journal);
-    return safe.equals(folds) ? this : of(recording, safe, journal);
+  Plan minding(Supplier<Replay> search, RunLog log) {
+    CrossValidation safe = folds.minding(search, log);
+    return safe.equals(folds) ? this : of(recording, safe, log);
   }
 
-  private static Plan of(Recording recording, Folds folds, Journal journal) {
+  private static Plan of(Recording recording, CrossValidation folds, RunLog log) {
     Experiment experiment = recording.experiment();
     Design design = experiment.design();
-    List<Method> methods =
-        design.model().list().stream().map(name -> experiment.method(name, journal)).toList();
-    Population population =
-        new Population(
+    List<TrainingChain> methods =
+        design.model().list().stream().map(name -> experiment.method(name, log)).toList();
+    SpikeRaster population =
+        new SpikeRaster(
             recording.spikes(),
             design.protocol().repeat(folds.settings(), recording.spikes().repeats()));
     PopulationSettings settings = experiment.settings().get(PopulationSettings.class);
@@ -83,14 +86,14 @@ public record Plan(
               Arrays.stream(population.ranked(folds.timeline().frames()))
                   .limit(targets.size())
                   .toArray())
-          .ifPresent(journal::note);
+          .ifPresent(log::note);
     }
     return new Plan(
         recording,
         folds,
-        Problem.of(targets, folds, journal),
+        SplitTarget.of(targets, folds, log),
         methods,
-        new Teacher(population, settings));
+        new Labeller(population, settings));
   }
 
   /**
@@ -108,7 +111,7 @@ public record Plan(
   /**
    * The entries that get a model of all frames: not the pattern's components, nor constant targets.
    */
-  List<Entry> explained(Loader loader) {
+  List<Combination> explained(Loader loader) {
     boolean components = recording.experiment().design().target().kind() == TargetSpec.Kind.COUNT;
     return problems.stream()
         .limit(components ? 1 : problems.size())
@@ -118,13 +121,14 @@ public record Plan(
   }
 
   /** Every target with every feature set and every model. This extracts the features. */
-  public List<Entry> entries(Loader loader) {
+  public List<Combination> entries(Loader loader) {
     return problems.stream().flatMap(problem -> entries(problem, loader).stream()).toList();
   }
 
-  List<Entry> entries(Problem problem, Loader loader) {
+  List<Combination> entries(SplitTarget problem, Loader loader) {
     return loader.features(recording.stimulus()).stream()
-        .flatMap(set -> methods.stream().map(method -> new Entry(problem, set, method, teacher)))
+        .flatMap(
+            set -> methods.stream().map(method -> new Combination(problem, set, method, labeller)))
         .toList();
   }
 }

@@ -4,11 +4,11 @@ import java.util.List;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.stage.score.Interval;
-import org.retigraph.pipeline.stage.split.Folds;
+import org.retigraph.pipeline.stage.split.CrossValidation;
 
 /** The held-out results of one experiment. */
 public record Results(
-    Recording recording, Folds folds, List<TargetResult> targets, Resources resources) {
+    Recording recording, CrossValidation folds, List<TargetResult> targets, Resources resources) {
   /** The experiment with what its files settled filled in. */
   public Experiment experiment() {
     return recording.experiment();

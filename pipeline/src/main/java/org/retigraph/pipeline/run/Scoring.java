@@ -12,13 +12,13 @@ import org.retigraph.model.data.Labels;
 import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.stage.group.Response;
 import org.retigraph.pipeline.stage.group.TargetSpec;
-import org.retigraph.pipeline.stage.score.Agreement;
 import org.retigraph.pipeline.stage.score.Bootstrap;
 import org.retigraph.pipeline.stage.score.Clock;
 import org.retigraph.pipeline.stage.score.Estimate;
 import org.retigraph.pipeline.stage.score.HeldOut;
 import org.retigraph.pipeline.stage.score.Judgement;
 import org.retigraph.pipeline.stage.score.PatternSums;
+import org.retigraph.pipeline.stage.score.RegressionScore;
 import org.retigraph.pipeline.stage.score.Score;
 import org.retigraph.pipeline.stage.train.FoldResult;
 import org.retigraph.pipeline.util.Parallel;
@@ -26,7 +26,7 @@ import org.retigraph.pipeline.util.Parallel;
 /** Scores models and controls on the same frames and the same resamples. */
 record Scoring(Plan plan, Bootstrap bootstrap) {
   /** One target's entries, each with its folds' results. */
-  record Fitted(Problem problem, List<Entry> entries, List<List<FoldResult>> results) {}
+  record Fitted(SplitTarget problem, List<Combination> entries, List<List<FoldResult>> results) {}
 
   List<TargetResult> of(List<Fitted> targets, int threads) {
     if (plan.recording().experiment().design().target().kind() == TargetSpec.Kind.COUNT) {
@@ -40,7 +40,7 @@ record Scoring(Plan plan, Bootstrap bootstrap) {
         IntStream.range(0, each.get(0).models().size())
             .mapToObj(
                 m ->
-                    Judgement.together(
+                    Judgement.benjaminiHochberg(
                         each.stream().map(target -> target.models().get(m).judgement()).toList()))
             .toList();
     return IntStream.range(0, each.size())
@@ -58,7 +58,7 @@ record Scoring(Plan plan, Bootstrap bootstrap) {
   }
 
   private TargetResult single(Fitted target) {
-    Problem problem = target.problem();
+    SplitTarget problem = target.problem();
     Map<String, Score> controls = new LinkedHashMap<>();
     rivals().forEach(name -> controls.put(name, Score.of(control(name, problem), bootstrap)));
     if (problem.whole().hasCeiling()) {
@@ -76,9 +76,9 @@ record Scoring(Plan plan, Bootstrap bootstrap) {
 
   /** The whole response pattern, put together from its predicted components. */
   private TargetResult pattern(List<Fitted> components) {
-    Problem first = components.get(0).problem();
-    PatternSums pattern = new PatternSums(plan.teacher().population(), first.folds(), bootstrap);
-    Function<String, Agreement.Sums> ofControl =
+    SplitTarget first = components.get(0).problem();
+    PatternSums pattern = new PatternSums(plan.labeller().population(), first.folds(), bootstrap);
+    Function<String, RegressionScore.Sums> ofControl =
         name ->
             pattern.of(
                 components.stream().map(component -> control(name, component.problem())).toList());
@@ -101,12 +101,14 @@ record Scoring(Plan plan, Bootstrap bootstrap) {
                                 .toList())
                         .agreement())
             .toList();
-    Problem named = new Problem("pattern", first.folds(), first.responses(), first.whole());
+    SplitTarget named = new SplitTarget("pattern", first.folds(), first.responses(), first.whole());
     Fitted whole =
         new Fitted(
             named,
             components.get(0).entries().stream()
-                .map(entry -> new Entry(named, entry.features(), entry.method(), entry.teacher()))
+                .map(
+                    entry ->
+                        new Combination(named, entry.features(), entry.method(), entry.labeller()))
                 .toList(),
             Arrays.stream(models)
                 .mapToObj(
@@ -125,7 +127,7 @@ record Scoring(Plan plan, Bootstrap bootstrap) {
   }
 
   /** For a graded signal, the majority is the training frames' mean. */
-  private List<HeldOut> control(String name, Problem problem) {
+  private List<HeldOut> control(String name, SplitTarget problem) {
     return problem.heldOut(
         problem.folds().stream()
             .map(

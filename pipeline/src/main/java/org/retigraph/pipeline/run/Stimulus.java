@@ -24,7 +24,7 @@ import org.retigraph.pipeline.stage.extract.FeatureSettings;
 import org.retigraph.pipeline.stage.extract.FeatureSource;
 import org.retigraph.pipeline.stage.extract.Recipe;
 import org.retigraph.pipeline.util.Digest;
-import org.retigraph.pipeline.util.Journal;
+import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
 
 /**
@@ -46,7 +46,7 @@ public record Stimulus(
    */
   public static Stimulus open(Experiment experiment, OptionalInt frames, Resources resources) {
     Inputs inputs = experiment.inputs();
-    Journal journal = resources.journal();
+    RunLog log = resources.log();
     experiment.requireDownloads();
     if (inputs.features().isPresent()) {
       FeatureFile file =
@@ -55,7 +55,7 @@ public record Stimulus(
               inputs.featureAxes(),
               frames,
               experiment.settings().get(FeatureSettings.class),
-              journal);
+              log);
       Optional<FrameRate> rate =
           inputs
               .rate()
@@ -66,14 +66,11 @@ public record Stimulus(
     Function<Source, OpenMovie> opener =
         source ->
             OpenMovie.of(
-                source,
-                inputs.movieAxes(),
-                experiment.settings().get(MovieSettings.class),
-                journal);
+                source, inputs.movieAxes(), experiment.settings().get(MovieSettings.class), log);
     Optional<Stills> stills =
         inputs
             .images()
-            .map(images -> Stills.open(images, inputs.labels(), inputs.classes(), opener, journal));
+            .map(images -> Stills.open(images, inputs.labels(), inputs.classes(), opener, log));
     OpenMovie opened =
         stills
             .map(Stills::opened)
@@ -95,7 +92,7 @@ public record Stimulus(
               new Digest()
                   .add(
                       opened.fingerprint(),
-                      settled.extractorFingerprint(name, journal),
+                      settled.extractorFingerprint(name, log),
                       Boolean.toString(stills.isPresent()))
                   .hex();
           return Extracted.of(
@@ -151,7 +148,7 @@ public record Stimulus(
   }
 
   /** How far back the longest window and the transforms look together. */
-  public Reach reach() {
+  public Lookback reach() {
     int back = experiment.transforms().reach();
     return sets.stream()
         .flatMap(List::stream)
@@ -161,16 +158,16 @@ public record Stimulus(
               boolean wraps = experiment.inputs().loop() && info.firstFrame() == 0;
               // Rows whose windows wrapped round are as unwanted as missing ones, unless --loop
               // says otherwise.
-              return new Reach(
+              return new Lookback(
                   wraps ? 0 : Math.max(info.firstFrame(), info.window() - 1) + back,
                   info.window() + back);
             })
-        .reduce(Reach::max)
+        .reduce(Lookback::max)
         .orElseThrow();
   }
 
   /** How one feature set is made from a movie. */
-  public Recipe recipe(List<FeatureSource> set, Journal journal) {
+  public Recipe recipe(List<FeatureSource> set, RunLog log) {
     if (set.get(0) instanceof FeatureFile file) {
       return file.description().map(FeatureDescription::recipe).orElse(Recipe.UNKNOWN);
     }
@@ -182,7 +179,7 @@ public record Stimulus(
         .forEach(
             group -> {
               settings.putAll(group.texts());
-              group.files().forEach((key, file) -> checksums.put(key, journal.checksum(file)));
+              group.files().forEach((key, file) -> checksums.put(key, log.checksum(file)));
             });
     return new Recipe(settings, checksums, stills.isPresent());
   }

@@ -12,7 +12,8 @@ import org.retigraph.pipeline.stage.score.Score;
  * @param controls by name: {@code clock} unless there is no time, {@code majority}, and {@code
  *     ceiling} if there are repeats
  */
-public record TargetResult(Problem problem, List<Evaluation> models, Map<String, Score> controls) {
+public record TargetResult(
+    SplitTarget problem, List<Evaluation> models, Map<String, Score> controls) {
   public static final String CLOCK = "clock";
   public static final String MAJORITY = "majority";
   public static final String CEILING = "ceiling";

@@ -10,9 +10,9 @@ import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.Workspace;
 import org.retigraph.pipeline.stage.explain.Explanation;
 import org.retigraph.pipeline.stage.extract.FeatureInfo;
-import org.retigraph.pipeline.stage.train.Method;
 import org.retigraph.pipeline.stage.train.Predictor;
-import org.retigraph.pipeline.util.Journal;
+import org.retigraph.pipeline.stage.train.TrainingChain;
+import org.retigraph.pipeline.util.RunLog;
 
 /**
  * A model trained on all frames, with all that is needed to apply it and to explain it.
@@ -35,7 +35,7 @@ public record SavedModel(ModelCard card, List<State> states, Explanation explana
   }
 
   public Predictor predictor(Workspace workspace) {
-    Method method = experiment(workspace).method(card.model(), new Journal());
+    TrainingChain method = experiment(workspace).method(card.model(), new RunLog());
     try {
       State.require(
           states.size() == method.transforms().steps().size() + 1,

@@ -21,7 +21,7 @@ import org.retigraph.pipeline.experiment.Workspace;
 import org.retigraph.pipeline.input.array.ArrayFiles;
 import org.retigraph.pipeline.input.text.TextTable;
 import org.retigraph.pipeline.run.Loader;
-import org.retigraph.pipeline.run.Reach;
+import org.retigraph.pipeline.run.Lookback;
 import org.retigraph.pipeline.run.Stimulus;
 import org.retigraph.pipeline.saved.SavedModel;
 import org.retigraph.pipeline.stage.extract.Recipe;
@@ -97,7 +97,7 @@ public record Prediction(int[] frames, double[] scores) {
                     .ifPresent(
                         rate ->
                             resources
-                                .journal()
+                                .log()
                                 .note(
                                     input
                                         + " runs at "
@@ -107,7 +107,7 @@ public record Prediction(int[] frames, double[] scores) {
                                         + " Hz and counts its lags in frames. Resample the movie,"
                                         + " or give the --rate at which it is shown.")));
     Nodes nodes = Nodes.of(new Loader(resources).features(stimulus).get(0).timeline());
-    Reach reach = stimulus.reach();
+    Lookback reach = stimulus.reach();
     int[] frames =
         Timeline.ofMovie(
                 stimulus.frames(),
@@ -153,7 +153,7 @@ public record Prediction(int[] frames, double[] scores) {
     Stimulus stimulus =
         Stimulus.open(experiment.with(keys, Path.of("")), OptionalInt.empty(), resources);
     (ready ? recipe : recipe.forAnyRange())
-        .differenceFrom(stimulus.recipe(stimulus.sets().get(0), resources.journal()))
+        .differenceFrom(stimulus.recipe(stimulus.sets().get(0), resources.log()))
         .ifPresent(
             key -> {
               throw new InputException(

@@ -13,8 +13,8 @@ import org.retigraph.pipeline.input.spikes.SpikeCounts;
 import org.retigraph.pipeline.input.spikes.SpikeFiles;
 import org.retigraph.pipeline.report.html.Reports;
 import org.retigraph.pipeline.report.tables.ImportanceTable;
-import org.retigraph.pipeline.report.tables.Labelled;
 import org.retigraph.pipeline.report.tables.Provenance;
+import org.retigraph.pipeline.report.tables.SweepResult;
 import org.retigraph.pipeline.report.tables.Tables;
 import org.retigraph.pipeline.run.Decoding;
 import org.retigraph.pipeline.run.Pipeline;
@@ -23,7 +23,7 @@ import org.retigraph.pipeline.saved.ModelCard;
 import org.retigraph.pipeline.saved.ModelFile;
 import org.retigraph.pipeline.saved.SavedModel;
 import org.retigraph.pipeline.stage.group.Reliability;
-import org.retigraph.pipeline.util.Journal;
+import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.OutputFolder;
 import org.retigraph.pipeline.util.io.UniqueNames;
 import org.retigraph.pipeline.util.settings.Group;
@@ -40,7 +40,7 @@ public final class Run {
     List<SavedModel> models = explained.models();
     output.write(
         partial -> {
-          Tables.write(List.of(Labelled.alone(results)), partial);
+          Tables.write(List.of(SweepResult.alone(results)), partial);
           ImportanceTable.write(models, partial.resolve("importance.csv"));
           UniqueNames names = new UniqueNames();
           for (SavedModel model : models) {
@@ -61,13 +61,13 @@ public final class Run {
   }
 
   /** Reports what a saved model attends to. */
-  public static void explain(Path modelFile, Path folder, Journal journal) {
+  public static void explain(Path modelFile, Path folder, RunLog log) {
     OutputFolder output = new OutputFolder(folder, "explanation", List.of(modelFile));
     SavedModel model = ModelFile.read(modelFile);
     output.write(
         partial -> {
           ImportanceTable.write(List.of(model), partial.resolve("importance.csv"));
-          Reports.explanation(model, partial, journal);
+          Reports.explanation(model, partial, log);
         });
   }
 
@@ -98,14 +98,14 @@ public final class Run {
     OutputFolder output = new OutputFolder(folder, "cells", experiment.paths());
     SpikeCounts spikes =
         SpikeFiles.count(
-            experiment.openSpikes(resources.journal()), frames, experiment.inputs().rate());
+            experiment.openSpikes(resources.log()), frames, experiment.inputs().rate());
     CellSurvey survey = CellSurvey.of(spikes, groups, experiment.design().seed());
     int[] leading =
         survey.ranked().stream()
             .limit(Math.min(10, spikes.cells().size() / 2))
             .mapToInt(cell -> spikes.cells().indexOf(cell.id()))
             .toArray();
-    Reliability.caveat(spikes, leading).ifPresent(resources.journal()::note);
+    Reliability.caveat(spikes, leading).ifPresent(resources.log()::note);
     output.write(
         partial -> {
           Tables.write(survey, partial);
@@ -113,7 +113,7 @@ public final class Run {
               survey,
               Provenance.of(experiment.design().seed(), resources),
               partial,
-              resources.journal());
+              resources.log());
         });
     return survey;
   }

@@ -9,9 +9,9 @@ import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.ExperimentFile;
 import org.retigraph.pipeline.report.html.Reports;
-import org.retigraph.pipeline.report.tables.Labelled;
 import org.retigraph.pipeline.report.tables.MetricFiles;
 import org.retigraph.pipeline.report.tables.Provenance;
+import org.retigraph.pipeline.report.tables.SweepResult;
 import org.retigraph.pipeline.report.tables.Tables;
 import org.retigraph.pipeline.run.Pipeline;
 import org.retigraph.pipeline.run.Results;
@@ -69,11 +69,11 @@ public record Sweep(Experiment base, List<Variation> variations) {
   }
 
   /** Runs every combination. It writes nothing but the cache. */
-  public List<Labelled> run() {
+  public List<SweepResult> run() {
     List<Point> points = points();
     List<Results> results = Pipeline.run(points.stream().map(Point::experiment).toList());
     return IntStream.range(0, points.size())
-        .mapToObj(k -> new Labelled(results.get(k), points.get(k).varied()))
+        .mapToObj(k -> new SweepResult(results.get(k), points.get(k).varied()))
         .toList();
   }
 
@@ -82,7 +82,7 @@ public record Sweep(Experiment base, List<Variation> variations) {
    *
    * @param metrics whether to write each draw's B as well
    */
-  public List<Labelled> into(Path folder, boolean metrics) {
+  public List<SweepResult> into(Path folder, boolean metrics) {
     List<Point> points = points();
     OutputFolder output =
         new OutputFolder(
@@ -92,7 +92,7 @@ public record Sweep(Experiment base, List<Variation> variations) {
                 .flatMap(point -> point.experiment().paths().stream())
                 .distinct()
                 .toList());
-    List<Labelled> all = run();
+    List<SweepResult> all = run();
     output.write(
         partial -> {
           Tables.write(all, partial);

@@ -14,7 +14,7 @@ import org.retigraph.model.data.Edges;
 import org.retigraph.model.data.Nodes;
 import org.retigraph.model.data.Vectors;
 import org.retigraph.pipeline.input.text.TextTable;
-import org.retigraph.pipeline.util.Journal;
+import org.retigraph.pipeline.util.RunLog;
 
 /**
  * A plain table: an optional {@code label} column, an optional {@code time} column, and features.
@@ -47,12 +47,12 @@ public record FeatureTable(Path file, TextTable table) {
   }
 
   /** A model would learn when rows occurred, which says nothing about new ones. */
-  void noteTimeAmongFeatures(Journal journal) {
+  void noteTimeAmongFeatures(RunLog log) {
     featureNames().stream()
         .filter(name -> name.matches("(?i)frames?|index|t|row"))
         .forEach(
             name ->
-                journal.note(
+                log.note(
                     "The column '"
                         + name
                         + "' was used as a feature. If it says when a row occurred, call it"

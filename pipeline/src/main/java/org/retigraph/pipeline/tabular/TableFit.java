@@ -18,7 +18,7 @@ import org.retigraph.pipeline.saved.Learned;
 import org.retigraph.pipeline.saved.ModelCard;
 import org.retigraph.pipeline.saved.SavedModel;
 import org.retigraph.pipeline.stage.balance.Balance;
-import org.retigraph.pipeline.stage.balance.Lesson;
+import org.retigraph.pipeline.stage.balance.TrainingLabels;
 import org.retigraph.pipeline.stage.explain.Explanation;
 import org.retigraph.pipeline.stage.explain.Insights;
 import org.retigraph.pipeline.stage.extract.FeatureInfo;
@@ -26,10 +26,10 @@ import org.retigraph.pipeline.stage.extract.Recipe;
 import org.retigraph.pipeline.stage.split.ProtocolSettings;
 import org.retigraph.pipeline.stage.split.Timeline;
 import org.retigraph.pipeline.stage.train.Dataset;
-import org.retigraph.pipeline.stage.train.Method;
-import org.retigraph.pipeline.stage.train.Shortfalls;
 import org.retigraph.pipeline.stage.train.Trained;
-import org.retigraph.pipeline.util.Journal;
+import org.retigraph.pipeline.stage.train.TrainingChain;
+import org.retigraph.pipeline.stage.train.TrainingWarnings;
+import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
 
 /**
@@ -41,16 +41,15 @@ public record TableFit(SavedModel model, double seconds) {
   /**
    * Trains an experiment's one model, with its transforms and settings, on all of a table's rows.
    */
-  public static TableFit of(
-      Path file, Optional<Path> edgeFile, Experiment experiment, Journal journal) {
+  public static TableFit of(Path file, Optional<Path> edgeFile, Experiment experiment, RunLog log) {
     if (experiment.design().model().list().size() > 1) {
       throw new InputException("A model file holds one model. Give --model one name.");
     }
-    Method method = experiment.method(experiment.design().model().list().get(0), journal);
+    TrainingChain method = experiment.method(experiment.design().model().list().get(0), log);
     FeatureTable table = FeatureTable.read(file);
     LabelColumn labels = table.labels();
     List<String> names = table.featureNames();
-    table.noteTimeAmongFeatures(journal);
+    table.noteTimeAmongFeatures(log);
     Nodes nodes = table.nodes(names);
     int[] rows = table.usableRows(nodes, method.transforms().reach());
     Dataset data =
@@ -58,7 +57,7 @@ public record TableFit(SavedModel model, double seconds) {
             nodes,
             Units.allDifferent(names.size()),
             rows,
-            Lesson.of(new Labels(labels.shares()).select(rows)),
+            TrainingLabels.of(new Labels(labels.shares()).select(rows)),
             edgeFile.map(table::edges));
 
     ProtocolSettings protocol = experiment.settings().get(ProtocolSettings.class);
@@ -75,10 +74,10 @@ public record TableFit(SavedModel model, double seconds) {
     Balance balance = protocol.balance().orElse(Balance.WEIGHT);
     method.trainer().loadLibraries();
     Trained trained = method.train(data, balance, inner, protocol.goal(balance), seed);
-    Shortfalls.stoppedShort(
-        method.name(), trained.tuned().fit().report().stream().toList(), journal);
+    TrainingWarnings.stoppedShort(
+        method.name(), trained.tuned().fit().report().stream().toList(), log);
 
-    Shortfalls.guessed(trained.tuned().guessed(), journal);
+    TrainingWarnings.guessed(trained.tuned().guessed(), log);
 
     Learned learned = Learned.of(trained, new Insights(trained, data, gap).find());
     FeatureInfo info =

@@ -24,11 +24,11 @@ import org.retigraph.pipeline.run.Pipeline;
 import org.retigraph.pipeline.run.Results;
 import org.retigraph.pipeline.run.TargetResult;
 import org.retigraph.pipeline.stage.balance.Denoising;
-import org.retigraph.pipeline.stage.balance.Lesson;
-import org.retigraph.pipeline.stage.balance.Teacher;
-import org.retigraph.pipeline.stage.group.Population;
+import org.retigraph.pipeline.stage.balance.Labeller;
+import org.retigraph.pipeline.stage.balance.TrainingLabels;
 import org.retigraph.pipeline.stage.group.PopulationSettings;
 import org.retigraph.pipeline.stage.group.Response;
+import org.retigraph.pipeline.stage.group.SpikeRaster;
 import org.retigraph.pipeline.stage.score.Verdict;
 import org.retigraph.pipeline.study.Run;
 
@@ -79,7 +79,7 @@ class PopulationTest {
   void indexAndInformationMatchWorkedExamples() {
     assertThat(CellSurvey.adjustedRandIndex(new int[] {0, 0, 1, 2}, new int[] {5, 5, 1, 1}))
         .isCloseTo(4.0 / 7, within(1e-12));
-    assertThat(Population.information(new double[] {0, 0, 0, 0.8})).isCloseTo(2, within(1e-12));
+    assertThat(SpikeRaster.information(new double[] {0, 0, 0, 0.8})).isCloseTo(2, within(1e-12));
   }
 
   @Test
@@ -155,13 +155,13 @@ class PopulationTest {
 
   @Test
   void relatedCellsAreThoseOfTheSameGroup() {
-    Population population =
-        new Population(
+    SpikeRaster population =
+        new SpikeRaster(
             Recordings.driven(drives(Recordings.smoothNoise(900, 2, 3, 0), 2, 12, 0.5), 12, 4, 0),
             Optional.empty());
     int[] frames = Rows.all(900);
-    Lesson lesson =
-        new Teacher(population, new PopulationSettings(10, false, 0))
+    TrainingLabels lesson =
+        new Labeller(population, new PopulationSettings(10, false, 0))
             .teach(population.anyOf(0), frames);
     assertThat(lesson.related().stream().map(task -> task.labels().shares()))
         .containsExactly(
@@ -176,9 +176,9 @@ class PopulationTest {
   void denoisingMovesFewRepeatsTowardsTheTruth(int repeats) {
     DMatrixRMaj drive = Recordings.smoothNoise(1500, 1, 60, 0);
     double[] truth =
-        new Population(Recordings.driven(drive, 1, 200, 1), Optional.empty()).anyOf(0).shares();
+        new SpikeRaster(Recordings.driven(drive, 1, 200, 1), Optional.empty()).anyOf(0).shares();
     Response.Firing few =
-        new Population(Recordings.driven(drive, 1, repeats, 2), Optional.empty()).anyOf(0);
+        new SpikeRaster(Recordings.driven(drive, 1, repeats, 2), Optional.empty()).anyOf(0);
     ToDoubleFunction<double[]> error =
         shares ->
             IntStream.range(0, 1500).mapToDouble(t -> Math.pow(shares[t] - truth[t], 2)).sum();

@@ -34,12 +34,12 @@ import org.retigraph.pipeline.input.spikes.SpikeSettings;
 import org.retigraph.pipeline.run.Loader;
 import org.retigraph.pipeline.run.Pipeline;
 import org.retigraph.pipeline.stage.balance.Denoising;
-import org.retigraph.pipeline.stage.group.Population;
 import org.retigraph.pipeline.stage.group.Response;
+import org.retigraph.pipeline.stage.group.SpikeRaster;
 import org.retigraph.pipeline.stage.score.HeldOut;
 import org.retigraph.pipeline.stage.train.FoldJob;
 import org.retigraph.pipeline.stage.train.FoldResult;
-import org.retigraph.pipeline.util.Journal;
+import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
 import org.retigraph.pipeline.util.settings.Names;
 import org.retigraph.testing.ReferenceData;
@@ -171,7 +171,7 @@ class ReferenceTest {
             Source.of(ReferenceData.file("data/salamander/spikes113.mat")),
             Optional.of(Names.parse("cell,repeat,time")),
             SpikeSettings.DEFAULT,
-            new Journal())
+            new RunLog())
         .perFrame(1141, Optional.empty());
   }
 
@@ -183,13 +183,13 @@ class ReferenceTest {
     assertThat(survey.ranked().stream().map(CellSurvey.Cell::id))
         .startsWith("53", "34", "9", "59", "73", "8", "60", "55", "90", "103");
     assertThat(survey.agreement()).isGreaterThanOrEqualTo(0.8);
-    assertThat(new Population(spikes, Optional.empty()).anyOf(Rows.all(113)).labels(frames).mean())
+    assertThat(new SpikeRaster(spikes, Optional.empty()).anyOf(Rows.all(113)).labels(frames).mean())
         .isCloseTo(0.6847, within(5e-5));
 
-    Population three =
-        new Population(SpikeCounts.numbered(Arrays.copyOf(spikes.counts(), 3)), Optional.empty());
-    Population others =
-        new Population(
+    SpikeRaster three =
+        new SpikeRaster(SpikeCounts.numbered(Arrays.copyOf(spikes.counts(), 3)), Optional.empty());
+    SpikeRaster others =
+        new SpikeRaster(
             SpikeCounts.numbered(Arrays.copyOfRange(spikes.counts(), 3, 297)), Optional.empty());
     ToDoubleFunction<Function<Response.Firing, double[]>> error =
         estimate ->

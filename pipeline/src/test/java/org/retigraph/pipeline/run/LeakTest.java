@@ -199,7 +199,7 @@ class LeakTest {
                 .with("model", "knn");
     assertThat(meanOverSeeds(unrelated)).isCloseTo(0.5, within(0.04));
     Results results = Pipeline.run(unrelated.apply(0));
-    assertThat(results.resources().journal().notes())
+    assertThat(results.resources().log().notes())
         .anyMatch(note -> note.contains("every 300 frames, so each block"));
     for (Fold fold : results.targets().get(0).problem().folds()) {
       Set<Integer> trained =
@@ -217,7 +217,7 @@ class LeakTest {
             Recordings.experiment(
                     Recordings.features(folder, grating, Recordings.driven(grating, 1, 1, 0)))
                 .with("model", "ridge"));
-    assertThat(results.resources().journal().notes())
+    assertThat(results.resources().log().notes())
         .anyMatch(note -> note.contains("every 30 frames, too few"));
   }
 

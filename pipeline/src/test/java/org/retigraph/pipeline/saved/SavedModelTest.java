@@ -29,7 +29,7 @@ import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.ExperimentFile;
 import org.retigraph.pipeline.tabular.FeatureTable;
 import org.retigraph.pipeline.tabular.TableFit;
-import org.retigraph.pipeline.util.Journal;
+import org.retigraph.pipeline.util.RunLog;
 
 class SavedModelTest {
   private static final Path SAMPLES = Path.of("src/test/resources/formats");
@@ -59,7 +59,7 @@ class SavedModelTest {
     Path table = SAMPLES.resolve("table.csv");
     Experiment experiment =
         Experiment.defaults().with("model", name).with("transform", "log,standardise,pca:3");
-    SavedModel fitted = TableFit.of(table, Optional.empty(), experiment, new Journal()).model();
+    SavedModel fitted = TableFit.of(table, Optional.empty(), experiment, new RunLog()).model();
     ModelFile.write(fitted, model());
     predict(model(), table).succeeded();
     FeatureTable rows = FeatureTable.read(table);

@@ -15,7 +15,7 @@ import org.retigraph.pipeline.input.movie.OpenMovie;
 import org.retigraph.pipeline.input.spikes.SpikeFiles;
 import org.retigraph.pipeline.input.spikes.SpikeSettings;
 import org.retigraph.pipeline.input.text.TextTable;
-import org.retigraph.pipeline.util.Journal;
+import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
 
 /** Says what a file holds, and how it would be read. */
@@ -23,12 +23,12 @@ public final class Inspection {
   private Inspection() {}
 
   /** The lines of the account. */
-  public static List<String> of(Source source, SpikeSettings settings, Journal journal) {
+  public static List<String> of(Source source, SpikeSettings settings, RunLog log) {
     Optional<Format> format = Format.of(source.file());
     if (format.isEmpty()) {
       return video(source);
     }
-    Optional<String> spikes = SpikeFiles.describe(source, settings, journal);
+    Optional<String> spikes = SpikeFiles.describe(source, settings, log);
     boolean sorted = spikes.isPresent() && !Set.of(Format.HDF5, Format.TEXT).contains(format.get());
     List<String> lines = new ArrayList<>();
     lines.add(source.file() + ": " + (sorted ? "Kilosort or Phy output" : format.get().title()));

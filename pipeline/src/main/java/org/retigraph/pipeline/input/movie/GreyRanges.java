@@ -6,7 +6,7 @@ import java.util.Iterator;
 import java.util.Optional;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.input.array.OrientedArray;
-import org.retigraph.pipeline.util.Journal;
+import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
 
 /**
@@ -19,11 +19,7 @@ final class GreyRanges {
   private GreyRanges() {}
 
   static GreyRange of(
-      Source source,
-      OrientedArray array,
-      boolean bytes,
-      Optional<GreyRange> given,
-      Journal journal) {
+      Source source, OrientedArray array, boolean bytes, Optional<GreyRange> given, RunLog log) {
     DoubleSummaryStatistics values = new DoubleSummaryStatistics();
     long clipped = 0;
     for (Iterator<double[]> rows = array.rows(); rows.hasNext(); ) {
@@ -59,8 +55,7 @@ final class GreyRanges {
               + ". Set movie.range to its values of black and white.");
     }
     if (clipped > 0) {
-      journal.note(
-          "The movie" + extremes + "; values outside movie.range=" + range + " were clipped.");
+      log.note("The movie" + extremes + "; values outside movie.range=" + range + " were clipped.");
     }
     return range;
   }

@@ -13,7 +13,7 @@ import org.retigraph.pipeline.input.array.NumberedFiles;
 import org.retigraph.pipeline.input.array.NumericArray;
 import org.retigraph.pipeline.input.array.OrientedArray;
 import org.retigraph.pipeline.util.Digest;
-import org.retigraph.pipeline.util.Journal;
+import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
 import org.retigraph.pipeline.util.settings.Names;
 import org.retigraph.pipeline.util.settings.Values;
@@ -34,20 +34,20 @@ public record OpenMovie(Movie movie, MovieSettings settings, String fingerprint)
    * Opens a video or an array. An array that is not 8-bit is read through once for its extremes.
    */
   public static OpenMovie of(
-      Source source, Optional<Names> axes, MovieSettings settings, Journal journal) {
+      Source source, Optional<Names> axes, MovieSettings settings, RunLog log) {
     Movie movie =
         ArrayFiles.recognises(source)
-            ? array(source, axes, settings, journal)
+            ? array(source, axes, settings, log)
             : video(source, settings);
     GreyRange range = movie instanceof ArrayMovie array ? array.range() : GreyRange.EIGHT_BIT;
     if (settings.range().filter(given -> !given.equals(range)).isPresent()) {
-      journal.note("movie.range was not used: 8-bit arrays and video have their own grey levels.");
+      log.note("movie.range was not used: 8-bit arrays and video have their own grey levels.");
     }
     String fingerprint =
         new Digest()
             .add(VERSION)
             .add(
-                journal.checksum(source.file()),
+                log.checksum(source.file()),
                 source.variable().orElse(""),
                 Values.format(axes),
                 range.toString(),
@@ -73,11 +73,11 @@ public record OpenMovie(Movie movie, MovieSettings settings, String fingerprint)
   }
 
   private static Movie array(
-      Source source, Optional<Names> axes, MovieSettings settings, Journal journal) {
+      Source source, Optional<Names> axes, MovieSettings settings, RunLog log) {
     NumericArray stored = ArrayFiles.open(source);
     if (Files.isDirectory(source.file())
         && !NumberedFiles.consecutive(ImageFiles.in(source.file()))) {
-      journal.note(
+      log.note(
           "The images in "
               + source
               + " are not numbered consecutively. All were read, in the order of their names: check"
@@ -101,7 +101,7 @@ public record OpenMovie(Movie movie, MovieSettings settings, String fingerprint)
               + ".");
     }
     return new ArrayMovie(
-        array, GreyRanges.of(source, array, stored.unsignedBytes(), settings.range(), journal));
+        array, GreyRanges.of(source, array, stored.unsignedBytes(), settings.range(), log));
   }
 
   /** The axes that an array of this shape has by custom, in a format that has customs. */

@@ -17,7 +17,7 @@ import org.retigraph.extractors.Layout;
 import org.retigraph.extractors.Movie;
 import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.util.Digest;
-import org.retigraph.pipeline.util.Journal;
+import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.Spelling;
 import org.retigraph.pipeline.util.io.Source;
 import org.retigraph.pipeline.util.settings.Names;
@@ -38,7 +38,7 @@ public record Stills(OpenMovie opened, int[] ids, Optional<boolean[]> second) {
       Optional<Source> labels,
       Optional<Names> classes,
       Function<Source, OpenMovie> opener,
-      Journal journal) {
+      RunLog log) {
     if (classes.isEmpty()) {
       if (labels.isPresent()) {
         throw new InputException(
@@ -53,7 +53,7 @@ public record Stills(OpenMovie opened, int[] ids, Optional<boolean[]> second) {
     }
     OpenMovie all = opener.apply(images);
     List<String> given = ImageLabels.read(labels.get(), images);
-    journal.checksum(labels.get().file());
+    log.checksum(labels.get().file());
     if (given.size() != all.movie().frameCount()) {
       throw new InputException(
           images

@@ -7,8 +7,8 @@ import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.InputException;
-import org.retigraph.pipeline.util.Journal;
 import org.retigraph.pipeline.util.Memory;
+import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
 
 /**
@@ -30,8 +30,7 @@ final class FrameWindows {
   private final double[] starts;
   private final double[] ends;
 
-  FrameWindows(
-      Source spikes, Timing timing, int frames, Optional<FrameRate> rate, Journal journal) {
+  FrameWindows(Source spikes, Timing timing, int frames, Optional<FrameRate> rate, RunLog log) {
     SpikeSettings settings = timing.settings();
     origins =
         Arrays.stream(timing.triggers().length == 0 ? new double[1] : timing.triggers())
@@ -46,7 +45,7 @@ final class FrameWindows {
     } else {
       Source source = settings.frameTimes().get();
       starts = recordedStarts(source, timing, frames);
-      ends = recordedEnds(source, timing.frameTimes(), starts.length, rate, journal);
+      ends = recordedEnds(source, timing.frameTimes(), starts.length, rate, log);
     }
     settings.triggers().ifPresent(this::requireApart);
   }
@@ -86,7 +85,7 @@ final class FrameWindows {
   }
 
   private static double[] recordedEnds(
-      Source source, double[] times, int count, Optional<FrameRate> rate, Journal journal) {
+      Source source, double[] times, int count, Optional<FrameRate> rate, RunLog log) {
     double[] intervals =
         IntStream.range(1, times.length)
             .mapToDouble(i -> times[i] - times[i - 1])
@@ -107,7 +106,7 @@ final class FrameWindows {
     }
     long pauses = Arrays.stream(intervals).filter(interval -> interval > PAUSE * usual).count();
     if (pauses > 0) {
-      journal.note(
+      log.note(
           "Pauses in "
               + source
               + ": "

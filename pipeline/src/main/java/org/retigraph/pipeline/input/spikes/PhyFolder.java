@@ -19,7 +19,7 @@ import java.util.stream.DoubleStream;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.input.array.NumberedFiles;
 import org.retigraph.pipeline.input.text.TextTable;
-import org.retigraph.pipeline.util.Journal;
+import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
 
 /**
@@ -40,11 +40,11 @@ final class PhyFolder {
   private static final int MOST_PARAMS_BYTES = 1 << 20;
 
   private final Path folder;
-  private final Journal journal;
+  private final RunLog log;
 
-  PhyFolder(Path folder, Journal journal) {
+  PhyFolder(Path folder, RunLog log) {
     this.folder = folder;
-    this.journal = journal;
+    this.log = log;
   }
 
   /** The folder that a path stands for. Its list of times alone would pool all its clusters. */
@@ -99,7 +99,7 @@ final class PhyFolder {
               + ". Label some in Phy, or check spikes.good-only.");
     }
     if (trains.size() < all) {
-      journal.note(
+      log.note(
           "Clusters left out as " + reason + ": " + (all - trains.size()) + " of " + all + ".");
     }
     return new SpikeTimes(
@@ -120,7 +120,7 @@ final class PhyFolder {
   }
 
   private Path recorded(Path file) {
-    journal.checksum(file);
+    log.checksum(file);
     return file;
   }
 

@@ -8,8 +8,8 @@ import java.util.OptionalInt;
 import java.util.stream.DoubleStream;
 import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.InputException;
-import org.retigraph.pipeline.util.Journal;
 import org.retigraph.pipeline.util.Memory;
+import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
 
 /**
@@ -22,7 +22,7 @@ record RebinnedSpikes(TimedSpikes spread, int bins, FrameRate binRate) implement
   private static final double GOLDEN = (Math.sqrt(5) - 1) / 2;
 
   static RebinnedSpikes of(
-      Source source, SpikeCounts counts, FrameRate binRate, Timing timing, Journal journal) {
+      Source source, SpikeCounts counts, FrameRate binRate, Timing timing, RunLog log) {
     long total =
         Arrays.stream(counts.counts()).flatMap(Arrays::stream).mapToLong(Silences::sum).sum();
     Memory.require(Double.BYTES * total, "The spikes in " + source);
@@ -44,9 +44,7 @@ record RebinnedSpikes(TimedSpikes spread, int bins, FrameRate binRate) implement
       }
     }
     return new RebinnedSpikes(
-        new TimedSpikes(source, counts.cells(), seconds, timing, journal),
-        counts.frames(),
-        binRate);
+        new TimedSpikes(source, counts.cells(), seconds, timing, log), counts.frames(), binRate);
   }
 
   @Override
@@ -76,7 +74,7 @@ record RebinnedSpikes(TimedSpikes spread, int bins, FrameRate binRate) implement
   @Override
   public SpikeCounts perFrame(int frames, Optional<FrameRate> rate) {
     FrameWindows windows =
-        new FrameWindows(spread.source(), spread.timing(), frames, rate, spread.journal());
+        new FrameWindows(spread.source(), spread.timing(), frames, rate, spread.log());
     // Frames that no bin covers would pass for silence. A last, partial bin is often dropped.
     if (windows.start() < 0 || windows.end() * binRate.hertz() >= bins + 1 - 1e-6) {
       throw new InputException(
@@ -91,7 +89,7 @@ record RebinnedSpikes(TimedSpikes spread, int bins, FrameRate binRate) implement
               windows.end()));
     }
     spread
-        .journal()
+        .log()
         .note(
             "The counts were moved from their bins to frames; a bin that straddles frames shared"
                 + " its spikes by overlap.");

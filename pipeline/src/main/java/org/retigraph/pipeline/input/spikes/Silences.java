@@ -5,7 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.retigraph.pipeline.util.Journal;
+import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
 
 /** Tells silence that was recorded from silence that only fills up an array. */
@@ -18,7 +18,7 @@ final class Silences {
   private Silences() {}
 
   /** Leaves out padded repeats, and notes the cells that are silent in all repeats or the last. */
-  static SpikeCounts review(Source source, SpikeCounts spikes, Journal journal) {
+  static SpikeCounts review(Source source, SpikeCounts spikes, RunLog log) {
     short[][][] counts = spikes.counts();
     long[] totals =
         Arrays.stream(counts)
@@ -28,7 +28,7 @@ final class Silences {
         IntStream.range(0, totals.length).filter(r -> totals[r] == 0).boxed().toList();
     boolean padded = lively(totals);
     if (!empty.isEmpty()) {
-      journal.note(
+      log.note(
           "Repeats of "
               + source
               + " with no spike at all, counted from 0: "
@@ -57,11 +57,11 @@ final class Silences {
       }
     }
     if (!silent.isEmpty()) {
-      journal.note(
+      log.note(
           "Cells that are silent throughout the stimulus, and were kept: " + some(silent) + ".");
     }
     if (!lost.isEmpty()) {
-      journal.note(
+      log.note(
           "Cells that fire well but are silent in the last repeat, which may be padding: "
               + some(lost)
               + ".");

@@ -11,7 +11,7 @@ import org.retigraph.pipeline.input.array.Format;
 import org.retigraph.pipeline.input.array.NumericArray;
 import org.retigraph.pipeline.input.array.Variable;
 import org.retigraph.pipeline.input.text.TextTable;
-import org.retigraph.pipeline.util.Journal;
+import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.AtomicFile;
 import org.retigraph.pipeline.util.io.Sidecar;
 import org.retigraph.pipeline.util.io.Source;
@@ -22,11 +22,11 @@ public final class SpikeFiles {
   private SpikeFiles() {}
 
   public static Spikes open(
-      Source source, Optional<Names> axes, SpikeSettings settings, Journal journal) {
+      Source source, Optional<Names> axes, SpikeSettings settings, RunLog log) {
     Optional<Path> phy = PhyFolder.at(source.file());
     if (phy.isPresent()) {
       return TimedSpikes.of(
-          source, new PhyFolder(phy.get(), journal).read(settings.goodOnly()), settings, journal);
+          source, new PhyFolder(phy.get(), log).read(settings.goodOnly()), settings, log);
     }
     if (Files.isDirectory(source.file())) {
       throw new InputException(
@@ -38,24 +38,21 @@ public final class SpikeFiles {
           source + " is not a Phy folder, so it has no labels. Leave out spikes.good-only.");
     }
     Spikes spikes =
-        namedTimes(source, axes, settings, journal)
-            .<Spikes>map(times -> TimedSpikes.of(source, times, settings, journal))
-            .orElseGet(() -> array(source, axes, settings, journal));
-    journal.checksum(source.file());
+        namedTimes(source, axes, settings, log)
+            .<Spikes>map(times -> TimedSpikes.of(source, times, settings, log))
+            .orElseGet(() -> array(source, axes, settings, log));
+    log.checksum(source.file());
     return spikes;
   }
 
   /**
    * Says what a Phy folder, an NWB file or a table of spike times holds; empty for anything else.
    */
-  public static Optional<String> describe(Source source, SpikeSettings settings, Journal journal) {
+  public static Optional<String> describe(Source source, SpikeSettings settings, RunLog log) {
     return PhyFolder.at(source.file())
-        .map(folder -> new PhyFolder(folder, journal).read(settings.goodOnly()))
+        .map(folder -> new PhyFolder(folder, log).read(settings.goodOnly()))
         .or(() -> NwbUnits.at(source).map(NwbUnits::read))
-        .or(
-            () ->
-                table(source)
-                    .flatMap(table -> new SpikeTable(source, table, settings).read(journal)))
+        .or(() -> table(source).flatMap(table -> new SpikeTable(source, table, settings).read(log)))
         .map(SpikeTimes::summary);
   }
 
@@ -65,12 +62,12 @@ public final class SpikeFiles {
 
   /** Times in a format that says by its own names that they are times. */
   private static Optional<SpikeTimes> namedTimes(
-      Source source, Optional<Names> axes, SpikeSettings settings, Journal journal) {
+      Source source, Optional<Names> axes, SpikeSettings settings, RunLog log) {
     if (!TextTable.recognises(source.file())) {
       return NwbUnits.at(source).map(NwbUnits::read);
     }
     SpikeTable table = new SpikeTable(source, TextTable.read(source.file()), settings);
-    Optional<SpikeTimes> times = table.read(journal);
+    Optional<SpikeTimes> times = table.read(log);
     if (times.isEmpty()
         && axes.isEmpty()
         && table.hasSeveralColumns()
@@ -81,21 +78,20 @@ public final class SpikeFiles {
   }
 
   private static Spikes array(
-      Source source, Optional<Names> axes, SpikeSettings settings, Journal journal) {
+      Source source, Optional<Names> axes, SpikeSettings settings, RunLog log) {
     Variable variable = ArrayFiles.find(source);
     if (variable instanceof Variable.Cells cells) {
-      return TimedSpikes.of(
-          source, TimeLists.ofCells(source, cells, axes, journal), settings, journal);
+      return TimedSpikes.of(source, TimeLists.ofCells(source, cells, axes, log), settings, log);
     }
     NumericArray array = ArrayFiles.numbers(source, variable);
     if (settings.unit().isPresent()) {
-      return TimedSpikes.of(source, TimeLists.ofOneCell(source, array, journal), settings, journal);
+      return TimedSpikes.of(source, TimeLists.ofOneCell(source, array, log), settings, log);
     }
     Optional<CountsFile> description =
         Format.of(source.file())
             .filter(Format.NPY::equals)
             .flatMap(npy -> CountsFile.beside(source.file()));
-    description.ifPresent(ours -> journal.checksum(Sidecar.of(source.file())));
+    description.ifPresent(ours -> log.checksum(Sidecar.of(source.file())));
     SpikeCounts counts =
         BinnedSpikes.read(
             source,
@@ -103,8 +99,8 @@ public final class SpikeFiles {
             axes.or(() -> description.map(CountsFile::axes).map(Names::new)),
             description.map(CountsFile::cells));
     if (settings.rate().isPresent()) {
-      Timing timing = Timing.read(settings, Optional.empty(), settings.sampleRate(), journal);
-      return RebinnedSpikes.of(source, counts, settings.rate().get(), timing, journal);
+      Timing timing = Timing.read(settings, Optional.empty(), settings.sampleRate(), log);
+      return RebinnedSpikes.of(source, counts, settings.rate().get(), timing, log);
     }
     if (settings.offset() != 0
         || settings.frameTimes().isPresent()
@@ -117,7 +113,7 @@ public final class SpikeFiles {
     }
     // What we wrote has no padding, and is read back as it is.
     return new BinnedSpikes(
-        source, description.isPresent() ? counts : Silences.review(source, counts, journal));
+        source, description.isPresent() ? counts : Silences.review(source, counts, log));
   }
 
   /**
@@ -126,9 +122,9 @@ public final class SpikeFiles {
    * @param frames may be empty if frame times or the spikes' own bins settle it
    */
   public static SpikeCounts bin(
-      Spikes spikes, OptionalInt frames, Optional<FrameRate> rate, Path file, Journal journal) {
-    AtomicFile.check(file, journal.checksums().keySet());
-    AtomicFile.check(Sidecar.of(file), journal.checksums().keySet());
+      Spikes spikes, OptionalInt frames, Optional<FrameRate> rate, Path file, RunLog log) {
+    AtomicFile.check(file, log.checksums().keySet());
+    AtomicFile.check(Sidecar.of(file), log.checksums().keySet());
     SpikeCounts counts = count(spikes, frames, rate);
     CountsFile.write(counts, file);
     return counts;

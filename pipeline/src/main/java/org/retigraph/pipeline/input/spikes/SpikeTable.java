@@ -8,7 +8,7 @@ import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.input.text.TextTable;
-import org.retigraph.pipeline.util.Journal;
+import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
 
 /**
@@ -35,11 +35,11 @@ final class SpikeTable {
   }
 
   /** Empty if the columns are not those of a row for each spike. */
-  Optional<SpikeTimes> read(Journal journal) {
-    return TimeColumn.find(table, source).flatMap(time -> read(time, journal));
+  Optional<SpikeTimes> read(RunLog log) {
+    return TimeColumn.find(table, source).flatMap(time -> read(time, log));
   }
 
-  private Optional<SpikeTimes> read(TimeColumn time, Journal journal) {
+  private Optional<SpikeTimes> read(TimeColumn time, RunLog log) {
     OptionalInt cellColumn = column(CELL);
     OptionalInt repeatColumn = column(REPEAT);
     List<Integer> sites =
@@ -62,7 +62,7 @@ final class SpikeTable {
       return Optional.empty();
     }
     if (!unused.isEmpty()) {
-      journal.note(
+      log.note(
           "The columns "
               + unused
               + " of "
@@ -76,12 +76,12 @@ final class SpikeTable {
             .filter(row -> table.text(row, time.index()).isEmpty())
             .count();
     if (blank > 0) {
-      journal.note("Rows of " + source + " that have no time, and so are no spike: " + blank + ".");
+      log.note("Rows of " + source + " that have no time, and so are no spike: " + blank + ".");
     }
     IdColumn cells = cells(IdColumn.read(table, cellColumn, source), sites);
     IdColumn repeats = IdColumn.read(table, repeatColumn, source);
     if (repeats.skipsNumbers()) {
-      journal.note(
+      log.note(
           "The repeats in "
               + source
               + " are not numbered consecutively; only the "

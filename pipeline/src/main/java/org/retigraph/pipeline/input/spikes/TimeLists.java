@@ -7,7 +7,7 @@ import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.input.array.NumericArray;
 import org.retigraph.pipeline.input.array.OrientedArray;
 import org.retigraph.pipeline.input.array.Variable;
-import org.retigraph.pipeline.util.Journal;
+import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
 import org.retigraph.pipeline.util.settings.Names;
 
@@ -20,8 +20,7 @@ final class TimeLists {
     this.source = source;
   }
 
-  static SpikeTimes ofCells(
-      Source source, Variable.Cells array, Optional<Names> axes, Journal journal) {
+  static SpikeTimes ofCells(Source source, Variable.Cells array, Optional<Names> axes, RunLog log) {
     int[] shape = array.shape();
     if (shape.length != 2 || shape[0] == 0 || shape[1] == 0) {
       throw new InputException(
@@ -40,7 +39,7 @@ final class TimeLists {
           lists.train(SpikeTimes.values(array.item().apply(item), source + "{" + (item + 1) + "}"));
     }
     if (axes.isEmpty() && shape[1] > 1) {
-      journal.note(
+      log.note(
           source
               + " was read as "
               + shape[0]
@@ -48,10 +47,10 @@ final class TimeLists {
               + shape[1]
               + " repeats. If it is the other way round, add --spike-axes repeat,cell.");
     }
-    return lists.finish(times, journal);
+    return lists.finish(times, log);
   }
 
-  static SpikeTimes ofOneCell(Source source, NumericArray array, Journal journal) {
+  static SpikeTimes ofOneCell(Source source, NumericArray array, RunLog log) {
     if (OrientedArray.longAxes(array).length > 1) {
       throw new InputException(
           source
@@ -61,8 +60,7 @@ final class TimeLists {
               + " a table with the header cell,time; for counts, leave out spikes.unit.");
     }
     TimeLists lists = new TimeLists(source);
-    return lists.finish(
-        new double[][][] {{lists.train(SpikeTimes.values(array, source))}}, journal);
+    return lists.finish(new double[][][] {{lists.train(SpikeTimes.values(array, source))}}, log);
   }
 
   private static boolean cellsFirst(Source source, int[] shape, Optional<Names> axes) {
@@ -105,10 +103,9 @@ final class TimeLists {
     return Arrays.copyOf(times, end);
   }
 
-  private SpikeTimes finish(double[][][] times, Journal journal) {
+  private SpikeTimes finish(double[][][] times, RunLog log) {
     if (padding > 0) {
-      journal.note(
-          "NaNs and trailing zeros in " + source + " left out as padding: " + padding + ".");
+      log.note("NaNs and trailing zeros in " + source + " left out as padding: " + padding + ".");
     }
     return SpikeTimes.numbered(times);
   }

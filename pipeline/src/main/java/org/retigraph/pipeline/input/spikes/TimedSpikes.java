@@ -9,7 +9,7 @@ import java.util.OptionalInt;
 import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.input.spikes.SpikeSettings.Unit;
-import org.retigraph.pipeline.util.Journal;
+import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
 
 /**
@@ -18,7 +18,7 @@ import org.retigraph.pipeline.util.io.Source;
  * @param seconds indexed (repeat, cell, spike)
  */
 record TimedSpikes(
-    Source source, List<String> cells, double[][][] seconds, Timing timing, Journal journal)
+    Source source, List<String> cells, double[][][] seconds, Timing timing, RunLog log)
     implements Spikes {
   /** Samples taken for milliseconds, the mildest mistake, squeeze the spikes by 20 or more. */
   private static final int SQUEEZE = 15;
@@ -28,7 +28,7 @@ record TimedSpikes(
 
   private static final int TELLING_FRAMES = 10;
 
-  static TimedSpikes of(Source source, SpikeTimes times, SpikeSettings settings, Journal journal) {
+  static TimedSpikes of(Source source, SpikeTimes times, SpikeSettings settings, RunLog log) {
     if (SpikeTimes.statistics(times.times()).getCount() == 0) {
       throw new InputException(source + " holds no spikes. Check that it is the right file.");
     }
@@ -37,13 +37,13 @@ record TimedSpikes(
             .orElseThrow(() -> Timing.noUnit(source, "spikes.unit"));
     Optional<Double> sampleRate = settings.sampleRate().or(times::sampleRate);
     if (times.sampleRate().isPresent() && !times.sampleRate().equals(sampleRate)) {
-      journal.note(
+      log.note(
           "spikes.sample-rate was used in place of the "
               + times.sampleRate().get()
               + " Hz in params.py.");
     }
     if (settings.rate().isPresent()) {
-      journal.note(
+      log.note(
           "spikes.rate was not used: " + source + " holds times, which are counted in each frame.");
     }
     double perSecond = Timing.perSecond(unit, sampleRate, source);
@@ -58,11 +58,7 @@ record TimedSpikes(
     // A sorter counts in samples, but the stimulus's log is as often in seconds.
     Optional<Unit> clockUnit = unit == Unit.SAMPLES ? settings.unit() : Optional.of(unit);
     return new TimedSpikes(
-        source,
-        times.cells(),
-        seconds,
-        Timing.read(settings, clockUnit, sampleRate, journal),
-        journal);
+        source, times.cells(), seconds, Timing.read(settings, clockUnit, sampleRate, log), log);
   }
 
   @Override
@@ -73,7 +69,7 @@ record TimedSpikes(
 
   @Override
   public SpikeCounts perFrame(int frames, Optional<FrameRate> rate) {
-    return count(new FrameWindows(source, timing, frames, rate, journal), frames);
+    return count(new FrameWindows(source, timing, frames, rate, log), frames);
   }
 
   SpikeCounts count(FrameWindows windows, int frames) {
@@ -106,7 +102,7 @@ record TimedSpikes(
       }
     }
     judge(windows, frames, outside, lastFrame);
-    return Silences.review(source, new SpikeCounts(cells, counts), journal);
+    return Silences.review(source, new SpikeCounts(cells, counts), log);
   }
 
   private void judge(FrameWindows windows, int frames, long outside, int lastFrame) {
@@ -121,7 +117,7 @@ record TimedSpikes(
             windows, "all fall in the first " + (lastFrame + 1) + " of " + frames + " frames");
       }
       if (lastFrame < frames / 2) {
-        journal.note(
+        log.note(
             "No spike comes after frame "
                 + lastFrame
                 + " of "
@@ -130,7 +126,7 @@ record TimedSpikes(
       }
     }
     if (outside > 0) {
-      journal.note(
+      log.note(
           "Spikes left out because they fall outside the stimulus: "
               + outside
               + " of "

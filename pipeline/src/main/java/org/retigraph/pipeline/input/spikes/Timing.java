@@ -6,7 +6,7 @@ import java.util.function.Function;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.input.spikes.SpikeSettings.Unit;
 import org.retigraph.pipeline.input.text.TextTable;
-import org.retigraph.pipeline.util.Journal;
+import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
 import org.retigraph.pipeline.util.settings.Values;
 
@@ -23,11 +23,11 @@ record Timing(SpikeSettings settings, double[] frameTimes, double[] triggers) {
    * @param usual their unit unless they or the settings name another
    */
   static Timing read(
-      SpikeSettings settings, Optional<Unit> usual, Optional<Double> sampleRate, Journal journal) {
+      SpikeSettings settings, Optional<Unit> usual, Optional<Double> sampleRate, RunLog log) {
     Function<Source, double[]> read =
         given -> {
           Source source = withColumn(given);
-          journal.checksum(source.file());
+          log.checksum(source.file());
           Unit unit =
               agreed(source, headedUnit(source), settings.clockUnit(), "spikes.clock-unit")
                   .or(() -> usual)

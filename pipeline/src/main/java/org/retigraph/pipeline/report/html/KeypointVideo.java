@@ -19,7 +19,7 @@ import org.retigraph.extractors.Keypoint;
 import org.retigraph.extractors.Movie;
 import org.retigraph.extractors.image.ImageFilter;
 import org.retigraph.extractors.video.Mp4Writer;
-import org.retigraph.pipeline.stage.extract.FeatureSet;
+import org.retigraph.pipeline.stage.extract.FeatureBlock;
 
 /** A short clip of the stimulus with a ring on each keypoint, in the frame where it lies. */
 final class KeypointVideo {
@@ -32,7 +32,7 @@ final class KeypointVideo {
   private KeypointVideo() {}
 
   /** The MP4's bytes, if the features have keypoints. */
-  static Optional<byte[]> of(Movie movie, FeatureSet features, Path scratch) throws IOException {
+  static Optional<byte[]> of(Movie movie, FeatureBlock features, Path scratch) throws IOException {
     int count = Math.min(MOST_FRAMES, movie.frameCount());
     Map<Integer, Set<Keypoint>> byFrame = new HashMap<>();
     for (int frame = features.info().firstFrame();

@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
 import org.retigraph.pipeline.report.plot.Figure;
 import org.retigraph.pipeline.report.plot.Png;
 import org.retigraph.pipeline.report.plot.Svg;
-import org.retigraph.pipeline.util.Journal;
+import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.UniqueNames;
 
 /** One self-contained HTML page under construction. Whatever is added to it stays text. */
@@ -127,11 +127,11 @@ final class Page {
   }
 
   /** Writes {@code report.html}, and each figure as SVG, PNG and CSV under {@code figures/}. */
-  void write(Path folder, Journal journal) throws IOException {
+  void write(Path folder, RunLog log) throws IOException {
     Path drawn = Files.createDirectories(folder.resolve("figures"));
     boolean png = Png.possible();
     if (!png) {
-      journal.note(
+      log.note(
           "Figures were not saved as PNG, because Java found no fonts. Install fontconfig and"
               + " fonts-dejavu-core.");
     }

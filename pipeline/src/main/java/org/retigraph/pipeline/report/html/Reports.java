@@ -16,19 +16,19 @@ import java.util.stream.Stream;
 import org.retigraph.extractors.Movie;
 import org.retigraph.pipeline.analysis.CellSurvey;
 import org.retigraph.pipeline.report.plot.Figure;
-import org.retigraph.pipeline.report.tables.Labelled;
 import org.retigraph.pipeline.report.tables.Provenance;
 import org.retigraph.pipeline.report.tables.Summary;
+import org.retigraph.pipeline.report.tables.SweepResult;
 import org.retigraph.pipeline.run.Decoding;
 import org.retigraph.pipeline.run.Evaluation;
 import org.retigraph.pipeline.run.Results;
 import org.retigraph.pipeline.run.TargetResult;
 import org.retigraph.pipeline.saved.SavedModel;
-import org.retigraph.pipeline.stage.extract.FeatureSet;
-import org.retigraph.pipeline.stage.score.Detection;
+import org.retigraph.pipeline.stage.extract.FeatureBlock;
+import org.retigraph.pipeline.stage.score.ClassificationScore;
 import org.retigraph.pipeline.stage.score.Verdict;
 import org.retigraph.pipeline.stage.split.Timeline;
-import org.retigraph.pipeline.util.Journal;
+import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Json;
 
 /**
@@ -99,7 +99,7 @@ public final class Reports {
           "To see any of the other models in this way, give its file in the models folder to"
               + " 'retigraph explain'.");
     }
-    finish(page, origin, folder, results.resources().journal());
+    finish(page, origin, folder, results.resources().log());
   }
 
   private static Optional<SavedModel> saved(Evaluation model, List<SavedModel> models) {
@@ -135,7 +135,7 @@ public final class Reports {
       page.chapter("Target " + target.name());
     }
     List<Figure> figures = new ArrayList<>(List.of(ScoreFigures.scores(target)));
-    boolean detection = target.best().score() instanceof Detection;
+    boolean detection = target.best().score() instanceof ClassificationScore;
 
     if (!results.folds().timeline().stills() && !target.best().heldOut().isEmpty()) {
       figures.add(TimeFigures.prediction(target.best(), TimeFigures.shown(results)));
@@ -166,7 +166,7 @@ public final class Reports {
             .toList());
     Optional<Movie> movie =
         results.recording().stimulus().movie().filter(unused -> !timeline.stills());
-    Map<String, FeatureSet> parts = new LinkedHashMap<>();
+    Map<String, FeatureBlock> parts = new LinkedHashMap<>();
     results
         .evaluations()
         .forEach(
@@ -176,7 +176,7 @@ public final class Reports {
                     .features()
                     .parts()
                     .forEach(part -> parts.put(part.info().name(), part)));
-    for (FeatureSet part : movie.isPresent() ? parts.values() : List.<FeatureSet>of()) {
+    for (FeatureBlock part : movie.isPresent() ? parts.values() : List.<FeatureBlock>of()) {
       KeypointVideo.of(movie.get(), part, folder)
           .ifPresent(
               mp4 ->
@@ -189,13 +189,13 @@ public final class Reports {
     }
   }
 
-  public static void sweep(List<Labelled> all, Origin origin, Path folder) throws IOException {
+  public static void sweep(List<SweepResult> all, Origin origin, Path folder) throws IOException {
     Page page =
         new Page("Retigraph: a sweep over " + String.join(", ", all.get(0).varied().keySet()));
     page.chapter("The answer");
     List<Verdict> verdicts =
         all.stream()
-            .flatMap(labelled -> labelled.results().evaluations().stream())
+            .flatMap(result -> result.results().evaluations().stream())
             .map(Evaluation::verdict)
             .toList();
     page.answer(
@@ -212,19 +212,18 @@ public final class Reports {
     origin.provenance().notes().forEach(page::note);
     page.figures("", new SweepFigures(all).figures());
     page.table(Summary.sweepRows(all));
-    finish(page, origin, folder, all.get(0).results().resources().journal());
+    finish(page, origin, folder, all.get(0).results().resources().log());
   }
 
-  public static void explanation(SavedModel model, Path folder, Journal journal)
-      throws IOException {
+  public static void explanation(SavedModel model, Path folder, RunLog log) throws IOException {
     Page page = new Page("Retigraph: " + model.card().title());
     ModelChapter.add(page, model);
     page.chapter("Settings and provenance");
     page.listing("model.json", Json.readable(model.card()));
-    page.write(folder, journal);
+    page.write(folder, log);
   }
 
-  public static void cells(CellSurvey survey, Provenance provenance, Path folder, Journal journal)
+  public static void cells(CellSurvey survey, Provenance provenance, Path folder, RunLog log)
       throws IOException {
     Page page = new Page("Retigraph: " + survey.cells().size() + " cells");
     page.chapter("Groups");
@@ -238,7 +237,7 @@ public final class Reports {
             + " high-pass the share of its variance left when that mean is taken away. Click a"
             + " heading to sort.");
     page.table(Summary.rows(survey));
-    finish(page, new Origin("", provenance), folder, journal);
+    finish(page, new Origin("", provenance), folder, log);
   }
 
   public static void decoding(Decoding decoding, Origin origin, Path folder) throws IOException {
@@ -251,12 +250,11 @@ public final class Reports {
             + " the cells' mean responses.");
     origin.provenance().notes().forEach(page::note);
     page.figures("", List.of(FrameFigures.reconstructions(decoding)));
-    finish(page, origin, folder, decoding.resources().journal());
+    finish(page, origin, folder, decoding.resources().log());
   }
 
   /** Also writes the two files that it shows. */
-  private static void finish(Page page, Origin origin, Path folder, Journal journal)
-      throws IOException {
+  private static void finish(Page page, Origin origin, Path folder, RunLog log) throws IOException {
     page.chapter("Settings and provenance");
     Map<String, String> files =
         new TreeMap<>(
@@ -270,6 +268,6 @@ public final class Reports {
       page.listing(file.getKey(), file.getValue());
       Files.writeString(folder.resolve(file.getKey()), file.getValue());
     }
-    page.write(folder, journal);
+    page.write(folder, log);
   }
 }

@@ -16,7 +16,7 @@ import org.retigraph.pipeline.report.plot.Plot;
 import org.retigraph.pipeline.report.tables.Summary;
 import org.retigraph.pipeline.run.Evaluation;
 import org.retigraph.pipeline.run.TargetResult;
-import org.retigraph.pipeline.stage.score.Detection;
+import org.retigraph.pipeline.stage.score.ClassificationScore;
 import org.retigraph.pipeline.stage.score.HeldOut;
 import org.retigraph.pipeline.stage.score.Interval;
 import org.retigraph.pipeline.stage.score.Score;
@@ -114,7 +114,7 @@ final class ScoreFigures {
     for (int kind = 0; kind < 2; kind++) {
       plot.legend(kind, kinds.get(kind), Colours.faded(Colours.series(kind), 0.7));
       for (int k = 0; k < models.size(); k++) {
-        Detection found = (Detection) models.get(k).score();
+        ClassificationScore found = (ClassificationScore) models.get(k).score();
         Interval rate = kind == 0 ? found.missed() : found.falseAlarm();
         double middle = k - 0.18 + 0.36 * kind;
         plot.patch(
@@ -151,7 +151,7 @@ final class ScoreFigures {
     plot.guide(0, 0, 1, 1);
     for (int k = 0; k < models.size(); k++) {
       Evaluation model = models.get(k);
-      Detection found = (Detection) model.score();
+      ClassificationScore found = (ClassificationScore) model.score();
       double[][] curve = curve(model.heldOut());
       plot.line(curve[0], curve[1], Colours.series(k), false);
       plot.dot(found.falseAlarm().value(), 1 - found.missed().value(), Colours.series(k));
@@ -169,7 +169,7 @@ final class ScoreFigures {
             .flatMapToDouble(set -> Arrays.stream(set.scores()))
             .map(score -> -score)
             .toArray();
-    ClassWeights weights = Detection.weights(sets);
+    ClassWeights weights = ClassificationScore.weights(sets);
     int[] order = Rows.sortedBy(negated);
     int[] cuts =
         IntStream.range(1, order.length)

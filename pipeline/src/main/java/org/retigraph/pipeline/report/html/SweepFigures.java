@@ -17,12 +17,12 @@ import org.retigraph.pipeline.report.plot.Axis;
 import org.retigraph.pipeline.report.plot.Colours;
 import org.retigraph.pipeline.report.plot.Figure;
 import org.retigraph.pipeline.report.plot.Plot;
-import org.retigraph.pipeline.report.tables.Labelled;
+import org.retigraph.pipeline.report.tables.SweepResult;
 import org.retigraph.pipeline.run.Evaluation;
 import org.retigraph.pipeline.run.TargetResult;
-import org.retigraph.pipeline.stage.score.Agreement;
-import org.retigraph.pipeline.stage.score.Detection;
+import org.retigraph.pipeline.stage.score.ClassificationScore;
 import org.retigraph.pipeline.stage.score.Interval;
+import org.retigraph.pipeline.stage.score.RegressionScore;
 import org.retigraph.pipeline.stage.score.Score;
 import org.retigraph.pipeline.stage.train.FoldResult;
 
@@ -39,13 +39,10 @@ final class SweepFigures {
   private final List<Point> points = new ArrayList<>();
 
   /** The first key with several numbers runs along the bottom, or else the first key. */
-  SweepFigures(List<Labelled> all) {
+  SweepFigures(List<SweepResult> all) {
     Function<String, List<String>> valuesOf =
         name ->
-            all.stream()
-                .map(labelled -> labelled.varied().getOrDefault(name, ""))
-                .distinct()
-                .toList();
+            all.stream().map(result -> result.varied().getOrDefault(name, "")).distinct().toList();
     Predicate<String> numbers =
         name ->
             valuesOf.apply(name).size() > 1
@@ -55,16 +52,16 @@ final class SweepFigures {
     key = keys.stream().filter(numbers).findFirst().orElse(keys.iterator().next());
     values = valuesOf.apply(key);
     numeric = numbers.test(key);
-    for (Labelled labelled : all) {
-      Map<String, String> others = new LinkedHashMap<>(labelled.varied());
+    for (SweepResult result : all) {
+      Map<String, String> others = new LinkedHashMap<>(result.varied());
       String x = others.getOrDefault(key, "");
       others.keySet().removeAll(List.of(key, "target", "features", "extractor", "model"));
       String rest = describe(others, unused -> true);
       String timing = describe(others, name -> name.matches("(protocol|spike|seed|rate|loop).*"));
-      for (TargetResult target : labelled.results().targets()) {
+      for (TargetResult target : result.results().targets()) {
         String where =
             (key.equals("target")
-                    || (labelled.results().targets().size() == 1 && !keys.contains("target"))
+                    || (result.results().targets().size() == 1 && !keys.contains("target"))
                 ? ""
                 : ", " + target.name());
         target
@@ -111,8 +108,12 @@ final class SweepFigures {
   }
 
   List<Figure> figures() {
-    Function<Point, Optional<Detection>> detection =
-        point -> point.score().filter(Detection.class::isInstance).map(Detection.class::cast);
+    Function<Point, Optional<ClassificationScore>> detection =
+        point ->
+            point
+                .score()
+                .filter(ClassificationScore.class::isInstance)
+                .map(ClassificationScore.class::cast);
     return Stream.of(
             plot(
                 "accuracy",
@@ -126,18 +127,18 @@ final class SweepFigures {
                 point ->
                     point
                         .score()
-                        .filter(Agreement.class::isInstance)
+                        .filter(RegressionScore.class::isInstance)
                         .map(score -> score.headline().interval())),
             plot(
                 "missed",
                 "missed (share of firing frames)",
                 "Misses, with 95 % intervals.",
-                point -> detection.apply(point).map(Detection::missed)),
+                point -> detection.apply(point).map(ClassificationScore::missed)),
             plot(
                 "false-alarms",
                 "false alarms (share of silent frames)",
                 "False alarms, with 95 % intervals.",
-                point -> detection.apply(point).map(Detection::falseAlarm)),
+                point -> detection.apply(point).map(ClassificationScore::falseAlarm)),
             plot(
                 "time",
                 "time for one fit (s)",

@@ -18,9 +18,9 @@ import org.retigraph.pipeline.report.plot.Mark;
 import org.retigraph.pipeline.report.plot.Plot;
 import org.retigraph.pipeline.run.Evaluation;
 import org.retigraph.pipeline.run.Results;
-import org.retigraph.pipeline.stage.group.Population;
-import org.retigraph.pipeline.stage.score.Agreement;
+import org.retigraph.pipeline.stage.group.SpikeRaster;
 import org.retigraph.pipeline.stage.score.HeldOut;
+import org.retigraph.pipeline.stage.score.RegressionScore;
 
 /** Responses over time. A long recording shows its first frames. */
 final class TimeFigures {
@@ -68,7 +68,7 @@ final class TimeFigures {
     }
     Arrays.setAll(recorded, i -> recorded[i] / times[i]);
     Arrays.setAll(predicted, i -> predicted[i] / times[i]);
-    boolean graded = model.score() instanceof Agreement;
+    boolean graded = model.score() instanceof RegressionScore;
     Figure figure =
         new Figure(
             "response",
@@ -115,7 +115,7 @@ final class TimeFigures {
   }
 
   static Figure raster(SpikeCounts spikes, int[] all, int[] frames) {
-    Population population = new Population(spikes, Optional.empty());
+    SpikeRaster population = new SpikeRaster(spikes, Optional.empty());
     int[] cells = Arrays.stream(population.ranked(all)).limit(RASTER_CELLS).toArray();
     int repeats = Math.min(spikes.repeats(), 20);
     Figure figure =

@@ -25,12 +25,12 @@ public final class MetricFiles {
   private record Draw(FoldJob job, List<Object> row) {}
 
   /** The cache keeps scores, not metrics, so the draws are trained again, to the same result. */
-  public static void write(List<Labelled> all, Path folder) throws IOException {
+  public static void write(List<SweepResult> all, Path folder) throws IOException {
     Files.createDirectories(folder);
     List<Draw> draws = new ArrayList<>();
-    for (Labelled labelled : all) {
-      for (Evaluation model : labelled.results().evaluations()) {
-        for (FoldJob job : model.entry().jobs(labelled.results().folds())) {
+    for (SweepResult result : all) {
+      for (Evaluation model : result.results().evaluations()) {
+        for (FoldJob job : model.entry().jobs(result.results().folds())) {
           if (!model.heldOut().isEmpty()
               && model.folds().get(job.fold().number()).importance().length > 0) {
             List<Object> row =
@@ -41,7 +41,7 @@ public final class MetricFiles {
                         model.features(),
                         model.model(),
                         job.fold().number()));
-            row.addAll(labelled.varied().values());
+            row.addAll(result.varied().values());
             draws.add(new Draw(job, row));
           }
         }

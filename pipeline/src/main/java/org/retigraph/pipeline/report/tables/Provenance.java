@@ -58,7 +58,7 @@ public record Provenance(
     }
     Map<String, String> checksums = new TreeMap<>();
     resources
-        .journal()
+        .log()
         .checksums()
         .forEach((file, checksum) -> checksums.put(file.toString(), checksum));
     return new Provenance(
@@ -68,8 +68,8 @@ public record Provenance(
         seed,
         resources.threads(),
         checksums,
-        resources.journal().seconds(),
-        resources.journal().notes());
+        resources.log().seconds(),
+        resources.log().notes());
   }
 
   private static Optional<String> property(String resource, String key) {

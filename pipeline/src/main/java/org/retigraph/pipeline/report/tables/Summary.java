@@ -17,9 +17,9 @@ import org.retigraph.pipeline.run.Evaluation;
 import org.retigraph.pipeline.run.Results;
 import org.retigraph.pipeline.run.TargetResult;
 import org.retigraph.pipeline.stage.group.TargetSpec;
-import org.retigraph.pipeline.stage.score.Agreement;
-import org.retigraph.pipeline.stage.score.Detection;
+import org.retigraph.pipeline.stage.score.ClassificationScore;
 import org.retigraph.pipeline.stage.score.Interval;
+import org.retigraph.pipeline.stage.score.RegressionScore;
 import org.retigraph.pipeline.stage.score.Score;
 import org.retigraph.pipeline.stage.score.Verdict;
 import org.retigraph.pipeline.util.settings.Values;
@@ -49,7 +49,7 @@ public final class Summary {
   }
 
   public static String headlineName(Score score) {
-    return score instanceof Detection ? "balanced accuracy" : "R²";
+    return score instanceof ClassificationScore ? "balanced accuracy" : "R²";
   }
 
   public static List<List<String>> rows(Results results) {
@@ -59,7 +59,7 @@ public final class Summary {
     rows.add(
         cells(
             List.of("target", "cells", "features", "model", headlineName(first)),
-            first instanceof Detection
+            first instanceof ClassificationScore
                 ? List.of("missed", "false alarm", "AUC")
                 : List.of("correlation"),
             List.of("less the best", "clock", "ceiling", "verdict")));
@@ -106,14 +106,14 @@ public final class Summary {
   }
 
   /** One row for each model of each combination, beside its controls. */
-  public static List<List<String>> sweepRows(List<Labelled> all) {
+  public static List<List<String>> sweepRows(List<SweepResult> all) {
     List<String> keys =
         all.get(0).varied().keySet().stream()
             .filter(key -> !Set.of("target", "features", "extractor", "model").contains(key))
             .toList();
     String headline =
         all.stream()
-            .map(labelled -> headlineName(labelled.results().evaluations().get(0).score()))
+            .map(result -> headlineName(result.results().evaluations().get(0).score()))
             .distinct()
             .collect(Collectors.joining(" or "));
     List<List<String>> rows = new ArrayList<>();
@@ -122,12 +122,12 @@ public final class Summary {
             keys,
             List.of("target", "features", "model"),
             List.of(headline, "clock", "ceiling", "seconds a fit")));
-    for (Labelled labelled : all) {
-      for (TargetResult target : labelled.results().targets()) {
+    for (SweepResult result : all) {
+      for (TargetResult target : result.results().targets()) {
         for (Evaluation model : target.models()) {
           rows.add(
               cells(
-                  keys.stream().map(key -> labelled.varied().getOrDefault(key, "")).toList(),
+                  keys.stream().map(key -> result.varied().getOrDefault(key, "")).toList(),
                   List.of(target.name(), model.features(), model.model()),
                   List.of(
                       text(model.score().headline().interval()),
@@ -221,13 +221,13 @@ public final class Summary {
 
   private static List<String> scoreCells(Score score) {
     String headline = text(score.headline().interval());
-    return score instanceof Detection found
+    return score instanceof ClassificationScore found
         ? List.of(
             headline,
             text(found.missed().value()),
             text(found.falseAlarm().value()),
             text(found.auc()))
-        : List.of(headline, text(((Agreement) score).correlation()));
+        : List.of(headline, text(((RegressionScore) score).correlation()));
   }
 
   private static String control(TargetResult target, String name) {

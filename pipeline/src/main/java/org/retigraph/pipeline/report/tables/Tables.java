@@ -16,11 +16,11 @@ import org.retigraph.pipeline.run.Decoding;
 import org.retigraph.pipeline.run.Evaluation;
 import org.retigraph.pipeline.run.Recording;
 import org.retigraph.pipeline.run.TargetResult;
-import org.retigraph.pipeline.stage.score.Agreement;
-import org.retigraph.pipeline.stage.score.Detection;
+import org.retigraph.pipeline.stage.score.ClassificationScore;
+import org.retigraph.pipeline.stage.score.ErrorRates;
 import org.retigraph.pipeline.stage.score.HeldOut;
 import org.retigraph.pipeline.stage.score.Interval;
-import org.retigraph.pipeline.stage.score.Rates;
+import org.retigraph.pipeline.stage.score.RegressionScore;
 import org.retigraph.pipeline.stage.score.Score;
 import org.retigraph.pipeline.stage.train.FoldResult;
 import org.retigraph.pipeline.util.io.CsvFile;
@@ -37,19 +37,19 @@ public final class Tables {
 
   private Tables() {}
 
-  public static void write(List<Labelled> all, Path folder) throws IOException {
+  public static void write(List<SweepResult> all, Path folder) throws IOException {
     List<String> varied = variedColumns(all);
     try (CsvFile scores = open(folder.resolve("scores.csv"), SCORES, varied);
         CsvFile predictions = open(folder.resolve("predictions.csv"), "frame,fold,score", varied);
         CsvFile draws = open(folder.resolve("draws.csv"), DRAWS, varied)) {
-      for (Labelled labelled : all) {
-        Recording recording = labelled.results().recording();
-        for (TargetResult target : labelled.results().targets()) {
+      for (SweepResult result : all) {
+        Recording recording = result.results().recording();
+        for (TargetResult target : result.results().targets()) {
           for (Evaluation model : target.models()) {
             Line line =
                 new Line(
                     List.of(target.name(), model.features(), model.model()),
-                    labelled.varied().values());
+                    result.varied().values());
             line.write(
                 scores,
                 scoreCells(
@@ -71,7 +71,7 @@ public final class Tables {
               .controls()
               .forEach(
                   (name, score) ->
-                      new Line(List.of(target.name(), "", name), labelled.varied().values())
+                      new Line(List.of(target.name(), "", name), result.varied().values())
                           .write(scores, scoreCells(score, Double.NaN, "", NONE)));
         }
       }
@@ -126,7 +126,7 @@ public final class Tables {
   }
 
   /** The name of a varied key such as "model" is taken, so its column is "vary.model". */
-  static List<String> variedColumns(List<Labelled> all) {
+  static List<String> variedColumns(List<SweepResult> all) {
     return all.get(0).varied().keySet().stream()
         .map(key -> NAMES.contains(key) ? "vary." + key : key)
         .toList();
@@ -153,7 +153,7 @@ public final class Tables {
     Interval headline = score.headline().interval();
     List<Object> cells =
         new ArrayList<>(
-            score instanceof Detection found
+            score instanceof ClassificationScore found
                 ? rounded(
                     headline.value(),
                     headline.low(),
@@ -166,7 +166,7 @@ public final class Tables {
     cells.addAll(
         rounded(seconds, verdict, difference.value(), difference.low(), difference.high()));
     cells.addAll(
-        score instanceof Agreement agreed
+        score instanceof RegressionScore agreed
             ? rounded(agreed.correlation(), headline.value(), headline.low(), headline.high())
             : Collections.nCopies(4, ""));
     return cells;
@@ -175,7 +175,7 @@ public final class Tables {
   private static List<Object> drawCells(Evaluation model, HeldOut set, Recording recording) {
     int fold = set.fold();
     FoldResult result = model.folds().get(fold);
-    Rates rates = set.rates();
+    ErrorRates rates = set.rates();
     Optional<SolverReport> report = result.report();
     return rounded(
         set.number(),

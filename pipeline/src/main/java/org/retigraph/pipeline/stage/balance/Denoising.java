@@ -10,8 +10,8 @@ import java.util.stream.IntStream;
 import org.retigraph.model.data.Edges;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.graph.WeightedEdges;
-import org.retigraph.pipeline.stage.group.Population;
 import org.retigraph.pipeline.stage.group.Response;
+import org.retigraph.pipeline.stage.group.SpikeRaster;
 
 /**
  * Graph Laplacian regularisation of labels along time: {@code min |x - p|^2 + strength x' L x} on
@@ -82,7 +82,7 @@ public final class Denoising {
     Function<IntPredicate, double[]> meanOf =
         chosen ->
             Rows.pick(
-                Population.shares(
+                SpikeRaster.shares(
                     IntStream.range(0, repeats.size())
                         .filter(chosen)
                         .mapToObj(repeats::get)

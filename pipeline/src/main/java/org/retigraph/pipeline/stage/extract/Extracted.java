@@ -13,9 +13,9 @@ import org.retigraph.extractors.Movie;
 import org.retigraph.pipeline.cache.Cache;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.util.Digest;
-import org.retigraph.pipeline.util.Journal;
 import org.retigraph.pipeline.util.Memory;
 import org.retigraph.pipeline.util.Progress;
+import org.retigraph.pipeline.util.RunLog;
 
 /**
  * Features that an extractor makes from a movie. Each chunk of frames is cached on its own, so an
@@ -50,7 +50,7 @@ public record Extracted(
   }
 
   @Override
-  public FeatureSet load() {
+  public FeatureBlock load() {
     Memory.require(
         (long) Float.BYTES * info.count() * info.layout().size(),
         "The features of '" + info.name() + "'");
@@ -63,13 +63,13 @@ public record Extracted(
                 all,
                 chunk.first() - info.firstFrame(),
                 chunk.length()));
-    return new FeatureSet(info, List.of(all));
+    return new FeatureBlock(info, List.of(all));
   }
 
   /** Keeps no chunk in memory. */
   @Override
   public void stream(BiConsumer<Chunk, List<FeatureVector>> receiver) {
-    Journal journal = resources.journal();
+    RunLog log = resources.log();
     AtomicLong blanks = new AtomicLong();
     BiConsumer<Chunk, List<FeatureVector>> counting =
         receiver.andThen(
@@ -79,13 +79,13 @@ public record Extracted(
     for (Chunk chunk : extraction.chunks()) {
       resources
           .cache()
-          .find(key(chunk), journal)
+          .find(key(chunk), log)
           .ifPresentOrElse(
               piece -> counting.accept(chunk, piece.vectors()), () -> missing.add(chunk));
     }
     extract(missing, counting);
     if (blanks.get() > 0) {
-      journal.note(
+      log.note(
           info.name()
               + " found nothing to describe in "
               + blanks
@@ -107,7 +107,7 @@ public record Extracted(
         new Extraction.Sink() {
           @Override
           public void accept(Chunk chunk, List<FeatureVector> vectors) {
-            resources.cache().keep(key(chunk), new Piece(vectors), resources.journal());
+            resources.cache().keep(key(chunk), new Piece(vectors), resources.log());
             receiver.accept(chunk, vectors);
           }
 

@@ -16,8 +16,8 @@ import org.retigraph.pipeline.input.array.ArrayFiles;
 import org.retigraph.pipeline.input.array.NumericArray;
 import org.retigraph.pipeline.input.array.OrientedArray;
 import org.retigraph.pipeline.util.Digest;
-import org.retigraph.pipeline.util.Journal;
 import org.retigraph.pipeline.util.Memory;
+import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Sidecar;
 import org.retigraph.pipeline.util.io.Source;
 import org.retigraph.pipeline.util.settings.Names;
@@ -41,7 +41,7 @@ public final class FeatureFile implements FeatureSource {
       Optional<Names> axes,
       OptionalInt frames,
       FeatureSettings settings,
-      Journal journal) {
+      RunLog log) {
     NumericArray stored = ArrayFiles.open(source);
     description =
         stored.conventional() && source.variable().isEmpty()
@@ -81,7 +81,7 @@ public final class FeatureFile implements FeatureSource {
     }
     fingerprint =
         new Digest()
-            .add(journal.checksum(source.file()), source.toString(), order.toString())
+            .add(log.checksum(source.file()), source.toString(), order.toString())
             .add(info.window())
             .hex();
   }
@@ -120,7 +120,7 @@ public final class FeatureFile implements FeatureSource {
   }
 
   @Override
-  public FeatureSet load() {
+  public FeatureBlock load() {
     Set<Integer> blank =
         new HashSet<>(description.map(FeatureDescription::blankRows).orElse(List.of()));
     Map<Integer, List<Keypoint>> keypoints =
@@ -147,6 +147,6 @@ public final class FeatureFile implements FeatureSource {
                       keypoints.getOrDefault(vectors.size(), List.of()),
                       blank.contains(vectors.size())));
             });
-    return new FeatureSet(info, vectors);
+    return new FeatureBlock(info, vectors);
   }
 }

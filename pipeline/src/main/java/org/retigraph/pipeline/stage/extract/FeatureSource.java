@@ -14,7 +14,7 @@ public interface FeatureSource {
   /** Sources with the same fingerprint give the same vectors. */
   String fingerprint();
 
-  FeatureSet load();
+  FeatureBlock load();
 
   /** Hands over all vectors in chunks, in any order and from any thread. */
   default void stream(BiConsumer<Chunk, List<FeatureVector>> receiver) {

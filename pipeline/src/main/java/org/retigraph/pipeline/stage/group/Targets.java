@@ -18,7 +18,7 @@ import org.retigraph.model.linalg.PrincipalAxes;
 import org.retigraph.pipeline.util.Digest;
 
 /** Groups spikes into the targets that a {@link TargetSpec} asks for. */
-public record Targets(Population population, PopulationSettings settings, long seed) {
+public record Targets(SpikeRaster population, PopulationSettings settings, long seed) {
   /**
    * The targets. Those of {@code count} are the count, then the components of the pattern.
    *

@@ -9,8 +9,8 @@ import org.retigraph.model.data.Rows;
 import org.retigraph.model.graph.Vote;
 import org.retigraph.pipeline.stage.balance.Balance;
 import org.retigraph.pipeline.stage.group.Response;
+import org.retigraph.pipeline.stage.split.CrossValidation;
 import org.retigraph.pipeline.stage.split.Fold;
-import org.retigraph.pipeline.stage.split.Folds;
 import org.retigraph.pipeline.stage.split.Timeline;
 import org.retigraph.pipeline.stage.train.FoldResult;
 
@@ -24,7 +24,7 @@ public final class Clock {
 
   private Clock() {}
 
-  public static FoldResult run(Response response, Fold fold, Folds folds) {
+  public static FoldResult run(Response response, Fold fold, CrossValidation folds) {
     Timeline timeline = folds.timeline();
     Function<int[], double[]> phases =
         frames -> Arrays.stream(frames).mapToDouble(timeline::phase).toArray();

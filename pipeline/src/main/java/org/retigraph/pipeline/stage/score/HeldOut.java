@@ -34,11 +34,11 @@ public record HeldOut(int number, int fold, int[] frames, Response response, dou
   }
 
   /** The rates within this set alone; NaN for a graded signal. */
-  public Rates rates() {
+  public ErrorRates rates() {
     double[] sums = new double[4];
     if (response instanceof Response.Firing) {
       IntStream.range(0, frames.length).forEach(i -> Dense.addScaled(sums, 1, tally(i)));
     }
-    return Rates.of(sums);
+    return ErrorRates.of(sums);
   }
 }

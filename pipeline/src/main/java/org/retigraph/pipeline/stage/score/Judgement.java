@@ -8,9 +8,9 @@ import java.util.stream.Stream;
 /**
  * A verdict on a model, and how sure it is.
  *
- * @param doubt the one-sided p-value against the hardest to beat of chance and the controls
+ * @param pValue the one-sided p-value against the hardest to beat of chance and the controls
  */
-public record Judgement(Verdict verdict, double doubt) {
+public record Judgement(Verdict verdict, double pValue) {
   /** A bootstrap over fewer stretches than this says nothing. */
   private static final double LEAST_EVENTS = 5;
 
@@ -26,7 +26,7 @@ public record Judgement(Verdict verdict, double doubt) {
                 Stream.of(model.headline().minus(model.chance())),
                 controls.stream().map(control -> model.headline().minus(control.headline())))
             .toList();
-    double doubt =
+    double pValue =
         leads.stream()
             .mapToDouble(
                 lead -> studentTail(lead.value() / lead.standardError(), (int) model.events() - 1))
@@ -36,28 +36,28 @@ public record Judgement(Verdict verdict, double doubt) {
         leads.stream().allMatch(lead -> lead.interval().low() > 0)
             ? Verdict.BEATS_CONTROLS
             : Verdict.NO_BETTER,
-        doubt);
+        pValue);
   }
 
   /** One model's judgements on many targets, allowing for their number (Benjamini and Hochberg). */
-  public static List<Judgement> together(List<Judgement> each) {
-    double[] doubts =
+  public static List<Judgement> benjaminiHochberg(List<Judgement> each) {
+    double[] pValues =
         each.stream()
             .filter(one -> one.verdict != Verdict.UNDECIDABLE)
-            .mapToDouble(Judgement::doubt)
+            .mapToDouble(Judgement::pValue)
             .sorted()
             .toArray();
     double allowed =
-        IntStream.range(0, doubts.length)
-            .filter(k -> doubts[k] <= FALSE_DISCOVERY_RATE * (k + 1) / doubts.length)
-            .mapToDouble(k -> doubts[k])
+        IntStream.range(0, pValues.length)
+            .filter(k -> pValues[k] <= FALSE_DISCOVERY_RATE * (k + 1) / pValues.length)
+            .mapToDouble(k -> pValues[k])
             .max()
             .orElse(-1);
     return each.stream()
         .map(
             one ->
-                doubts.length > 1 && one.verdict == Verdict.BEATS_CONTROLS && one.doubt > allowed
-                    ? new Judgement(Verdict.NO_BETTER, one.doubt)
+                pValues.length > 1 && one.verdict == Verdict.BEATS_CONTROLS && one.pValue > allowed
+                    ? new Judgement(Verdict.NO_BETTER, one.pValue)
                     : one)
         .toList();
   }

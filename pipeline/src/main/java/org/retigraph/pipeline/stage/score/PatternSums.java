@@ -7,8 +7,8 @@ import org.retigraph.model.data.Moments;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.Vectors;
 import org.retigraph.model.linalg.Dense;
-import org.retigraph.pipeline.stage.group.Population;
 import org.retigraph.pipeline.stage.group.Response;
+import org.retigraph.pipeline.stage.group.SpikeRaster;
 import org.retigraph.pipeline.stage.split.Fold;
 
 /**
@@ -22,7 +22,7 @@ public final class PatternSums {
   private final double[] noise;
   private final Bootstrap bootstrap;
 
-  public PatternSums(Population population, List<Fold> folds, Bootstrap bootstrap) {
+  public PatternSums(SpikeRaster population, List<Fold> folds, Bootstrap bootstrap) {
     this.bootstrap = bootstrap;
     pattern = Vectors.of(population.pattern().toMatrix());
     foldMeans =
@@ -44,8 +44,8 @@ public final class PatternSums {
   }
 
   /** Takes, for each component, its held-out sets. */
-  public Agreement.Sums of(List<List<HeldOut>> components) {
-    Agreement.Sums sums = new Agreement.Sums(bootstrap, heldOutMean);
+  public RegressionScore.Sums of(List<List<HeldOut>> components) {
+    RegressionScore.Sums sums = new RegressionScore.Sums(bootstrap, heldOutMean);
     List<HeldOut> sets = components.get(0);
     for (HeldOut set : sets) {
       double[] mean = foldMeans.get(set.fold());

@@ -4,7 +4,7 @@ import java.util.List;
 import org.retigraph.pipeline.stage.group.Response;
 
 /** How well pooled held-out scores predicted a target. */
-public sealed interface Score permits Detection, Agreement {
+public sealed interface Score permits ClassificationScore, RegressionScore {
   /** The balanced accuracy, or for a graded signal the explained variance. */
   Estimate headline();
 
@@ -16,14 +16,14 @@ public sealed interface Score permits Detection, Agreement {
 
   static Score of(List<HeldOut> sets, Bootstrap bootstrap) {
     return sets.get(0).response() instanceof Response.Graded
-        ? Agreement.of(sets, bootstrap, false)
-        : Detection.of(sets, bootstrap);
+        ? RegressionScore.of(sets, bootstrap, false)
+        : ClassificationScore.of(sets, bootstrap);
   }
 
   /** The ceiling on the same frames; each set's response must have one. */
   static Score ofCeiling(List<HeldOut> sets, Bootstrap bootstrap) {
     return sets.get(0).response() instanceof Response.Graded
-        ? Agreement.of(sets, bootstrap, true)
-        : Detection.ofCeiling(sets, bootstrap);
+        ? RegressionScore.of(sets, bootstrap, true)
+        : ClassificationScore.ofCeiling(sets, bootstrap);
   }
 }

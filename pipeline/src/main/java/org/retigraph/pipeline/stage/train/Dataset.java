@@ -5,7 +5,7 @@ import java.util.Optional;
 import org.retigraph.model.data.Edges;
 import org.retigraph.model.data.Nodes;
 import org.retigraph.model.transform.Units;
-import org.retigraph.pipeline.stage.balance.Lesson;
+import org.retigraph.pipeline.stage.balance.TrainingLabels;
 
 /**
  * What a method is trained on. Other rows of the timeline are there only for transforms that reach
@@ -15,7 +15,7 @@ import org.retigraph.pipeline.stage.balance.Lesson;
  * @param edges a training graph over all rows, if the user brings one
  */
 public record Dataset(
-    Nodes timeline, Units units, int[] rows, Lesson lesson, Optional<Edges> edges) {
+    Nodes timeline, Units units, int[] rows, TrainingLabels lesson, Optional<Edges> edges) {
   public Dataset {
     if (rows.length != lesson.labels().count()) {
       throw new IllegalArgumentException("each training row needs a label");

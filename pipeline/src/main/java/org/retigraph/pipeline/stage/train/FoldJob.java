@@ -7,17 +7,22 @@ import org.retigraph.model.data.Nodes;
 import org.retigraph.model.transform.Loadings;
 import org.retigraph.model.tuning.Tuning;
 import org.retigraph.pipeline.cache.Cache;
-import org.retigraph.pipeline.stage.balance.Teacher;
-import org.retigraph.pipeline.stage.extract.Features;
+import org.retigraph.pipeline.stage.balance.Labeller;
+import org.retigraph.pipeline.stage.extract.FeatureMatrix;
 import org.retigraph.pipeline.stage.group.Response;
+import org.retigraph.pipeline.stage.split.CrossValidation;
 import org.retigraph.pipeline.stage.split.Fold;
-import org.retigraph.pipeline.stage.split.Folds;
 import org.retigraph.pipeline.util.Digest;
 import org.retigraph.pipeline.util.Parallel;
 
 /** One unit of work: train on a fold's training frames, then score its test frames. */
 public record FoldJob(
-    Features features, Method method, Teacher teacher, Response response, Fold fold, Folds folds) {
+    FeatureMatrix features,
+    TrainingChain method,
+    Labeller labeller,
+    Response response,
+    Fold fold,
+    CrossValidation folds) {
   /**
    * Raise this whenever the same job would give other scores for a reason that no provider knows.
    */
@@ -32,7 +37,7 @@ public record FoldJob(
             .add(seed())
             .add(fold.train());
     fold.tests().forEach(digest::add);
-    return teacher.teach(response, fold.train()).addTo(digest).hex();
+    return labeller.teach(response, fold.train()).addTo(digest).hex();
   }
 
   public Cache.Key<FoldResult> key() {
@@ -52,7 +57,7 @@ public record FoldJob(
         Nodes.of(features.timeline()),
         features.units(),
         fold.train(),
-        teacher.teach(response, fold.train()),
+        labeller.teach(response, fold.train()),
         Optional.empty());
   }
 

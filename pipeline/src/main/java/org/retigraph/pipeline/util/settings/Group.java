@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.retigraph.extractors.InputException;
-import org.retigraph.pipeline.util.Journal;
+import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
 
 /**
@@ -61,9 +61,9 @@ public record Group(String prefix, Record values) {
   }
 
   /** The values as text for a cache key: a file stands for its content, not for its path. */
-  public String fingerprint(Journal journal) {
+  public String fingerprint(RunLog log) {
     Map<String, String> texts = texts();
-    files().forEach((key, file) -> texts.put(key, journal.checksum(file)));
+    files().forEach((key, file) -> texts.put(key, log.checksum(file)));
     return texts.toString();
   }
 

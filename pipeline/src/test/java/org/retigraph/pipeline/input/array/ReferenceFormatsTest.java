@@ -25,7 +25,7 @@ import org.retigraph.pipeline.input.movie.Stills;
 import org.retigraph.pipeline.input.spikes.SpikeCounts;
 import org.retigraph.pipeline.input.spikes.SpikeFiles;
 import org.retigraph.pipeline.input.spikes.SpikeSettings;
-import org.retigraph.pipeline.util.Journal;
+import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
 import org.retigraph.pipeline.util.settings.Names;
 import org.retigraph.testing.ReferenceData;
@@ -145,7 +145,7 @@ class ReferenceFormatsTest {
 
   private static SpikeCounts totals(String name) {
     return SpikeFiles.open(
-            Source.of(file(name)), Optional.empty(), SpikeSettings.DEFAULT, new Journal())
+            Source.of(file(name)), Optional.empty(), SpikeSettings.DEFAULT, new RunLog())
         .perFrame(1, Optional.of(new FrameRate(1, 2000)));
   }
 
@@ -197,14 +197,14 @@ class ReferenceFormatsTest {
 
   @Test
   void mnistHasItsKnownCountsOfZerosAndOnes() {
-    Journal journal = new Journal();
+    RunLog log = new RunLog();
     Stills stills =
         Stills.open(
             Source.of(ReferenceData.file("data/mnist/t10k-images-idx3-ubyte.gz")),
             Optional.of(Source.of(ReferenceData.file("data/mnist/t10k-labels-idx1-ubyte.gz"))),
             Optional.of(Names.parse("0,1")),
-            source -> OpenMovie.of(source, Optional.empty(), MovieSettings.DEFAULT, journal),
-            journal);
+            source -> OpenMovie.of(source, Optional.empty(), MovieSettings.DEFAULT, log),
+            log);
     assertThat(stills.ids()).hasSize(980 + 1135).startsWith(2, 3, 5);
     assertThat(stills.opened().movie().size()).isEqualTo(new FrameSize(28, 28));
   }

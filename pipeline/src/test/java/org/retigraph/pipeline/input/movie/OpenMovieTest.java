@@ -16,18 +16,18 @@ import org.junit.jupiter.api.io.TempDir;
 import org.retigraph.extractors.FrameReader;
 import org.retigraph.pipeline.Cli;
 import org.retigraph.pipeline.input.array.Samples;
-import org.retigraph.pipeline.util.Journal;
+import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
 import org.retigraph.pipeline.util.settings.Names;
 import org.retigraph.testing.Programs;
 
 class OpenMovieTest {
   @TempDir Path folder;
-  private final Journal journal = new Journal();
+  private final RunLog log = new RunLog();
 
   private OpenMovie open(Source source, Optional<GreyRange> range) {
     return OpenMovie.of(
-        source, Optional.empty(), new MovieSettings(range, MovieSettings.Decoder.FFMPEG), journal);
+        source, Optional.empty(), new MovieSettings(range, MovieSettings.Decoder.FFMPEG), log);
   }
 
   private OpenMovie open(Source source) {
@@ -52,7 +52,7 @@ class OpenMovieTest {
   }
 
   private Stills stills(Source images, Optional<Source> labels, String classes) {
-    return Stills.open(images, labels, Optional.of(Names.parse(classes)), this::open, journal);
+    return Stills.open(images, labels, Optional.of(Names.parse(classes)), this::open, log);
   }
 
   @Test
@@ -67,7 +67,7 @@ class OpenMovieTest {
     Source source = file("m.npy", Samples.npy(new double[] {1, -1, 9}, 3, 1, 1));
     OpenMovie opened = open(source, Optional.of(GreyRange.parse("0,5")));
     assertThat(firstPixels(opened)).containsExactly(51f, 0f, 255f);
-    assertThat(journal.notes()).singleElement().asString().contains("clipped");
+    assertThat(log.notes()).singleElement().asString().contains("clipped");
     assertThat(opened.fingerprint()).isNotEqualTo(open(source).fingerprint());
   }
 
@@ -98,10 +98,10 @@ class OpenMovieTest {
     image("f9.png", 9);
     image("f10.png", 10);
     assertThat(firstPixels(open(Source.of(folder)))).containsExactly(9f, 10f);
-    assertThat(journal.notes()).isEmpty();
+    assertThat(log.notes()).isEmpty();
     image("f12.png", 12);
     open(Source.of(folder));
-    assertThat(journal.notes()).singleElement().asString().contains("not numbered consecutively");
+    assertThat(log.notes()).singleElement().asString().contains("not numbered consecutively");
   }
 
   @Test

@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.io.TempDir;
 import org.retigraph.pipeline.Cli;
 import org.retigraph.pipeline.input.array.Samples;
-import org.retigraph.pipeline.util.Journal;
+import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
 
 /** Runs {@code retigraph bin} in a folder, and reads back what it wrote. */
@@ -64,7 +64,7 @@ abstract class Binning {
 
   static SpikeCounts read(Path file) {
     Spikes spikes =
-        SpikeFiles.open(Source.of(file), Optional.empty(), SpikeSettings.DEFAULT, new Journal());
+        SpikeFiles.open(Source.of(file), Optional.empty(), SpikeSettings.DEFAULT, new RunLog());
     return spikes.perFrame(spikes.frames().orElseThrow(), Optional.empty());
   }
 

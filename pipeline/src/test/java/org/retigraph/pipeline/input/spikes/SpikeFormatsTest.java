@@ -23,7 +23,7 @@ import org.retigraph.pipeline.Cli;
 import org.retigraph.pipeline.input.array.ArrayFiles;
 import org.retigraph.pipeline.input.array.NumberedFiles;
 import org.retigraph.pipeline.input.array.Samples;
-import org.retigraph.pipeline.util.Journal;
+import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
 import org.retigraph.pipeline.util.settings.Group;
 import org.retigraph.pipeline.util.settings.Settings;
@@ -137,9 +137,9 @@ class SpikeFormatsTest extends Binning {
     assertThat(notes).contains("labelled noise: 1 of 4");
     assertThat(bin(phy.resolve("spike_times.npy"), ONE_FRAME, "good-only=true").cells())
         .containsExactly("2");
-    Journal journal = new Journal();
-    SpikeFiles.open(Source.of(phy), Optional.empty(), SpikeSettings.DEFAULT, journal);
-    assertThat(journal.checksums().keySet())
+    RunLog log = new RunLog();
+    SpikeFiles.open(Source.of(phy), Optional.empty(), SpikeSettings.DEFAULT, log);
+    assertThat(log.checksums().keySet())
         .map(NumberedFiles::name)
         .containsExactlyInAnyOrder(
             "spike_times.npy", "spike_clusters.npy", "params.py", "cluster_group.tsv");
@@ -272,7 +272,7 @@ class SpikeFormatsTest extends Binning {
       Files.delete(file);
       Files.write(file, trial == 0 ? original : Samples.mutated(original, random));
       try {
-        Spikes spikes = SpikeFiles.open(source, Optional.empty(), settings, new Journal());
+        Spikes spikes = SpikeFiles.open(source, Optional.empty(), settings, new RunLog());
         assertThat(spikes.perFrame(1, Optional.of(new FrameRate(1, 1))).frames()).isOne();
       } catch (InputException e) {
         assertThat(trial).as(e.getMessage()).isPositive();

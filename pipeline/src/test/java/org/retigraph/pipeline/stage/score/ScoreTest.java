@@ -23,8 +23,8 @@ import org.retigraph.model.data.Rows;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.pipeline.Recordings;
 import org.retigraph.pipeline.input.spikes.SpikeCounts;
-import org.retigraph.pipeline.stage.group.Population;
 import org.retigraph.pipeline.stage.group.Response;
+import org.retigraph.pipeline.stage.group.SpikeRaster;
 import org.retigraph.pipeline.stage.split.Timeline;
 
 class ScoreTest {
@@ -43,7 +43,7 @@ class ScoreTest {
   @Test
   void ratesAndTheCeilingEqualACountOverEveryRepeatAndFrame() {
     SpikeCounts spikes = spikes(5);
-    Response response = new Population(spikes, Optional.empty()).anyOf(1);
+    Response response = new SpikeRaster(spikes, Optional.empty()).anyOf(1);
     double[] scores = Recordings.smoothNoise(300, 1, 3, 9).data;
     // Indexed (fired, predicted).
     double[][] model = new double[2][2];
@@ -59,11 +59,11 @@ class ScoreTest {
         ceiling[repeat[1][t]][others[t] > mean ? 1 : 0]++;
       }
     }
-    assertCounts(Detection.of(heldOut(response, scores), bootstrap(300)), model);
-    assertCounts(Detection.ofCeiling(heldOut(response, scores), bootstrap(300)), ceiling);
+    assertCounts(ClassificationScore.of(heldOut(response, scores), bootstrap(300)), model);
+    assertCounts(ClassificationScore.ofCeiling(heldOut(response, scores), bootstrap(300)), ceiling);
   }
 
-  private static void assertCounts(Detection found, double[][] counts) {
+  private static void assertCounts(ClassificationScore found, double[][] counts) {
     double missed = counts[1][0] / (counts[1][0] + counts[1][1]);
     double falseAlarm = counts[0][1] / (counts[0][0] + counts[0][1]);
     assertThat(
@@ -91,13 +91,13 @@ class ScoreTest {
             .filter(
                 seed -> {
                   Response response =
-                      new Population(
+                      new SpikeRaster(
                               Recordings.driven(
                                   Recordings.smoothNoise(2000, 1, 10, seed), 1, 1, seed),
                               Optional.empty())
                           .anyOf(0);
                   Interval interval =
-                      Detection.of(
+                      ClassificationScore.of(
                               heldOut(
                                   response, Recordings.smoothNoise(2000, 1, 10, 1000 + seed).data),
                               bootstrap)
@@ -114,7 +114,7 @@ class ScoreTest {
     short[] burst = new short[1000];
     Arrays.fill(burst, 500, 530, (short) 1);
     Response response =
-        new Population(SpikeCounts.numbered(new short[][][] {{burst}}), Optional.empty()).anyOf(0);
+        new SpikeRaster(SpikeCounts.numbered(new short[][][] {{burst}}), Optional.empty()).anyOf(0);
     Score perfect =
         Score.of(
             heldOut(response, Arrays.stream(response.shares()).map(p -> p - 0.5).toArray()),
@@ -134,7 +134,7 @@ class ScoreTest {
                     new Judgement(Verdict.BEATS_CONTROLS, 0.01)),
                 others)
             .toList();
-    assertThat(Judgement.together(all).stream().limit(2).map(Judgement::verdict))
+    assertThat(Judgement.benjaminiHochberg(all).stream().limit(2).map(Judgement::verdict))
         .containsExactly(Verdict.BEATS_CONTROLS, Verdict.NO_BETTER);
   }
 
@@ -147,14 +147,14 @@ class ScoreTest {
   @Test
   void aCountsScoresAreTheTextbookOnes() {
     Response.Graded count =
-        new Population(spikes(4), Optional.empty()).weighted(new double[] {1, 1, 1});
+        new SpikeRaster(spikes(4), Optional.empty()).weighted(new double[] {1, 1, 1});
     double[] noise = Recordings.smoothNoise(300, 1, 1, 3).data;
     double[] guess =
         IntStream.range(0, 300)
             .mapToDouble(t -> 0.1 + 0.7 * count.shares()[t] + 0.05 * noise[t])
             .toArray();
-    Agreement found =
-        (Agreement)
+    RegressionScore found =
+        (RegressionScore)
             Score.of(
                 heldOut(count, Arrays.stream(guess).map(share -> 2 * share - 1).toArray()),
                 bootstrap(300));
@@ -175,10 +175,10 @@ class ScoreTest {
     DMatrixRMaj drive = Recordings.smoothNoise(3000, 3, 3, 0);
     double[] ones = {1, 1, 1};
     Response few =
-        new Population(Recordings.driven(drive, 3, 3, 1), Optional.empty()).weighted(ones);
+        new SpikeRaster(Recordings.driven(drive, 3, 3, 1), Optional.empty()).weighted(ones);
     double[] truth =
         Arrays.stream(
-                new Population(Recordings.driven(drive, 3, 400, 2), Optional.empty())
+                new SpikeRaster(Recordings.driven(drive, 3, 400, 2), Optional.empty())
                     .weighted(ones)
                     .shares())
             .map(share -> 2 * share - 1)
@@ -222,8 +222,8 @@ class ScoreTest {
     short[][] cells = new short[2][1000];
     IntStream.range(0, 1000)
         .forEach(t -> cells[t % 50 == 0 ? 0 : 1][t] = (short) (t % 2 == 0 ? 1 : 0));
-    Population population =
-        new Population(SpikeCounts.numbered(new short[][][] {cells}), Optional.empty());
+    SpikeRaster population =
+        new SpikeRaster(SpikeCounts.numbered(new short[][][] {cells}), Optional.empty());
     List<HeldOut> sets =
         IntStream.range(0, 2)
             .mapToObj(
@@ -235,7 +235,7 @@ class ScoreTest {
                         population.anyOf(k),
                         DoubleStream.generate(() -> k - 0.5).limit(500).toArray()))
             .toList();
-    Detection found = Detection.of(sets, bootstrap(1000));
+    ClassificationScore found = ClassificationScore.of(sets, bootstrap(1000));
     assertThat(new double[] {found.headline().value(), found.auc()})
         .containsExactly(new double[] {0.5, 0.5}, within(1e-12));
   }

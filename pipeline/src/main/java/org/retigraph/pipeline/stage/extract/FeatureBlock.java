@@ -6,8 +6,8 @@ import org.retigraph.extractors.FeatureVector;
 import org.retigraph.model.data.Vectors;
 
 /** One extractor's vectors, in frame order. */
-public record FeatureSet(FeatureInfo info, List<FeatureVector> vectors) {
-  public FeatureSet {
+public record FeatureBlock(FeatureInfo info, List<FeatureVector> vectors) {
+  public FeatureBlock {
     vectors = List.copyOf(vectors);
     if (vectors.size() != info.count()) {
       throw new IllegalArgumentException(

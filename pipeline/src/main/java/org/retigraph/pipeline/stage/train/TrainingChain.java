@@ -23,7 +23,8 @@ import org.retigraph.pipeline.stage.balance.Balance;
  * @param name the model's name
  * @param fingerprint stands for the trainer, the transforms and their settings in cache keys
  */
-public record Method(String name, Trainer trainer, TransformChain transforms, String fingerprint) {
+public record TrainingChain(
+    String name, Trainer trainer, TransformChain transforms, String fingerprint) {
   /**
    * Up to this many values, transformed features are kept instead of being computed at each use.
    */

@@ -18,7 +18,7 @@ import org.retigraph.pipeline.stage.group.Response;
  * @param headline the balanced accuracy
  * @param events the separate stretches of time, in effect, that hold the rarer class
  */
-public record Detection(
+public record ClassificationScore(
     Estimate headline,
     Interval missed,
     Interval falseAlarm,
@@ -31,13 +31,13 @@ public record Detection(
     return 0.5;
   }
 
-  static Detection of(List<HeldOut> sets, Bootstrap bootstrap) {
+  static ClassificationScore of(List<HeldOut> sets, Bootstrap bootstrap) {
     double[] scores = sets.stream().flatMapToDouble(set -> Arrays.stream(set.scores())).toArray();
     return of(tally(sets, bootstrap, HeldOut::tally), Ranking.of(scores, weights(sets)));
   }
 
-  static Detection ofCeiling(List<HeldOut> sets, Bootstrap bootstrap) {
-    Tally tally =
+  static ClassificationScore ofCeiling(List<HeldOut> sets, Bootstrap bootstrap) {
+    StretchSums tally =
         tally(
             sets,
             bootstrap,
@@ -63,23 +63,23 @@ public record Detection(
             new ClassWeights(joined(weights.firing(), none), joined(none, weights.silent()))));
   }
 
-  private static Detection of(Tally tally, Ranking ranking) {
-    Tally.Resamples resamples = tally.resample();
-    return new Detection(
-        resamples.estimate(sums -> Rates.of(sums).balancedAccuracy()),
-        resamples.estimate(sums -> Rates.of(sums).missed()).interval(),
-        resamples.estimate(sums -> Rates.of(sums).falseAlarm()).interval(),
-        Rates.of(resamples.whole()).accuracy(),
+  private static ClassificationScore of(StretchSums tally, Ranking ranking) {
+    StretchSums.Resamples resamples = tally.resample();
+    return new ClassificationScore(
+        resamples.estimate(sums -> ErrorRates.of(sums).balancedAccuracy()),
+        resamples.estimate(sums -> ErrorRates.of(sums).missed()).interval(),
+        resamples.estimate(sums -> ErrorRates.of(sums).falseAlarm()).interval(),
+        ErrorRates.of(resamples.whole()).accuracy(),
         ranking.pairs() > 0 ? ranking.auc() : Double.NaN,
         Math.min(tally.spread(0), tally.spread(1)));
   }
 
-  private static Tally tally(
+  private static StretchSums tally(
       List<HeldOut> sets, Bootstrap bootstrap, BiFunction<HeldOut, Integer, double[]> numbers) {
-    Tally tally = new Tally(bootstrap, 4);
-    Mixture mixture = new Mixture(sets);
+    StretchSums tally = new StretchSums(bootstrap, 4);
+    FoldWeights foldWeights = new FoldWeights(sets);
     for (HeldOut set : sets) {
-      double[] factors = mixture.factors(set);
+      double[] factors = foldWeights.factors(set);
       for (int i = 0; i < set.frames().length; i++) {
         // The numbers alternate between firing and silence.
         double[] own = numbers.apply(set, i);
@@ -96,13 +96,13 @@ public record Detection(
 
   /** The held-out frames' weights of firing and silence, set after set. */
   public static ClassWeights weights(List<HeldOut> sets) {
-    Mixture mixture = new Mixture(sets);
+    FoldWeights foldWeights = new FoldWeights(sets);
     IntFunction<double[]> ofClass =
         k ->
             sets.stream()
                 .flatMapToDouble(
                     set -> {
-                      double factor = mixture.factors(set)[k];
+                      double factor = foldWeights.factors(set)[k];
                       return IntStream.range(0, set.frames().length)
                           .mapToDouble(i -> factor * set.tally(i)[k]);
                     })

@@ -6,8 +6,8 @@ package org.retigraph.pipeline.run;
  * @param firstFrame the first frame that has a whole vector
  * @param span the frames that one vector sees
  */
-public record Reach(int firstFrame, int span) {
-  public Reach max(Reach other) {
-    return new Reach(Math.max(firstFrame, other.firstFrame), Math.max(span, other.span));
+public record Lookback(int firstFrame, int span) {
+  public Lookback max(Lookback other) {
+    return new Lookback(Math.max(firstFrame, other.firstFrame), Math.max(span, other.span));
   }
 }

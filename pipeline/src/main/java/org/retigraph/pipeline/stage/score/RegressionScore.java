@@ -12,13 +12,14 @@ import org.retigraph.pipeline.stage.group.Response;
  * @param headline R^2, the share of its variance that was explained
  * @param events the separate stretches of time, in effect, that hold that variance
  */
-public record Agreement(Estimate headline, double correlation, double events) implements Score {
+public record RegressionScore(Estimate headline, double correlation, double events)
+    implements Score {
   @Override
   public double chance() {
     return 0;
   }
 
-  static Agreement of(List<HeldOut> sets, Bootstrap bootstrap, boolean ceiling) {
+  static RegressionScore of(List<HeldOut> sets, Bootstrap bootstrap, boolean ceiling) {
     double mean =
         sets.stream()
             .flatMapToDouble(
@@ -48,14 +49,14 @@ public record Agreement(Estimate headline, double correlation, double events) im
     private static final int AB = 2;
     private static final int NOISE = 3;
 
-    private final Tally tally;
+    private final StretchSums tally;
     private final double[] mean;
     private final double[] offset;
     private long frames;
 
     /** Starts with the true signal's mean over all held-out frames. */
     public Sums(Bootstrap bootstrap, double[] mean) {
-      tally = new Tally(bootstrap, 4);
+      tally = new StretchSums(bootstrap, 4);
       this.mean = mean;
       offset = new double[mean.length];
     }
@@ -73,22 +74,23 @@ public record Agreement(Estimate headline, double correlation, double events) im
       tally.add(frame, new double[] {Dense.dot(a, a), Dense.dot(b, b), Dense.dot(a, b), noise});
     }
 
-    public Agreement agreement() {
-      Tally.Resamples resamples = tally.resample();
+    public RegressionScore agreement() {
+      StretchSums.Resamples resamples = tally.resample();
       double[] whole = resamples.whole();
       double spread = whole[BB] - Dense.dot(offset, offset) / frames;
       double correlation =
           spread > 1e-12 * whole[AA] ? whole[AB] / Math.sqrt(whole[AA] * spread) : Double.NaN;
-      return new Agreement(
+      return new RegressionScore(
           resamples.estimate(sums -> (2 * sums[AB] - sums[BB]) / sums[AA]),
           correlation,
           tally.spread(AA));
     }
 
     /** What the true mean response would score against the mean of these few repeats. */
-    public Agreement ceiling() {
+    public RegressionScore ceiling() {
       Estimate explained = tally.resample().estimate(sums -> 1 - sums[NOISE] / sums[AA]);
-      return new Agreement(explained, Math.sqrt(Math.max(0, explained.value())), tally.spread(AA));
+      return new RegressionScore(
+          explained, Math.sqrt(Math.max(0, explained.value())), tally.spread(AA));
     }
   }
 }

@@ -6,10 +6,10 @@ package org.retigraph.pipeline.stage.score;
  * @param missed the share of firing that was predicted as silence
  * @param falseAlarm the share of silence that was predicted as firing
  */
-public record Rates(double accuracy, double missed, double falseAlarm) {
+public record ErrorRates(double accuracy, double missed, double falseAlarm) {
   /** From the total weights of firing, silence, hits and false alarms. */
-  static Rates of(double[] sums) {
-    return new Rates(
+  static ErrorRates of(double[] sums) {
+    return new ErrorRates(
         (sums[2] + sums[1] - sums[3]) / (sums[0] + sums[1]),
         Math.max(0, 1 - sums[2] / sums[0]),
         sums[3] / sums[1]);

@@ -4,8 +4,8 @@ import java.util.Map;
 import org.retigraph.pipeline.run.Results;
 
 /** One experiment's results, with the values of a sweep's varied keys; none for a single run. */
-public record Labelled(Results results, Map<String, String> varied) {
-  public static Labelled alone(Results results) {
-    return new Labelled(results, Map.of());
+public record SweepResult(Results results, Map<String, String> varied) {
+  public static SweepResult alone(Results results) {
+    return new SweepResult(results, Map.of());
   }
 }

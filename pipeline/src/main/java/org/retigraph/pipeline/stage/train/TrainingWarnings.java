@@ -3,21 +3,21 @@ package org.retigraph.pipeline.stage.train;
 import java.util.List;
 import java.util.Locale;
 import org.retigraph.model.SolverReport;
-import org.retigraph.pipeline.util.Journal;
+import org.retigraph.pipeline.util.RunLog;
 
 /** Tells the user where training did less than it should. */
-public final class Shortfalls {
-  private Shortfalls() {}
+public final class TrainingWarnings {
+  private TrainingWarnings() {}
 
-  public static void guessed(boolean guessed, Journal journal) {
+  public static void guessed(boolean guessed, RunLog log) {
     if (guessed) {
-      journal.note(
+      log.note(
           "Some fits had too few frames or events to tune on, and used the middle of each range of"
               + " settings.");
     }
   }
 
-  public static void stoppedShort(String title, List<SolverReport> reports, Journal journal) {
+  public static void stoppedShort(String title, List<SolverReport> reports, RunLog log) {
     double[] gaps =
         reports.stream()
             .filter(report -> !report.converged())
@@ -25,7 +25,7 @@ public final class Shortfalls {
             .sorted()
             .toArray();
     if (gaps.length > 0) {
-      journal.note(
+      log.note(
           String.format(
               Locale.ROOT,
               "%s: the solver stopped short of its tolerance in %d of %d fits, with a gap of up to"

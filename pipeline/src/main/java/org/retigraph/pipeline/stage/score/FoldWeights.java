@@ -14,13 +14,13 @@ import java.util.stream.IntStream;
  * share of firing, which makes the balanced accuracy the mean of theirs. A choice that never or
  * always fired while it was held out has none, and counts for nothing.
  */
-final class Mixture {
+final class FoldWeights {
   /** For each choice, its held-out frames and the firing in them. */
   private final Map<List<Integer>, DoubleSummaryStatistics> choices = new HashMap<>();
 
   private final double firing;
 
-  Mixture(List<HeldOut> sets) {
+  FoldWeights(List<HeldOut> sets) {
     for (HeldOut set : sets) {
       IntStream.range(0, set.frames().length)
           .mapToDouble(set::share)

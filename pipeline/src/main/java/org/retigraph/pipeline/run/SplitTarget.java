@@ -8,11 +8,11 @@ import org.retigraph.model.data.Labels;
 import org.retigraph.pipeline.stage.group.Response;
 import org.retigraph.pipeline.stage.group.Target;
 import org.retigraph.pipeline.stage.score.HeldOut;
+import org.retigraph.pipeline.stage.split.CrossValidation;
 import org.retigraph.pipeline.stage.split.Fold;
-import org.retigraph.pipeline.stage.split.Folds;
 import org.retigraph.pipeline.stage.split.Protocol;
 import org.retigraph.pipeline.stage.train.FoldResult;
-import org.retigraph.pipeline.util.Journal;
+import org.retigraph.pipeline.util.RunLog;
 
 /**
  * One target, split into folds.
@@ -20,9 +20,10 @@ import org.retigraph.pipeline.util.Journal;
  * @param responses for each fold, the response of the cells that its training frames chose
  * @param whole the response of the cells that all frames choose, for the final model
  */
-public record Problem(String target, List<Fold> folds, List<Response> responses, Response whole) {
+public record SplitTarget(
+    String target, List<Fold> folds, List<Response> responses, Response whole) {
   /** Splits each target. A single target that never or always fires is refused. */
-  static List<Problem> of(List<Target> targets, Folds folds, Journal journal) {
+  static List<SplitTarget> of(List<Target> targets, CrossValidation folds, RunLog log) {
     int[] frames = folds.timeline().frames();
     return targets.stream()
         .map(
@@ -47,7 +48,7 @@ public record Problem(String target, List<Fold> folds, List<Response> responses,
               // One rare target must not stop the others.
               List<Fold> split = folds.of(labels, targets.size() == 1);
               if (!folds.canBalance(labels)) {
-                journal.note(
+                log.note(
                     "Targets with too few frames of a class for balanced sets were drawn regardless"
                         + " of class.");
               }
@@ -61,9 +62,9 @@ public record Problem(String target, List<Fold> folds, List<Response> responses,
                                   ? whole
                                   : target.responseGiven().apply(fold.train()))
                       .toList();
-              Problem problem = new Problem(target.name(), split, responses, whole);
+              SplitTarget problem = new SplitTarget(target.name(), split, responses, whole);
               if (problem.agreeingFolds() < split.size()) {
-                journal.note(
+                log.note(
                     "Each fold chose its cells from its own training frames, and they did not all"
                         + " agree. Such a score is the mean over the choices, which draws.csv"
                         + " names; the saved model is for the choice of all frames.");

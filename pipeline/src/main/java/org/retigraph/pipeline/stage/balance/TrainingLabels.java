@@ -6,13 +6,13 @@ import org.retigraph.model.data.Related;
 import org.retigraph.pipeline.util.Digest;
 
 /** What a model is told about its training frames. Labels are in the order of those frames. */
-public record Lesson(Labels labels, List<Related> related) {
-  public Lesson {
+public record TrainingLabels(Labels labels, List<Related> related) {
+  public TrainingLabels {
     related = List.copyOf(related);
   }
 
-  public static Lesson of(Labels labels) {
-    return new Lesson(labels, List.of());
+  public static TrainingLabels of(Labels labels) {
+    return new TrainingLabels(labels, List.of());
   }
 
   public Digest addTo(Digest digest) {

@@ -12,33 +12,33 @@ import org.retigraph.pipeline.cache.Cache;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.saved.Learned;
 import org.retigraph.pipeline.stage.explain.Insights;
-import org.retigraph.pipeline.stage.split.Folds;
+import org.retigraph.pipeline.stage.split.CrossValidation;
 import org.retigraph.pipeline.stage.train.FoldJob;
 import org.retigraph.pipeline.stage.train.FoldResult;
-import org.retigraph.pipeline.stage.train.Shortfalls;
 import org.retigraph.pipeline.stage.train.Trained;
+import org.retigraph.pipeline.stage.train.TrainingWarnings;
 import org.retigraph.pipeline.util.Digest;
 import org.retigraph.pipeline.util.Parallel;
 import org.retigraph.pipeline.util.Progress;
 
 /** The fits of a run, made side by side and each through the cache. */
-final class Fits {
+final class TrainingScheduler {
   private record Step(FoldJob job, Runnable work) {}
 
   private final Resources resources;
-  private final Map<Entry, FoldResult[]> folds = new HashMap<>();
-  private final Map<Entry, Learned> finalModels = new ConcurrentHashMap<>();
+  private final Map<Combination, FoldResult[]> folds = new HashMap<>();
+  private final Map<Combination, Learned> finalModels = new ConcurrentHashMap<>();
 
   /** Why there is no model of all frames. */
-  private final Map<Entry, DataException> refusals = new ConcurrentHashMap<>();
+  private final Map<Combination, DataException> refusals = new ConcurrentHashMap<>();
 
-  private Fits(Resources resources) {
+  private TrainingScheduler(Resources resources) {
     this.resources = resources;
   }
 
   /** The models of all frames take longest, so they go first and no core waits for the last. */
-  static Fits of(List<Plan> plans, boolean withFinalModels, Loader loader) {
-    Fits fits = new Fits(loader.resources());
+  static TrainingScheduler of(List<Plan> plans, boolean withFinalModels, Loader loader) {
+    TrainingScheduler fits = new TrainingScheduler(loader.resources());
     List<Step> steps = new ArrayList<>();
     for (Plan plan : plans) {
       if (withFinalModels) {
@@ -54,7 +54,7 @@ final class Fits {
     Progress.Task task = resources.progress().start("Fitting", steps.size());
     int threads = FoldJob.affordable(resources.threads(), steps.stream().map(Step::job));
     resources
-        .journal()
+        .log()
         .timed(
             "fit",
             () ->
@@ -68,7 +68,7 @@ final class Fits {
                     }));
   }
 
-  private List<Step> foldSteps(Entry entry, Folds splits) {
+  private List<Step> foldSteps(Combination entry, CrossValidation splits) {
     FoldResult[] results =
         folds.computeIfAbsent(entry, unused -> new FoldResult[entry.problem().folds().size()]);
     return entry.jobs(splits).stream()
@@ -80,14 +80,14 @@ final class Fits {
                         results[job.fold().number()] =
                             resources
                                 .cache()
-                                .computeIfAbsent(job.key(), resources.journal(), job::run)))
+                                .computeIfAbsent(job.key(), resources.log(), job::run)))
         .toList();
   }
 
   /**
    * All frames can pass a limit that small training sets keep, and that must not cost their scores.
    */
-  private Step finalStep(Entry entry, Folds splits) {
+  private Step finalStep(Combination entry, CrossValidation splits) {
     FoldJob job = entry.finalJob(splits);
     return new Step(
         job,
@@ -110,7 +110,7 @@ final class Fits {
         .cache()
         .computeIfAbsent(
             key,
-            resources.journal(),
+            resources.log(),
             () -> {
               Trained trained = job.train();
               return Learned.of(
@@ -119,22 +119,22 @@ final class Fits {
   }
 
   /** An entry's results, fold by fold; notes where they fall short. */
-  List<FoldResult> folds(Entry entry) {
+  List<FoldResult> folds(Combination entry) {
     List<FoldResult> own = List.of(Objects.requireNonNull(folds.get(entry)));
-    Shortfalls.stoppedShort(
+    TrainingWarnings.stoppedShort(
         entry.title(),
         own.stream().flatMap(result -> result.report().stream()).toList(),
-        resources.journal());
-    Shortfalls.guessed(own.stream().anyMatch(FoldResult::guessed), resources.journal());
+        resources.log());
+    TrainingWarnings.guessed(own.stream().anyMatch(FoldResult::guessed), resources.log());
     return own;
   }
 
   /** An entry's model of all frames, if it has one; notes where it falls short or was refused. */
-  Optional<Learned> finalModel(Entry entry) {
+  Optional<Learned> finalModel(Combination entry) {
     DataException refusal = refusals.get(entry);
     if (refusal != null) {
       resources
-          .journal()
+          .log()
           .note(
               entry.title()
                   + " was scored, but could not be trained on all frames, so it is neither saved"
@@ -142,10 +142,10 @@ final class Fits {
                   + refusal.getMessage());
     }
     Optional<Learned> learned = Optional.ofNullable(finalModels.get(entry));
-    Shortfalls.stoppedShort(
+    TrainingWarnings.stoppedShort(
         entry.title() + ", on all frames",
         learned.flatMap(Learned::report).stream().toList(),
-        resources.journal());
+        resources.log());
     return learned;
   }
 }

@@ -18,7 +18,7 @@ import org.retigraph.extractors.InputException;
 /**
  * What a run must own up to: its notes to the user, its inputs' checksums and its stages' times.
  */
-public final class Journal {
+public final class RunLog {
   private final Set<String> notes = new LinkedHashSet<>();
   private final Map<Path, String> checksums = new TreeMap<>();
   private final Map<String, Double> seconds = new LinkedHashMap<>();
@@ -36,7 +36,7 @@ public final class Journal {
 
   /** Records an input and returns its SHA-256; a folder's covers the files directly in it. */
   public synchronized String checksum(Path input) {
-    return checksums.computeIfAbsent(input.toAbsolutePath().normalize(), Journal::sha256);
+    return checksums.computeIfAbsent(input.toAbsolutePath().normalize(), RunLog::sha256);
   }
 
   private static String sha256(Path input) {

@@ -1,31 +1,37 @@
 package org.retigraph.pipeline.run;
 
 import java.util.List;
-import org.retigraph.pipeline.stage.balance.Teacher;
-import org.retigraph.pipeline.stage.extract.Features;
+import org.retigraph.pipeline.stage.balance.Labeller;
+import org.retigraph.pipeline.stage.extract.FeatureMatrix;
+import org.retigraph.pipeline.stage.split.CrossValidation;
 import org.retigraph.pipeline.stage.split.Fold;
-import org.retigraph.pipeline.stage.split.Folds;
 import org.retigraph.pipeline.stage.train.FoldJob;
-import org.retigraph.pipeline.stage.train.Method;
+import org.retigraph.pipeline.stage.train.TrainingChain;
 
 /** One model on one feature set for one target: a row of the results to be. */
-public record Entry(Problem problem, Features features, Method method, Teacher teacher) {
+public record Combination(
+    SplitTarget problem, FeatureMatrix features, TrainingChain method, Labeller labeller) {
 
-  public List<FoldJob> jobs(Folds folds) {
+  public List<FoldJob> jobs(CrossValidation folds) {
     return problem.folds().stream()
         .map(
             fold ->
                 new FoldJob(
-                    features, method, teacher, problem.responses().get(fold.number()), fold, folds))
+                    features,
+                    method,
+                    labeller,
+                    problem.responses().get(fold.number()),
+                    fold,
+                    folds))
         .toList();
   }
 
   /** The job that trains on every frame and scores none. */
-  public FoldJob finalJob(Folds folds) {
+  public FoldJob finalJob(CrossValidation folds) {
     return new FoldJob(
         features,
         method,
-        teacher,
+        labeller,
         problem.whole(),
         new Fold(-1, folds.timeline().frames(), List.of()),
         folds);

@@ -7,23 +7,23 @@ import org.retigraph.model.transform.Units;
 import org.retigraph.pipeline.util.Digest;
 
 /** What a model sees: one extractor's vectors, or several extractors' side by side. */
-public final class Features {
-  private final List<FeatureSet> parts;
+public final class FeatureMatrix {
+  private final List<FeatureBlock> parts;
   private final Vectors timeline;
   private final String fingerprint;
 
-  public Features(List<FeatureSet> parts) {
+  public FeatureMatrix(List<FeatureBlock> parts) {
     this.parts = List.copyOf(parts);
-    timeline = Vectors.sideBySide(parts.stream().map(FeatureSet::timeline).toList());
+    timeline = Vectors.sideBySide(parts.stream().map(FeatureBlock::timeline).toList());
     Digest digest = new Digest();
-    for (FeatureSet part : parts) {
+    for (FeatureBlock part : parts) {
       digest.add(part.info().firstFrame()).add(part.info().frames());
       part.vectors().forEach(vector -> digest.add(vector.values()));
     }
     fingerprint = digest.hex();
   }
 
-  public List<FeatureSet> parts() {
+  public List<FeatureBlock> parts() {
     return parts;
   }
 

@@ -16,7 +16,7 @@ import org.retigraph.pipeline.input.spikes.SpikeCounts;
 import org.retigraph.pipeline.util.Digest;
 
 /** Which cells fired in which frames, and the responses that can be made of that. Thread-safe. */
-public final class Population {
+public final class SpikeRaster {
   private final SpikeCounts spikes;
   private final Optional<Integer> repeat;
 
@@ -31,7 +31,7 @@ public final class Population {
    *
    * @param repeat the one repeat to use; if empty, all are pooled
    */
-  public Population(SpikeCounts spikes, Optional<Integer> repeat) {
+  public SpikeRaster(SpikeCounts spikes, Optional<Integer> repeat) {
     if (repeat.orElse(0) >= spikes.repeats()) {
       throw new InputException(
           "There is no repeat "
@@ -44,7 +44,7 @@ public final class Population {
     this.repeat = repeat;
     fired =
         Arrays.stream(spikes.counts())
-            .map(cells -> Arrays.stream(cells).map(Population::bits).toArray(BitSet[]::new))
+            .map(cells -> Arrays.stream(cells).map(SpikeRaster::bits).toArray(BitSet[]::new))
             .toArray(BitSet[][]::new);
   }
 

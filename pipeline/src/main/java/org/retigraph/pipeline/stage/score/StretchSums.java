@@ -7,11 +7,11 @@ import org.retigraph.model.data.Rows;
 import org.retigraph.model.linalg.Dense;
 
 /** Some numbers about held-out frames, added up for each stretch of a {@link Bootstrap}. */
-final class Tally {
+final class StretchSums {
   private final Bootstrap bootstrap;
   private final double[][] sums;
 
-  Tally(Bootstrap bootstrap, int width) {
+  StretchSums(Bootstrap bootstrap, int width) {
     this.bootstrap = bootstrap;
     sums = new double[bootstrap.stretches()][width];
   }

@@ -15,10 +15,11 @@ import org.retigraph.model.tuning.Splitter;
 import org.retigraph.model.tuning.Tuning;
 import org.retigraph.pipeline.stage.balance.Balance;
 import org.retigraph.pipeline.util.Digest;
-import org.retigraph.pipeline.util.Journal;
+import org.retigraph.pipeline.util.RunLog;
 
 /** A protocol applied to a timeline: the outer folds, and how to tune inside each. */
-public record Folds(Protocol protocol, ProtocolSettings settings, Timeline timeline, long seed) {
+public record CrossValidation(
+    Protocol protocol, ProtocolSettings settings, Timeline timeline, long seed) {
   private static final int THESIS_TRAIN = 300;
   private static final int LEAST_TRAIN = 10;
 
@@ -52,10 +53,10 @@ public record Folds(Protocol protocol, ProtocolSettings settings, Timeline timel
   /**
    * These folds, or if the features replay a clip, folds that hold out each block in every showing.
    */
-  public Folds minding(Supplier<Replay> search, Journal journal) {
+  public CrossValidation minding(Supplier<Replay> search, RunLog log) {
     Replay replay = inBlocks() ? search.get() : Replay.NONE;
     if (replay.uneven()) {
-      journal.note(
+      log.note(
           "Parts of the stimulus recur at uneven intervals, so scored frames were also trained on"
               + " and the scores may be too high. Give one showing as the movie, with"
               + " spikes.triggers.");
@@ -67,7 +68,7 @@ public record Folds(Protocol protocol, ProtocolSettings settings, Timeline timel
     String fact = "The stimulus repeats itself every " + period + " frames";
     int left = period - (period + settings.folds() - 1) / settings.folds() - 2 * gap();
     if (left < LEAST_TRAIN) {
-      journal.note(
+      log.note(
           fact
               + ", too few to hold any out with a gap of "
               + gap()
@@ -75,11 +76,11 @@ public record Folds(Protocol protocol, ProtocolSettings settings, Timeline timel
               + " stimuli.");
       return this;
     }
-    journal.note(
+    log.note(
         fact
             + ", so each block was held out in every showing. To get a ceiling, give one showing as"
             + " the movie, and the spikes as repeats or with spikes.triggers.");
-    return new Folds(protocol, settings, timeline.replayedEvery(period), seed);
+    return new CrossValidation(protocol, settings, timeline.replayedEvery(period), seed);
   }
 
   /** Stands for {@link #splitter()} and the balance in cache keys. */
