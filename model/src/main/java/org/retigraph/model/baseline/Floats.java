@@ -5,15 +5,15 @@ import java.util.stream.IntStream;
 import org.retigraph.model.data.Vectors;
 
 /** Single precision, for the libraries that train in it. */
-final class Floats {
+public final class Floats {
   private Floats() {}
 
   /** A value that is too large becomes the largest finite one. */
-  static float narrow(double value) {
+  public static float narrow(double value) {
     return (float) Math.max(-Float.MAX_VALUE, Math.min(Float.MAX_VALUE, value));
   }
 
-  static float[] of(int length, IntToDoubleFunction valueAt) {
+  public static float[] of(int length, IntToDoubleFunction valueAt) {
     float[] values = new float[length];
     for (int i = 0; i < length; i++) {
       values[i] = narrow(valueAt.applyAsDouble(i));
@@ -22,7 +22,7 @@ final class Floats {
   }
 
   /** All the vectors, one after another. */
-  static float[] of(Vectors vectors) {
+  public static float[] of(Vectors vectors) {
     float[] values = new float[Math.multiplyExact(vectors.count(), vectors.width())];
     vectors.forEachBlock(
         (block, first) -> {
@@ -33,7 +33,7 @@ final class Floats {
     return values;
   }
 
-  static double[] widen(float[] values) {
+  public static double[] widen(float[] values) {
     return IntStream.range(0, values.length).mapToDouble(i -> values[i]).toArray();
   }
 }

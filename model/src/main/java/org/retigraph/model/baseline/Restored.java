@@ -4,11 +4,11 @@ import java.util.Arrays;
 import org.retigraph.model.data.State;
 
 /** Reads a saved state's arrays, and refuses values that no training could have given. */
-final class Restored {
+public final class Restored {
   private Restored() {}
 
   /** The same state, once all its values are known to be finite. */
-  static State finite(State state) {
+  public static State finite(State state) {
     for (String name : state.matrices().keySet()) {
       State.require(
           Arrays.stream(state.vector(name)).allMatch(Double::isFinite),
@@ -17,7 +17,7 @@ final class Restored {
     return state;
   }
 
-  static int[] integers(State state, String name, int length) {
+  public static int[] integers(State state, String name, int length) {
     double[] values = state.vector(name, length);
     State.require(
         Arrays.stream(values).allMatch(value -> value == (int) value),

@@ -13,9 +13,9 @@ import org.retigraph.model.Trainer;
  *
  * @param <V> what sets a variant apart
  */
-final class StagedFits<V> implements Trainer.Fits {
+public final class StagedFits<V> implements Trainer.Fits {
   /** One variant's training, which holds native memory. */
-  interface Run extends AutoCloseable {
+  public interface Run extends AutoCloseable {
     /** Trains on until it has made this many steps in all. */
     Model advanceTo(int steps);
 
@@ -24,8 +24,9 @@ final class StagedFits<V> implements Trainer.Fits {
   }
 
   /** The candidates: each variant with each length. Lengths ascend. */
-  record Grid<V>(String variantName, List<V> variants, String lengthName, List<Integer> lengths) {
-    List<String> candidates() {
+  public record Grid<V>(
+      String variantName, List<V> variants, String lengthName, List<Integer> lengths) {
+    public List<String> candidates() {
       return variants.stream()
           .flatMap(
               v -> lengths.stream().map(n -> variantName + "=" + v + " " + lengthName + "=" + n))
@@ -40,7 +41,7 @@ final class StagedFits<V> implements Trainer.Fits {
   private int last;
 
   /** {@code release} frees what the runs share. */
-  StagedFits(Grid<V> grid, Function<V, Run> begin, Runnable release) {
+  public StagedFits(Grid<V> grid, Function<V, Run> begin, Runnable release) {
     this.grid = grid;
     this.begin = begin;
     this.release = release;

@@ -26,7 +26,7 @@ import org.retigraph.model.tuning.Splitter;
 import org.retigraph.model.tuning.Tuning;
 
 /** What every baseline promises beyond the contract of all models. */
-abstract class BaselineContract<S extends Record> extends TrainerContract<S> {
+public abstract class BaselineContract<S extends Record> extends TrainerContract<S> {
   protected static final Examples TRAINING = TestExamples.threshold(120, 4, 0.5, 11);
   protected static final Nodes QUERIES = TestExamples.threshold(40, 4, 0.5, 12).nodes();
 

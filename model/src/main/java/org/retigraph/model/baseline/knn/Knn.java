@@ -1,0 +1,107 @@
+package org.retigraph.model.baseline.knn;
+
+import java.util.List;
+import java.util.Map;
+import java.util.WeakHashMap;
+import java.util.function.Function;
+import org.retigraph.model.Fit;
+import org.retigraph.model.Model;
+import org.retigraph.model.Trainer;
+import org.retigraph.model.TrainerProvider;
+import org.retigraph.model.baseline.Restored;
+import org.retigraph.model.data.Examples;
+import org.retigraph.model.data.Nodes;
+import org.retigraph.model.data.State;
+import org.retigraph.model.data.Vectors;
+import org.retigraph.model.graph.GraphSettings;
+
+/** A vote of the k nearest training nodes, with no learned metric. */
+public record Knn(KnnSettings settings) implements Trainer {
+  private static final List<Integer> GRID =
+      List.of(4096, 2048, 1024, 512, 256, 128, 64, 32, 16, 8, 4, 2, 1);
+
+  private List<Integer> ks() {
+    return settings.k().map(List::of).orElse(GRID);
+  }
+
+  @Override
+  public List<String> candidates() {
+    return ks().stream().map(k -> "k=" + k).toList();
+  }
+
+  @Override
+  public Fits start(Examples examples, Effort effort, long seed) {
+    Neighbours neighbours = Neighbours.of(examples, settings.pool());
+    if (effort == Effort.FULL) {
+      return candidate -> Fit.of(model(neighbours, ks().get(candidate)));
+    }
+    SharedScores shared = new SharedScores(neighbours, ks());
+    return candidate ->
+        Fit.of(new Voting(neighbours, ks().get(candidate), nodes -> shared.of(nodes, candidate)));
+  }
+
+  @Override
+  public Model restore(State state) {
+    int k = Restored.integers(state, "k", 1)[0];
+    State.require(k > 0, "k is not above 0");
+    return model(Neighbours.restore(state), k);
+  }
+
+  private static Model model(Neighbours neighbours, int k) {
+    return new Voting(neighbours, k, nodes -> neighbours.scores(nodes.vectors(), List.of(k))[0]);
+  }
+
+  private record Voting(Neighbours neighbours, int k, Function<Nodes, double[]> scorer)
+      implements Model {
+    @Override
+    public double[] score(Nodes nodes) {
+      return scorer.apply(nodes);
+    }
+
+    @Override
+    public State state() {
+      return neighbours.state().with("k", k);
+    }
+  }
+
+  /** Tuning asks every candidate about the same nodes, and the search is all of the work. */
+  private static final class SharedScores {
+    private final Neighbours neighbours;
+    private final List<Integer> ks;
+    private final Map<Vectors, double[][]> known = new WeakHashMap<>();
+
+    SharedScores(Neighbours neighbours, List<Integer> ks) {
+      this.neighbours = neighbours;
+      this.ks = ks;
+    }
+
+    synchronized double[] of(Nodes nodes, int candidate) {
+      return known
+          .computeIfAbsent(nodes.vectors(), queries -> neighbours.scores(queries, ks))[candidate]
+          .clone();
+    }
+  }
+
+  /** Provides {@code knn}. */
+  public static final class Provider implements TrainerProvider<KnnSettings> {
+    @Override
+    public String name() {
+      return "knn";
+    }
+
+    @Override
+    public String description() {
+      return "baseline: a vote of the k nearest training frames";
+    }
+
+    @Override
+    public KnnSettings defaults() {
+      return KnnSettings.DEFAULT;
+    }
+
+    @Override
+    public Trainer create(KnnSettings settings, GraphSettings graph) {
+      return new Knn(settings);
+    }
+  }
+}

@@ -1,0 +1,32 @@
+package org.retigraph.model.baseline.linear;
+
+import java.util.Arrays;
+import org.ejml.data.DMatrixRMaj;
+import org.retigraph.model.baseline.Restored;
+import org.retigraph.model.data.Moments;
+import org.retigraph.model.data.State;
+import org.retigraph.model.data.Vectors;
+import org.retigraph.model.linalg.Dense;
+
+/** The linear function {@code weights . (f - origin) + offset}. */
+public record Filter(double[] weights, double[] origin, double offset) {
+  public static Filter restore(State state) {
+    double[] weights = Restored.finite(state).vector("weights");
+    return new Filter(weights, state.vector("origin", weights.length), state.number("offset"));
+  }
+
+  State state() {
+    return State.EMPTY.with("weights", weights).with("origin", origin).with("offset", offset);
+  }
+
+  /** A new matrix of one row. */
+  DMatrixRMaj row() {
+    return DMatrixRMaj.wrap(1, weights.length, weights.clone());
+  }
+
+  public double[] apply(Vectors vectors) {
+    return Arrays.stream(Dense.project(Moments.centred(vectors, origin), row()).toMatrix().data)
+        .map(value -> value + offset)
+        .toArray();
+  }
+}
