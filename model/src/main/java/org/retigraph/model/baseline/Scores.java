@@ -4,8 +4,9 @@ import java.util.Arrays;
 import org.retigraph.model.data.ClassWeights;
 
 /**
- * Brings a model's output into the range of scores. Clipping would make ties, which cost AUC, so
- * the last thousandth at each end holds everything beyond, still in order.
+ * Brings a model's output into the range of scores, -1 to 1. Clipping would make ties, which lower
+ * the AUC. So outputs beyond {@link #EDGE} are squeezed into the last thousandth of the range,
+ * keeping their order.
  */
 public final class Scores {
   /** Scores up to this size are left as they are. */
@@ -15,24 +16,28 @@ public final class Scores {
 
   private Scores() {}
 
-  /** From an estimate of 2p - 1 that may overshoot. */
+  /**
+   * The score for an estimate of 2p - 1, with p the firing probability, that may be out of range.
+   */
   public static double ofEstimate(double estimate) {
     double excess = Math.abs(estimate) - EDGE;
     return excess <= 0 ? estimate : Math.copySign(EDGE + tail(excess), estimate);
   }
 
-  /** From the log odds of firing. */
+  /** The score for given log odds of firing. */
   public static double ofLogit(double logit) {
     double excess = Math.abs(logit) - EDGE_LOGIT;
     return excess <= 0 ? Math.tanh(logit / 2) : Math.copySign(EDGE + tail(excess), logit);
   }
 
-  /** Rises from 0 towards the room that is left beyond the edge. */
+  /**
+   * Maps an output's excess over the edge into the room left beyond it, from 0 to {@code 1 - EDGE}.
+   */
   public static double tail(double excess) {
     return (1 - EDGE) * (1 - 1 / (1 + excess));
   }
 
-  /** The log odds of firing among all the weights; 0 when they are balanced. */
+  /** The log odds of firing over all examples; 0 when the classes are balanced. */
   public static double priorLogit(ClassWeights weights) {
     double logit =
         Math.log(Arrays.stream(weights.firing()).sum() / Arrays.stream(weights.silent()).sum());

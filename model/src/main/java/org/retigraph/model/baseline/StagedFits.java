@@ -8,15 +8,18 @@ import org.retigraph.model.Model;
 import org.retigraph.model.Trainer;
 
 /**
- * Fits of a learner that improves step by step. The candidates are a grid of variants and lengths
- * of training, and all lengths of one variant come from a single run.
+ * Fits of a learner that trains step by step. The candidates pair each value of one setting, such
+ * as the depth of the trees, with each number of steps. All candidates with the same value are
+ * snapshots of a single training run.
  *
- * @param <V> what sets a variant apart
+ * @param <V> the type of that setting, whose values are called variants
  */
 public final class StagedFits<V> implements Trainer.Fits {
   /** One variant's training, which holds native memory. */
   public interface Run extends AutoCloseable {
-    /** Trains on until it has made this many steps in all. */
+    /**
+     * Continues training until it has made this many steps in all, and returns the model so far.
+     */
     Model advanceTo(int steps);
 
     @Override

@@ -18,15 +18,19 @@ import org.retigraph.model.linalg.Span;
 import org.retigraph.model.metric.MetricLearner;
 
 /**
- * B-GLR: minimises {@code sum over edges of c exp(-d) + mu tr(M)} (Equations 59 and 62).
+ * B-GLR: learns the metric by minimising the graph Laplacian regulariser (GLR) of the labels, with
+ * M written as {@code B'B} to keep it positive semi-definite. The objective is {@code sum over
+ * edges of c exp(-d) + mu tr(M)} (Equations 59 and 62). Here d is an edge's squared length under M,
+ * and its cost c is large if the labels at its ends differ.
  *
- * <p>That objective gains from any direction in which the nodes are spread out, whether or not it
- * has to do with the labels. So, beyond the thesis, the penalty can also charge for the spread that
- * M gives to all nodes: {@code mu tr(M (I + whitening S / tr S))}, with S their covariance. That is
+ * <p>That objective rewards any direction in which the nodes are spread out, whether or not it has
+ * to do with the labels. So, going beyond the thesis, the penalty can also charge for the variance
+ * of all nodes under M: {@code mu tr(M (I + whitening S / tr S))}, with S their covariance. That is
  * Equation 62 again on partly whitened features, so the solver and its bound are the same.
  *
- * @param degree the mean degree of its own graph; if empty, it depends on the number of nodes
- * @param averaged whether the one candidate is the mean of the metrics that would be chosen among
+ * @param degree the mean degree of the graph that it builds when given none; if empty, it depends
+ *     on the number of nodes
+ * @param averaged whether to average the candidates' metrics instead of choosing one of them
  */
 public record Bglr(BglrSettings settings, Optional<Integer> degree, boolean averaged)
     implements MetricLearner {
@@ -45,7 +49,7 @@ public record Bglr(BglrSettings settings, Optional<Integer> degree, boolean aver
           new Candidate(0, 0.1),
           new Candidate(0, 0.01));
 
-  /** A whitening, and mu as a share of the least value at which the optimum is then M = 0. */
+  /** A strength of whitening, and mu as a fraction of the least value at which M = 0 is optimal. */
   private record Candidate(double whitening, double fraction) {}
 
   public Bglr(BglrSettings settings, Optional<Integer> degree) {
@@ -105,7 +109,7 @@ public record Bglr(BglrSettings settings, Optional<Integer> degree, boolean aver
     Span span = packed.span();
     PackedVectors features = packed.coordinates();
     double[] variances = features.variances();
-    Map<Double, Path> paths = new HashMap<>();
+    Map<Double, RegularisationPath> paths = new HashMap<>();
     return new Solutions() {
       @Override
       public Solution solve(int index) {
@@ -115,11 +119,11 @@ public record Bglr(BglrSettings settings, Optional<Integer> degree, boolean aver
       }
 
       private Solution solve(Candidate candidate) {
-        Path path =
+        RegularisationPath path =
             paths.computeIfAbsent(
                 candidate.whitening(),
                 whitening -> path(features, variances, whitening, costs, effort, random));
-        double mu = settings.fixedMu().orElseGet(() -> path.unit() * candidate.fraction());
+        double mu = settings.fixedMu().orElseGet(() -> path.muScale() * candidate.fraction());
         if (settings.descendsAsTheThesis()) {
           return ThesisDescent.solve(
               path.objective(),
@@ -159,10 +163,15 @@ public record Bglr(BglrSettings settings, Optional<Integer> degree, boolean aver
             reports.stream().allMatch(SolverReport::converged)));
   }
 
-  /** The solves of one whitening, each of which starts from the last. */
-  private record Path(GlrObjective objective, LowRankSolver solver, double unit) {}
+  /**
+   * The problem for one strength of whitening, solved for each mu in turn from the previous
+   * solution.
+   *
+   * @param muScale the value of which a tuned mu is a fraction
+   */
+  private record RegularisationPath(GlrObjective objective, LowRankSolver solver, double muScale) {}
 
-  private Path path(
+  private RegularisationPath path(
       PackedVectors features,
       double[] variances,
       double whitening,
@@ -178,9 +187,9 @@ public record Bglr(BglrSettings settings, Optional<Integer> degree, boolean aver
                     .map(variance -> 1 / Math.sqrt(1 + whitening * (variance / total)))
                     .toArray()),
             costs);
-    // Metrics that go into a mean need no polish.
+    // Metrics that will be averaged need not be solved precisely.
     boolean full = effort == Trainer.Effort.FULL;
-    return new Path(
+    return new RegularisationPath(
         objective,
         new LowRankSolver(
             objective, full && !averaged, full, settings.steps().orElse(3000), random),

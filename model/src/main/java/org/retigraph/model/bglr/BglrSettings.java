@@ -6,7 +6,7 @@ import java.util.Optional;
  * The settings of {@code bglr}. With neither form of mu given, it is tuned.
  *
  * @param mu the weight of tr(M) in Equation 59, in the features' own units
- * @param muFraction mu as a share of the least value at which the optimum is M = 0
+ * @param muFraction mu as a fraction of the least value at which the optimum is M = 0
  * @param whitening how much the penalty charges for the spread of all nodes; if empty, it is tuned
  *     along with mu, or is 0 if mu is given
  * @param steps the most steps; if empty, 3000 for L-BFGS and 16 for the thesis's optimiser
@@ -29,7 +29,7 @@ public record BglrSettings(
 
   /** How Equation 59 is minimised. */
   public enum Optimiser {
-    /** To a proved gap of 0.1 %. */
+    /** L-BFGS, until the objective is provably within 0.1 % of its optimum. */
     LBFGS,
     /** A fixed number of gradient steps on a full matrix. */
     THESIS

@@ -17,9 +17,10 @@ import org.retigraph.model.graph.Partners;
 import org.retigraph.model.graph.WeightedEdges;
 
 /**
- * The costs c of Equation 62: the expected {@code (y_i - y_j)^2} of labels from -1 to 1, which for
- * firing and silence is 4 times the chance that an edge's ends differ. Related targets add their
- * own costs, so that one metric has to serve them all.
+ * The costs c of Equation 62. With labels y from -1 to 1, an edge's cost is the expected {@code
+ * (y_i - y_j)^2}. For firing and silence, that is 4 times the probability that one end fires and
+ * the other does not. Related targets add their own costs, so that one metric has to serve them
+ * all.
  */
 final class EdgeCosts {
   /** A graph this small costs next to nothing, so there is no reason to make it smaller. */
@@ -29,22 +30,22 @@ final class EdgeCosts {
 
   private EdgeCosts() {}
 
-  /** The target itself first. */
-  private static List<Related> tasks(Examples examples) {
+  /** The target itself, then the related targets whose labels vary. */
+  private static List<Related> targets(Examples examples) {
     return Stream.concat(
             Stream.of(new Related(examples.labels(), 1)),
-            examples.related().stream().filter(task -> task.labels().vary()))
+            examples.related().stream().filter(target -> target.labels().vary()))
         .toList();
   }
 
-  /** The given edges, less those that cost nothing. */
+  /** The given edges with their costs, leaving out those that cost nothing. */
   static WeightedEdges on(Edges edges, Examples examples) {
     double[] costs = new double[edges.count()];
-    for (Related task : tasks(examples)) {
-      // A cell that fires more often does not get more say for that.
-      double factor = task.weight() * variance(examples.labels()) / variance(task.labels());
+    for (Related target : targets(examples)) {
+      // Dividing by the variance keeps a cell that fires often from outweighing the others.
+      double factor = target.weight() * variance(examples.labels()) / variance(target.labels());
       for (int e = 0; e < costs.length; e++) {
-        costs[e] += factor * cost(task.labels(), edges.from()[e], edges.to()[e]);
+        costs[e] += factor * cost(target.labels(), edges.from()[e], edges.to()[e]);
       }
     }
     return new WeightedEdges(
@@ -62,9 +63,10 @@ final class EdgeCosts {
   }
 
   /**
-   * The complete graph while that is cheap. Beyond that, random edges with one end drawn in
-   * proportion to p and the other to 1 - p, each of cost 4: in expectation that is the complete
-   * graph, scaled down. A graded signal has no classes to draw from, so its edges are uniform.
+   * Builds the default graph, which is complete if that is cheap. Otherwise its edges are random
+   * and cost 4 each, with one end drawn in proportion to the firing probability p and the other to
+   * 1 - p. In expectation that is the complete graph, scaled down. A graded signal has no classes
+   * to draw from, so its edges are drawn uniformly.
    */
   static WeightedEdges automatic(
       Examples examples, Optional<Integer> degree, SplittableRandom random) {
@@ -82,17 +84,19 @@ final class EdgeCosts {
           Graphs.random(Partners.any(examples.count()), (int) (2 * budget / nodes), random),
           examples);
     }
-    List<Related> tasks = tasks(examples);
-    double total = tasks.stream().mapToDouble(Related::weight).sum();
+    List<Related> targets = targets(examples);
+    double total = targets.stream().mapToDouble(Related::weight).sum();
     IntStream.Builder firing = IntStream.builder();
     IntStream.Builder silent = IntStream.builder();
-    for (Related task : tasks) {
-      int count = (int) (budget * task.weight() / total);
-      double[] shares = task.labels().shares();
-      Arrays.stream(spread(shares, count, random)).forEach(firing);
+    for (Related target : targets) {
+      int count = (int) (budget * target.weight() / total);
+      double[] probabilities = target.labels().shares();
+      Arrays.stream(systematicSample(probabilities, count, random)).forEach(firing);
       Arrays.stream(
               Rows.shuffled(
-                  spread(Arrays.stream(shares).map(p -> 1 - p).toArray(), count, random), random))
+                  systematicSample(
+                      Arrays.stream(probabilities).map(p -> 1 - p).toArray(), count, random),
+                  random))
           .forEach(silent);
     }
     Edges drawn = new Edges(firing.build().toArray(), silent.build().toArray());
@@ -100,8 +104,10 @@ final class EdgeCosts {
     return new WeightedEdges(edges, DoubleStream.generate(() -> 4).limit(edges.count()).toArray());
   }
 
-  /** Systematic sampling: each node occurs within one of its expected number of times. */
-  private static int[] spread(double[] weights, int count, SplittableRandom random) {
+  /**
+   * Draws nodes in proportion to their weights, each within one of its expected number of times.
+   */
+  private static int[] systematicSample(double[] weights, int count, SplittableRandom random) {
     double step = Arrays.stream(weights).sum() / count;
     double offset = random.nextDouble();
     int[] nodes = new int[count];

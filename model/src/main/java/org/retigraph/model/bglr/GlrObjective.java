@@ -13,8 +13,9 @@ import org.retigraph.model.linalg.ScaledVectors;
 import org.retigraph.model.linalg.SymmetricOperator;
 
 /**
- * Equation 62 as a function of B. Nodes are projected once, Z = F B', so no outer product is ever
- * formed for an edge.
+ * The objective E of Equation 62 as a function of B. F holds the nodes' features in rows, and L is
+ * the Laplacian of the graph with weights {@code c exp(-d)}. Nodes are projected once, as {@code Z
+ * = F B'}, so no outer product is ever formed for an edge.
  */
 record GlrObjective(ScaledVectors features, WeightedEdges costs) {
   /** Covers single-precision rounding in H, so that the bound stays a bound. */
@@ -49,8 +50,8 @@ record GlrObjective(ScaledVectors features, WeightedEdges costs) {
   }
 
   /**
-   * The same near a given B. Only the move from it is projected, so rounding shrinks with the move,
-   * and the last small gains that close the gap can still be seen.
+   * As {@link #withMu}, but more precise near {@code start}. Only the change in B is projected, so
+   * the rounding error shrinks with that change and does not hide the last small improvements.
    */
   Lbfgs.Objective near(DMatrixRMaj start, double mu) {
     DMatrixRMaj origin = features.project(start);
@@ -79,7 +80,7 @@ record GlrObjective(ScaledVectors features, WeightedEdges costs) {
     return new EdgeScatter(features, terms);
   }
 
-  /** The mu from which on M = 0 is optimal, closely enough to serve as a unit. */
+  /** An estimate of the least mu at which M = 0 is optimal. It only sets the scale for tuning. */
   double largestUsefulMu(SplittableRandom random) {
     return scatter(costs)
         .estimateLargest(1, Dense.gaussian(4, features.width(), random), 8)
@@ -87,7 +88,8 @@ record GlrObjective(ScaledVectors features, WeightedEdges costs) {
   }
 
   /**
-   * The dual objective {@code sum c (u - u ln u)}, with u = exp(-d) shrunk until H is at most mu.
+   * A value that E cannot go below: the dual objective {@code sum c (u - u ln u)}, where u is
+   * {@code exp(-d)} scaled down until no eigenvalue of H exceeds mu.
    */
   static double lowerBound(
       WeightedEdges terms, double[] distances, double mu, double largestEigenvalue) {

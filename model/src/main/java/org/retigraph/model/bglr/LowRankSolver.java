@@ -14,12 +14,14 @@ import org.retigraph.model.linalg.SymmetricOperator;
 import org.retigraph.model.metric.MetricLearner;
 
 /**
- * Minimises Equation 62 over a B of few rows. E is convex in M, and its optimum has low rank.
+ * Minimises the objective E of Equation 62 over a B with few rows. That is enough because E is
+ * convex in M and its optimum has low rank.
  *
- * <p>Each round looks at H's leading eigenvectors. They give the dual bound, and those with values
- * above mu that B lacks become new rows; then L-BFGS descends. Eigenvalues are estimated while
- * steering, and computed from the whole of H before a proved solve is called done. Each solve
- * starts from the last one's B.
+ * <p>Each round finds the leading eigenvectors of H ({@link GlrObjective#scatter}). The largest
+ * eigenvalue gives a lower bound on E. Eigenvectors that B does not yet span become new rows if
+ * their eigenvalues exceed mu, and L-BFGS then refines all the rows. Eigenvalues are only estimated
+ * along the way; if the bound is to be proved, they are computed exactly before stopping. Each
+ * solve starts from the previous solution.
  */
 final class LowRankSolver {
   private static final double FULL_GAP = 1e-3;
@@ -30,7 +32,7 @@ final class LowRankSolver {
   private static final int MOST_ROUNDS = 200;
   private static final int MOST_IDLE_ROUNDS = 3;
 
-  /** A row with less than this share of the largest one's squared length is dropped. */
+  /** A row with less than this fraction of the largest one's squared length is dropped. */
   private static final double NEGLIGIBLE = 1e-7;
 
   private final GlrObjective objective;
@@ -40,14 +42,16 @@ final class LowRankSolver {
   private final SplittableRandom random;
   private DMatrixRMaj b;
 
-  /** Leading directions of H outside B's rows; carrying them on deepens each estimate. */
-  private DMatrixRMaj scouts;
+  /**
+   * The last round's leading eigenvectors outside B's rows, from which the next estimate starts.
+   */
+  private DMatrixRMaj warmStart;
 
   /**
    * Prepares to solve.
    *
-   * @param precise whether to go on to a gap of 0.1 %
-   * @param proved whether the bound must rest on the whole of H
+   * @param precise whether to go on until E is within 0.1 % of its lower bound
+   * @param proved whether the final bound must use exact eigenvalues instead of estimates
    */
   LowRankSolver(
       GlrObjective objective,
@@ -61,7 +65,7 @@ final class LowRankSolver {
     this.mostSteps = mostSteps;
     this.random = random;
     b = new DMatrixRMaj(0, objective.features().width());
-    scouts = Dense.gaussian(LEAST_NEW_ROWS, b.numCols, random);
+    warmStart = Dense.gaussian(LEAST_NEW_ROWS, b.numCols, random);
   }
 
   MetricLearner.Solution solve(double mu) {
@@ -81,22 +85,24 @@ final class LowRankSolver {
       SymmetricOperator scatter = objective.scatter(terms);
       Eigen leading = estimate(scatter);
       double bound = GlrObjective.lowerBound(terms, distances, mu, leading.values()[0]);
-      boolean spent = steps >= mostSteps || round == MOST_ROUNDS || idleRounds == MOST_IDLE_ROUNDS;
-      if (proved && (spent || bound >= value * (1 - tolerance))) {
+      boolean exhausted =
+          steps >= mostSteps || round == MOST_ROUNDS || idleRounds == MOST_IDLE_ROUNDS;
+      if (proved && (exhausted || bound >= value * (1 - tolerance))) {
         leading = scatter.largest(b.numRows + mostNewRows());
         bound = GlrObjective.lowerBound(terms, distances, mu, leading.values()[0]);
       }
 
       boolean converged = bound >= value * (1 - tolerance);
-      if (converged || spent) {
+      if (converged || exhausted) {
         return new MetricLearner.Solution(
             b, new SolverReport(value, bound, b.numRows, steps, converged));
       }
       DMatrixRMaj added = newRows(leading, terms, mu);
-      // Polishing is wasted while B still grows quickly.
+      // Many L-BFGS steps would be wasted while B is still gaining rows quickly.
       roundSteps = added.numRows == mostNewRows() ? ROUND_STEPS : roundSteps + ROUND_STEPS;
       b = Dense.stack(b, added);
-      // The gap is of first order in B's error, and the objective of second.
+      // The gap to the bound is linear in B's error while the objective is quadratic in it, so
+      // L-BFGS needs the square of the tolerance.
       Lbfgs.Result descent =
           Lbfgs.minimise(
               precise ? objective.near(b, mu) : objective.withMu(mu),
@@ -116,22 +122,22 @@ final class LowRankSolver {
   private Eigen estimate(SymmetricOperator scatter) {
     DMatrixRMaj start =
         Dense.stack(
-            Dense.stack(b, scouts),
-            Dense.gaussian(Math.max(1, mostNewRows() - scouts.numRows), b.numCols, random));
+            Dense.stack(b, warmStart),
+            Dense.gaussian(Math.max(1, mostNewRows() - warmStart.numRows), b.numCols, random));
     return scatter.estimateLargest(b.numRows + mostNewRows(), start, LANCZOS_DEPTH);
   }
 
-  /** Rows along which E falls, each as long as one Newton step on its share of M suggests. */
+  /** New rows for B that lower E. The length of each comes from one Newton step along it. */
   private DMatrixRMaj newRows(Eigen leading, WeightedEdges terms, double mu) {
-    double[] novelty =
+    double[] outsideB =
         Dense.squaredLengths(Dense.outside(leading.vectors(), Dense.orthonormalRows(b)));
-    int[] novel =
-        IntStream.range(0, novelty.length)
-            .filter(k -> novelty[k] > 0.5)
+    int[] unspanned =
+        IntStream.range(0, outsideB.length)
+            .filter(k -> outsideB[k] > 0.5)
             .limit(mostNewRows())
             .toArray();
-    scouts = Dense.rows(leading.vectors(), novel);
-    int[] useful = Arrays.stream(novel).filter(k -> leading.values()[k] > mu).toArray();
+    warmStart = Dense.rows(leading.vectors(), unspanned);
+    int[] useful = Arrays.stream(unspanned).filter(k -> leading.values()[k] > mu).toArray();
     DMatrixRMaj rows = Dense.rows(leading.vectors(), useful);
     DMatrixRMaj z = objective.features().project(rows);
     Edges edges = terms.edges();

@@ -12,11 +12,13 @@ import org.retigraph.model.linalg.Span;
 import org.retigraph.model.metric.MetricLearner;
 
 /**
- * The thesis's optimiser: a fixed number of gradient steps on a full C x C matrix B. Its early stop
- * is part of the thesis's results, so it neither seeks nor proves the optimum.
+ * The thesis's optimiser: a fixed number of gradient steps on a square B, with a row and a column
+ * for each feature. Stopping early is part of the thesis's results, so it neither seeks nor proves
+ * the optimum.
  *
- * <p>Outside the span of the data only the trace penalty acts on B, and it only rescales what is
- * there. One extra variable, that part's length, therefore follows the full descent exactly.
+ * <p>The part of B outside the span of the data is changed only by the trace penalty, which merely
+ * rescales it. One extra variable, the length of that part, therefore reproduces the full descent
+ * exactly.
  */
 final class ThesisDescent {
   private static final double START_SCALE = 0.014142;
@@ -72,14 +74,14 @@ final class ThesisDescent {
         if (shrinks == MOST_SHRINKS) {
           return new Lbfgs.Result(x, value, step);
         }
-        double[] trial = x.clone();
-        Dense.addScaled(trial, -length, gradient);
-        double[] trialGradient = new double[x.length];
-        double trialValue = objective.evaluate(trial, trialGradient);
-        if (trialValue < value) {
-          x = trial;
-          gradient = trialGradient;
-          value = trialValue;
+        double[] proposed = x.clone();
+        Dense.addScaled(proposed, -length, gradient);
+        double[] proposedGradient = new double[x.length];
+        double proposedValue = objective.evaluate(proposed, proposedGradient);
+        if (proposedValue < value) {
+          x = proposed;
+          gradient = proposedGradient;
+          value = proposedValue;
           break;
         }
       }

@@ -11,8 +11,9 @@ import org.retigraph.model.linalg.SymmetricOperator;
 
 /**
  * Equation 68 as a smooth function of a whitened B, for fixed multipliers u and a penalty sigma.
- * Each hinge {@code rho [h]+} becomes the largest {@code v h - (v - u)^2 / (2 sigma)} over v from 0
- * to rho, and the v that attains it is the next multiplier.
+ * Let h be how far a triplet falls short of the margin. Its hinge loss {@code rho max(0, h)} is
+ * replaced by the largest {@code v h - (v - u)^2 / (2 sigma)} over v from 0 to rho. The v that
+ * attains this is the triplet's next multiplier.
  */
 final class AugmentedLagrangian {
   private final MarginProblem problem;
@@ -43,8 +44,9 @@ final class AugmentedLagrangian {
   }
 
   /**
-   * The function to descend from {@code start}. Only the move from there is projected anew, so the
-   * rounding of single precision shrinks with the move and does not hide the last small gains.
+   * The function for L-BFGS to minimise from {@code start}. Only the change in B is projected, so
+   * the single-precision rounding error shrinks with that change and does not hide the last small
+   * improvements.
    */
   Lbfgs.Objective near(DMatrixRMaj start, double[] u, double sigma) {
     DMatrixRMaj firstWeights = whitened.onPacked(start);

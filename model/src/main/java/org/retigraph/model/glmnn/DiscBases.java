@@ -8,16 +8,20 @@ import org.retigraph.model.linalg.Blas;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.model.linalg.Eigen;
 
-/** Chooses the U of the next {@link DiscProgram} so that the last M is still allowed. */
+/**
+ * Chooses the basis U of the next {@link DiscProgram}, so that the last M is still feasible in it.
+ */
 final class DiscBases {
-  /** Equation 74 divides by an eigenvector's entries, so they are kept above this share. */
+  /** Equation 74 divides by an eigenvector's entries, so they are kept above this value. */
   private static final double LEAST_ENTRY = 1e-3;
 
   private DiscBases() {}
 
   /**
-   * Equation 74. Alignment is exact only for a balanced pattern of signs, so the eigenvector is
-   * that of M with each off-diagonal entry replaced by minus its size, which has the same discs.
+   * The scaling that aligns the discs' left ends (Equation 74). It is exact only if the signs of
+   * M's entries form a balanced signed graph. So the eigenvector is taken from a matrix that has
+   * the same discs and is always balanced: M with each off-diagonal entry replaced by minus its
+   * absolute value.
    */
   static DMatrixRMaj aligned(DMatrixRMaj b) {
     DMatrixRMaj negated = Blas.transposedTimes(b, b);
@@ -31,13 +35,15 @@ final class DiscBases {
   }
 
   /**
-   * M's eigenvectors, in which its discs are points, each as long as the root of its eigenvalue.
-   * Any basis would do for M's null space; that of {@code push} holds the best directions to add.
+   * The basis of M's eigenvectors, in which its discs shrink to points. Each is scaled by the
+   * square root of its eigenvalue. Any basis would do for M's null space; the eigenvectors of H
+   * there are the best directions to add.
    *
-   * @param floor the least eigenvalue, as a share of the largest; its root is about the angle by
-   *     which one program can turn M
+   * @param push the matrix H of {@link Triplets#push}
+   * @param floor the least eigenvalue, as a fraction of the largest; its square root is about the
+   *     angle by which one program can rotate M
    */
-  static DMatrixRMaj turned(DMatrixRMaj b, DMatrixRMaj push, double floor) {
+  static DMatrixRMaj eigenbasis(DMatrixRMaj b, DMatrixRMaj push, double floor) {
     Eigen all = Blas.eigen(Blas.transposedTimes(b, b));
     Eigen used = all.above(1e-12);
     DMatrixRMaj unused =

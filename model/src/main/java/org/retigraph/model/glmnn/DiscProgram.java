@@ -19,13 +19,15 @@ import org.retigraph.model.linalg.Blas;
 import org.retigraph.model.linalg.Dense;
 
 /**
- * One linear program of Equation 75: the best {@code M = U' Q U} whose Q has no Gershgorin disc
- * left of 0. The thesis's scaling S is the diagonal U.
+ * One linear program of Equation 75. It finds the best {@code M = U' Q U} for a given basis U,
+ * among those Q whose Gershgorin discs all lie at or above 0. That is, each diagonal entry of Q is
+ * at least the sum of the absolute values of the others in its row. The thesis's scaling S is the
+ * case of a diagonal U.
  *
- * <p>Such a Q is a sum, with weights of at least 0, of the outer products of the vectors e_i and
- * {@code e_i +- e_j}. GLOP solves the dual, which has a row for each of those and only a bounded
- * column for each triplet. Its rows' prices are the weights, so M is positive semi-definite
- * whatever the rounding.
+ * <p>Such a Q is a sum, with non-negative weights, of the outer products of the unit vectors e_i
+ * and of {@code e_i +- e_j}. GLOP solves the dual program, which has a constraint for each of those
+ * vectors and only a bounded variable for each triplet. The constraints' dual values are the
+ * weights, so M is positive semi-definite whatever the rounding.
  */
 final class DiscProgram {
   /** B, with {@code M = B'B}, and the triplets' multipliers. */
@@ -52,7 +54,7 @@ final class DiscProgram {
 
   /** Empty if GLOP fails, as it may when the numbers span too many orders of magnitude. */
   static Optional<Optimum> solve(MarginProblem problem, DMatrixRMaj basis, double mu) {
-    // The cone does not depend on U's size, but GLOP's tolerances do.
+    // Scaling U leaves the feasible set as it is, but GLOP's tolerances need numbers near 1.
     double meanLength =
         Arrays.stream(
                 WeightedEdges.squaredLengths(problem.triplets().edges(), problem.project(basis)))

@@ -9,21 +9,30 @@ import org.retigraph.model.data.DataException;
 import org.retigraph.model.metric.MetricLearner;
 
 /**
- * Approximates Equation 68 by the linear programs of Equation 75. The first has all scales at 1.
- * The discs are then aligned for as long as that gains anything, which is seldom, since a program
- * leaves them tight. Going beyond the thesis, it then changes basis between programs. A result that
- * is no better is not taken, so the objective never rises.
+ * GDPA, Gershgorin disc perfect alignment: approximates the semi-definite program of Equation 68 by
+ * a series of linear programs (Equation 75).
+ *
+ * <p>The first program uses the features unscaled. They are then rescaled to align the discs for as
+ * long as that lowers the objective. It seldom does, since a program leaves no slack in the discs.
+ * Going beyond the thesis, the solver then changes basis between programs. A worse result is
+ * discarded, so the objective never rises.
  */
 final class GdpaSolver implements MarginSolver {
-  /** A program that gains less than this share of the objective has stalled. */
+  /** A program that gains less than this fraction of the objective has stalled. */
   private static final double LEAST_GAIN = 1e-3;
 
   private static final int ROUGH_PROGRAMS = 3;
 
-  /** Each stall moves on to the next floor, which turns M by smaller angles. */
-  private static final double[] FLOORS = {0.1, 0.01, 0.001};
+  /**
+   * The floors for {@link DiscBases#eigenbasis}. When progress stalls the next one is used, which
+   * rotates M by smaller angles.
+   */
+  private static final double[] EIGENVALUE_FLOORS = {0.1, 0.01, 0.001};
 
-  /** Triplets times the square of M's distinct entries, which a program's time follows. */
+  /**
+   * A limit on a program's time, which grows as the triplets times the square of the number of M's
+   * distinct entries.
+   */
   private static final double MOST_WORK = 5e10;
 
   private static final double MOST_COEFFICIENTS = 1e7;
@@ -45,8 +54,9 @@ final class GdpaSolver implements MarginSolver {
   }
 
   /**
-   * Rough fits have lower limits. They come by the dozen, and as they come first and see only part
-   * of the nodes, they must refuse whatever the full fit would.
+   * Refuses a problem that would take too long. The rough fits of tuning have lower limits, because
+   * there are dozens of them. They also run first, on part of the nodes, and must refuse whatever
+   * the final fit would.
    */
   static void requireSmall(int width, int triplets, Trainer.Effort effort) {
     boolean full = effort == Trainer.Effort.FULL;
@@ -68,10 +78,10 @@ final class GdpaSolver implements MarginSolver {
   public MetricLearner.Solution solve(double mu) {
     double objective = problem.objective(best.b(), mu);
     double bound = 0;
-    boolean warm = changeBasis && best.b().numRows > 0;
+    boolean warmStarted = changeBasis && best.b().numRows > 0;
     // Stage 0 aligns, and each later one changes basis with its own floor.
-    int stage = warm ? 1 : 0;
-    int stages = changeBasis ? 1 + FLOORS.length : 1;
+    int stage = warmStarted ? 1 : 0;
+    int stages = changeBasis ? 1 + EIGENVALUE_FLOORS.length : 1;
     int programs = 0;
     boolean failed = false;
     while (stage < stages
@@ -104,10 +114,12 @@ final class GdpaSolver implements MarginSolver {
   private DMatrixRMaj basis(int stage, int programs, double mu) {
     if (stage > 0) {
       // Whitened, a direction's eigenvalue is its share of the cost, whatever the features' units.
-      DMatrixRMaj turned =
-          DiscBases.turned(
-              whitening.whiten(best.b(), mu), whitening.push(best.u(), mu), FLOORS[stage - 1]);
-      return whitening.unwhiten(turned, mu);
+      DMatrixRMaj eigenbasis =
+          DiscBases.eigenbasis(
+              whitening.whiten(best.b(), mu),
+              whitening.push(best.u(), mu),
+              EIGENVALUE_FLOORS[stage - 1]);
+      return whitening.unwhiten(eigenbasis, mu);
     }
     return programs == 0 ? CommonOps_DDRM.identity(problem.width()) : DiscBases.aligned(best.b());
   }

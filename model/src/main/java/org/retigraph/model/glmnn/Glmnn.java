@@ -15,22 +15,26 @@ import org.retigraph.model.linalg.Span;
 import org.retigraph.model.metric.MetricLearner;
 
 /**
- * GLMNN: minimises Equation 63 plus {@code mu tr(M)}. The thesis has no such term, but with more
- * features than edges its objective falls to 0 by overfitting.
+ * GLMNN, graph-based large margin nearest neighbour: learns a metric under which a node is close to
+ * its neighbours of the same label, and farther by a margin from those of the other label.
  *
- * @param degree the mean degree of its own graph; if empty, it depends on the method
+ * <p>It minimises Equation 63 plus {@code mu tr(M)}. The thesis has no such penalty, but with more
+ * features than edges its objective overfits and falls to 0.
+ *
+ * @param degree the mean degree of the graph that it builds when given none; if empty, it depends
+ *     on the method
  */
 public record Glmnn(Method method, GlmnnSettings settings, Optional<Integer> degree)
     implements MetricLearner {
-  /** Shares of the least mu at which the optimum is M = 0. */
+  /** The values of mu to try, as fractions of the least one at which M = 0 is optimal. */
   private static final List<Double> FRACTIONS =
       List.of(0.5, 0.15, 0.05, 0.015, 0.005, 0.0015, 0.0005);
 
   /** How M is kept positive semi-definite. */
   public enum Method {
-    /** Exactly: Equation 68. */
+    /** Exactly, as a semi-definite program (Equation 68). */
     SDP,
-    /** By Gershgorin discs: Equation 75. */
+    /** Approximately, by Gershgorin disc perfect alignment (Equation 75). */
     GDPA
   }
 
@@ -60,17 +64,19 @@ public record Glmnn(Method method, GlmnnSettings settings, Optional<Integer> deg
     Vectors vectors = examples.vectors();
     if (method == Method.GDPA) {
       GdpaSolver.requireSmall(vectors.width(), triplets.count(), effort);
-      // Discs depend on the coordinates, so these must stay the features.
+      // Gershgorin discs depend on the basis, so the features must not be rotated as for SDP.
       MarginProblem problem =
           problem(Moments.centred(vectors, Moments.of(vectors).mean()), triplets);
       return solutions(
-          problem, white -> new GdpaSolver(problem, white, effort, settings), DMatrixRMaj::copy);
+          problem,
+          whitening -> new GdpaSolver(problem, whitening, effort, settings),
+          DMatrixRMaj::copy);
     }
     Span span = Span.of(vectors);
     MarginProblem problem = problem(span.coordinates(), triplets);
     return solutions(
         problem,
-        white -> new SdpSolver(problem, white, effort, settings.steps(), random),
+        whitening -> new SdpSolver(problem, whitening, effort, settings.steps(), random),
         span::expand);
   }
 
@@ -82,13 +88,13 @@ public record Glmnn(Method method, GlmnnSettings settings, Optional<Integer> deg
       MarginProblem problem,
       Function<Whitening, MarginSolver> newSolver,
       UnaryOperator<DMatrixRMaj> onFeatures) {
-    double unit = settings.mu().orElseGet(problem::largestUsefulMu);
-    MarginSolver solver = newSolver.apply(new Whitening(problem, unit > 0));
+    double muScale = settings.mu().orElseGet(problem::largestUsefulMu);
+    MarginSolver solver = newSolver.apply(new Whitening(problem, muScale > 0));
     return new Solutions() {
       @Override
       public Solution solve(int candidate) {
         Solution found =
-            solver.solve(settings.mu().isPresent() ? unit : unit * FRACTIONS.get(candidate));
+            solver.solve(settings.mu().isPresent() ? muScale : muScale * FRACTIONS.get(candidate));
         return new Solution(onFeatures.apply(found.b()), found.report());
       }
 

@@ -5,12 +5,12 @@ import java.util.Optional;
 /**
  * The settings of {@code glmnn-sdp} and {@code glmnn-gdpa}.
  *
- * @param rho the weight of the hinges in Equation 63
- * @param gamma their margin
+ * @param rho the weight of the hinge loss in Equation 63
+ * @param gamma the margin
  * @param mu the weight of tr(M), in the features' own units; if empty, it is tuned
  * @param changeBasis whether GDPA goes on in a new basis when its alignment stalls
  * @param steps the most L-BFGS steps, or for GDPA the most linear programs; if empty, from 200 to
- *     20000 steps by the size of the table, and 30 programs
+ *     20000 steps by the number of feature values, and 30 programs
  */
 public record GlmnnSettings(
     double rho, double gamma, Optional<Double> mu, boolean changeBasis, Optional<Integer> steps) {

@@ -19,7 +19,7 @@ import org.retigraph.model.linalg.Dense;
  */
 record MarginProblem(DMatrixRMaj points, Triplets triplets, double rho, double gamma) {
   /** Columns are taken this many at a time, so that no second copy of the points is needed. */
-  private static final int SLAB = 128;
+  private static final int COLUMNS_AT_ONCE = 128;
 
   int width() {
     return points.numCols;
@@ -34,7 +34,7 @@ record MarginProblem(DMatrixRMaj points, Triplets triplets, double rho, double g
     return loss(project(b)) + mu * Dense.dot(b.data, b.data);
   }
 
-  /** Equation 63 when node i stands at row i of Z. */
+  /** Equation 63, given the projected nodes as the rows of Z. */
   double loss(DMatrixRMaj z) {
     double[] d = WeightedEdges.squaredLengths(triplets.edges(), z);
     double hinges = 0;
@@ -47,26 +47,31 @@ record MarginProblem(DMatrixRMaj points, Triplets triplets, double rho, double g
   /** The weighted sum of F_ij (Equation 66) over edges, computed as F' L F. */
   DMatrixRMaj scatter(WeightedEdges weights) {
     DMatrixRMaj sum = new DMatrixRMaj(0, width());
-    for (int first = 0; first < width(); first += SLAB) {
-      DMatrixRMaj pulls =
+    for (int first = 0; first < width(); first += COLUMNS_AT_ONCE) {
+      DMatrixRMaj laplacianProduct =
           weights.laplacianTimes(
               CommonOps_DDRM.extract(
-                  points, 0, points.numRows, first, Math.min(width(), first + SLAB)));
-      DMatrixRMaj slab = new DMatrixRMaj(pulls.numCols, width());
+                  points, 0, points.numRows, first, Math.min(width(), first + COLUMNS_AT_ONCE)));
+      DMatrixRMaj part = new DMatrixRMaj(laplacianProduct.numCols, width());
       Vectors.of(points)
           .forEachBlock(
               (block, row) ->
                   CommonOps_DDRM.addEquals(
-                      slab,
+                      part,
                       Blas.transposedTimes(
-                          CommonOps_DDRM.extract(pulls, row, row + block.numRows, 0, pulls.numCols),
+                          CommonOps_DDRM.extract(
+                              laplacianProduct,
+                              row,
+                              row + block.numRows,
+                              0,
+                              laplacianProduct.numCols),
                           block)));
-      sum = Dense.stack(sum, slab);
+      sum = Dense.stack(sum, part);
     }
     return sum;
   }
 
-  /** The multipliers at M = 0, where every hinge is active. */
+  /** The multipliers at M = 0, where every triplet falls short of the margin. */
   double[] allActive() {
     double[] u = new double[triplets.count()];
     Arrays.fill(u, rho);
@@ -79,7 +84,7 @@ record MarginProblem(DMatrixRMaj points, Triplets triplets, double rho, double g
   }
 
   /**
-   * The dual's value once u has been shrunk until it is feasible.
+   * A lower bound on the objective: the value of the dual once u is scaled down to be feasible.
    *
    * @param excess the largest eigenvalue of H(u) relative to {@code V + mu I}
    */

@@ -4,7 +4,7 @@ import org.retigraph.model.metric.MetricLearner;
 
 /** Minimises one {@link MarginProblem}; each solve may start from the last. For one thread. */
 interface MarginSolver extends AutoCloseable {
-  /** B has one column for each of the problem's. */
+  /** Solves for one mu. B has a column for each column of the problem's points. */
   MetricLearner.Solution solve(double mu);
 
   @Override

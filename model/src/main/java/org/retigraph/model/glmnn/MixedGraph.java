@@ -7,16 +7,18 @@ import org.retigraph.model.data.Rows;
 import org.retigraph.model.graph.Graphs;
 
 /**
- * A random graph in which every node has both like and unlike edges, and so anchors triplets.
+ * A random graph in which every node has neighbours of both labels, and so is the first node of
+ * some triplets.
  *
- * <p>Each class is threaded on random cycles, and unlike edges are dealt evenly over each class.
- * Nodes of a rare class thus have more than the mean degree, both classes anchor the same number of
- * triplets, and that number is proportional to the nodes.
+ * <p>The nodes of each class are joined in random cycles, and the edges between the classes are
+ * spread evenly over the nodes of each. Nodes of a rare class thus have more than the mean degree.
+ * Both classes start the same number of triplets, and that number is proportional to the nodes.
  */
 final class MixedGraph {
   /**
-   * A cycle gives each node two like edges. Most of the degree is left for unlike ones, which set
-   * the hinges' weight against the pull of like edges: with too few, the optimum is M = 0.
+   * A cycle gives each node two same-label edges. Most of the degree is left for edges between the
+   * classes: with too few of those, the pull of same-label edges outweighs the hinge loss, and the
+   * optimum is M = 0.
    */
   private static final int DEGREE_PER_CYCLE = 10;
 
@@ -31,33 +33,33 @@ final class MixedGraph {
     int cycles = Math.max(1, reachable / DEGREE_PER_CYCLE);
     Edges.Builder edges = new Edges.Builder();
     for (int cycle = 0; cycle < cycles; cycle++) {
-      thread(Rows.shuffled(firing, random), edges);
-      thread(Rows.shuffled(silent, random), edges);
+      addCycle(Rows.shuffled(firing, random), edges);
+      addCycle(Rows.shuffled(silent, random), edges);
     }
     int unlike =
         Math.max(
             Math.max(firing.length, silent.length), labels.count() * (reachable - 2 * cycles) / 2);
-    int[] from = deal(firing, unlike, random);
-    int[] to = deal(silent, unlike, random);
+    int[] from = drawEvenly(firing, unlike, random);
+    int[] to = drawEvenly(silent, unlike, random);
     for (int e = 0; e < unlike; e++) {
       edges.add(from[e], to[e]);
     }
     return edges.build();
   }
 
-  private static void thread(int[] cycle, Edges.Builder edges) {
+  private static void addCycle(int[] cycle, Edges.Builder edges) {
     for (int i = 0; i < cycle.length && cycle.length > 1; i++) {
       edges.add(cycle[i], cycle[(i + 1) % cycle.length]);
     }
   }
 
   /** Goes through the members again and again, in a new order each time. */
-  private static int[] deal(int[] members, int count, SplittableRandom random) {
-    int[] dealt = new int[count];
+  private static int[] drawEvenly(int[] members, int count, SplittableRandom random) {
+    int[] drawn = new int[count];
     for (int at = 0; at < count; at += members.length) {
       System.arraycopy(
-          Rows.shuffled(members, random), 0, dealt, at, Math.min(members.length, count - at));
+          Rows.shuffled(members, random), 0, drawn, at, Math.min(members.length, count - at));
     }
-    return dealt;
+    return drawn;
   }
 }

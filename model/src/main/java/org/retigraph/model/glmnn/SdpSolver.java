@@ -18,12 +18,14 @@ import org.retigraph.model.linalg.ScaledVectors;
 import org.retigraph.model.metric.MetricLearner;
 
 /**
- * Solves Equation 68 over a B of few rows, by the method of multipliers.
+ * Solves the semi-definite program (SDP) of Equation 68 over a B with few rows, by the method of
+ * multipliers.
  *
- * <p>Each round descends the {@link AugmentedLagrangian} by L-BFGS and updates the multipliers. H's
- * leading eigenvalue then gives the dual bound, and eigenvectors with values above 1 that B lacks
- * become new rows. Eigenvalues are estimated while steering; a reported bound of a full solve comes
- * from the whole of H in double precision.
+ * <p>Each round minimises the {@link AugmentedLagrangian} by L-BFGS and updates the multipliers.
+ * The largest eigenvalue of the whitened H ({@link Triplets#push}) then gives a lower bound.
+ * Eigenvectors that B does not yet span become new rows if their eigenvalues exceed 1. Eigenvalues
+ * are only estimated along the way; the bound that a full solve reports uses exact ones, in double
+ * precision.
  */
 final class SdpSolver implements MarginSolver {
   private static final double FULL_GAP = 1e-3;
@@ -33,13 +35,16 @@ final class SdpSolver implements MarginSolver {
   private static final int NEW_ROWS = 4;
   private static final int LANCZOS_DEPTH = 4;
 
-  /** In units of rho / gamma. A stiffer penalty slows the descent more than it helps the dual. */
+  /**
+   * The penalty sigma of the augmented Lagrangian, in units of rho / gamma. It starts low, because
+   * a large one slows L-BFGS more than it helps the multipliers.
+   */
   private static final double FIRST_PENALTY = 1;
 
   private static final double LAST_PENALTY = 30;
   private static final double PENALTY_GROWTH = 1.6;
 
-  /** A row with less than this share of the largest one's squared length is dropped. */
+  /** A row with less than this fraction of the largest one's squared length is dropped. */
   private static final double NEGLIGIBLE = 1e-6;
 
   private final MarginProblem problem;
@@ -62,8 +67,7 @@ final class SdpSolver implements MarginSolver {
     this.whitening = whitening;
     this.random = random;
     full = effort == Trainer.Effort.FULL;
-    // A step's cost follows the table's size, so a large table gets fewer unless more are asked
-    // for.
+    // A step's cost grows with the data, so by default a large problem gets fewer steps.
     int values = problem.points().getNumElements();
     int fullSteps = steps.orElse(stepsWithin(6e9 / values, 200, 20_000));
     mostSteps = full ? fullSteps : Math.min(fullSteps, stepsWithin(5e8 / values, 20, 100));
@@ -77,29 +81,30 @@ final class SdpSolver implements MarginSolver {
     AugmentedLagrangian lagrangian =
         new AugmentedLagrangian(problem, new ScaledVectors(alongAxes, whitening.scales(mu)), mu);
     DMatrixRMaj b = whitening.whiten(last, mu);
-    DMatrixRMaj scouts = new DMatrixRMaj(0, b.numCols);
+    DMatrixRMaj warmStart = new DMatrixRMaj(0, b.numCols);
     double penalty = FIRST_PENALTY;
     int steps = 0;
     for (int round = 0; ; round++) {
       double value = lagrangian.unsmoothed(b);
-      DMatrixRMaj start = Dense.stack(Dense.stack(b, scouts), Dense.gaussian(2, b.numCols, random));
-      int room = room(b.numRows);
-      int wanted = b.numRows + Math.max(1, room);
+      DMatrixRMaj start =
+          Dense.stack(Dense.stack(b, warmStart), Dense.gaussian(2, b.numCols, random));
+      int newRowLimit = newRowLimit(b.numRows);
+      int wanted = b.numRows + Math.max(1, newRowLimit);
       Eigen leading = lagrangian.push(u).estimateLargest(wanted, start, LANCZOS_DEPTH);
-      boolean spent = steps >= mostSteps || round == MOST_ROUNDS;
-      if (spent || closed(value, bound(leading))) {
+      boolean exhausted = steps >= mostSteps || round == MOST_ROUNDS;
+      if (exhausted || gapClosed(value, bound(leading))) {
         leading = full ? Blas.largest(whitening.push(u, mu), wanted) : leading;
         last = Dense.orthogonalRows(whitening.unwhiten(b, mu), 0);
         double objective = problem.objective(last, mu);
         double bound = Math.min(objective, bound(leading));
-        boolean converged = closed(objective, bound);
-        if (converged || spent) {
+        boolean converged = gapClosed(objective, bound);
+        if (converged || exhausted) {
           return new MetricLearner.Solution(
               last, new SolverReport(objective, bound, last.numRows, steps, converged));
         }
       }
-      Eigen missing = missingFrom(b, leading, room);
-      scouts = missing.vectors();
+      Eigen missing = missingFrom(b, leading, newRowLimit);
+      warmStart = missing.vectors();
       b = Dense.stack(b, newRows(missing, lagrangian));
       double sigma = penalty * problem.rho() / problem.gamma();
       Lbfgs.Result descent =
@@ -120,7 +125,7 @@ final class SdpSolver implements MarginSolver {
   }
 
   /** How many rows a round may add. A weak penalty on noisy features asks for a high rank. */
-  private int room(int rank) {
+  private int newRowLimit(int rank) {
     return full ? Math.max(NEW_ROWS, rank / 2) : Math.min(NEW_ROWS, ROUGH_RANK - rank);
   }
 
@@ -129,7 +134,7 @@ final class SdpSolver implements MarginSolver {
   }
 
   /** Where the only bound is 0, the gap is measured against the cost of one hinge. */
-  private boolean closed(double objective, double bound) {
+  private boolean gapClosed(double objective, double bound) {
     double unit = whitening.singular() ? problem.rho() * problem.gamma() : objective;
     return objective - bound <= (full ? FULL_GAP : ROUGH_GAP) * unit;
   }
@@ -144,7 +149,8 @@ final class SdpSolver implements MarginSolver {
   }
 
   /**
-   * Rows along which the Lagrangian falls, short beside the margin, and the shorter the flatter.
+   * New rows for B that lower the Lagrangian. Each starts short compared with the margin, and
+   * shorter still if it gains little.
    */
   private DMatrixRMaj newRows(Eigen missing, AugmentedLagrangian lagrangian) {
     double cost = whitening.singular() ? 0 : 1;

@@ -10,11 +10,12 @@ import org.retigraph.model.graph.WeightedEdges;
 import org.retigraph.model.linalg.Dense;
 
 /**
- * The triplets (i, j, l) of Equation 63, taken from both ends of each like edge.
+ * The triplets (i, j, l) of Equation 63: a node i, a neighbour j with the same label, and a
+ * neighbour l with the other label. Each end of a same-label edge serves as i.
  *
  * @param like for each edge, 1 if its ends have the same label and otherwise 0
- * @param near for each triplet, the number of its like edge (i, j)
- * @param far for each triplet, the number of its unlike edge (i, l)
+ * @param near for each triplet, the index of its same-label edge (i, j)
+ * @param far for each triplet, the index of its different-label edge (i, l)
  */
 record Triplets(Edges edges, double[] like, int[] near, int[] far) {
   private static final long MOST = 20_000_000;
@@ -61,7 +62,10 @@ record Triplets(Edges edges, double[] like, int[] near, int[] far) {
     return near.length;
   }
 
-  /** Edge weights whose scatter is V, the sum of F_ij over like edges. */
+  /**
+   * Edge weights whose scatter is V, the sum over same-label edges of {@code F_ij = (f_i - f_j)(f_i
+   * - f_j)'}.
+   */
   WeightedEdges pull() {
     return new WeightedEdges(edges, like);
   }
@@ -76,7 +80,7 @@ record Triplets(Edges edges, double[] like, int[] near, int[] far) {
     return new WeightedEdges(edges, weights);
   }
 
-  /** Edge weights whose scatter is {@code H - V}, the way in which the objective falls. */
+  /** Edge weights whose scatter is {@code H - V}, the negative gradient of the loss in M. */
   WeightedEdges netPush(double[] u) {
     WeightedEdges net = push(u);
     Dense.addScaled(net.weights(), -1, like);

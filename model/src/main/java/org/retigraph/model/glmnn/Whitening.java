@@ -12,11 +12,12 @@ import org.retigraph.model.linalg.Dense;
 import org.retigraph.model.linalg.Eigen;
 
 /**
- * Axes along which {@code V + mu I} is diagonal for every mu. Scaled so that it is the identity,
- * they make the descent well conditioned and the dual bound an eigenvalue.
+ * The axes along which {@code V + mu I} is diagonal for every mu; {@link Triplets} defines V and H.
+ * Scaling them so that this matrix is the identity makes the problem well conditioned, and lets the
+ * lower bound be found from one eigenvalue of H.
  */
 final class Whitening {
-  /** Scatter below this share of the largest is rounding noise. */
+  /** Scatter below this fraction of the largest is rounding noise. */
   private static final double NOISE = 1e-12;
 
   private final MarginProblem problem;
@@ -65,7 +66,10 @@ final class Whitening {
         .toArray();
   }
 
-  /** Whether unlike edges can be stretched at no cost; no shrinking makes u feasible then. */
+  /**
+   * Whether some direction lengthens different-label edges at no cost. No scaling of the
+   * multipliers is then feasible, so the only lower bound is 0.
+   */
   boolean singular() {
     return Arrays.stream(free).anyMatch(scatter -> scatter > 0);
   }

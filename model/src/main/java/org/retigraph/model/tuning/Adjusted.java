@@ -9,13 +9,13 @@ import org.retigraph.model.Voter;
 import org.retigraph.model.data.Nodes;
 import org.retigraph.model.data.State;
 
-/** A model whose scores are corrected by what the inner folds showed. */
+/** A model whose scores go through a correction that was fitted on the inner folds. */
 interface Adjusted extends Model {
   Model model();
 
   double adjust(double score);
 
-  /** Puts back the correction that a state holds, if it holds one. */
+  /** Wraps a restored model in the correction that was saved with it, if there was one. */
   static Model restore(Model model, State state) {
     if (state.matrices().containsKey(Rescaled.NAME)) {
       double[] line = state.vector(Rescaled.NAME, 2);

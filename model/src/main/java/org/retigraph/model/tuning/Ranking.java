@@ -5,7 +5,7 @@ import org.retigraph.model.data.ClassWeights;
 import org.retigraph.model.data.Rows;
 
 /**
- * How well scores put firing above silence.
+ * How well scores rank firing above silence, as the two sums whose ratio is the AUC.
  *
  * @param ordered the weight of (firing, silent) pairs that are in the right order; ties count half
  * @param pairs the weight of all such pairs

@@ -8,14 +8,16 @@ import org.retigraph.model.data.State;
 import org.retigraph.model.linalg.Dense;
 
 /**
- * A model of a graded signal whose scores go through a straight line. A vote is a mean, so it stays
- * too close to the middle; the line that fits the inner folds stretches it back.
+ * A model of a graded signal, such as a spike count, with a linear correction to its scores. A vote
+ * is an average, so it stays too close to the mean. A line fitted on the inner folds stretches it
+ * back.
  */
 record Rescaled(Model model, double gain, double offset) implements Adjusted {
   static final String NAME = "gain_and_offset";
 
   /**
-   * The least-squares line from held-out scores to their labels, both from -1 to 1. It never falls.
+   * Fits a least-squares line from held-out scores to their labels, both on a scale from -1 to 1.
+   * The slope is never negative.
    */
   static UnaryOperator<Model> fit(double[] scores, Labels labels) {
     double mean = Arrays.stream(scores).average().orElseThrow();
@@ -26,7 +28,10 @@ record Rescaled(Model model, double gain, double offset) implements Adjusted {
     return model -> new Rescaled(model, gain, 2 * labels.mean() - 1 - gain * mean);
   }
 
-  /** The share of the labels' variance that that line explains. */
+  /**
+   * The fraction of the labels' variance that a line explains: the squared correlation, with the
+   * correlation's sign.
+   */
   static double explained(double[] scores, Labels labels) {
     double[] x = Dense.standardised(scores);
     double correlation = Dense.dot(x, Dense.standardised(labels.shares()));

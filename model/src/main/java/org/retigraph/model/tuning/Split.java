@@ -1,4 +1,4 @@
 package org.retigraph.model.tuning;
 
-/** Row numbers to train on, and others to be scored. Both ascend. */
+/** The rows to train on and the rows to score, each in ascending order. */
 public record Split(int[] train, int[] test) {}

@@ -49,7 +49,9 @@ public interface Splitter {
     };
   }
 
-  /** Deals each class out at random, for nodes that are independent of each other. */
+  /**
+   * Spreads each class evenly and at random over the folds. For independent nodes, such as images.
+   */
   static Splitter stratified(long seed) {
     return (times, labels, folds) -> {
       SplittableRandom random = new SplittableRandom(seed);

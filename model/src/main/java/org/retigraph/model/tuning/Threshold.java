@@ -26,15 +26,16 @@ record Threshold(Model model, double cut) implements Adjusted {
   }
 
   /**
-   * Keeps 0, or moves it to the cut at which held-out misses and false alarms are equally common.
-   * That point is far steadier than the cut with the best accuracy, and seldom much worse.
+   * Keeps the threshold at 0, or moves it to where the held-out rates of misses and false alarms
+   * are equal. That point varies far less than the threshold with the best accuracy, and is seldom
+   * much worse.
    */
   static UnaryOperator<Model> fit(double[] scores, Labels labels) {
     ClassWeights weights = ClassWeights.of(labels, true);
     int[] order = Rows.sortedBy(scores);
     double cut = 0;
     double leastImbalance = Double.POSITIVE_INFINITY;
-    // Misses less false alarms, for a cut that rises from below all scores.
+    // The weight of misses minus that of false alarms, as the threshold rises through the scores.
     double imbalance = -scores.length / 2.0;
     for (int k = 0; k + 1 < order.length; k++) {
       imbalance += weights.total(order[k]);

@@ -20,9 +20,10 @@ import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.State;
 
 /**
- * Trains a model whose settings are chosen by folds inside the training examples: the candidate by
- * AUC, and then its threshold by balanced accuracy; for a graded signal, both by explained
- * variance. A trainer with one candidate is taken as it is.
+ * Trains a model, choosing its settings by cross-validation inside the training examples. The
+ * candidate is chosen by AUC, and then its threshold by balanced accuracy. For a graded signal,
+ * such as a spike count, the candidate is chosen by explained variance and its scores are rescaled
+ * by least squares. A trainer with only one candidate is not tuned.
  */
 public final class Tuning {
   private static final int FOLDS = 4;
@@ -30,15 +31,15 @@ public final class Tuning {
   /** Once this many nodes have been held out, more folds would not change the choice. */
   private static final int ENOUGH_HELD_OUT = 4000;
 
-  /** A metric of more directions than this is slow to refine, and must earn its keep. */
+  /** A metric of higher rank than this is slow to fit, so the search may stop at it. */
   private static final int LOW_RANK = 12;
 
-  /** Inner folds cannot tell apart candidates whose merits are this close. */
-  private static final double AS_GOOD = 0.002;
+  /** The inner folds cannot tell apart candidates whose AUC or explained variance is this close. */
+  private static final double SCORE_TOLERANCE = 0.002;
 
   /** What the inner folds are to judge. */
   public enum Goal {
-    /** Rank firing above silence, and cut where the two kinds of error matter equally. */
+    /** Rank firing above silence, and set the threshold to balance misses and false alarms. */
     BALANCED_ACCURACY,
     /** Rank firing above silence, and leave the model's own threshold. */
     RANKING
@@ -54,8 +55,13 @@ public final class Tuning {
    */
   public record Tuned(Fit fit, String choice, OptionalDouble innerScore, boolean guessed) {}
 
-  /** One candidate's scores for each inner fold's held-out examples. */
-  private record Trial(int candidate, List<double[]> scores, double merit) {}
+  /**
+   * How one candidate did on the inner folds.
+   *
+   * @param scores for each fold, the scores that it gave to the held-out examples
+   * @param innerScore the AUC of those scores or, for a graded signal, their explained variance
+   */
+  private record CandidateScores(int candidate, List<double[]> scores, double innerScore) {}
 
   private Tuning() {}
 
@@ -70,8 +76,8 @@ public final class Tuning {
   }
 
   public static Tuned train(
-      Trainer given, Examples examples, Splitter splitter, Goal goal, long seed) {
-    Trainer trainer = given.suitedTo(examples);
+      Trainer unadapted, Examples examples, Splitter splitter, Goal goal, long seed) {
+    Trainer trainer = unadapted.suitedTo(examples);
     if (!examples.labels().vary()) {
       throw new DataException(
           "All "
@@ -81,21 +87,21 @@ public final class Tuning {
     }
     List<Split> splits =
         trainer.candidates().size() > 1 ? usableSplits(examples, splitter) : List.of();
-    Optional<Trial> best =
+    Optional<CandidateScores> best =
         splits.isEmpty() ? Optional.empty() : Optional.of(search(trainer, examples, splits, seed));
     UnaryOperator<Model> adjustment =
         best.map(
-                trial ->
-                    adjustment(joined(trial.scores()), heldOut(splits, examples.labels()), goal))
+                scored ->
+                    adjustment(joined(scored.scores()), heldOut(splits, examples.labels()), goal))
             .orElse(model -> model);
     // With too little data for any inner fold, the middle of the range is the safest guess.
-    int candidate = best.map(Trial::candidate).orElse(trainer.candidates().size() / 2);
+    int candidate = best.map(CandidateScores::candidate).orElse(trainer.candidates().size() / 2);
     try (Trainer.Fits fits = trainer.start(examples, Trainer.Effort.FULL, seed)) {
       Fit fit = fits.fit(candidate);
       return new Tuned(
           new Fit(adjustment.apply(fit.model()), fit.report()),
           trainer.candidates().get(candidate),
-          best.stream().mapToDouble(Trial::merit).findFirst(),
+          best.stream().mapToDouble(CandidateScores::innerScore).findFirst(),
           best.isEmpty() && trainer.candidates().size() > 1);
     }
   }
@@ -137,13 +143,15 @@ public final class Tuning {
     return usable;
   }
 
-  private static Trial search(Trainer trainer, Examples examples, List<Split> splits, long seed) {
+  private static CandidateScores search(
+      Trainer trainer, Examples examples, List<Split> splits, long seed) {
     int count = trainer.candidates().size();
     List<List<double[]>> scores =
         Stream.<List<double[]>>generate(ArrayList::new).limit(count).toList();
-    List<Trial> trials = new ArrayList<>();
-    // One large fold is both precise and slow, so there the search may end early.
-    boolean impatient = splits.size() == 1 && splits.get(0).test().length >= ENOUGH_HELD_OUT;
+    List<CandidateScores> results = new ArrayList<>();
+    // A single large fold gives precise scores but is slow. There the search ends once it is two
+    // candidates past the best one and the metrics have grown to a high rank.
+    boolean mayStopEarly = splits.size() == 1 && splits.get(0).test().length >= ENOUGH_HELD_OUT;
     for (int fold = 0; fold < splits.size(); fold++) {
       Nodes test = examples.nodes().select(splits.get(fold).test());
       try (Trainer.Fits fits =
@@ -154,31 +162,31 @@ public final class Tuning {
           if (fold < splits.size() - 1) {
             continue;
           }
-          trials.add(
-              new Trial(
+          results.add(
+              new CandidateScores(
                   candidate,
                   scores.get(candidate),
-                  merit(scores.get(candidate), splits, examples.labels())));
-          if (impatient
-              && candidate > simplestOfTheBest(trials).candidate() + 1
+                  innerScore(scores.get(candidate), splits, examples.labels())));
+          if (mayStopEarly
+              && candidate > simplestOfTheBest(results).candidate() + 1
               && fit.report().filter(report -> report.rank() > LOW_RANK).isPresent()) {
             break;
           }
         }
       }
     }
-    return simplestOfTheBest(trials);
+    return simplestOfTheBest(results);
   }
 
-  private static Trial simplestOfTheBest(List<Trial> trials) {
-    double best = trials.stream().mapToDouble(Trial::merit).max().orElseThrow();
-    return trials.stream()
-        .filter(trial -> trial.merit() >= best - AS_GOOD)
+  private static CandidateScores simplestOfTheBest(List<CandidateScores> results) {
+    double best = results.stream().mapToDouble(CandidateScores::innerScore).max().orElseThrow();
+    return results.stream()
+        .filter(scored -> scored.innerScore() >= best - SCORE_TOLERANCE)
         .findFirst()
         .orElseThrow();
   }
 
-  private static double merit(List<double[]> scores, List<Split> splits, Labels labels) {
+  private static double innerScore(List<double[]> scores, List<Split> splits, Labels labels) {
     if (labels.graded()) {
       return Rescaled.explained(joined(scores), heldOut(splits, labels));
     }

@@ -64,7 +64,10 @@ public record Knn(KnnSettings settings) implements Trainer {
     }
   }
 
-  /** Tuning asks every candidate about the same nodes, and the search is all of the work. */
+  /**
+   * Scores every k at once and keeps the result. Tuning scores the same nodes with each candidate,
+   * and finding the neighbours is nearly all of the work.
+   */
   private static final class SharedScores {
     private final Neighbours neighbours;
     private final List<Integer> ks;

@@ -20,7 +20,7 @@ import org.retigraph.model.metric.Pool;
  * @param points centred on {@code origin}, one row for each node
  */
 record Neighbours(DMatrixRMaj points, double[] origin, ClassWeights weights) {
-  /** Distances that differ by less than this share are equal but for rounding. */
+  /** Distances that differ by less than this fraction are equal but for rounding. */
   private static final double TIE = 1e-9;
 
   static Neighbours of(Examples examples, int most) {
@@ -39,7 +39,7 @@ record Neighbours(DMatrixRMaj points, double[] origin, ClassWeights weights) {
         points.numRows > 0
             && IntStream.range(0, points.numRows)
                 .mapToDouble(weights::target)
-                .allMatch(share -> share >= 0 && share <= 1)
+                .allMatch(probability -> probability >= 0 && probability <= 1)
             && IntStream.range(0, points.numRows).allMatch(node -> weights.total(node) > 0),
         "there are no neighbours, or one has no weight");
     return new Neighbours(points, state.vector("origin", points.numCols), weights);
@@ -67,20 +67,23 @@ record Neighbours(DMatrixRMaj points, double[] origin, ClassWeights weights) {
                       double[] sorted = distances.clone();
                       Arrays.sort(sorted);
                       for (int c = 0; c < scores.length; c++) {
-                        double reach = sorted[Math.min(ks.get(c), sorted.length - 1)];
-                        scores[c][first + i] = vote(distances, reach);
+                        double cutoff = sorted[Math.min(ks.get(c), sorted.length - 1)];
+                        scores[c][first + i] = vote(distances, cutoff);
                       }
                     }));
     return scores;
   }
 
-  /** Nodes at the very edge weigh next to nothing, but alike, so they decide if none is nearer. */
-  private double vote(double[] distances, double reach) {
+  /**
+   * Nodes at exactly the cutoff distance get a tiny, equal weight, so they decide only if no node
+   * is nearer.
+   */
+  private double vote(double[] distances, double cutoff) {
     double firing = 0;
     double silent = 0;
     for (int j = 0; j < distances.length; j++) {
-      if (distances[j] <= reach * (1 + TIE)) {
-        double weight = reach > 0 ? Math.max(TIE, 1 - distances[j] / reach) : 1;
+      if (distances[j] <= cutoff * (1 + TIE)) {
+        double weight = cutoff > 0 ? Math.max(TIE, 1 - distances[j] / cutoff) : 1;
         firing += weight * weights.firing()[j];
         silent += weight * weights.silent()[j];
       }

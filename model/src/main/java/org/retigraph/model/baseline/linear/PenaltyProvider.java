@@ -5,7 +5,7 @@ import org.retigraph.model.Trainer;
 import org.retigraph.model.TrainerProvider;
 import org.retigraph.model.graph.GraphSettings;
 
-/** Provides the linear models, which have the same kind of settings but each its own. */
+/** The base of the linear models' providers. They share a type of settings, but not its values. */
 public abstract class PenaltyProvider implements TrainerProvider<PenaltySettings> {
   private final String name;
   private final String description;

@@ -12,10 +12,12 @@ import org.retigraph.model.linalg.Eigen;
 import org.retigraph.model.linalg.PrincipalAxes;
 
 /**
- * Weighted least squares of 2p - 1 on the features, for any penalty from one eigendecomposition.
+ * Weighted least squares of 2p - 1 on the features, with p the firing probability. One
+ * eigendecomposition serves every penalty.
  *
- * <p>A penalty also shrinks the whole filter, which a choice by AUC cannot see but a regression
- * would. So each filter is stretched until its part along the first principal axis is unshrunk.
+ * <p>A penalty also shrinks the filter as a whole. The AUC by which the penalty is chosen is blind
+ * to that, but the predicted values would be too small. So each filter is scaled up to undo the
+ * shrinkage along the first principal axis.
  */
 public final class RidgePath {
   private final double[] mean;
@@ -49,7 +51,7 @@ public final class RidgePath {
         Blas.timesTransposed(rowOf(Dense.weightedSum(centred, targets)), scatter.vectors()).data;
   }
 
-  /** The penalty is a share of the total variance. */
+  /** The penalty is a fraction of the total variance. */
   public Filter filter(double penalty) {
     double[] values = scatter.values();
     double lambda = penalty * Arrays.stream(values).sum();

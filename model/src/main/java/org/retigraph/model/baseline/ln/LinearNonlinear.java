@@ -15,7 +15,7 @@ import org.retigraph.model.data.State;
 
 /**
  * The linear-nonlinear model. Its filter is the spike-triggered average, decorrelated by the
- * stimulus's covariance plus a penalty. Class balance bears only on the {@link Nonlinearity}.
+ * stimulus's covariance plus a penalty. Class balance affects only the {@link Nonlinearity}.
  */
 public record LinearNonlinear(PenaltySettings settings) implements Trainer {
   @Override

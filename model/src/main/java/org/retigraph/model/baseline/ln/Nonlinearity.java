@@ -18,7 +18,7 @@ import org.retigraph.model.data.State;
 record Nonlinearity(double[] drives, double[] scores) {
   private static final int BINS = 20;
 
-  /** Sums over nodes that are neighbours in drive. */
+  /** Weighted sums over the nodes in one range of filter output. */
   private record Bin(double drives, double firing, double silent) {
     static final Bin EMPTY = new Bin(0, 0, 0);
 
@@ -48,7 +48,10 @@ record Nonlinearity(double[] drives, double[] scores) {
         "the nonlinearity does not rise from -1 to 1");
   }
 
-  /** Bins of equal weight, with neighbours pooled wherever they do not rise. */
+  /**
+   * Sorts the nodes into bins of equal weight by filter output, and merges adjacent bins wherever
+   * the firing probability does not rise (isotonic regression).
+   */
   static Nonlinearity fit(double[] drives, ClassWeights weights) {
     int[] order = Rows.sortedBy(drives);
     List<Bin> bins = new ArrayList<>();

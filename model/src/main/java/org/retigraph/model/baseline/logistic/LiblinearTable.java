@@ -14,9 +14,10 @@ import org.retigraph.model.data.ClassWeights;
 import org.retigraph.model.data.Vectors;
 
 /**
- * Examples in the form that liblinear takes. It weighs classes but not rows, so a soft label
- * becomes copies of a row in each class. It also wants an object for each value, so values are
- * rounded, far below their noise, and equal ones share an object.
+ * Examples in the form that liblinear takes. It weighs classes but not rows, so a node is copied
+ * into each class in proportion to its firing probability or the complement. It also needs an
+ * object for each value. To save memory, values are rounded to well below their noise, and equal
+ * ones share an object.
  *
  * @param classWeights the weight of one firing row and of one silent row
  */
@@ -29,7 +30,7 @@ record LiblinearTable(Problem problem, double[] classWeights) {
   /**
    * The vectors must be centred. A last column of ones is added, for the offset.
    *
-   * @param rowsPerClass how many copies share out a class's soft labels
+   * @param rowsPerClass how many copies to make for a class whose nodes differ in weight
    */
   static LiblinearTable of(
       Vectors vectors, double[] deviations, ClassWeights weights, int rowsPerClass) {

@@ -25,14 +25,14 @@ import org.retigraph.model.linalg.PrincipalAxes;
  * Logistic regression by liblinear's primal Newton method, which draws no random numbers. It
  * minimises the mean loss plus {@code penalty |w|^2 / 2} on features of total variance 1.
  *
- * <p>The features are first turned to their principal axes. That leaves the optimum where it is,
+ * <p>The features are first rotated to their principal axes. That leaves the optimum where it is,
  * and makes liblinear's diagonal preconditioner nearly exact.
  */
 public record Logistic(PenaltySettings settings) implements Trainer {
   /** Newton steps; a rough fit starts from the last candidate's optimum, which is near. */
   private static final int ROUGH_STEPS = 3;
 
-  /** The least rows in each class for soft labels: more round them less, and take longer. */
+  /** The least rows in each class. More represent firing probabilities better, but take longer. */
   private static final int FULL_ROWS = 4000;
 
   private static final int ROUGH_ROWS = 700;

@@ -18,7 +18,7 @@ import org.retigraph.model.data.Vectors;
 import org.retigraph.model.linalg.Dense;
 
 /**
- * Examples dealt at random into PyTorch arrays, which training takes in turn.
+ * The examples divided at random into mini-batches of PyTorch arrays, which training takes in turn.
  *
  * @param scale brings the mean variance of a feature to 1, after {@code origin} is taken off
  */
@@ -48,7 +48,7 @@ record Batches(List<Batch> all, double[] origin, double scale, double priorLogit
     int count = Math.max(1, order.length / size);
     List<Batch> all = new ArrayList<>();
     for (int first = 0; first < count; first++) {
-      // Dealing one class after the other gives each batch its share of rare spikes.
+      // The order lists one class and then the other, so rare spikes spread evenly over batches.
       int[] rows =
           IntStream.iterate(first, at -> at < order.length, at -> at + count)
               .map(at -> order[at])

@@ -20,18 +20,19 @@ import org.retigraph.model.linalg.Dense;
 /**
  * Trains a {@link Perceptron} by Adam on the weighted cross-entropy.
  *
- * <p>It goes below DJL's own trainer, whose random seed is global and whose gradient collector
- * admits one thread at a time.
+ * <p>It calls PyTorch's operations directly, because DJL's own trainer has a global random seed and
+ * a gradient collector that admits only one thread at a time.
  */
 final class PerceptronRun implements StagedFits.Run {
-  /** A step moves each weight by about this share of its first size. */
+  /** The learning rate: a step moves each weight by about this fraction of its initial scale. */
   private static final double RATE = 0.03;
 
-  private static final float MEAN_MEMORY = 0.9f;
-  private static final float VARIANCE_MEMORY = 0.999f;
+  private static final float ADAM_BETA1 = 0.9f;
+  private static final float ADAM_BETA2 = 0.999f;
 
   /** An array that is learned, with Adam's running moments of its gradient. */
-  private record Learned(NDArray value, NDArray mean, NDArray variance, double rate, double decay) {
+  private record Parameter(
+      NDArray value, NDArray mean, NDArray variance, double rate, double decay) {
     double[] values() {
       return Floats.widen(value.toFloatArray());
     }
@@ -39,10 +40,10 @@ final class PerceptronRun implements StagedFits.Run {
 
   private final NDManager manager;
   private final Batches batches;
-  private final Learned hidden;
-  private final Learned biases;
-  private final Learned output;
-  private final Learned offset;
+  private final Parameter hidden;
+  private final Parameter biases;
+  private final Parameter output;
+  private final Parameter offset;
   private int steps;
 
   /** Takes ownership of the manager. */
@@ -51,19 +52,21 @@ final class PerceptronRun implements StagedFits.Run {
     this.manager = manager;
     this.batches = batches;
     int width = batches.origin().length;
-    double inward = 1 / Math.sqrt(width);
-    double outward = 1 / Math.sqrt(units);
-    hidden = learned(new Shape(units, width), i -> inward * random.nextGaussian(), inward, decay);
-    biases = learned(new Shape(units), i -> 0, outward, 0);
+    double hiddenScale = 1 / Math.sqrt(width);
+    double outputScale = 1 / Math.sqrt(units);
+    hidden =
+        parameter(
+            new Shape(units, width), i -> hiddenScale * random.nextGaussian(), hiddenScale, decay);
+    biases = parameter(new Shape(units), i -> 0, outputScale, 0);
     // Starting at 0, the output carries no noise from the random hidden units.
-    output = learned(new Shape(units), i -> 0, outward, decay);
-    offset = learned(new Shape(1), i -> batches.priorLogit(), outward, 0);
+    output = parameter(new Shape(units), i -> 0, outputScale, decay);
+    offset = parameter(new Shape(1), i -> batches.priorLogit(), outputScale, 0);
   }
 
-  private Learned learned(Shape shape, IntToDoubleFunction first, double size, double decay) {
+  private Parameter parameter(Shape shape, IntToDoubleFunction first, double size, double decay) {
     NDArray value = manager.create(Floats.of(Math.toIntExact(shape.size()), first), shape);
     value.setRequiresGradient(true);
-    return new Learned(value, manager.zeros(shape), manager.zeros(shape), RATE * size, decay);
+    return new Parameter(value, manager.zeros(shape), manager.zeros(shape), RATE * size, decay);
   }
 
   /** The log odds of firing for each row of scaled features. */
@@ -107,9 +110,9 @@ final class PerceptronRun implements StagedFits.Run {
   }
 
   /** Also clears the gradient. */
-  private void update(Learned array) {
-    double unbiased =
-        Math.sqrt(1 - Math.pow(VARIANCE_MEMORY, steps)) / (1 - Math.pow(MEAN_MEMORY, steps));
+  private void update(Parameter array) {
+    double biasCorrection =
+        Math.sqrt(1 - Math.pow(ADAM_BETA2, steps)) / (1 - Math.pow(ADAM_BETA1, steps));
     NDArray value = array.value();
     value
         .getNDArrayInternal()
@@ -117,12 +120,12 @@ final class PerceptronRun implements StagedFits.Run {
             new NDList(value, value.getGradient(), array.mean(), array.variance()),
             new NDList(value),
             (float) array.rate(),
-            (float) (array.rate() * unbiased),
+            (float) (array.rate() * biasCorrection),
             (float) array.decay(),
             /* rescaleGrad= */ 1,
             /* clipGrad= */ -1,
-            MEAN_MEMORY,
-            VARIANCE_MEMORY,
+            ADAM_BETA1,
+            ADAM_BETA2,
             /* epsilon= */ 1e-8f,
             /* lazyUpdate= */ false,
             /* adamw= */ false);

@@ -13,7 +13,7 @@ import org.retigraph.model.baseline.linear.RidgePath;
 import org.retigraph.model.data.Examples;
 import org.retigraph.model.data.State;
 
-/** Ridge regression of 2p - 1 on the features. */
+/** Ridge regression of 2p - 1 on the features, with p the firing probability. */
 public record Ridge(PenaltySettings settings) implements Trainer {
   @Override
   public List<String> candidates() {

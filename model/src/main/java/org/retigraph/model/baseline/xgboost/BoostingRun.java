@@ -18,7 +18,9 @@ import org.retigraph.model.data.Examples;
 final class BoostingRun implements StagedFits.Run {
   /** Examples in native memory, which runs may share. */
   record Table(DMatrix matrix, int width, double priorLogit) {
-    /** A soft label is the target itself, and balance is in the rows' weights. */
+    /**
+     * A row's label is its firing probability after class balancing, which also sets its weight.
+     */
     static Table of(Examples examples) {
       XgboostEngine.start();
       ClassWeights weights = examples.weights();
@@ -54,7 +56,7 @@ final class BoostingRun implements StagedFits.Run {
     parameters.put("colsample_bynode", 0.3);
     parameters.put("nthread", 1);
     parameters.put("seed", new SplittableRandom(seed).nextInt(1 << 20));
-    // So that nothing else that draws on this thread between two rounds can change the trees.
+    // Reseeding each round keeps other uses of this thread's generator from changing the trees.
     parameters.put("seed_per_iteration", true);
     try {
       booster = XGBoost.train(table.matrix(), parameters, 0, Map.of(), null, null);

@@ -7,7 +7,7 @@ import java.util.Optional;
  *
  * @param depth of each tree; if empty, it is tuned
  * @param rounds the number of trees; if empty, it is tuned
- * @param learningRate the share of each tree's fit that is kept
+ * @param learningRate the fraction of each tree's fit that is kept
  */
 public record XgboostSettings(
     Optional<Integer> depth, Optional<Integer> rounds, double learningRate) {
