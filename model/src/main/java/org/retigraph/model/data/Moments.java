@@ -37,17 +37,6 @@ public record Moments(double[] mean, double[] deviation) {
 
   /** A view of vectors with {@code origin} taken from each. */
   public static Vectors centred(Vectors vectors, double[] origin) {
-    return vectors
-        .requireWidth(origin.length)
-        .map(
-            origin.length,
-            block -> {
-              for (int i = 0; i < block.numRows; i++) {
-                for (int c = 0; c < origin.length; c++) {
-                  block.data[i * origin.length + c] -= origin[c];
-                }
-              }
-              return block;
-            });
+    return vectors.rescaled(origin, Vectors.ones(origin.length));
   }
 }

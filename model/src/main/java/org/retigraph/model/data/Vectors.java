@@ -5,9 +5,9 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.ObjIntConsumer;
 import java.util.function.UnaryOperator;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
-import org.ejml.dense.row.CommonOps_DDRM;
 
 /**
  * A table of finite feature vectors, one in each row. Selections and transforms are views, so a
@@ -87,9 +87,46 @@ public interface Vectors {
     return view(
         parts.get(0).count(),
         width,
-        rows ->
-            CommonOps_DDRM.concatColumnsMulti(
-                parts.stream().map(part -> part.read(rows)).toArray(DMatrixRMaj[]::new)));
+        rows -> {
+          DMatrixRMaj block = new DMatrixRMaj(rows.length, width);
+          int column = 0;
+          for (Vectors part : parts) {
+            double[] own = part.read(rows).data;
+            for (int i = 0; i < rows.length; i++) {
+              System.arraycopy(own, i * part.width(), block.data, i * width + column, part.width());
+            }
+            column += part.width();
+          }
+          return block;
+        });
+  }
+
+  /** A view of the parts' rows, part after part. */
+  static Vectors stacked(List<Vectors> parts) {
+    if (parts.size() == 1) {
+      return parts.get(0);
+    }
+    int width = parts.get(0).width();
+    return view(
+        parts.stream().mapToInt(part -> part.requireWidth(width).count()).sum(),
+        width,
+        rows -> {
+          DMatrixRMaj block = new DMatrixRMaj(rows.length, width);
+          int next = 0;
+          for (Vectors part : parts) {
+            int first = next;
+            next += part.count();
+            int[] places =
+                IntStream.range(0, rows.length)
+                    .filter(i -> rows[i] >= first && rows[i] < first + part.count())
+                    .toArray();
+            DMatrixRMaj own = part.read(Arrays.stream(places).map(i -> rows[i] - first).toArray());
+            for (int k = 0; k < places.length; k++) {
+              System.arraycopy(own.data, k * width, block.data, places[k] * width, width);
+            }
+          }
+          return block;
+        });
   }
 
   default Vectors select(int[] rows) {
@@ -100,6 +137,27 @@ public interface Vectors {
   /** A view through a function of blocks of rows. The function may change its argument. */
   default Vectors map(int width, UnaryOperator<DMatrixRMaj> function) {
     return view(count(), width, rows -> function.apply(read(rows)));
+  }
+
+  /** A view in which each column has its origin taken off, and is then multiplied by its factor. */
+  default Vectors rescaled(double[] origin, double[] factors) {
+    int width = origin.length;
+    return requireWidth(width)
+        .map(
+            width,
+            block -> {
+              for (int i = 0; i < block.numRows; i++) {
+                for (int c = 0; c < width; c++) {
+                  block.data[i * width + c] = (block.data[i * width + c] - origin[c]) * factors[c];
+                }
+              }
+              return block;
+            });
+  }
+
+  /** Factors that change nothing. */
+  static double[] ones(int width) {
+    return DoubleStream.generate(() -> 1).limit(width).toArray();
   }
 
   /** Visits all rows in blocks, each with its first row's number. */
@@ -118,6 +176,11 @@ public interface Vectors {
         (block, first) ->
             System.arraycopy(block.data, 0, all.data, first * width(), block.getNumElements()));
     return all;
+  }
+
+  /** The same vectors; up to 64 MB of them are computed once, and not again at each reading. */
+  default Vectors keptIfSmall() {
+    return (long) count() * width() <= 8 << 20 ? of(toMatrix()) : this;
   }
 
   /** Refuses vectors of another width than a model was trained on. */

@@ -81,7 +81,7 @@ public record Glmnn(Method method, GlmnnSettings settings, Optional<Integer> deg
   }
 
   private MarginProblem problem(Vectors centred, Triplets triplets) {
-    return new MarginProblem(centred.toMatrix(), triplets, settings.rho(), settings.gamma());
+    return new MarginProblem(centred.keptIfSmall(), triplets, settings.rho(), settings.gamma());
   }
 
   private Solutions solutions(

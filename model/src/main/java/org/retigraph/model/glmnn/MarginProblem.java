@@ -17,17 +17,17 @@ import org.retigraph.model.linalg.Dense;
  *
  * @param points centred, one row for each node
  */
-record MarginProblem(DMatrixRMaj points, Triplets triplets, double rho, double gamma) {
-  /** Columns are taken this many at a time, so that no second copy of the points is needed. */
+record MarginProblem(Vectors points, Triplets triplets, double rho, double gamma) {
+  /** Columns are taken this many at a time, so that the points are never all in memory. */
   private static final int COLUMNS_AT_ONCE = 128;
 
   int width() {
-    return points.numCols;
+    return points.width();
   }
 
   /** Each node's products with the rows of B. */
   DMatrixRMaj project(DMatrixRMaj b) {
-    return Dense.project(Vectors.of(points), b).toMatrix();
+    return Dense.project(points, b).toMatrix();
   }
 
   double objective(DMatrixRMaj b, double mu) {
@@ -49,26 +49,25 @@ record MarginProblem(DMatrixRMaj points, Triplets triplets, double rho, double g
     DMatrixRMaj sum = new DMatrixRMaj(0, width());
     for (int first = 0; first < width(); first += COLUMNS_AT_ONCE) {
       DMatrixRMaj laplacianProduct =
-          weights.laplacianTimes(
-              CommonOps_DDRM.extract(
-                  points, 0, points.numRows, first, Math.min(width(), first + COLUMNS_AT_ONCE)));
+          weights.laplacianTimes(columns(first, Math.min(width(), first + COLUMNS_AT_ONCE)));
       DMatrixRMaj part = new DMatrixRMaj(laplacianProduct.numCols, width());
-      Vectors.of(points)
-          .forEachBlock(
-              (block, row) ->
-                  CommonOps_DDRM.addEquals(
-                      part,
-                      Blas.transposedTimes(
-                          CommonOps_DDRM.extract(
-                              laplacianProduct,
-                              row,
-                              row + block.numRows,
-                              0,
-                              laplacianProduct.numCols),
-                          block)));
+      points.forEachBlock(
+          (block, row) ->
+              CommonOps_DDRM.addEquals(
+                  part,
+                  Blas.transposedTimes(
+                      CommonOps_DDRM.extract(
+                          laplacianProduct, row, row + block.numRows, 0, laplacianProduct.numCols),
+                      block)));
       sum = Dense.stack(sum, part);
     }
     return sum;
+  }
+
+  private DMatrixRMaj columns(int from, int to) {
+    return points
+        .map(to - from, block -> CommonOps_DDRM.extract(block, 0, block.numRows, from, to))
+        .toMatrix();
   }
 
   /** The multipliers at M = 0, where every triplet falls short of the margin. */

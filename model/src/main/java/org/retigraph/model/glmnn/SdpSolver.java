@@ -8,7 +8,6 @@ import org.ejml.data.DMatrixRMaj;
 import org.retigraph.model.SolverReport;
 import org.retigraph.model.Trainer;
 import org.retigraph.model.data.Rows;
-import org.retigraph.model.data.Vectors;
 import org.retigraph.model.linalg.Blas;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.model.linalg.Eigen;
@@ -68,10 +67,10 @@ final class SdpSolver implements MarginSolver {
     this.random = random;
     full = effort == Trainer.Effort.FULL;
     // A step's cost grows with the data, so by default a large problem gets fewer steps.
-    int values = problem.points().getNumElements();
+    long values = (long) problem.points().count() * problem.width();
     int fullSteps = steps.orElse(stepsWithin(6e9 / values, 200, 20_000));
     mostSteps = full ? fullSteps : Math.min(fullSteps, stepsWithin(5e8 / values, 20, 100));
-    alongAxes = new PackedVectors(Dense.project(Vectors.of(problem.points()), whitening.axes()));
+    alongAxes = new PackedVectors(Dense.project(problem.points(), whitening.axes()));
     last = new DMatrixRMaj(0, problem.width());
     u = problem.allActive();
   }

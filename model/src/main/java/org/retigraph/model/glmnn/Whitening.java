@@ -5,7 +5,6 @@ import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
 import org.retigraph.model.data.Edges;
 import org.retigraph.model.data.Moments;
-import org.retigraph.model.data.Vectors;
 import org.retigraph.model.graph.WeightedEdges;
 import org.retigraph.model.linalg.Blas;
 import org.retigraph.model.linalg.Dense;
@@ -34,13 +33,13 @@ final class Whitening {
   Whitening(MarginProblem problem, boolean penalised) {
     this.problem = problem;
     units =
-        Arrays.stream(Moments.of(Vectors.of(problem.points())).deviation())
+        Arrays.stream(Moments.of(problem.points()).deviation())
             .map(deviation -> penalised || deviation == 0 ? 1 : 1 / deviation)
             .toArray();
     DMatrixRMaj v = problem.scatter(problem.triplets().pull());
     Eigen eigen = Blas.eigen(Dense.scaleColumns(Dense.scaleRows(v, c -> units[c]), units));
     axes = Dense.scaleColumns(eigen.vectors(), units);
-    double noise = NOISE * Math.max(eigen.values()[0], penalised ? 0 : problem.points().numRows);
+    double noise = NOISE * Math.max(eigen.values()[0], penalised ? 0 : problem.points().count());
     pull = Arrays.stream(eigen.values()).map(value -> value > noise ? value : 0).toArray();
     free = new double[pull.length];
     Edges edges = problem.triplets().edges();

@@ -1,224 +1,228 @@
 package org.retigraph.model.linalg;
 
 import java.nio.FloatBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.function.BiConsumer;
-import java.util.function.ObjIntConsumer;
-import java.util.stream.IntStream;
-import org.bytedeco.javacpp.FloatPointer;
+import java.util.List;
+import java.util.Optional;
 import org.ejml.data.DMatrixRMaj;
+import org.ejml.dense.row.CommonOps_DDRM;
+import org.retigraph.model.data.Edges;
+import org.retigraph.model.data.Moments;
+import org.retigraph.model.data.Rows;
+import org.retigraph.model.data.ScratchFile;
+import org.retigraph.model.data.StoredVectors;
 import org.retigraph.model.data.Vectors;
 
 /**
- * A copy F of centred vectors for a solver that multiplies by it hundreds of times. Those products
- * are limited by memory traffic, so the copy is in single precision and outside the heap, where
- * OpenBLAS reads it in place. For one thread at a time.
+ * Centred vectors F for a solver that multiplies by them hundreds of times. Those products are
+ * limited by memory traffic, so OpenBLAS reads single-precision values X outside the heap. For one
+ * thread at a time.
+ *
+ * <p>A small table is copied. A large one is read where it is stored, and F is never formed: its
+ * centring, scaling and rotation are applied to the small factor of each product instead. Only
+ * large vectors that are stored nowhere, such as a nonlinear transform's, go to a temporary file.
  */
 public final class PackedVectors implements AutoCloseable {
-  /**
-   * Up to this many multiplications, OpenBLAS does not copy its operands; that is 3 times faster.
-   */
-  private static final long SMALL_PRODUCT = 1_000_000;
+  /** 32 MB. */
+  private static final int MOST_COPIED_VALUES = 8 << 20;
 
-  /** Rows to a product that is not limited by memory traffic. */
-  private static final int LARGE_BLOCK = 512;
+  /** Uncentred values lose precision in proportion to their mean, in standard deviations. */
+  private static final double LARGEST_MEAN = 30;
 
-  private final int count;
-  private final int width;
-  private final FloatPointer values;
+  /** Rows that are scattered more than this cost more in calls than a copy would. */
+  private static final int SHORTEST_MEAN_RUN = 16;
 
-  /** The same memory as Java reads it. A buffer holds under 2 GiB, so there may be several. */
-  private final FloatBuffer[] views;
+  private final FloatRows x;
 
-  private final int rowsInView;
+  /** A row of F is {@code (row of X * factors - offsets) * axes'}; empty if F is X. */
+  private final Optional<Pending> pending;
 
-  public PackedVectors(Vectors centred) {
-    this(centred, 1 << 28);
-  }
+  private record Pending(StoredVectors unrotated, Optional<DMatrixRMaj> axes) {
+    /** Weights on F's columns, as weights on the columns before their rotation. */
+    DMatrixRMaj unrotate(DMatrixRMaj weights) {
+      return axes.map(rotation -> Blas.times(weights, rotation)).orElseGet(weights::copy);
+    }
 
-  PackedVectors(Vectors centred, int valuesInView) {
-    count = centred.count();
-    width = centred.width();
-    values = new FloatPointer((long) count * width);
-    centred.forEachBlock(
-        (block, first) -> values.position((long) first * width).put(narrow(block)));
-    rowsInView = valuesInView / Math.max(1, width);
-    views =
-        IntStream.iterate(0, first -> first < count, first -> first + rowsInView)
-            .mapToObj(
-                first ->
-                    new FloatPointer(values)
-                        .position((long) first * width)
-                        .limit((long) Math.min(count, first + rowsInView) * width)
-                        .asBuffer()
-                        .slice())
-            .toArray(FloatBuffer[]::new);
-  }
-
-  /** Replaces each vector by its products with the rows of a square matrix. */
-  void rotate(DMatrixRMaj axes) {
-    try (FloatPointer rotation = new FloatPointer(narrow(axes));
-        FloatPointer block = new FloatPointer((long) LARGE_BLOCK * width)) {
-      forEachBlock(
-          LARGE_BLOCK,
-          (first, rows) -> {
-            Blas.product(rows, width, width, values, false, rotation, true, 0, block);
-            values.put(block.limit((long) rows * width));
-          });
+    DMatrixRMaj rotate(DMatrixRMaj rows) {
+      return axes.map(rotation -> Blas.timesTransposed(rows, rotation)).orElse(rows);
     }
   }
 
-  /** Copies one vector. */
-  public void read(int row, float[] vector) {
-    views[row / rowsInView].get(row % rowsInView * width, vector);
+  public PackedVectors(Vectors centred) {
+    this(centred, Optional.empty(), MOST_COPIED_VALUES);
+  }
+
+  /** The vectors' products with the rows of a square matrix. */
+  PackedVectors(Vectors centred, DMatrixRMaj axes) {
+    this(centred, Optional.of(axes), MOST_COPIED_VALUES);
+  }
+
+  PackedVectors(Vectors centred, Optional<DMatrixRMaj> axes, int mostCopied) {
+    if ((long) centred.count() * centred.width() <= mostCopied) {
+      x = FloatRows.copyOf(centred, axes);
+      pending = Optional.empty();
+    } else if (centred instanceof StoredVectors stored && usableInPlace(stored)) {
+      x = FloatRows.inPlace(stored, () -> {});
+      pending = Optional.of(new Pending(stored, axes));
+    } else {
+      ScratchFile file = new ScratchFile();
+      StoredVectors written = write(centred, file);
+      x = FloatRows.inPlace(written, file::discard);
+      pending = Optional.of(new Pending(written, axes));
+    }
+  }
+
+  private static boolean usableInPlace(StoredVectors stored) {
+    double[] offsets = stored.offsets();
+    double variance =
+        Moments.of(stored.select(Rows.thinned(Rows.all(stored.count()), 256))).totalVariance();
+    // Stored values of an extreme size would overflow, or vanish, in a product.
+    boolean moderate =
+        Arrays.stream(stored.factors())
+            .allMatch(factor -> factor == 0 || Math.abs(Math.log10(Math.abs(factor))) < 12);
+    return moderate
+        && Dense.dot(offsets, offsets) <= LARGEST_MEAN * LARGEST_MEAN * variance
+        && stored.runs().count() * SHORTEST_MEAN_RUN <= stored.count();
+  }
+
+  private static StoredVectors write(Vectors vectors, ScratchFile file) {
+    List<StoredVectors.Block> blocks = new ArrayList<>();
+    try {
+      vectors.forEachBlock(
+          (block, first) ->
+              blocks.add(
+                  new StoredVectors.Block(
+                      first, file.append(FloatBuffer.wrap(FloatRows.narrow(block))))));
+    } catch (RuntimeException e) {
+      file.discard();
+      throw e;
+    }
+    return StoredVectors.of(vectors.count(), vectors.width(), blocks);
   }
 
   public int count() {
-    return count;
+    return x.count();
+  }
+
+  public int width() {
+    return x.width();
   }
 
   /** Each column's mean square. */
   public double[] variances() {
-    double[] sums = new double[width];
-    float[] vector = new float[width];
-    for (int row = 0; row < count; row++) {
-      read(row, vector);
-      for (int c = 0; c < width; c++) {
-        sums[c] += (double) vector[c] * vector[c];
+    double[] sums = new double[width()];
+    if (pending.flatMap(Pending::axes).isPresent()) {
+      StoredVectors centred = pending.get().unrotated();
+      float[] mean = new float[width()];
+      double[] factors = centred.factors();
+      double[] offsets = centred.offsets();
+      for (int c = 0; c < mean.length; c++) {
+        mean[c] = factors[c] == 0 ? 0 : (float) (offsets[c] / factors[c]);
       }
+      DMatrixRMaj scatter =
+          bothSides(
+              x.combineRows(
+                  (row, node) -> {
+                    x.read(node, row);
+                    for (int c = 0; c < row.length; c++) {
+                      row[c] -= mean[c];
+                    }
+                  }));
+      Arrays.setAll(sums, c -> Math.max(0, scatter.get(c, c)));
+    } else {
+      pending
+          .<Vectors>map(Pending::unrotated)
+          .orElseGet(x::asVectors)
+          .forEachBlock(
+              (block, first) -> {
+                for (int at = 0; at < block.getNumElements(); at++) {
+                  sums[at % sums.length] += block.data[at] * block.data[at];
+                }
+              });
     }
-    return Arrays.stream(sums).map(sum -> sum / count).toArray();
-  }
-
-  public int width() {
-    return width;
+    return Arrays.stream(sums).map(sum -> sum / count()).toArray();
   }
 
   /** F B': each vector's products with the rows of B. */
   public DMatrixRMaj project(DMatrixRMaj b) {
-    int rank = b.numRows;
-    return product(
-        b,
-        count,
-        rank,
-        (in, out) ->
-            forEachBlock(
-                smallBlock(rank),
-                (first, rows) ->
-                    Blas.product(
-                        rows,
-                        rank,
-                        width,
-                        values,
-                        false,
-                        in,
-                        true,
-                        0,
-                        out.position((long) first * rank))));
+    if (pending.isEmpty() || b.numRows == 0) {
+      return x.project(b);
+    }
+    StoredVectors stored = pending.get().unrotated();
+    DMatrixRMaj weights = pending.get().unrotate(b);
+    double[] excess = Blas.timesTransposed(rowOf(stored.offsets()), weights).data;
+    DMatrixRMaj z = x.project(Dense.scaleColumns(weights, stored.factors()));
+    for (int i = 0; i < z.numRows; i++) {
+      for (int k = 0; k < excess.length; k++) {
+        z.data[i * excess.length + k] -= excess[k];
+      }
+    }
+    return z;
   }
 
   /** Y' F: for each column of Y, the sum of the vectors with those weights. */
   public DMatrixRMaj combine(DMatrixRMaj y) {
-    int rank = y.numCols;
-    return product(
-        y,
-        rank,
-        width,
-        (in, out) ->
-            forEachBlock(
-                smallBlock(rank),
-                (first, rows) ->
-                    Blas.product(
-                        rank,
-                        width,
-                        rows,
-                        in.position((long) first * rank),
-                        true,
-                        values,
-                        false,
-                        first == 0 ? 0 : 1,
-                        out)));
+    DMatrixRMaj sums = x.combine(y);
+    if (pending.isEmpty() || y.numCols == 0) {
+      return sums;
+    }
+    StoredVectors stored = pending.get().unrotated();
+    Dense.scaleColumns(sums, stored.factors());
+    DMatrixRMaj totals = new DMatrixRMaj(1, y.numCols);
+    for (int i = 0; i < y.numRows; i++) {
+      for (int k = 0; k < y.numCols; k++) {
+        totals.data[k] += y.data[i * y.numCols + k];
+      }
+    }
+    CommonOps_DDRM.subtractEquals(sums, Blas.transposedTimes(totals, rowOf(stored.offsets())));
+    return pending.get().rotate(sums);
   }
 
   /**
-   * Y' F for a Y of F's size that is never held whole.
-   *
-   * @param rowOfY is given an array of zeros and a row's number, and fills in that row
+   * F' L F: the sum over edges of {@code weight (f_i - f_j)(f_i - f_j)'}. L F is made node by node,
+   * so that one product gives all of it.
    */
-  public DMatrixRMaj combineRows(ObjIntConsumer<float[]> rowOfY) {
-    float[] row = new float[width];
-    try (FloatPointer block = new FloatPointer((long) LARGE_BLOCK * width);
-        FloatPointer sum = new FloatPointer((long) width * width)) {
-      forEachBlock(
-          LARGE_BLOCK,
-          (first, rows) -> {
-            for (int i = 0; i < rows; i++) {
-              Arrays.fill(row, 0);
-              rowOfY.accept(row, first + i);
-              block.position((long) i * width).put(row);
-            }
-            Blas.product(
-                width,
-                width,
-                rows,
-                block.position(0),
-                true,
-                values,
-                false,
-                first == 0 ? 0 : 1,
-                sum);
-          });
-      return widen(sum, width, width);
+  public DMatrixRMaj scatter(Edges edges, double[] weights) {
+    int[][] incident = edges.incident(count());
+    float[] own = new float[width()];
+    float[] other = new float[width()];
+    return bothSides(
+        x.combineRows(
+            (sum, node) -> {
+              x.read(node, own);
+              for (int e : incident[node]) {
+                x.read(edges.from()[e] + edges.to()[e] - node, other);
+                addDifference(sum, (float) weights[e], own, other);
+              }
+            }));
+  }
+
+  private static void addDifference(float[] sum, float weight, float[] own, float[] other) {
+    for (int c = 0; c < sum.length; c++) {
+      sum[c] += weight * (own[c] - other[c]);
     }
   }
 
-  private int smallBlock(int rank) {
-    long small = SMALL_PRODUCT / ((long) rank * width);
-    return small >= 8 ? (int) Math.min(64, small) : count;
+  /** Turns X' A X into F' A F, for an A whose rows and columns sum to 0 so that offsets cancel. */
+  private DMatrixRMaj bothSides(DMatrixRMaj ofStored) {
+    if (pending.isEmpty()) {
+      return ofStored;
+    }
+    double[] factors = pending.get().unrotated().factors();
+    DMatrixRMaj half =
+        pending
+            .get()
+            .rotate(Dense.scaleRows(Dense.scaleColumns(ofStored, factors), c -> factors[c]));
+    return pending.get().axes().map(axes -> Blas.times(axes, half)).orElse(half);
   }
 
-  /** Points {@code values} at each block of rows in turn. */
-  private void forEachBlock(int step, BiConsumer<Integer, Integer> firstAndRows) {
-    for (int first = 0; first < count; first += step) {
-      values.position((long) first * width);
-      firstAndRows.accept(first, Math.min(step, count - first));
-    }
-  }
-
-  private static DMatrixRMaj product(
-      DMatrixRMaj factor, int rows, int columns, BiConsumer<FloatPointer, FloatPointer> multiply) {
-    if (rows == 0 || columns == 0) {
-      return new DMatrixRMaj(rows, columns);
-    }
-    try (FloatPointer in = new FloatPointer(narrow(factor));
-        FloatPointer out = new FloatPointer((long) rows * columns)) {
-      multiply.accept(in, out);
-      return widen(out, rows, columns);
-    }
-  }
-
-  private static DMatrixRMaj widen(FloatPointer matrix, int rows, int columns) {
-    DMatrixRMaj result = new DMatrixRMaj(rows, columns);
-    float[] narrow = new float[result.getNumElements()];
-    matrix.position(0).get(narrow);
-    for (int i = 0; i < narrow.length; i++) {
-      result.data[i] = narrow[i];
-    }
-    return result;
-  }
-
-  private static float[] narrow(DMatrixRMaj matrix) {
-    float[] narrow = new float[matrix.getNumElements()];
-    for (int i = 0; i < narrow.length; i++) {
-      narrow[i] = (float) matrix.data[i];
-    }
-    return narrow;
+  private static DMatrixRMaj rowOf(double[] values) {
+    return DMatrixRMaj.wrap(1, values.length, values);
   }
 
   @Override
   public void close() {
-    // A view of freed memory would crash the process.
-    Arrays.fill(views, FloatBuffer.allocate(0));
-    values.close();
+    x.close();
   }
 }

@@ -57,8 +57,7 @@ public final class Span {
     }
     Vectors sample = coordinates.select(Rows.thinned(Rows.all(coordinates.count()), MOST_SAMPLED));
     DMatrixRMaj axes = Blas.eigen(Dense.scatter(sample)).vectors();
-    PackedVectors packed = new PackedVectors(coordinates);
-    packed.rotate(axes);
+    PackedVectors packed = new PackedVectors(coordinates, axes);
     return new Packed(new Span(Dense.project(coordinates, axes), Optional.of(axes)), packed);
   }
 

@@ -1,10 +1,8 @@
 package org.retigraph.model.transform;
 
 import java.util.Arrays;
-import org.retigraph.model.data.Moments;
 import org.retigraph.model.data.State;
 import org.retigraph.model.data.Vectors;
-import org.retigraph.model.linalg.Dense;
 
 /** Takes a mean from each column and multiplies it by a factor. */
 record Scaling(double[] mean, double[] factors) implements FittedTransform {
@@ -21,8 +19,7 @@ record Scaling(double[] mean, double[] factors) implements FittedTransform {
 
   @Override
   public Vectors apply(Vectors timeline) {
-    return Moments.centred(timeline, mean)
-        .map(mean.length, block -> Dense.scaleColumns(block, factors));
+    return timeline.rescaled(mean, factors);
   }
 
   @Override

@@ -19,7 +19,6 @@ import org.retigraph.model.ReferenceCase;
 import org.retigraph.model.data.Edges;
 import org.retigraph.model.data.Examples;
 import org.retigraph.model.data.Labels;
-import org.retigraph.model.data.Vectors;
 import org.retigraph.model.graph.WeightedEdges;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.model.linalg.Lbfgs;
@@ -29,10 +28,7 @@ import org.retigraph.model.linalg.ScaledVectors;
 class MarginProblemTest {
   private static MarginProblem problem(Examples examples) {
     return new MarginProblem(
-        examples.vectors().toMatrix(),
-        Triplets.of(examples.edges().orElseThrow(), examples.labels()),
-        1,
-        1);
+        examples.vectors(), Triplets.of(examples.edges().orElseThrow(), examples.labels()), 1, 1);
   }
 
   private static void assertMatchesNumpy(String name) {
@@ -62,8 +58,8 @@ class MarginProblemTest {
     double[] weights = new SplittableRandom(0).doubles(edges.count(), -1, 1).toArray();
     DMatrixRMaj expected = new DMatrixRMaj(131, 131);
     for (int e = 0; e < edges.count(); e++) {
-      DMatrixRMaj difference = Dense.rows(problem.points(), new int[] {edges.from()[e]});
-      Dense.addScaled(difference.data, -1, Dense.row(problem.points(), edges.to()[e]));
+      DMatrixRMaj difference = problem.points().read(new int[] {edges.from()[e]});
+      Dense.addScaled(difference.data, -1, problem.points().read(new int[] {edges.to()[e]}).data);
       CommonOps_DDRM.multAddTransA(weights[e], difference, difference, expected);
     }
     assertThat(problem.scatter(new WeightedEdges(edges, weights)).data)
@@ -74,7 +70,7 @@ class MarginProblemTest {
   void theLagrangiansGradientIsItsSlope() {
     MarginProblem problem = problem(GlmnnContract.joined(25, 3, 1));
     SplittableRandom random = new SplittableRandom(1);
-    try (PackedVectors packed = new PackedVectors(Vectors.of(problem.points()))) {
+    try (PackedVectors packed = new PackedVectors(problem.points())) {
       DMatrixRMaj b = Dense.gaussian(2, 3, random);
       double[] x = b.data;
       Lbfgs.Objective function =

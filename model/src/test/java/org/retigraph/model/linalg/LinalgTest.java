@@ -1,7 +1,6 @@
 package org.retigraph.model.linalg;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import java.util.Arrays;
@@ -139,20 +138,5 @@ class LinalgTest {
   void decayIsExactAtBothEnds() {
     assertThat(Decay.inPlace(new double[] {0, 1e300, Double.POSITIVE_INFINITY}))
         .containsExactly(1, 0, 0);
-  }
-
-  @Test
-  void packedRowsAreReadAcrossViewsAndNotAfterClosing() {
-    DMatrixRMaj matrix = Dense.gaussian(11, 3, new SplittableRandom(0));
-    PackedVectors packed = new PackedVectors(Vectors.of(matrix), 13);
-    float[] row = new float[3];
-    for (int i = 0; i < matrix.numRows; i++) {
-      packed.read(i, row);
-      assertThat(row)
-          .containsExactly(
-              (float) matrix.get(i, 0), (float) matrix.get(i, 1), (float) matrix.get(i, 2));
-    }
-    packed.close();
-    assertThatThrownBy(() -> packed.read(0, row)).isInstanceOf(IndexOutOfBoundsException.class);
   }
 }
