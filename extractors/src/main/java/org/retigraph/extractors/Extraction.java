@@ -17,6 +17,7 @@ import java.util.stream.IntStream;
  */
 public final class Extraction {
   private static final long CHUNK_BYTES = 64L << 20;
+  private static final long CHUNK_FEATURE_BYTES = 16L << 20;
 
   /** Large frames get fewer threads, so that memory does not grow with the number of cores. */
   private static final long MOST_BYTES = 1400L << 20;
@@ -87,7 +88,7 @@ public final class Extraction {
     return List.of(all);
   }
 
-  /** Extracts some of {@link #chunks()}, which must be in that order. */
+  /** Extracts some of {@link #chunks()}, or parts of them, which must be in that order. */
   public void run(List<Chunk> wanted, int threads, Sink sink) {
     long bytesEach = (chunkLength() + overlap()) * frameBytes() + extractor.streamBytes();
     int workers =
@@ -165,8 +166,9 @@ public final class Extraction {
   }
 
   private int chunkLength() {
-    return (int)
-        Math.min(extractor.chunkLength(), Math.max(extractor.window(), CHUNK_BYTES / frameBytes()));
+    long vectorBytes = (long) Float.BYTES * extractor.layout().size();
+    long fitting = Math.min(CHUNK_BYTES / frameBytes(), CHUNK_FEATURE_BYTES / vectorBytes);
+    return (int) Math.min(extractor.chunkLength(), Math.max(extractor.window(), fitting));
   }
 
   private long frameBytes() {

@@ -1,32 +1,23 @@
 package org.retigraph.model;
 
 import org.retigraph.model.graph.GraphSettings;
+import org.retigraph.model.plugin.Provider;
 
 /**
- * A named kind of model, found by {@link java.util.ServiceLoader}. Constructing a provider or a
- * trainer must be cheap and load no native library.
+ * A kind of model, which users name in {@code --model}. Creating a trainer must be cheap and load
+ * no native library.
  *
  * @param <S> a public record that checks itself; its component {@code fooBar} is the setting {@code
  *     GROUP.foo-bar}
  */
-public interface TrainerProvider<S extends Record> {
-  /** The name that users give to {@code --model}. */
-  String name();
+public interface TrainerProvider<S extends Record> extends Provider {
 
   /** The prefix of its settings; providers that share a prefix share the record too. */
   default String group() {
     return name();
   }
 
-  /** One line for {@code retigraph list}. */
-  String description();
-
   S defaults();
-
-  /** Raise this whenever the same input would give other scores, so that caches are renewed. */
-  default int version() {
-    return 1;
-  }
 
   /** Builds the trainer. Models without a graph ignore its settings. */
   Trainer create(S settings, GraphSettings graph);

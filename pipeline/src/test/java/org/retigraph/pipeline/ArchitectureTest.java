@@ -2,10 +2,15 @@ package org.retigraph.pipeline;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaPackage;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -31,6 +36,39 @@ class ArchitectureTest {
   @Test
   void packagesHaveNoCycles() {
     slices().matching("org.retigraph.(**)").should().beFreeOfCycles().check(ALL);
+  }
+
+  /** Each package may use only those after it. */
+  @ParameterizedTest
+  @CsvSource({
+    "pipeline,cli study report tabular run saved experiment analysis stage cache input util",
+    "pipeline.stage,explain score train split balance group extract"
+  })
+  void packagesKeepTheirOrder(String parent, String order) {
+    List<String> names = List.of(order.split(" "));
+    String prefix = "org.retigraph." + parent + ".";
+    assertThat(
+            ALL.getPackage("org.retigraph." + parent).getSubpackages().stream()
+                .map(JavaPackage::getRelativeName))
+        .containsExactlyInAnyOrderElementsOf(names);
+    for (int k = 1; k < names.size(); k++) {
+      noClasses()
+          .that()
+          .resideInAPackage(prefix + names.get(k) + "..")
+          .should()
+          .dependOnClassesThat()
+          .resideInAnyPackage(
+              names.stream().limit(k).map(name -> prefix + name + "..").toArray(String[]::new))
+          .check(ALL);
+    }
+  }
+
+  @Test
+  void everyPackageOfThePipelineSaysWhatItIsFor() {
+    Path sources = Recordings.root().resolve("pipeline/src/main/java");
+    assertThat(ALL.getPackage("org.retigraph.pipeline").getSubpackagesInTree())
+        .map(own -> sources.resolve(own.getName().replace('.', '/')).resolve("package-info.java"))
+        .allMatch(Files::exists);
   }
 
   @Test

@@ -1,5 +1,7 @@
 package org.retigraph.pipeline;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -12,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
+import javax.tools.ToolProvider;
 import org.ejml.data.DMatrixRMaj;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.pipeline.cache.Cache;
@@ -107,8 +110,12 @@ public final class Recordings {
 
   /** The same recording as an experiment, without a cache. */
   public static Experiment experiment(List<Object> options) {
+    return experiment(Workspace.standard(), options);
+  }
+
+  public static Experiment experiment(Workspace workspace, List<Object> options) {
     Experiment experiment =
-        Experiment.defaults(Workspace.standard().withCache(Cache.NONE))
+        Experiment.defaults(workspace.withCache(Cache.NONE))
             .with("protocol.folds", "4")
             .with("graph.dt", "8");
     for (int i = 0; i < options.size(); i += 2) {
@@ -169,5 +176,23 @@ public final class Recordings {
         .redirectErrorStream(true)
         .redirectOutput(log.toFile())
         .start();
+  }
+
+  /** Compiles a source file beside itself, against the tests' class path. */
+  public static void compile(Path source) {
+    String path = System.getProperty("java.class.path");
+    assertThat(
+            ToolProvider.getSystemJavaCompiler()
+                .run(null, null, null, "-proc:none", "-cp", path, source.toString()))
+        .as(source.toString())
+        .isZero();
+  }
+
+  public static String text(Path file) {
+    try {
+      return Files.readString(file);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }

@@ -1,7 +1,10 @@
 package org.retigraph.model.bglr;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.SplittableRandom;
-import java.util.function.UnaryOperator;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
 import org.retigraph.model.graph.EdgeScatter;
@@ -23,7 +26,19 @@ record GlrObjective(ScaledVectors features, WeightedEdges costs) {
 
   /** Each edge's d = |B (f_i - f_j)|^2. */
   double[] distances(DMatrixRMaj b) {
-    return WeightedEdges.squaredLengths(costs.edges(), features.project(b));
+    return distances(features.batches(b).stream().map(features::project));
+  }
+
+  /** The same from the nodes' coordinates, which come in batches of columns. */
+  private double[] distances(Stream<DMatrixRMaj> coordinates) {
+    return coordinates
+        .map(z -> WeightedEdges.squaredLengths(costs.edges(), z))
+        .reduce(
+            (sum, more) -> {
+              Dense.addScaled(sum, 1, more);
+              return sum;
+            })
+        .orElseThrow();
   }
 
   /** Each edge's c exp(-d). */
@@ -46,7 +61,7 @@ record GlrObjective(ScaledVectors features, WeightedEdges costs) {
 
   /** E and {@code dE/dB = 2 mu B - 2 Z' L F}, for B given row by row. */
   Lbfgs.Objective withMu(double mu) {
-    return evaluating(mu, features::project);
+    return evaluating(mu, (batch, number) -> features.project(batch));
   }
 
   /**
@@ -54,22 +69,56 @@ record GlrObjective(ScaledVectors features, WeightedEdges costs) {
    * the rounding error shrinks with that change and does not hide the last small improvements.
    */
   Lbfgs.Objective near(DMatrixRMaj start, double mu) {
-    DMatrixRMaj origin = features.project(start);
+    List<DMatrixRMaj> starts = features.batches(start);
+    List<Supplier<DMatrixRMaj>> origins =
+        projections(starts, (batch, number) -> features.project(batch));
     return evaluating(
         mu,
-        b ->
-            CommonOps_DDRM.add(
-                origin, features.project(CommonOps_DDRM.subtract(b, start, null)), null));
+        (batch, number) -> {
+          DMatrixRMaj z =
+              features.project(CommonOps_DDRM.subtract(batch, starts.get(number), null));
+          CommonOps_DDRM.addEquals(z, origins.get(number).get());
+          return z;
+        });
   }
 
-  private Lbfgs.Objective evaluating(double mu, UnaryOperator<DMatrixRMaj> projection) {
+  /** Gives Z for one of B's batches of rows, given with its number. */
+  private interface Projection {
+    DMatrixRMaj of(DMatrixRMaj batch, int number);
+  }
+
+  /**
+   * Each batch's Z. As many as fit into a sixteenth of the heap are kept, and the others are made
+   * again at each use, so the heap's size changes the time but never the result.
+   */
+  private List<Supplier<DMatrixRMaj>> projections(
+      List<DMatrixRMaj> batches, Projection projection) {
+    long room = Runtime.getRuntime().maxMemory() / 16;
+    List<Supplier<DMatrixRMaj>> all = new ArrayList<>();
+    for (DMatrixRMaj batch : batches) {
+      int number = all.size();
+      room -= (long) Double.BYTES * features.packed().count() * batch.numRows;
+      if (room >= 0 || number == 0) {
+        DMatrixRMaj z = projection.of(batch, number);
+        all.add(() -> z);
+      } else {
+        all.add(() -> projection.of(batch, number));
+      }
+    }
+    return all;
+  }
+
+  private Lbfgs.Objective evaluating(double mu, Projection projection) {
     return (x, gradient) -> {
       DMatrixRMaj b = DMatrixRMaj.wrap(x.length / features.width(), features.width(), x);
-      DMatrixRMaj z = projection.apply(b);
-      WeightedEdges terms = terms(WeightedEdges.squaredLengths(costs.edges(), z));
-      double[] push = features.combine(terms.laplacianTimes(z)).data;
-      for (int i = 0; i < x.length; i++) {
-        gradient[i] = 2 * (mu * x[i] - push[i]);
+      List<Supplier<DMatrixRMaj>> z = projections(features.batches(b), projection);
+      WeightedEdges terms = terms(distances(z.stream().map(Supplier::get)));
+      int at = 0;
+      for (Supplier<DMatrixRMaj> batch : z) {
+        for (double push : features.combine(terms.laplacianTimes(batch.get())).data) {
+          gradient[at] = 2 * (mu * x[at] - push);
+          at++;
+        }
       }
       return value(terms, b, mu);
     };

@@ -2,6 +2,7 @@ package org.retigraph.model.bglr;
 
 import java.util.Arrays;
 import java.util.SplittableRandom;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
 import org.retigraph.model.SolverReport;
@@ -139,17 +140,24 @@ final class LowRankSolver {
     warmStart = Dense.rows(leading.vectors(), unspanned);
     int[] useful = Arrays.stream(unspanned).filter(k -> leading.values()[k] > mu).toArray();
     DMatrixRMaj rows = Dense.rows(leading.vectors(), useful);
-    DMatrixRMaj z = objective.features().project(rows);
-    Edges edges = terms.edges();
+    double[] curvatures =
+        objective.features().batches(rows).stream()
+            .flatMapToDouble(batch -> curvatures(objective.features().project(batch), terms))
+            .toArray();
     return Dense.scaleRows(
-        rows,
-        k -> {
-          double curvature = 0;
-          for (int e = 0; e < edges.count(); e++) {
-            double difference = z.unsafe_get(edges.from()[e], k) - z.unsafe_get(edges.to()[e], k);
-            curvature += terms.weights()[e] * difference * difference * difference * difference;
-          }
-          return Math.sqrt((leading.values()[useful[k]] - mu) / curvature);
-        });
+        rows, k -> Math.sqrt((leading.values()[useful[k]] - mu) / curvatures[k]));
+  }
+
+  /** E's second derivative with respect to the weight in M of each of some directions. */
+  private static DoubleStream curvatures(DMatrixRMaj z, WeightedEdges terms) {
+    Edges edges = terms.edges();
+    double[] sums = new double[z.numCols];
+    for (int e = 0; e < edges.count(); e++) {
+      for (int k = 0; k < sums.length; k++) {
+        double difference = z.unsafe_get(edges.from()[e], k) - z.unsafe_get(edges.to()[e], k);
+        sums[k] += terms.weights()[e] * difference * difference * difference * difference;
+      }
+    }
+    return Arrays.stream(sums);
   }
 }

@@ -3,7 +3,10 @@ package org.retigraph.model.data;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
-/** For each node, the share p of repeats in which the target fired: 0 or 1 for a single repeat. */
+/**
+ * For each node, its firing probability p: the share of the trials in which the target fired, so 0
+ * or 1 for a single trial.
+ */
 public final class Labels {
   private final double[] shares;
   private final double mean;

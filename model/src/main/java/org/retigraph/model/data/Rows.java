@@ -87,4 +87,14 @@ public final class Rows {
   public static int[] merged(int[] first, int[] second) {
     return IntStream.concat(Arrays.stream(first), Arrays.stream(second)).sorted().toArray();
   }
+
+  /** Whether each row is greater than the one before. */
+  public static boolean ascending(int[] rows) {
+    return IntStream.range(1, rows.length).allMatch(i -> rows[i] > rows[i - 1]);
+  }
+
+  /** Whether all of some rows occur among others, which ascend. */
+  public static boolean among(int[] rows, int[] others) {
+    return Arrays.stream(rows).allMatch(row -> Arrays.binarySearch(others, row) >= 0);
+  }
 }

@@ -7,6 +7,7 @@ import java.nio.FloatBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A temporary file for numbers that are too many for the heap. It has no name once it is open, so
@@ -15,24 +16,25 @@ import java.nio.file.StandardOpenOption;
 public final class ScratchFile implements AutoCloseable {
   private static final int VALUES_PER_WRITE = 1 << 16;
 
-  private final FileChannel channel;
+  private @Nullable FileChannel opened;
 
-  public ScratchFile() {
-    try {
-      channel =
+  /** Opens on first use, so that work with nothing to append needs no temporary folder. */
+  private FileChannel channel() throws IOException {
+    if (opened == null) {
+      opened =
           FileChannel.open(
               Files.createTempFile("retigraph-", ".floats"),
               StandardOpenOption.READ,
               StandardOpenOption.WRITE,
               StandardOpenOption.DELETE_ON_CLOSE);
-    } catch (IOException e) {
-      throw failure(e);
     }
+    return opened;
   }
 
   /** Writes the values to the file, and gives them back as a read-only mapping of it. */
   public synchronized FloatBuffer append(FloatBuffer values) {
     try {
+      FileChannel channel = channel();
       long start = channel.position();
       ByteBuffer bytes =
           ByteBuffer.allocate(Float.BYTES * VALUES_PER_WRITE).order(ByteOrder.nativeOrder());
@@ -56,18 +58,22 @@ public final class ScratchFile implements AutoCloseable {
 
   /** The disk space is given back when the last mapping has been garbage collected. */
   @Override
-  public void close() {
+  public synchronized void close() {
     try {
-      channel.close();
+      if (opened != null) {
+        opened.close();
+      }
     } catch (IOException e) {
       throw failure(e);
     }
   }
 
   /** Closes the file and frees its space at once. Its mappings must never be read again. */
-  public void discard() {
-    try (channel) {
-      channel.truncate(0);
+  public synchronized void discard() {
+    try (FileChannel channel = opened) {
+      if (channel != null) {
+        channel.truncate(0);
+      }
     } catch (IOException mappedOnWindows) {
       // Windows does not shorten a mapped file, so there the space waits for the collector.
     }

@@ -134,9 +134,36 @@ public interface Vectors {
         rows.length, width(), wanted -> read(Arrays.stream(wanted).map(i -> rows[i]).toArray()));
   }
 
-  /** A view through a function of blocks of rows. The function may change its argument. */
+  /**
+   * A view through a function that treats each row of a block on its own, and may change its
+   * argument. However many rows are asked for, it gets them a block at a time, since they may be
+   * far wider than what it makes of them.
+   */
   default Vectors map(int width, UnaryOperator<DMatrixRMaj> function) {
-    return view(count(), width, rows -> function.apply(read(rows)));
+    return view(
+        count(),
+        width,
+        rows -> {
+          if (rows.length <= blockRows()) {
+            return function.apply(read(rows));
+          }
+          DMatrixRMaj all = new DMatrixRMaj(rows.length, width);
+          select(rows)
+              .forEachBlock(
+                  (block, first) ->
+                      System.arraycopy(
+                          function.apply(block).data,
+                          0,
+                          all.data,
+                          first * width,
+                          block.numRows * width));
+          return all;
+        });
+  }
+
+  /** About a megabyte of rows. */
+  private int blockRows() {
+    return Math.max(256, (1 << 17) / Math.max(1, width()));
   }
 
   /** A view in which each column has its origin taken off, and is then multiplied by its factor. */
@@ -162,7 +189,7 @@ public interface Vectors {
 
   /** Visits all rows in blocks, each with its first row's number. */
   default void forEachBlock(ObjIntConsumer<DMatrixRMaj> visitor) {
-    int step = Math.max(256, (1 << 17) / Math.max(1, width()));
+    int step = blockRows();
     for (int first = 0; first < count(); first += step) {
       visitor.accept(
           read(IntStream.range(first, Math.min(count(), first + step)).toArray()), first);

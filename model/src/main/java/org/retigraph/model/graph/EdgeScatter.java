@@ -17,7 +17,10 @@ public record EdgeScatter(ScaledVectors features, WeightedEdges graph)
 
   @Override
   public DMatrixRMaj apply(DMatrixRMaj rows) {
-    return features.combine(graph.laplacianTimes(features.project(rows)));
+    return features.batches(rows).stream()
+        .map(batch -> features.combine(graph.laplacianTimes(features.project(batch))))
+        .reduce(Dense::stack)
+        .orElseThrow();
   }
 
   @Override

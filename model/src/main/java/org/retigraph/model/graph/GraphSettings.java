@@ -1,6 +1,10 @@
 package org.retigraph.model.graph;
 
 import java.util.Optional;
+import java.util.SplittableRandom;
+import org.retigraph.model.data.DataException;
+import org.retigraph.model.data.Edges;
+import org.retigraph.model.data.Nodes;
 
 /**
  * The shape of the similarity graph.
@@ -24,7 +28,7 @@ public record GraphSettings(
     Optional<Double> bandwidth) {
   public static final GraphSettings DEFAULT =
       new GraphSettings(
-          EdgeRule.AUTO, Optional.empty(), 0, Optional.empty(), false, 6500, Optional.empty());
+          new AutoEdges(), Optional.empty(), 0, Optional.empty(), false, 6500, Optional.empty());
 
   public GraphSettings {
     if (dt.orElse(1) < 1 || dv < 0 || dvt.orElse(2) < 2 || pool < 2) {
@@ -41,19 +45,47 @@ public record GraphSettings(
     return dt.orElse(20);
   }
 
-  /** D_vt, unless a whole pool votes. The complete rule takes no notice of degrees. */
+  /** D_vt, unless a whole pool votes. */
   public Optional<Integer> crossDegree() {
-    return switch (edges) {
-      case COMPLETE -> Optional.empty();
-      case AUTO -> dvt;
-      case RANDOM, TIME, NEAREST -> dvt.or(() -> Optional.of(52));
-    };
+    return edges.crossDegree(this);
+  }
+
+  /** D_vt for the rules that always have one: as given, or the thesis's. */
+  Optional<Integer> dvtOrThesis() {
+    return dvt.or(() -> Optional.of(52));
+  }
+
+  /** The rule's edges between partners. They are checked, because a plug-in can return anything. */
+  public Edges join(Nodes nodes, Partners partners, int degree, SplittableRandom random) {
+    Edges joined = edges.join(nodes, partners, degree, random);
+    Graphs.requireFew(joined.count());
+    Edges.Builder kept = new Edges.Builder();
+    for (int e = 0; e < joined.count(); e++) {
+      int from = joined.from()[e];
+      int to = joined.to()[e];
+      if (Math.min(from, to) < 0 || Math.max(from, to) >= nodes.count()) {
+        throw new DataException(
+            "graph.edges="
+                + edges.name()
+                + " joined nodes "
+                + from
+                + " and "
+                + to
+                + ", but there are only "
+                + nodes.count()
+                + ", counted from 0. Correct its plug-in.");
+      }
+      if (partners.mayJoin(from, to)) {
+        kept.add(from, to);
+      }
+    }
+    return kept.build();
   }
 
   /** The thesis's graph for the retina, in place of whatever is left to choose. */
   public GraphSettings orThesis() {
     return new GraphSettings(
-        edges == EdgeRule.AUTO ? EdgeRule.TIME : edges,
+        edges instanceof AutoEdges ? new TimeEdges() : edges,
         dt.or(() -> Optional.of(50)),
         dv,
         dvt,

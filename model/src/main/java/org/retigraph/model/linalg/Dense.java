@@ -164,4 +164,11 @@ public final class Dense {
         columns,
         DoubleStream.generate(random::nextGaussian).limit((long) rows * columns).toArray());
   }
+
+  /** Pearson's; NaN if either does not vary. */
+  public static double correlation(double[] first, double[] second) {
+    double[] a = standardised(first);
+    double[] b = standardised(second);
+    return dot(a, b) / Math.sqrt(dot(a, a) * dot(b, b));
+  }
 }

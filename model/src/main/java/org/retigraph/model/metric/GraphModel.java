@@ -15,9 +15,7 @@ import org.retigraph.model.data.Nodes;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.State;
 import org.retigraph.model.data.Vectors;
-import org.retigraph.model.graph.EdgeRule;
 import org.retigraph.model.graph.GraphSettings;
-import org.retigraph.model.graph.Graphs;
 import org.retigraph.model.graph.Partners;
 import org.retigraph.model.graph.Propagation;
 import org.retigraph.model.graph.Vote;
@@ -48,8 +46,7 @@ public final class GraphModel implements Model {
     Pool pool =
         graph.crossDegree().isPresent()
             ? Pool.hard(examples.labels())
-            : Pool.weighted(
-                examples, graph.edges() == EdgeRule.COMPLETE ? examples.count() : graph.pool());
+            : Pool.weighted(examples, Math.min(examples.count(), graph.edges().poolSize(graph)));
     Nodes nodes = examples.nodes().select(pool.rows());
     // Any point amid the data will do: it only keeps distances precise.
     double[] origin =
@@ -109,14 +106,12 @@ public final class GraphModel implements Model {
     if (graph.dv() == 0) {
       return votes.stream().mapToDouble(Vote::score).toArray();
     }
-    Partners all = Partners.any(nodes.count());
     Edges edges =
-        switch (graph.edges()) {
-          case AUTO, TIME -> Graphs.byTime(all, nodes.times(), graph.dv());
-          case COMPLETE -> Graphs.complete(nodes.count());
-          case RANDOM -> Graphs.random(all, graph.dv(), random);
-          case NEAREST -> Graphs.nearest(all, queries, (graph.dv() + 1) / 2);
-        };
+        graph.join(
+            new Nodes(Vectors.of(queries), nodes.times()),
+            Partners.any(nodes.count()),
+            graph.dv(),
+            random);
     return Propagation.scores(votes, edges, WeightedEdges.squaredLengths(edges, queries));
   }
 

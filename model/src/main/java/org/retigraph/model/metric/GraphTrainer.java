@@ -3,18 +3,18 @@ package org.retigraph.model.metric;
 import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
-import org.ejml.data.DMatrixRMaj;
 import org.jspecify.annotations.Nullable;
 import org.retigraph.model.Fit;
 import org.retigraph.model.Model;
 import org.retigraph.model.SolverReport;
 import org.retigraph.model.Trainer;
-import org.retigraph.model.data.Edges;
 import org.retigraph.model.data.Examples;
+import org.retigraph.model.data.Nodes;
 import org.retigraph.model.data.State;
-import org.retigraph.model.graph.EdgeRule;
+import org.retigraph.model.data.Vectors;
+import org.retigraph.model.graph.AutoEdges;
+import org.retigraph.model.graph.CompleteEdges;
 import org.retigraph.model.graph.GraphSettings;
-import org.retigraph.model.graph.Graphs;
 import org.retigraph.model.graph.Partners;
 import org.retigraph.model.linalg.Dense;
 
@@ -63,8 +63,10 @@ public record GraphTrainer(MetricLearner learner, GraphSettings graph, boolean g
 
   @Override
   public Fits start(Examples examples, Effort effort, long seed) {
-    Examples joined = examples.edges().isPresent() ? examples : join(examples, seed);
-    boolean rejoin = examples.edges().isEmpty() && graph.edges() == EdgeRule.NEAREST;
+    boolean byRule = examples.edges().isEmpty() && !(graph.edges() instanceof AutoEdges);
+    boolean rejoin = byRule && graph.edges().needsMetric();
+    // Examples without edges get the learner's own graph.
+    Examples joined = byRule && !rejoin ? join(examples, examples.vectors(), seed) : examples;
     MetricLearner.Solutions solutions = learner.start(joined, rejoin ? Effort.ROUGH : effort, seed);
     return new Fits() {
       private int solved = -1;
@@ -77,7 +79,7 @@ public record GraphTrainer(MetricLearner learner, GraphSettings graph, boolean g
         if (model == null || setting != solved) {
           MetricLearner.Solution first = solutions.solve(setting);
           MetricLearner.Solution solution =
-              rejoin ? solveOnNearest(first, examples, setting, effort, seed) : first;
+              rejoin ? solveAgain(first, examples, setting, effort, seed) : first;
           solved = setting;
           model = GraphModel.of(solution.b(), examples, graph, seed);
           report = Optional.of(solution.report());
@@ -92,32 +94,25 @@ public record GraphTrainer(MetricLearner learner, GraphSettings graph, boolean g
     };
   }
 
-  /** The nearest rule needs a metric, so it first learns one on the learner's own graph. */
-  private Examples join(Examples examples, long seed) {
-    return switch (graph.edges()) {
-      case AUTO, NEAREST -> examples;
-      case COMPLETE -> examples.withEdges(Graphs.complete(examples.count()));
-      case RANDOM ->
-          examples.withEdges(
-              Graphs.random(
-                  partners(examples), graph.trainingDegree(), new SplittableRandom(seed)));
-      case TIME ->
-          examples.withEdges(
-              Graphs.byTime(partners(examples), examples.nodes().times(), graph.trainingDegree()));
-    };
+  /** Builds the training graph, with the nodes at some points. */
+  private Examples join(Examples examples, Vectors points, long seed) {
+    // D_t is what unlike-only spends on different labels, and the complete graph has no D_t.
+    boolean unlikeOnly = graph.unlikeOnly() && !(graph.edges() instanceof CompleteEdges);
+    return examples.withEdges(
+        graph.join(
+            new Nodes(points, examples.nodes().times()),
+            unlikeOnly ? Partners.unlike(examples.labels()) : Partners.any(examples.labels()),
+            graph.trainingDegree(),
+            new SplittableRandom(seed)));
   }
 
-  private MetricLearner.Solution solveOnNearest(
+  /** Builds the graph under a first metric, and learns the metric again on that. */
+  private MetricLearner.Solution solveAgain(
       MetricLearner.Solution first, Examples examples, int setting, Effort effort, long seed) {
-    DMatrixRMaj points = Dense.project(examples.vectors(), first.b()).toMatrix();
-    Edges nearest = Graphs.nearest(partners(examples), points, (graph.trainingDegree() + 1) / 2);
-    try (MetricLearner.Solutions again = learner.start(examples.withEdges(nearest), effort, seed)) {
+    Examples joined = join(examples, Dense.project(examples.vectors(), first.b()), seed);
+    try (MetricLearner.Solutions again = learner.start(joined, effort, seed)) {
       return again.solve(setting);
     }
-  }
-
-  private Partners partners(Examples examples) {
-    return graph.unlikeOnly() ? Partners.unlike(examples.labels()) : Partners.any(examples.count());
   }
 
   @Override

@@ -8,12 +8,12 @@ import java.util.function.IntFunction;
 import org.ejml.data.DMatrixRMaj;
 import org.retigraph.model.data.ClassWeights;
 import org.retigraph.model.data.Labels;
+import org.retigraph.model.data.Nodes;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.State;
+import org.retigraph.model.data.Vectors;
 import org.retigraph.model.graph.Distances;
-import org.retigraph.model.graph.EdgeRule;
 import org.retigraph.model.graph.GraphSettings;
-import org.retigraph.model.graph.TimeNeighbours;
 import org.retigraph.model.graph.Vote;
 import org.retigraph.model.linalg.Dense;
 
@@ -58,37 +58,18 @@ record Voters(DMatrixRMaj points, double[] times, ClassWeights weights) {
     int[] silent = labels.nodes(false);
     int degree = graph.crossDegree().orElseThrow();
     int smaller = Math.min(firing.length, silent.length);
-    IntFunction<int[]> up =
-        within(firing, Math.min(smaller, degree / 2), queries, queryTimes, graph.edges(), random);
+    Nodes asking = new Nodes(Vectors.of(queries), queryTimes);
+    IntFunction<int[]> up = within(firing, Math.min(smaller, degree / 2), asking, graph, random);
     IntFunction<int[]> down =
-        within(
-            silent,
-            Math.min(smaller, (degree + 1) / 2),
-            queries,
-            queryTimes,
-            graph.edges(),
-            random);
+        within(silent, Math.min(smaller, (degree + 1) / 2), asking, graph, random);
     return query -> Rows.merged(up.apply(query), down.apply(query));
   }
 
   private IntFunction<int[]> within(
-      int[] members,
-      int count,
-      DMatrixRMaj queries,
-      double[] queryTimes,
-      EdgeRule rule,
-      SplittableRandom random) {
-    return switch (rule) {
-      case TIME -> {
-        TimeNeighbours search = new TimeNeighbours(members, times);
-        yield query -> search.nearest(queryTimes[query], count);
-      }
-      case NEAREST ->
-          query -> Rows.pick(members, Rows.smallest(distances(queries, query, members), count));
-      case AUTO, COMPLETE, RANDOM ->
-          query ->
-              random.ints(0, members.length).distinct().limit(count).map(k -> members[k]).toArray();
-    };
+      int[] members, int count, Nodes queries, GraphSettings graph, SplittableRandom random) {
+    Nodes candidates = new Nodes(Vectors.of(points), times).select(members);
+    IntFunction<int[]> chosen = graph.edges().voters(candidates, queries, count, random);
+    return query -> Rows.pick(members, chosen.apply(query));
   }
 
   private double[] distances(DMatrixRMaj queries, int query, int[] nodes) {

@@ -12,7 +12,8 @@ import org.retigraph.model.data.Vectors;
 
 /** The vectors of the last {@code count} frames side by side, the newest first. */
 public record Lags(int count) implements Transform, FittedTransform {
-  static Vectors delayed(Vectors timeline, int lag) {
+  /** A view whose row t is row {@code t - lag}, wrapping round. */
+  public static Vectors delayed(Vectors timeline, int lag) {
     return timeline.select(
         IntStream.range(0, timeline.count())
             .map(row -> Math.floorMod(row - lag, timeline.count()))

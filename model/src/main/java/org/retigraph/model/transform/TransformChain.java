@@ -16,14 +16,18 @@ public record TransformChain(List<Transform> steps) {
     return steps.stream().mapToInt(Transform::reach).sum();
   }
 
-  /** Fits every step to the given rows of the timeline and to no others. */
-  public Fitted fit(Vectors timeline, int[] trainingRows, Units inputUnits) {
+  /**
+   * Fits every step to the training rows and to no others.
+   *
+   * @param stimuli for each stimulus, its consecutive frames; no step looks from one into another
+   * @param trainingRows numbered through all stimuli in turn
+   */
+  public Fitted fit(List<Vectors> stimuli, int[] trainingRows, Units inputUnits) {
     List<FittedTransform> fitted = new ArrayList<>();
-    Vectors vectors = timeline;
     Units units = inputUnits;
     for (Transform step : steps) {
-      FittedTransform next = step.fit(vectors.select(trainingRows), units);
-      vectors = next.apply(vectors);
+      Vectors input = new Fitted(List.copyOf(fitted)).apply(stimuli);
+      FittedTransform next = step.fit(input.select(trainingRows), units);
       units = next.units(units);
       fitted.add(next);
     }
@@ -40,8 +44,12 @@ public record TransformChain(List<Transform> steps) {
 
   /** A chain that is ready to apply. */
   public record Fitted(List<FittedTransform> steps) {
-    /** As {@link FittedTransform#apply}. */
-    public Vectors apply(Vectors timeline) {
+    /** As {@link FittedTransform#apply} for each stimulus, with their rows in turn. */
+    public Vectors apply(List<Vectors> stimuli) {
+      return Vectors.stacked(stimuli.stream().map(this::applyToOne).toList());
+    }
+
+    private Vectors applyToOne(Vectors timeline) {
       Vectors vectors = timeline;
       for (FittedTransform step : steps) {
         vectors = step.apply(vectors);

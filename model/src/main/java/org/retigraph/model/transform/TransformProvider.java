@@ -1,14 +1,10 @@
 package org.retigraph.model.transform;
 
 import java.util.OptionalInt;
+import org.retigraph.model.plugin.Provider;
 
-/** A named transform, found by {@link java.util.ServiceLoader}. */
-public interface TransformProvider {
-  /** The name that users give to {@code --transform}, before any colon. */
-  String name();
-
-  /** One line for {@code retigraph list}. */
-  String description();
+/** A kind of transform, which users name in {@code --transform}, before any colon. */
+public interface TransformProvider extends Provider {
 
   /**
    * Builds the transform from the number after the colon, if there is one.

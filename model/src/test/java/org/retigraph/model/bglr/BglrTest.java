@@ -96,6 +96,23 @@ class BglrTest extends TrainerContract<BglrSettings> {
         .withEdges(Graphs.complete(count));
   }
 
+  @Test
+  void aMetricOfSoManyRowsThatItIsTakenInBatchesEqualsItsSlowTwin() {
+    Examples few = soft(12, 3, 0);
+    Examples many =
+        Examples.of(
+                Nodes.of(
+                    few.vectors().select(IntStream.range(0, 140_000).map(i -> i % 12).toArray())),
+                few.labels().select(IntStream.range(0, 140_000).map(i -> i % 12).toArray()))
+            .withEdges(few.edges().orElseThrow());
+    DMatrixRMaj b = Dense.scaleRows(Dense.gaussian(37, 3, new SplittableRandom(0)), row -> 0.05);
+    double[] fast = new double[b.data.length];
+    double[] slow = new double[b.data.length];
+    assertThat(evaluate(many, 0.7, b, fast))
+        .isCloseTo(slowTwin(few, 0.7).evaluate(b.data, slow), withinPercentage(1e-4));
+    assertThat(fast).containsExactly(slow, within(1e-3));
+  }
+
   @Property(seed = "1", tries = 20)
   void objectiveEqualsItsSlowTwin(
       @ForAll @IntRange(min = 2, max = 19) int count,

@@ -11,7 +11,7 @@ import org.ejml.dense.row.CommonOps_DDRM;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.retigraph.model.Model;
 import org.retigraph.model.ReferenceCase;
@@ -29,6 +29,7 @@ import org.retigraph.model.graph.EdgeRule;
 import org.retigraph.model.graph.GraphSettings;
 import org.retigraph.model.graph.Graphs;
 import org.retigraph.model.graph.Partners;
+import org.retigraph.model.graph.TimeEdges;
 import org.retigraph.model.graph.TimeNeighbours;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.model.tuning.Splitter;
@@ -67,13 +68,13 @@ class GraphModelTest {
     }
     Model model =
         GraphModel.of(
-            reference.matrix("B.csv"), train, graph(EdgeRule.TIME, 3, Optional.of(6), 100), 0);
+            reference.matrix("B.csv"), train, graph(new TimeEdges(), 3, Optional.of(6), 100), 0);
     assertThat(model.score(validation))
         .containsExactly(reference.expectedValues("validation_scores_at_B"), within(1e-7));
   }
 
   @ParameterizedTest
-  @EnumSource(EdgeRule.class)
+  @MethodSource("org.retigraph.model.graph.EdgeRuleContractTest#rules")
   void equallyNearNeighboursScoreZeroHoweverRareSpikesAre(EdgeRule rule) {
     double[] shares =
         IntStream.range(0, 3000).mapToDouble(i -> i % 700 == 0 ? 0.013 : i % 3 * 1e-5).toArray();
@@ -113,7 +114,7 @@ class GraphModelTest {
   }
 
   @ParameterizedTest
-  @EnumSource(EdgeRule.class)
+  @MethodSource("org.retigraph.model.graph.EdgeRuleContractTest#rules")
   void everyRuleLearns(EdgeRule rule) {
     Trainer trainer =
         new BglrProvider().create(BglrSettings.DEFAULT, graph(rule, 2, Optional.empty(), 500));

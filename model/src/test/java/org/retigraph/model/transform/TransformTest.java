@@ -42,8 +42,8 @@ class TransformTest {
 
   private static Vectors run(Transform transform, DMatrixRMaj timeline, Units units) {
     return new TransformChain(List.of(transform))
-        .fit(Vectors.of(timeline), TRAINING, units)
-        .apply(Vectors.of(timeline));
+        .fit(List.of(Vectors.of(timeline)), TRAINING, units)
+        .apply(List.of(Vectors.of(timeline)));
   }
 
   @ParameterizedTest
@@ -109,8 +109,8 @@ class TransformTest {
     int[] all = Rows.all(40);
     TransformChain.Fitted chain =
         new TransformChain(List.of(new Standardise(), new Lags(2), new Stride(3), new Pca(3)))
-            .fit(timeline, all, UNITS);
-    Vectors output = chain.apply(timeline);
+            .fit(List.of(timeline), all, UNITS);
+    Vectors output = chain.apply(List.of(timeline));
     DMatrixRMaj direction = DMatrixRMaj.wrap(1, 3, new double[] {1, -2, 0.5});
     Loadings loadings = chain.back(Loadings.of(direction, Moments.of(output).deviation()));
     Vectors scaled = new Standardise().fit(timeline, Units.allDifferent(7)).apply(timeline);

@@ -2,23 +2,14 @@ package org.retigraph.spark;
 
 import java.util.List;
 import java.util.stream.Collectors;
-import org.retigraph.extractors.Chunk;
 import org.retigraph.pipeline.cache.Cache;
-import org.retigraph.pipeline.run.Stimulus;
-import org.retigraph.pipeline.stage.extract.Extracted;
+import org.retigraph.pipeline.run.OpenStimulus;
+import org.retigraph.pipeline.stage.extract.FeatureSet;
 
 /** The chunks of a stimulus, extractor after extractor, each in the order that reading allows. */
-record ChunkWork(List<Unit> units) implements Work {
-  /** One chunk of one extractor's features. */
-  record Unit(Extracted source, Chunk chunk) {}
-
-  static ChunkWork of(Stimulus stimulus) {
-    return new ChunkWork(
-        stimulus.extracted().stream()
-            .flatMap(
-                source ->
-                    source.extraction().chunks().stream().map(chunk -> new Unit(source, chunk)))
-            .toList());
+record ChunkWork(List<FeatureSet.Job> units) implements Work {
+  static ChunkWork of(OpenStimulus stimulus) {
+    return new ChunkWork(stimulus.featureSets().stream().flatMap(FeatureSet::jobs).toList());
   }
 
   @Override
@@ -28,8 +19,7 @@ record ChunkWork(List<Unit> units) implements Work {
 
   @Override
   public Cache.Key<?> key(int position) {
-    Unit unit = units.get(position);
-    return unit.source().key(unit.chunk());
+    return units.get(position).key();
   }
 
   /** Each extractor reads the movie once for all its chunks. */
@@ -43,6 +33,6 @@ record ChunkWork(List<Unit> units) implements Work {
             own ->
                 own.get(0)
                     .source()
-                    .extract(own.stream().map(Unit::chunk).toList(), (chunk, vectors) -> {}));
+                    .extract(own.stream().map(FeatureSet.Job::chunk).toList(), chunk -> {}));
   }
 }

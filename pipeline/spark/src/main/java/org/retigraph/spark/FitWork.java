@@ -3,6 +3,7 @@ package org.retigraph.spark;
 import java.util.List;
 import org.retigraph.pipeline.cache.Cache;
 import org.retigraph.pipeline.cache.Resources;
+import org.retigraph.pipeline.run.Pipeline;
 import org.retigraph.pipeline.stage.train.FoldJob;
 
 /** The fits of experiments that are compared. */
@@ -19,8 +20,6 @@ record FitWork(List<FoldJob> jobs, Resources resources) implements Work {
 
   @Override
   public void run(List<Integer> positions) {
-    positions.stream()
-        .map(jobs::get)
-        .forEach(job -> resources.cache().keep(job.key(), job.run(), resources.log()));
+    positions.stream().map(jobs::get).forEach(job -> Pipeline.fit(job, resources));
   }
 }

@@ -13,7 +13,6 @@ import org.retigraph.pipeline.experiment.Cluster;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.Workspace;
 import org.retigraph.pipeline.util.Progress;
-import org.retigraph.pipeline.util.settings.Settings;
 
 /**
  * Experiments as text, from which any machine that shares the file system can rebuild them.
@@ -46,6 +45,10 @@ record Shipment(
   private static Map<String, String> texts(Experiment experiment) {
     Map<String, String> texts = new HashMap<>();
     experiment.settings().groups().forEach(group -> texts.putAll(group.texts()));
+    // Ready features have no extractor, and naming one would be refused.
+    if (experiment.inputs().features().isPresent()) {
+      texts.remove("extractor");
+    }
     return texts;
   }
 
@@ -59,9 +62,7 @@ record Shipment(
             Path.of(downloads),
             Progress.SILENT,
             Cluster.NONE);
-    Settings defaults = Experiment.defaults(workspace).settings();
-    return settings.stream()
-        .map(texts -> new Experiment(workspace, defaults.with(texts, Path::of)))
-        .toList();
+    Experiment defaults = Experiment.defaults(workspace);
+    return settings.stream().map(texts -> defaults.with(texts, Path.of(""))).toList();
   }
 }

@@ -4,9 +4,9 @@ import java.util.List;
 import java.util.OptionalInt;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
-import org.retigraph.pipeline.run.Loader;
+import org.retigraph.pipeline.run.OpenStimulus;
 import org.retigraph.pipeline.run.Pipeline;
-import org.retigraph.pipeline.run.Stimulus;
+import org.retigraph.pipeline.run.Plan;
 
 /** A kind of work. Its units are listed in the same order on every machine. */
 enum Stage {
@@ -14,7 +14,7 @@ enum Stage {
   EXTRACT("Extracting on Spark") {
     @Override
     Work open(List<Experiment> experiments, Resources resources) {
-      return ChunkWork.of(Stimulus.open(experiments.get(0), OptionalInt.empty(), resources));
+      return ChunkWork.of(OpenStimulus.of(experiments.get(0), OptionalInt.empty(), resources));
     }
   },
 
@@ -22,8 +22,7 @@ enum Stage {
   FIT("Fitting on Spark") {
     @Override
     Work open(List<Experiment> experiments, Resources resources) {
-      Loader loader = new Loader(resources);
-      return new FitWork(Pipeline.jobs(Pipeline.plan(experiments, loader), loader), resources);
+      return new FitWork(Plan.jobs(Pipeline.plan(experiments, resources)), resources);
     }
   };
 

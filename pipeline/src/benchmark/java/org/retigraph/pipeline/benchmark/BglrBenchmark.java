@@ -33,14 +33,13 @@ import org.retigraph.model.linalg.Dense;
 import org.retigraph.model.metric.MetricLearner;
 import org.retigraph.model.transform.Stride;
 import org.retigraph.model.transform.Units;
+import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.input.spikes.SpikeCounts;
 import org.retigraph.pipeline.input.spikes.SpikeFiles;
 import org.retigraph.pipeline.input.spikes.SpikeSettings;
 import org.retigraph.pipeline.input.text.TextTable;
-import org.retigraph.pipeline.stage.extract.FeatureBlock;
-import org.retigraph.pipeline.stage.extract.FeatureFile;
-import org.retigraph.pipeline.stage.extract.FeatureMatrix;
-import org.retigraph.pipeline.stage.extract.FeatureSettings;
+import org.retigraph.pipeline.run.OpenStimulus;
+import org.retigraph.pipeline.stage.extract.FeatureStore;
 import org.retigraph.pipeline.stage.group.SpikeRaster;
 import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
@@ -68,15 +67,12 @@ public class BglrBenchmark {
           TextTable.read(ReferenceData.file("reference/model/bglr_benchmark_frames.csv"));
       int[] frames =
           IntStream.range(0, table.rowCount()).map(row -> (int) table.number(row, 0)).toArray();
-      FeatureBlock slowfast =
-          new FeatureFile(
-                  Source.of(ReferenceData.file("data/salamander/slowfast.npy")),
-                  Optional.empty(),
-                  OptionalInt.empty(),
-                  FeatureSettings.DEFAULT,
-                  log)
-              .load();
-      Vectors all = new FeatureMatrix(List.of(slowfast)).timeline();
+      Experiment experiment =
+          Experiment.defaults()
+              .with("features", ReferenceData.file("data/salamander/slowfast.npy").toString());
+      OpenStimulus slowfast =
+          OpenStimulus.of(experiment, OptionalInt.empty(), experiment.workspace().resources());
+      Vectors all = new FeatureStore().extract(slowfast.featureSets().get(0)).byFrame();
       Vectors tenth = new Stride(10).fit(all, Units.ofRuns(all.width())).apply(all);
       SpikeCounts spikes =
           SpikeFiles.open(
@@ -86,7 +82,7 @@ public class BglrBenchmark {
                   log)
               .perFrame(all.count(), Optional.empty());
       Labels labels =
-          new SpikeRaster(spikes, Optional.of(1))
+          new SpikeRaster(List.of(spikes), Optional.of(1))
               .anyOf(Rows.all(spikes.cells().size()))
               .labels(frames);
       examples =

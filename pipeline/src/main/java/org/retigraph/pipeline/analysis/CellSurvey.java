@@ -13,8 +13,8 @@ import org.ejml.data.DMatrixRMaj;
 import org.retigraph.extractors.InputException;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.linalg.Dense;
-import org.retigraph.pipeline.input.spikes.SpikeCounts;
 import org.retigraph.pipeline.stage.group.CellGraph;
+import org.retigraph.pipeline.stage.group.Information;
 import org.retigraph.pipeline.stage.group.Reliability;
 import org.retigraph.pipeline.stage.group.SpikeRaster;
 
@@ -49,7 +49,7 @@ public record CellSurvey(
       double highPass) {}
 
   /** Surveys the cells; with no number of groups given, there are 4, or as many as cells fire. */
-  public static CellSurvey of(SpikeCounts spikes, OptionalInt groupCount, long seed) {
+  public static CellSurvey of(SpikeRaster spikes, OptionalInt groupCount, long seed) {
     List<double[]> responses = responses(spikes, repeat -> true);
     CellGraph graph = CellGraph.of(responses);
     if (graph.members().length == 0) {
@@ -61,7 +61,10 @@ public record CellSurvey(
     int[] groups = graph.groups(count, seed);
     DMatrixRMaj signals = CellGraph.signals(responses, graph.members());
     DMatrixRMaj high = graph.edges().highPass(signals);
-    double[] information = responses.stream().mapToDouble(SpikeRaster::information).toArray();
+    double[] information =
+        IntStream.range(0, spikes.cells())
+            .mapToDouble(cell -> Information.of(spikes.meanCounts(cell, spikes::inUse)))
+            .toArray();
     List<Integer> ranked =
         Arrays.stream(Rows.sortedBy(Arrays.stream(information).map(bits -> -bits).toArray()))
             .boxed()
@@ -84,12 +87,12 @@ public record CellSurvey(
                     double[] rest = Dense.row(high, node);
                     double[] low = Dense.row(signals, node);
                     Dense.addScaled(low, -1, rest);
-                    lowPass = correlation(responses.get(cell), low);
+                    lowPass = Dense.correlation(responses.get(cell), low);
                     highPass = Dense.dot(rest, rest);
                   }
 
                   return new Cell(
-                      spikes.cells().get(cell),
+                      spikes.ids().get(cell),
                       Arrays.stream(responses.get(cell)).average().orElseThrow(),
                       information[cell],
                       ranked.indexOf(cell) + 1,
@@ -114,17 +117,9 @@ public record CellSurvey(
             : Double.NaN);
   }
 
-  private static List<double[]> responses(SpikeCounts spikes, IntPredicate repeats) {
-    int[] chosen = IntStream.range(0, spikes.repeats()).filter(repeats).toArray();
-    return IntStream.range(0, spikes.cells().size())
-        .mapToObj(cell -> spikes.meanCounts(cell, chosen, Rows.all(spikes.frames())))
-        .toList();
-  }
-
-  private static double correlation(double[] first, double[] second) {
-    double[] a = Dense.standardised(first);
-    double[] b = Dense.standardised(second);
-    return Dense.dot(a, b) / Math.sqrt(Dense.dot(a, a) * Dense.dot(b, b));
+  private static List<double[]> responses(SpikeRaster spikes, IntPredicate repeats) {
+    return spikes.filledMeanCounts(
+        Rows.all(spikes.frames()), trial -> repeats.test(trial.repeat()));
   }
 
   /** 1 for the same grouping under any names, and about 0 for unrelated ones. */

@@ -71,7 +71,7 @@ public record Decoder(FittedTransform scaling, DMatrixRMaj weights, PrincipalAxe
   }
 
   /** The frames that some responses stand for, one in each row. */
-  public DMatrixRMaj reconstruct(Vectors responses) {
+  DMatrixRMaj reconstruct(Vectors responses) {
     DMatrixRMaj frames =
         Blas.times(Dense.project(scaling.apply(responses), weights).toMatrix(), stimulus.axes());
     for (int at = 0; at < frames.getNumElements(); at++) {

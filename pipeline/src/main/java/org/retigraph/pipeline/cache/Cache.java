@@ -1,23 +1,17 @@
 package org.retigraph.pipeline.cache;
 
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.nio.charset.StandardCharsets;
+import java.nio.FloatBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.retigraph.extractors.InputException;
-import org.retigraph.pipeline.util.Digest;
 import org.retigraph.pipeline.util.RunLog;
-import org.retigraph.pipeline.util.io.AtomicFile;
 import org.retigraph.pipeline.util.io.Folders;
 import tools.jackson.core.JacksonException;
-import tools.jackson.dataformat.cbor.CBORMapper;
 
 /**
  * Costly results on disk, each under a digest of all that it depends on. Entries are published by
@@ -27,8 +21,6 @@ import tools.jackson.dataformat.cbor.CBORMapper;
 public final class Cache {
   public static final Cache NONE = new Cache(Optional.empty());
 
-  private static final CBORMapper MAPPER = new CBORMapper();
-  private static final int SEAL_BYTES = 64;
   private static final Pattern OURS = Pattern.compile("\\.?[0-9a-f]{64}(\\.partial-.*)?");
 
   private final Optional<Path> entries;
@@ -63,11 +55,12 @@ public final class Cache {
   public record Key<T extends Record>(String kind, Class<T> type, String digest) {}
 
   public <T extends Record> T computeIfAbsent(Key<T> key, RunLog log, Supplier<T> compute) {
-    return find(key, log)
+    return findWithValues(key, log)
+        .map(WithValues::result)
         .orElseGet(
             () -> {
               T result = compute.get();
-              keep(key, result, log);
+              keepWithValues(key, result, FloatBuffer.allocate(0), log);
               return result;
             });
   }
@@ -77,48 +70,43 @@ public final class Cache {
     return entries.isPresent() && Files.exists(file(key));
   }
 
+  /** A result, and the numbers that were kept with it, mapped from the entry's file. */
+  public record WithValues<T extends Record>(T result, FloatBuffer values) {}
+
   /** Empty if the entry is missing or damaged. */
-  public <T extends Record> Optional<T> find(Key<T> key, RunLog log) {
+  public <T extends Record> Optional<WithValues<T>> findWithValues(Key<T> key, RunLog log) {
     if (entries.isEmpty()) {
       return Optional.empty();
     }
-    try (InputStream in = Files.newInputStream(file(key))) {
-      byte[] seal = in.readNBytes(SEAL_BYTES);
-      byte[] payload = in.readAllBytes();
-      if (!Arrays.equals(seal, seal(key, payload))) {
-        log.note("A damaged cache entry was computed again.");
-        return Optional.empty();
-      }
-      T result = MAPPER.readValue(payload, key.type());
-      log.reused(key.kind());
-      return Optional.of(result);
+    try {
+      Optional<WithValues<T>> found =
+          EntryFile.read(file(key), key.digest(), key.type(), WithValues::new);
+      found.ifPresentOrElse(
+          entry -> log.reused(key.kind()),
+          () -> log.note("A damaged cache entry was computed again."));
+      return found;
     } catch (IOException | JacksonException e) {
       return Optional.empty();
     }
   }
 
-  public <T extends Record> void keep(Key<T> key, T result, RunLog log) {
+  /**
+   * Keeps a result and many numbers with it.
+   *
+   * @return those numbers mapped from the entry, or as they were given if it could not be written
+   */
+  public <T extends Record> FloatBuffer keepWithValues(
+      Key<T> key, T result, FloatBuffer values, RunLog log) {
     if (entries.isEmpty()) {
-      return;
+      return values;
     }
-    byte[] payload = MAPPER.writeValueAsBytes(result);
     try {
-      AtomicFile.write(
-          file(key),
-          partial -> {
-            try (OutputStream out = Files.newOutputStream(partial)) {
-              out.write(seal(key, payload));
-              out.write(payload);
-            }
-          });
-    } catch (InputException e) {
+      return EntryFile.write(file(key), key.digest(), result, values);
+    } catch (InputException | IOException e) {
       log.note(
           "The cache in " + entries.get() + " could not be written, so some work was not kept.");
+      return values;
     }
-  }
-
-  private static byte[] seal(Key<?> key, byte[] payload) {
-    return new Digest().add(key.digest()).add(payload).hex().getBytes(StandardCharsets.US_ASCII);
   }
 
   private Path file(Key<?> key) {

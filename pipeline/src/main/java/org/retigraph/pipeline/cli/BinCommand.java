@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.retigraph.pipeline.experiment.Experiment;
+import org.retigraph.pipeline.experiment.StageFactory;
 import org.retigraph.pipeline.input.spikes.SpikeCounts;
 import org.retigraph.pipeline.input.spikes.SpikeFiles;
 import org.retigraph.pipeline.util.RunLog;
@@ -47,7 +48,11 @@ final class BinCommand extends Subcommand {
     RunLog log = new RunLog();
     SpikeCounts counts =
         SpikeFiles.bin(
-            experiment.openSpikes(log), optional(frames), experiment.inputs().rate(), file, log);
+            new StageFactory(experiment, log).spikes(),
+            optional(frames),
+            experiment.inputs().rate(),
+            file,
+            log);
     call.out()
         .println(
             "Wrote counts of shape (repeat, cell, frame) = ("

@@ -8,28 +8,22 @@ import picocli.CommandLine.Command;
 
 @Command(
     name = "list",
-    description = "Show the extractors, transforms, models and settings, with their defaults.")
+    description = "Show the choices for each stage, and the settings with their defaults.")
 final class ListCommand extends Subcommand {
   @Override
   void run(Call call) {
     Catalog catalog = call.workspace().catalog();
-    section(
-        call,
-        "Extractors",
-        catalog.extractors().stream()
-            .map(provider -> List.of(provider.name(), provider.description())));
-    section(
-        call,
-        "Transforms",
-        Stream.concat(
-            Stream.of(List.of("none", "leave the features as they are")),
-            catalog.transforms().stream()
-                .map(provider -> List.of(provider.name(), provider.description()))));
-    section(
-        call,
-        "Models",
-        catalog.models().stream()
-            .map(provider -> List.of(provider.name(), provider.description())));
+    for (Catalog.Kind kind : Catalog.Kind.values()) {
+      Stream<List<String>> none =
+          kind == Catalog.Kind.TRANSFORM
+              ? Stream.of(List.of("none", "leave the features as they are"))
+              : Stream.empty();
+      section(
+          call,
+          kind.heading(),
+          Stream.concat(
+              none, catalog.all(kind).stream().map(own -> List.of(own.name(), own.description()))));
+    }
     section(
         call,
         "Settings, for --set KEY=VALUE",

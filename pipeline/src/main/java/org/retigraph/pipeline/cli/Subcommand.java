@@ -52,7 +52,7 @@ abstract class Subcommand {
       names = "--plugins",
       paramLabel = "DIR",
       order = 54,
-      description = "A folder of jars with further extractors, models or transforms.")
+      description = "A folder of jars with stages of your own, such as extractors or models.")
   @Nullable Path plugins;
 
   @Option(names = "--quiet", order = 55, description = "Show no progress.")

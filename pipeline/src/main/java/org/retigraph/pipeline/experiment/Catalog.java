@@ -1,37 +1,33 @@
 package org.retigraph.pipeline.experiment;
 
 import java.io.IOException;
-import java.net.URL;
-import java.net.URLClassLoader;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import java.util.zip.ZipFile;
 import org.retigraph.extractors.ExtractorProvider;
 import org.retigraph.extractors.InputException;
 import org.retigraph.model.TrainerProvider;
-import org.retigraph.model.transform.Transform;
-import org.retigraph.model.transform.TransformChain;
+import org.retigraph.model.graph.EdgeRule;
+import org.retigraph.model.plugin.Provider;
 import org.retigraph.model.transform.TransformProvider;
+import org.retigraph.pipeline.stage.balance.Balancer;
+import org.retigraph.pipeline.stage.group.Grouping;
+import org.retigraph.pipeline.stage.group.TargetSpec;
+import org.retigraph.pipeline.stage.split.Protocol;
 import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.Spelling;
-import org.retigraph.pipeline.util.settings.Names;
+import org.retigraph.pipeline.util.settings.Values;
 
-/** The extractors, models and transforms that can be asked for by name. */
+/** Every stage that can be asked for by name: ours, and those of plug-ins. Immutable. */
 public final class Catalog {
   private static final Pattern NAME = Pattern.compile("[a-z][a-z0-9-]*");
 
@@ -50,53 +46,99 @@ public final class Catalog {
           "majority",
           "ceiling");
 
-  private final Map<String, ExtractorProvider<?>> extractors = new LinkedHashMap<>();
-  private final Map<String, TrainerProvider<?>> models = new LinkedHashMap<>();
-  private final Map<String, TransformProvider> transforms = new LinkedHashMap<>();
-  private final List<Path> plugins;
+  /** The stages that users can supply, in the order of the chain. */
+  public enum Kind {
+    EXTRACTOR("extractor", "Extractors, for --extractor", ExtractorProvider.class),
+    GROUPING("target", "Targets, for --target", Grouping.class),
+    PROTOCOL("protocol", "Protocols, for --protocol", Protocol.class),
+    BALANCER("balancer", "Balancers, for protocol.balance", Balancer.class),
+    TRANSFORM("transform", "Transforms, for --transform", TransformProvider.class),
+    EDGE_RULE("graph rule", "Graph rules, for graph.edges", EdgeRule.class),
+    MODEL("model", "Models, for --model", TrainerProvider.class);
 
-  private Catalog(ClassLoader loader, List<Path> plugins) {
-    this.plugins = plugins;
-    Set<String> taken = new HashSet<>(RESERVED);
-    ServiceLoader.load(ExtractorProvider.class, loader)
-        .forEach(provider -> extractors.put(claim(provider.name(), taken), provider));
-    ServiceLoader.load(TrainerProvider.class, loader)
-        .forEach(provider -> models.put(claim(provider.name(), taken), provider));
-    Set<String> transformNames = new HashSet<>(RESERVED);
-    ServiceLoader.load(TransformProvider.class, loader)
-        .forEach(provider -> transforms.put(claim(provider.name(), transformNames), provider));
+    private final String word;
+    private final String heading;
+    private final Class<?> service;
+
+    Kind(String word, String heading, Class<?> service) {
+      this.word = word;
+      this.heading = heading;
+      this.service = service;
+    }
+
+    public String heading() {
+      return heading;
+    }
+
+    /** Whether its names are prefixes of settings too, and so must differ across such kinds. */
+    private boolean hasSettings() {
+      return this == EXTRACTOR || this == MODEL;
+    }
+  }
+
+  /** One provider, with what it says of itself. */
+  public record Listing(Kind kind, String name, String description, int version, Object provider) {
+    /** The extractors' library does not know the models', so their providers share no type. */
+    private static Listing of(Kind kind, Object provider) {
+      if (provider instanceof ExtractorProvider<?> own) {
+        return new Listing(kind, own.name(), own.description(), own.version(), provider);
+      }
+      Provider own = (Provider) provider;
+      return new Listing(kind, own.name(), own.description(), own.version(), provider);
+    }
+
+    private boolean clashesWith(Listing other) {
+      return name.equals(other.name)
+          && (kind == other.kind || (kind.hasSettings() && other.kind.hasSettings()));
+    }
+
+    private boolean reserved() {
+      return kind == Kind.BALANCER
+          ? name.equals(Values.AUTO)
+          : (kind.hasSettings() || kind == Kind.TRANSFORM) && RESERVED.contains(name);
+    }
+  }
+
+  private final List<Listing> listings = new ArrayList<>();
+  private final List<Path> jars;
+
+  private Catalog(Stream<Listing> all, List<Path> jars) {
+    this.jars = jars;
+    all.forEach(this::add);
+  }
+
+  private void add(Listing listing) {
+    if (!NAME.matcher(listing.name()).matches()
+        || listing.reserved()
+        || listings.stream().anyMatch(listing::clashesWith)) {
+      throw new InputException(
+          "A plug-in is called '"
+              + listing.name()
+              + "', which is taken or is not lower-case letters, digits and hyphens. Rename it.");
+    }
+    listings.add(listing);
+  }
+
+  private static Stream<Listing> services(ClassLoader loader) {
+    return Arrays.stream(Kind.values())
+        .flatMap(
+            kind ->
+                ServiceLoader.load(kind.service, loader).stream()
+                    .map(found -> Listing.of(kind, found.get())));
   }
 
   /** Those on the class path. */
   public static Catalog builtIn() {
-    return new Catalog(Catalog.class.getClassLoader(), List.of());
+    return new Catalog(services(Catalog.class.getClassLoader()), List.of());
   }
 
   /**
    * Those on the class path and those in a folder's jars, whose code runs with the user's rights.
    */
   public static Catalog withPlugins(Path folder) {
-    if (!Files.isDirectory(folder)) {
-      throw new InputException(
-          folder + " is not a folder. Give --plugins the folder that holds the jars.");
-    }
-    try (Stream<Path> files = Files.list(folder)) {
-      List<Path> jars =
-          files
-              .filter(file -> file.toString().toLowerCase(Locale.ROOT).endsWith(".jar"))
-              .sorted()
-              .toList();
-      if (jars.isEmpty()) {
-        throw new InputException(folder + " holds no .jar file. Put the plug-in's jar there.");
-      }
-      List<URL> urls = new ArrayList<>();
-      for (Path jar : jars) {
-        // The class loader would pass over a broken jar in silence.
-        new ZipFile(jar.toFile()).close();
-        urls.add(jar.toUri().toURL());
-      }
-      return new Catalog(
-          new URLClassLoader(urls.toArray(URL[]::new), Catalog.class.getClassLoader()), jars);
+    try {
+      List<Path> jars = PluginCode.jarsIn(folder);
+      return new Catalog(services(PluginCode.loader(jars)), jars);
     } catch (IOException | ServiceConfigurationError | LinkageError e) {
       throw new InputException(
           "A plug-in in "
@@ -108,74 +150,95 @@ public final class Catalog {
     }
   }
 
-  private static String claim(String name, Set<String> taken) {
-    if (!NAME.matcher(name).matches() || !taken.add(name)) {
+  /**
+   * These and one more. It takes a class and not an object, so that the code alone says what the
+   * stage does, and cached results can follow the code.
+   */
+  public Catalog with(Class<?> plugin) {
+    List<Kind> kinds =
+        Arrays.stream(Kind.values()).filter(kind -> kind.service.isAssignableFrom(plugin)).toList();
+    if (kinds.isEmpty()) {
       throw new InputException(
-          "A plug-in is called '"
-              + name
-              + "', which is taken or is not lower-case letters, digits and hyphens. Rename it.");
+          plugin.getName()
+              + " is no stage. Let it implement one of "
+              + Arrays.stream(Kind.values()).map(kind -> kind.service.getSimpleName()).toList()
+              + ".");
     }
-    return name;
+    try {
+      Object provider = plugin.getConstructor().newInstance();
+      return new Catalog(
+          Stream.concat(listings.stream(), kinds.stream().map(kind -> Listing.of(kind, provider))),
+          jars);
+    } catch (ReflectiveOperationException e) {
+      throw new InputException(
+          plugin.getName()
+              + " cannot be created ("
+              + Objects.requireNonNullElse(e.getCause(), e)
+              + "). Make it public, with a public constructor that takes no arguments.",
+          e);
+    }
   }
 
   /** The folder that was given to {@link #withPlugins}, if any. */
   public Optional<Path> pluginFolder() {
-    return plugins.stream().findFirst().map(jar -> jar.toAbsolutePath().resolveSibling(""));
+    return jars.stream().findFirst().map(jar -> jar.toAbsolutePath().resolveSibling(""));
   }
 
-  public List<ExtractorProvider<?>> extractors() {
-    return List.copyOf(extractors.values());
+  public List<Listing> all(Kind kind) {
+    return listings.stream().filter(listing -> listing.kind() == kind).toList();
   }
 
-  public List<TrainerProvider<?>> models() {
-    return List.copyOf(models.values());
-  }
-
-  public List<TransformProvider> transforms() {
-    return List.copyOf(transforms.values());
+  private Listing find(Kind kind, String name) {
+    List<Listing> known = all(kind);
+    return known.stream()
+        .filter(listing -> listing.name().equals(name))
+        .findFirst()
+        .orElseThrow(
+            () -> Spelling.unknown(kind.word, name, known.stream().map(Listing::name).toList()));
   }
 
   public ExtractorProvider<?> extractor(String name) {
-    return find("extractor", name, extractors);
+    return (ExtractorProvider<?>) find(Kind.EXTRACTOR, name).provider();
   }
 
   public TrainerProvider<?> model(String name) {
-    return find("model", name, models);
+    return (TrainerProvider<?>) find(Kind.MODEL, name).provider();
   }
 
-  /** The chain for names such as {@code stride:2,standardise}; {@code none} adds nothing. */
-  public TransformChain chain(Names names) {
-    return new TransformChain(
-        names.list().stream().filter(name -> !name.equals("none")).map(this::transform).toList());
+  TransformProvider transform(String name) {
+    return (TransformProvider) find(Kind.TRANSFORM, name).provider();
   }
 
-  private Transform transform(String text) {
-    String[] parts = text.split(":", 2);
-    TransformProvider provider = find("transform", parts[0], transforms);
-    try {
-      // What is not a number is passed on as 0, which no transform takes, so that it explains
-      // itself.
-      return provider.create(
-          parts.length == 1
-              ? OptionalInt.empty()
-              : OptionalInt.of(parts[1].matches("\\d{1,9}") ? Integer.parseInt(parts[1]) : 0));
-    } catch (IllegalArgumentException e) {
+  /** The stage that a setting of some type names, in any letter case; empty for other types. */
+  Optional<Object> stage(Class<?> type, String text) {
+    if (type == TargetSpec.class) {
+      return Optional.of(
+          TargetSpec.parse(text, name -> (Grouping) stage(Grouping.class, name).orElseThrow()));
+    }
+    return Arrays.stream(Kind.values())
+        .filter(kind -> kind.service == type)
+        .findFirst()
+        .map(kind -> find(kind, text.toLowerCase(Locale.ROOT)).provider());
+  }
+
+  /** Refuses a stage that was put into a settings record without being listed here. */
+  void requireListed(Provider stage) {
+    if (listings.stream().noneMatch(listing -> listing.provider().equals(stage))) {
       throw new InputException(
-          "Cannot use the transform '" + text + "': " + e.getMessage() + ".", e);
+          "The stage '"
+              + stage.name()
+              + "' is not registered. Give its class to Workspace.withPlugin, and choose it by"
+              + " name.");
     }
   }
 
-  /** Stands for plug-ins' code in cache keys, so that a rebuilt one never meets its old results. */
-  String fingerprint(Stream<?> users, RunLog log) {
-    boolean builtIn =
-        users.allMatch(
-            user ->
-                Objects.equals(user.getClass().getClassLoader(), Catalog.class.getClassLoader()));
-    return builtIn ? "" : plugins.stream().map(log::checksum).collect(Collectors.joining());
-  }
-
-  private static <T> T find(String kind, String name, Map<String, T> known) {
-    return Optional.ofNullable(known.get(name))
-        .orElseThrow(() -> Spelling.unknown(kind, name, known.keySet()));
+  /** Stands for a provider's name, version and code in cache keys. */
+  String fingerprint(Kind kind, String name, RunLog log) {
+    Listing listing = find(kind, name);
+    return name
+        + " "
+        + listing.version()
+        + " "
+        + PluginCode.fingerprint(listing.provider().getClass(), jars, log);
   }
 }

@@ -3,8 +3,14 @@ package org.retigraph.pipeline.experiment;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.stream.Stream;
+import org.retigraph.extractors.InputException;
+import org.retigraph.model.transform.Transform;
+import org.retigraph.model.transform.TransformChain;
+import org.retigraph.model.transform.TransformProvider;
 import org.retigraph.pipeline.stage.group.TargetSpec;
+import org.retigraph.pipeline.stage.split.BlockedProtocol;
 import org.retigraph.pipeline.stage.split.Protocol;
 import org.retigraph.pipeline.util.settings.Names;
 
@@ -22,7 +28,7 @@ public record Design(
           Names.parse("standardise"),
           TargetSpec.ANY,
           Names.parse("bglr"),
-          Protocol.BLOCKED,
+          new BlockedProtocol(),
           0);
 
   public Design {
@@ -37,5 +43,34 @@ public record Design(
     return extractor.list().stream()
         .map(set -> Arrays.stream(set.split("\\+", -1)).map(String::strip).toList())
         .toList();
+  }
+
+  /** Each transform as it was written, such as {@code stride:2}; {@code none} adds nothing. */
+  private Stream<String> transformTexts() {
+    return transform.list().stream().filter(text -> !text.equals("none"));
+  }
+
+  Stream<String> transformNames() {
+    return transformTexts().map(text -> text.split(":", 2)[0]);
+  }
+
+  TransformChain transforms(Catalog catalog) {
+    return new TransformChain(transformTexts().map(text -> create(text, catalog)).toList());
+  }
+
+  private static Transform create(String text, Catalog catalog) {
+    String[] parts = text.split(":", 2);
+    TransformProvider provider = catalog.transform(parts[0]);
+    try {
+      // What is not a number is passed on as 0, which no transform takes, so that it explains
+      // itself.
+      return provider.create(
+          parts.length == 1
+              ? OptionalInt.empty()
+              : OptionalInt.of(parts[1].matches("\\d{1,9}") ? Integer.parseInt(parts[1]) : 0));
+    } catch (IllegalArgumentException e) {
+      throw new InputException(
+          "Cannot use the transform '" + text + "': " + e.getMessage() + ".", e);
+    }
   }
 }

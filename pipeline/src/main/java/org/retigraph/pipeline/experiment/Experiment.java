@@ -5,37 +5,29 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.retigraph.extractors.Extractor;
-import org.retigraph.extractors.ExtractorProvider;
-import org.retigraph.extractors.FrameSize;
 import org.retigraph.extractors.InputException;
-import org.retigraph.model.Trainer;
-import org.retigraph.model.TrainerProvider;
 import org.retigraph.model.graph.GraphSettings;
-import org.retigraph.model.transform.TransformChain;
+import org.retigraph.model.plugin.Provider;
 import org.retigraph.pipeline.input.fetch.Published;
 import org.retigraph.pipeline.input.movie.MovieSettings;
-import org.retigraph.pipeline.input.spikes.SpikeFiles;
 import org.retigraph.pipeline.input.spikes.SpikeSettings;
-import org.retigraph.pipeline.input.spikes.Spikes;
+import org.retigraph.pipeline.stage.extract.FeatureSet;
 import org.retigraph.pipeline.stage.extract.FeatureSettings;
 import org.retigraph.pipeline.stage.group.PopulationSettings;
+import org.retigraph.pipeline.stage.group.TargetSpec;
 import org.retigraph.pipeline.stage.split.ProtocolSettings;
-import org.retigraph.pipeline.stage.train.TrainingChain;
-import org.retigraph.pipeline.util.Digest;
-import org.retigraph.pipeline.util.RunLog;
-import org.retigraph.pipeline.util.io.Source;
+import org.retigraph.pipeline.stage.train.DecodeSettings;
 import org.retigraph.pipeline.util.settings.Group;
+import org.retigraph.pipeline.util.settings.Resolver;
 import org.retigraph.pipeline.util.settings.Settings;
 import org.retigraph.pipeline.util.settings.Values;
 
 /** Everything that decides a result: inputs, design and settings. Immutable. */
 public record Experiment(Workspace workspace, Settings settings) {
-  /** A path that starts with this lies in the folder that {@code retigraph fetch} fills. */
-  private static final String DOWNLOADS = "@downloads/";
 
   private static final List<String> STIMULI = List.of("movie", "features", "images");
 
@@ -57,18 +49,15 @@ public record Experiment(Workspace workspace, Settings settings) {
                 new Group("graph", GraphSettings.DEFAULT),
                 new Group("population", PopulationSettings.DEFAULT),
                 new Group("decode", DecodeSettings.DEFAULT)));
-    workspace
-        .catalog()
-        .extractors()
+    Catalog catalog = workspace.catalog();
+    catalog.all(Catalog.Kind.EXTRACTOR).stream()
+        .map(listing -> catalog.extractor(listing.name()))
         .forEach(provider -> groups.add(new Group(provider.name(), provider.defaults())));
-    workspace
-        .catalog()
-        .models()
+    catalog.all(Catalog.Kind.MODEL).stream()
+        .map(listing -> catalog.model(listing.name()))
         .forEach(provider -> groups.add(new Group(provider.group(), provider.defaults())));
-    return new Experiment(
-        workspace,
-        new Settings(groups.stream().distinct().toList())
-            .with(Published.settingsFrom(workspace.downloads()), Path::of));
+    return new Experiment(workspace, new Settings(groups.stream().distinct().toList()))
+        .with(Published.settingsFrom(workspace.downloads()), Path.of(""));
   }
 
   /** A copy with one option or setting changed, by its name on the command line. */
@@ -78,7 +67,17 @@ public record Experiment(Workspace workspace, Settings settings) {
 
   /** A copy with one whole settings record changed. */
   public Experiment with(Record values) {
-    return new Experiment(workspace, settings.with(values));
+    Experiment changed = new Experiment(workspace, settings.with(values));
+    // Cached results are found by a stage's name and code, so an object with state of its own
+    // could meet another's results.
+    for (Object value : new Group("", values).entries().values()) {
+      Object plain = value instanceof Optional<?> optional ? optional.orElse(null) : value;
+      Object stage = plain instanceof TargetSpec target ? target.grouping() : plain;
+      if (stage instanceof Provider provider) {
+        workspace.catalog().requireListed(provider);
+      }
+    }
+    return changed;
   }
 
   /**
@@ -97,7 +96,7 @@ public record Experiment(Workspace workspace, Settings settings) {
     if (STIMULI.stream().anyMatch(changes::containsKey)) {
       STIMULI.forEach(key -> all.putIfAbsent(key, Values.AUTO));
     }
-    Experiment changed = new Experiment(workspace, settings.with(all, text -> resolve(text, base)));
+    Experiment changed = new Experiment(workspace, settings.with(all, resolver(base)));
     if (changes.containsKey("extractor") && changed.inputs().features().isPresent()) {
       throw new InputException(
           "--features are ready vectors, so no extractor can run. Leave out --extractor, or give"
@@ -112,7 +111,7 @@ public record Experiment(Workspace workspace, Settings settings) {
   private void requireKnownNames() {
     design().featureSets().stream().flatMap(List::stream).forEach(workspace.catalog()::extractor);
     design().model().list().forEach(workspace.catalog()::model);
-    workspace.catalog().chain(design().transform());
+    design().transforms(workspace.catalog());
   }
 
   private static Stream<String> names(Map<String, String> changes, String key) {
@@ -122,12 +121,19 @@ public record Experiment(Workspace workspace, Settings settings) {
         .map(name -> name.group());
   }
 
-  private Path resolve(String text, Path base) {
-    return (text.startsWith(DOWNLOADS)
-            ? workspace.downloads().resolve(text.substring(DOWNLOADS.length()))
-            : base.resolve(text))
-        .toAbsolutePath()
-        .normalize();
+  private Resolver resolver(Path base) {
+    Locations locations = new Locations(base, workspace.downloads());
+    return new Resolver() {
+      @Override
+      public Path path(String text) {
+        return locations.read(text);
+      }
+
+      @Override
+      public Optional<Object> stage(Class<?> type, String text) {
+        return workspace.catalog().stage(type, text);
+      }
+    };
   }
 
   /** Refuses an input that {@code retigraph fetch} has yet to bring, and says how to get it. */
@@ -143,66 +149,16 @@ public record Experiment(Workspace workspace, Settings settings) {
     return settings.get(Design.class);
   }
 
-  public TransformChain transforms() {
-    return workspace.catalog().chain(design().transform());
-  }
-
-  public Spikes openSpikes(RunLog log) {
-    Source source =
-        inputs()
-            .spikes()
-            .orElseThrow(() -> new InputException("There are no spikes. Give --spikes."));
-    return SpikeFiles.open(source, inputs().spikeAxes(), settings.get(SpikeSettings.class), log);
-  }
-
-  public Extractor extractor(String name, FrameSize size) {
-    return create(workspace.catalog().extractor(name), size);
-  }
-
-  private <S extends Record> Extractor create(ExtractorProvider<S> provider, FrameSize size) {
-    return provider.create(settings.get(provider.name(), provider.defaults()), size);
-  }
-
-  /** Stands for an extractor and its settings in cache keys. */
-  public String extractorFingerprint(String name, RunLog log) {
-    ExtractorProvider<?> provider = workspace.catalog().extractor(name);
-    return new Digest()
-        .add(provider.version())
-        .add(
-            name,
-            settings.group(name).fingerprint(log),
-            workspace.catalog().fingerprint(Stream.of(provider), log))
-        .hex();
-  }
-
-  /** A model with this experiment's transforms and settings. */
-  public TrainingChain method(String model, RunLog log) {
-    TrainerProvider<?> provider = workspace.catalog().model(model);
-    TransformChain transforms = transforms();
-    String fingerprint =
-        new Digest()
-            .add(provider.version())
-            .add(
-                model,
-                design().transform().toString(),
-                settings.group(provider.group()).fingerprint(log),
-                settings.group("graph").fingerprint(log),
-                workspace
-                    .catalog()
-                    .fingerprint(
-                        Stream.concat(Stream.of(provider), transforms.steps().stream()), log))
-            .hex();
-    return new TrainingChain(model, create(provider), transforms, fingerprint);
-  }
-
-  private <S extends Record> Trainer create(TrainerProvider<S> provider) {
-    return provider.create(
-        settings.get(provider.group(), provider.defaults()), settings.get(GraphSettings.class));
+  /** Has the workspace's cluster, if there is one, put some features' chunks into the cache. */
+  public void extractOnCluster(List<FeatureSet> sets) {
+    workspace
+        .cluster()
+        .extract(this, sets.stream().flatMap(FeatureSet::jobs).map(FeatureSet.Job::key));
   }
 
   /** The options as text; inputs that are not given are left out. */
-  public Map<String, String> options() {
-    Map<String, String> options = settings.group(Inputs.class).texts();
+  public Map<String, String> options(Function<Path, String> paths) {
+    Map<String, String> options = settings.group(Inputs.class).texts(paths);
     options.values().removeIf(Values.AUTO::equals);
     options.putAll(settings.group(Design.class).texts());
     if (inputs().features().isPresent()) {

@@ -1,11 +1,13 @@
 package org.retigraph.pipeline.experiment;
 
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.retigraph.extractors.InputException;
@@ -119,17 +121,31 @@ public record ExperimentFile(
     return base.with(values, folder);
   }
 
-  /** Every option and every setting in use, with whole paths, so that it runs from anywhere. */
+  /**
+   * Every option and every setting in use, as a file in a folder would hold them.
+   *
+   * @param vary for each varied key, the experiments that have its values
+   */
   public static String format(
-      Experiment experiment, List<Group> groups, Map<String, List<String>> vary) {
+      Experiment experiment, List<Group> groups, Map<String, List<Experiment>> vary, Path folder)
+      throws IOException {
+    Function<Path, String> paths =
+        new Locations(folder.toRealPath(), experiment.workspace().downloads())::write;
     Map<String, Object> root = new LinkedHashMap<>();
     root.put("version", VERSION);
-    experiment.options().forEach((key, value) -> root.put(key, plain(value)));
+    experiment.options(paths).forEach((key, value) -> root.put(key, plain(value)));
     Map<String, Object> settings = new LinkedHashMap<>();
-    groups.forEach(group -> group.texts().forEach((key, value) -> settings.put(key, plain(value))));
+    groups.forEach(
+        group -> group.texts(paths).forEach((key, value) -> settings.put(key, plain(value))));
     root.put("set", settings);
+    Map<String, List<String>> varied = new LinkedHashMap<>();
+    vary.forEach(
+        (key, each) ->
+            varied.put(
+                key,
+                each.stream().map(one -> one.settings().text(key, paths)).distinct().toList()));
     if (!vary.isEmpty()) {
-      root.put("vary", vary);
+      root.put("vary", varied);
     }
     return YAML.writeValueAsString(root);
   }

@@ -39,6 +39,11 @@ public record Workspace(
     return new Workspace(catalog, threads, other, downloads, progress, cluster);
   }
 
+  /** With one more stage that can be asked for by name; see {@link Catalog#with}. */
+  public Workspace withPlugin(Class<?> stage) {
+    return new Workspace(catalog.with(stage), threads, cache, downloads, progress, cluster);
+  }
+
   public Workspace withThreads(int count) {
     return new Workspace(catalog, count, cache, downloads, progress, cluster);
   }

@@ -1,20 +1,25 @@
 package org.retigraph.pipeline.run;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
-import org.retigraph.extractors.Chunk;
+import java.util.stream.IntStream;
 import org.retigraph.extractors.InputException;
 import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.input.movie.Stills;
+import org.retigraph.pipeline.stage.extract.FeatureBlock;
 import org.retigraph.pipeline.stage.extract.FeatureInfo;
 import org.retigraph.pipeline.stage.extract.FeatureMatrix;
-import org.retigraph.pipeline.stage.extract.FeatureSource;
+import org.retigraph.pipeline.stage.extract.FeatureSet;
+import org.retigraph.pipeline.stage.extract.FeatureStore;
 import org.retigraph.pipeline.stage.extract.FeatureWriter;
+import org.retigraph.pipeline.util.RunLog;
+import org.retigraph.pipeline.util.settings.Values;
 
 /** Extracts features to a file. A movie streams, so its length costs no memory. */
 public final class FeatureExport {
@@ -28,49 +33,41 @@ public final class FeatureExport {
               + " pixels+dog.");
     }
     FeatureWriter writer = new FeatureWriter(file, experiment.files());
-    Stimulus stimulus = Stimulus.open(experiment, OptionalInt.empty(), resources);
-    List<FeatureSource> sources = stimulus.sets().get(0);
-    if (stimulus.stills().isEmpty()) {
-      stimulus.extractOnCluster();
-      return writer.write(
-          sources.stream()
-              .map(source -> new FeatureWriter.Part(source.info(), source::stream))
-              .toList(),
-          stimulus.recipe(sources, resources.log()),
-          stimulus.rate(),
-          Optional.empty());
-    }
-    // As in a run, an image that an extractor cannot describe is dropped.
-    Stills stills = stimulus.stills().get();
-    FeatureMatrix features = new Loader(resources).features(stimulus).get(0);
-    int[] all = Rows.all(stimulus.frames());
-    String dropped = stills.dropped(all, features::blank, experiment.inputs().classes());
-    resources.log().note(dropped);
-    int[] kept = Arrays.stream(all).filter(image -> !features.blank(image)).toArray();
-    if (kept.length == 0) {
-      throw new InputException(dropped + " Use another extractor.");
+    // A features file always runs to the stimulus's end.
+    OpenStimulus opened =
+        OpenStimulus.of(
+            experiment.with("protocol.frames", Values.AUTO), OptionalInt.empty(), resources);
+    opened.experiment().extractOnCluster(opened.featureSets());
+    FeatureSet set = opened.featureSets().get(0);
+    if (opened.stimulus().stills().isPresent()) {
+      return writeImages(opened.stimulus().stills().get(), set, writer, resources.log());
     }
     List<FeatureWriter.Part> parts =
-        features.parts().stream()
+        set.stimuli().get(0).joined().stream()
             .map(
-                part ->
+                source ->
                     new FeatureWriter.Part(
-                        new FeatureInfo(
-                            part.info().name(),
-                            kept.length,
-                            0,
-                            1,
-                            part.info().layout(),
-                            part.info().size()),
-                        receiver ->
-                            receiver.accept(
-                                new Chunk(0, kept.length),
-                                Arrays.stream(kept).mapToObj(part::at).toList())))
+                        source.info(), receiver -> source.stream(source.chunks(), receiver)))
             .toList();
-    return writer.write(
-        parts,
-        stimulus.recipe(sources, resources.log()),
-        Optional.empty(),
-        Optional.of(Arrays.stream(kept).mapToObj(stimulus::id).toList()));
+    return writer.write(parts, set.recipe(), opened.stimulus().rate(), Optional.empty());
+  }
+
+  /** As in a run, an image that an extractor cannot describe is dropped. */
+  private static FeatureInfo writeImages(
+      Stills stills, FeatureSet set, FeatureWriter writer, RunLog log) {
+    FeatureMatrix features = new FeatureStore().extract(set);
+    int[] kept = stills.kept(Rows.all(stills.ids().length), features::blank, log);
+    List<FeatureWriter.Part> parts = new ArrayList<>();
+    for (FeatureBlock block : features.blocks(0)) {
+      FeatureInfo all = block.info();
+      parts.add(
+          new FeatureWriter.Part(
+              new FeatureInfo(all.name(), kept.length, 0, 1, all.layout(), all.size()),
+              receiver ->
+                  IntStream.range(0, kept.length)
+                      .forEach(row -> receiver.accept(block.renumbered(kept[row], row)))));
+    }
+    List<Integer> ids = Arrays.stream(Rows.pick(stills.ids(), kept)).boxed().toList();
+    return writer.write(parts, set.recipe(), Optional.empty(), Optional.of(ids));
   }
 }

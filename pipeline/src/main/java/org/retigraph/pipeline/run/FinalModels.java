@@ -1,159 +1,144 @@
 package org.retigraph.pipeline.run;
 
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.function.Function;
-import java.util.function.IntFunction;
-import java.util.stream.Collectors;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.retigraph.extractors.FrameRate;
-import org.retigraph.extractors.Keypoint;
-import org.retigraph.model.data.Rows;
+import org.retigraph.model.data.DataException;
+import org.retigraph.pipeline.cache.Cache;
 import org.retigraph.pipeline.cache.Resources;
-import org.retigraph.pipeline.saved.Learned;
+import org.retigraph.pipeline.saved.FinalFit;
 import org.retigraph.pipeline.saved.ModelCard;
 import org.retigraph.pipeline.saved.SavedModel;
+import org.retigraph.pipeline.stage.balance.TrainingLabels;
 import org.retigraph.pipeline.stage.explain.Explanation;
+import org.retigraph.pipeline.stage.explain.Insights;
 import org.retigraph.pipeline.stage.explain.Picture;
-import org.retigraph.pipeline.stage.explain.Stability;
-import org.retigraph.pipeline.stage.extract.FeatureBlock;
-import org.retigraph.pipeline.stage.extract.FeatureInfo;
-import org.retigraph.pipeline.stage.extract.FeatureMatrix;
-import org.retigraph.pipeline.stage.extract.FeatureSource;
-import org.retigraph.pipeline.stage.extract.Recipe;
-import org.retigraph.pipeline.stage.group.Response;
 import org.retigraph.pipeline.stage.group.Scale;
+import org.retigraph.pipeline.stage.group.WeightedCount;
+import org.retigraph.pipeline.stage.score.Evaluation;
+import org.retigraph.pipeline.stage.train.Combination;
 import org.retigraph.pipeline.stage.train.FoldJob;
-import org.retigraph.pipeline.stage.train.FoldResult;
-import org.retigraph.pipeline.util.RunLog;
+import org.retigraph.pipeline.stage.train.TrainedModel;
+import org.retigraph.pipeline.stage.train.TrainingScheduler;
+import org.retigraph.pipeline.stage.train.TrainingWarnings;
+import org.retigraph.pipeline.util.Digest;
 
-/** Gathers what explains each of an experiment's models, as trained on all frames. */
+/** The stage that explains: it trains each model on all frames, and gathers what shows why. */
 final class FinalModels {
-  private static final int SAMPLES = 6;
+  /** A model of all frames, or why there is none. */
+  private record Outcome(Optional<FinalFit> fit, String refusal) {}
 
-  private FinalModels() {}
+  private final Resources resources;
+  private final IdentityHashMap<Combination, Supplier<Outcome>> outcomes = new IdentityHashMap<>();
 
-  /** One for each evaluation that has a model of all frames, in order. */
-  static List<SavedModel> of(Results results, TrainingScheduler fits) {
-    Resources resources = results.resources();
+  /** Queues a plan's models of all frames. */
+  FinalModels(
+      Plan plan,
+      BiFunction<FoldJob, TrainingLabels, TrainedModel> train,
+      TrainingScheduler scheduler,
+      Resources resources) {
+    this.resources = resources;
+    for (Combination combination :
+        plan.combinations().filter(Combination::hasFinalModel).toList()) {
+      FoldJob job = combination.finalJob();
+      outcomes.put(combination, scheduler.add(job.bytes(), () -> attempt(job, train)));
+    }
+  }
+
+  /**
+   * All frames can pass a limit that small training sets keep, and that must not cost their scores.
+   */
+  private Outcome attempt(FoldJob job, BiFunction<FoldJob, TrainingLabels, TrainedModel> train) {
+    TrainingLabels labels = job.label();
+    TrainingLabels balanced = job.balance(labels);
+    String digest = labels.addTo(new Digest().add("final", job.key(balanced).digest())).hex();
+    Supplier<FinalFit> fit =
+        () -> {
+          TrainedModel trained = train.apply(job, balanced);
+          int gap = job.combination().design().gap();
+          return FinalFit.of(trained, new Insights(trained, job.data(), labels, gap).find());
+        };
+    try {
+      Cache.Key<FinalFit> key = new Cache.Key<>("final models", FinalFit.class, digest);
+      return new Outcome(
+          Optional.of(resources.cache().computeIfAbsent(key, resources.log(), fit)), "");
+    } catch (DataException e) {
+      return new Outcome(Optional.empty(), String.valueOf(e.getMessage()));
+    }
+  }
+
+  /** The models, in the order of the results. Call it once the scheduler has run. */
+  Map<Combination, SavedModel> explain(Results results) {
     List<Evaluation> evaluations = new ArrayList<>();
-    List<Learned> learned = new ArrayList<>();
-    for (Evaluation model : results.evaluations()) {
-      fits.finalModel(model.entry())
+    List<FinalFit> fits = new ArrayList<>();
+    for (Evaluation evaluation : results.evaluations()) {
+      fitOf(evaluation.combination())
           .ifPresent(
-              found -> {
-                evaluations.add(model);
-                learned.add(found);
+              fit -> {
+                evaluations.add(evaluation);
+                fits.add(fit);
               });
     }
-    List<FoldJob> jobs =
-        evaluations.stream().map(model -> model.entry().finalJob(results.folds())).toList();
-
-    Stimulus stimulus = results.recording().stimulus();
-    int[] samples = Rows.thinned(results.folds().timeline().frames(), SAMPLES);
-    IntFunction<IntStream> framesOf =
-        k ->
-            Stream.of(
-                    Arrays.stream(samples),
-                    learned.get(k).insight().frames(),
-                    sightings(jobs.get(k).features(), samples).stream()
-                        .mapToInt(Explanation.Sighting::frame))
-                .flatMapToInt(Function.identity());
-    Map<Integer, Picture> pictures =
-        resources
-            .log()
-            .timed(
-                "explain",
-                () ->
-                    stimulus
-                        .movie()
-                        .map(
-                            movie ->
-                                Picture.take(
-                                    movie,
-                                    IntStream.range(0, jobs.size()).flatMap(framesOf),
-                                    stimulus::id))
-                        .orElse(Map.of()));
-
-    return IntStream.range(0, jobs.size())
-        .mapToObj(
-            k -> {
-              Evaluation model = evaluations.get(k);
-              FeatureMatrix features = jobs.get(k).features();
-
-              Map<Integer, Picture> own = new TreeMap<>(pictures);
-              own.keySet().retainAll(framesOf.apply(k).boxed().collect(Collectors.toSet()));
-              Optional<Stability> stability =
-                  Stability.of(model.folds().stream().map(FoldResult::importance).toList())
-                      .filter(unused -> learned.get(k).insight().metric().isPresent());
-              Explanation explanation =
-                  new Explanation(
-                      features.parts().stream().map(FeatureBlock::info).toList(),
-                      learned.get(k).insight(),
-                      stability,
-                      Arrays.stream(samples).boxed().toList(),
-                      sightings(features, samples),
-                      own);
-              return new SavedModel(
-                  card(model, stimulus, learned.get(k), resources.log()),
-                  learned.get(k).states(),
-                  explanation);
-            })
-        .toList();
+    List<Explanation> withoutPictures =
+        IntStream.range(0, fits.size())
+            .mapToObj(k -> Explanation.of(evaluations.get(k), fits.get(k).insight()))
+            .toList();
+    List<Explanation> explanations =
+        resources.log().timed("explain", () -> Picture.addTo(withoutPictures, results.recording()));
+    Map<Combination, SavedModel> models = new LinkedHashMap<>();
+    for (int k = 0; k < fits.size(); k++) {
+      Combination combination = evaluations.get(k).combination();
+      models.put(
+          combination,
+          new SavedModel(
+              card(combination, fits.get(k), results), fits.get(k).states(), explanations.get(k)));
+    }
+    return models;
   }
 
-  private static List<Explanation.Sighting> sightings(FeatureMatrix features, int[] samples) {
-    return IntStream.range(0, features.parts().size())
-        .boxed()
-        .flatMap(
-            part ->
-                Arrays.stream(samples)
-                    .boxed()
-                    .flatMap(
-                        frame -> {
-                          FeatureBlock set = features.parts().get(part);
-                          List<Keypoint> keypoints = set.at(frame).keypoints();
-                          return keypoints.stream()
-                              .limit(1)
-                              .map(
-                                  first ->
-                                      new Explanation.Sighting(
-                                          part,
-                                          Math.floorMod(frame - first.lag(), set.info().frames()),
-                                          keypoints));
-                        }))
-        .toList();
+  /** Notes where a model fell short or was refused. */
+  private Optional<FinalFit> fitOf(Combination combination) {
+    Optional<Outcome> outcome = Optional.ofNullable(outcomes.get(combination)).map(Supplier::get);
+    outcome
+        .filter(own -> own.fit().isEmpty())
+        .ifPresent(
+            refused ->
+                resources
+                    .log()
+                    .note(
+                        combination.title()
+                            + " was scored, but could not be trained on all frames, so it is"
+                            + " neither saved nor explained. "
+                            + refused.refusal()));
+    Optional<FinalFit> fit = outcome.flatMap(Outcome::fit);
+    TrainingWarnings.stoppedShort(
+        combination.title() + ", on all frames",
+        fit.flatMap(FinalFit::report).stream().toList(),
+        resources.log());
+    return fit;
   }
 
-  private static ModelCard card(Evaluation model, Stimulus stimulus, Learned learned, RunLog log) {
-    List<FeatureSource> sources =
-        stimulus.sets().stream()
-            .filter(
-                set ->
-                    FeatureInfo.joined(set.stream().map(FeatureSource::info).toList())
-                        .name()
-                        .equals(model.features()))
-            .findFirst()
-            .orElseThrow();
-    Recipe recipe = stimulus.recipe(sources, log);
+  private static ModelCard card(Combination combination, FinalFit fit, Results results) {
     Optional<Scale> scale =
-        model.entry().problem().whole() instanceof Response.Graded graded
-            ? Optional.of(graded.scale())
+        combination.target().whole() instanceof WeightedCount count
+            ? Optional.of(count.scale())
             : Optional.empty();
     return ModelCard.of(
-        stimulus.experiment(),
-        model.model(),
-        model.entry().problem().target(),
-        model.features(),
-        recipe,
-        stimulus.rate().map(FrameRate::toString),
+        results.experiment(),
+        combination.chain().name(),
+        combination.target().name(),
+        combination.features().name(),
+        combination.features().recipe(),
+        results.recording().stimuli().get(0).rate().map(FrameRate::toString),
         false,
         scale,
-        learned);
+        fit);
   }
 }

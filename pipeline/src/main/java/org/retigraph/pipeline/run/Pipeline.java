@@ -1,31 +1,55 @@
 package org.retigraph.pipeline.run;
 
-import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
-import java.util.stream.Collectors;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.retigraph.model.graph.EdgeRule;
+import org.retigraph.model.metric.GraphTrainer;
+import org.retigraph.pipeline.analysis.Decoder;
+import org.retigraph.pipeline.analysis.DecodingScores;
+import org.retigraph.pipeline.analysis.DecodingTask;
 import org.retigraph.pipeline.cache.Resources;
+import org.retigraph.pipeline.experiment.Cluster;
 import org.retigraph.pipeline.experiment.Experiment;
-import org.retigraph.pipeline.experiment.Inputs;
 import org.retigraph.pipeline.saved.SavedModel;
+import org.retigraph.pipeline.stage.balance.Balancer;
+import org.retigraph.pipeline.stage.balance.TrainingLabels;
 import org.retigraph.pipeline.stage.extract.FeatureMatrix;
-import org.retigraph.pipeline.stage.score.Bootstrap;
+import org.retigraph.pipeline.stage.extract.FeatureStore;
+import org.retigraph.pipeline.stage.group.Grouping;
+import org.retigraph.pipeline.stage.group.ImageClasses;
+import org.retigraph.pipeline.stage.group.Target;
+import org.retigraph.pipeline.stage.group.TargetSpec;
+import org.retigraph.pipeline.stage.score.Evaluation;
+import org.retigraph.pipeline.stage.score.Scoring;
+import org.retigraph.pipeline.stage.score.TargetResult;
+import org.retigraph.pipeline.stage.split.CrossValidation;
+import org.retigraph.pipeline.stage.split.Protocol;
+import org.retigraph.pipeline.stage.split.SplitTarget;
+import org.retigraph.pipeline.stage.split.Splitting;
+import org.retigraph.pipeline.stage.train.Combination;
+import org.retigraph.pipeline.stage.train.CombinationFits;
+import org.retigraph.pipeline.stage.train.DecodeSettings;
 import org.retigraph.pipeline.stage.train.FoldJob;
+import org.retigraph.pipeline.stage.train.FoldResult;
+import org.retigraph.pipeline.stage.train.TrainedModel;
 import org.retigraph.pipeline.stage.train.TrainingChain;
+import org.retigraph.pipeline.stage.train.TrainingScheduler;
+import org.retigraph.pipeline.util.RunLog;
 
 /**
  * The stage chain.
  *
  * <pre>
- * movie - extract -+
- *                  +- split - balance - transform - build graph - train - predict - score
  * spikes - group --+
+ *                  +- split - [ balance - transform - build graph - train - predict ] - score - explain
+ * movie - extract -+          [               once for each fold                    ]
  * </pre>
  *
- * {@link Plan} groups and splits. {@link TrainingChain} holds the stages from balance to train,
- * which run once for each fold. {@link FinalModels} explains.
+ * {@link #plan} runs the stages up to the split, and {@link #fit} those in brackets. The stages
+ * themselves live in the packages under {@code stage}, and the graph in {@code model.graph}.
  */
 public final class Pipeline {
   private Pipeline() {}
@@ -37,94 +61,158 @@ public final class Pipeline {
 
   /** Runs experiments that are to be compared, in the first one's workspace. */
   public static List<Results> run(List<Experiment> experiments) {
-    Loader loader = new Loader(experiments.get(0).workspace().resources());
-    List<Plan> plans = plan(experiments, loader);
-    TrainingScheduler fits = fit(experiments, plans, false, loader);
-    return plans.stream().map(plan -> score(plan, fits, loader)).toList();
+    Resources resources = experiments.get(0).workspace().resources();
+    List<Plan> plans = plan(experiments, resources);
+    return fitAndScore(plans, new TrainingScheduler(resources), resources);
   }
 
-  /** Held-out results, and the models of all frames that explain them. */
-  public record Explained(Results results, List<SavedModel> models) {}
-
-  /** Runs an experiment, and also trains each of its models on all frames. */
-  public static Explained runWithModels(Experiment experiment) {
-    Loader loader = new Loader(experiment.workspace().resources());
-    List<Plan> plans = plan(List.of(experiment), loader);
-    TrainingScheduler fits = fit(List.of(experiment), plans, true, loader);
-    Results results = score(plans.get(0), fits, loader);
-    return new Explained(results, FinalModels.of(results, fits));
-  }
-
-  /** Experiments on the same spikes or images share their frames and their gap. */
-  public static List<Plan> plan(List<Experiment> experiments, Loader loader) {
-    List<Recording> recordings = experiments.stream().map(loader::open).toList();
-    Function<Recording, List<Object>> kind =
-        recording -> {
-          Inputs inputs = recording.experiment().inputs();
-          return List.of(
-              inputs.spikes(), inputs.loop(), inputs.images(), inputs.labels(), inputs.classes());
-        };
-    Map<List<Object>, List<Recording>> kinds =
-        recordings.stream().collect(Collectors.groupingBy(kind));
-    List<Plan> checked =
-        recordings.stream()
-            .map(
-                recording ->
-                    Plan.of(
-                        recording, kinds.getOrDefault(kind.apply(recording), List.of()), loader))
-            .toList();
-    // Only now, with every input checked, are features extracted.
-    Map<List<Object>, List<FeatureMatrix>> features =
-        recordings.stream()
-            .collect(
-                Collectors.groupingBy(
-                    kind,
-                    Collectors.flatMapping(
-                        recording -> loader.features(recording.stimulus()).stream(),
-                        Collectors.collectingAndThen(
-                            Collectors.toCollection(LinkedHashSet::new), List::copyOf))));
-    return checked.stream()
-        .map(
-            plan ->
-                plan.minding(
-                    () ->
-                        loader.replay(
-                            features.getOrDefault(kind.apply(plan.recording()), List.of()),
-                            plan.folds().timeline()),
-                    loader.resources().log()))
-        .toList();
-  }
-
-  /** The units of work, always in the same order. */
-  public static List<FoldJob> jobs(List<Plan> plans, Loader loader) {
-    return plans.stream()
-        .flatMap(
-            plan ->
-                plan.entries(loader).stream().flatMap(entry -> entry.jobs(plan.folds()).stream()))
-        .toList();
-  }
-
-  private static TrainingScheduler fit(
-      List<Experiment> experiments, List<Plan> plans, boolean withFinalModels, Loader loader) {
-    experiments
-        .get(0)
-        .workspace()
-        .cluster()
-        .fit(experiments, jobs(plans, loader).stream().map(FoldJob::key));
-    return TrainingScheduler.of(plans, withFinalModels, loader);
-  }
-
-  private static Results score(Plan plan, TrainingScheduler fits, Loader loader) {
-    Resources resources = loader.resources();
-    List<Scoring.Fitted> fitted = new ArrayList<>();
-    for (SplitTarget problem : plan.problems()) {
-      List<Combination> entries = plan.entries(problem, loader);
-      fitted.add(new Scoring.Fitted(problem, entries, entries.stream().map(fits::folds).toList()));
+  /**
+   * Held-out results, and the models of all frames that explain them.
+   *
+   * @param byCombination the models, in the order of the results; not every result has one
+   */
+  public record Explained(Results results, Map<Combination, SavedModel> byCombination) {
+    public List<SavedModel> models() {
+      return List.copyOf(byCombination.values());
     }
-    Scoring scoring =
-        new Scoring(plan, new Bootstrap(plan.folds().timeline(), plan.folds().seed()));
+
+    public Optional<SavedModel> modelOf(Evaluation evaluation) {
+      return Optional.ofNullable(byCombination.get(evaluation.combination()));
+    }
+  }
+
+  /** Runs an experiment, and also trains each of its models on all frames and explains it. */
+  public static Explained runWithModels(Experiment experiment) {
+    Resources resources = experiment.workspace().resources();
+    List<Plan> plans = plan(List.of(experiment), resources);
+    TrainingScheduler scheduler = new TrainingScheduler(resources);
+    // The models of all frames take longest, so they go first and no core waits for the last.
+    FinalModels finalModels = new FinalModels(plans.get(0), Pipeline::train, scheduler, resources);
+    Results results = fitAndScore(plans, scheduler, resources).get(0);
+    return new Explained(results, finalModels.explain(results));
+  }
+
+  /** Opens and checks the inputs, which is cheap, and then runs the stages up to the split. */
+  public static List<Plan> plan(List<Experiment> experiments, Resources resources) {
+    return planChecked(new InputCheck(resources).check(experiments), resources);
+  }
+
+  static List<Plan> planChecked(List<Setup> setups, Resources resources) {
+    // Grouping is cheap too and may refuse a target, so it comes before the slow extraction.
+    List<List<Target>> targets =
+        setups.stream().map(setup -> group(setup, resources.log())).toList();
+    FeatureStore features = extract(setups, resources.log());
+    Splitting splitting = new Splitting(resources.log());
+    return IntStream.range(0, setups.size())
+        .mapToObj(k -> split(setups.get(k), targets.get(k), features, splitting))
+        .toList();
+  }
+
+  /**
+   * The {@link Grouping} that {@code --target} names turns spike counts into targets to predict.
+   * Still images have their classes instead.
+   */
+  private static List<Target> group(Setup setup, RunLog log) {
+    TargetSpec wanted = setup.experiment().design().target();
+    List<Target> targets =
+        setup
+            .imageClasses()
+            .map(classes -> List.of(ImageClasses.target(classes)))
+            .orElseGet(
+                () -> wanted.group(setup.spikes(), setup.population(), setup.design().seed()));
+    Splitting.check(targets, setup.design());
+    wanted.caveat(targets, setup.design().frames()).ifPresent(log::note);
+    return targets;
+  }
+
+  /** The extractors turn frames into vectors, which go to disk. A cluster may work ahead. */
+  private static FeatureStore extract(List<Setup> setups, RunLog log) {
+    FeatureStore features = new FeatureStore();
+    for (Setup setup : setups) {
+      log.timed(
+          "extract",
+          () -> {
+            setup.experiment().extractOnCluster(setup.featureSets());
+            return features.extract(setup.featureSets());
+          });
+    }
+    return features;
+  }
+
+  /** The {@link Protocol} that {@code --protocol} names splits each target's frames into folds. */
+  private static Plan split(
+      Setup setup, List<Target> targets, FeatureStore features, Splitting splitting) {
+    CrossValidation design =
+        splitting.allowFor(features.extract(setup.compared()), setup.design(), setup.recording());
+    List<SplitTarget> folds = splitting.split(targets, design);
+    return setup.plan(folds, features.extract(setup.featureSets()), design);
+  }
+
+  /**
+   * One fold of one model. The {@link Balancer} that {@code protocol.balance} names balances the
+   * labels of the training frames; then a model is trained, unless the cache has its predictions.
+   */
+  public static FoldResult fit(FoldJob job, Resources resources) {
+    TrainingLabels balanced = job.balance(job.label());
+    return resources
+        .cache()
+        .computeIfAbsent(
+            job.key(balanced),
+            resources.log(),
+            () ->
+                balanced.labels().vary()
+                    ? job.predict(train(job, balanced))
+                    : job.predictConstant(balanced));
+  }
+
+  /**
+   * Transforms the features and trains. A graph model joins its training frames by the {@link
+   * EdgeRule} that {@code graph.edges} names. That happens inside the training, in {@link
+   * GraphTrainer}, because tuning needs a graph of its own for each inner fold.
+   */
+  public static TrainedModel train(FoldJob job, TrainingLabels balanced) {
+    TrainingChain.Transformed transformed = job.transform(balanced);
+    return job.buildGraphAndTrain(transformed);
+  }
+
+  /** Runs {@link #fit} for all folds side by side, and scores them beside the controls. */
+  static List<Results> fitAndScore(
+      List<Plan> plans, TrainingScheduler scheduler, Resources resources) {
+    List<Experiment> experiments = plans.stream().map(Plan::experiment).toList();
+    Cluster cluster = experiments.get(0).workspace().cluster();
+    cluster.fit(experiments, Plan.jobs(plans).stream().map(FoldJob::key));
+    List<Supplier<List<List<CombinationFits>>>> fits =
+        plans.stream().map(plan -> plan.queue(job -> fit(job, resources), scheduler)).toList();
+    scheduler.run("Fitting");
+    return IntStream.range(0, plans.size())
+        .mapToObj(k -> score(plans.get(k), fits.get(k).get(), resources))
+        .toList();
+  }
+
+  private static Results score(Plan plan, List<List<CombinationFits>> fits, Resources resources) {
+    fits.stream().flatMap(List::stream).forEach(own -> own.warn(resources.log()));
+    Scoring scoring = new Scoring(plan.design());
     List<TargetResult> targets =
-        resources.log().timed("score", () -> scoring.of(fitted, resources.threads()));
-    return new Results(plan.recording(), plan.folds(), targets, resources);
+        resources.log().timed("score", () -> scoring.score(fits, resources.threads()));
+    return new Results(plan.experiment(), plan.recording(), plan.design(), targets, resources);
+  }
+
+  /** The same chain the other way round: it predicts held-out frames from the spikes. */
+  public static Decoding decode(Experiment experiment) {
+    Resources resources = experiment.workspace().resources();
+    Setup setup = new InputCheck(resources).checkDecoding(experiment);
+    List<FeatureMatrix> pixels =
+        extract(List.of(setup), resources.log()).extract(setup.featureSets());
+    CrossValidation design =
+        new Splitting(resources.log()).allowFor(pixels, setup.design(), setup.recording());
+    DecodingTask task =
+        new DecodingTask(
+            pixels.get(0), setup.spikes(), design, experiment.settings().get(DecodeSettings.class));
+    TrainingScheduler scheduler = new TrainingScheduler(resources);
+    List<Supplier<Decoder>> decoders =
+        task.folds().stream().map(fold -> scheduler.add(0, () -> task.fit(fold))).toList();
+    scheduler.run("Decoding");
+    DecodingScores scores = task.score(decoders.stream().map(Supplier::get).toList());
+    return Decoding.of(setup, design, scores, resources);
   }
 }

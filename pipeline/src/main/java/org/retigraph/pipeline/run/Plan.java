@@ -1,134 +1,58 @@
 package org.retigraph.pipeline.run;
 
-import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
-import org.retigraph.extractors.InputException;
-import org.retigraph.model.graph.EdgeRule;
-import org.retigraph.model.graph.GraphSettings;
-import org.retigraph.pipeline.experiment.Design;
+import java.util.stream.Stream;
 import org.retigraph.pipeline.experiment.Experiment;
-import org.retigraph.pipeline.stage.balance.Labeller;
-import org.retigraph.pipeline.stage.group.PopulationSettings;
-import org.retigraph.pipeline.stage.group.Reliability;
-import org.retigraph.pipeline.stage.group.SpikeRaster;
-import org.retigraph.pipeline.stage.group.Target;
-import org.retigraph.pipeline.stage.group.TargetSpec;
-import org.retigraph.pipeline.stage.group.Targets;
+import org.retigraph.pipeline.input.recording.Recording;
 import org.retigraph.pipeline.stage.split.CrossValidation;
-import org.retigraph.pipeline.stage.split.ProtocolSettings;
-import org.retigraph.pipeline.stage.split.Replay;
-import org.retigraph.pipeline.stage.train.TrainingChain;
-import org.retigraph.pipeline.util.RunLog;
+import org.retigraph.pipeline.stage.train.Combination;
+import org.retigraph.pipeline.stage.train.CombinationFits;
+import org.retigraph.pipeline.stage.train.FoldJob;
+import org.retigraph.pipeline.stage.train.FoldResult;
+import org.retigraph.pipeline.stage.train.TrainingScheduler;
 
-/** An experiment whose inputs have been read, checked and split, and that is ready to be fitted. */
+/**
+ * An experiment that is ready to be trained.
+ *
+ * @param experiment with what its files settled filled in
+ * @param byTarget for each target, its combinations of features and model
+ */
 public record Plan(
+    Experiment experiment,
     Recording recording,
-    CrossValidation folds,
-    List<SplitTarget> problems,
-    List<TrainingChain> methods,
-    Labeller labeller) {
-  /**
-   * Groups the spikes and splits the frames. Inputs that cannot be used are refused here, before
-   * any slow stage.
-   *
-   * @param compared the recordings that share its frames and its gap, itself among them
-   */
-  static Plan of(Recording recording, List<Recording> compared, Loader loader) {
-    Experiment experiment = recording.experiment();
-    Design design = experiment.design();
-    RunLog log = loader.resources().log();
-    Lookback reach =
-        compared.stream()
-            .map(other -> other.stimulus().reach())
-            .reduce(Lookback::max)
-            .orElseThrow();
-    CrossValidation folds =
-        new CrossValidation(
-            design.protocol(),
-            experiment.settings().get(ProtocolSettings.class),
-            loader.timeline(recording, reach, compared),
-            design.seed());
-    folds.caveat().ifPresent(log::note);
-    return of(recording, folds, log);
+    CrossValidation design,
+    List<List<Combination>> byTarget) {
+
+  Stream<Combination> combinations() {
+    return byTarget.stream().flatMap(List::stream);
   }
 
-  /** This plan, or one that is split anew because a clip is replayed. */
-  Plan minding(Supplier<Replay> search, RunLog log) {
-    CrossValidation safe = folds.minding(search, log);
-    return safe.equals(folds) ? this : of(recording, safe, log);
-  }
-
-  private static Plan of(Recording recording, CrossValidation folds, RunLog log) {
-    Experiment experiment = recording.experiment();
-    Design design = experiment.design();
-    List<TrainingChain> methods =
-        design.model().list().stream().map(name -> experiment.method(name, log)).toList();
-    SpikeRaster population =
-        new SpikeRaster(
-            recording.spikes(),
-            design.protocol().repeat(folds.settings(), recording.spikes().repeats()));
-    PopulationSettings settings = experiment.settings().get(PopulationSettings.class);
-    if (folds.timeline().stills()) {
-      requireNoUseOfTime(settings, experiment.settings().get(GraphSettings.class));
-    }
-    List<Target> targets =
-        folds.timeline().stills()
-            ? List.of(
-                Target.fixed(
-                    "classes:" + experiment.inputs().classes().orElseThrow(), population.anyOf(0)))
-            : new Targets(population, settings, design.seed())
-                .of(design.target(), folds.timeline().frames());
-    if (design.target().kind() == TargetSpec.Kind.TOP) {
-      Reliability.caveat(
-              recording.spikes(),
-              Arrays.stream(population.ranked(folds.timeline().frames()))
-                  .limit(targets.size())
-                  .toArray())
-          .ifPresent(log::note);
-    }
-    return new Plan(
-        recording,
-        folds,
-        SplitTarget.of(targets, folds, log),
-        methods,
-        new Labeller(population, settings));
-  }
-
-  /**
-   * Images are often stored class by class, so taking their order for time would leak the labels.
-   */
-  private static void requireNoUseOfTime(PopulationSettings population, GraphSettings graph) {
-    if (population.denoise()
-        || (graph.dv() > 0 && Set.of(EdgeRule.AUTO, EdgeRule.TIME).contains(graph.edges()))) {
-      throw new InputException(
-          "Still images have no time. Leave out population.denoise, and use graph.dv only with"
-              + " graph.edges=nearest, random or complete.");
-    }
-  }
-
-  /**
-   * The entries that get a model of all frames: not the pattern's components, nor constant targets.
-   */
-  List<Combination> explained(Loader loader) {
-    boolean components = recording.experiment().design().target().kind() == TargetSpec.Kind.COUNT;
-    return problems.stream()
-        .limit(components ? 1 : problems.size())
-        .flatMap(problem -> entries(problem, loader).stream())
-        .filter(entry -> entry.finalJob(folds).trainable())
+  /** The units of work of some plans, in the same order on every machine. */
+  public static List<FoldJob> jobs(List<Plan> plans) {
+    return plans.stream()
+        .flatMap(Plan::combinations)
+        .flatMap(combination -> combination.jobs().stream())
         .toList();
   }
 
-  /** Every target with every feature set and every model. This extracts the features. */
-  public List<Combination> entries(Loader loader) {
-    return problems.stream().flatMap(problem -> entries(problem, loader).stream()).toList();
+  /** Queues all its fits. What is returned gives them by target, once the scheduler has run. */
+  Supplier<List<List<CombinationFits>>> queue(
+      Function<FoldJob, FoldResult> fit, TrainingScheduler scheduler) {
+    List<List<Supplier<CombinationFits>>> queued =
+        byTarget.stream()
+            .map(own -> own.stream().map(one -> queue(one, fit, scheduler)).toList())
+            .toList();
+    return () -> queued.stream().map(own -> own.stream().map(Supplier::get).toList()).toList();
   }
 
-  List<Combination> entries(SplitTarget problem, Loader loader) {
-    return loader.features(recording.stimulus()).stream()
-        .flatMap(
-            set -> methods.stream().map(method -> new Combination(problem, set, method, labeller)))
-        .toList();
+  private static Supplier<CombinationFits> queue(
+      Combination combination, Function<FoldJob, FoldResult> fit, TrainingScheduler scheduler) {
+    List<Supplier<FoldResult>> folds =
+        combination.jobs().stream()
+            .map(job -> scheduler.add(job.bytes(), () -> fit.apply(job)))
+            .toList();
+    return () -> new CombinationFits(combination, folds.stream().map(Supplier::get).toList());
   }
 }

@@ -3,16 +3,24 @@ package org.retigraph.pipeline.run;
 import java.util.List;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
+import org.retigraph.pipeline.input.recording.Recording;
+import org.retigraph.pipeline.stage.score.Evaluation;
 import org.retigraph.pipeline.stage.score.Interval;
+import org.retigraph.pipeline.stage.score.TargetResult;
 import org.retigraph.pipeline.stage.split.CrossValidation;
 
-/** The held-out results of one experiment. */
+/**
+ * The held-out results of one experiment.
+ *
+ * @param experiment with what its files settled filled in
+ * @param design the frames that took part, and how they were split
+ */
 public record Results(
-    Recording recording, CrossValidation folds, List<TargetResult> targets, Resources resources) {
-  /** The experiment with what its files settled filled in. */
-  public Experiment experiment() {
-    return recording.experiment();
-  }
+    Experiment experiment,
+    Recording recording,
+    CrossValidation design,
+    List<TargetResult> targets,
+    Resources resources) {
 
   public List<Evaluation> evaluations() {
     return targets.stream().flatMap(target -> target.models().stream()).toList();

@@ -59,7 +59,7 @@ public record ModelCard(
       Optional<String> rate,
       boolean namedColumns,
       Optional<Scale> scale,
-      Learned learned) {
+      FinalFit fit) {
     Map<String, String> settings =
         new TreeMap<>(
             Map.of("model", model, "transform", experiment.design().transform().toString()));
@@ -77,9 +77,9 @@ public record ModelCard(
         rate,
         namedColumns,
         scale,
-        learned.choice(),
-        learned.report(),
-        ModelFile.arrayNames(learned.states()));
+        fit.choice(),
+        fit.report(),
+        ModelFile.arrayNames(fit.states()));
   }
 
   public String model() {

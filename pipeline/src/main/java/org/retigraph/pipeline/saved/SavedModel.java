@@ -7,6 +7,7 @@ import org.retigraph.model.data.DataException;
 import org.retigraph.model.data.State;
 import org.retigraph.model.tuning.Tuning;
 import org.retigraph.pipeline.experiment.Experiment;
+import org.retigraph.pipeline.experiment.StageFactory;
 import org.retigraph.pipeline.experiment.Workspace;
 import org.retigraph.pipeline.stage.explain.Explanation;
 import org.retigraph.pipeline.stage.extract.FeatureInfo;
@@ -35,14 +36,14 @@ public record SavedModel(ModelCard card, List<State> states, Explanation explana
   }
 
   public Predictor predictor(Workspace workspace) {
-    TrainingChain method = experiment(workspace).method(card.model(), new RunLog());
+    TrainingChain chain = new StageFactory(experiment(workspace), new RunLog()).chain(card.model());
     try {
       State.require(
-          states.size() == method.transforms().steps().size() + 1,
+          states.size() == chain.transforms().steps().size() + 1,
           "its transforms do not fit its arrays");
       return new Predictor(
-          method.transforms().restore(states),
-          Tuning.restore(method.trainer(), states.get(states.size() - 1)));
+          chain.transforms().restore(states),
+          Tuning.restore(chain.trainer(), states.get(states.size() - 1)));
     } catch (DataException e) {
       throw new InputException(
           "The model file is damaged: " + e.getMessage() + ". Copy or train it again.", e);

@@ -15,19 +15,23 @@ import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.FrameSize;
 import org.retigraph.extractors.InputException;
 import org.retigraph.model.data.Nodes;
+import org.retigraph.model.data.Rows;
+import org.retigraph.model.transform.TransformChain;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
+import org.retigraph.pipeline.experiment.StageFactory;
 import org.retigraph.pipeline.experiment.Workspace;
 import org.retigraph.pipeline.input.array.ArrayFiles;
+import org.retigraph.pipeline.input.recording.Stimulus;
 import org.retigraph.pipeline.input.text.TextTable;
-import org.retigraph.pipeline.run.Loader;
-import org.retigraph.pipeline.run.Lookback;
-import org.retigraph.pipeline.run.Stimulus;
+import org.retigraph.pipeline.run.OpenStimulus;
 import org.retigraph.pipeline.saved.SavedModel;
+import org.retigraph.pipeline.stage.extract.FeatureStore;
 import org.retigraph.pipeline.stage.extract.Recipe;
-import org.retigraph.pipeline.stage.split.Timeline;
+import org.retigraph.pipeline.stage.train.Dataset;
 import org.retigraph.pipeline.stage.train.Predictor;
 import org.retigraph.pipeline.tabular.FeatureTable;
+import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.AtomicFile;
 import org.retigraph.pipeline.util.io.CsvFile;
 import org.retigraph.pipeline.util.io.Source;
@@ -73,6 +77,7 @@ public record Prediction(int[] frames, double[] scores) {
             });
     Predictor predictor = model.predictor(workspace);
     Experiment experiment = model.experiment(workspace);
+    TransformChain transforms = new StageFactory(experiment, resources.log()).transforms();
     if (!Files.isDirectory(input.file())) {
       InputException.requireFile(input.file());
     }
@@ -82,47 +87,37 @@ public record Prediction(int[] frames, double[] scores) {
       boolean byName = model.card().namedColumns() || table.featureNames().containsAll(own);
       Nodes nodes = table.nodes(byName ? own : table.featureNames());
       return score(
-          model, predictor, nodes, table.usableRows(nodes, experiment.transforms().reach()), input);
+          model,
+          predictor,
+          Dataset.of(nodes, Optional.empty()),
+          table.usableRows(nodes, transforms.reach()),
+          input);
     }
-    Stimulus stimulus = open(model, input, experiment, options, resources);
-    model
-        .card()
-        .rate()
-        .map(FrameRate::parse)
-        .ifPresent(
-            trained ->
-                stimulus
-                    .rate()
-                    .filter(rate -> Math.abs(rate.hertz() / trained.hertz() - 1) > 0.02)
-                    .ifPresent(
-                        rate ->
-                            resources
-                                .log()
-                                .note(
-                                    input
-                                        + " runs at "
-                                        + rate
-                                        + " Hz, but the model was trained at "
-                                        + trained
-                                        + " Hz and counts its lags in frames. Resample the movie,"
-                                        + " or give the --rate at which it is shown.")));
-    Nodes nodes = Nodes.of(new Loader(resources).features(stimulus).get(0).timeline());
-    Lookback reach = stimulus.reach();
-    int[] frames =
-        Timeline.ofMovie(
-                stimulus.frames(),
-                reach.firstFrame(),
-                reach.span(),
-                false,
-                Optional.empty(),
-                Optional.empty())
-            .frames();
+    OpenStimulus opened = open(model, input, experiment, options, resources);
+    Stimulus stimulus = opened.stimulus();
+    stimulus.rate().ifPresent(rate -> noteOtherRate(model, input, rate, resources.log()));
+    int[] frames = opened.lookback(transforms).frames(stimulus.frames(), Optional.empty());
+    opened.experiment().extractOnCluster(opened.featureSets());
+    Dataset data = Dataset.of(new FeatureStore().extract(opened.featureSets().get(0)));
     return new Prediction(
-        Arrays.stream(frames).map(stimulus::id).toArray(),
-        score(model, predictor, nodes, frames, input).scores());
+        Rows.pick(stimulus.ids(), frames), score(model, predictor, data, frames, input).scores());
   }
 
-  private static Stimulus open(
+  private static void noteOtherRate(SavedModel model, Source input, FrameRate rate, RunLog log) {
+    Optional<FrameRate> trained = model.card().rate().map(FrameRate::parse);
+    if (trained.isPresent() && Math.abs(rate.hertz() / trained.get().hertz() - 1) > 0.02) {
+      log.note(
+          input
+              + " runs at "
+              + rate
+              + " Hz, but the model was trained at "
+              + trained.get()
+              + " Hz and counts its lags in frames. Resample the movie, or give the --rate at which"
+              + " it is shown.");
+    }
+  }
+
+  private static OpenStimulus open(
       SavedModel model,
       Source input,
       Experiment experiment,
@@ -150,10 +145,10 @@ public record Prediction(int[] frames, double[] scores) {
                     key, (unused, path) -> Files.exists(Path.of(path)) ? path : null));
     keys.putAll(options);
     keys.put(ready ? "features" : recipe.stills() ? "images" : "movie", input.toString());
-    Stimulus stimulus =
-        Stimulus.open(experiment.with(keys, Path.of("")), OptionalInt.empty(), resources);
+    OpenStimulus opened =
+        OpenStimulus.of(experiment.with(keys, Path.of("")), OptionalInt.empty(), resources);
     (ready ? recipe : recipe.forAnyRange())
-        .differenceFrom(stimulus.recipe(stimulus.sets().get(0), resources.log()))
+        .differenceFrom(opened.featureSets().get(0).recipe())
         .ifPresent(
             key -> {
               throw new InputException(
@@ -167,7 +162,7 @@ public record Prediction(int[] frames, double[] scores) {
                           .getOrDefault(key, recipe.stills() ? "still images" : "a movie")
                       + "). Extract with the same, or give the movie itself.");
             });
-    Optional<FrameSize> size = stimulus.sets().get(0).get(0).info().size();
+    Optional<FrameSize> size = opened.featureSets().get(0).parts().get(0).size();
     if (size.isPresent()
         && model.input().size().filter(own -> !own.equals(size.get())).isPresent()) {
       throw new InputException(
@@ -178,22 +173,22 @@ public record Prediction(int[] frames, double[] scores) {
               + model.input().size().get()
               + ". Check --movie-axes, or scale or crop the movie to that size.");
     }
-    return stimulus;
+    return opened;
   }
 
   private static Prediction score(
-      SavedModel model, Predictor predictor, Nodes nodes, int[] frames, Source input) {
+      SavedModel model, Predictor predictor, Dataset data, int[] frames, Source input) {
     int width = model.input().layout().size();
-    if (nodes.vectors().width() != width) {
+    if (data.width() != width) {
       throw new InputException(
           input
               + " has "
-              + nodes.vectors().width()
+              + data.width()
               + " features, but the model was trained on "
               + width
               + ". Give features of the same kind, one vector in each row.");
     }
-    double[] scores = predictor.score(nodes, frames);
+    double[] scores = predictor.score(data, frames);
     return new Prediction(
         frames,
         model

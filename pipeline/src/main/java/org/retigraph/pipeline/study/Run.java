@@ -1,5 +1,6 @@
 package org.retigraph.pipeline.study;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -9,7 +10,7 @@ import org.retigraph.pipeline.analysis.CellSurvey;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.ExperimentFile;
-import org.retigraph.pipeline.input.spikes.SpikeCounts;
+import org.retigraph.pipeline.experiment.StageFactory;
 import org.retigraph.pipeline.input.spikes.SpikeFiles;
 import org.retigraph.pipeline.report.html.Reports;
 import org.retigraph.pipeline.report.tables.ImportanceTable;
@@ -23,6 +24,7 @@ import org.retigraph.pipeline.saved.ModelCard;
 import org.retigraph.pipeline.saved.ModelFile;
 import org.retigraph.pipeline.saved.SavedModel;
 import org.retigraph.pipeline.stage.group.Reliability;
+import org.retigraph.pipeline.stage.group.SpikeRaster;
 import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.OutputFolder;
 import org.retigraph.pipeline.util.io.UniqueNames;
@@ -52,9 +54,12 @@ public final class Run {
                     .resolve(names.of(card.target(), card.features(), card.model()) + ".model"));
           }
           Reports.run(
-              results,
-              models,
-              origin(results.experiment(), results.experiment().groupsInUse(), results.resources()),
+              explained,
+              origin(
+                  results.experiment(),
+                  results.experiment().groupsInUse(),
+                  results.resources(),
+                  partial),
               partial);
         });
     return results;
@@ -74,7 +79,7 @@ public final class Run {
   /** Reconstructs an experiment's movie from its spikes, and reports. */
   public static Decoding decode(Path folder, Experiment experiment) {
     OutputFolder output = new OutputFolder(folder, "decoding", experiment.paths());
-    Decoding decoding = Decoding.of(experiment);
+    Decoding decoding = Pipeline.decode(experiment);
     List<Group> groups =
         Stream.of("movie", "spikes", "protocol", "pixels", "decode")
             .map(decoding.experiment().settings()::group)
@@ -83,7 +88,9 @@ public final class Run {
         partial -> {
           Tables.write(decoding, partial);
           Reports.decoding(
-              decoding, origin(decoding.experiment(), groups, decoding.resources()), partial);
+              decoding,
+              origin(decoding.experiment(), groups, decoding.resources(), partial),
+              partial);
         });
     return decoding;
   }
@@ -96,14 +103,17 @@ public final class Run {
       OptionalInt groups,
       Resources resources) {
     OutputFolder output = new OutputFolder(folder, "cells", experiment.paths());
-    SpikeCounts spikes =
-        SpikeFiles.count(
-            experiment.openSpikes(resources.log()), frames, experiment.inputs().rate());
+    SpikeRaster spikes =
+        SpikeRaster.of(
+            SpikeFiles.count(
+                new StageFactory(experiment, resources.log()).spikes(),
+                frames,
+                experiment.inputs().rate()));
     CellSurvey survey = CellSurvey.of(spikes, groups, experiment.design().seed());
     int[] leading =
         survey.ranked().stream()
-            .limit(Math.min(10, spikes.cells().size() / 2))
-            .mapToInt(cell -> spikes.cells().indexOf(cell.id()))
+            .limit(Math.min(10, spikes.cells() / 2))
+            .mapToInt(cell -> spikes.ids().indexOf(cell.id()))
             .toArray();
     Reliability.caveat(spikes, leading).ifPresent(resources.log()::note);
     output.write(
@@ -118,10 +128,12 @@ public final class Run {
     return survey;
   }
 
+  /** The folder is being written beside its final place, so paths from it hold there too. */
   private static Reports.Origin origin(
-      Experiment experiment, List<Group> groups, Resources resources) {
+      Experiment experiment, List<Group> groups, Resources resources, Path folder)
+      throws IOException {
     return new Reports.Origin(
-        ExperimentFile.format(experiment, groups, Map.of()),
+        ExperimentFile.format(experiment, groups, Map.of(), folder),
         Provenance.of(experiment.design().seed(), resources));
   }
 }

@@ -1,5 +1,6 @@
 package org.retigraph.pipeline.study;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -102,24 +103,17 @@ public record Sweep(Experiment base, List<Variation> variations) {
           Reports.sweep(
               all,
               new Reports.Origin(
-                  settingsText(points),
+                  settingsText(points, partial),
                   Provenance.of(base.design().seed(), all.get(0).results().resources())),
               partial);
         });
     return all;
   }
 
-  /** The varied values are written as the experiments hold them, which makes paths whole. */
-  private String settingsText(List<Point> points) {
-    Map<String, List<String>> vary = new LinkedHashMap<>();
+  private String settingsText(List<Point> points, Path folder) throws IOException {
+    Map<String, List<Experiment>> vary = new LinkedHashMap<>();
     variations.forEach(
-        variation ->
-            vary.put(
-                variation.key(),
-                points.stream()
-                    .map(point -> point.experiment().settings().text(variation.key()))
-                    .distinct()
-                    .toList()));
+        variation -> vary.put(variation.key(), points.stream().map(Point::experiment).toList()));
     List<Group> groups =
         points.stream()
             .flatMap(point -> point.experiment().groupsInUse().stream())
@@ -127,6 +121,6 @@ public record Sweep(Experiment base, List<Variation> variations) {
             .distinct()
             .map(base.settings()::group)
             .toList();
-    return ExperimentFile.format(base, groups, vary);
+    return ExperimentFile.format(base, groups, vary, folder);
   }
 }

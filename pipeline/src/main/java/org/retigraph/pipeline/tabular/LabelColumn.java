@@ -11,9 +11,10 @@ import org.retigraph.pipeline.input.text.TextTable;
 /**
  * A table's labels.
  *
+ * @param values 1 or 0 for each row
  * @param meaning says which value counts as +1
  */
-record LabelColumn(double[] shares, String meaning) {
+record LabelColumn(double[] values, String meaning) {
   /** Of two numbers the larger is +1, and of two names the later in the alphabet. */
   static LabelColumn read(TextTable table, int column, Path file) {
     List<String> texts =

@@ -11,14 +11,16 @@ import org.retigraph.extractors.InputException;
 import org.retigraph.extractors.Layout;
 import org.retigraph.model.data.Labels;
 import org.retigraph.model.data.Nodes;
-import org.retigraph.model.transform.Units;
 import org.retigraph.model.tuning.Splitter;
 import org.retigraph.pipeline.experiment.Experiment;
-import org.retigraph.pipeline.saved.Learned;
+import org.retigraph.pipeline.experiment.StageFactory;
+import org.retigraph.pipeline.saved.FinalFit;
 import org.retigraph.pipeline.saved.ModelCard;
 import org.retigraph.pipeline.saved.SavedModel;
-import org.retigraph.pipeline.stage.balance.Balance;
+import org.retigraph.pipeline.stage.balance.Balancer;
+import org.retigraph.pipeline.stage.balance.Balancing;
 import org.retigraph.pipeline.stage.balance.TrainingLabels;
+import org.retigraph.pipeline.stage.balance.WeightBalancer;
 import org.retigraph.pipeline.stage.explain.Explanation;
 import org.retigraph.pipeline.stage.explain.Insights;
 import org.retigraph.pipeline.stage.extract.FeatureInfo;
@@ -26,7 +28,7 @@ import org.retigraph.pipeline.stage.extract.Recipe;
 import org.retigraph.pipeline.stage.split.ProtocolSettings;
 import org.retigraph.pipeline.stage.split.Timeline;
 import org.retigraph.pipeline.stage.train.Dataset;
-import org.retigraph.pipeline.stage.train.Trained;
+import org.retigraph.pipeline.stage.train.TrainedModel;
 import org.retigraph.pipeline.stage.train.TrainingChain;
 import org.retigraph.pipeline.stage.train.TrainingWarnings;
 import org.retigraph.pipeline.util.RunLog;
@@ -45,20 +47,16 @@ public record TableFit(SavedModel model, double seconds) {
     if (experiment.design().model().list().size() > 1) {
       throw new InputException("A model file holds one model. Give --model one name.");
     }
-    TrainingChain method = experiment.method(experiment.design().model().list().get(0), log);
+    TrainingChain chain =
+        new StageFactory(experiment, log).chain(experiment.design().model().list().get(0));
     FeatureTable table = FeatureTable.read(file);
     LabelColumn labels = table.labels();
     List<String> names = table.featureNames();
     table.noteTimeAmongFeatures(log);
     Nodes nodes = table.nodes(names);
-    int[] rows = table.usableRows(nodes, method.transforms().reach());
-    Dataset data =
-        new Dataset(
-            nodes,
-            Units.allDifferent(names.size()),
-            rows,
-            TrainingLabels.of(new Labels(labels.shares()).select(rows)),
-            edgeFile.map(table::edges));
+    int[] rows = table.usableRows(nodes, chain.transforms().reach());
+    Dataset data = Dataset.of(nodes, edgeFile.map(table::edges));
+    TrainingLabels training = TrainingLabels.of(rows, new Labels(labels.values()).select(rows));
 
     ProtocolSettings protocol = experiment.settings().get(ProtocolSettings.class);
     long seed = experiment.design().seed();
@@ -66,20 +64,22 @@ public record TableFit(SavedModel model, double seconds) {
         protocol
             .gap()
             .map(Integer::doubleValue)
-            .orElseGet(() -> gap(nodes, table.timed(), method.transforms().reach()));
+            .orElseGet(() -> gap(nodes, table.timed(), chain.transforms().reach()));
     Splitter inner =
         table.timed() || gap > 0
             ? Splitter.blocked(gap, Double.POSITIVE_INFINITY)
             : Splitter.stratified(seed);
-    Balance balance = protocol.balance().orElse(Balance.WEIGHT);
-    method.trainer().loadLibraries();
-    Trained trained = method.train(data, balance, inner, protocol.goal(balance), seed);
+    Balancer balancer = protocol.balance().orElseGet(WeightBalancer::new);
+    chain.trainer().loadLibraries();
+    TrainingLabels balanced = Balancing.apply(balancer, training, seed);
+    TrainedModel trained =
+        chain.train(chain.transform(data, balanced), inner, protocol.goal(balancer), seed);
     TrainingWarnings.stoppedShort(
-        method.name(), trained.tuned().fit().report().stream().toList(), log);
+        chain.name(), trained.tuned().fit().report().stream().toList(), log);
 
     TrainingWarnings.guessed(trained.tuned().guessed(), log);
 
-    Learned learned = Learned.of(trained, new Insights(trained, data, gap).find());
+    FinalFit fit = FinalFit.of(trained, new Insights(trained, data, training, gap).find());
     FeatureInfo info =
         new FeatureInfo(
             Source.of(file).stem(),
@@ -90,19 +90,19 @@ public record TableFit(SavedModel model, double seconds) {
             Optional.empty());
     Explanation explanation =
         new Explanation(
-            List.of(info), learned.insight(), Optional.empty(), List.of(), List.of(), Map.of());
+            List.of(info), fit.insight(), Optional.empty(), List.of(), List.of(), Map.of());
     ModelCard card =
         ModelCard.of(
             experiment,
-            method.name(),
+            chain.name(),
             labels.meaning(),
             info.name(),
             Recipe.UNKNOWN,
             Optional.empty(),
             true,
             Optional.empty(),
-            learned);
-    return new TableFit(new SavedModel(card, learned.states(), explanation), trained.seconds());
+            fit);
+    return new TableFit(new SavedModel(card, fit.states(), explanation), trained.seconds());
   }
 
   /**

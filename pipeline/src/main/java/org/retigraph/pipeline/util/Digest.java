@@ -44,8 +44,13 @@ public final class Digest {
   }
 
   public Digest add(byte[] bytes) {
-    sha.update(ByteBuffer.allocate(Integer.BYTES).putInt(bytes.length).array());
-    sha.update(bytes);
+    return add(ByteBuffer.wrap(bytes));
+  }
+
+  /** Adds the bytes that remain, and leaves the buffer as it is. */
+  public Digest add(ByteBuffer bytes) {
+    sha.update(ByteBuffer.allocate(Integer.BYTES).putInt(bytes.remaining()).array());
+    sha.update(bytes.duplicate());
     return this;
   }
 
@@ -55,10 +60,6 @@ public final class Digest {
 
   public Digest add(int[] values) {
     return filled(Integer.BYTES * values.length, buffer -> buffer.asIntBuffer().put(values));
-  }
-
-  public Digest add(float[] values) {
-    return filled(Float.BYTES * values.length, buffer -> buffer.asFloatBuffer().put(values));
   }
 
   public Digest add(double[] values) {

@@ -7,7 +7,6 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
@@ -19,16 +18,16 @@ import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.Cli;
 import org.retigraph.pipeline.Recordings;
 import org.retigraph.pipeline.input.spikes.SpikeCounts;
-import org.retigraph.pipeline.run.Evaluation;
 import org.retigraph.pipeline.run.Pipeline;
 import org.retigraph.pipeline.run.Results;
-import org.retigraph.pipeline.run.TargetResult;
-import org.retigraph.pipeline.stage.balance.Denoising;
 import org.retigraph.pipeline.stage.balance.Labeller;
 import org.retigraph.pipeline.stage.balance.TrainingLabels;
+import org.retigraph.pipeline.stage.group.Firing;
+import org.retigraph.pipeline.stage.group.Information;
 import org.retigraph.pipeline.stage.group.PopulationSettings;
-import org.retigraph.pipeline.stage.group.Response;
 import org.retigraph.pipeline.stage.group.SpikeRaster;
+import org.retigraph.pipeline.stage.score.Evaluation;
+import org.retigraph.pipeline.stage.score.TargetResult;
 import org.retigraph.pipeline.stage.score.Verdict;
 import org.retigraph.pipeline.study.Run;
 
@@ -79,7 +78,7 @@ class PopulationTest {
   void indexAndInformationMatchWorkedExamples() {
     assertThat(CellSurvey.adjustedRandIndex(new int[] {0, 0, 1, 2}, new int[] {5, 5, 1, 1}))
         .isCloseTo(4.0 / 7, within(1e-12));
-    assertThat(SpikeRaster.information(new double[] {0, 0, 0, 0.8})).isCloseTo(2, within(1e-12));
+    assertThat(Information.of(new double[] {0, 0, 0, 0.8})).isCloseTo(2, within(1e-12));
   }
 
   @Test
@@ -156,34 +155,35 @@ class PopulationTest {
   @Test
   void relatedCellsAreThoseOfTheSameGroup() {
     SpikeRaster population =
-        new SpikeRaster(
-            Recordings.driven(drives(Recordings.smoothNoise(900, 2, 3, 0), 2, 12, 0.5), 12, 4, 0),
-            Optional.empty());
+        SpikeRaster.of(
+            Recordings.driven(drives(Recordings.smoothNoise(900, 2, 3, 0), 2, 12, 0.5), 12, 4, 0));
     int[] frames = Rows.all(900);
-    TrainingLabels lesson =
-        new Labeller(population, new PopulationSettings(10, false, 0))
-            .teach(population.anyOf(0), frames);
-    assertThat(lesson.related().stream().map(task -> task.labels().shares()))
+    TrainingLabels labels =
+        new Labeller(new PopulationSettings(10, false, 0)).label(population.anyOf(0), frames);
+    assertThat(labels.related().stream().map(task -> task.labels().shares()))
         .containsExactly(
             IntStream.of(2, 4, 6, 8, 10)
-                .mapToObj(cell -> population.anyOf(cell).shares())
+                .mapToObj(cell -> population.anyOf(cell).values())
                 .toArray(double[][]::new));
-    assertThat(lesson.related()).allMatch(task -> task.weight() < 1);
+    assertThat(labels.related()).allMatch(task -> task.weight() < 1);
   }
 
   @ParameterizedTest
   @ValueSource(ints = {1, 3})
   void denoisingMovesFewRepeatsTowardsTheTruth(int repeats) {
     DMatrixRMaj drive = Recordings.smoothNoise(1500, 1, 60, 0);
-    double[] truth =
-        new SpikeRaster(Recordings.driven(drive, 1, 200, 1), Optional.empty()).anyOf(0).shares();
-    Response.Firing few =
-        new SpikeRaster(Recordings.driven(drive, 1, repeats, 2), Optional.empty()).anyOf(0);
+    double[] truth = SpikeRaster.of(Recordings.driven(drive, 1, 200, 1)).anyOf(0).values();
+    Firing few = SpikeRaster.of(Recordings.driven(drive, 1, repeats, 2)).anyOf(0);
     ToDoubleFunction<double[]> error =
         shares ->
             IntStream.range(0, 1500).mapToDouble(t -> Math.pow(shares[t] - truth[t], 2)).sum();
-    assertThat(error.applyAsDouble(Denoising.of(few, Rows.all(1500))))
-        .isLessThan(0.6 * error.applyAsDouble(few.shares()));
+    assertThat(
+            error.applyAsDouble(
+                new Labeller(new PopulationSettings(0, true, 0))
+                    .label(few, Rows.all(1500))
+                    .labels()
+                    .shares()))
+        .isLessThan(0.6 * error.applyAsDouble(few.values()));
   }
 
   @Test

@@ -13,13 +13,13 @@ import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.retigraph.extractors.ExtractorProvider;
 import org.retigraph.extractors.FrameSize;
+import org.retigraph.model.graph.EdgeRule;
 import org.retigraph.pipeline.Cli;
 import org.retigraph.pipeline.Recordings;
 import org.retigraph.pipeline.experiment.Experiment;
@@ -130,18 +130,8 @@ class DocsTest {
             .matcher(page("java.md") + page("install.md"))
             .results()
             .toList()) {
-      Path source = Files.writeString(folder.resolve(example.group(2) + ".java"), example.group(1));
-      assertThat(
-              ToolProvider.getSystemJavaCompiler()
-                  .run(
-                      null,
-                      null,
-                      null,
-                      "-proc:none",
-                      "-cp",
-                      System.getProperty("java.class.path"),
-                      source.toString()))
-          .isZero();
+      Recordings.compile(
+          Files.writeString(folder.resolve(example.group(2) + ".java"), example.group(1)));
       if (example.group(1).contains(" main(")) {
         assertThat(
                 Recordings.java(
@@ -159,20 +149,52 @@ class DocsTest {
     assertThat(printed.get("Learn")).containsPattern("\\[-0.9\\d+, -0.9\\d+, 0.9\\d+, 0.9\\d+]");
     assertThat(printed.get("Score")).contains("value=0.");
 
+    assertThat(printed.get("Ring")).contains("value=0.");
     assertThatFlickerPlugsIn(data);
+    assertThatRingPlugsIn(data);
+  }
+
+  /** A folder with one jar, which holds a service and its classes. */
+  private Path plugin(Class<?> service, String name, String... nested) throws IOException {
+    Path plugins = Files.createDirectory(folder.resolve(name + "-plugins"));
+    try (JarOutputStream jar =
+        new JarOutputStream(Files.newOutputStream(plugins.resolve("own.jar")))) {
+      for (String type : Stream.concat(Stream.of(name), Stream.of(nested)).toList()) {
+        jar.putNextEntry(new JarEntry(type + ".class"));
+        Files.copy(folder.resolve(type + ".class"), jar);
+      }
+      jar.putNextEntry(new JarEntry("META-INF/services/" + service.getName()));
+      jar.write((name + "\n").getBytes(StandardCharsets.UTF_8));
+    }
+    return plugins;
+  }
+
+  private void assertThatRingPlugsIn(Path data) throws IOException {
+    Path plugins = plugin(EdgeRule.class, "Ring");
+    Path out = folder.resolve("ring");
+    Cli.run(
+            "sweep",
+            data.resolve("experiment.yaml"),
+            "--plugins",
+            plugins,
+            "--set",
+            "dog.grid=4",
+            "--set",
+            "protocol.folds=3",
+            "--vary",
+            "graph.edges=ring",
+            "--vary",
+            "graph.edges=auto",
+            "--out",
+            out)
+        .succeeded();
+    assertThat(Recordings.rows(out.resolve("draws.csv")).stream().map(row -> row.get("objective")))
+        .hasSize(6)
+        .doesNotHaveDuplicates();
   }
 
   private void assertThatFlickerPlugsIn(Path data) throws IOException {
-    Path plugins = Files.createDirectory(folder.resolve("plugins"));
-    try (JarOutputStream jar =
-        new JarOutputStream(Files.newOutputStream(plugins.resolve("flicker.jar")))) {
-      for (String name : List.of("Flicker.class", "Flicker$Settings.class")) {
-        jar.putNextEntry(new JarEntry(name));
-        Files.copy(folder.resolve(name), jar);
-      }
-      jar.putNextEntry(new JarEntry("META-INF/services/" + ExtractorProvider.class.getName()));
-      jar.write("Flicker\n".getBytes(StandardCharsets.UTF_8));
-    }
+    Path plugins = plugin(ExtractorProvider.class, "Flicker", "Flicker$Settings");
     Path out = folder.resolve("out");
     Cli.run(
             "run",

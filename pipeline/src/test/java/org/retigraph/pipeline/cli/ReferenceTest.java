@@ -25,15 +25,19 @@ import org.retigraph.model.linalg.Dense;
 import org.retigraph.pipeline.Cli;
 import org.retigraph.pipeline.Recordings;
 import org.retigraph.pipeline.analysis.CellSurvey;
+import org.retigraph.pipeline.cache.Cache;
+import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.input.array.ArrayFiles;
 import org.retigraph.pipeline.input.array.NumericArray;
 import org.retigraph.pipeline.input.spikes.SpikeCounts;
 import org.retigraph.pipeline.input.spikes.SpikeFiles;
 import org.retigraph.pipeline.input.spikes.SpikeSettings;
-import org.retigraph.pipeline.run.Loader;
 import org.retigraph.pipeline.run.Pipeline;
-import org.retigraph.pipeline.stage.balance.Denoising;
+import org.retigraph.pipeline.run.Plan;
+import org.retigraph.pipeline.stage.balance.Labeller;
+import org.retigraph.pipeline.stage.group.Firing;
+import org.retigraph.pipeline.stage.group.PopulationSettings;
 import org.retigraph.pipeline.stage.group.Response;
 import org.retigraph.pipeline.stage.group.SpikeRaster;
 import org.retigraph.pipeline.stage.score.HeldOut;
@@ -179,31 +183,34 @@ class ReferenceTest {
   void theSalamandersCellsRankGroupAndDenoiseAsPublished() {
     SpikeCounts spikes = salamander();
     int[] frames = Rows.all(1141);
-    CellSurvey survey = CellSurvey.of(spikes, OptionalInt.of(4), 0);
+    CellSurvey survey = CellSurvey.of(SpikeRaster.of(spikes), OptionalInt.of(4), 0);
     assertThat(survey.ranked().stream().map(CellSurvey.Cell::id))
         .startsWith("53", "34", "9", "59", "73", "8", "60", "55", "90", "103");
     assertThat(survey.agreement()).isGreaterThanOrEqualTo(0.8);
-    assertThat(new SpikeRaster(spikes, Optional.empty()).anyOf(Rows.all(113)).labels(frames).mean())
+    assertThat(SpikeRaster.of(spikes).anyOf(Rows.all(113)).labels(frames).mean())
         .isCloseTo(0.6847, within(5e-5));
 
-    SpikeRaster three =
-        new SpikeRaster(SpikeCounts.numbered(Arrays.copyOf(spikes.counts(), 3)), Optional.empty());
+    SpikeRaster three = SpikeRaster.of(SpikeCounts.numbered(Arrays.copyOf(spikes.counts(), 3)));
     SpikeRaster others =
-        new SpikeRaster(
-            SpikeCounts.numbered(Arrays.copyOfRange(spikes.counts(), 3, 297)), Optional.empty());
-    ToDoubleFunction<Function<Response.Firing, double[]>> error =
+        SpikeRaster.of(SpikeCounts.numbered(Arrays.copyOfRange(spikes.counts(), 3, 297)));
+    ToDoubleFunction<Function<Firing, double[]>> error =
         estimate ->
             IntStream.range(0, 113)
                 .mapToDouble(
                     cell -> {
                       double[] difference = estimate.apply(three.anyOf(cell)).clone();
-                      Dense.addScaled(difference, -1, others.anyOf(cell).shares());
+                      Dense.addScaled(difference, -1, others.anyOf(cell).values());
                       return Dense.dot(difference, difference);
                     })
                 .sum();
     assertThat(
-            error.applyAsDouble(few -> Denoising.of(few, frames))
-                / error.applyAsDouble(Response::shares))
+            error.applyAsDouble(
+                    few ->
+                        new Labeller(new PopulationSettings(0, true, 0))
+                            .label(few, frames)
+                            .labels()
+                            .shares())
+                / error.applyAsDouble(Response::values))
         .isLessThanOrEqualTo(0.35);
   }
 
@@ -237,19 +244,19 @@ class ReferenceTest {
             .with("spikes", file + ":counts")
             .with("extractor", "pixels")
             .with("pixels.window", "4");
-    Loader loader = new Loader(experiment.workspace().resources());
-    FoldJob job = Pipeline.jobs(Pipeline.plan(List.of(experiment), loader), loader).get(0);
-    FoldResult result = job.run();
+    Resources resources = experiment.workspace().withCache(Cache.NONE).resources();
+    FoldJob job = Plan.jobs(Pipeline.plan(List.of(experiment), resources)).get(0);
+    FoldResult result = Pipeline.fit(job, resources);
     assertThat(
             new HeldOut(0, 0, job.fold().tests().get(0), job.response(), result.scores().get(0))
                 .rates()
                 .balancedAccuracy())
         .isGreaterThanOrEqualTo(0.82);
     Feature top =
-        job.features()
+        job.combination()
+            .features()
             .parts()
             .get(0)
-            .info()
             .layout()
             .features()
             .get(Rows.largest(result.importance(), 1)[0]);

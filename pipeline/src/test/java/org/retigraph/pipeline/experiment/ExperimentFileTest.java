@@ -97,7 +97,7 @@ set:
             .with("classes", "0,1");
     List<Group> groups =
         experiment.settings().groups().stream().filter(group -> !group.prefix().isEmpty()).toList();
-    assertThat(read(ExperimentFile.format(experiment, groups, Map.of())).settings())
+    assertThat(read(ExperimentFile.format(experiment, groups, Map.of(), folder)).settings())
         .isEqualTo(experiment.settings());
   }
 
@@ -115,7 +115,7 @@ set:
             (key, values) ->
                 values.forEach(
                     value ->
-                        assertThat(experiment.with(key, value).settings().text(key))
+                        assertThat(experiment.with(key, value).settings().text(key, Path::toString))
                             .isEqualTo(value)));
     assertThat(experiment.files())
         .isNotEmpty()

@@ -3,6 +3,8 @@ package org.retigraph.pipeline.run;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -98,12 +100,13 @@ class LeakTest {
     "top:1,population.denoise=true",
     "groups:2,protocol.balance=sample",
     "cells:0,population.share=3",
-    "count,population.components=0"
+    "count,population.components=2"
   })
   void changingABlocksSpikesDoesNotChangeThatBlocksScores(String target, String setting) {
     DMatrixRMaj features = Recordings.smoothNoise(Recordings.FRAMES, WIDTH, 2, 0);
     SpikeCounts spikes = Recordings.driven(features, 6, 3, 0);
     String[] change = setting.split("=", 2);
+    // The pattern's result lists the four folds of each of its components in turn.
     Function<Integer, List<List<Double>>> block =
         fold ->
             Pipeline.run(
@@ -112,7 +115,11 @@ class LeakTest {
                         .with(change[0], change[1]))
                 .evaluations()
                 .stream()
-                .map(model -> Arrays.stream(model.heldOut().get(fold).scores()).boxed().toList())
+                .flatMap(
+                    model ->
+                        IntStream.iterate(fold, k -> k < model.folds().size(), k -> k + 4)
+                            .mapToObj(model.folds()::get))
+                .map(result -> Arrays.stream(result.scores().get(0)).boxed().toList())
                 .toList();
     List<List<Double>> own = block.apply(1);
     List<List<Double>> other = block.apply(3);
@@ -121,7 +128,7 @@ class LeakTest {
         Arrays.fill(repeat[cell], 150, 300, (short) (cell == 0 ? 1 : 0));
       }
     }
-    assertThat(block.apply(1)).containsExactlyInAnyOrderElementsOf(own);
+    assertThat(block.apply(1)).isEqualTo(own);
     assertThat(block.apply(3)).isNotEqualTo(other);
   }
 
@@ -169,12 +176,12 @@ class LeakTest {
             .with("transform", "change:5,stride:9")
             .with("model", "ridge");
     Results results = Pipeline.run(experiment);
-    assertThat(results.folds().gap()).isEqualTo(50);
+    assertThat(results.design().gap()).isEqualTo(50);
     assertThat(results.evaluations())
         .hasSize(3)
         .allMatch(model -> model.heldOut().get(0).frames()[0] == 49);
-    assertThat(Pipeline.run(experiment.with("loop", "true").with("rate", "120")).folds())
-        .matches(folds -> folds.gap() == 84 && folds.timeline().frames()[0] == 0);
+    assertThat(Pipeline.run(experiment.with("loop", "true").with("rate", "120")).design())
+        .matches(design -> design.gap() == 84 && design.frames()[0] == 0);
   }
 
   /** A clip of noise, shown again and again with a little noise of its own, as video would add. */
@@ -201,7 +208,7 @@ class LeakTest {
     Results results = Pipeline.run(unrelated.apply(0));
     assertThat(results.resources().log().notes())
         .anyMatch(note -> note.contains("every 300 frames, so each block"));
-    for (Fold fold : results.targets().get(0).problem().folds()) {
+    for (Fold fold : results.targets().get(0).target().folds()) {
       Set<Integer> trained =
           Arrays.stream(fold.train()).mapToObj(t -> t % 300).collect(Collectors.toSet());
       assertThat(Arrays.stream(fold.tests().get(0)))
@@ -234,6 +241,29 @@ class LeakTest {
             "features",
             Recordings.npy(folder.resolve("noisy.npy"), noisy.data, 1200, WIDTH).toString());
     assertThat(Pipeline.run(List.of(second, first)))
-        .allMatch(results -> results.folds().timeline().period() == 300);
+        .allMatch(results -> results.design().frameSet().firstShowing(307) == 7);
+  }
+
+  @Test
+  void moviesOfDifferentLengthsOnTheSameSpikeTimesEachKeepTheirOwnFrames() throws IOException {
+    DMatrixRMaj longer = replayed(300, 1, 0);
+    String times =
+        IntStream.range(0, 600)
+            .filter(t -> longer.get(t, 0) > 0.5)
+            .mapToObj(t -> Double.toString((t + 0.5) / 10))
+            .collect(Collectors.joining("\n"));
+    Experiment first =
+        Recordings.experiment(Recordings.features(folder, longer, slowSpikes(0)))
+            .with("spikes", Files.writeString(folder.resolve("times.txt"), times).toString())
+            .with("spikes.unit", "s")
+            .with("rate", "10")
+            .with("model", "ridge");
+    Path shorter =
+        Recordings.npy(
+            folder.resolve("short.npy"), Recordings.smoothNoise(600, WIDTH, 1, 7).data, 600, WIDTH);
+    Experiment second = first.with("features", shorter.toString());
+    List<Results> together = Pipeline.run(List.of(first, second));
+    assertThat(scores(together.get(0))).hasSize(1200).isEqualTo(scores(Pipeline.run(first)));
+    assertThat(scores(together.get(1))).hasSize(600).isEqualTo(scores(Pipeline.run(second)));
   }
 }

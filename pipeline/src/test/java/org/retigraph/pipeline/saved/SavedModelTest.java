@@ -20,13 +20,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.retigraph.model.TrainerProvider;
 import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.Cli;
 import org.retigraph.pipeline.Recordings;
 import org.retigraph.pipeline.experiment.Catalog;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.ExperimentFile;
+import org.retigraph.pipeline.stage.train.Dataset;
 import org.retigraph.pipeline.tabular.FeatureTable;
 import org.retigraph.pipeline.tabular.TableFit;
 import org.retigraph.pipeline.util.RunLog;
@@ -37,7 +37,7 @@ class SavedModelTest {
   @TempDir Path folder;
 
   static Stream<String> models() {
-    return Catalog.builtIn().models().stream().map(TrainerProvider::name);
+    return Catalog.builtIn().all(Catalog.Kind.MODEL).stream().map(Catalog.Listing::name);
   }
 
   private Path model() {
@@ -67,7 +67,9 @@ class SavedModelTest {
         .isEqualTo(
             fitted
                 .predictor(experiment.workspace())
-                .score(rows.nodes(rows.featureNames()), Rows.all(rows.table().rowCount())));
+                .score(
+                    Dataset.of(rows.nodes(rows.featureNames()), Optional.empty()),
+                    Rows.all(rows.table().rowCount())));
     assertThat(Cli.run("explain", model(), "--out", folder.resolve("why")).succeeded().out())
         .contains("report.html");
   }
@@ -96,7 +98,9 @@ class SavedModelTest {
     assertThat(experiment.inputs().movie().orElseThrow().file()).exists();
     assertThat(file.values())
         .hasSizeGreaterThan(60)
-        .allSatisfy((key, value) -> assertThat(experiment.settings().text(key)).endsWith(value));
+        .allSatisfy(
+            (key, value) ->
+                assertThat(experiment.settings().text(key, Path::toString)).endsWith(value));
   }
 
   @Test

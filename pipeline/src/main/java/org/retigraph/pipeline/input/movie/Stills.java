@@ -26,9 +26,16 @@ import org.retigraph.pipeline.util.settings.Names;
  * Still images as the frames of a movie without time.
  *
  * @param ids each image's position among all the images of its source
- * @param second for each image, whether it is of the second class; empty if there are no labels
+ * @param classes empty if there are no labels
  */
-public record Stills(OpenMovie opened, int[] ids, Optional<boolean[]> second) {
+public record Stills(OpenMovie opened, int[] ids, Optional<Classes> classes) {
+  /**
+   * The two classes to tell apart.
+   *
+   * @param second for each image, whether it is of the second
+   */
+  public record Classes(Names names, boolean[] second) {}
+
   /**
    * Opens the images of two classes, or all of them if no classes are named. Without labels, the
    * classes are subfolders.
@@ -115,27 +122,37 @@ public record Stills(OpenMovie opened, int[] ids, Optional<boolean[]> second) {
     parts.forEach(part -> digest.add(part.fingerprint()));
     Movie chosen = new ChosenFrames(parts.stream().map(OpenMovie::movie).toList(), ids);
     return new Stills(
-        new OpenMovie(chosen, parts.get(0).settings(), digest.hex()), ids, Optional.of(second));
+        new OpenMovie(chosen, parts.get(0).settings(), digest.hex()),
+        ids,
+        Optional.of(new Classes(new Names(names), second)));
   }
 
-  /** Says how many of some images were dropped, in each class. */
-  public String dropped(int[] images, IntPredicate dropped, Optional<Names> classes) {
-    Function<IntPredicate, String> tally =
+  /** Those of some images that are not dropped. A note says how many were, in each class. */
+  public int[] kept(int[] images, IntPredicate dropped, RunLog log) {
+    Function<IntPredicate, String> count =
         member ->
             Arrays.stream(images).filter(member.and(dropped)).count()
                 + " of "
                 + Arrays.stream(images).filter(member).count();
     String counts =
-        second.isEmpty() || classes.isEmpty()
-            ? tally.apply(image -> true)
-            : tally.apply(image -> !second.get()[image])
-                + " in class "
-                + classes.get().list().get(0)
-                + ", "
-                + tally.apply(image -> second.get()[image])
-                + " in class "
-                + classes.get().list().get(1);
-    return "Images dropped because they could not be described: " + counts + ".";
+        classes
+            .map(
+                two ->
+                    count.apply(image -> !two.second()[image])
+                        + " in class "
+                        + two.names().list().get(0)
+                        + ", "
+                        + count.apply(image -> two.second()[image])
+                        + " in class "
+                        + two.names().list().get(1))
+            .orElseGet(() -> count.apply(image -> true));
+    String sentence = "Images dropped because they could not be described: " + counts + ".";
+    int[] kept = Arrays.stream(images).filter(dropped.negate()).toArray();
+    if (kept.length == 0) {
+      throw new InputException(sentence + " Use another extractor, or larger images.");
+    }
+    log.note(sentence);
+    return kept;
   }
 
   /** An extractor that holds each image for its whole window, so that images never mix. */

@@ -1,6 +1,5 @@
 package org.retigraph.pipeline.input.spikes;
 
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.retigraph.pipeline.util.Memory;
@@ -10,9 +9,12 @@ import org.retigraph.pipeline.util.io.Source;
  * How many spikes each cell fired during each frame of each repeat.
  *
  * @param cells the cells' ids: the file's own, or else their positions from 0
- * @param counts indexed (repeat, cell, frame); nobody changes them
+ * @param counts indexed (repeat, cell, frame), or {@link #MISSING}; nobody changes them
  */
 public record SpikeCounts(List<String> cells, short[][][] counts) {
+  /** In place of a count, where a cell was not observed. It is not silence. */
+  public static final short MISSING = -1;
+
   public SpikeCounts {
     cells = List.copyOf(cells);
     if (counts.length == 0 || cells.isEmpty() || counts[0].length != cells.size()) {
@@ -48,17 +50,5 @@ public record SpikeCounts(List<String> cells, short[][][] counts) {
 
   public int frames() {
     return counts[0][0].length;
-  }
-
-  /** One cell's spike count in some frames, averaged over some repeats. */
-  public double[] meanCounts(int cell, int[] repeats, int[] frames) {
-    double[] sums = new double[frames.length];
-    for (int r : repeats) {
-      short[] own = counts[r][cell];
-      for (int i = 0; i < frames.length; i++) {
-        sums[i] += own[frames[i]];
-      }
-    }
-    return Arrays.stream(sums).map(sum -> sum / repeats.length).toArray();
   }
 }

@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.FrameSize;
 import org.retigraph.extractors.Keypoint;
+import org.retigraph.pipeline.analysis.DecodingScores;
 import org.retigraph.pipeline.report.plot.Box;
 import org.retigraph.pipeline.report.plot.Colours;
 import org.retigraph.pipeline.report.plot.Figure;
@@ -59,7 +60,7 @@ final class FrameFigures {
   }
 
   static Figure reconstructions(Decoding decoding) {
-    double side = (Figure.WIDE - 24.0) / decoding.samples().size() - 6;
+    double side = (Figure.WIDE - 24.0) / decoding.scores().samples().size() - 6;
     double height = FrameView.fitted(decoding.size(), 0, 0, side).height();
     Figure figure =
         new Figure(
@@ -76,8 +77,8 @@ final class FrameFigures {
       figure.add(
           new Mark.Label(
               9, 20 + row * (height + 8) + height / 2, row == 0 ? "true" : "decoded", 0.5, true));
-      for (int k = 0; k < decoding.samples().size(); k++) {
-        Decoding.Sample sample = decoding.samples().get(k);
+      for (int k = 0; k < decoding.scores().samples().size(); k++) {
+        DecodingScores.Sample sample = decoding.scores().samples().get(k);
         Box box =
             FrameView.fitted(decoding.size(), 24 + k * (side + 6), 20 + row * (height + 8), side);
         figure.add(

@@ -33,12 +33,11 @@ final class KeypointVideo {
 
   /** The MP4's bytes, if the features have keypoints. */
   static Optional<byte[]> of(Movie movie, FeatureBlock features, Path scratch) throws IOException {
-    int count = Math.min(MOST_FRAMES, movie.frameCount());
+    int first = Math.max(0, features.firstExtracted() - features.info().window() + 1);
+    int end = Math.min(first + MOST_FRAMES, movie.frameCount());
     Map<Integer, Set<Keypoint>> byFrame = new HashMap<>();
-    for (int frame = features.info().firstFrame();
-        frame < Math.min(movie.frameCount(), count + features.info().window());
-        frame++) {
-      for (Keypoint keypoint : features.at(frame).keypoints()) {
+    for (int frame = first; frame < end + features.info().window(); frame++) {
+      for (Keypoint keypoint : features.keypoints(frame)) {
         byFrame.computeIfAbsent(frame - keypoint.lag(), key -> new HashSet<>()).add(keypoint);
       }
     }
@@ -54,7 +53,8 @@ final class KeypointVideo {
     ImageFilter resize = ImageFilter.areaMean(movie.size(), size);
     List<Frame> frames = new ArrayList<>();
     try (FrameReader reader = movie.open()) {
-      for (int t = 0; t < count; t++) {
+      reader.skip(first);
+      for (int t = first; t < end; t++) {
         Frame frame = new Frame(size.width(), size.height(), resize.apply(reader.next().pixels()));
         byFrame.getOrDefault(t, Set.of()).stream()
             .sorted(Comparator.comparingDouble(Keypoint::x))

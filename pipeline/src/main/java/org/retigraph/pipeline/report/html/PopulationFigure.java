@@ -7,8 +7,8 @@ import org.retigraph.pipeline.report.plot.Axis;
 import org.retigraph.pipeline.report.plot.Colours;
 import org.retigraph.pipeline.report.plot.Figure;
 import org.retigraph.pipeline.report.plot.Plot;
-import org.retigraph.pipeline.run.Evaluation;
-import org.retigraph.pipeline.run.TargetResult;
+import org.retigraph.pipeline.stage.score.Evaluation;
+import org.retigraph.pipeline.stage.score.TargetResult;
 import org.retigraph.pipeline.stage.score.Verdict;
 import org.retigraph.pipeline.util.settings.Values;
 

@@ -15,19 +15,21 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.retigraph.extractors.Movie;
 import org.retigraph.pipeline.analysis.CellSurvey;
+import org.retigraph.pipeline.input.recording.Recording;
 import org.retigraph.pipeline.report.plot.Figure;
 import org.retigraph.pipeline.report.tables.Provenance;
 import org.retigraph.pipeline.report.tables.Summary;
 import org.retigraph.pipeline.report.tables.SweepResult;
 import org.retigraph.pipeline.run.Decoding;
-import org.retigraph.pipeline.run.Evaluation;
+import org.retigraph.pipeline.run.Pipeline;
 import org.retigraph.pipeline.run.Results;
-import org.retigraph.pipeline.run.TargetResult;
 import org.retigraph.pipeline.saved.SavedModel;
 import org.retigraph.pipeline.stage.extract.FeatureBlock;
+import org.retigraph.pipeline.stage.group.SpikeRaster;
 import org.retigraph.pipeline.stage.score.ClassificationScore;
+import org.retigraph.pipeline.stage.score.Evaluation;
+import org.retigraph.pipeline.stage.score.TargetResult;
 import org.retigraph.pipeline.stage.score.Verdict;
-import org.retigraph.pipeline.stage.split.Timeline;
 import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Json;
 
@@ -45,8 +47,9 @@ public final class Reports {
   /** What a result was made from: its experiment file's text, and its provenance. */
   public record Origin(String settings, Provenance provenance) {}
 
-  public static void run(Results results, List<SavedModel> models, Origin origin, Path folder)
-      throws IOException {
+  public static void run(Pipeline.Explained run, Origin origin, Path folder) throws IOException {
+    Results results = run.results();
+    List<SavedModel> models = run.models();
     Page page =
         new Page(
             "Retigraph: predicting "
@@ -61,9 +64,9 @@ public final class Reports {
     page.chapter("The answer");
     Summary.sentences(results).forEach(page::answer);
     page.paragraph(
-        results.folds().describe()
+        results.design().describe()
             + " Intervals are 95 %, from resampling "
-            + (results.folds().timeline().stills()
+            + (results.recording().stills().isPresent()
                 ? "images. Below, firing stands for the second class. "
                 : "stretches of time. Clock knows only the frame number. ")
             + "Majority always gives the commonest answer."
@@ -73,7 +76,7 @@ public final class Reports {
     origin.provenance().notes().forEach(page::note);
     List<TargetResult> detailed = results.targets();
     if (Summary.many(results)) {
-      population(page, results, models);
+      population(page, run);
       detailed =
           results.targets().stream()
               .sorted(
@@ -89,7 +92,7 @@ public final class Reports {
     List<SavedModel> explained =
         detailed.stream()
             .flatMap(target -> target.models().stream())
-            .flatMap(model -> saved(model, models).stream())
+            .flatMap(model -> run.modelOf(model).stream())
             .sorted(Comparator.comparing(model -> model.explanation().insight().metric().isEmpty()))
             .limit(MOST_EXPLAINED)
             .toList();
@@ -102,23 +105,14 @@ public final class Reports {
     finish(page, origin, folder, results.resources().log());
   }
 
-  private static Optional<SavedModel> saved(Evaluation model, List<SavedModel> models) {
-    return models.stream()
-        .filter(
-            saved ->
-                saved.card().target().equals(model.entry().problem().target())
-                    && saved.card().features().equals(model.features())
-                    && saved.card().model().equals(model.model()))
-        .findFirst();
-  }
-
-  private static void population(Page page, Results results, List<SavedModel> models) {
+  private static void population(Page page, Pipeline.Explained run) {
+    Results results = run.results();
     page.chapter("The population");
     List<SavedModel> winners =
         results.targets().stream()
             .map(target -> target.models().get(0))
             .filter(model -> model.verdict() == Verdict.BEATS_CONTROLS)
-            .flatMap(model -> saved(model, models).stream())
+            .flatMap(model -> run.modelOf(model).stream())
             .toList();
     page.figures(
         "",
@@ -137,7 +131,7 @@ public final class Reports {
     List<Figure> figures = new ArrayList<>(List.of(ScoreFigures.scores(target)));
     boolean detection = target.best().score() instanceof ClassificationScore;
 
-    if (!results.folds().timeline().stills() && !target.best().heldOut().isEmpty()) {
+    if (results.recording().stills().isEmpty() && !target.best().heldOut().isEmpty()) {
       figures.add(TimeFigures.prediction(target.best(), TimeFigures.shown(results)));
     }
     if (detection) {
@@ -149,13 +143,15 @@ public final class Reports {
   private static void recording(Page page, Results results, List<SavedModel> models, Path folder)
       throws IOException {
     page.chapter("The recording");
-    Timeline timeline = results.folds().timeline();
+    Recording recording = results.recording();
     Optional<Figure> raster =
-        timeline.stills()
-            ? Optional.empty()
-            : Optional.of(
-                TimeFigures.raster(
-                    results.recording().spikes(), timeline.frames(), TimeFigures.shown(results)));
+        Optional.of(recording.spikes())
+            .filter(counts -> !counts.isEmpty())
+            .map(counts -> new SpikeRaster(counts, Optional.empty()))
+            .map(
+                spikes ->
+                    TimeFigures.raster(
+                        spikes, results.design().frames(), TimeFigures.shown(results)));
     page.figures(
         "",
         Stream.concat(
@@ -165,24 +161,18 @@ public final class Reports {
                     .flatMap(model -> FrameFigures.samples(model.explanation()).stream()))
             .toList());
     Optional<Movie> movie =
-        results.recording().stimulus().movie().filter(unused -> !timeline.stills());
+        recording.movies().stream().findFirst().filter(unused -> recording.stills().isEmpty());
     Map<String, FeatureBlock> parts = new LinkedHashMap<>();
-    results
-        .evaluations()
-        .forEach(
-            model ->
-                model
-                    .entry()
-                    .features()
-                    .parts()
-                    .forEach(part -> parts.put(part.info().name(), part)));
+    results.evaluations().stream()
+        .flatMap(model -> model.combination().features().blocks(0).stream())
+        .forEach(part -> parts.put(part.info().name(), part));
     for (FeatureBlock part : movie.isPresent() ? parts.values() : List.<FeatureBlock>of()) {
       KeypointVideo.of(movie.get(), part, folder)
           .ifPresent(
               mp4 ->
                   page.video(
                       part.info().name() + "-keypoints",
-                      "The start of the stimulus at 15 frames a second, with the keypoints that "
+                      "The first frames in use, at 15 frames a second, with the keypoints that "
                           + part.info().name()
                           + " chose.",
                       mp4));
@@ -245,7 +235,7 @@ public final class Reports {
     page.chapter("The answer");
     page.answer(Summary.sentence(decoding));
     page.paragraph(
-        decoding.folds().describe()
+        decoding.design().describe()
             + " The decoder is a ridge regression of the frames' leading principal components on"
             + " the cells' mean responses.");
     origin.provenance().notes().forEach(page::note);

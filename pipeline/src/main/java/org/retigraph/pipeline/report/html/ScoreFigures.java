@@ -14,12 +14,12 @@ import org.retigraph.pipeline.report.plot.Colours;
 import org.retigraph.pipeline.report.plot.Figure;
 import org.retigraph.pipeline.report.plot.Plot;
 import org.retigraph.pipeline.report.tables.Summary;
-import org.retigraph.pipeline.run.Evaluation;
-import org.retigraph.pipeline.run.TargetResult;
 import org.retigraph.pipeline.stage.score.ClassificationScore;
+import org.retigraph.pipeline.stage.score.Evaluation;
 import org.retigraph.pipeline.stage.score.HeldOut;
 import org.retigraph.pipeline.stage.score.Interval;
 import org.retigraph.pipeline.stage.score.Score;
+import org.retigraph.pipeline.stage.score.TargetResult;
 
 /** How well one target's models did. */
 final class ScoreFigures {

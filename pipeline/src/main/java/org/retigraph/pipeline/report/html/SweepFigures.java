@@ -18,12 +18,12 @@ import org.retigraph.pipeline.report.plot.Colours;
 import org.retigraph.pipeline.report.plot.Figure;
 import org.retigraph.pipeline.report.plot.Plot;
 import org.retigraph.pipeline.report.tables.SweepResult;
-import org.retigraph.pipeline.run.Evaluation;
-import org.retigraph.pipeline.run.TargetResult;
 import org.retigraph.pipeline.stage.score.ClassificationScore;
+import org.retigraph.pipeline.stage.score.Evaluation;
 import org.retigraph.pipeline.stage.score.Interval;
 import org.retigraph.pipeline.stage.score.RegressionScore;
 import org.retigraph.pipeline.stage.score.Score;
+import org.retigraph.pipeline.stage.score.TargetResult;
 import org.retigraph.pipeline.stage.train.FoldResult;
 
 /** A sweep's accuracy, misses, false alarms and time against one of its keys. */

@@ -3,22 +3,22 @@ package org.retigraph.pipeline.report.html;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.retigraph.model.data.Labels;
 import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.analysis.CellSurvey;
-import org.retigraph.pipeline.input.spikes.SpikeCounts;
 import org.retigraph.pipeline.report.plot.Axis;
 import org.retigraph.pipeline.report.plot.Box;
 import org.retigraph.pipeline.report.plot.Colours;
 import org.retigraph.pipeline.report.plot.Figure;
 import org.retigraph.pipeline.report.plot.Mark;
 import org.retigraph.pipeline.report.plot.Plot;
-import org.retigraph.pipeline.run.Evaluation;
 import org.retigraph.pipeline.run.Results;
+import org.retigraph.pipeline.stage.group.Information;
+import org.retigraph.pipeline.stage.group.Response;
 import org.retigraph.pipeline.stage.group.SpikeRaster;
+import org.retigraph.pipeline.stage.score.Evaluation;
 import org.retigraph.pipeline.stage.score.HeldOut;
 import org.retigraph.pipeline.stage.score.RegressionScore;
 
@@ -32,10 +32,12 @@ final class TimeFigures {
 
   /** The first frames, as far as the target's response can be followed by eye. */
   static int[] shown(Results results) {
-    int[] frames = shown(results.folds().timeline().frames());
-    Labels labels = results.targets().get(0).problem().whole().labels(frames);
+    Response response = results.targets().get(0).target().whole();
+    int[] observed = response.observed(results.design().frames());
+    int[] frames = shown(observed.length > 0 ? observed : results.design().frames());
+    Labels labels = response.labels(response.observed(frames));
     int end =
-        IntStream.range(1, frames.length)
+        IntStream.range(1, labels.count())
             .filter(i -> labels.positive(i) != labels.positive(i - 1))
             .skip(MOST_SWINGS)
             .findFirst()
@@ -114,9 +116,8 @@ final class TimeFigures {
     return figure;
   }
 
-  static Figure raster(SpikeCounts spikes, int[] all, int[] frames) {
-    SpikeRaster population = new SpikeRaster(spikes, Optional.empty());
-    int[] cells = Arrays.stream(population.ranked(all)).limit(RASTER_CELLS).toArray();
+  static Figure raster(SpikeRaster spikes, int[] all, int[] frames) {
+    int[] cells = Arrays.stream(Information.ranked(spikes, all)).limit(RASTER_CELLS).toArray();
     int repeats = Math.min(spikes.repeats(), 20);
     Figure figure =
         new Figure(
@@ -140,15 +141,18 @@ final class TimeFigures {
             Axis.named(
                 "cell",
                 Arrays.stream(cells)
-                    .mapToObj(cell -> Figure.clipped(spikes.cells().get(cell), 12))
+                    .mapToObj(cell -> Figure.clipped(spikes.ids().get(cell), 12))
                     .toList(),
                 true));
     for (int k = 0; k < cells.length; k++) {
       int[] colours = new int[repeats * frames.length];
-      for (int at = 0; at < colours.length; at++) {
-        if (spikes.counts()[at / frames.length][cells[k]][frames[at % frames.length]] > 0) {
-          colours[at] = Colours.INK;
-          figure.row(spikes.cells().get(cells[k]), at / frames.length, frames[at % frames.length]);
+      for (SpikeRaster.Trial trial : spikes.trials()) {
+        for (int i = 0; i < frames.length && trial.repeat() < repeats; i++) {
+          int own = frames[i] - trial.firstFrame();
+          if (own >= 0 && own < trial.frames() && trial.counts()[cells[k]][own] > 0) {
+            colours[trial.repeat() * frames.length + i] = Colours.INK;
+            figure.row(spikes.ids().get(cells[k]), trial.repeat(), frames[i]);
+          }
         }
       }
       Box band =

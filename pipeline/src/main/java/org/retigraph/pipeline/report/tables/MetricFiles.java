@@ -8,14 +8,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.ejml.data.DMatrixRMaj;
-import org.retigraph.pipeline.cache.Resources;
-import org.retigraph.pipeline.run.Evaluation;
+import org.retigraph.model.Model;
+import org.retigraph.pipeline.run.Pipeline;
 import org.retigraph.pipeline.saved.ModelFile;
+import org.retigraph.pipeline.stage.score.Evaluation;
 import org.retigraph.pipeline.stage.train.FoldJob;
-import org.retigraph.pipeline.util.Parallel;
-import org.retigraph.pipeline.util.Progress;
+import org.retigraph.pipeline.stage.train.TrainingScheduler;
 import org.retigraph.pipeline.util.io.CsvFile;
 
 /** Each draw's B as a {@code .npy} file, on the transformed features; its metric is B'B. */
@@ -30,41 +30,29 @@ public final class MetricFiles {
     List<Draw> draws = new ArrayList<>();
     for (SweepResult result : all) {
       for (Evaluation model : result.results().evaluations()) {
-        for (FoldJob job : model.entry().jobs(result.results().folds())) {
+        for (FoldJob job : model.combination().jobs()) {
           if (!model.heldOut().isEmpty()
-              && model.folds().get(job.fold().number()).importance().length > 0) {
+              && model.folds().get(job.number()).importance().length > 0) {
             List<Object> row =
                 new ArrayList<>(
                     List.of(
                         draws.size() + ".npy",
-                        model.entry().problem().target(),
+                        model.combination().target().name(),
                         model.features(),
                         model.model(),
-                        job.fold().number()));
+                        job.number()));
             row.addAll(result.varied().values());
             draws.add(new Draw(job, row));
           }
         }
       }
     }
-    Resources resources = all.get(0).results().resources();
-    Progress.Task task = resources.progress().start("Writing metrics", draws.size());
-    List<List<Object>> rows =
-        Parallel.map(
-            draws,
-            FoldJob.affordable(resources.threads(), draws.stream().map(Draw::job)),
-            draw -> {
-              DMatrixRMaj b = draw.job().train().predictor().model().directions().orElseThrow();
-              try (OutputStream out =
-                  new BufferedOutputStream(
-                      Files.newOutputStream(folder.resolve(draw.row().get(0).toString())))) {
-                ModelFile.writeArray(b, out);
-              } catch (IOException e) {
-                throw new UncheckedIOException(e);
-              }
-              task.advance(1);
-              return draw.row();
-            });
+    TrainingScheduler scheduler = new TrainingScheduler(all.get(0).results().resources());
+    List<Supplier<List<Object>>> rows =
+        draws.stream()
+            .map(draw -> scheduler.add(draw.job().bytes(), () -> write(draw, folder)))
+            .toList();
+    scheduler.run("Writing metrics");
     try (CsvFile index =
         new CsvFile(
             folder.resolve("index.csv"),
@@ -72,7 +60,20 @@ public final class MetricFiles {
                     Stream.of("file", "target", "features", "model", "draw"),
                     Tables.variedColumns(all).stream())
                 .toList())) {
-      rows.forEach(index::row);
+      rows.stream().map(Supplier::get).forEach(index::row);
     }
+  }
+
+  private static List<Object> write(Draw draw, Path folder) {
+    FoldJob job = draw.job();
+    Model model = Pipeline.train(job, job.balance(job.label())).predictor().model();
+    try (OutputStream out =
+        new BufferedOutputStream(
+            Files.newOutputStream(folder.resolve(draw.row().get(0).toString())))) {
+      ModelFile.writeArray(model.directions().orElseThrow(), out);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return draw.row();
   }
 }

@@ -13,14 +13,14 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.retigraph.pipeline.analysis.CellSurvey;
 import org.retigraph.pipeline.run.Decoding;
-import org.retigraph.pipeline.run.Evaluation;
 import org.retigraph.pipeline.run.Results;
-import org.retigraph.pipeline.run.TargetResult;
-import org.retigraph.pipeline.stage.group.TargetSpec;
+import org.retigraph.pipeline.stage.group.Target;
 import org.retigraph.pipeline.stage.score.ClassificationScore;
+import org.retigraph.pipeline.stage.score.Evaluation;
 import org.retigraph.pipeline.stage.score.Interval;
 import org.retigraph.pipeline.stage.score.RegressionScore;
 import org.retigraph.pipeline.stage.score.Score;
+import org.retigraph.pipeline.stage.score.TargetResult;
 import org.retigraph.pipeline.stage.score.Verdict;
 import org.retigraph.pipeline.util.settings.Values;
 
@@ -36,7 +36,7 @@ public final class Summary {
   private Summary() {}
 
   public static String of(Results results) {
-    return results.folds().describe()
+    return results.design().describe()
         + " Intervals are 95 %.\n\n"
         + align(rows(results))
         + "\n"
@@ -64,20 +64,14 @@ public final class Summary {
                 : List.of("correlation"),
             List.of("less the best", "clock", "ceiling", "verdict")));
     for (TargetResult target : results.targets()) {
-      boolean chosen =
-          Set.of(TargetSpec.Kind.TOP, TargetSpec.Kind.GROUPS)
-              .contains(results.experiment().design().target().kind());
-      int count = target.problem().whole().cells().length;
+      boolean chosen = target.target().kind() == Target.Kind.CHOSEN;
+      int count = target.target().whole().cells().length;
       String members =
-          !chosen
-              ? ""
-              : count > 3
-                  ? count + " cells"
-                  : results.recording().cellsOf(target.problem().whole());
-      long agreeing = target.problem().agreeingFolds();
+          !chosen ? "" : count > 3 ? count + " cells" : target.target().whole().describeCells();
+      long agreeing = target.target().agreeingFolds();
       members +=
-          agreeing < target.problem().folds().size()
-              ? " (in " + agreeing + " of " + target.problem().folds().size() + " folds)"
+          agreeing < target.target().folds().size()
+              ? " (in " + agreeing + " of " + target.target().folds().size() + " folds)"
               : "";
       for (Evaluation model : target.models()) {
         rows.add(
@@ -172,9 +166,10 @@ public final class Summary {
   /** The answer in words. */
   public static List<String> sentences(Results results) {
     if (!many(results)) {
-      String controls = results.folds().timeline().stills() ? "majority" : "clock and majority";
+      String controls =
+          results.recording().stills().isPresent() ? "majority" : "clock and majority";
       return results.evaluations().stream()
-          .map(model -> model.entry().title() + " " + model.verdict().phrase(controls) + ".")
+          .map(model -> model.combination().title() + " " + model.verdict().phrase(controls) + ".")
           .toList();
     }
     Map<String, List<Verdict>> byModel =
@@ -209,13 +204,13 @@ public final class Summary {
 
   public static String sentence(Decoding decoding) {
     return "The decoder explains "
-        + text(decoding.decoder().headline().interval())
+        + text(decoding.scores().decoder().headline().interval())
         + " of the held-out frames' variance at "
         + decoding.size()
         + " pixels, and the mean frame "
-        + text(decoding.meanFrame().headline().interval())
+        + text(decoding.scores().meanFrame().headline().interval())
         + ". It "
-        + decoding.judgement().verdict().phrase("the mean frame")
+        + decoding.scores().judgement().verdict().phrase("the mean frame")
         + ".";
   }
 

@@ -12,16 +12,16 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.retigraph.model.SolverReport;
 import org.retigraph.pipeline.analysis.CellSurvey;
+import org.retigraph.pipeline.input.recording.Recording;
 import org.retigraph.pipeline.run.Decoding;
-import org.retigraph.pipeline.run.Evaluation;
-import org.retigraph.pipeline.run.Recording;
-import org.retigraph.pipeline.run.TargetResult;
 import org.retigraph.pipeline.stage.score.ClassificationScore;
 import org.retigraph.pipeline.stage.score.ErrorRates;
+import org.retigraph.pipeline.stage.score.Evaluation;
 import org.retigraph.pipeline.stage.score.HeldOut;
 import org.retigraph.pipeline.stage.score.Interval;
 import org.retigraph.pipeline.stage.score.RegressionScore;
 import org.retigraph.pipeline.stage.score.Score;
+import org.retigraph.pipeline.stage.score.TargetResult;
 import org.retigraph.pipeline.stage.train.FoldResult;
 import org.retigraph.pipeline.util.io.CsvFile;
 import org.retigraph.pipeline.util.settings.Values;
@@ -61,10 +61,9 @@ public final class Tables {
               for (int i = 0; i < set.frames().length; i++) {
                 line.write(
                     predictions,
-                    List.of(
-                        recording.stimulus().id(set.frames()[i]), set.number(), set.predicted(i)));
+                    List.of(recording.id(set.frames()[i]), set.number(), set.predicted(i)));
               }
-              line.write(draws, drawCells(model, set, recording));
+              line.write(draws, drawCells(model, set));
             }
           }
           target
@@ -84,18 +83,23 @@ public final class Tables {
           .write(
               scores,
               scoreCells(
-                  decoding.decoder(),
+                  decoding.scores().decoder(),
                   Double.NaN,
-                  Values.format(decoding.judgement().verdict()),
+                  Values.format(decoding.scores().judgement().verdict()),
                   NONE));
       new Line(List.of("stimulus", "", "mean-frame"), List.of())
           .write(
               scores,
               scoreCells(
-                  decoding.meanFrame(),
+                  decoding.scores().meanFrame(),
                   Double.NaN,
                   "",
-                  decoding.meanFrame().headline().minus(decoding.decoder().headline()).interval()));
+                  decoding
+                      .scores()
+                      .meanFrame()
+                      .headline()
+                      .minus(decoding.scores().decoder().headline())
+                      .interval()));
     }
   }
 
@@ -172,14 +176,14 @@ public final class Tables {
     return cells;
   }
 
-  private static List<Object> drawCells(Evaluation model, HeldOut set, Recording recording) {
+  private static List<Object> drawCells(Evaluation model, HeldOut set) {
     int fold = set.fold();
     FoldResult result = model.folds().get(fold);
     ErrorRates rates = set.rates();
     Optional<SolverReport> report = result.report();
     return rounded(
         set.number(),
-        model.entry().problem().folds().get(fold).train().length,
+        model.combination().target().folds().get(fold).train().length,
         set.frames().length,
         rates.balancedAccuracy(),
         rates.accuracy(),
@@ -191,7 +195,7 @@ public final class Tables {
         report.map(SolverReport::objective).orElse(Double.NaN),
         report.map(SolverReport::lowerBound).orElse(Double.NaN),
         report.<Object>map(SolverReport::rank).orElse(""),
-        recording.cellsOf(set.response()));
+        set.response().describeCells());
   }
 
   /** Six decimals are far more than any of these figures deserves. */

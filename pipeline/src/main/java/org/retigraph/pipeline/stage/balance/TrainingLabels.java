@@ -1,23 +1,59 @@
 package org.retigraph.pipeline.stage.balance;
 
+import java.util.Arrays;
 import java.util.List;
 import org.retigraph.model.data.Labels;
 import org.retigraph.model.data.Related;
+import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.util.Digest;
 
-/** What a model is told about its training frames. Labels are in the order of those frames. */
-public record TrainingLabels(Labels labels, List<Related> related) {
+/**
+ * All that a model is told about the response in its training frames.
+ *
+ * @param frames ascending; the labels are in their order
+ * @param weighClasses whether firing and silence are to weigh the same in total
+ * @param related other cells' labels, for learners that can share a metric between cells
+ */
+public record TrainingLabels(
+    int[] frames, Labels labels, boolean weighClasses, List<Related> related) {
   public TrainingLabels {
     related = List.copyOf(related);
+    if (frames.length != labels.count()) {
+      throw new IllegalArgumentException("each training frame needs a label");
+    }
   }
 
-  public static TrainingLabels of(Labels labels) {
-    return new TrainingLabels(labels, List.of());
+  /** Labels that have not been balanced. */
+  public static TrainingLabels of(int[] frames, Labels labels) {
+    return new TrainingLabels(frames, labels, false, List.of());
+  }
+
+  /** Some of them, by their ascending positions. */
+  public TrainingLabels select(int[] positions) {
+    return new TrainingLabels(
+        Rows.pick(frames, positions),
+        labels.select(positions),
+        weighClasses,
+        related.stream().map(cell -> cell.select(positions)).toList());
+  }
+
+  public TrainingLabels withLabels(Labels others) {
+    return new TrainingLabels(frames, others, weighClasses, related);
+  }
+
+  public TrainingLabels weighingClasses() {
+    return new TrainingLabels(frames, labels, true, related);
+  }
+
+  /** The label of one of the frames. */
+  public double label(int frame) {
+    return labels.share(Arrays.binarySearch(frames, frame));
   }
 
   public Digest addTo(Digest digest) {
-    digest.add(Boolean.toString(labels.graded())).add(labels.shares());
-    related.forEach(task -> digest.add(Double.toString(task.weight())).add(task.labels().shares()));
+    digest.add(frames).add(labels.shares());
+    digest.add(Boolean.toString(labels.graded()), Boolean.toString(weighClasses));
+    related.forEach(cell -> digest.add(Double.toString(cell.weight())).add(cell.labels().shares()));
     return digest;
   }
 }

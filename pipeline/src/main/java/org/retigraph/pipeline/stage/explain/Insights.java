@@ -23,9 +23,11 @@ import org.retigraph.model.graph.Partners;
 import org.retigraph.model.graph.WeightedEdges;
 import org.retigraph.model.linalg.Blas;
 import org.retigraph.model.linalg.Dense;
+import org.retigraph.model.transform.Lags;
 import org.retigraph.model.transform.Loadings;
+import org.retigraph.pipeline.stage.balance.TrainingLabels;
 import org.retigraph.pipeline.stage.train.Dataset;
-import org.retigraph.pipeline.stage.train.Trained;
+import org.retigraph.pipeline.stage.train.TrainedModel;
 
 /** Works out an {@link Insight} from a trained model and the frames that it was trained on. */
 public final class Insights {
@@ -34,8 +36,9 @@ public final class Insights {
   private static final int NEIGHBOURS = 10;
   private static final int MOST_GRAPH_NODES = 4000;
 
-  private final Trained trained;
+  private final TrainedModel trained;
   private final Dataset data;
+  private final TrainingLabels training;
   private final int[] rows;
   private final Labels labels;
   private final Vectors transformed;
@@ -44,15 +47,17 @@ public final class Insights {
   /**
    * Prepares to explain.
    *
+   * @param training the labels before they were balanced
    * @param gap frames this near in time to an example do not vote on it, as if it were held out
    */
-  public Insights(Trained trained, Dataset data, double gap) {
+  public Insights(TrainedModel trained, Dataset data, TrainingLabels training, double gap) {
     this.trained = trained;
     this.data = data;
-    rows = data.rows();
+    this.training = training;
+    rows = training.frames();
     this.gap = gap;
-    labels = data.lesson().labels();
-    transformed = trained.predictor().transforms().apply(data.timeline().vectors());
+    labels = training.labels();
+    transformed = trained.predictor().transforms().apply(data.stimuli());
   }
 
   public Insight find() {
@@ -81,10 +86,9 @@ public final class Insights {
   }
 
   private double[] triggeredAverage(int lag) {
-    Vectors timeline = data.timeline().vectors();
     Vectors earlier =
-        timeline.select(
-            Arrays.stream(rows).map(row -> Math.floorMod(row - lag, timeline.count())).toArray());
+        Vectors.stacked(data.stimuli().stream().map(own -> Lags.delayed(own, lag)).toList())
+            .select(rows);
     double[] sum =
         Dense.weightedSum(
             earlier,
@@ -100,7 +104,7 @@ public final class Insights {
   /** The vote on the frame in which the target fired most reliably. */
   private Optional<Insight.Example> example(DMatrixRMaj b) {
     int frame = rows[Rows.largest(labels.shares(), 1)[0]];
-    double[] times = data.timeline().times();
+    double[] times = data.times();
     Map<Double, Integer> rowAt = new HashMap<>();
     Arrays.stream(rows).forEach(row -> rowAt.put(times[row], row));
     double[] query = transformed.read(new int[] {frame}).data;
@@ -123,7 +127,7 @@ public final class Insights {
             .mapToObj(
                 k -> {
                   int row = Objects.requireNonNull(rowAt.get(voters.get(k).time()));
-                  return new Insight.Ballot(row, data.label(row), weights[k] / total);
+                  return new Insight.Ballot(row, training.label(row), weights[k] / total);
                 })
             .toList();
     // Each feature's part of d, for frames at large less for the strongest voters.
@@ -140,7 +144,7 @@ public final class Insights {
     return Optional.of(
         new Insight.Example(
             frame,
-            data.label(frame),
+            training.label(frame),
             ballots,
             trained
                 .predictor()
@@ -165,7 +169,7 @@ public final class Insights {
     double[] shares = labels.select(nodes).shares();
     double[] highPass = graph.highPass(DMatrixRMaj.wrap(nodes.length, 1, shares)).data;
     List<Insight.Confusion> worst = new ArrayList<>();
-    double[] times = data.timeline().times();
+    double[] times = data.times();
     for (int node :
         Rows.sortedBy(Arrays.stream(highPass).map(value -> -Math.abs(value)).toArray())) {
       int row = rows[nodes[node]];

@@ -3,13 +3,13 @@ package org.retigraph.pipeline.stage.explain;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.FrameReader;
 import org.retigraph.extractors.FrameSize;
 import org.retigraph.extractors.Movie;
 import org.retigraph.extractors.image.ImageFilter;
 import org.retigraph.pipeline.input.movie.ChosenFrames;
+import org.retigraph.pipeline.input.recording.Recording;
 
 /**
  * A small copy of one frame.
@@ -26,20 +26,30 @@ public record Picture(int id, FrameSize size, byte[] levels) {
     }
   }
 
-  /** Reads the wanted frames in one pass. */
-  public static Map<Integer, Picture> take(Movie movie, IntStream frames, IntUnaryOperator id) {
+  /** Gives explanations the pictures that they show, if there is a movie. It is read only once. */
+  public static List<Explanation> addTo(List<Explanation> explanations, Recording recording) {
+    if (recording.movies().isEmpty()) {
+      return explanations;
+    }
+    Map<Integer, Picture> all =
+        take(recording, explanations.stream().flatMapToInt(Explanation::shownFrames));
+    return explanations.stream().map(own -> own.withPictures(all)).toList();
+  }
+
+  private static Map<Integer, Picture> take(Recording recording, IntStream frames) {
     int[] wanted = frames.distinct().sorted().toArray();
+    Movie movie = new ChosenFrames(recording.movies(), wanted);
     FrameSize size = movie.size().boundedBy(LONGEST_SIDE);
     ImageFilter shrink = ImageFilter.areaMean(movie.size(), size);
     Map<Integer, Picture> pictures = new TreeMap<>();
-    try (FrameReader reader = new ChosenFrames(List.of(movie), wanted).open()) {
+    try (FrameReader reader = movie.open()) {
       for (int frame : wanted) {
         float[] pixels = shrink.apply(reader.next().pixels());
         byte[] levels = new byte[pixels.length];
         for (int i = 0; i < levels.length; i++) {
           levels[i] = (byte) Math.round(pixels[i]);
         }
-        pictures.put(frame, new Picture(id.applyAsInt(frame), size, levels));
+        pictures.put(frame, new Picture(recording.id(frame), size, levels));
       }
     }
     return pictures;

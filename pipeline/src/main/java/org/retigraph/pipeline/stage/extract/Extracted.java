@@ -1,10 +1,11 @@
 package org.retigraph.pipeline.stage.extract;
 
+import java.nio.FloatBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.retigraph.extractors.Chunk;
 import org.retigraph.extractors.Extraction;
 import org.retigraph.extractors.Extractor;
@@ -13,7 +14,6 @@ import org.retigraph.extractors.Movie;
 import org.retigraph.pipeline.cache.Cache;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.util.Digest;
-import org.retigraph.pipeline.util.Memory;
 import org.retigraph.pipeline.util.Progress;
 import org.retigraph.pipeline.util.RunLog;
 
@@ -26,8 +26,6 @@ import org.retigraph.pipeline.util.RunLog;
 public record Extracted(
     FeatureInfo info, Extraction extraction, String fingerprint, Resources resources)
     implements FeatureSource {
-  /** A chunk's vectors, as the cache holds them. */
-  public record Piece(List<FeatureVector> vectors) {}
 
   public static Extracted of(
       String name,
@@ -50,38 +48,24 @@ public record Extracted(
   }
 
   @Override
-  public FeatureBlock load() {
-    Memory.require(
-        (long) Float.BYTES * info.count() * info.layout().size(),
-        "The features of '" + info.name() + "'");
-    FeatureVector[] all = new FeatureVector[info.count()];
-    stream(
-        (chunk, vectors) ->
-            System.arraycopy(
-                vectors.toArray(FeatureVector[]::new),
-                0,
-                all,
-                chunk.first() - info.firstFrame(),
-                chunk.length()));
-    return new FeatureBlock(info, List.of(all));
+  public List<Chunk> chunks() {
+    return extraction.chunks();
   }
 
-  /** Keeps no chunk in memory. */
   @Override
-  public void stream(BiConsumer<Chunk, List<FeatureVector>> receiver) {
+  public void stream(List<Chunk> wanted, Consumer<FeatureChunk> receiver) {
     RunLog log = resources.log();
     AtomicLong blanks = new AtomicLong();
-    BiConsumer<Chunk, List<FeatureVector>> counting =
-        receiver.andThen(
-            (chunk, vectors) ->
-                blanks.addAndGet(vectors.stream().filter(FeatureVector::blank).count()));
+    Consumer<FeatureChunk> counting =
+        receiver.andThen(chunk -> blanks.addAndGet(chunk.annotations().blank().size()));
     List<Chunk> missing = new ArrayList<>();
-    for (Chunk chunk : extraction.chunks()) {
+    for (Chunk chunk : wanted) {
       resources
           .cache()
-          .find(key(chunk), log)
+          .findWithValues(key(chunk), log)
           .ifPresentOrElse(
-              piece -> counting.accept(chunk, piece.vectors()), () -> missing.add(chunk));
+              entry -> counting.accept(new FeatureChunk(chunk, entry.values(), entry.result())),
+              () -> missing.add(chunk));
     }
     extract(missing, counting);
     if (blanks.get() > 0) {
@@ -90,13 +74,13 @@ public record Extracted(
               + " found nothing to describe in "
               + blanks
               + " of "
-              + info.count()
+              + wanted.stream().mapToLong(Chunk::length).sum()
               + " frames; their vectors are all zero.");
     }
   }
 
   /** Extracts some of the extraction's chunks, in its order, into the cache and to the receiver. */
-  public void extract(List<Chunk> chunks, BiConsumer<Chunk, List<FeatureVector>> receiver) {
+  public void extract(List<Chunk> chunks, Consumer<FeatureChunk> receiver) {
     Progress.Task task =
         resources
             .progress()
@@ -107,8 +91,12 @@ public record Extracted(
         new Extraction.Sink() {
           @Override
           public void accept(Chunk chunk, List<FeatureVector> vectors) {
-            resources.cache().keep(key(chunk), new Piece(vectors), resources.log());
-            receiver.accept(chunk, vectors);
+            FeatureChunk made = FeatureChunk.of(chunk, vectors);
+            FloatBuffer values =
+                resources
+                    .cache()
+                    .keepWithValues(key(chunk), made.annotations(), made.values(), resources.log());
+            receiver.accept(new FeatureChunk(chunk, values, made.annotations()));
           }
 
           @Override
@@ -118,10 +106,14 @@ public record Extracted(
         });
   }
 
-  public Cache.Key<Piece> key(Chunk chunk) {
+  Cache.Key<FeatureChunk.Annotations> key(Chunk chunk) {
     return new Cache.Key<>(
         "chunks of features",
-        Piece.class,
-        new Digest().add("features", fingerprint).add(chunk.first()).add(chunk.length()).hex());
+        FeatureChunk.Annotations.class,
+        new Digest()
+            .add("mapped features", fingerprint)
+            .add(chunk.first())
+            .add(chunk.length())
+            .hex());
   }
 }

@@ -1,30 +1,69 @@
 package org.retigraph.pipeline.stage.extract;
 
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.retigraph.extractors.Chunk;
 import org.retigraph.extractors.FeatureVector;
+import org.retigraph.extractors.Keypoint;
+import org.retigraph.model.data.StoredVectors;
 import org.retigraph.model.data.Vectors;
 
-/** One extractor's vectors, in frame order. */
-public record FeatureBlock(FeatureInfo info, List<FeatureVector> vectors) {
-  public FeatureBlock {
-    vectors = List.copyOf(vectors);
-    if (vectors.size() != info.count()) {
-      throw new IllegalArgumentException(
-          vectors.size() + " vectors for " + info.count() + " frames");
-    }
+/** One extractor's vectors for one stimulus, mapped from disk. Frames count within the stimulus. */
+public final class FeatureBlock {
+  private final FeatureInfo info;
+  private final NavigableMap<Integer, FeatureChunk> byFirstFrame = new TreeMap<>();
+  private final Vectors byFrame;
+
+  FeatureBlock(FeatureInfo info, List<FeatureChunk> chunks) {
+    this.info = info;
+    chunks.forEach(chunk -> byFirstFrame.put(chunk.frames().first(), chunk));
+    byFrame =
+        StoredVectors.of(
+            info.frames(),
+            info.layout().size(),
+            chunks.stream()
+                .map(chunk -> new StoredVectors.Block(chunk.frames().first(), chunk.values()))
+                .toList());
   }
 
-  /** The vector of a frame. Frames before the first have none and repeat it; do not use them. */
-  public FeatureVector at(int frame) {
-    return vectors.get(Math.max(0, frame - info.firstFrame()));
+  public FeatureInfo info() {
+    return info;
   }
 
-  /** Row t is {@code at(t)}. */
-  Vectors timeline() {
-    return Vectors.of(
-        IntStream.range(0, info.frames())
-            .mapToObj(frame -> at(frame).values())
-            .toArray(float[][]::new));
+  /** Row t is frame t. Frames that have no vector, or were not needed, cannot be read. */
+  Vectors byFrame() {
+    return byFrame;
+  }
+
+  /** Whether the extractor found nothing to describe in a frame. */
+  boolean blank(int frame) {
+    return chunkOf(frame).filter(chunk -> chunk.annotations().blank().contains(frame)).isPresent();
+  }
+
+  /** The points that a frame's vector describes; none if the frame was not extracted. */
+  public List<Keypoint> keypoints(int frame) {
+    return chunkOf(frame)
+        .map(chunk -> chunk.annotations().keypoints().getOrDefault(frame, List.of()))
+        .orElse(List.of());
+  }
+
+  /** One frame's vector under another number. */
+  public FeatureChunk renumbered(int frame, int number) {
+    float[] values = new float[info.layout().size()];
+    chunkOf(frame).orElseThrow().vector(frame).get(values);
+    return FeatureChunk.of(
+        new Chunk(number, 1), List.of(new FeatureVector(values, keypoints(frame), blank(frame))));
+  }
+
+  /** The first frame that was extracted. */
+  public int firstExtracted() {
+    return byFirstFrame.firstKey();
+  }
+
+  private Optional<FeatureChunk> chunkOf(int frame) {
+    return Optional.ofNullable(byFirstFrame.floorEntry(frame)).map(Map.Entry::getValue);
   }
 }

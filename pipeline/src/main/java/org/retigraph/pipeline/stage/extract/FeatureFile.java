@@ -2,12 +2,16 @@ package org.retigraph.pipeline.stage.extract;
 
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.retigraph.extractors.Chunk;
 import org.retigraph.extractors.FeatureVector;
 import org.retigraph.extractors.InputException;
 import org.retigraph.extractors.Keypoint;
@@ -25,6 +29,7 @@ import org.retigraph.pipeline.util.settings.Names;
 /** Ready-made vectors: an array with one for each frame, or what {@code extract} wrote. */
 public final class FeatureFile implements FeatureSource {
   private static final String OPTION = "--feature-axes";
+  private static final int VALUES_IN_CHUNK = 1 << 20;
 
   private final OrientedArray array;
   private final Optional<FeatureDescription> description;
@@ -51,9 +56,7 @@ public final class FeatureFile implements FeatureSource {
         axes.orElseGet(
             () -> settle(source, stored, description.isPresent() ? OptionalInt.empty() : frames));
     array = new OrientedArray(source, stored, order, List.of("time", "feature"), OPTION);
-    Memory.require(
-        (4L * array.length("feature") + 64) * array.length("time") + 200L * array.length("feature"),
-        "The features in " + source);
+    Memory.require(200L * array.length("feature"), "The names of the features in " + source);
     info =
         description
             .map(FeatureDescription::info)
@@ -81,8 +84,8 @@ public final class FeatureFile implements FeatureSource {
     }
     fingerprint =
         new Digest()
-            .add(log.checksum(source.file()), source.toString(), order.toString())
-            .add(info.window())
+            .add(log.checksum(source.file()), source.variable().orElse(""), order.toString())
+            .add(info.firstFrame())
             .hex();
   }
 
@@ -120,33 +123,46 @@ public final class FeatureFile implements FeatureSource {
   }
 
   @Override
-  public FeatureBlock load() {
+  public List<Chunk> chunks() {
+    int length = Math.max(1, VALUES_IN_CHUNK / info.layout().size());
+    return IntStream.iterate(info.firstFrame(), t -> t < info.frames(), t -> t + length)
+        .mapToObj(first -> new Chunk(first, Math.min(length, info.frames() - first)))
+        .toList();
+  }
+
+  @Override
+  public void stream(List<Chunk> wanted, Consumer<FeatureChunk> receiver) {
     Set<Integer> blank =
         new HashSet<>(description.map(FeatureDescription::blankRows).orElse(List.of()));
     Map<Integer, List<Keypoint>> keypoints =
         description.map(FeatureDescription::keypoints).orElseGet(TreeMap::new);
-    List<FeatureVector> vectors = new ArrayList<>();
-    array
-        .rows()
-        .forEachRemaining(
-            row -> {
-              float[] values = new float[row.length];
-              for (int c = 0; c < row.length; c++) {
-                values[c] = (float) row[c];
-                if (Float.isInfinite(values[c])) {
-                  throw array.refusal(
-                      row[c],
-                      vectors.size(),
-                      c,
-                      "That is too large for single precision: scale the features down");
-                }
-              }
-              vectors.add(
-                  new FeatureVector(
-                      values,
-                      keypoints.getOrDefault(vectors.size(), List.of()),
-                      blank.contains(vectors.size())));
-            });
-    return new FeatureBlock(info, vectors);
+    Iterator<double[]> rows = array.rows();
+    int row = 0;
+    for (Chunk chunk : wanted) {
+      List<FeatureVector> vectors = new ArrayList<>();
+      for (; vectors.size() < chunk.length(); row++) {
+        double[] values = rows.next();
+        if (info.firstFrame() + row >= chunk.first()) {
+          vectors.add(
+              new FeatureVector(
+                  narrow(values, row),
+                  keypoints.getOrDefault(row, List.of()),
+                  blank.contains(row)));
+        }
+      }
+      receiver.accept(FeatureChunk.of(chunk, vectors));
+    }
+  }
+
+  private float[] narrow(double[] values, int row) {
+    float[] narrow = new float[values.length];
+    for (int c = 0; c < values.length; c++) {
+      narrow[c] = (float) values[c];
+      if (Float.isInfinite(narrow[c])) {
+        throw array.refusal(
+            values[c], row, c, "That is too large for single precision: scale the features down");
+      }
+    }
+    return narrow;
   }
 }

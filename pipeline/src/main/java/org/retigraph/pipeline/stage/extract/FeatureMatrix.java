@@ -1,44 +1,58 @@
 package org.retigraph.pipeline.stage.extract;
 
 import java.util.List;
-import java.util.stream.Collectors;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+import org.retigraph.extractors.Keypoint;
 import org.retigraph.model.data.Vectors;
 import org.retigraph.model.transform.Units;
-import org.retigraph.pipeline.util.Digest;
 
-/** What a model sees: one extractor's vectors, or several extractors' side by side. */
+/** What a model sees: one feature set's vectors for the whole recording, mapped from disk. */
 public final class FeatureMatrix {
-  private final List<FeatureBlock> parts;
-  private final Vectors timeline;
+  private final FeatureSet set;
+  private final List<List<FeatureBlock>> blocks;
   private final String fingerprint;
 
-  public FeatureMatrix(List<FeatureBlock> parts) {
-    this.parts = List.copyOf(parts);
-    timeline = Vectors.sideBySide(parts.stream().map(FeatureBlock::timeline).toList());
-    Digest digest = new Digest();
-    for (FeatureBlock part : parts) {
-      digest.add(part.info().firstFrame()).add(part.info().frames());
-      part.vectors().forEach(vector -> digest.add(vector.values()));
-    }
-    fingerprint = digest.hex();
-  }
-
-  public List<FeatureBlock> parts() {
-    return parts;
+  /** Takes, for each stimulus, the blocks that stand side by side. */
+  FeatureMatrix(FeatureSet set, List<List<FeatureBlock>> blocks) {
+    this.set = set;
+    this.blocks = List.copyOf(blocks);
+    fingerprint = set.fingerprint();
   }
 
   public String name() {
-    return parts.stream().map(part -> part.info().name()).collect(Collectors.joining("+"));
+    return set.name();
   }
 
-  /** Row t is frame t. */
-  public Vectors timeline() {
-    return timeline;
+  public Recipe recipe() {
+    return set.recipe();
+  }
+
+  /** What each joined extractor's vectors are. */
+  public List<FeatureInfo> parts() {
+    return set.parts();
+  }
+
+  /** One stimulus's blocks, in the order of {@link #parts()}. */
+  public List<FeatureBlock> blocks(int stimulus) {
+    return blocks.get(stimulus);
+  }
+
+  /** For each stimulus, a table whose row t is its frame t. */
+  public List<Vectors> byStimulus() {
+    return blocks.stream()
+        .map(own -> Vectors.sideBySide(own.stream().map(FeatureBlock::byFrame).toList()))
+        .toList();
+  }
+
+  /** Row t is frame t of the recording. */
+  public Vectors byFrame() {
+    return Vectors.stacked(byStimulus());
   }
 
   /** Each extractor's features share a unit. */
   public Units units() {
-    return Units.ofRuns(parts.stream().mapToInt(part -> part.info().layout().size()).toArray());
+    return Units.ofRuns(parts().stream().mapToInt(part -> part.layout().size()).toArray());
   }
 
   /** Stands for the values in cache keys. */
@@ -46,8 +60,31 @@ public final class FeatureMatrix {
     return fingerprint;
   }
 
-  /** Whether any extractor found nothing to describe in this frame. */
+  /** Whether any extractor found nothing to describe in a frame of the recording. */
   public boolean blank(int frame) {
-    return parts.stream().anyMatch(part -> part.at(frame).blank());
+    return IntStream.range(0, parts().size())
+        .anyMatch(part -> at(part, frame, FeatureBlock::blank));
+  }
+
+  /** The points that one extractor's vector describes in a frame of the recording. */
+  public List<Keypoint> keypoints(int part, int frame) {
+    return at(part, frame, FeatureBlock::keypoints);
+  }
+
+  /** The frame that lies some frames before another in its own stimulus, wrapping round. */
+  public int before(int frame, int lag) {
+    return at(
+        0, frame, (block, own) -> frame - own + Math.floorMod(own - lag, block.info().frames()));
+  }
+
+  private <T> T at(int part, int frame, BiFunction<FeatureBlock, Integer, T> read) {
+    int rest = frame;
+    for (List<FeatureBlock> own : blocks) {
+      if (rest < own.get(part).info().frames()) {
+        return read.apply(own.get(part), rest);
+      }
+      rest -= own.get(part).info().frames();
+    }
+    throw new IndexOutOfBoundsException(frame);
   }
 }

@@ -1,23 +1,23 @@
 package org.retigraph.pipeline.stage.extract;
 
 import java.util.List;
-import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.retigraph.extractors.Chunk;
-import org.retigraph.extractors.FeatureVector;
 
-/**
- * Features that can be described at once, and loaded or extracted when all else has been checked.
- */
+/** Features that can be described at once, and read or extracted when all else has been checked. */
 public interface FeatureSource {
   FeatureInfo info();
 
   /** Sources with the same fingerprint give the same vectors. */
   String fingerprint();
 
-  FeatureBlock load();
+  /** All frames that have a vector, in pieces of work and in the order that reading allows. */
+  List<Chunk> chunks();
 
-  /** Hands over all vectors in chunks, in any order and from any thread. */
-  default void stream(BiConsumer<Chunk, List<FeatureVector>> receiver) {
-    receiver.accept(new Chunk(info().firstFrame(), info().count()), load().vectors());
-  }
+  /**
+   * Hands over the vectors of some chunks, in any order and from any thread, and keeps none.
+   *
+   * @param wanted some of {@link #chunks()} or parts of them, in that order
+   */
+  void stream(List<Chunk> wanted, Consumer<FeatureChunk> receiver);
 }

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.FloatBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -15,10 +16,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import org.retigraph.extractors.Chunk;
-import org.retigraph.extractors.FeatureVector;
 import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.Keypoint;
 import org.retigraph.pipeline.input.array.NpyHeader;
@@ -45,7 +43,7 @@ public final class FeatureWriter {
    *
    * @param deliver hands all its chunks to the receiver that it is given
    */
-  public record Part(FeatureInfo info, Consumer<BiConsumer<Chunk, List<FeatureVector>>> deliver) {}
+  public record Part(FeatureInfo info, Consumer<Consumer<FeatureChunk>> deliver) {}
 
   /** Writes the parts side by side, for the frames that all of them have. */
   public FeatureInfo write(
@@ -61,9 +59,7 @@ public final class FeatureWriter {
             long start = header.length;
             for (Part part : parts) {
               long columnStart = start;
-              part.deliver()
-                  .accept(
-                      (chunk, vectors) -> writeRows(channel, columnStart, info, chunk, vectors));
+              part.deliver().accept(chunk -> writeRows(channel, columnStart, info, chunk));
               start += (long) Float.BYTES * part.info().layout().size();
             }
           }
@@ -89,19 +85,21 @@ public final class FeatureWriter {
   }
 
   private synchronized void writeRows(
-      FileChannel channel, long start, FeatureInfo info, Chunk chunk, List<FeatureVector> vectors) {
-    for (int i = Math.max(0, info.firstFrame() - chunk.first()); i < chunk.length(); i++) {
-      FeatureVector vector = vectors.get(i);
-      int row = chunk.first() + i - info.firstFrame();
+      FileChannel channel, long start, FeatureInfo info, FeatureChunk chunk) {
+    int end = chunk.frames().first() + chunk.frames().length();
+    for (int frame = Math.max(info.firstFrame(), chunk.frames().first()); frame < end; frame++) {
+      FloatBuffer vector = chunk.vector(frame);
+      int row = frame - info.firstFrame();
       ByteBuffer bytes =
-          ByteBuffer.allocate(Float.BYTES * vector.values().length).order(ByteOrder.LITTLE_ENDIAN);
-      bytes.asFloatBuffer().put(vector.values());
+          ByteBuffer.allocate(Float.BYTES * vector.limit()).order(ByteOrder.LITTLE_ENDIAN);
+      bytes.asFloatBuffer().put(vector);
       put(channel, bytes, start + (long) Float.BYTES * row * info.layout().size());
-      if (vector.blank()) {
+      if (chunk.annotations().blank().contains(frame)) {
         blankRows.add(row);
       }
-      if (!vector.keypoints().isEmpty()) {
-        keypoints.computeIfAbsent(row, unused -> new ArrayList<>()).addAll(vector.keypoints());
+      List<Keypoint> points = chunk.annotations().keypoints().get(frame);
+      if (points != null) {
+        keypoints.computeIfAbsent(row, unused -> new ArrayList<>()).addAll(points);
       }
     }
   }

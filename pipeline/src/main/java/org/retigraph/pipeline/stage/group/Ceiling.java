@@ -1,32 +1,49 @@
 package org.retigraph.pipeline.stage.group;
 
-import java.util.Arrays;
-import java.util.BitSet;
-import java.util.List;
+import org.retigraph.pipeline.input.spikes.SpikeCounts;
 
 /**
- * Each repeat predicted from the mean of the others, cut at that mean's own mean. All arrays are by
- * frame.
+ * Each trial predicted from the firing probability in the other trials: a spike is predicted
+ * wherever that is above its own mean over time. All arrays are by frame, and mean something only
+ * where the response was repeated.
  *
- * @param hits the share of the repeats in use that fired and were predicted to
- * @param falseAlarms the share that did not fire but were predicted to
- * @param firings in how many of all repeats the target fired; the mean that one of them sees in the
- *     others is proportional to this, less 1 if it fired itself
+ * @param hits the fraction of the trials in use that fired and were predicted to
+ * @param falseAlarms the fraction that did not fire but were predicted to
+ * @param all the tally of all trials, in use or not
  */
-public record Ceiling(double[] hits, double[] falseAlarms, int[] firings) {
-  static Ceiling of(List<BitSet> used, int[] firings) {
-    int frames = firings.length;
-    long all = Arrays.stream(firings).asLongStream().sum();
-    double[] hits = new double[frames];
-    double[] falseAlarms = new double[frames];
-    for (BitSet fired : used) {
-      long others = all - fired.cardinality();
-      for (int t = 0; t < frames; t++) {
-        if ((firings[t] - (fired.get(t) ? 1L : 0)) * frames > others) {
-          (fired.get(t) ? hits : falseAlarms)[t] += 1.0 / used.size();
-        }
+public record Ceiling(double[] hits, double[] falseAlarms, Firing.Tally all) {
+  public static Ceiling of(Firing response) {
+    SpikeRaster spikes = response.spikes();
+    int[] used = response.tally(spikes::inUse).observed();
+    Ceiling ceiling =
+        new Ceiling(
+            new double[spikes.frames()], new double[spikes.frames()], response.tally(any -> true));
+    spikes.trials().stream()
+        .filter(spikes::inUse)
+        .forEach(trial -> ceiling.add(response.outcomes(trial), trial.firstFrame(), used));
+    return ceiling;
+  }
+
+  private void add(short[] outcomes, int firstFrame, int[] used) {
+    long othersFired = 0;
+    long othersObserved = 0;
+    for (int t = 0; t < outcomes.length; t++) {
+      othersFired += all.fired()[firstFrame + t] - Math.max(0, outcomes[t]);
+      othersObserved += all.observed()[firstFrame + t] - (outcomes[t] < 0 ? 0 : 1);
+    }
+    for (int t = 0; t < outcomes.length; t++) {
+      int frame = firstFrame + t;
+      // The two probabilities are compared in whole numbers, so that a tie is exact.
+      if (outcomes[t] != SpikeCounts.MISSING
+          && (all.fired()[frame] - outcomes[t]) * othersObserved
+              > othersFired * (all.observed()[frame] - 1)) {
+        (outcomes[t] > 0 ? hits : falseAlarms)[frame] += 1.0 / used[frame];
       }
     }
-    return new Ceiling(hits, falseAlarms, firings);
+  }
+
+  /** The firing probability in the other trials, as seen from one that fired or did not. */
+  public double inOtherTrials(int frame, boolean fired) {
+    return (all.fired()[frame] - (fired ? 1.0 : 0)) / (all.observed()[frame] - 1);
   }
 }

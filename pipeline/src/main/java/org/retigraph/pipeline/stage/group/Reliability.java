@@ -3,11 +3,9 @@ package org.retigraph.pipeline.stage.group;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.linalg.Dense;
-import org.retigraph.pipeline.input.spikes.SpikeCounts;
 
 /** How well a cell repeats itself. */
 public final class Reliability {
@@ -17,36 +15,26 @@ public final class Reliability {
   private Reliability() {}
 
   /** The correlation between the means of even and of odd repeats; NaN if that is undefined. */
-  public static double of(SpikeCounts spikes, int cell) {
-    if (spikes.repeats() < 2) {
-      return Double.NaN;
-    }
-    IntFunction<double[]> half =
-        parity ->
-            Dense.standardised(
-                spikes.meanCounts(
-                    cell,
-                    IntStream.range(0, spikes.repeats())
-                        .filter(repeat -> repeat % 2 == parity)
-                        .toArray(),
-                    Rows.all(spikes.frames())));
-    double[] even = half.apply(0);
-    double[] odd = half.apply(1);
-    return Dense.dot(even, odd) / Math.sqrt(Dense.dot(even, even) * Dense.dot(odd, odd));
+  public static double of(SpikeRaster spikes, int cell) {
+    double[] even = spikes.meanCounts(cell, trial -> trial.repeat() % 2 == 0);
+    double[] odd = spikes.meanCounts(cell, trial -> trial.repeat() % 2 == 1);
+    int[] both =
+        IntStream.range(0, even.length).filter(t -> !Double.isNaN(even[t] + odd[t])).toArray();
+    return Dense.correlation(Rows.pick(even, both), Rows.pick(odd, both));
   }
 
   /** Warns where Equation 87 has put cells first that are only sparse. */
-  public static Optional<String> caveat(SpikeCounts spikes, int[] leading) {
+  public static Optional<String> caveat(SpikeRaster spikes, int[] leading) {
     String cause =
         "Ranking by bits a spike (Equation 87) favours cells that seldom fire, even at random. ";
     if (spikes.repeats() < 2) {
       return Optional.of(cause + "One repeat cannot tell those from informative ones.")
-          .filter(unused -> spikes.cells().size() > 1);
+          .filter(unused -> spikes.cells() > 1);
     }
     List<String> noisy =
         Arrays.stream(leading)
             .filter(cell -> !(of(spikes, cell) >= LEAST))
-            .mapToObj(spikes.cells()::get)
+            .mapToObj(spikes.ids()::get)
             .toList();
     return Optional.of(
             cause

@@ -1,64 +1,36 @@
 package org.retigraph.pipeline.stage.group;
 
-import java.util.BitSet;
-import java.util.List;
-import java.util.Optional;
+import java.util.Arrays;
 import org.retigraph.model.data.Labels;
 import org.retigraph.model.data.Rows;
 
-/** A target's response in each frame, over the repeats that are in use. */
-public sealed interface Response {
-  /** The labels by frame, from 0 to 1. */
-  double[] shares();
+/** What is to be predicted in each frame of a recording. */
+public sealed interface Response permits Firing, WeightedCount, ImageClasses {
+  /** By frame, from 0 to 1; NaN where it was not observed. Nobody changes the array. */
+  double[] values();
 
   /** The positions of the cells that make it. */
   int[] cells();
 
-  Labels labels(int[] frames);
+  /** Those cells' ids with spaces between, or "all". */
+  String describeCells();
 
-  /** Whether other repeats say how well it could be predicted at best. */
-  boolean hasCeiling();
+  /** Whether a frame was observed in several trials, which then show how noisy it is. */
+  boolean repeated(int frame);
 
-  /**
-   * Whether the target fired.
-   *
-   * @param shares the share of the repeats in which it did
-   * @param repeats for each of them, the frames in which it did
-   */
-  record Firing(double[] shares, int[] cells, List<BitSet> repeats, Optional<Ceiling> ceiling)
-      implements Response {
-    @Override
-    public Labels labels(int[] frames) {
-      return new Labels(Rows.pick(shares, frames));
-    }
-
-    @Override
-    public boolean hasCeiling() {
-      return ceiling.isPresent();
-    }
+  /** The labels of some frames, all of which were observed. */
+  default Labels labels(int[] frames) {
+    return labelsOf(Rows.pick(values(), frames));
   }
 
-  /**
-   * A weighted count of the cells that fired, averaged over the repeats.
-   *
-   * @param weights one for each cell
-   * @param noise by frame, the variance that a finite number of repeats leaves in that average
-   */
-  record Graded(double[] shares, double[] weights, Scale scale, Optional<double[]> noise)
-      implements Response {
-    @Override
-    public int[] cells() {
-      return Rows.all(weights.length);
-    }
+  /** Some of its values as labels of the right kind. */
+  default Labels labelsOf(double[] values) {
+    return new Labels(values);
+  }
 
-    @Override
-    public Labels labels(int[] frames) {
-      return Labels.graded(Rows.pick(shares, frames));
-    }
-
-    @Override
-    public boolean hasCeiling() {
-      return noise.isPresent();
-    }
+  /** Those of some frames that were observed: the same array, if all were. */
+  default int[] observed(int[] frames) {
+    int[] kept = Arrays.stream(frames).filter(frame -> !Double.isNaN(values()[frame])).toArray();
+    return kept.length == frames.length ? frames : kept;
   }
 }

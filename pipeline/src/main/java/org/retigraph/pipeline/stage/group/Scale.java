@@ -2,15 +2,15 @@ package org.retigraph.pipeline.stage.group;
 
 /** Turns labels from 0 to 1, and scores from -1 to 1, back into a graded signal's own unit. */
 public record Scale(double least, double most) {
-  double share(double value) {
+  double toLabel(double value) {
     return most > least ? Math.max(0, Math.min(1, (value - least) / (most - least))) : 0;
   }
 
-  public double ofShare(double share) {
-    return least + share * (most - least);
+  public double ofLabel(double label) {
+    return least + label * (most - least);
   }
 
   public double ofScore(double score) {
-    return ofShare((score + 1) / 2);
+    return ofLabel((score + 1) / 2);
   }
 }

@@ -1,216 +1,203 @@
 package org.retigraph.pipeline.stage.group;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.ejml.data.DMatrixRMaj;
-import org.ejml.dense.row.CommonOps_DDRM;
 import org.retigraph.extractors.InputException;
 import org.retigraph.model.data.Rows;
-import org.retigraph.model.data.Vectors;
 import org.retigraph.pipeline.input.spikes.SpikeCounts;
 import org.retigraph.pipeline.util.Digest;
+import org.retigraph.pipeline.util.settings.Names;
 
-/** Which cells fired in which frames, and the responses that can be made of that. Thread-safe. */
+/**
+ * The spike counts of all cells in all trials of a recording, with frames numbered through its
+ * stimuli in turn. Cells are matched by id. Responses are views of these counts. Thread-safe.
+ */
 public final class SpikeRaster {
-  private final SpikeCounts spikes;
+  /**
+   * One showing of one stimulus.
+   *
+   * @param repeat its number among that stimulus's showings
+   * @param counts by cell and by frame from {@code firstFrame}; {@link SpikeCounts#MISSING} where
+   *     the cell was not observed
+   * @param incomplete the frames, from {@code firstFrame}, in which some cell was not observed
+   */
+  public record Trial(int repeat, int firstFrame, short[][] counts, BitSet incomplete) {
+    public int frames() {
+      return counts[0].length;
+    }
+  }
+
+  private final List<String> ids;
+  private final int frames;
+  private final List<Trial> trials = new ArrayList<>();
   private final Optional<Integer> repeat;
-
-  /** Indexed (repeat, cell). */
-  private final BitSet[][] fired;
-
-  private final Map<List<Integer>, Response.Firing> responses = new ConcurrentHashMap<>();
+  private final Map<List<Integer>, Firing> responses = new ConcurrentHashMap<>();
   private final Map<String, CellGraph> graphs = new ConcurrentHashMap<>();
 
   /**
-   * Looks at a recording's spikes.
+   * Joins the counts of a recording's stimuli, without copying them.
    *
    * @param repeat the one repeat to use; if empty, all are pooled
    */
-  public SpikeRaster(SpikeCounts spikes, Optional<Integer> repeat) {
-    if (repeat.orElse(0) >= spikes.repeats()) {
+  public SpikeRaster(List<SpikeCounts> stimuli, Optional<Integer> repeat) {
+    int repeats = stimuli.stream().mapToInt(SpikeCounts::repeats).max().orElseThrow();
+    if (repeat.orElse(0) >= repeats) {
       throw new InputException(
           "There is no repeat "
               + repeat.get()
               + ": the spikes have "
-              + spikes.repeats()
+              + repeats
               + ", counted from 0. Change protocol.repeat.");
     }
-    this.spikes = spikes;
     this.repeat = repeat;
-    fired =
-        Arrays.stream(spikes.counts())
-            .map(cells -> Arrays.stream(cells).map(SpikeRaster::bits).toArray(BitSet[]::new))
-            .toArray(BitSet[][]::new);
+    ids = stimuli.stream().flatMap(counts -> counts.cells().stream()).distinct().toList();
+    int first = 0;
+    for (SpikeCounts counts : stimuli) {
+      addTrials(counts, first);
+      first += counts.frames();
+    }
+    frames = first;
   }
 
-  private static BitSet bits(short[] counts) {
-    BitSet bits = new BitSet(counts.length);
-    for (int t = 0; t < counts.length; t++) {
-      if (counts[t] > 0) {
-        bits.set(t);
+  /** All repeats of one stimulus. */
+  public static SpikeRaster of(SpikeCounts counts) {
+    return new SpikeRaster(List.of(counts), Optional.empty());
+  }
+
+  private void addTrials(SpikeCounts counts, int firstFrame) {
+    short[] absent = new short[counts.frames()];
+    Arrays.fill(absent, SpikeCounts.MISSING);
+    int[] own = ids.stream().mapToInt(counts.cells()::indexOf).toArray();
+    for (int r = 0; r < counts.repeats(); r++) {
+      short[][] shown = counts.counts()[r];
+      short[][] byCell =
+          Arrays.stream(own).mapToObj(k -> k < 0 ? absent : shown[k]).toArray(short[][]::new);
+      trials.add(new Trial(r, firstFrame, byCell, incomplete(byCell)));
+    }
+  }
+
+  private static BitSet incomplete(short[][] byCell) {
+    BitSet incomplete = new BitSet();
+    for (short[] counts : byCell) {
+      for (int t = 0; t < counts.length; t++) {
+        if (counts[t] == SpikeCounts.MISSING) {
+          incomplete.set(t);
+        }
       }
     }
-    return bits;
+    return incomplete;
   }
 
   public List<String> ids() {
-    return spikes.cells();
+    return ids;
   }
 
-  public int size() {
-    return spikes.cells().size();
+  /** The positions of the cells that a user names. */
+  int[] positions(Names wanted) {
+    for (String id : wanted.list()) {
+      if (!ids.contains(id)) {
+        throw new InputException(
+            "There is no cell '"
+                + id
+                + "': the "
+                + ids.size()
+                + " cells run from "
+                + ids.get(0)
+                + " to "
+                + ids.get(ids.size() - 1)
+                + ". Change --target.");
+      }
+    }
+    return wanted.list().stream().mapToInt(ids::indexOf).toArray();
   }
 
-  private int[] usedRepeats() {
-    return repeat.map(r -> new int[] {r}).orElseGet(() -> Rows.all(fired.length));
+  public int cells() {
+    return ids.size();
+  }
+
+  public int frames() {
+    return frames;
+  }
+
+  /** The most showings of any one stimulus. */
+  public int repeats() {
+    return trials.stream().mapToInt(Trial::repeat).max().orElseThrow() + 1;
+  }
+
+  /** Every trial, also those that are not in use. */
+  public List<Trial> trials() {
+    return Collections.unmodifiableList(trials);
+  }
+
+  /** Whether a trial is trained on and scored. The others serve only the ceiling. */
+  public boolean inUse(Trial trial) {
+    return repeat.isEmpty() || repeat.get() == trial.repeat();
   }
 
   /** Whether any of some cells fired. */
-  public Response.Firing anyOf(int... cells) {
+  public Firing anyOf(int... cells) {
     return responses.computeIfAbsent(
-        Arrays.stream(cells).boxed().toList(),
-        key -> {
-          List<BitSet> all =
-              Arrays.stream(fired)
-                  .map(
-                      repeated -> {
-                        BitSet union = new BitSet();
-                        Arrays.stream(cells).forEach(cell -> union.or(repeated[cell]));
-                        return union;
-                      })
-                  .toList();
-          List<BitSet> used = Arrays.stream(usedRepeats()).mapToObj(all::get).toList();
-          return new Response.Firing(
-              shares(used, spikes.frames()),
-              cells,
-              used,
-              all.size() > 1
-                  ? Optional.of(Ceiling.of(used, tally(all, spikes.frames())))
-                  : Optional.empty());
-        });
+        Arrays.stream(cells).boxed().toList(), key -> new Firing(this, cells.clone()));
   }
 
-  private static int[] tally(List<BitSet> repeats, int frames) {
-    int[] tally = new int[frames];
-    repeats.forEach(bits -> bits.stream().forEach(t -> tally[t]++));
-    return tally;
+  /** The cells that fired, each counted with its weight. */
+  public WeightedCount weighted(double[] weights) {
+    return WeightedCount.of(this, weights);
   }
 
-  /** By frame, the share of some repeats that fired. */
-  public static double[] shares(List<BitSet> repeats, int frames) {
-    return Arrays.stream(tally(repeats, frames))
-        .mapToDouble(count -> (double) count / repeats.size())
-        .toArray();
-  }
-
-  /** The cells that fired, each counted with its weight. Its scale owes nothing to the spikes. */
-  public Response.Graded weighted(double[] weights) {
-    int frames = spikes.frames();
-    double[] sum = new double[frames];
-    double[] squares = new double[frames];
-    double[] chosen = sum;
-    int[] counted = IntStream.range(0, size()).filter(cell -> weights[cell] != 0).toArray();
-    for (int r = 0; r < fired.length; r++) {
-      double[] value = new double[frames];
-      for (int cell : counted) {
-        fired[r][cell].stream().forEach(t -> value[t] += weights[cell]);
+  /** One cell's spike count in each frame, averaged over some trials; NaN where it is missing. */
+  public double[] meanCounts(int cell, Predicate<Trial> chosen) {
+    double[] sums = new double[frames];
+    int[] observed = new int[frames];
+    for (Trial trial : trials.stream().filter(chosen).toList()) {
+      short[] counts = trial.counts()[cell];
+      for (int t = 0; t < counts.length; t++) {
+        if (counts[t] != SpikeCounts.MISSING) {
+          sums[trial.firstFrame() + t] += counts[t];
+          observed[trial.firstFrame() + t]++;
+        }
       }
-      for (int t = 0; t < frames; t++) {
-        sum[t] += value[t];
-        squares[t] += value[t] * value[t];
-      }
-      chosen = repeat.equals(Optional.of(r)) ? value : chosen;
     }
-    int used = usedRepeats().length;
-    Scale scale =
-        new Scale(
-            Arrays.stream(weights).filter(w -> w < 0).sum(),
-            Arrays.stream(weights).filter(w -> w > 0).sum());
-    Optional<double[]> noise =
-        fired.length < 2
-            ? Optional.empty()
-            : Optional.of(
-                IntStream.range(0, frames)
-                    .mapToDouble(
-                        t ->
-                            (squares[t] - sum[t] * sum[t] / fired.length)
-                                / (fired.length - 1)
-                                / used)
-                    .toArray());
-    return new Response.Graded(
-        Arrays.stream(chosen).map(total -> scale.share(total / used)).toArray(),
-        weights,
-        scale,
-        noise);
+    Arrays.setAll(sums, t -> sums[t] / observed[t]);
+    return sums;
   }
 
-  /** Row t holds, for each cell, the share of the repeats in use in which it fired in frame t. */
-  public Vectors pattern() {
-    int[] used = usedRepeats();
-    return Vectors.view(
-        spikes.frames(),
-        size(),
-        rows -> {
-          DMatrixRMaj block = new DMatrixRMaj(rows.length, size());
-          for (int r : used) {
-            for (int cell = 0; cell < size(); cell++) {
-              for (int i = 0; i < rows.length; i++) {
-                block.data[i * size() + cell] +=
-                    fired[r][cell].get(rows[i]) ? 1.0 / used.length : 0;
-              }
-            }
-          }
-          return block;
-        });
+  /**
+   * Each cell's mean count in some frames, for methods that need a value in every one. Where a cell
+   * was not observed it gets its own mean over those frames, which says nothing either way.
+   */
+  public List<double[]> filledMeanCounts(int[] chosenFrames, Predicate<Trial> chosen) {
+    return IntStream.range(0, cells())
+        .mapToObj(cell -> Rows.pick(meanCounts(cell, chosen), chosenFrames))
+        .map(SpikeRaster::filled)
+        .toList();
   }
 
-  /** One cell's mean spike count in some frames. */
-  double[] meanCounts(int cell, int[] frames) {
-    return spikes.meanCounts(cell, usedRepeats(), frames);
-  }
-
-  /** Row t holds each cell's mean spike count in frame t. */
-  public Vectors meanCounts() {
-    int[] frames = Rows.all(spikes.frames());
-    return Vectors.of(
-        CommonOps_DDRM.transpose(
-            new DMatrixRMaj(
-                IntStream.range(0, size())
-                    .mapToObj(cell -> meanCounts(cell, frames))
-                    .toArray(double[][]::new)),
-            null));
+  private static double[] filled(double[] values) {
+    double mean = Arrays.stream(values).filter(Double::isFinite).average().orElse(0);
+    return Arrays.stream(values).map(value -> Double.isNaN(value) ? mean : value).toArray();
   }
 
   /** The cell graph as some frames alone show it. */
-  public CellGraph graph(int[] frames) {
+  public CellGraph graph(int[] chosenFrames) {
     return graphs.computeIfAbsent(
-        new Digest().add(frames).hex(),
-        key ->
-            CellGraph.of(
-                IntStream.range(0, size()).mapToObj(cell -> meanCounts(cell, frames)).toList()));
+        new Digest().add(chosenFrames).hex(),
+        key -> CellGraph.of(filledMeanCounts(chosenFrames, this::inUse)));
   }
 
-  /** The cells from the most informative down, as some frames alone show it. */
-  public int[] ranked(int[] frames) {
-    return Rows.sortedBy(
-        IntStream.range(0, size())
-            .mapToDouble(cell -> -information(meanCounts(cell, frames)))
-            .toArray());
-  }
-
-  /** Equation 87, in bits for each spike; 0 for a silent cell. */
-  public static double information(double[] rates) {
-    double mean = Arrays.stream(rates).average().orElse(0);
-    return Arrays.stream(rates)
-            .filter(rate -> rate > 0)
-            .map(rate -> rate / mean * Math.log(rate / mean))
-            .sum()
-        / Math.log(2)
-        / rates.length;
+  /** Some cells' ids with spaces between, or "all". */
+  String describe(int[] cells) {
+    return cells.length == cells()
+        ? "all"
+        : Arrays.stream(cells).mapToObj(ids::get).collect(Collectors.joining(" "));
   }
 }

@@ -1,55 +1,54 @@
 package org.retigraph.pipeline.stage.group;
 
 import java.util.List;
-import java.util.Locale;
-import org.retigraph.pipeline.util.settings.Names;
-import org.retigraph.pipeline.util.settings.Values;
+import java.util.Optional;
+import java.util.function.Function;
+import org.retigraph.extractors.InputException;
 
 /**
  * What {@code --target} asks to predict.
  *
- * @param cells the ids after {@code cells:}
- * @param number the N of {@code top:N} or the K of {@code groups:K}
+ * @param argument what follows the colon; empty if there is none
  */
-public record TargetSpec(Kind kind, List<String> cells, int number) {
-  public static final TargetSpec ANY = parse("any");
-
-  /** The kinds of target. */
-  public enum Kind {
-    /** Whether some cell fired. */
-    ANY,
-    /** Whether one of the listed cells fired. */
-    CELLS,
-    /** Each cell on its own. */
-    EACH,
-    /** The most informative cells, each on its own. */
-    TOP,
-    /** For each group of similar cells, whether one of them fired. */
-    GROUPS,
-    /** How many cells fired, and which. */
-    COUNT
-  }
+public record TargetSpec(Grouping grouping, String argument) {
+  public static final TargetSpec ANY = new TargetSpec(new AnyCell(), "");
 
   public TargetSpec {
-    cells = List.copyOf(cells);
+    grouping.checkArgument(argument);
   }
 
-  public static TargetSpec parse(String text) {
+  /** Reads text such as {@code top:5}, given a way to find a grouping by its name. */
+  public static TargetSpec parse(String text, Function<String, Grouping> find) {
     String[] parts = text.split(":", 2);
-    String lower = text.toLowerCase(Locale.ROOT);
-    if (!lower.matches("any|each|count|(top|groups):[1-9]\\d{0,5}|cells:.+")) {
-      throw new IllegalArgumentException(
-          "it must be any, cells:3,7, each, top:N, groups:K or count");
+    return new TargetSpec(find.apply(parts[0]), parts.length > 1 ? parts[1].strip() : "");
+  }
+
+  /** The grouping's targets, checked because a plug-in can return anything. */
+  public List<Target> group(SpikeRaster spikes, PopulationSettings settings, long seed) {
+    List<Target> targets = grouping.targets(spikes, new Grouping.Request(argument, settings, seed));
+    if (targets.isEmpty()
+        || targets.stream().map(Target::name).distinct().count() < targets.size()) {
+      throw new InputException(
+          "--target " + this + " gave no target, or two of one name. Correct its plug-in.");
     }
-    Kind kind = Kind.valueOf(parts[0].toUpperCase(Locale.ROOT));
-    return kind == Kind.CELLS
-        ? new TargetSpec(kind, Names.parse(parts[1]).list(), 0)
-        : new TargetSpec(kind, List.of(), parts.length > 1 ? Integer.parseInt(parts[1]) : 0);
+    return targets;
+  }
+
+  /** What a reader must know about the targets, as all the frames in use choose them. */
+  public Optional<String> caveat(List<Target> targets, int[] frames) {
+    return grouping.caveat(
+        targets.stream().map(target -> target.responseGiven().apply(frames)).toList());
+  }
+
+  /** Checks the N of {@code top:N} and its kin. */
+  static void requireCount(String argument, String example) {
+    if (!argument.matches("[1-9]\\d{0,5}")) {
+      throw new IllegalArgumentException("it needs a whole number from 1, as in " + example);
+    }
   }
 
   @Override
   public String toString() {
-    return Values.format(kind)
-        + (kind == Kind.CELLS ? ":" + String.join(",", cells) : number > 0 ? ":" + number : "");
+    return grouping.name() + (argument.isEmpty() ? "" : ":" + argument);
   }
 }

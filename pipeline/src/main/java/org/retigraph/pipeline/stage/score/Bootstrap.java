@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
+import org.retigraph.pipeline.stage.split.FrameSet;
 import org.retigraph.pipeline.stage.split.Timeline;
 import org.retigraph.pipeline.util.Digest;
 
@@ -15,7 +16,7 @@ public final class Bootstrap {
   private static final int RESAMPLES = 2000;
   private static final int MOST_STRETCHES = 400;
 
-  private final Timeline timeline;
+  private final FrameSet frameSet;
 
   /**
    * The showings of a replayed clip succeed and fail together too, so they share their stretches.
@@ -25,11 +26,15 @@ public final class Bootstrap {
   private final int stretches;
   private final List<int[]> draws;
 
-  public Bootstrap(Timeline timeline, long seed) {
-    this.timeline = timeline;
-    frames = Arrays.stream(timeline.frames()).map(timeline::phase).distinct().sorted().toArray();
+  public Bootstrap(FrameSet frameSet, long seed) {
+    this.frameSet = frameSet;
+    frames =
+        Arrays.stream(frameSet.frames()).map(frameSet::firstShowing).distinct().sorted().toArray();
+    // Images are independent, and so are resampled one by one.
     int length =
-        timeline.stills() ? 1 : Math.max(timeline.memory(), (int) Math.sqrt(frames.length));
+        frameSet instanceof Timeline
+            ? Math.max(frameSet.safeGap(), (int) Math.sqrt(frames.length))
+            : 1;
     stretches = Math.max(1, Math.min(MOST_STRETCHES, frames.length / length));
     SplittableRandom random = new SplittableRandom(Digest.seed(seed, "bootstrap", 0));
     draws =
@@ -44,7 +49,9 @@ public final class Bootstrap {
 
   int stretchOf(int frame) {
     return (int)
-        ((long) Arrays.binarySearch(frames, timeline.phase(frame)) * stretches / frames.length);
+        ((long) Arrays.binarySearch(frames, frameSet.firstShowing(frame))
+            * stretches
+            / frames.length);
   }
 
   /** Each resample's stretches. */

@@ -1,15 +1,18 @@
 package org.retigraph.pipeline.stage.score;
 
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.retigraph.model.data.ClassWeights;
-import org.retigraph.model.data.Rows;
 import org.retigraph.model.tuning.Ranking;
 import org.retigraph.pipeline.stage.group.Ceiling;
+import org.retigraph.pipeline.stage.group.Firing;
 import org.retigraph.pipeline.stage.group.Response;
 
 /**
@@ -33,33 +36,39 @@ public record ClassificationScore(
 
   static ClassificationScore of(List<HeldOut> sets, Bootstrap bootstrap) {
     double[] scores = sets.stream().flatMapToDouble(set -> Arrays.stream(set.scores())).toArray();
-    return of(tally(sets, bootstrap, HeldOut::tally), Ranking.of(scores, weights(sets)));
+    return of(tally(sets, bootstrap, HeldOut::outcomes), Ranking.of(scores, weights(sets)));
   }
 
   static ClassificationScore ofCeiling(List<HeldOut> sets, Bootstrap bootstrap) {
-    StretchSums tally =
+    Map<Response, Ceiling> known = new HashMap<>();
+    Function<HeldOut, Ceiling> ceiling =
+        set -> known.computeIfAbsent(set.response(), response -> Ceiling.of((Firing) response));
+    StretchSums sums =
         tally(
             sets,
             bootstrap,
             (set, i) ->
                 new double[] {
-                  set.share(i),
-                  1 - set.share(i),
-                  ceiling(set).hits()[set.frames()[i]],
-                  ceiling(set).falseAlarms()[set.frames()[i]]
+                  set.label(i),
+                  1 - set.label(i),
+                  ceiling.apply(set).hits()[set.frames()[i]],
+                  ceiling.apply(set).falseAlarms()[set.frames()[i]]
                 });
-    // A repeat that fired and one that did not see different means, so each frame enters twice.
-    double[] firings =
-        sets.stream()
-            .flatMapToInt(set -> Arrays.stream(Rows.pick(ceiling(set).firings(), set.frames())))
-            .asDoubleStream()
-            .toArray();
+    // A trial that fired and one that did not see different others, so each frame enters twice.
+    Function<Boolean, double[]> predicted =
+        fired ->
+            sets.stream()
+                .flatMapToDouble(
+                    set ->
+                        Arrays.stream(set.frames())
+                            .mapToDouble(frame -> ceiling.apply(set).inOtherTrials(frame, fired)))
+                .toArray();
     ClassWeights weights = weights(sets);
     double[] none = new double[weights.count()];
     return of(
-        tally,
+        sums,
         Ranking.of(
-            joined(Arrays.stream(firings).map(count -> count - 1).toArray(), firings),
+            joined(predicted.apply(true), predicted.apply(false)),
             new ClassWeights(joined(weights.firing(), none), joined(none, weights.silent()))));
   }
 
@@ -90,10 +99,6 @@ public record ClassificationScore(
     return tally;
   }
 
-  private static Ceiling ceiling(HeldOut set) {
-    return ((Response.Firing) set.response()).ceiling().orElseThrow();
-  }
-
   /** The held-out frames' weights of firing and silence, set after set. */
   public static ClassWeights weights(List<HeldOut> sets) {
     FoldWeights foldWeights = new FoldWeights(sets);
@@ -104,7 +109,7 @@ public record ClassificationScore(
                     set -> {
                       double factor = foldWeights.factors(set)[k];
                       return IntStream.range(0, set.frames().length)
-                          .mapToDouble(i -> factor * set.tally(i)[k]);
+                          .mapToDouble(i -> factor * set.outcomes(i)[k]);
                     })
                 .toArray();
     return new ClassWeights(ofClass.apply(0), ofClass.apply(1));

@@ -1,15 +1,12 @@
 package org.retigraph.pipeline.stage.score;
 
 import java.util.Arrays;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.retigraph.model.data.ClassWeights;
 import org.retigraph.model.data.Labels;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.graph.Vote;
-import org.retigraph.pipeline.stage.balance.Balance;
 import org.retigraph.pipeline.stage.group.Response;
-import org.retigraph.pipeline.stage.split.CrossValidation;
 import org.retigraph.pipeline.stage.split.Fold;
 import org.retigraph.pipeline.stage.split.Timeline;
 import org.retigraph.pipeline.stage.train.FoldResult;
@@ -17,28 +14,46 @@ import org.retigraph.pipeline.stage.train.FoldResult;
 /**
  * The control that knows only the time: training frames vote with weight {@code exp(-|dt| / TAU)}.
  * A model that does no better has learned when the cell fired, not why.
+ *
+ * @param balanced whether firing and silence weigh the same in total
  */
-public final class Clock {
+record Clock(Timeline timeline, boolean balanced) {
   /** In frames: about the length of one burst. */
   static final double TAU = 2;
 
-  private Clock() {}
-
-  public static FoldResult run(Response response, Fold fold, CrossValidation folds) {
-    Timeline timeline = folds.timeline();
-    Function<int[], double[]> phases =
-        frames -> Arrays.stream(frames).mapToDouble(timeline::phase).toArray();
-    int[] train = Rows.pick(fold.train(), Rows.sortedBy(phases.apply(fold.train())));
-    Labels labels = response.labels(train);
+  FoldResult predict(Response response, Fold fold) {
+    Labels labels = response.labels(fold.train());
     if (!labels.vary()) {
       return FoldResult.constant(fold, 2 * labels.mean() - 1);
     }
-    ClassWeights weights =
-        ClassWeights.of(labels, folds.balance() != Balance.NONE && !labels.graded());
+    boolean equalClasses = balanced && !labels.graded();
+    ClassWeights weights = ClassWeights.of(labels, equalClasses);
+    double prior = equalClasses ? 0 : 2 * labels.mean() - 1;
     return FoldResult.untrained(
-        fold.tests().stream()
-            .map(test -> vote(phases.apply(train), weights, phases.apply(test), timeline.period()))
-            .toList());
+        fold.tests().stream().map(test -> scores(fold.train(), weights, test, prior)).toList());
+  }
+
+  /** Only frames of the same stimulus vote. One that has no training frames gets the prior. */
+  private double[] scores(int[] train, ClassWeights weights, int[] test, double prior) {
+    double[] scores = new double[test.length];
+    Arrays.fill(scores, prior);
+    for (Timeline.Segment segment : timeline.segments()) {
+      int[] own = segment.positions(train);
+      if (own.length == 0) {
+        continue;
+      }
+      int[] voters = Rows.pick(own, Rows.sortedBy(segment.phases(Rows.pick(train, own))));
+      int[] asking = segment.positions(test);
+      double[] votes =
+          vote(
+              segment.phases(Rows.pick(train, voters)),
+              new ClassWeights(
+                  Rows.pick(weights.firing(), voters), Rows.pick(weights.silent(), voters)),
+              segment.phases(Rows.pick(test, asking)),
+              segment.period());
+      IntStream.range(0, asking.length).forEach(i -> scores[asking[i]] = votes[i]);
+    }
+    return scores;
   }
 
   /** The training times ascend. The kernel lets each side's sum be carried along in one pass. */

@@ -23,7 +23,7 @@ final class FoldWeights {
   FoldWeights(List<HeldOut> sets) {
     for (HeldOut set : sets) {
       IntStream.range(0, set.frames().length)
-          .mapToDouble(set::share)
+          .mapToDouble(set::label)
           .forEach(choices.computeIfAbsent(choice(set), unused -> new DoubleSummaryStatistics()));
     }
     firing =

@@ -1,8 +1,14 @@
 package org.retigraph.pipeline.stage.score;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.IntStream;
+import org.retigraph.model.data.Rows;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.pipeline.stage.group.Response;
+import org.retigraph.pipeline.stage.group.WeightedCount;
+import org.retigraph.pipeline.stage.split.SplitTarget;
+import org.retigraph.pipeline.stage.train.FoldResult;
 
 /**
  * One test set's scores beside what really happened.
@@ -11,33 +17,53 @@ import org.retigraph.pipeline.stage.group.Response;
  * @param fold the number of the training set, which under the thesis's protocol has several
  */
 public record HeldOut(int number, int fold, int[] frames, Response response, double[] scores) {
-  double share(int i) {
-    return response.shares()[frames[i]];
+  /** Sets each fold's scores beside its response. */
+  static List<HeldOut> of(SplitTarget target, List<FoldResult> results) {
+    List<HeldOut> sets = new ArrayList<>();
+    for (int fold = 0; fold < results.size(); fold++) {
+      List<int[]> tests = target.folds().get(fold).tests();
+      for (int k = 0; k < tests.size(); k++) {
+        double[] scores = results.get(fold).scores().get(k);
+        sets.add(
+            new HeldOut(sets.size(), fold, tests.get(k), target.responses().get(fold), scores));
+      }
+    }
+    return sets;
   }
 
-  /** The share of repeats that fired, or a graded signal's value. */
+  /** Only the frames that were observed in several trials, as a ceiling needs. */
+  HeldOut repeated() {
+    int[] kept =
+        IntStream.range(0, frames.length).filter(i -> response.repeated(frames[i])).toArray();
+    return new HeldOut(number, fold, Rows.pick(frames, kept), response, Rows.pick(scores, kept));
+  }
+
+  /** The firing probability; for a count, its value scaled to lie from 0 to 1. */
+  double label(int i) {
+    return response.values()[frames[i]];
+  }
+
+  /** The firing probability, or the count. */
   public double recorded(int i) {
-    return response instanceof Response.Graded graded ? graded.scale().ofShare(share(i)) : share(i);
+    return response instanceof WeightedCount count ? count.scale().ofLabel(label(i)) : label(i);
   }
 
-  /** The score, or for a graded signal the predicted value. */
+  /** The score, or the predicted count. */
   public double predicted(int i) {
-    return response instanceof Response.Graded graded
-        ? graded.scale().ofScore(scores[i])
-        : scores[i];
+    return response instanceof WeightedCount count ? count.scale().ofScore(scores[i]) : scores[i];
   }
 
   /** One frame's weights of firing, silence, hits and false alarms. */
-  double[] tally(int i) {
-    double p = share(i);
+  double[] outcomes(int i) {
+    double p = label(i);
     return scores[i] >= 0 ? new double[] {p, 1 - p, p, 1 - p} : new double[] {p, 1 - p, 0, 0};
   }
 
-  /** The rates within this set alone; NaN for a graded signal. */
+  /** The error rates within this set alone; NaN for a count. */
   public ErrorRates rates() {
     double[] sums = new double[4];
-    if (response instanceof Response.Firing) {
-      IntStream.range(0, frames.length).forEach(i -> Dense.addScaled(sums, 1, tally(i)));
+    if (!(response instanceof WeightedCount)) {
+      IntStream.range(0, frames.length).forEach(i -> Dense.addScaled(sums, 1, outcomes(i)));
     }
     return ErrorRates.of(sums);
   }

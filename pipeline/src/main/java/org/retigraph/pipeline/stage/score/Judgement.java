@@ -40,7 +40,7 @@ public record Judgement(Verdict verdict, double pValue) {
   }
 
   /** One model's judgements on many targets, allowing for their number (Benjamini and Hochberg). */
-  public static List<Judgement> benjaminiHochberg(List<Judgement> each) {
+  static List<Judgement> benjaminiHochberg(List<Judgement> each) {
     double[] pValues =
         each.stream()
             .filter(one -> one.verdict != Verdict.UNDECIDABLE)

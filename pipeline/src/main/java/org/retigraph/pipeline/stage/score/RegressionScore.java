@@ -1,10 +1,9 @@
 package org.retigraph.pipeline.stage.score;
 
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.IntStream;
 import org.retigraph.model.linalg.Dense;
-import org.retigraph.pipeline.stage.group.Response;
+import org.retigraph.pipeline.stage.group.WeightedCount;
 
 /**
  * How well a real-valued signal, or a vector of them, was predicted.
@@ -25,20 +24,17 @@ public record RegressionScore(Estimate headline, double correlation, double even
             .flatMapToDouble(
                 set -> IntStream.range(0, set.frames().length).mapToDouble(set::recorded))
             .average()
-            .orElseThrow();
+            .orElse(Double.NaN);
     Sums sums = new Sums(bootstrap, new double[] {mean});
     for (HeldOut set : sets) {
-      Optional<double[]> noise = ((Response.Graded) set.response()).noise();
+      double[] noise = ((WeightedCount) set.response()).noise();
       for (int i = 0; i < set.frames().length; i++) {
         int frame = set.frames()[i];
         sums.add(
-            frame,
-            new double[] {set.recorded(i)},
-            new double[] {set.predicted(i)},
-            noise.map(values -> values[frame]).orElse(0.0));
+            frame, new double[] {set.recorded(i)}, new double[] {set.predicted(i)}, noise[frame]);
       }
     }
-    return ceiling ? sums.ceiling() : sums.agreement();
+    return ceiling ? sums.ceiling() : sums.score();
   }
 
   /** Gathers held-out frames. */
@@ -62,7 +58,8 @@ public record RegressionScore(Estimate headline, double correlation, double even
     }
 
     /**
-     * Adds a frame; {@code noise} is the part of its squared error that no prediction can avoid.
+     * Adds a frame; {@code noise} is the part of its squared error that no prediction can avoid,
+     * and matters only to the ceiling.
      */
     public void add(int frame, double[] truth, double[] predicted, double noise) {
       double[] a = truth.clone();
@@ -74,7 +71,7 @@ public record RegressionScore(Estimate headline, double correlation, double even
       tally.add(frame, new double[] {Dense.dot(a, a), Dense.dot(b, b), Dense.dot(a, b), noise});
     }
 
-    public RegressionScore agreement() {
+    public RegressionScore score() {
       StretchSums.Resamples resamples = tally.resample();
       double[] whole = resamples.whole();
       double spread = whole[BB] - Dense.dot(offset, offset) / frames;

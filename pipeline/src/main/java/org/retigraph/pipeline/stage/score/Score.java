@@ -1,7 +1,7 @@
 package org.retigraph.pipeline.stage.score;
 
 import java.util.List;
-import org.retigraph.pipeline.stage.group.Response;
+import org.retigraph.pipeline.stage.group.WeightedCount;
 
 /** How well pooled held-out scores predicted a target. */
 public sealed interface Score permits ClassificationScore, RegressionScore {
@@ -15,14 +15,14 @@ public sealed interface Score permits ClassificationScore, RegressionScore {
   double events();
 
   static Score of(List<HeldOut> sets, Bootstrap bootstrap) {
-    return sets.get(0).response() instanceof Response.Graded
+    return sets.get(0).response() instanceof WeightedCount
         ? RegressionScore.of(sets, bootstrap, false)
         : ClassificationScore.of(sets, bootstrap);
   }
 
-  /** The ceiling on the same frames; each set's response must have one. */
+  /** The ceiling on the same frames; all of them must have been repeated. */
   static Score ofCeiling(List<HeldOut> sets, Bootstrap bootstrap) {
-    return sets.get(0).response() instanceof Response.Graded
+    return sets.get(0).response() instanceof WeightedCount
         ? RegressionScore.of(sets, bootstrap, true)
         : ClassificationScore.ofCeiling(sets, bootstrap);
   }

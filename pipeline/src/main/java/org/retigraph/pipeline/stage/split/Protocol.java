@@ -1,18 +1,57 @@
 package org.retigraph.pipeline.stage.split;
 
+import java.util.List;
 import java.util.Optional;
+import org.retigraph.model.data.Labels;
+import org.retigraph.model.plugin.Provider;
+import org.retigraph.pipeline.stage.balance.Balancer;
+import org.retigraph.pipeline.stage.balance.WeightBalancer;
 
-/** How frames are divided into those that are trained on and those that are scored. */
-public enum Protocol {
-  /** Contiguous blocks, each held out in turn, with a gap around it. */
-  BLOCKED,
-  /** Random frames of one repeat. Neighbours of a scored frame are trained on, so it leaks. */
-  THESIS;
+/**
+ * The stage that splits frames into those that are trained on and those that are scored. Users
+ * choose one with {@code --protocol}. A protocol needs only {@link #split}.
+ */
+public interface Protocol extends Provider {
+  /**
+   * The folds for one target, made of the design's frames. Training frames that lie within the gap
+   * of a scored frame are taken out afterwards.
+   *
+   * @param labels the target's, in the order of those frames; they may serve to stratify
+   */
+  List<Fold> split(CrossValidation design, Labels labels);
 
-  /** The one repeat to use, or empty for all. */
-  public Optional<Integer> repeat(ProtocolSettings settings, int repeats) {
-    return settings
-        .repeat()
-        .or(() -> this == THESIS ? Optional.of(Math.min(1, repeats - 1)) : Optional.empty());
+  /**
+   * Refuses, before anything is extracted, a recording too short to split.
+   *
+   * @param onlyTarget the labels, if there is just one target; of several, a rare one stops none
+   */
+  default void check(CrossValidation design, Optional<Labels> onlyTarget) {}
+
+  /**
+   * Whether scored frames are kept from all that is fitted or chosen. If not, no gap is kept,
+   * replays are not looked for, and a target's cells are chosen once from all frames.
+   */
+  default boolean holdsOut() {
+    return true;
+  }
+
+  /** The balancer, unless the user names one. */
+  default Balancer balancer() {
+    return new WeightBalancer();
+  }
+
+  /** The one repeat to use, unless the user names one; empty for all. */
+  default Optional<Integer> repeat(int repeats) {
+    return Optional.empty();
+  }
+
+  /** The folds in a sentence. */
+  default String describe(CrossValidation design) {
+    return design.frames().length + " frames, split by the protocol '" + name() + "'.";
+  }
+
+  /** What a reader must know before trusting a target's scores. */
+  default List<String> caveats(CrossValidation design, Labels labels) {
+    return List.of();
   }
 }

@@ -2,7 +2,7 @@ package org.retigraph.pipeline.stage.split;
 
 import java.util.Optional;
 import org.retigraph.model.tuning.Tuning;
-import org.retigraph.pipeline.stage.balance.Balance;
+import org.retigraph.pipeline.stage.balance.Balancer;
 
 /**
  * The {@code protocol.*} settings.
@@ -27,7 +27,7 @@ public record ProtocolSettings(
     int validationSets,
     Optional<Integer> repeat,
     Optional<FrameRange> frames,
-    Optional<Balance> balance,
+    Optional<Balancer> balance,
     boolean tuneThreshold) {
   public static final ProtocolSettings DEFAULT =
       new ProtocolSettings(
@@ -56,8 +56,8 @@ public record ProtocolSettings(
     }
   }
 
-  public Tuning.Goal goal(Balance chosen) {
-    return chosen != Balance.NONE && tuneThreshold
+  public Tuning.Goal goal(Balancer chosen) {
+    return chosen.equalisesErrors() && tuneThreshold
         ? Tuning.Goal.BALANCED_ACCURACY
         : Tuning.Goal.RANKING;
   }

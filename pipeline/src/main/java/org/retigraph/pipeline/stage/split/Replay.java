@@ -17,14 +17,14 @@ import org.retigraph.model.data.Vectors;
  * @param period the frames from one showing to the next, if a third of what moves keeps to one
  * @param uneven whether a third of what moves recurs at other distances
  */
-public record Replay(OptionalInt period, boolean uneven) {
+record Replay(OptionalInt period, boolean uneven) {
   static final Replay NONE = new Replay(OptionalInt.empty(), false);
 
   /** A smooth snippet's best match may be this many frames off. */
   private static final int SLACK = 3;
 
   /** Looks through the features of consecutive frames, in time proportional to their number. */
-  public static Replay in(Vectors frames) {
+  static Replay in(Vectors frames) {
     List<int[]> probes = new Snippets(frames).recurrences();
     Map<Integer, Long> votes =
         probes.stream()
@@ -46,7 +46,7 @@ public record Replay(OptionalInt period, boolean uneven) {
   }
 
   /** For features that are compared: what any of them shows holds for all. */
-  public static Replay inAny(List<Replay> each) {
+  static Replay inAny(List<Replay> each) {
     return each.stream()
         .filter(replay -> replay.period().isPresent())
         .findFirst()

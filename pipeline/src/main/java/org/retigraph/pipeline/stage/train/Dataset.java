@@ -1,29 +1,43 @@
 package org.retigraph.pipeline.stage.train;
 
-import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import org.retigraph.model.data.Edges;
 import org.retigraph.model.data.Nodes;
+import org.retigraph.model.data.Rows;
+import org.retigraph.model.data.Vectors;
 import org.retigraph.model.transform.Units;
-import org.retigraph.pipeline.stage.balance.TrainingLabels;
+import org.retigraph.pipeline.stage.extract.FeatureMatrix;
 
 /**
- * What a method is trained on. Other rows of the timeline are there only for transforms that reach
- * back in time, and they have no labels.
+ * The untransformed features of every frame, with no labels. Models read their training frames, and
+ * transforms that reach back in time read the frames before those.
  *
- * @param rows the training rows, ascending
- * @param edges a training graph over all rows, if the user brings one
+ * @param stimuli for each stimulus, its consecutive frames
+ * @param times when each frame occurred, through all stimuli in turn
+ * @param edges a training graph over all frames, if the user brings one
  */
-public record Dataset(
-    Nodes timeline, Units units, int[] rows, TrainingLabels lesson, Optional<Edges> edges) {
+public record Dataset(List<Vectors> stimuli, double[] times, Units units, Optional<Edges> edges) {
   public Dataset {
-    if (rows.length != lesson.labels().count()) {
-      throw new IllegalArgumentException("each training row needs a label");
+    stimuli = List.copyOf(stimuli);
+    if (times.length != stimuli.stream().mapToInt(Vectors::count).sum()) {
+      throw new IllegalArgumentException("each frame needs a time");
     }
   }
 
-  /** The label of a training row. */
-  public double label(int row) {
-    return lesson.labels().share(Arrays.binarySearch(rows, row));
+  /** A recording's features; a frame's time is its number. */
+  public static Dataset of(FeatureMatrix features) {
+    double[] times = Rows.asDoubles(Rows.all(features.byFrame().count()));
+    return new Dataset(features.byStimulus(), times, features.units(), Optional.empty());
+  }
+
+  /** A plain table's rows, whose columns share no unit. */
+  public static Dataset of(Nodes rows, Optional<Edges> edges) {
+    return new Dataset(
+        List.of(rows.vectors()), rows.times(), Units.allDifferent(rows.vectors().width()), edges);
+  }
+
+  public int width() {
+    return stimuli.get(0).width();
   }
 }

@@ -1,82 +1,53 @@
 package org.retigraph.pipeline.stage.train;
 
 import java.util.List;
-import java.util.Optional;
-import java.util.stream.Stream;
-import org.retigraph.model.data.Nodes;
 import org.retigraph.model.transform.Loadings;
 import org.retigraph.model.tuning.Tuning;
 import org.retigraph.pipeline.cache.Cache;
-import org.retigraph.pipeline.stage.balance.Labeller;
-import org.retigraph.pipeline.stage.extract.FeatureMatrix;
+import org.retigraph.pipeline.stage.balance.Balancing;
+import org.retigraph.pipeline.stage.balance.TrainingLabels;
 import org.retigraph.pipeline.stage.group.Response;
 import org.retigraph.pipeline.stage.split.CrossValidation;
 import org.retigraph.pipeline.stage.split.Fold;
 import org.retigraph.pipeline.util.Digest;
-import org.retigraph.pipeline.util.Parallel;
 
-/** One unit of work: train on a fold's training frames, then score its test frames. */
-public record FoldJob(
-    FeatureMatrix features,
-    TrainingChain method,
-    Labeller labeller,
-    Response response,
-    Fold fold,
-    CrossValidation folds) {
+/**
+ * One unit of work: train on a fold's training frames, then score its test frames. Its methods are
+ * the stages that run for each fold, in their order.
+ *
+ * @param number the fold's, from 0; -1 for the model of all frames
+ */
+public record FoldJob(Combination combination, int number, Fold fold, Response response) {
   /**
    * Raise this whenever the same job would give other scores for a reason that no provider knows.
    */
-  private static final int VERSION = 3;
+  private static final int VERSION = 4;
 
-  /** Test frames' labels are not in the key, since nothing here may depend on them. */
-  public String digest() {
-    Digest digest =
-        new Digest()
-            .add(VERSION)
-            .add(features.fingerprint(), method.fingerprint(), folds.fingerprint())
-            .add(seed())
-            .add(fold.train());
-    fold.tests().forEach(digest::add);
-    return labeller.teach(response, fold.train()).addTo(digest).hex();
+  /** Edges, their weights and the frames' coordinates under a metric of a few dozen rows. */
+  private static final long BYTES_PER_FRAME = 1000;
+
+  public TrainingLabels label() {
+    return combination.labeller().label(response, fold.train());
   }
 
-  public Cache.Key<FoldResult> key() {
-    return new Cache.Key<>("fits", FoldResult.class, digest());
+  public TrainingLabels balance(TrainingLabels labels) {
+    return Balancing.apply(combination.design().balancer(), labels, seed());
   }
 
-  private long seed() {
-    return Digest.seed(folds.seed(), "fit", fold.number());
+  public TrainingChain.Transformed transform(TrainingLabels balanced) {
+    return combination.chain().transform(data(), balanced);
   }
 
-  public boolean trainable() {
-    return response.labels(fold.train()).vary();
+  public TrainedModel buildGraphAndTrain(TrainingChain.Transformed transformed) {
+    CrossValidation design = combination.design();
+    return combination.chain().train(transformed, design.splitter(), design.goal(), seed());
   }
 
-  public Dataset data() {
-    return new Dataset(
-        Nodes.of(features.timeline()),
-        features.units(),
-        fold.train(),
-        labeller.teach(response, fold.train()),
-        Optional.empty());
-  }
-
-  public Trained train() {
-    return method.train(data(), folds.balance(), folds.splitter(), folds.goal(), seed());
-  }
-
-  public FoldResult run() {
-    // If training saw only silence, or only firing, that is the prediction.
-    return trainable()
-        ? score(train())
-        : FoldResult.constant(fold, 2 * response.labels(fold.train()).mean() - 1);
-  }
-
-  public FoldResult score(Trained trained) {
+  public FoldResult predict(TrainedModel trained) {
     long start = System.nanoTime();
-    Nodes timeline = Nodes.of(features.timeline());
+    Dataset data = data();
     List<double[]> scores =
-        fold.tests().stream().map(test -> trained.predictor().score(timeline, test)).toList();
+        fold.tests().stream().map(test -> trained.predictor().score(data, test)).toList();
     Tuning.Tuned tuned = trained.tuned();
     return new FoldResult(
         scores,
@@ -88,15 +59,44 @@ public record FoldJob(
         trained.seconds() + (System.nanoTime() - start) / 1e9);
   }
 
-  /** As many of the threads as there is memory for, if each runs one of the jobs. */
-  public static int affordable(int threads, Stream<FoldJob> jobs) {
-    return Parallel.affordable(threads, jobs.mapToLong(FoldJob::bytes).max().orElse(0));
+  /** If training saw only silence, or only firing, that is the prediction. */
+  public FoldResult predictConstant(TrainingLabels balanced) {
+    return FoldResult.constant(fold, 2 * balanced.labels().mean() - 1);
   }
 
-  /** Roughly the memory that the job holds while it runs. */
-  private long bytes() {
-    long width = (long) features.timeline().width() * (method.transforms().reach() + 1);
-    return Float.BYTES * width * fold.train().length
-        + 8L * Double.BYTES * width * Math.min(width, fold.train().length);
+  public Dataset data() {
+    return Dataset.of(combination.features());
+  }
+
+  /** Where the cache keeps the result. Test frames' labels are not in it: nothing may see them. */
+  public Cache.Key<FoldResult> key(TrainingLabels balanced) {
+    Digest digest =
+        new Digest()
+            .add(VERSION)
+            .add(
+                combination.features().fingerprint(),
+                combination.chain().fingerprint(),
+                combination.design().fingerprint())
+            .add(seed());
+    fold.tests().forEach(digest::add);
+    return new Cache.Key<>("fits", FoldResult.class, balanced.addTo(digest).hex());
+  }
+
+  /** The same, for those who do not train and so have no labels at hand. */
+  public Cache.Key<FoldResult> key() {
+    return key(balance(label()));
+  }
+
+  private long seed() {
+    return Digest.seed(combination.design().seed(), "fit", number);
+  }
+
+  /** Roughly the heap that the job holds while it runs. The features are not part of that. */
+  public long bytes() {
+    long frames = fold.train().length;
+    long width =
+        (long) combination.features().byFrame().width()
+            * (combination.chain().transforms().reach() + 1);
+    return BYTES_PER_FRAME * frames + 8L * Double.BYTES * width * Math.min(width, frames);
   }
 }

@@ -35,8 +35,13 @@ public record Group(String prefix, Record values) {
 
   /** Each key's value as users write it. */
   public Map<String, String> texts() {
+    return texts(Path::toString);
+  }
+
+  /** The same, with a way of writing paths. */
+  public Map<String, String> texts(Function<Path, String> paths) {
     Map<String, String> texts = new LinkedHashMap<>();
-    entries().forEach((key, value) -> texts.put(key, Values.format(value)));
+    entries().forEach((key, value) -> texts.put(key, Values.format(value, paths)));
     return texts;
   }
 
@@ -68,7 +73,7 @@ public record Group(String prefix, Record values) {
   }
 
   /** Applies those of the changes that are this group's, all at once, and checks the result. */
-  Group with(Map<String, String> changes, Function<String, Path> resolve) {
+  Group with(Map<String, String> changes, Resolver resolver) {
     Map<String, Object> entries = entries();
     List<String> given = new ArrayList<>();
     for (RecordComponent component : components()) {
@@ -78,7 +83,7 @@ public record Group(String prefix, Record values) {
       }
       given.add(key(component) + "=" + text);
       try {
-        entries.put(key(component), Values.parse(component.getGenericType(), text, resolve));
+        entries.put(key(component), Values.parse(component.getGenericType(), text, resolver));
       } catch (IllegalArgumentException e) {
         throw refusal(key(component) + "=" + text, e);
       }

@@ -16,10 +16,9 @@ public record Settings(List<Group> groups) {
   /**
    * A copy with some keys changed.
    *
-   * @param resolve turns the text of a path into a path
    * @throws InputException for an unknown key or an unfit value
    */
-  public Settings with(Map<String, String> changes, Function<String, Path> resolve) {
+  public Settings with(Map<String, String> changes, Resolver resolver) {
     List<String> keys =
         groups.stream().flatMap(group -> group.entries().keySet().stream()).toList();
     for (String key : changes.keySet()) {
@@ -27,7 +26,7 @@ public record Settings(List<Group> groups) {
         throw Spelling.unknown("setting", key, keys);
       }
     }
-    return new Settings(groups.stream().map(group -> group.with(changes, resolve)).toList());
+    return new Settings(groups.stream().map(group -> group.with(changes, resolver)).toList());
   }
 
   /** A copy in which the record of this type is replaced. */
@@ -56,9 +55,9 @@ public record Settings(List<Group> groups) {
   }
 
   /** One key's value, as users write it. */
-  public String text(String key) {
+  public String text(String key, Function<Path, String> paths) {
     return groups.stream()
-        .map(group -> group.texts().get(key))
+        .map(group -> group.texts(paths).get(key))
         .filter(Objects::nonNull)
         .findFirst()
         .orElseThrow();

@@ -9,6 +9,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.retigraph.model.plugin.Provider;
 import org.retigraph.pipeline.util.io.Source;
 
 /** Turns settings' values into text and back. An empty {@code Optional} is written {@code auto}. */
@@ -22,11 +23,11 @@ public final class Values {
    *
    * @throws IllegalArgumentException saying what was expected
    */
-  static Object parse(Type type, String text, Function<String, Path> resolve) {
+  static Object parse(Type type, String text, Resolver resolver) {
     if (type instanceof ParameterizedType generic && generic.getRawType() == Optional.class) {
       return text.strip().equalsIgnoreCase(AUTO)
           ? Optional.empty()
-          : Optional.of(parse(generic.getActualTypeArguments()[0], text, resolve));
+          : Optional.of(parse(generic.getActualTypeArguments()[0], text, resolver));
     }
     if (!(type instanceof Class<?> plain)) {
       throw new IllegalArgumentException("settings of type " + type + " cannot be read");
@@ -38,12 +39,12 @@ public final class Values {
       throw new IllegalArgumentException("it needs a value");
     }
     if (plain == Path.class) {
-      return resolve.apply(text);
+      return resolver.path(text);
     }
     if (plain == Source.class) {
-      return Source.parse(text, resolve);
+      return Source.parse(text, resolver::path);
     }
-    return parsePlain(plain, text.strip());
+    return resolver.stage(plain, text.strip()).orElseGet(() -> parsePlain(plain, text.strip()));
   }
 
   private static Object parsePlain(Class<?> type, String text) {
@@ -110,8 +111,22 @@ public final class Values {
   }
 
   public static String format(Object value) {
+    return format(value, Path::toString);
+  }
+
+  /** The same, with a way of writing paths. */
+  static String format(Object value, Function<Path, String> paths) {
     if (value instanceof Optional<?> optional) {
-      return optional.map(Values::format).orElse(AUTO);
+      return optional.map(present -> format(present, paths)).orElse(AUTO);
+    }
+    if (value instanceof Path path) {
+      return paths.apply(path);
+    }
+    if (value instanceof Source source) {
+      return paths.apply(source.file()) + source.variable().map(name -> ":" + name).orElse("");
+    }
+    if (value instanceof Provider stage) {
+      return stage.name();
     }
     if (value instanceof Enum<?> choice) {
       return choice.name().toLowerCase(Locale.ROOT).replace('_', '-');

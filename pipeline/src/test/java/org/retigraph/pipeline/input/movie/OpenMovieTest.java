@@ -112,7 +112,7 @@ class OpenMovieTest {
         Optional.of(file("labels", Samples.idx(new double[] {7, 1, 0, 1}, 4)));
     Stills stills = stills(images, labels, "0,1");
     assertThat(firstPixels(stills.opened())).containsExactly(201f, 202f, 203f);
-    assertThat(stills.second().orElseThrow()).containsExactly(true, false, true);
+    assertThat(stills.classes().orElseThrow().second()).containsExactly(true, false, true);
     assertRefused(() -> stills(images, labels, "0,2"), "Unknown class '2'");
     assertRefused(
         () -> stills(images, Optional.of(file("few", Samples.idx(new double[] {0, 1}, 2))), "0,1"),
@@ -126,7 +126,7 @@ class OpenMovieTest {
     image("cat/a.png", 2);
     Stills stills = stills(Source.of(folder), Optional.empty(), "dog,cat");
     assertThat(firstPixels(stills.opened())).containsExactly(1f, 2f);
-    assertThat(stills.second().orElseThrow()).containsExactly(false, true);
+    assertThat(stills.classes().orElseThrow().second()).containsExactly(false, true);
   }
 
   @Test
@@ -138,8 +138,9 @@ class OpenMovieTest {
             folder.resolve("labels.csv"), "file,label\nall/10.png,dog\nall/9.png,cat\n");
     assertThat(
             stills(Source.of(folder), Optional.of(Source.of(table)), "cat,dog")
-                .second()
-                .orElseThrow())
+                .classes()
+                .orElseThrow()
+                .second())
         .containsExactly(false, true);
   }
 

@@ -20,13 +20,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.Cli;
+import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.input.array.ArrayFiles;
 import org.retigraph.pipeline.input.array.NumberedFiles;
 import org.retigraph.pipeline.input.array.Samples;
 import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
-import org.retigraph.pipeline.util.settings.Group;
-import org.retigraph.pipeline.util.settings.Settings;
 import us.hebi.matlab.mat.format.Mat5;
 import us.hebi.matlab.mat.types.Cell;
 
@@ -261,8 +260,9 @@ class SpikeFormatsTest extends Binning {
         SpikeCounts.numbered(new short[][][] {{{1}, {2}}}), folder.resolve("counts.npy"));
     Source source = Source.of(folder.resolve(name.replaceFirst("/.*", "").replace("json", "npy")));
     SpikeSettings settings =
-        new Settings(List.of(new Group("spikes", SpikeSettings.DEFAULT)))
-            .with(name.endsWith("mat") ? Map.of("spikes.unit", "s") : Map.of(), Path::of)
+        Experiment.defaults()
+            .with("spikes.unit", name.endsWith("mat") ? "s" : "auto")
+            .settings()
             .get(SpikeSettings.class);
     Path file = folder.resolve(name);
     byte[] original = Files.readAllBytes(file);

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.within;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
@@ -25,11 +24,17 @@ import org.retigraph.pipeline.Recordings;
 import org.retigraph.pipeline.input.spikes.SpikeCounts;
 import org.retigraph.pipeline.stage.group.Response;
 import org.retigraph.pipeline.stage.group.SpikeRaster;
+import org.retigraph.pipeline.stage.group.WeightedCount;
 import org.retigraph.pipeline.stage.split.Timeline;
 
 class ScoreTest {
   private static Bootstrap bootstrap(int frames) {
-    return new Bootstrap(new Timeline(Rows.all(frames), 42, Double.POSITIVE_INFINITY), 0);
+    return new Bootstrap(
+        new Timeline(
+            Rows.all(frames),
+            List.of(new Timeline.Segment(0, frames, Double.POSITIVE_INFINITY)),
+            42),
+        0);
   }
 
   private static List<HeldOut> heldOut(Response response, double[] scores) {
@@ -43,7 +48,7 @@ class ScoreTest {
   @Test
   void ratesAndTheCeilingEqualACountOverEveryRepeatAndFrame() {
     SpikeCounts spikes = spikes(5);
-    Response response = new SpikeRaster(spikes, Optional.empty()).anyOf(1);
+    Response response = SpikeRaster.of(spikes).anyOf(1);
     double[] scores = Recordings.smoothNoise(300, 1, 3, 9).data;
     // Indexed (fired, predicted).
     double[][] model = new double[2][2];
@@ -51,7 +56,7 @@ class ScoreTest {
     for (short[][] repeat : spikes.counts()) {
       double[] others =
           IntStream.range(0, 300)
-              .mapToDouble(t -> (5 * response.shares()[t] - repeat[1][t]) / 4)
+              .mapToDouble(t -> (5 * response.values()[t] - repeat[1][t]) / 4)
               .toArray();
       double mean = Arrays.stream(others).average().orElseThrow();
       for (int t = 0; t < 300; t++) {
@@ -91,10 +96,9 @@ class ScoreTest {
             .filter(
                 seed -> {
                   Response response =
-                      new SpikeRaster(
+                      SpikeRaster.of(
                               Recordings.driven(
-                                  Recordings.smoothNoise(2000, 1, 10, seed), 1, 1, seed),
-                              Optional.empty())
+                                  Recordings.smoothNoise(2000, 1, 10, seed), 1, 1, seed))
                           .anyOf(0);
                   Interval interval =
                       ClassificationScore.of(
@@ -113,11 +117,10 @@ class ScoreTest {
   void aSingleBurstIsUndecidableHoweverWellItIsPredicted() {
     short[] burst = new short[1000];
     Arrays.fill(burst, 500, 530, (short) 1);
-    Response response =
-        new SpikeRaster(SpikeCounts.numbered(new short[][][] {{burst}}), Optional.empty()).anyOf(0);
+    Response response = SpikeRaster.of(SpikeCounts.numbered(new short[][][] {{burst}})).anyOf(0);
     Score perfect =
         Score.of(
-            heldOut(response, Arrays.stream(response.shares()).map(p -> p - 0.5).toArray()),
+            heldOut(response, Arrays.stream(response.values()).map(p -> p - 0.5).toArray()),
             bootstrap(1000));
     assertThat(perfect.headline().value()).isEqualTo(1);
     assertThat(Judgement.of(perfect, List.of()).verdict()).isEqualTo(Verdict.UNDECIDABLE);
@@ -146,41 +149,36 @@ class ScoreTest {
 
   @Test
   void aCountsScoresAreTheTextbookOnes() {
-    Response.Graded count =
-        new SpikeRaster(spikes(4), Optional.empty()).weighted(new double[] {1, 1, 1});
+    WeightedCount count = SpikeRaster.of(spikes(4)).weighted(new double[] {1, 1, 1});
     double[] noise = Recordings.smoothNoise(300, 1, 1, 3).data;
     double[] guess =
         IntStream.range(0, 300)
-            .mapToDouble(t -> 0.1 + 0.7 * count.shares()[t] + 0.05 * noise[t])
+            .mapToDouble(t -> 0.1 + 0.7 * count.values()[t] + 0.05 * noise[t])
             .toArray();
     RegressionScore found =
         (RegressionScore)
             Score.of(
                 heldOut(count, Arrays.stream(guess).map(share -> 2 * share - 1).toArray()),
                 bootstrap(300));
-    double mean = Arrays.stream(count.shares()).average().orElseThrow();
+    double mean = Arrays.stream(count.values()).average().orElseThrow();
     double error =
-        IntStream.range(0, 300).mapToDouble(t -> Math.pow(count.shares()[t] - guess[t], 2)).sum();
+        IntStream.range(0, 300).mapToDouble(t -> Math.pow(count.values()[t] - guess[t], 2)).sum();
     assertThat(found.headline().value())
         .isCloseTo(
-            1 - error / Arrays.stream(count.shares()).map(p -> (p - mean) * (p - mean)).sum(),
+            1 - error / Arrays.stream(count.values()).map(p -> (p - mean) * (p - mean)).sum(),
             within(1e-9));
     assertThat(found.correlation())
         .isCloseTo(
-            Dense.dot(Dense.standardised(guess), Dense.standardised(count.shares())), within(1e-9));
+            Dense.dot(Dense.standardised(guess), Dense.standardised(count.values())), within(1e-9));
   }
 
   @Test
   void theNoiseCeilingIsWhatTheTrueMeanScores() {
     DMatrixRMaj drive = Recordings.smoothNoise(3000, 3, 3, 0);
     double[] ones = {1, 1, 1};
-    Response few =
-        new SpikeRaster(Recordings.driven(drive, 3, 3, 1), Optional.empty()).weighted(ones);
+    Response few = SpikeRaster.of(Recordings.driven(drive, 3, 3, 1)).weighted(ones);
     double[] truth =
-        Arrays.stream(
-                new SpikeRaster(Recordings.driven(drive, 3, 400, 2), Optional.empty())
-                    .weighted(ones)
-                    .shares())
+        Arrays.stream(SpikeRaster.of(Recordings.driven(drive, 3, 400, 2)).weighted(ones).values())
             .map(share -> 2 * share - 1)
             .toArray();
     assertThat(Score.ofCeiling(heldOut(few, truth), bootstrap(3000)).headline().value())
@@ -222,8 +220,7 @@ class ScoreTest {
     short[][] cells = new short[2][1000];
     IntStream.range(0, 1000)
         .forEach(t -> cells[t % 50 == 0 ? 0 : 1][t] = (short) (t % 2 == 0 ? 1 : 0));
-    SpikeRaster population =
-        new SpikeRaster(SpikeCounts.numbered(new short[][][] {cells}), Optional.empty());
+    SpikeRaster population = SpikeRaster.of(SpikeCounts.numbered(new short[][][] {cells}));
     List<HeldOut> sets =
         IntStream.range(0, 2)
             .mapToObj(

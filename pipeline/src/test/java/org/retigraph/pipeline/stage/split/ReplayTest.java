@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.List;
 import java.util.OptionalInt;
 import java.util.SplittableRandom;
 import org.ejml.data.DMatrixRMaj;
@@ -92,7 +93,12 @@ class ReplayTest {
 
   @Test
   void aLoopThatEndsAmidAShowingLosesItsFirstFrames() {
-    assertThat(new Timeline(Rows.all(1500), 42, 1500).replayedEvery(600).frames()).startsWith(42);
-    assertThat(new Timeline(Rows.all(1200), 42, 1200).replayedEvery(600).frames()).startsWith(0);
+    assertThat(loopReplayingEvery600(1500)).startsWith(42);
+    assertThat(loopReplayingEvery600(1200)).startsWith(0);
+  }
+
+  private static int[] loopReplayingEvery600(int frames) {
+    Timeline.Segment loop = new Timeline.Segment(0, frames, frames);
+    return new Timeline(Rows.all(frames), List.of(loop), 42).replaying(loop, 600).frames();
   }
 }

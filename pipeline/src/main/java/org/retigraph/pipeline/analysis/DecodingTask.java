@@ -1,0 +1,102 @@
+package org.retigraph.pipeline.analysis;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.ejml.data.DMatrixRMaj;
+import org.ejml.dense.row.CommonOps_DDRM;
+import org.retigraph.model.data.Labels;
+import org.retigraph.model.data.Moments;
+import org.retigraph.model.data.Nodes;
+import org.retigraph.model.data.Rows;
+import org.retigraph.model.data.Vectors;
+import org.retigraph.model.linalg.Dense;
+import org.retigraph.model.transform.Lags;
+import org.retigraph.pipeline.stage.extract.FeatureMatrix;
+import org.retigraph.pipeline.stage.group.SpikeRaster;
+import org.retigraph.pipeline.stage.score.Bootstrap;
+import org.retigraph.pipeline.stage.score.RegressionScore;
+import org.retigraph.pipeline.stage.split.CrossValidation;
+import org.retigraph.pipeline.stage.split.Fold;
+import org.retigraph.pipeline.stage.train.DecodeSettings;
+
+/** Reconstructs frames from the cells' mean responses around them, fold by fold. */
+public final class DecodingTask {
+  private static final int SAMPLES = 8;
+
+  private final Vectors frames;
+  private final Nodes responses;
+  private final CrossValidation design;
+  private final DecodeSettings settings;
+  private final List<Fold> folds;
+
+  public DecodingTask(
+      FeatureMatrix pixels, SpikeRaster spikes, CrossValidation design, DecodeSettings settings) {
+    this.design = design;
+    this.settings = settings;
+    frames = pixels.byFrame();
+    responses = Nodes.of(around(spikes, pixels.byStimulus(), settings.lags()));
+    folds = design.folds(new Labels(new double[design.frames().length]));
+  }
+
+  /**
+   * Row t holds the mean counts of frames {@code t - lags} to {@code t + lags}, wrapping round
+   * within t's own stimulus.
+   */
+  private static Vectors around(SpikeRaster spikes, List<Vectors> stimuli, int lags) {
+    double[][] byCell =
+        spikes.filledMeanCounts(Rows.all(spikes.frames()), spikes::inUse).toArray(double[][]::new);
+    Vectors byFrame = Vectors.of(CommonOps_DDRM.transpose(new DMatrixRMaj(byCell), null));
+    List<Vectors> parts = new ArrayList<>();
+    int first = 0;
+    for (Vectors stimulus : stimuli) {
+      Vectors own = byFrame.select(IntStream.range(first, first + stimulus.count()).toArray());
+      parts.add(Lags.delayed(new Lags(2 * lags + 1).apply(own), -lags));
+      first += stimulus.count();
+    }
+    return Vectors.stacked(parts);
+  }
+
+  public List<Fold> folds() {
+    return folds;
+  }
+
+  public Decoder fit(Fold fold) {
+    return Decoder.fit(
+        responses.select(fold.train()),
+        frames.select(fold.train()),
+        settings.components(),
+        design.splitter());
+  }
+
+  /** Takes one decoder for each of {@link #folds()}. */
+  public DecodingScores score(List<Decoder> decoders) {
+    Bootstrap bootstrap = new Bootstrap(design.frameSet(), design.seed());
+    double[] mean = Moments.of(frames.select(design.frames())).mean();
+    RegressionScore.Sums decoded = new RegressionScore.Sums(bootstrap, mean);
+    RegressionScore.Sums constant = new RegressionScore.Sums(bootstrap, mean);
+    int[] shown = Rows.thinned(design.frames(), SAMPLES);
+    List<DecodingScores.Sample> samples = new ArrayList<>();
+    for (int k = 0; k < folds.size(); k++) {
+      int[] test = folds.get(k).tests().get(0);
+      Decoder decoder = decoders.get(k);
+      frames
+          .select(test)
+          .forEachBlock(
+              (truth, first) -> {
+                int[] own = Arrays.copyOfRange(test, first, first + truth.numRows);
+                DMatrixRMaj guess = decoder.reconstruct(responses.vectors().select(own));
+                for (int i = 0; i < own.length; i++) {
+                  double[] frame = Dense.row(truth, i);
+                  decoded.add(own[i], frame, Dense.row(guess, i), 0);
+                  constant.add(own[i], frame, decoder.stimulus().mean(), 0);
+                  if (Arrays.binarySearch(shown, own[i]) >= 0) {
+                    samples.add(new DecodingScores.Sample(own[i], frame, Dense.row(guess, i)));
+                  }
+                }
+              });
+    }
+    return new DecodingScores(decoded.score(), constant.score(), samples);
+  }
+}

@@ -1,0 +1,64 @@
+package org.retigraph.pipeline.run;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.retigraph.pipeline.experiment.Experiment;
+import org.retigraph.pipeline.input.movie.Stills;
+import org.retigraph.pipeline.input.recording.Recording;
+import org.retigraph.pipeline.input.spikes.SpikeCounts;
+import org.retigraph.pipeline.stage.balance.Labeller;
+import org.retigraph.pipeline.stage.extract.FeatureMatrix;
+import org.retigraph.pipeline.stage.extract.FeatureSet;
+import org.retigraph.pipeline.stage.group.PopulationSettings;
+import org.retigraph.pipeline.stage.group.SpikeRaster;
+import org.retigraph.pipeline.stage.split.CrossValidation;
+import org.retigraph.pipeline.stage.split.SplitTarget;
+import org.retigraph.pipeline.stage.train.Combination;
+import org.retigraph.pipeline.stage.train.TrainingChain;
+
+/**
+ * An experiment whose inputs have been opened and found to fit together. Nothing is extracted yet.
+ *
+ * @param experiment with what its files settled filled in
+ * @param compared the feature sets of all experiments that share its frames, its own among them
+ * @param design its cross-validation, as far as that is known without the features
+ */
+record Setup(
+    Experiment experiment,
+    Recording recording,
+    List<FeatureSet> featureSets,
+    List<FeatureSet> compared,
+    CrossValidation design,
+    List<TrainingChain> chains) {
+
+  /** The counts, with the repeat that is in use. */
+  SpikeRaster spikes() {
+    List<SpikeCounts> counts = recording.spikes();
+    int repeats = counts.stream().mapToInt(SpikeCounts::repeats).max().orElseThrow();
+    return new SpikeRaster(counts, design.repeat(repeats));
+  }
+
+  PopulationSettings population() {
+    return experiment.settings().get(PopulationSettings.class);
+  }
+
+  /** The classes to predict, if still images were shown. */
+  Optional<Stills.Classes> imageClasses() {
+    return recording.stills().flatMap(Stills::classes);
+  }
+
+  /** Combines every target with every feature set and every model. */
+  Plan plan(List<SplitTarget> targets, List<FeatureMatrix> features, CrossValidation settled) {
+    Labeller labeller = new Labeller(population());
+    List<List<Combination>> byTarget = new ArrayList<>();
+    for (SplitTarget target : targets) {
+      List<Combination> own = new ArrayList<>();
+      for (FeatureMatrix matrix : features) {
+        chains.forEach(chain -> own.add(new Combination(target, matrix, chain, labeller, settled)));
+      }
+      byTarget.add(own);
+    }
+    return new Plan(experiment, recording, settled, byTarget);
+  }
+}

@@ -1,0 +1,44 @@
+package org.retigraph.pipeline.stage.group;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+
+/** The most informative cells (Equation 87), each on its own. */
+public record TopCells() implements Grouping {
+  @Override
+  public String name() {
+    return "top";
+  }
+
+  @Override
+  public String description() {
+    return "top:N is whether each of the N most informative cells fired";
+  }
+
+  @Override
+  public void checkArgument(String argument) {
+    TargetSpec.requireCount(argument, "top:5");
+  }
+
+  @Override
+  public List<Target> targets(SpikeRaster spikes, Request request) {
+    int count = Math.min(spikes.cells(), Integer.parseInt(request.argument()));
+    return Target.numbered(
+        "top",
+        Target.Kind.CHOSEN,
+        count,
+        seen ->
+            Arrays.stream(Information.ranked(spikes, seen))
+                .limit(count)
+                .mapToObj(spikes::anyOf)
+                .toList());
+  }
+
+  @Override
+  public Optional<String> caveat(List<Response> chosen) {
+    return Reliability.caveat(
+        ((Firing) chosen.get(0)).spikes(),
+        chosen.stream().mapToInt(top -> top.cells()[0]).toArray());
+  }
+}

@@ -1,0 +1,77 @@
+package org.retigraph.pipeline.stage.split;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import org.retigraph.extractors.InputException;
+import org.retigraph.model.data.Labels;
+import org.retigraph.model.data.Rows;
+import org.retigraph.model.tuning.Split;
+
+/** Contiguous blocks of time, each held out in turn. Still images get stratified folds. */
+public record BlockedProtocol() implements Protocol {
+  @Override
+  public String name() {
+    return "blocked";
+  }
+
+  @Override
+  public String description() {
+    return "hold out each block of time in turn, with a gap around it";
+  }
+
+  /** Looks at the middle block, which loses a gap on each side that has the frames for one. */
+  @Override
+  public void check(CrossValidation design, Optional<Labels> onlyTarget) {
+    long frames = design.frames().length;
+    int folds = design.settings().folds();
+    int gap = design.frameSet() instanceof Timeline ? design.gap() : 0;
+    long before = folds / 2 * frames / folds;
+    long after = frames - (folds / 2 + 1) * frames / folds;
+    requireEnough(design, (int) (Math.max(0, before - gap) + Math.max(0, after - gap)));
+  }
+
+  private static void requireEnough(CrossValidation design, int left) {
+    int needed = Math.max(CrossValidation.LEAST_TRAIN, design.settings().train().orElse(0));
+    if (left < needed) {
+      throw new InputException(
+          "Of "
+              + design.frames().length
+              + " frames, a fold and its gap of "
+              + design.gap()
+              + " leave only "
+              + left
+              + " to train on, fewer than "
+              + needed
+              + ". Use a longer recording, or lower protocol.train if it is set.");
+    }
+  }
+
+  @Override
+  public List<Fold> split(CrossValidation design, Labels labels) {
+    int[] frames = design.frames();
+    List<Fold> folds = new ArrayList<>();
+    for (Split split :
+        design.splitter().split(Rows.asDoubles(frames), labels, design.settings().folds())) {
+      requireEnough(design, split.train().length);
+      SplittableRandom random = design.random("subset", folds.size());
+      int[] train =
+          design
+              .settings()
+              .train()
+              .map(
+                  size ->
+                      Arrays.stream(Rows.sample(split.train(), size, random)).sorted().toArray())
+              .orElse(split.train());
+      folds.add(Fold.of(Rows.pick(frames, train), Rows.pick(frames, split.test())));
+    }
+    return folds;
+  }
+
+  @Override
+  public String describe(CrossValidation design) {
+    return design.frameSet().describe(design.settings().folds(), design.gap());
+  }
+}

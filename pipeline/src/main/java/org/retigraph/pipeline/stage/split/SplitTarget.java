@@ -1,0 +1,28 @@
+package org.retigraph.pipeline.stage.split;
+
+import java.util.Arrays;
+import java.util.List;
+import org.retigraph.pipeline.stage.group.Response;
+import org.retigraph.pipeline.stage.group.Target;
+
+/**
+ * One target, split into folds.
+ *
+ * @param folds each without the frames in which its response was not observed
+ * @param responses for each fold, the response of the cells that its training frames chose
+ * @param whole the response of the cells that all frames choose, for the final model
+ */
+public record SplitTarget(
+    String name, Target.Kind kind, List<Fold> folds, List<Response> responses, Response whole) {
+
+  /** How many folds chose the cells that all frames choose. */
+  public long agreeingFolds() {
+    return responses.stream()
+        .filter(response -> Arrays.equals(response.cells(), whole.cells()))
+        .count();
+  }
+
+  public SplitTarget named(String other) {
+    return new SplitTarget(other, kind, folds, responses, whole);
+  }
+}

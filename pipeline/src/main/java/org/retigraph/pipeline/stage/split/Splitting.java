@@ -1,0 +1,152 @@
+package org.retigraph.pipeline.stage.split;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.retigraph.extractors.InputException;
+import org.retigraph.model.data.Labels;
+import org.retigraph.model.data.Rows;
+import org.retigraph.pipeline.input.recording.Recording;
+import org.retigraph.pipeline.stage.extract.FeatureMatrix;
+import org.retigraph.pipeline.stage.group.ImageClasses;
+import org.retigraph.pipeline.stage.group.Response;
+import org.retigraph.pipeline.stage.group.Target;
+import org.retigraph.pipeline.util.RunLog;
+
+/** The stage that splits: it settles which frames take part, and makes each target's folds. */
+public final class Splitting {
+  private final RunLog log;
+  private final ReplaySearch replays;
+
+  public Splitting(RunLog log) {
+    this.log = log;
+    replays = new ReplaySearch(log);
+  }
+
+  /**
+   * Refuses targets that could not be split or predicted. It needs no features, so it can come
+   * before anything slow.
+   */
+  public static void check(List<Target> targets, CrossValidation design) {
+    List<Target> reported =
+        targets.stream().filter(target -> target.kind() != Target.Kind.COMPONENT).toList();
+    List<Response> responses =
+        reported.stream().map(target -> target.responseGiven().apply(design.frames())).toList();
+    if (responses.stream().map(Object::getClass).distinct().count() != 1) {
+      throw new InputException(
+          "The targets must be all counts or all yes-or-no. Correct the plug-in behind --target.");
+    }
+    if (reported.size() == 1) {
+      requireVariation(reported.get(0), responses.get(0), design.frames());
+    }
+    design
+        .protocol()
+        .check(
+            design,
+            Optional.of(labels(responses.get(0), design)).filter(unused -> targets.size() == 1));
+  }
+
+  private static void requireVariation(Target target, Response response, int[] frames) {
+    Labels labels = response.labels(response.observed(frames));
+    if (labels.vary()) {
+      return;
+    }
+    String how = labels.mean() == 1 ? "always fires" : "fires equally often";
+    throw new InputException(
+        "The target '"
+            + target.name()
+            + "' "
+            + (response instanceof ImageClasses
+                ? "has only one class"
+                : labels.mean() == 0 ? "never fires" : how)
+            + " in the "
+            + labels.count()
+            + " frames in use, so there is nothing to predict. "
+            + (response instanceof ImageClasses
+                ? "Use images of both classes."
+                : "Choose other cells, as in --target cells:3,7."));
+  }
+
+  /**
+   * The design that the features allow: a replayed clip is held out in every showing, and an image
+   * that some extractor could not describe is dropped.
+   *
+   * @param compared all features whose scores are to be compared, which must share their frames
+   */
+  public CrossValidation allowFor(
+      List<FeatureMatrix> compared, CrossValidation planned, Recording recording) {
+    planned.caveat().ifPresent(log::note);
+    if (planned.frameSet() instanceof Timeline timeline) {
+      return planned.protocol().holdsOut()
+          ? planned.on(replays.allowFor(compared, timeline, planned))
+          : planned;
+    }
+    return planned.on(
+        new ImageSet(
+            recording
+                .stills()
+                .orElseThrow()
+                .kept(
+                    planned.frames(),
+                    image -> compared.stream().anyMatch(features -> features.blank(image)),
+                    log)));
+  }
+
+  /** Each target's folds, with the cells that each fold's training frames choose. */
+  public List<SplitTarget> split(List<Target> targets, CrossValidation design) {
+    if (design.frameSet() instanceof ImageSet) {
+      // Dropping images may have left too few of a class.
+      check(targets, design);
+    }
+    List<SplitTarget> split = new ArrayList<>();
+    List<Fold> previous = List.of();
+    for (Target target : targets) {
+      Response whole = target.responseGiven().apply(design.frames());
+      Labels labels = labels(whole, design);
+      design.protocol().caveats(design, labels).forEach(log::note);
+      previous = sharedWith(previous, design.folds(labels));
+      split.add(withResponses(target, whole, previous, design.protocol()));
+    }
+    return split;
+  }
+
+  /** A frame that was not observed counts as silent here. It is taken out of the folds later. */
+  private static Labels labels(Response response, CrossValidation design) {
+    return response.labelsOf(
+        Arrays.stream(Rows.pick(response.values(), design.frames()))
+            .map(value -> Double.isNaN(value) ? 0 : value)
+            .toArray());
+  }
+
+  /** Hundreds of cells usually have the same folds, and then hold only one copy of them. */
+  private static List<Fold> sharedWith(List<Fold> previous, List<Fold> folds) {
+    boolean same =
+        previous.size() == folds.size()
+            && IntStream.range(0, folds.size())
+                .allMatch(k -> folds.get(k).sameFrames(previous.get(k)));
+    return same ? previous : folds;
+  }
+
+  private SplitTarget withResponses(
+      Target target, Response whole, List<Fold> folds, Protocol protocol) {
+    // The thesis's draws are balanced for one choice of cells, so that choice has to stand.
+    List<Response> responses =
+        folds.stream()
+            .map(fold -> protocol.holdsOut() ? target.responseGiven().apply(fold.train()) : whole)
+            .toList();
+    List<Fold> observed =
+        IntStream.range(0, folds.size())
+            .mapToObj(k -> folds.get(k).observedIn(responses.get(k)))
+            .toList();
+    SplitTarget split = new SplitTarget(target.name(), target.kind(), observed, responses, whole);
+    if (split.agreeingFolds() < folds.size()) {
+      log.note(
+          "Each fold chose its cells from its own training frames, and they did not all agree. Such"
+              + " a score is the mean over the choices, which draws.csv names; the saved model is"
+              + " for the choice of all frames.");
+    }
+    return split;
+  }
+}

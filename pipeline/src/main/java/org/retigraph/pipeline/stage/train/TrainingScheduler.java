@@ -1,0 +1,48 @@
+package org.retigraph.pipeline.stage.train;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.retigraph.pipeline.cache.Resources;
+import org.retigraph.pipeline.util.Parallel;
+import org.retigraph.pipeline.util.Progress;
+
+/** Runs fits side by side, on as many threads as there is memory for. For one thread. */
+public final class TrainingScheduler {
+  private final Resources resources;
+  private final List<Runnable> fits = new ArrayList<>();
+  private long mostBytes;
+
+  public TrainingScheduler(Resources resources) {
+    this.resources = resources;
+  }
+
+  /**
+   * Queues a fit. Fits start in this order, so queue the longest first.
+   *
+   * @param bytes roughly the heap that it needs
+   * @return its result, once {@link #run} has returned
+   */
+  public <R> Supplier<R> add(long bytes, Supplier<R> fit) {
+    AtomicReference<R> result = new AtomicReference<>();
+    fits.add(() -> result.set(fit.get()));
+    mostBytes = Math.max(mostBytes, bytes);
+    return () -> Objects.requireNonNull(result.get(), "the fit has not run");
+  }
+
+  /** Does all that was queued, under a label for the progress display. */
+  public void run(String label) {
+    Progress.Task task = resources.progress().start(label, fits.size());
+    Function<Runnable, Runnable> counted =
+        fit -> {
+          fit.run();
+          task.advance(1);
+          return fit;
+        };
+    int threads = Parallel.affordable(resources.threads(), mostBytes);
+    resources.log().timed("fit", () -> Parallel.map(fits, threads, counted));
+  }
+}

@@ -1,0 +1,125 @@
+package org.retigraph.pipeline.run;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.ejml.data.DMatrixRMaj;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.retigraph.model.data.Rows;
+import org.retigraph.model.data.Vectors;
+import org.retigraph.model.transform.Lags;
+import org.retigraph.model.transform.TransformChain;
+import org.retigraph.model.transform.Units;
+import org.retigraph.pipeline.Recordings;
+import org.retigraph.pipeline.cache.Resources;
+import org.retigraph.pipeline.experiment.Experiment;
+import org.retigraph.pipeline.input.spikes.SpikeCounts;
+import org.retigraph.pipeline.stage.score.TargetResult;
+import org.retigraph.pipeline.stage.score.Verdict;
+import org.retigraph.pipeline.stage.split.Fold;
+import org.retigraph.pipeline.stage.split.SplitTarget;
+import org.retigraph.pipeline.stage.train.TrainingScheduler;
+
+/** The whole chain on a recording of two stimuli, with some counts missing. */
+class SeveralStimuliTest {
+  private static final int FRAMES = Recordings.FRAMES;
+
+  @TempDir Path folder;
+
+  /** A stimulus whose first columns drive its cells. */
+  private OpenStimulus stimulus(
+      int number, int repeats, Consumer<SpikeCounts> change, String... settings)
+      throws IOException {
+    DMatrixRMaj features = Recordings.smoothNoise(FRAMES, 4, 2, number);
+    SpikeCounts counts = Recordings.driven(features, 3, repeats, number);
+    Experiment experiment =
+        Recordings.experiment(
+                Recordings.features(
+                    Files.createTempDirectory(folder, "stimulus"), features, counts))
+            .with("model", "ridge");
+    for (String setting : settings) {
+      experiment = experiment.with(setting.split("=", 2)[0], setting.split("=", 2)[1]);
+    }
+    change.accept(counts);
+    return OpenStimulus.of(experiment, OptionalInt.empty(), experiment.workspace().resources())
+        .withSpikes(counts);
+  }
+
+  private static Results run(OpenStimulus... stimuli) {
+    Resources resources = stimuli[0].experiment().workspace().resources();
+    List<Setup> setups = new InputCheck(resources).setups(List.of(List.of(stimuli)));
+    return Pipeline.fitAndScore(
+            Pipeline.planChecked(setups, resources), new TrainingScheduler(resources), resources)
+        .get(0);
+  }
+
+  private static int[] scored(TargetResult target) {
+    return target.best().heldOut().stream()
+        .flatMapToInt(set -> Arrays.stream(set.frames()))
+        .sorted()
+        .toArray();
+  }
+
+  @Test
+  void eachFoldHoldsOutSomeOfEachAndNoLagCrossesTheBoundary() throws IOException {
+    Results results =
+        run(
+            stimulus(0, 1, counts -> {}, "transform=lags:3"),
+            stimulus(1, 4, counts -> {}, "transform=lags:3"));
+    TargetResult any = results.targets().get(0);
+    assertThat(scored(any))
+        .isEqualTo(IntStream.range(0, 2 * FRAMES).filter(t -> t % FRAMES >= 2).toArray());
+    assertThat(any.target().folds())
+        .map(fold -> fold.tests().get(0))
+        .allMatch(test -> test[0] < FRAMES && test[test.length - 1] >= FRAMES);
+    assertThat(any.best().verdict()).isEqualTo(Verdict.BEATS_CONTROLS);
+    assertThat(any.control(TargetResult.CEILING).orElseThrow().headline().value())
+        .isBetween(0.7, 1.0);
+  }
+
+  @Test
+  void aLoopWrapsRoundItsOwnStimulus() {
+    List<Vectors> stimuli =
+        List.of(Vectors.of(new float[][] {{0}, {1}}), Vectors.of(new float[][] {{10}, {11}, {12}}));
+    TransformChain.Fitted lagged =
+        new TransformChain(List.of(new Lags(2))).fit(stimuli, Rows.all(5), Units.ofRuns(1));
+    assertThat(lagged.apply(stimuli).read(new int[] {2, 0}).data).containsExactly(10, 12, 0, 1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"each", "count", "top:2", "groups:2"})
+  void framesInWhichACellIsMissingAreNeitherTrainedOnNorScored(String target) throws IOException {
+    Consumer<SpikeCounts> loseFirstCell =
+        counts ->
+            Arrays.stream(counts.counts())
+                .forEach(repeat -> Arrays.fill(repeat[0], 100, FRAMES, SpikeCounts.MISSING));
+    String[] settings = {"target=" + target, "population.denoise=true", "population.share=1"};
+    Results results =
+        run(stimulus(0, 2, counts -> {}, settings), stimulus(1, 3, loseFirstCell, settings));
+    for (TargetResult result : results.targets()) {
+      SplitTarget split = result.target();
+      for (int k = 0; k < split.folds().size(); k++) {
+        Fold fold = split.folds().get(k);
+        boolean usesLostCell = Arrays.binarySearch(split.responses().get(k).cells(), 0) >= 0;
+        assertThat(
+                Arrays.stream(Rows.merged(fold.train(), fold.tests().get(0))).max().orElseThrow()
+                    < FRAMES + 100)
+            .isEqualTo(usesLostCell);
+      }
+      assertThat(result.best().verdict()).isEqualTo(Verdict.BEATS_CONTROLS);
+      assertThat(result.controls().values())
+          .hasSize(3)
+          .allMatch(score -> Double.isFinite(score.headline().value()));
+    }
+  }
+}

@@ -1,0 +1,110 @@
+package org.retigraph.pipeline.stage.split;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.ServiceLoader;
+import java.util.SplittableRandom;
+import java.util.function.BiPredicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.retigraph.extractors.InputException;
+import org.retigraph.model.data.Labels;
+import org.retigraph.model.data.Rows;
+
+/** What every protocol must do. */
+class ProtocolContractTest {
+  private static final int FRAMES = 1500;
+  private static final double NO_LOOP = Double.POSITIVE_INFINITY;
+
+  private static final List<FrameSet> FRAME_SETS =
+      List.of(
+          timeline(new Timeline.Segment(0, FRAMES, NO_LOOP)),
+          timeline(new Timeline.Segment(0, FRAMES, 500)),
+          timeline(new Timeline.Segment(0, 900, 900), new Timeline.Segment(900, 600, NO_LOOP)),
+          new ImageSet(IntStream.range(0, FRAMES).filter(image -> image % 7 > 0).toArray()));
+
+  private static Timeline timeline(Timeline.Segment... segments) {
+    return new Timeline(IntStream.range(5, FRAMES).toArray(), List.of(segments), 42);
+  }
+
+  static Stream<CrossValidation> designs() {
+    return ServiceLoader.load(Protocol.class).stream()
+        .flatMap(
+            protocol ->
+                FRAME_SETS.stream()
+                    .map(
+                        frames ->
+                            new CrossValidation(
+                                protocol.get(), ProtocolSettings.DEFAULT, frames, 0)));
+  }
+
+  private static Labels labels(CrossValidation design) {
+    return new Labels(
+        Arrays.stream(design.frames()).mapToDouble(t -> t % 3 == 0 ? 1 : 0).toArray());
+  }
+
+  @ParameterizedTest
+  @MethodSource("designs")
+  void foldsAreOfTheFramesInUseNeverScoreWhatTheyTrainOnAndRecur(CrossValidation design) {
+    design.protocol().check(design, Optional.of(labels(design)));
+    List<Fold> folds = design.folds(labels(design));
+    assertThat(design.folds(labels(design))).usingRecursiveComparison().isEqualTo(folds);
+    assertThat(folds).hasSizeGreaterThan(1);
+    for (Fold fold : folds) {
+      for (int[] test : fold.tests()) {
+        assertThat(Rows.ascending(Rows.merged(fold.train(), test))).isTrue();
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("designs")
+  void itKeepsTheGapOrOwnsUpToTheLeak(CrossValidation design) {
+    boolean apart =
+        design.protocol().split(design, labels(design)).stream()
+            .allMatch(
+                fold ->
+                    Arrays.equals(
+                        fold.train(),
+                        design.frameSet().apart(fold.train(), fold.tests().get(0), design.gap())));
+    assertThat(design.caveat().isEmpty()).isEqualTo(apart);
+  }
+
+  @ParameterizedTest
+  @MethodSource("designs")
+  void tooFewFramesAreRefusedByTheCheck(CrossValidation design) {
+    CrossValidation few = design.on(new ImageSet(Rows.all(8)));
+    assertThatThrownBy(() -> few.protocol().check(few, Optional.empty()))
+        .isInstanceOf(InputException.class);
+  }
+
+  @Property(seed = "1")
+  void framesAreApartIfEveryPairIs(@ForAll long seed) {
+    SplittableRandom random = new SplittableRandom(seed);
+    Timeline timeline = (Timeline) FRAME_SETS.get(random.nextInt(3));
+    int[] scored = random.ints(4, 5, FRAMES).sorted().toArray();
+    int gap = random.nextInt(120);
+    BiPredicate<Integer, Integer> near =
+        (a, b) ->
+            timeline.segments().stream()
+                .filter(segment -> segment.holds(a) && segment.holds(b))
+                .anyMatch(
+                    segment -> {
+                      int direct = Math.abs(segment.phase(a) - segment.phase(b));
+                      return Math.min(direct, segment.period() - direct) <= gap;
+                    });
+    assertThat(timeline.apart(timeline.frames(), scored, gap))
+        .isEqualTo(
+            Arrays.stream(timeline.frames())
+                .filter(a -> Arrays.stream(scored).noneMatch(b -> near.test(a, b)))
+                .toArray());
+  }
+}
