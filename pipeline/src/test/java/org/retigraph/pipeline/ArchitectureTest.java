@@ -4,7 +4,10 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.Dependency;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.domain.JavaPackage;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
@@ -14,6 +17,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.retigraph.model.plugin.Provider;
 
 class ArchitectureTest {
   private static final JavaClasses ALL =
@@ -61,6 +65,30 @@ class ArchitectureTest {
               names.stream().limit(k).map(name -> prefix + name + "..").toArray(String[]::new))
           .check(ALL);
     }
+  }
+
+  /** The packages that users and benchmarks call are left out. */
+  @Test
+  void aTypeIsPublicOnlyIfAnotherPackageNeedsIt() {
+    assertThat(ALL.getPackage("org.retigraph.pipeline").getClassesInPackageTree())
+        .filteredOn(
+            type -> type.isTopLevelClass() && type.getModifiers().contains(JavaModifier.PUBLIC))
+        .filteredOn(type -> !type.getPackageName().matches(".*\\.(cli|study|tabular|run|simulate)"))
+        .filteredOn(type -> !type.isAssignableTo(Provider.class) && !reachableFromOutside(type))
+        .isEmpty();
+  }
+
+  /** Another package uses it, or a public method takes or returns it. */
+  private static boolean reachableFromOutside(JavaClass type) {
+    return type.getDirectDependenciesToSelf().stream()
+        .map(Dependency::getOriginClass)
+        .filter(user -> !user.equals(type))
+        .anyMatch(
+            user ->
+                !user.getPackageName().equals(type.getPackageName())
+                    || user.getCodeUnits().stream()
+                        .filter(unit -> unit.getModifiers().contains(JavaModifier.PUBLIC))
+                        .anyMatch(unit -> unit.getAllInvolvedRawTypes().contains(type)));
   }
 
   @Test

@@ -129,6 +129,32 @@ public final class Blas {
         columns);
   }
 
+  /**
+   * C = A' B + keep C for a square C that is known to be symmetric. Only its upper triangle is sure
+   * to be set: it is made in four bands of rows, which saves three eighths of the work.
+   */
+  static void upperProduct(
+      int size, int inner, FloatPointer a, FloatPointer b, float keep, FloatPointer c) {
+    int band = Math.max(64, (size + 3) / 4);
+    for (int first = 0; first < size; first += band) {
+      cblas_sgemm(
+          CblasRowMajor,
+          CblasTrans,
+          CblasNoTrans,
+          Math.min(band, size - first),
+          size - first,
+          inner,
+          1,
+          new FloatPointer(a).position(a.position() + first),
+          size,
+          new FloatPointer(b).position(b.position() + first),
+          size,
+          keep,
+          new FloatPointer(c).position(c.position() + (long) first * size + first),
+          size);
+    }
+  }
+
   private static int flag(boolean transposed) {
     return transposed ? CblasTrans : CblasNoTrans;
   }

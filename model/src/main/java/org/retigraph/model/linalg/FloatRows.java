@@ -156,7 +156,7 @@ final class FloatRows implements AutoCloseable {
   }
 
   /**
-   * Y' X for a Y of X's size that is never held whole.
+   * Y' X, which must be symmetric, for a Y of X's size that is never held whole.
    *
    * @param rowOfY is given an array of zeros and a row's number, and fills in that row
    */
@@ -175,13 +175,18 @@ final class FloatRows implements AutoCloseable {
               block.position((long) i * width).put(row);
             }
             float keep = summed[0] == 0 ? 0 : 1;
-            Blas.product(width, width, rows, block.position(0), true, values, false, keep, sum);
+            Blas.upperProduct(width, rows, block.position(0), values, keep, sum);
             summed[0] += rows;
             if (summed[0] >= ROWS_IN_SINGLE_PRECISION || first + rows == count) {
               addTo(total, sum);
               summed[0] = 0;
             }
           });
+    }
+    for (int i = 0; i < width; i++) {
+      for (int j = 0; j < i; j++) {
+        total.data[i * width + j] = total.data[j * width + i];
+      }
     }
     return total;
   }

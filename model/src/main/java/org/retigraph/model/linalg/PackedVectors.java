@@ -38,14 +38,23 @@ public final class PackedVectors implements AutoCloseable {
   /** A row of F is {@code (row of X * factors - offsets) * axes'}; empty if F is X. */
   private final Optional<Pending> pending;
 
-  private record Pending(StoredVectors unrotated, Optional<DMatrixRMaj> axes) {
+  /**
+   * The axes are packed too, since passing them to OpenBLAS from the heap copies them each time.
+   */
+  private record Pending(StoredVectors unrotated, Optional<FloatRows> axes) {
+    static Pending of(StoredVectors unrotated, Optional<DMatrixRMaj> axes) {
+      return new Pending(
+          unrotated, axes.map(rows -> FloatRows.copyOf(Vectors.of(rows), Optional.empty())));
+    }
+
     /** Weights on F's columns, as weights on the columns before their rotation. */
     DMatrixRMaj unrotate(DMatrixRMaj weights) {
-      return axes.map(rotation -> Blas.times(weights, rotation)).orElseGet(weights::copy);
+      return axes.map(own -> own.combine(CommonOps_DDRM.transpose(weights, null)))
+          .orElseGet(weights::copy);
     }
 
     DMatrixRMaj rotate(DMatrixRMaj rows) {
-      return axes.map(rotation -> Blas.timesTransposed(rows, rotation)).orElse(rows);
+      return axes.map(own -> CommonOps_DDRM.transpose(own.project(rows), null)).orElse(rows);
     }
   }
 
@@ -64,12 +73,12 @@ public final class PackedVectors implements AutoCloseable {
       pending = Optional.empty();
     } else if (centred instanceof StoredVectors stored && usableInPlace(stored)) {
       x = FloatRows.inPlace(stored, () -> {});
-      pending = Optional.of(new Pending(stored, axes));
+      pending = Optional.of(Pending.of(stored, axes));
     } else {
       ScratchFile file = new ScratchFile();
       StoredVectors written = write(centred, file);
       x = FloatRows.inPlace(written, file::discard);
-      pending = Optional.of(new Pending(written, axes));
+      pending = Optional.of(Pending.of(written, axes));
     }
   }
 
@@ -210,11 +219,14 @@ public final class PackedVectors implements AutoCloseable {
       return ofStored;
     }
     double[] factors = pending.get().unrotated().factors();
-    DMatrixRMaj half =
-        pending
-            .get()
-            .rotate(Dense.scaleRows(Dense.scaleColumns(ofStored, factors), c -> factors[c]));
-    return pending.get().axes().map(axes -> Blas.times(axes, half)).orElse(half);
+    Dense.scaleRows(Dense.scaleColumns(ofStored, factors), c -> factors[c]);
+    // In double precision, since the proved bound rests on it.
+    return pending
+        .get()
+        .axes()
+        .map(axes -> axes.asVectors().toMatrix())
+        .map(axes -> Blas.times(axes, Blas.timesTransposed(ofStored, axes)))
+        .orElse(ofStored);
   }
 
   private static DMatrixRMaj rowOf(double[] values) {
@@ -224,5 +236,6 @@ public final class PackedVectors implements AutoCloseable {
   @Override
   public void close() {
     x.close();
+    pending.flatMap(Pending::axes).ifPresent(FloatRows::close);
   }
 }

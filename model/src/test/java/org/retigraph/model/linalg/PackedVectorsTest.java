@@ -46,10 +46,17 @@ class PackedVectorsTest {
 
   /** A mean of a million is too large to multiply in place, and so goes to a temporary file. */
   @ParameterizedTest
-  @CsvSource({"0,5,true", "0,5,false", "0,1e6,true", "0,1e6,false", "9999,5,true", "9999,5,false"})
+  @CsvSource({
+    "0,5,true,7",
+    "0,5,false,7",
+    "0,1e6,true,7",
+    "0,1e6,false,7",
+    "99999,5,true,7",
+    "99999,5,false,150",
+    "0,5,true,150"
+  })
   void productsAreThoseOfDoublePrecisionHoweverTheValuesAreHeld(
-      int mostCopied, double mean, boolean rotated) {
-    int width = 7;
+      int mostCopied, double mean, boolean rotated, int width) {
     SplittableRandom random = new SplittableRandom(1);
     Vectors scaled =
         stored(width, mean, random)
@@ -60,7 +67,7 @@ class PackedVectorsTest {
         Optional.of(Dense.orthonormalRows(Dense.gaussian(width, width, random)))
             .filter(unused -> rotated);
     DMatrixRMaj f = axes.map(rows -> Dense.project(centred, rows)).orElse(centred).toMatrix();
-    DMatrixRMaj b = Dense.gaussian(3, width, random);
+    DMatrixRMaj b = Dense.unitRows(Dense.gaussian(3, width, random));
     DMatrixRMaj y = Dense.gaussian(f.numRows, 2, random);
     Edges edges = Graphs.random(Partners.any(f.numRows), 4, random);
     WeightedEdges graph = new WeightedEdges(edges, random.doubles(edges.count()).toArray());

@@ -48,7 +48,7 @@ public record Workspace(
     return new Workspace(catalog, count, cache, downloads, progress, cluster);
   }
 
-  /** The resources for one run, with an empty journal. */
+  /** The resources for one run, with an empty log. */
   public Resources resources() {
     return new Resources(threads, cache, progress, new RunLog());
   }

@@ -14,15 +14,15 @@ import org.retigraph.pipeline.stage.split.CrossValidation;
  */
 public record Decoding(
     Experiment experiment,
-    CrossValidation design,
+    CrossValidation crossValidation,
     DecodingScores scores,
     FrameSize size,
     Resources resources) {
 
   static Decoding of(
-      Setup setup, CrossValidation design, DecodingScores scores, Resources resources) {
+      Setup setup, CrossValidation crossValidation, DecodingScores scores, Resources resources) {
     int longestSide = setup.experiment().settings().get(PixelsProvider.Settings.class).size();
     FrameSize size = setup.recording().movies().get(0).size().boundedBy(longestSide);
-    return new Decoding(setup.experiment(), design, scores, size, resources);
+    return new Decoding(setup.experiment(), crossValidation, scores, size, resources);
   }
 }

@@ -53,16 +53,17 @@ final class FinalModels {
   }
 
   /**
-   * All frames can pass a limit that small training sets keep, and that must not cost their scores.
+   * The model of all frames may exceed a limit of size that the smaller folds did not. It is then
+   * left out, and the folds keep their scores.
    */
   private Outcome attempt(FoldJob job, BiFunction<FoldJob, TrainingLabels, TrainedModel> train) {
-    TrainingLabels labels = job.label();
+    TrainingLabels labels = job.trainingLabels();
     TrainingLabels balanced = job.balance(labels);
     String digest = labels.addTo(new Digest().add("final", job.key(balanced).digest())).hex();
     Supplier<FinalFit> fit =
         () -> {
           TrainedModel trained = train.apply(job, balanced);
-          int gap = job.combination().design().gap();
+          int gap = job.combination().crossValidation().gap();
           return FinalFit.of(trained, new Insights(trained, job.data(), labels, gap).find());
         };
     try {

@@ -117,7 +117,7 @@ final class InputCheck {
           "The movie is shorter than decode.lags. Lower that, or use a longer movie.");
     }
     Setup setup = setup(stimuli, new Lookback(margin, margin, 2 * lags + 1), featureSets(stimuli));
-    setup.design().protocol().check(setup.design(), Optional.empty());
+    setup.crossValidation().protocol().check(setup.crossValidation(), Optional.empty());
     return setup;
   }
 

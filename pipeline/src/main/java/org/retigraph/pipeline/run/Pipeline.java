@@ -119,9 +119,11 @@ public final class Pipeline {
             .imageClasses()
             .map(classes -> List.of(ImageClasses.target(classes)))
             .orElseGet(
-                () -> wanted.group(setup.spikes(), setup.population(), setup.design().seed()));
-    Splitting.check(targets, setup.design());
-    wanted.caveat(targets, setup.design().frames()).ifPresent(log::note);
+                () ->
+                    wanted.group(
+                        setup.spikes(), setup.population(), setup.crossValidation().seed()));
+    Splitting.check(targets, setup.crossValidation());
+    wanted.caveat(targets, setup.crossValidation().frames()).ifPresent(log::note);
     return targets;
   }
 
@@ -142,18 +144,22 @@ public final class Pipeline {
   /** The {@link Protocol} that {@code --protocol} names splits each target's frames into folds. */
   private static Plan split(
       Setup setup, List<Target> targets, FeatureStore features, Splitting splitting) {
-    CrossValidation design =
-        splitting.allowFor(features.extract(setup.compared()), setup.design(), setup.recording());
-    List<SplitTarget> folds = splitting.split(targets, design);
-    return setup.plan(folds, features.extract(setup.featureSets()), design);
+    // Features whose scores are compared must share their folds, so all of them have a say in which
+    // frames take part: a clip that any shows to be replayed is held out in every showing.
+    List<FeatureMatrix> compared = features.get(setup.comparedFeatureSets());
+    CrossValidation crossValidation =
+        splitting.settleFrames(compared, setup.crossValidation(), setup.recording());
+    List<SplitTarget> folds = splitting.split(targets, crossValidation);
+    return setup.plan(folds, features.get(setup.featureSets()), crossValidation);
   }
 
   /**
-   * One fold of one model. The {@link Balancer} that {@code protocol.balance} names balances the
-   * labels of the training frames; then a model is trained, unless the cache has its predictions.
+   * One fold of one model. The response in the training frames becomes their labels, denoised if
+   * the user asks, and the {@link Balancer} that {@code protocol.balance} names balances those.
+   * Then a model is trained, unless the cache has its predictions.
    */
   public static FoldResult fit(FoldJob job, Resources resources) {
-    TrainingLabels balanced = job.balance(job.label());
+    TrainingLabels balanced = job.balance(job.trainingLabels());
     return resources
         .cache()
         .computeIfAbsent(
@@ -168,7 +174,8 @@ public final class Pipeline {
   /**
    * Transforms the features and trains. A graph model joins its training frames by the {@link
    * EdgeRule} that {@code graph.edges} names. That happens inside the training, in {@link
-   * GraphTrainer}, because tuning needs a graph of its own for each inner fold.
+   * GraphTrainer}, because tuning needs a graph of its own for each inner fold. The default rule
+   * lets the learner draw the edges that suit its objective.
    */
   public static TrainedModel train(FoldJob job, TrainingLabels balanced) {
     TrainingChain.Transformed transformed = job.transform(balanced);
@@ -191,28 +198,32 @@ public final class Pipeline {
 
   private static Results score(Plan plan, List<List<CombinationFits>> fits, Resources resources) {
     fits.stream().flatMap(List::stream).forEach(own -> own.warn(resources.log()));
-    Scoring scoring = new Scoring(plan.design());
+    Scoring scoring = new Scoring(plan.crossValidation());
     List<TargetResult> targets =
         resources.log().timed("score", () -> scoring.score(fits, resources.threads()));
-    return new Results(plan.experiment(), plan.recording(), plan.design(), targets, resources);
+    return new Results(
+        plan.experiment(), plan.recording(), plan.crossValidation(), targets, resources);
   }
 
   /** The same chain the other way round: it predicts held-out frames from the spikes. */
   public static Decoding decode(Experiment experiment) {
     Resources resources = experiment.workspace().resources();
     Setup setup = new InputCheck(resources).checkDecoding(experiment);
-    List<FeatureMatrix> pixels =
-        extract(List.of(setup), resources.log()).extract(setup.featureSets());
-    CrossValidation design =
-        new Splitting(resources.log()).allowFor(pixels, setup.design(), setup.recording());
+    List<FeatureMatrix> pixels = extract(List.of(setup), resources.log()).get(setup.featureSets());
+    CrossValidation crossValidation =
+        new Splitting(resources.log())
+            .settleFrames(pixels, setup.crossValidation(), setup.recording());
     DecodingTask task =
         new DecodingTask(
-            pixels.get(0), setup.spikes(), design, experiment.settings().get(DecodeSettings.class));
+            pixels.get(0),
+            setup.spikes(),
+            crossValidation,
+            experiment.settings().get(DecodeSettings.class));
     TrainingScheduler scheduler = new TrainingScheduler(resources);
     List<Supplier<Decoder>> decoders =
         task.folds().stream().map(fold -> scheduler.add(0, () -> task.fit(fold))).toList();
     scheduler.run("Decoding");
     DecodingScores scores = task.score(decoders.stream().map(Supplier::get).toList());
-    return Decoding.of(setup, design, scores, resources);
+    return Decoding.of(setup, crossValidation, scores, resources);
   }
 }

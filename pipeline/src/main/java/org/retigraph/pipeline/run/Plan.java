@@ -22,7 +22,7 @@ import org.retigraph.pipeline.stage.train.TrainingScheduler;
 public record Plan(
     Experiment experiment,
     Recording recording,
-    CrossValidation design,
+    CrossValidation crossValidation,
     List<List<Combination>> byTarget) {
 
   Stream<Combination> combinations() {

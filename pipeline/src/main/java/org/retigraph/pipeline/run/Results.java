@@ -13,12 +13,12 @@ import org.retigraph.pipeline.stage.split.CrossValidation;
  * The held-out results of one experiment.
  *
  * @param experiment with what its files settled filled in
- * @param design the frames that took part, and how they were split
+ * @param crossValidation the frames that took part, and how they were split
  */
 public record Results(
     Experiment experiment,
     Recording recording,
-    CrossValidation design,
+    CrossValidation crossValidation,
     List<TargetResult> targets,
     Resources resources) {
 

@@ -21,22 +21,23 @@ import org.retigraph.pipeline.stage.train.TrainingChain;
  * An experiment whose inputs have been opened and found to fit together. Nothing is extracted yet.
  *
  * @param experiment with what its files settled filled in
- * @param compared the feature sets of all experiments that share its frames, its own among them
- * @param design its cross-validation, as far as that is known without the features
+ * @param comparedFeatureSets the feature sets of all experiments that share its frames, its own
+ *     among them
+ * @param crossValidation its cross-validation, as far as that is known without the features
  */
 record Setup(
     Experiment experiment,
     Recording recording,
     List<FeatureSet> featureSets,
-    List<FeatureSet> compared,
-    CrossValidation design,
+    List<FeatureSet> comparedFeatureSets,
+    CrossValidation crossValidation,
     List<TrainingChain> chains) {
 
   /** The counts, with the repeat that is in use. */
   SpikeRaster spikes() {
     List<SpikeCounts> counts = recording.spikes();
     int repeats = counts.stream().mapToInt(SpikeCounts::repeats).max().orElseThrow();
-    return new SpikeRaster(counts, design.repeat(repeats));
+    return new SpikeRaster(counts, crossValidation.repeat(repeats));
   }
 
   PopulationSettings population() {

@@ -161,7 +161,7 @@ class PluginTest {
         .containsExactly(Recordings.column(out.resolve("predictions.csv"), "score"), within(1e-9));
     FoldJob job = result.combination().jobs().get(0);
     assertThat(job.fold().train()).endsWith(Recordings.FRAMES - 200 - 42 - 1);
-    assertThat(job.balance(job.label()).frames()).hasSize(job.fold().train().length / 2);
+    assertThat(job.balance(job.trainingLabels()).frames()).hasSize(job.fold().train().length / 2);
   }
 
   @Test

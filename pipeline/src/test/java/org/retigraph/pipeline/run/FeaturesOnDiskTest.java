@@ -83,7 +83,7 @@ class FeaturesOnDiskTest {
         counting(Recordings.movie(folder)).with("transform", transform).with("loop", loop);
     Results part = Run.into(folder.resolve("out"), whole.with("protocol.frames", range));
     assertThat(Counting.DESCRIBED).hasValue(needed);
-    int[] frames = part.design().frames();
+    int[] frames = part.crossValidation().frames();
     Function<Results, double[]> features =
         results ->
             results.evaluations().get(0).combination().features().byFrame().read(frames).data;

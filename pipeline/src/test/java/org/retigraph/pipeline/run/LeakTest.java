@@ -176,11 +176,11 @@ class LeakTest {
             .with("transform", "change:5,stride:9")
             .with("model", "ridge");
     Results results = Pipeline.run(experiment);
-    assertThat(results.design().gap()).isEqualTo(50);
+    assertThat(results.crossValidation().gap()).isEqualTo(50);
     assertThat(results.evaluations())
         .hasSize(3)
         .allMatch(model -> model.heldOut().get(0).frames()[0] == 49);
-    assertThat(Pipeline.run(experiment.with("loop", "true").with("rate", "120")).design())
+    assertThat(Pipeline.run(experiment.with("loop", "true").with("rate", "120")).crossValidation())
         .matches(design -> design.gap() == 84 && design.frames()[0] == 0);
   }
 
@@ -241,7 +241,7 @@ class LeakTest {
             "features",
             Recordings.npy(folder.resolve("noisy.npy"), noisy.data, 1200, WIDTH).toString());
     assertThat(Pipeline.run(List.of(second, first)))
-        .allMatch(results -> results.design().frameSet().firstShowing(307) == 7);
+        .allMatch(results -> results.crossValidation().frameSet().firstShowing(307) == 7);
   }
 
   @Test

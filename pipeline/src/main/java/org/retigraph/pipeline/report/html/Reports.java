@@ -64,7 +64,7 @@ public final class Reports {
     page.chapter("The answer");
     Summary.sentences(results).forEach(page::answer);
     page.paragraph(
-        results.design().describe()
+        results.crossValidation().describe()
             + " Intervals are 95 %, from resampling "
             + (results.recording().stills().isPresent()
                 ? "images. Below, firing stands for the second class. "
@@ -151,7 +151,7 @@ public final class Reports {
             .map(
                 spikes ->
                     TimeFigures.raster(
-                        spikes, results.design().frames(), TimeFigures.shown(results)));
+                        spikes, results.crossValidation().frames(), TimeFigures.shown(results)));
     page.figures(
         "",
         Stream.concat(
@@ -235,7 +235,7 @@ public final class Reports {
     page.chapter("The answer");
     page.answer(Summary.sentence(decoding));
     page.paragraph(
-        decoding.design().describe()
+        decoding.crossValidation().describe()
             + " The decoder is a ridge regression of the frames' leading principal components on"
             + " the cells' mean responses.");
     origin.provenance().notes().forEach(page::note);

@@ -33,8 +33,8 @@ final class TimeFigures {
   /** The first frames, as far as the target's response can be followed by eye. */
   static int[] shown(Results results) {
     Response response = results.targets().get(0).target().whole();
-    int[] observed = response.observed(results.design().frames());
-    int[] frames = shown(observed.length > 0 ? observed : results.design().frames());
+    int[] observed = response.observed(results.crossValidation().frames());
+    int[] frames = shown(observed.length > 0 ? observed : results.crossValidation().frames());
     Labels labels = response.labels(response.observed(frames));
     int end =
         IntStream.range(1, labels.count())

@@ -66,7 +66,7 @@ public final class MetricFiles {
 
   private static List<Object> write(Draw draw, Path folder) {
     FoldJob job = draw.job();
-    Model model = Pipeline.train(job, job.balance(job.label())).predictor().model();
+    Model model = Pipeline.train(job, job.balance(job.trainingLabels())).predictor().model();
     try (OutputStream out =
         new BufferedOutputStream(
             Files.newOutputStream(folder.resolve(draw.row().get(0).toString())))) {

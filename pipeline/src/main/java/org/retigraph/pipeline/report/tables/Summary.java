@@ -36,7 +36,7 @@ public final class Summary {
   private Summary() {}
 
   public static String of(Results results) {
-    return results.design().describe()
+    return results.crossValidation().describe()
         + " Intervals are 95 %.\n\n"
         + align(rows(results))
         + "\n"

@@ -68,7 +68,7 @@ public record Explanation(
   /** A model's explanation, still without its pictures. */
   public static Explanation of(Evaluation evaluation, Insight insight) {
     FeatureMatrix features = evaluation.combination().features();
-    int[] samples = Rows.thinned(evaluation.combination().design().frames(), SAMPLES);
+    int[] samples = Rows.thinned(evaluation.combination().crossValidation().frames(), SAMPLES);
     List<Sighting> sightings = new ArrayList<>();
     for (int part = 0; part < features.parts().size(); part++) {
       for (int frame : samples) {

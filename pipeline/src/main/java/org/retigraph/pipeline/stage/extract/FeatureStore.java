@@ -4,6 +4,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.retigraph.extractors.Chunk;
@@ -16,7 +17,14 @@ import org.retigraph.model.data.ScratchFile;
 public final class FeatureStore {
   private record Address(String source, Chunk chunk) {}
 
-  private record Request(String set, String name, List<BitSet> needed) {}
+  private record Request(String set, String name, List<BitSet> needed) {
+    static Request of(FeatureSet set) {
+      return new Request(
+          set.fingerprint(),
+          set.name(),
+          set.stimuli().stream().map(FeatureSet.Sources::needed).toList());
+    }
+  }
 
   private final Map<Address, FeatureChunk> chunks = new ConcurrentHashMap<>();
   private final Map<Request, FeatureMatrix> matrices = new HashMap<>();
@@ -25,13 +33,15 @@ public final class FeatureStore {
     return sets.stream().map(this::extract).toList();
   }
 
+  /** The vectors of sets that have been extracted. */
+  public List<FeatureMatrix> get(List<FeatureSet> sets) {
+    return sets.stream().map(set -> Objects.requireNonNull(matrices.get(Request.of(set)))).toList();
+  }
+
   /** A set's vectors, which are extracted or read the first time that they are asked for. */
   public FeatureMatrix extract(FeatureSet set) {
     return matrices.computeIfAbsent(
-        new Request(
-            set.fingerprint(),
-            set.name(),
-            set.stimuli().stream().map(FeatureSet.Sources::needed).toList()),
+        Request.of(set),
         request -> new FeatureMatrix(set, set.stimuli().stream().map(this::blocks).toList()));
   }
 

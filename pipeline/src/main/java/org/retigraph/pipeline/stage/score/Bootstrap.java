@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
 import org.retigraph.pipeline.stage.split.FrameSet;
-import org.retigraph.pipeline.stage.split.Timeline;
 import org.retigraph.pipeline.util.Digest;
 
 /**
@@ -30,11 +29,7 @@ public final class Bootstrap {
     this.frameSet = frameSet;
     frames =
         Arrays.stream(frameSet.frames()).map(frameSet::firstShowing).distinct().sorted().toArray();
-    // Images are independent, and so are resampled one by one.
-    int length =
-        frameSet instanceof Timeline
-            ? Math.max(frameSet.safeGap(), (int) Math.sqrt(frames.length))
-            : 1;
+    int length = frameSet.stretchLength(frames.length);
     stretches = Math.max(1, Math.min(MOST_STRETCHES, frames.length / length));
     SplittableRandom random = new SplittableRandom(Digest.seed(seed, "bootstrap", 0));
     draws =

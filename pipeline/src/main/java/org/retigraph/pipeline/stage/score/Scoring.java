@@ -18,7 +18,6 @@ import org.retigraph.pipeline.stage.group.Target;
 import org.retigraph.pipeline.stage.split.CrossValidation;
 import org.retigraph.pipeline.stage.split.Fold;
 import org.retigraph.pipeline.stage.split.SplitTarget;
-import org.retigraph.pipeline.stage.split.Timeline;
 import org.retigraph.pipeline.stage.train.Combination;
 import org.retigraph.pipeline.stage.train.CombinationFits;
 import org.retigraph.pipeline.stage.train.FoldResult;
@@ -121,10 +120,11 @@ public final class Scoring {
   /** The controls that a model has to beat, by name. Without time there is no clock. */
   private Map<String, List<HeldOut>> rivals(SplitTarget target) {
     Map<String, List<HeldOut>> rivals = new LinkedHashMap<>();
-    if (design.frameSet() instanceof Timeline timeline) {
-      Clock clock = new Clock(timeline, design.balancer().equalisesErrors());
-      rivals.put(TargetResult.CLOCK, control(target, clock::predict));
-    }
+    design
+        .frameSet()
+        .time()
+        .map(timeline -> new Clock(timeline, design.balancer().equalisesErrors()))
+        .ifPresent(clock -> rivals.put(TargetResult.CLOCK, control(target, clock::predict)));
     rivals.put(TargetResult.MAJORITY, control(target, Scoring::majority));
     return rivals;
   }

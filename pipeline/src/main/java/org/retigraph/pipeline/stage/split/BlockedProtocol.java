@@ -27,7 +27,7 @@ public record BlockedProtocol() implements Protocol {
   public void check(CrossValidation design, Optional<Labels> onlyTarget) {
     long frames = design.frames().length;
     int folds = design.settings().folds();
-    int gap = design.frameSet() instanceof Timeline ? design.gap() : 0;
+    int gap = design.gap();
     long before = folds / 2 * frames / folds;
     long after = frames - (folds / 2 + 1) * frames / folds;
     requireEnough(design, (int) (Math.max(0, before - gap) + Math.max(0, after - gap)));

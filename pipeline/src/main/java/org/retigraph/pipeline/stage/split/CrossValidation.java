@@ -25,7 +25,7 @@ public record CrossValidation(
 
   /** The frames on each side of a scored one that are not trained on. */
   public int gap() {
-    return settings.gap().orElse(frameSet.safeGap());
+    return frameSet.gap(settings.gap());
   }
 
   public Balancer balancer() {
@@ -99,7 +99,7 @@ public record CrossValidation(
 
   /** What a reader must know before trusting scores made this way. */
   Optional<String> caveat() {
-    if (frameSet instanceof Timeline && !protocol.holdsOut()) {
+    if (frameSet.time().isPresent() && !protocol.holdsOut()) {
       return Optional.of(
           "The "
               + protocol.name()

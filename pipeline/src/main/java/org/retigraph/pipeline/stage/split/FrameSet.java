@@ -1,5 +1,6 @@
 package org.retigraph.pipeline.stage.split;
 
+import java.util.Optional;
 import org.retigraph.model.tuning.Splitter;
 
 /** The frames that take part in an experiment, and which of them resemble each other by nature. */
@@ -9,6 +10,15 @@ public sealed interface FrameSet permits Timeline, ImageSet {
 
   /** Frames further apart than this share neither their input nor their response. */
   int safeGap();
+
+  /** The gap to keep, given the one that the user asked for. */
+  int gap(Optional<Integer> wanted);
+
+  /** How many neighbouring frames must be resampled together, of so many different ones. */
+  int stretchLength(int differentFrames);
+
+  /** The frames in time, if they have any. */
+  Optional<Timeline> time();
 
   /** Divides some of the frames, given as times, into folds that keep a gap. */
   Splitter splitter(int gap, long seed);

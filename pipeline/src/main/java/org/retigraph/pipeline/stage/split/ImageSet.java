@@ -1,6 +1,7 @@
 package org.retigraph.pipeline.stage.split;
 
 import java.util.Arrays;
+import java.util.Optional;
 import org.retigraph.model.tuning.Splitter;
 
 /** Still images. They have no time, so each is independent of the others. */
@@ -33,5 +34,20 @@ public record ImageSet(int[] frames) implements FrameSet {
   @Override
   public String fingerprint() {
     return "images";
+  }
+
+  @Override
+  public int gap(Optional<Integer> wanted) {
+    return 0;
+  }
+
+  @Override
+  public int stretchLength(int differentFrames) {
+    return 1;
+  }
+
+  @Override
+  public Optional<Timeline> time() {
+    return Optional.empty();
   }
 }

@@ -23,7 +23,8 @@ public interface Protocol extends Provider {
   /**
    * Refuses, before anything is extracted, a recording too short to split.
    *
-   * @param onlyTarget the labels, if there is just one target; of several, a rare one stops none
+   * @param onlyTarget the labels, if there is just one target. With several it is empty, because
+   *     one cell that seldom fires must not stop the run for all the others.
    */
   default void check(CrossValidation design, Optional<Labels> onlyTarget) {}
 

@@ -70,12 +70,12 @@ public final class Splitting {
   }
 
   /**
-   * The design that the features allow: a replayed clip is held out in every showing, and an image
-   * that some extractor could not describe is dropped.
+   * Settles which frames take part, now that their features are known. A replayed clip is held out
+   * in every showing, and an image that some extractor could not describe is dropped.
    *
    * @param compared all features whose scores are to be compared, which must share their frames
    */
-  public CrossValidation allowFor(
+  public CrossValidation settleFrames(
       List<FeatureMatrix> compared, CrossValidation planned, Recording recording) {
     planned.caveat().ifPresent(log::note);
     if (planned.frameSet() instanceof Timeline timeline) {
@@ -96,10 +96,8 @@ public final class Splitting {
 
   /** Each target's folds, with the cells that each fold's training frames choose. */
   public List<SplitTarget> split(List<Target> targets, CrossValidation design) {
-    if (design.frameSet() instanceof ImageSet) {
-      // Dropping images may have left too few of a class.
-      check(targets, design);
-    }
+    // Settling the frames may have left too few of a class.
+    check(targets, design);
     List<SplitTarget> split = new ArrayList<>();
     List<Fold> previous = List.of();
     for (Target target : targets) {

@@ -77,6 +77,21 @@ public record Timeline(int[] frames, List<Segment> segments, int safeGap) implem
     return new Timeline(frames.build().toArray(), segments, gap);
   }
 
+  @Override
+  public int gap(Optional<Integer> wanted) {
+    return wanted.orElse(safeGap);
+  }
+
+  @Override
+  public int stretchLength(int differentFrames) {
+    return Math.max(safeGap, (int) Math.sqrt(differentFrames));
+  }
+
+  @Override
+  public Optional<Timeline> time() {
+    return Optional.of(this);
+  }
+
   /** Each stimulus is cut into blocks on its own, so that each fold holds out some of each. */
   @Override
   public Splitter splitter(int gap, long seed) {

@@ -15,7 +15,7 @@ public record Combination(
     FeatureMatrix features,
     TrainingChain chain,
     Labeller labeller,
-    CrossValidation design) {
+    CrossValidation crossValidation) {
 
   /** One job for each fold, in order. */
   public List<FoldJob> jobs() {
@@ -26,14 +26,14 @@ public record Combination(
 
   /** The job that trains on every frame and scores none. */
   public FoldJob finalJob() {
-    Fold all = new Fold(target.whole().observed(design.frames()), List.of());
+    Fold all = new Fold(target.whole().observed(crossValidation.frames()), List.of());
     return new FoldJob(this, -1, all, target.whole());
   }
 
   /** Whether it gets a model of all frames: not the pattern's components, nor a constant target. */
   public boolean hasFinalModel() {
     return target.kind() != Target.Kind.COMPONENT
-        && target.whole().labels(target.whole().observed(design.frames())).vary();
+        && target.whole().labels(target.whole().observed(crossValidation.frames())).vary();
   }
 
   /** Names it in a sentence. */

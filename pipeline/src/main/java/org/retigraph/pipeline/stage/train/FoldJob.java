@@ -26,12 +26,12 @@ public record FoldJob(Combination combination, int number, Fold fold, Response r
   /** Edges, their weights and the frames' coordinates under a metric of a few dozen rows. */
   private static final long BYTES_PER_FRAME = 1000;
 
-  public TrainingLabels label() {
+  public TrainingLabels trainingLabels() {
     return combination.labeller().label(response, fold.train());
   }
 
   public TrainingLabels balance(TrainingLabels labels) {
-    return Balancing.apply(combination.design().balancer(), labels, seed());
+    return Balancing.apply(combination.crossValidation().balancer(), labels, seed());
   }
 
   public TrainingChain.Transformed transform(TrainingLabels balanced) {
@@ -39,7 +39,7 @@ public record FoldJob(Combination combination, int number, Fold fold, Response r
   }
 
   public TrainedModel buildGraphAndTrain(TrainingChain.Transformed transformed) {
-    CrossValidation design = combination.design();
+    CrossValidation design = combination.crossValidation();
     return combination.chain().train(transformed, design.splitter(), design.goal(), seed());
   }
 
@@ -76,7 +76,7 @@ public record FoldJob(Combination combination, int number, Fold fold, Response r
             .add(
                 combination.features().fingerprint(),
                 combination.chain().fingerprint(),
-                combination.design().fingerprint())
+                combination.crossValidation().fingerprint())
             .add(seed());
     fold.tests().forEach(digest::add);
     return new Cache.Key<>("fits", FoldResult.class, balanced.addTo(digest).hex());
@@ -84,11 +84,11 @@ public record FoldJob(Combination combination, int number, Fold fold, Response r
 
   /** The same, for those who do not train and so have no labels at hand. */
   public Cache.Key<FoldResult> key() {
-    return key(balance(label()));
+    return key(balance(trainingLabels()));
   }
 
   private long seed() {
-    return Digest.seed(combination.design().seed(), "fit", number);
+    return Digest.seed(combination.crossValidation().seed(), "fit", number);
   }
 
   /** Roughly the heap that the job holds while it runs. The features are not part of that. */
