@@ -1,0 +1,63 @@
+package org.retigraph.model.rate.input;
+
+import java.util.Arrays;
+import org.retigraph.model.rate.Spikes;
+
+/**
+ * The spikes of some cells along a timeline, by cell and then position. Positions that are only
+ * look-back have no trials, like those where a cell was not observed.
+ */
+public record Responses(float[][] counts, float[][] trials) {
+  /** Reads the rows that the timeline was made from. */
+  public static Responses read(Spikes spikes, int[] cells, int[] rows, Timeline timeline) {
+    float[][] counts = new float[cells.length][timeline.length()];
+    float[][] trials = new float[cells.length][];
+    int[] positions = timeline.positions();
+    for (int c = 0; c < cells.length; c++) {
+      Interruption.check();
+      int[] fired = spikes.counts(cells[c], rows);
+      int[] observed = spikes.trials(cells[c], rows);
+      trials[c] = new float[timeline.length()];
+      for (int i = 0; i < rows.length; i++) {
+        counts[c][positions[i]] = observed[i] > 0 ? fired[i] : 0;
+        trials[c][positions[i]] = observed[i];
+      }
+      // Most cells are observed alike, and one array then serves them all.
+      if (c > 0 && Arrays.equals(trials[c], trials[c - 1])) {
+        trials[c] = trials[c - 1];
+      }
+    }
+    return new Responses(counts, trials);
+  }
+
+  public int cells() {
+    return counts.length;
+  }
+
+  public double spikes(int cell, int[] positions) {
+    return sum(counts[cell], positions);
+  }
+
+  /** Spikes in a frame of one trial. */
+  public double meanRate(int cell, int[] positions) {
+    return spikes(cell, positions) / Math.max(1, sum(trials[cell], positions));
+  }
+
+  /** The counts less what the mean rate would give, at the positions; 0 elsewhere. */
+  public float[] residuals(int cell, int[] positions) {
+    float mean = (float) meanRate(cell, positions);
+    float[] residuals = new float[counts[cell].length];
+    for (int at : positions) {
+      residuals[at] = counts[cell][at] - mean * trials[cell][at];
+    }
+    return residuals;
+  }
+
+  private static double sum(float[] series, int[] positions) {
+    double sum = 0;
+    for (int at : positions) {
+      sum += series[at];
+    }
+    return sum;
+  }
+}

@@ -1,0 +1,68 @@
+package org.retigraph.model.rate.input;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.retigraph.model.data.Rows;
+import org.retigraph.model.data.Vectors;
+
+class InputTest {
+  /** Its one feature counts up from {@code first}. */
+  private static Vectors counting(int first, int frames) {
+    return Vectors.of(
+        IntStream.range(first, first + frames)
+            .mapToObj(t -> new float[] {t})
+            .toArray(float[][]::new));
+  }
+
+  @Test
+  void lookbackWrapsInsideItsStimulusAndSkipsTheFramesBetween() {
+    Timeline timeline =
+        new Timeline(List.of(counting(0, 10), counting(20, 2)), new int[] {1, 3, 9, 10, 11, 5}, 2);
+    float[] series =
+        new Binning(new int[] {0}, new double[] {0}, new double[] {1}).read(timeline)[0];
+    assertThat(series).containsExactly(9, 0, 1, 2, 3, 7, 8, 9, 20, 21, 20, 21, 3, 4, 5);
+    assertThat(timeline.positions()).containsExactly(2, 4, 7, 10, 11, 14);
+  }
+
+  @Test
+  void refusesRowsBeyondTheStimuli() {
+    assertThatThrownBy(() -> new Timeline(List.of(counting(0, 10)), new int[] {10}, 2))
+        .hasMessage("there is no row 10 in stimuli of 10 frames");
+  }
+
+  @Test
+  void inputsOfOneChannelAreCentredApartAndScaledTogether() {
+    Vectors table = Vectors.of(new float[][] {{1, 2, 100, 7}, {5, 4, 108, -7}});
+    Timeline timeline = new Timeline(List.of(table), Rows.all(2), 0);
+    float[][] series = Binning.standardising(timeline, new int[] {0, 0, 1, -1}, 1).read(timeline);
+    float unit = (float) Math.sqrt(2.0 / 25);
+    assertThat(series[0]).containsExactly(new float[] {-3 * unit, 3 * unit}, within(1e-6f));
+    assertThat(series[1]).containsExactly(new float[] {-4 * unit, 4 * unit}, within(1e-6f));
+  }
+
+  @Test
+  void shuffledBatchesHoldEveryPositionOnce() {
+    int[] positions = IntStream.range(1, 900).filter(at -> at % 100 > 10).toArray();
+    float[] series = new float[900];
+    IntStream.range(0, 900).forEach(at -> series[at] = at);
+    IntStream.Builder seen = IntStream.builder();
+    float[] gathered = new float[Batch.SIZE];
+    for (Batch batch : Batch.shuffled(positions, 16, new SplittableRandom(1))) {
+      batch.gather(series, 3, gathered);
+      IntStream.range(0, batch.size()).forEach(i -> seen.add((int) gathered[i] + 3));
+    }
+    assertThat(seen.build().toArray()).containsExactlyInAnyOrder(positions).isNotEqualTo(positions);
+  }
+
+  @Test
+  void lagBinsWidenAndEndAtTheLookback() {
+    assertThat(LagBins.upTo(0).edges()).containsExactly(0, 1);
+    assertThat(LagBins.upTo(22).edges()).startsWith(0, 1, 2).endsWith(11, 12, 14, 16, 18, 21, 23);
+  }
+}
