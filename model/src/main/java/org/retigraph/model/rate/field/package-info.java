@@ -1,0 +1,2 @@
+/** Finds where and when each cell looks, and from that the inputs worth keeping. */
+package org.retigraph.model.rate.field;

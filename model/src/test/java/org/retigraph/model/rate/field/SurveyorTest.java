@@ -1,0 +1,91 @@
+package org.retigraph.model.rate.field;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import org.junit.jupiter.api.Test;
+import org.retigraph.model.data.Rows;
+import org.retigraph.model.rate.FeatureLayout;
+import org.retigraph.model.rate.Recording;
+import org.retigraph.model.rate.input.LagBins;
+import org.retigraph.model.rate.input.Responses;
+import org.retigraph.model.rate.input.Timeline;
+import org.retigraph.model.rate.input.TrainingFrames;
+
+class SurveyorTest {
+  private final SplittableRandom random = new SplittableRandom(5);
+
+  private Survey survey(float[][] movie, FeatureLayout layout, double[] field, int budget) {
+    Recording recording =
+        Recording.of(movie, layout, random, Recording.rectified(Recording.drive(movie, field)));
+    int[] rows = Rows.all(movie.length);
+    Timeline timeline = new Timeline(recording.stimuli(), rows, Recording.LOOKBACK);
+    Responses responses = Responses.read(recording, new int[] {0}, rows, timeline);
+    LagBins lags = LagBins.upTo(Recording.LOOKBACK);
+    return new Surveyor(new TrainingFrames(timeline, lags, responses, timeline.positions()), budget)
+        .survey(layout);
+  }
+
+  private static void assertPeaksNear(Survey.Mosaic mosaic, double row, double column) {
+    int peak = mosaic.fields().get(0).places()[0];
+    assertThat(mosaic.centres().get(peak, 0)).isCloseTo(row, within(1.0 * mosaic.binSize()));
+    assertThat(mosaic.centres().get(peak, 1)).isCloseTo(column, within(1.0 * mosaic.binSize()));
+  }
+
+  @Test
+  void aSmallFieldOnALargeScreenIsCroppedAtFullResolution() {
+    Survey survey =
+        survey(
+            Recording.noise(3000, 30 * 41, random),
+            FeatureLayout.pixels(1, 30, 41),
+            Recording.field(30, 41, 22, 9, 1),
+            400);
+    assertThat(survey.mosaic().orElseThrow().binSize()).isEqualTo(1);
+    assertThat(survey.series().length).isLessThan(400);
+    assertPeaksNear(survey.mosaic().orElseThrow(), 22, 9);
+  }
+
+  @Test
+  void aLargeFieldIsBinned() {
+    Survey.Mosaic mosaic =
+        survey(
+                Recording.noise(6000, 24 * 24, random),
+                FeatureLayout.pixels(1, 24, 24),
+                Recording.field(24, 24, 10, 14, 4),
+                2048)
+            .mosaic()
+            .orElseThrow();
+    assertThat(mosaic.binSize()).isBetween(2, 5);
+    assertPeaksNear(mosaic, 10, 14);
+  }
+
+  @Test
+  void aWideTableKeepsTheColumnsThatMatter() {
+    double[] field = new double[500];
+    field[17] = 0.7;
+    field[433] = -0.7;
+    Survey survey = survey(Recording.noise(2000, 500, random), FeatureLayout.none(500), field, 64);
+    int[] inputOf = survey.binning().inputOf();
+    assertThat(survey.mosaic()).isEmpty();
+    assertThat(survey.series()).hasNumberOfRows(64);
+    assertThat(survey.window(LagBins.upTo(Recording.LOOKBACK), 4).inputs())
+        .containsOnly(inputOf[17], inputOf[433]);
+  }
+
+  @Test
+  void aGridIsFoundInAnyOrderButNotWithAFeatureOutOfPlace() {
+    List<FeatureLayout.Entry> entries = new ArrayList<>(FeatureLayout.pixels(2, 2, 3).entries());
+    Collections.reverse(entries);
+    assertThat(Grid.of(new FeatureLayout(entries)).orElseThrow().squares(2, f -> true).inputOf())
+        .containsExactly(3, 1, 1, 3, 1, 1, 2, 0, 0, 2, 0, 0);
+    entries.set(0, entries.get(1));
+    assertThat(Grid.of(new FeatureLayout(entries))).isEmpty();
+    entries.set(0, new FeatureLayout.Entry(1, Optional.empty()));
+    assertThat(Grid.of(new FeatureLayout(entries))).isEmpty();
+  }
+}
