@@ -1,0 +1,62 @@
+package org.retigraph.model.rate.network;
+
+import org.retigraph.model.data.State;
+import org.retigraph.model.rate.input.Batch;
+import org.retigraph.model.rate.input.Responses;
+
+/** A core and a head, with the Poisson likelihood of the counts as their loss. For one thread. */
+public final class Network {
+  /** Is added to a rate in the likelihood, so that a spike out of the blue costs a finite sum. */
+  private static final float LEAST_RATE = 1e-6f;
+
+  private final Core core;
+  private final Head head;
+  private final float[][][] slopes;
+  private final float[] rates = new float[Batch.SIZE];
+  private final float[] counts = new float[Batch.SIZE];
+  private final float[] rateSlopes = new float[Batch.SIZE];
+
+  public Network(Core core, Head head) {
+    this.core = core;
+    this.head = head;
+    slopes = new float[core.cells()][core.rank()][Batch.SIZE];
+  }
+
+  /** The expected spikes in one trial, by cell and then by index in {@code positions}. */
+  public float[][] rates(float[][] series, int[] positions) {
+    float[][] all = new float[core.cells()][positions.length];
+    int first = 0;
+    for (Batch batch : Batch.inOrder(positions)) {
+      float[][][] coordinates = core.forward(series, batch);
+      for (int cell = 0; cell < all.length; cell++) {
+        head.forward(cell, coordinates[cell], rates);
+        System.arraycopy(rates, 0, all[cell], first, batch.size());
+      }
+      first += batch.size();
+    }
+    return all;
+  }
+
+  /** Adds the gradient of the sum of trials * rate - count * log(rate) to the parameters'. */
+  public void addGradient(float[][] series, Responses responses, Batch batch) {
+    float[][][] coordinates = core.forward(series, batch);
+    for (int cell = 0; cell < coordinates.length; cell++) {
+      head.forward(cell, coordinates[cell], rates);
+      batch.gather(responses.counts()[cell], 0, counts);
+      batch.gather(responses.trials()[cell], 0, rateSlopes);
+      subtractRatios(rateSlopes, counts, rates);
+      head.backward(cell, coordinates[cell], rates, rateSlopes, slopes[cell]);
+    }
+    core.backward(series, batch, slopes);
+  }
+
+  private static void subtractRatios(float[] trials, float[] counts, float[] rates) {
+    for (int t = 0; t < trials.length; t++) {
+      trials[t] -= counts[t] / (rates[t] + LEAST_RATE);
+    }
+  }
+
+  public State addTo(State state) {
+    return head.addTo(core.addTo(state));
+  }
+}

@@ -1,0 +1,30 @@
+package org.retigraph.model.rate.network;
+
+import java.util.Arrays;
+import org.retigraph.model.data.State;
+import org.retigraph.model.rate.input.Saved;
+
+/**
+ * An array of weights that is learned, and the sum of the loss's gradients with respect to it. Its
+ * rows may differ in length.
+ *
+ * @param name its name in a saved model
+ */
+public record Parameter(String name, float[][] values, float[][] gradient) {
+  /** Takes ownership of the values. */
+  public Parameter(String name, float[][] values) {
+    this(name, values, zerosLike(values));
+  }
+
+  public static float[][] zerosLike(float[][] rows) {
+    return Arrays.stream(rows).map(row -> new float[row.length]).toArray(float[][]::new);
+  }
+
+  static Parameter restore(State state, String name, int rows, int columns) {
+    return new Parameter(name, Saved.rows(state, name, rows, columns));
+  }
+
+  State addTo(State state) {
+    return state.with(name, Saved.matrix(values));
+  }
+}
