@@ -1,0 +1,62 @@
+package org.retigraph.model.rate.fit;
+
+import java.util.Locale;
+import org.retigraph.model.rate.RateTrainer;
+import org.retigraph.model.rate.RateTrainerProvider;
+
+/** Provides the rate models. They share their settings, so that they are compared alike. */
+public abstract class NetworkProvider implements RateTrainerProvider<RateSettings> {
+  private final Kind kind;
+  private final String description;
+
+  private NetworkProvider(Kind kind, String description) {
+    this.kind = kind;
+    this.description = description;
+  }
+
+  /** Provides {@code anchor}. */
+  public static final class Anchor extends NetworkProvider {
+    public Anchor() {
+      super(Kind.ANCHOR, "firing rates: shared filters, each cell's metric, and a vote of anchors");
+    }
+  }
+
+  /** Provides {@code cnn}. */
+  public static final class Cnn extends NetworkProvider {
+    public Cnn() {
+      super(Kind.CNN, "firing rates: the shared filters of anchor, with a softplus for the graph");
+    }
+  }
+
+  /** Provides {@code glm}. */
+  public static final class Glm extends NetworkProvider {
+    public Glm() {
+      super(Kind.GLM, "firing rates: a Poisson model with one linear filter for each cell");
+    }
+  }
+
+  @Override
+  public String name() {
+    return kind.name().toLowerCase(Locale.ROOT);
+  }
+
+  @Override
+  public String group() {
+    return "rates";
+  }
+
+  @Override
+  public String description() {
+    return description;
+  }
+
+  @Override
+  public RateSettings defaults() {
+    return RateSettings.DEFAULT;
+  }
+
+  @Override
+  public RateTrainer create(RateSettings settings) {
+    return new NetworkTrainer(kind, settings);
+  }
+}

@@ -1,0 +1,122 @@
+package org.retigraph.model.rate.fit;
+
+import java.util.Arrays;
+import org.ejml.data.DMatrixRMaj;
+import org.retigraph.model.data.Rows;
+import org.retigraph.model.linalg.Blas;
+import org.retigraph.model.linalg.Eigen;
+import org.retigraph.model.linalg.FloatLoops;
+import org.retigraph.model.linalg.FloatProducts;
+import org.retigraph.model.rate.input.Batch;
+import org.retigraph.model.rate.input.Saved;
+import org.retigraph.model.rate.input.TrainingFrames;
+import org.retigraph.model.rate.input.Window;
+
+/**
+ * The classical estimates of a cell's filters over a window: the spike-triggered average, and the
+ * directions along which spikes change the stimulus's variance most. Both are corrected for the
+ * stimulus's own correlations, and scaled to give outputs of variance 1.
+ */
+final class TriggeredCovariance {
+  /** Frames that are enough for the stimulus's covariance, for each pair of the window. */
+  private static final int FRAMES_PER_PAIR = 16;
+
+  private final Window window;
+  private final float[][] series;
+  private final TrainingFrames frames;
+  private final FloatProducts products = new FloatProducts();
+  private final DMatrixRMaj covariance;
+
+  /** Symmetric; it brings the strong directions of the stimulus down to the level of the rest. */
+  private final DMatrixRMaj whitening;
+
+  private final double largestVariance;
+
+  TriggeredCovariance(Window window, float[][] series, TrainingFrames frames) {
+    this.window = window;
+    this.series = series;
+    this.frames = frames;
+    int[] sample =
+        Rows.thinned(frames.positions(), Math.max(4096, FRAMES_PER_PAIR * window.size()));
+    float[] equal = new float[frames.timeline().length()];
+    Arrays.fill(equal, 1f / sample.length);
+    covariance = Saved.matrix(secondMoments(sample, equal));
+    Eigen eigen = Blas.eigen(covariance);
+    largestVariance = Math.max(1, eigen.values()[0]);
+    double ridge = 1 + (double) FRAMES_PER_PAIR * window.size() / sample.length;
+    whitening =
+        Blas.transposedTimes(
+            eigen.vectors(), eigen.scaled(value -> 1 / Math.sqrt(Math.max(0, value) + ridge)));
+  }
+
+  /** The stimulus's variance along its first principal axis, which is about 1 for white noise. */
+  double largestVariance() {
+    return largestVariance;
+  }
+
+  /** Each cell's triggered average, by cell and pair. */
+  float[][] averages() {
+    float[][] residuals = new float[frames.cells()][];
+    Arrays.setAll(residuals, frames::residuals);
+    float[][] sums = new float[frames.cells()][window.size()];
+    float[][] spikes = new float[frames.cells()][Batch.SIZE];
+    float[][] stimulus = new float[window.size()][Batch.SIZE];
+    for (Batch batch : Batch.inOrder(frames.positions())) {
+      window.gather(series, batch, stimulus);
+      for (int cell = 0; cell < spikes.length; cell++) {
+        batch.gather(residuals[cell], 0, spikes[cell]);
+      }
+      products.addTimesTransposed(spikes, stimulus, sums);
+    }
+    return filters(Blas.times(Saved.matrix(sums), whitening));
+  }
+
+  /** At most {@code count} directions of changed variance for one cell, the most changed first. */
+  float[][] directions(int cell, int count) {
+    DMatrixRMaj change = Saved.matrix(secondMoments(frames.positions(), frames.residuals(cell)));
+    change = Blas.times(whitening, Blas.times(change, whitening));
+    // Pairs whose rows hold only noise are damped, or they would blur every direction.
+    int size = window.size();
+    double[] energies = new double[size];
+    for (int i = 0; i < size * size; i++) {
+      energies[i / size] += change.data[i] * change.data[i];
+    }
+    double noise = Arrays.stream(energies).sorted().toArray()[size / 4];
+    double[] damping =
+        Arrays.stream(energies)
+            .map(energy -> energy > 0 ? Math.sqrt(Math.max(0.02, 1 - noise / energy)) : 0)
+            .toArray();
+    for (int i = 0; i < size * size; i++) {
+      change.data[i] *= damping[i / size] * damping[i % size];
+    }
+    return filters(Blas.largest(Blas.gram(change, true), count).vectors());
+  }
+
+  /** From directions in the whitened space. */
+  private float[][] filters(DMatrixRMaj directions) {
+    DMatrixRMaj unscaled = Blas.times(directions, whitening);
+    float[][] filters = Saved.rows(unscaled);
+    float[][] images = Saved.rows(Blas.times(unscaled, covariance));
+    for (int i = 0; i < filters.length; i++) {
+      float variance = FloatLoops.dot(filters[i], images[i]);
+      FloatLoops.scale(filters[i], variance > 0 ? (float) (1 / Math.sqrt(variance)) : 0);
+    }
+    return filters;
+  }
+
+  /** The sum of weight * x x' over the positions, where x is the window. */
+  private float[][] secondMoments(int[] positions, float[] weights) {
+    float[][] sums = new float[window.size()][window.size()];
+    float[][] stimulus = new float[window.size()][Batch.SIZE];
+    float[][] weighted = new float[window.size()][Batch.SIZE];
+    for (Batch batch : Batch.inOrder(positions)) {
+      window.gather(series, batch, stimulus);
+      for (int i = 0; i < weighted.length; i++) {
+        batch.gather(weights, 0, weighted[i]);
+        FloatLoops.multiply(weighted[i], stimulus[i]);
+      }
+      products.addTimesTransposed(weighted, stimulus, sums);
+    }
+    return sums;
+  }
+}

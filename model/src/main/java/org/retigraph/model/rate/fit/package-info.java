@@ -1,0 +1,2 @@
+/** The trainer of {@code anchor}, {@code cnn} and {@code glm}: shapes, starts and descent. */
+package org.retigraph.model.rate.fit;
