@@ -20,6 +20,9 @@ final class FieldFinder {
   /** A squared standard score is 1 on average for noise; this leaves a margin. */
   private static final float NOISE = 2;
 
+  /** The same for a table's columns, which have no neighbours to confirm them. */
+  private static final float LONE_NOISE = 6;
+
   private static final float LEAST_SIGNAL = 0.5f;
 
   /** A movie whose smoothness is under this does not blur an average. */
@@ -29,6 +32,7 @@ final class FieldFinder {
   private static final double AGREEMENT = 2;
 
   private final Lattice lattice;
+  private final boolean onGrid;
   private final int channels;
   private final float persistence;
 
@@ -36,10 +40,11 @@ final class FieldFinder {
   private final float smoothness;
 
   /** The inputs are numbered by place and then channel, and are measured at the positions. */
-  FieldFinder(Lattice lattice, float[][] series, int[] positions, float persistence) {
-    this.lattice = lattice;
+  FieldFinder(Places places, float[][] series, int[] positions, float persistence) {
+    lattice = places.lattice();
+    onGrid = places.onGrid();
     this.persistence = persistence;
-    channels = series.length / lattice.count();
+    channels = places.channels();
     double across = 0;
     double within = 0;
     float[] frame = new float[lattice.count()];
@@ -104,9 +109,12 @@ final class FieldFinder {
     FloatLoops.multiply(squares, profile);
     float[] blurred = blur(squares, 0.46f);
     double[] signal = new double[profile.length];
-    Arrays.setAll(
-        signal,
-        p -> lattice.distance(p, peak) > RADIUS ? 0 : Math.max(0, blurred[p] - NOISE) + 1e-6);
+    for (int place = 0; place < signal.length; place++) {
+      double excess = onGrid ? blurred[place] - NOISE : squares[place] - LONE_NOISE;
+      boolean near = !onGrid || lattice.distance(place, peak) <= RADIUS;
+      // The peak is kept even if it is no more than noise.
+      signal[place] = near ? Math.max(place == peak ? 1e-6 : 0, excess) : 0;
+    }
     double most = Arrays.stream(signal).max().orElseThrow();
     int[] places =
         Arrays.stream(Rows.largest(signal, MOST_PLACES))

@@ -21,15 +21,6 @@ final class Grid {
   /** For each feature, (row * width + column) * channels + channel. */
   private final int[] slots;
 
-  /**
-   * Squares of the grid, each of which becomes one place of a lattice.
-   *
-   * @param size the side of a square, in steps of the grid
-   * @param inputOf for each feature, place * channels + channel, or -1 if it is left out
-   * @param centres each place's row and column in the movie's pixels
-   */
-  record Squares(int size, Lattice lattice, int[] inputOf, DMatrixRMaj centres) {}
-
   private Grid(double[] rows, double[] columns, int channels, int[] slots) {
     this.rows = rows;
     this.columns = columns;
@@ -85,7 +76,7 @@ final class Grid {
   }
 
   /** The squares of this size that hold any of the features which are wanted. */
-  Squares squares(int size, IntPredicate wanted) {
+  Places squares(int size, IntPredicate wanted) {
     int width = across(columns.length, size);
     int[] squareOf =
         Arrays.stream(slots)
@@ -113,7 +104,7 @@ final class Grid {
       centres.set(place, 0, middle(rows, lattice.row(place), size));
       centres.set(place, 1, middle(columns, lattice.column(place), size));
     }
-    return new Squares(size, lattice, inputOf, centres);
+    return new Places(lattice, channels, size, inputOf, Optional.of(centres));
   }
 
   private static double middle(double[] places, int square, int size) {

@@ -20,7 +20,7 @@ public record ReceptiveField(
     double clarity,
     boolean signed) {
   /** Noise alone peaks at about 5 on a large lattice. */
-  private static final double CLEAR = 8;
+  static final double CLEAR = 8;
 
   /** Whether the field is more than a peak of the noise. */
   public boolean isClear() {

@@ -1,34 +1,62 @@
 package org.retigraph.model.rate.field;
 
 import java.util.List;
-import java.util.Optional;
-import org.ejml.data.DMatrixRMaj;
+import java.util.stream.IntStream;
+import org.retigraph.model.data.Rows;
 import org.retigraph.model.rate.input.Binning;
-import org.retigraph.model.rate.input.LagBins;
 import org.retigraph.model.rate.input.Lattice;
+import org.retigraph.model.rate.input.TrainingFrames;
 import org.retigraph.model.rate.input.Window;
 
-/** The inputs that were chosen for a population, their values, and where its cells look. */
+/** Some inputs, their values, and each cell's receptive field on them. */
 public final class Survey {
-  /**
-   * The cells' fields on a lattice, whose inputs are numbered by place and then channel.
-   *
-   * @param binSize the side of a place, in steps of the features' grid
-   * @param centres each place's row and column in the movie's pixels
-   */
-  public record Mosaic(
-      Lattice lattice, int binSize, DMatrixRMaj centres, List<ReceptiveField> fields) {}
-
+  private final TrainingFrames frames;
+  private final Places places;
   private final Binning binning;
   private final float[][] series;
   private final Evidence evidence;
-  private final Optional<Mosaic> mosaic;
+  private final List<ReceptiveField> fields;
 
-  Survey(Binning binning, float[][] series, Evidence evidence, Optional<Mosaic> mosaic) {
-    this.binning = binning;
-    this.series = series;
-    this.evidence = evidence;
-    this.mosaic = mosaic;
+  /** Reads the features once, and takes the cells' triggered averages. */
+  Survey(Places places, TrainingFrames frames) {
+    this.frames = frames;
+    this.places = places;
+    Lattice lattice = places.lattice();
+    // A table's columns may each have a unit of their own.
+    int scales = places.onGrid() ? places.channels() : lattice.count();
+    binning = Binning.standardising(frames.timeline(), places.inputOf(), scales);
+    series = binning.read(frames.timeline());
+    evidence = new Evidence(series.length, frames.lags());
+    fields = findFields();
+  }
+
+  private List<ReceptiveField> findFields() {
+    TriggeredAverages averages = new TriggeredAverages(series, frames);
+    FieldFinder finder =
+        new FieldFinder(places, series, frames.positions(), averages.persistence());
+    ReceptiveField[] found = new ReceptiveField[frames.cells()];
+    averages.forEach(
+        Rows.all(found.length),
+        input -> series[input],
+        (average, cell) -> {
+          found[cell] = finder.find(average);
+          evidence.add(average);
+        });
+    averages.forEach(
+        IntStream.range(0, found.length).filter(cell -> !found[cell].isClear()).toArray(),
+        new LocalContrast(series, places.lattice(), frames),
+        (average, cell) -> {
+          ReceptiveField field = finder.find(average);
+          if (field.isClear()) {
+            found[cell] = field.unsigned();
+            evidence.add(average);
+          }
+        });
+    return List.of(found);
+  }
+
+  public Places places() {
+    return places;
   }
 
   public Binning binning() {
@@ -40,17 +68,35 @@ public final class Survey {
     return series;
   }
 
-  /** Empty if the features lie on no grid. */
-  public Optional<Mosaic> mosaic() {
-    return mosaic;
+  /** By cell. */
+  public List<ReceptiveField> fields() {
+    return fields;
   }
 
   /** At most {@code most} pairs of an input and a lag bin, the likeliest to matter. */
-  public Window window(LagBins lags, int most) {
-    return evidence.window(lags, most);
+  public Window window(int most) {
+    return evidence.window(frames.lags(), most);
   }
 
   Evidence evidence() {
     return evidence;
+  }
+
+  /** The geometric mean over the cells, in which all unclear fields count alike. */
+  double typicalClarity() {
+    return Math.exp(
+        fields.stream()
+            .mapToDouble(field -> Math.log(Math.max(ReceptiveField.CLEAR, field.clarity())))
+            .average()
+            .orElseThrow());
+  }
+
+  /** The areas of the clear fields, ascending. */
+  double[] clearAreas() {
+    return fields.stream()
+        .filter(ReceptiveField::isClear)
+        .mapToDouble(ReceptiveField::area)
+        .sorted()
+        .toArray();
   }
 }

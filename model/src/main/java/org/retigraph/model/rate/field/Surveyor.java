@@ -8,7 +8,6 @@ import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.rate.FeatureLayout;
-import org.retigraph.model.rate.input.Binning;
 import org.retigraph.model.rate.input.Lattice;
 import org.retigraph.model.rate.input.TrainingFrames;
 
@@ -30,8 +29,8 @@ public final class Surveyor {
   /** The area of a typical field, in places, at which its shape is resolved and no more. */
   private static final double FIELD_AREA = 12;
 
-  /** Binned inputs are binned again only if they are too fine by this factor. */
-  private static final double STILL_TOO_FINE = 1.8;
+  /** Larger squares must make the fields this many times clearer to be preferred. */
+  private static final double CLEARER = 1.25;
 
   private final TrainingFrames frames;
   private final int budget;
@@ -63,44 +62,50 @@ public final class Surveyor {
   }
 
   private Survey ofGrid(Grid grid) {
-    Grid.Squares squares = grid.squares(searchSize(grid), feature -> true);
-    Survey survey = of(squares, grid.channels());
+    Survey survey = search(grid);
     int size = suitedSize(survey);
-    if (size < squares.size()) {
-      Optional<Grid.Squares> finer = cropped(grid, squares, survey, size);
-      if (finer.isPresent()) {
-        return of(finer.get(), grid.channels());
+    if (size < survey.places().binSize()) {
+      Optional<Places> finer = cropped(grid, survey, size);
+      return finer.isPresent() ? new Survey(finer.get(), frames) : survey;
+    }
+    boolean coarser = size > survey.places().binSize() && grid.squareCount(size) >= FEWEST_PLACES;
+    return coarser ? whole(grid, size) : survey;
+  }
+
+  /**
+   * Doubles the squares for as long as that makes the fields clearer, or most have not shown. Small
+   * squares dilute a broad field, so that it is missed or measured too small.
+   */
+  private Survey search(Grid grid) {
+    Survey best = whole(grid, searchSize(grid));
+    for (int size = 2 * searchSize(grid); grid.squareCount(size) >= FEWEST_PLACES; size *= 2) {
+      Survey coarser = whole(grid, size);
+      if (coarser.typicalClarity() > CLEARER * best.typicalClarity()) {
+        best = coarser;
+      } else if (2 * best.clearAreas().length >= frames.cells()) {
+        break;
       }
-      return survey;
     }
-    // A field that is much too large is measured too small, so binning may take several rounds.
-    while (size > squares.size() && grid.squareCount(size) >= FEWEST_PLACES) {
-      squares = grid.squares(size, feature -> true);
-      survey = of(squares, grid.channels());
-      int again = suitedSize(survey);
-      size = again >= STILL_TOO_FINE * size ? again : size;
-    }
-    return survey;
+    return best;
+  }
+
+  private Survey whole(Grid grid, int size) {
+    return new Survey(grid.squares(size, feature -> true), frames);
   }
 
   /** The side of the squares that would give the median clear field its ideal area. */
   private static int suitedSize(Survey survey) {
-    Survey.Mosaic mosaic = survey.mosaic().orElseThrow();
-    double[] areas =
-        mosaic.fields().stream()
-            .filter(ReceptiveField::isClear)
-            .mapToDouble(ReceptiveField::area)
-            .sorted()
-            .toArray();
+    double[] areas = survey.clearAreas();
     double area = areas.length == 0 ? FIELD_AREA : areas[areas.length / 2];
-    return Math.max(1, (int) Math.round(mosaic.binSize() * Math.sqrt(area / FIELD_AREA)));
+    return Math.max(1, (int) Math.round(survey.places().binSize() * Math.sqrt(area / FIELD_AREA)));
   }
 
   /** The smallest squares, from {@code least} up, that cover the fields within the budget. */
-  private Optional<Grid.Squares> cropped(Grid grid, Grid.Squares coarse, Survey survey, int least) {
-    BitSet covered = covered(coarse.lattice(), survey.mosaic().orElseThrow().fields());
+  private Optional<Places> cropped(Grid grid, Survey survey, int least) {
+    Places coarse = survey.places();
+    BitSet covered = covered(coarse.lattice(), survey.fields());
     IntPredicate wanted = feature -> covered.get(coarse.inputOf()[feature] / grid.channels());
-    return IntStream.range(least, coarse.size())
+    return IntStream.range(least, coarse.binSize())
         .mapToObj(size -> grid.squares(size, wanted))
         .filter(squares -> squares.lattice().count() * grid.channels() <= budget)
         .findFirst();
@@ -118,37 +123,6 @@ public final class Surveyor {
       }
     }
     return covered;
-  }
-
-  private Survey of(Grid.Squares squares, int channels) {
-    Binning binning = Binning.standardising(frames.timeline(), squares.inputOf(), channels);
-    float[][] series = binning.read(frames.timeline());
-    TriggeredAverages averages = new TriggeredAverages(series, frames);
-    FieldFinder finder =
-        new FieldFinder(squares.lattice(), series, frames.positions(), averages.persistence());
-    Evidence evidence = new Evidence(series.length, frames.lags());
-    ReceptiveField[] found = new ReceptiveField[frames.cells()];
-    averages.forEach(
-        Rows.all(found.length),
-        input -> series[input],
-        (average, cell) -> {
-          found[cell] = finder.find(average);
-          evidence.add(average);
-        });
-    averages.forEach(
-        IntStream.range(0, found.length).filter(cell -> !found[cell].isClear()).toArray(),
-        new LocalContrast(series, squares.lattice(), frames),
-        (average, cell) -> {
-          ReceptiveField field = finder.find(average);
-          if (field.isClear()) {
-            found[cell] = field.unsigned();
-            evidence.add(average);
-          }
-        });
-    List<ReceptiveField> fields = List.of(found);
-    Survey.Mosaic mosaic =
-        new Survey.Mosaic(squares.lattice(), squares.size(), squares.centres(), fields);
-    return new Survey(binning, series, evidence, Optional.of(mosaic));
   }
 
   private Survey ofTable(int width) {
@@ -169,16 +143,6 @@ public final class Surveyor {
   }
 
   private Survey ofColumns(int width, int[] columns) {
-    int[] inputOf = new int[width];
-    Arrays.setAll(inputOf, feature -> Math.max(-1, Arrays.binarySearch(columns, feature)));
-    Binning binning = Binning.standardising(frames.timeline(), inputOf, columns.length);
-    float[][] series = binning.read(frames.timeline());
-    Evidence evidence = new Evidence(series.length, frames.lags());
-    new TriggeredAverages(series, frames)
-        .forEach(
-            Rows.all(frames.cells()),
-            input -> series[input],
-            (average, cell) -> evidence.add(average));
-    return new Survey(binning, series, evidence, Optional.empty());
+    return new Survey(Places.ofColumns(width, columns), frames);
   }
 }

@@ -46,7 +46,8 @@ import org.retigraph.model.rate.network.SubunitCore;
  * <p>A core of K shared filters, where rectify(x) = (x + sqrt(x^2 + 1)) / 2:
  *
  * <ul>
- *   <li>{@code place_grid} (places, 2): each place's row and column among the binned squares.
+ *   <li>{@code place_grid} (places, 2): each place's row and column among the binned squares. A
+ *       table's columns are set apart, with no neighbours.
  *   <li>{@code filter_courses} (K, bins * channels): weights by lag bin and then channel.
  *   <li>{@code filter_kernels} (K, 9): weights on the courses' outputs at the 3 x 3 places round a
  *       place, row by row. Places that are absent count as 0.
@@ -126,7 +127,7 @@ final class NetworkModel implements RateModel {
   /** Adds the arrays of the fitted cells. */
   static State fitted(State population, Survey survey, Network network, double[] shares) {
     State state = network.addTo(survey.binning().addTo(population)).with(SHARES, shares);
-    return survey.mosaic().map(mosaic -> state.with(CENTRES, mosaic.centres())).orElse(state);
+    return survey.places().centres().map(centres -> state.with(CENTRES, centres)).orElse(state);
   }
 
   private Network network(Binning binning) {

@@ -46,22 +46,26 @@ final class Shapes {
   static List<Shape> suitedTo(Kind kind, Survey survey, TrainingFrames frames) {
     Shapes shapes = new Shapes(kind, survey, frames);
     List<Shape> all = new ArrayList<>();
-    survey.mosaic().map(shapes::subunits).ifPresent(all::add);
     boolean fits = survey.series().length * frames.lags().count() <= WHOLE_WINDOW;
-    if (all.isEmpty() || shapes.few || fits) {
+    boolean onGrid = survey.places().onGrid();
+    // Of a wide table, one window cannot hold what all of many cells need, but their masks can.
+    if (onGrid || !(fits || shapes.few)) {
+      all.add(shapes.subunits());
+    }
+    if (!onGrid || fits || shapes.few) {
       all.addAll(shapes.dense(shapes.few && !fits ? PICKED_WINDOW : WHOLE_WINDOW));
     }
     return all;
   }
 
-  private Shape subunits(Survey.Mosaic mosaic) {
+  private Shape subunits() {
     HeadSize size = few ? HeadSize.of(kind, 4, 24) : HeadSize.of(kind, 3, 12);
-    SubunitStart start = new SubunitStart(kind, mosaic, survey.series(), frames);
+    SubunitStart start = new SubunitStart(kind, survey, frames);
     return new Shape(epochs(6, few ? 800 : 400), random -> start.candidate(size, random));
   }
 
   private List<Shape> dense(int pairs) {
-    Window window = survey.window(frames.lags(), pairs);
+    Window window = survey.window(pairs);
     int directions = few && kind != Kind.GLM ? MOST_ROWS - 1 : 0;
     DenseStart start = new DenseStart(kind, window, survey.series(), frames, directions);
     List<Shape> shapes = new ArrayList<>();

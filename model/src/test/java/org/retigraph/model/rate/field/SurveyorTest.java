@@ -8,7 +8,10 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import org.ejml.data.DMatrixRMaj;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.rate.FeatureLayout;
 import org.retigraph.model.rate.Recording;
@@ -31,10 +34,11 @@ class SurveyorTest {
         .survey(layout);
   }
 
-  private static void assertPeaksNear(Survey.Mosaic mosaic, double row, double column) {
-    int peak = mosaic.fields().get(0).places()[0];
-    assertThat(mosaic.centres().get(peak, 0)).isCloseTo(row, within(1.0 * mosaic.binSize()));
-    assertThat(mosaic.centres().get(peak, 1)).isCloseTo(column, within(1.0 * mosaic.binSize()));
+  private static void assertPeaksNear(Survey survey, double row, double column) {
+    int peak = survey.fields().get(0).places()[0];
+    DMatrixRMaj centres = survey.places().centres().orElseThrow();
+    assertThat(centres.get(peak, 0)).isCloseTo(row, within(1.0 * survey.places().binSize()));
+    assertThat(centres.get(peak, 1)).isCloseTo(column, within(1.0 * survey.places().binSize()));
   }
 
   @Test
@@ -45,23 +49,22 @@ class SurveyorTest {
             FeatureLayout.pixels(1, 30, 41),
             Recording.field(30, 41, 22, 9, 1),
             400);
-    assertThat(survey.mosaic().orElseThrow().binSize()).isEqualTo(1);
+    assertThat(survey.places().binSize()).isEqualTo(1);
     assertThat(survey.series().length).isLessThan(400);
-    assertPeaksNear(survey.mosaic().orElseThrow(), 22, 9);
+    assertPeaksNear(survey, 22, 9);
   }
 
-  @Test
-  void aLargeFieldIsBinned() {
-    Survey.Mosaic mosaic =
+  @ParameterizedTest
+  @CsvSource({"6000,4", "1500,5"})
+  void aLargeFieldIsBinnedEvenIfSinglePixelsDoNotShowIt(int frames, double sigma) {
+    Survey survey =
         survey(
-                Recording.noise(6000, 24 * 24, random),
-                FeatureLayout.pixels(1, 24, 24),
-                Recording.field(24, 24, 10, 14, 4),
-                2048)
-            .mosaic()
-            .orElseThrow();
-    assertThat(mosaic.binSize()).isBetween(2, 5);
-    assertPeaksNear(mosaic, 10, 14);
+            Recording.noise(frames, 36 * 36, random),
+            FeatureLayout.pixels(1, 36, 36),
+            Recording.field(36, 36, 12, 22, sigma),
+            2048);
+    assertThat(survey.places().binSize()).isBetween(2, 6);
+    assertPeaksNear(survey, 12, 22);
   }
 
   @Test
@@ -71,10 +74,9 @@ class SurveyorTest {
     field[433] = -0.7;
     Survey survey = survey(Recording.noise(2000, 500, random), FeatureLayout.none(500), field, 64);
     int[] inputOf = survey.binning().inputOf();
-    assertThat(survey.mosaic()).isEmpty();
+    assertThat(survey.places().onGrid()).isFalse();
     assertThat(survey.series()).hasNumberOfRows(64);
-    assertThat(survey.window(LagBins.upTo(Recording.LOOKBACK), 4).inputs())
-        .containsOnly(inputOf[17], inputOf[433]);
+    assertThat(survey.window(4).inputs()).containsOnly(inputOf[17], inputOf[433]);
   }
 
   @Test

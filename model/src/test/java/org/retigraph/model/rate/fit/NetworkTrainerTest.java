@@ -99,6 +99,22 @@ class NetworkTrainerTest {
   }
 
   @Test
+  void manyCellsEachFindTheirOwnColumnsOfAWideTable() {
+    float[][] table = Recording.noise(4000, 400, random);
+    double[][] rates = new double[14][];
+    for (int cell = 0; cell < rates.length; cell++) {
+      double[] weights = new double[400];
+      random.ints(4, 0, 400).forEach(column -> weights[column] = column % 2 - 0.5);
+      rates[cell] = Recording.rectified(Recording.drive(table, weights));
+    }
+    Recording recording = Recording.of(table, FeatureLayout.none(400), random, rates);
+    RateModel model = train(Kind.GLM, recording);
+    for (int cell = 0; cell < rates.length; cell++) {
+      assertThat(recording.correlation(model, cell)).isGreaterThan(0.9);
+    }
+  }
+
+  @Test
   void learnsTheWeightsOfColourPlanes() {
     float[][] movie = Recording.noise(5000, 2 * 36, random);
     double[] field = Recording.field(6, 6, 2, 3, 1);
