@@ -72,7 +72,10 @@ class ArchitectureTest {
   void aTypeIsPublicOnlyIfAnotherPackageNeedsIt() {
     assertThat(ALL.getPackage("org.retigraph.pipeline").getClassesInPackageTree())
         .filteredOn(
-            type -> type.isTopLevelClass() && type.getModifiers().contains(JavaModifier.PUBLIC))
+            type ->
+                type.isTopLevelClass()
+                    && !type.isArray()
+                    && type.getModifiers().contains(JavaModifier.PUBLIC))
         .filteredOn(type -> !type.getPackageName().matches(".*\\.(cli|study|tabular|run|simulate)"))
         .filteredOn(type -> !type.isAssignableTo(Provider.class) && !reachableFromOutside(type))
         .isEmpty();

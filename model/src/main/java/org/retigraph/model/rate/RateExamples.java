@@ -21,7 +21,7 @@ public record RateExamples(
     FeatureLayout layout,
     OptionalDouble frameRate,
     int[] rows,
-    Spikes spikes,
+    PopulationSpikes spikes,
     double[] times,
     Splitter splitter) {
   public RateExamples {

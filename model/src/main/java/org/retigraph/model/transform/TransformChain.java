@@ -46,7 +46,12 @@ public record TransformChain(List<Transform> steps) {
   public record Fitted(List<FittedTransform> steps) {
     /** As {@link FittedTransform#apply} for each stimulus, with their rows in turn. */
     public Vectors apply(List<Vectors> stimuli) {
-      return Vectors.stacked(stimuli.stream().map(this::applyToOne).toList());
+      return Vectors.stacked(applyToEach(stimuli));
+    }
+
+    /** The same, with the stimuli kept apart. */
+    public List<Vectors> applyToEach(List<Vectors> stimuli) {
+      return stimuli.stream().map(this::applyToOne).toList();
     }
 
     private Vectors applyToOne(Vectors timeline) {

@@ -18,7 +18,7 @@ import org.retigraph.model.tuning.Splitter;
  */
 public record Recording(
     float[][] movie, FeatureLayout layout, double[][] truth, int[][] allCounts, int[][] allTrials)
-    implements Spikes {
+    implements PopulationSpikes {
   /** It makes the default look-back 6 frames. */
   public static final OptionalDouble HERTZ = OptionalDouble.of(10);
 

@@ -5,9 +5,11 @@ import org.retigraph.pipeline.cache.Cache;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.run.Pipeline;
 import org.retigraph.pipeline.stage.train.FoldJob;
+import org.retigraph.pipeline.stage.train.Job;
+import org.retigraph.pipeline.stage.train.RateJob;
 
 /** The fits of experiments that are compared. */
-record FitWork(List<FoldJob> jobs, Resources resources) implements Work {
+record FitWork(List<Job> jobs, Resources resources) implements Work {
   @Override
   public int count() {
     return jobs.size();
@@ -20,6 +22,12 @@ record FitWork(List<FoldJob> jobs, Resources resources) implements Work {
 
   @Override
   public void run(List<Integer> positions) {
-    positions.stream().map(jobs::get).forEach(job -> Pipeline.fit(job, resources));
+    for (int position : positions) {
+      if (jobs.get(position) instanceof RateJob rates) {
+        Pipeline.fit(rates, share -> {}, resources);
+      } else {
+        Pipeline.fit((FoldJob) jobs.get(position), resources);
+      }
+    }
   }
 }

@@ -87,6 +87,18 @@ class SparkClusterTest {
     assertThat(reused(output, "fits")).as("two folds of each model").isEqualTo(kill ? 4 : 8);
   }
 
+  @Test
+  void ratesAreThoseOfALocalRun() throws Exception {
+    String run = "run recording/experiment.yaml --target rates --model glm --set protocol.folds=2";
+    local(run + " --no-cache --out local-rates.out");
+    try (Child driver =
+        retigraph.submit(spark, spark.address(), run + " --cache rates --out rates.out")) {
+      assertThat(reused(driver.exitsWith(0), "fits")).isEqualTo(2);
+    }
+    assertThat(file("rates.out/rates/main_pixels_glm.npy"))
+        .hasSameBinaryContentAs(file("local-rates.out/rates/main_pixels_glm.npy"));
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',

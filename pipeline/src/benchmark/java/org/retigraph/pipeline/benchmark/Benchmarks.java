@@ -26,6 +26,16 @@ public final class Benchmarks {
           "Extractor.window slowfast", Map.entry("PyTorchVideo", 0.5),
           "Extractor.window soenet-thesis", Map.entry("SOE-Net on TensorFlow", 32.0));
 
+  /** Seconds that the same models took as PyTorch sketches, on the machine of docs/results.md. */
+  private static final Map<String, Double> PYTORCH =
+      Map.of(
+          "Rate.checkerboard anchor",
+          0.0,
+          "Rate.checkerboard cnn",
+          0.0,
+          "Rate.checkerboard glm",
+          0.0);
+
   /** For each case with ten times the work, the case that it grew from. */
   private static final Map<String, String> SMALLER =
       Map.of(
@@ -33,6 +43,10 @@ public final class Benchmarks {
           "Bglr.growth 3000x100",
           "Bglr.growth 3000x1000",
           "Bglr.growth 3000x100",
+          "Rate.growth 200000x50",
+          "Rate.growth 20000x50",
+          "Rate.growth 20000x500",
+          "Rate.growth 20000x50",
           "Scale.dog 20000",
           "Scale.dog 2000");
 
@@ -77,13 +91,10 @@ public final class Benchmarks {
 
   private static String comparison(String name, double ours, Map<String, Double> all) {
     if (OTHERS.containsKey(name)) {
-      double theirs = OTHERS.get(name).getValue();
-      return OTHERS.get(name).getKey()
-          + ": "
-          + Axis.number(theirs, 3)
-          + " s, "
-          + Axis.number(theirs / ours, 2)
-          + " times as long";
+      return beside(OTHERS.get(name).getKey(), OTHERS.get(name).getValue(), ours);
+    }
+    if (PYTORCH.containsKey(name)) {
+      return beside("PyTorch, on the machine of docs/results.md", PYTORCH.get(name), ours);
     }
     if (SMALLER.containsKey(name) && all.containsKey(SMALLER.get(name))) {
       return Axis.number(ours / all.get(SMALLER.get(name)), 2) + " times " + SMALLER.get(name);
@@ -91,5 +102,14 @@ public final class Benchmarks {
     return name.equals("Scale.product")
         ? Axis.number(2 / ours, 2) + " GFLOP/s; the other programs' machine had 43"
         : "";
+  }
+
+  private static String beside(String program, double theirs, double ours) {
+    return program
+        + ": "
+        + Axis.number(theirs, 3)
+        + " s, "
+        + Axis.number(theirs / ours, 2)
+        + " times as long";
   }
 }

@@ -55,13 +55,20 @@ public final class Cache {
   public record Key<T extends Record>(String kind, Class<T> type, String digest) {}
 
   public <T extends Record> T computeIfAbsent(Key<T> key, RunLog log, Supplier<T> compute) {
+    return computeWithValuesIfAbsent(
+            key, log, () -> new WithValues<>(compute.get(), FloatBuffer.allocate(0)))
+        .result();
+  }
+
+  /** The same for a result that comes with many numbers. */
+  public <T extends Record> WithValues<T> computeWithValuesIfAbsent(
+      Key<T> key, RunLog log, Supplier<WithValues<T>> compute) {
     return findWithValues(key, log)
-        .map(WithValues::result)
         .orElseGet(
             () -> {
-              T result = compute.get();
-              keepWithValues(key, result, FloatBuffer.allocate(0), log);
-              return result;
+              WithValues<T> made = compute.get();
+              return new WithValues<>(
+                  made.result(), keepWithValues(key, made.result(), made.values(), log));
             });
   }
 

@@ -14,21 +14,23 @@ record ConsoleProgress(PrintWriter err, boolean terminal) implements Progress {
       show(label + "...", false);
     }
     return new Task() {
-      private long done;
+      private double done;
       private double shown;
 
       @Override
-      public synchronized void advance(long count) {
-        done += count;
+      public synchronized void advance(double units) {
+        done += units;
         double seconds = (System.nanoTime() - start) / 1e9;
-        if (done == total) {
+        if (Math.abs(done - total) < 1e-6) {
           show(label + ": done in " + duration(seconds), true);
-        } else if (done < total && seconds - shown >= pause) {
+        } else if (done > 0 && done < total && seconds - shown >= pause) {
           shown = seconds;
           show(
               label
                   + ": "
-                  + done
+                  + (done == Math.rint(done)
+                      ? Long.toString((long) done)
+                      : String.format(Locale.ROOT, "%.1f", done))
                   + " of "
                   + total
                   + ", about "

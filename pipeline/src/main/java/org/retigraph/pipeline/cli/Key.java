@@ -17,11 +17,14 @@ enum Key {
   IMAGES("FILE", "Still images, such as MNIST, or a folder of them."),
   LABELS("FILE", "One label for each image."),
   CLASSES("A,B", "The two classes to tell apart; B is +1."),
-  EXTRACTOR("A,B", "Extractors to compare; A+B joins two. Default: dog."),
+  EXTRACTOR(
+      "A,B", "Extractors to compare; A+B joins two. Default: dog, or pixels for rate models."),
   TRANSFORM("A,B", "Transforms, applied in order. Default: standardise."),
   TARGET(
-      "TARGET", "any (some cell fired), cells:3,7, each, top:N, groups:K or count. Default: any."),
-  MODEL("A,B", "Models to compare. Default: bglr."),
+      "TARGET",
+      "any (some cell fired), cells:3,7, each, top:N, groups:K, count, or rates (each cell's firing"
+          + " rate). Default: any."),
+  MODEL("A,B", "Models to compare. Default: bglr, or anchor for rates."),
   PROTOCOL(
       "NAME", "blocked (held-out blocks of time) or thesis (random frames). Default: blocked."),
   SEED("N", "The source of all randomness. Default: 0.");

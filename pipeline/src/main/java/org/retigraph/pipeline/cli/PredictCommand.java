@@ -4,7 +4,9 @@ import java.nio.file.Path;
 import java.util.List;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.saved.ModelFile;
+import org.retigraph.pipeline.saved.SavedModel;
 import org.retigraph.pipeline.study.Prediction;
+import org.retigraph.pipeline.study.RatePrediction;
 import org.retigraph.pipeline.util.io.Source;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -31,7 +33,7 @@ final class PredictCommand extends Subcommand {
       required = true,
       paramLabel = "FILE.csv",
       order = 40,
-      description = "The scores.")
+      description = "The scores. Firing rates may also go to a .npy file.")
   Path file = Path.of("");
 
   @Override
@@ -42,12 +44,27 @@ final class PredictCommand extends Subcommand {
   @Override
   void run(Call call) {
     Source source = Source.parse(input, Path::of);
-    Prediction.check(file, List.of(model, source.file()));
+    SavedModel saved = ModelFile.read(model);
     Resources resources = call.workspace().resources();
-    Prediction prediction =
-        Prediction.of(ModelFile.read(model), source, call.changes(), call.workspace(), resources);
-    prediction.write(file);
-    call.out().println("Wrote " + prediction.frames().length + " scores to " + file + ".");
+    if (saved.predictsRates()) {
+      RatePrediction.check(file, List.of(model, source.file()));
+      RatePrediction rates =
+          RatePrediction.of(saved, source, call.changes(), call.workspace(), resources);
+      rates.write(file);
+      call.out()
+          .println(
+              "Wrote the expected spikes of "
+                  + rates.cells().size()
+                  + " cells in each frame to "
+                  + file
+                  + ".");
+    } else {
+      Prediction.check(file, List.of(model, source.file()));
+      Prediction prediction =
+          Prediction.of(saved, source, call.changes(), call.workspace(), resources);
+      prediction.write(file);
+      call.out().println("Wrote " + prediction.frames().length + " scores to " + file + ".");
+    }
     call.showNotes(resources.log());
   }
 }

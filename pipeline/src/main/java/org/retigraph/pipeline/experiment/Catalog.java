@@ -18,6 +18,7 @@ import org.retigraph.extractors.InputException;
 import org.retigraph.model.TrainerProvider;
 import org.retigraph.model.graph.EdgeRule;
 import org.retigraph.model.plugin.Provider;
+import org.retigraph.model.rate.RateTrainerProvider;
 import org.retigraph.model.transform.TransformProvider;
 import org.retigraph.pipeline.stage.balance.Balancer;
 import org.retigraph.pipeline.stage.group.Grouping;
@@ -25,6 +26,7 @@ import org.retigraph.pipeline.stage.group.TargetSpec;
 import org.retigraph.pipeline.stage.split.Protocol;
 import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.Spelling;
+import org.retigraph.pipeline.util.settings.Group;
 import org.retigraph.pipeline.util.settings.Values;
 
 /** Every stage that can be asked for by name: ours, and those of plug-ins. Immutable. */
@@ -41,6 +43,8 @@ public final class Catalog {
           "graph",
           "population",
           "decode",
+          "rates",
+          "mean-rate",
           "none",
           "clock",
           "majority",
@@ -54,7 +58,8 @@ public final class Catalog {
     BALANCER("balancer", "Balancers, for protocol.balance", Balancer.class),
     TRANSFORM("transform", "Transforms, for --transform", TransformProvider.class),
     EDGE_RULE("graph rule", "Graph rules, for graph.edges", EdgeRule.class),
-    MODEL("model", "Models, for --model", TrainerProvider.class);
+    MODEL("model", "Models, for --model", TrainerProvider.class),
+    RATE_MODEL("model", "Models of firing rates, for --model", RateTrainerProvider.class);
 
     private final String word;
     private final String heading;
@@ -72,7 +77,7 @@ public final class Catalog {
 
     /** Whether its names are prefixes of settings too, and so must differ across such kinds. */
     private boolean hasSettings() {
-      return this == EXTRACTOR || this == MODEL;
+      return this == EXTRACTOR || this == MODEL || this == RATE_MODEL;
     }
   }
 
@@ -189,7 +194,9 @@ public final class Catalog {
   }
 
   private Listing find(Kind kind, String name) {
-    List<Listing> known = all(kind);
+    // Users give both kinds of model in one option, so a name may be of either.
+    List<Listing> known =
+        listings.stream().filter(own -> own.kind().word.equals(kind.word)).toList();
     return known.stream()
         .filter(listing -> listing.name().equals(name))
         .findFirst()
@@ -201,8 +208,26 @@ public final class Catalog {
     return (ExtractorProvider<?>) find(Kind.EXTRACTOR, name).provider();
   }
 
-  public TrainerProvider<?> model(String name) {
-    return (TrainerProvider<?>) find(Kind.MODEL, name).provider();
+  /** Empty for a model of firing rates. */
+  public Optional<TrainerProvider<?>> labelModel(String name) {
+    return find(Kind.MODEL, name).provider() instanceof TrainerProvider<?> own
+        ? Optional.of(own)
+        : Optional.empty();
+  }
+
+  /** Empty for any other model. */
+  public Optional<RateTrainerProvider<?>> rateModel(String name) {
+    return find(Kind.MODEL, name).provider() instanceof RateTrainerProvider<?> own
+        ? Optional.of(own)
+        : Optional.empty();
+  }
+
+  /** A model's default settings, under their prefix. */
+  public Group modelSettings(String name) {
+    return labelModel(name)
+        .map(own -> new Group(own.group(), own.defaults()))
+        .or(() -> rateModel(name).map(own -> new Group(own.group(), own.defaults())))
+        .orElseThrow();
   }
 
   TransformProvider transform(String name) {

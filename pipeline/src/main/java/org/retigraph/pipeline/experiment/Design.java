@@ -1,5 +1,6 @@
 package org.retigraph.pipeline.experiment;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
@@ -43,6 +44,24 @@ public record Design(
     return extractor.list().stream()
         .map(set -> Arrays.stream(set.split("\\+", -1)).map(String::strip).toList())
         .toList();
+  }
+
+  /**
+   * The design as a rate model takes it. Such a model standardises its own inputs once it has
+   * binned them, so a last {@code standardise} is left out, and the layout still holds.
+   */
+  Design forRates() {
+    List<String> steps = new ArrayList<>(transformTexts().toList());
+    while (!steps.isEmpty() && steps.get(steps.size() - 1).equals("standardise")) {
+      steps.remove(steps.size() - 1);
+    }
+    return new Design(
+        extractor,
+        new Names(steps.isEmpty() ? List.of("none") : steps),
+        target,
+        model,
+        protocol,
+        seed);
   }
 
   /** Each transform as it was written, such as {@code stride:2}; {@code none} adds nothing. */

@@ -2,14 +2,18 @@ package org.retigraph.pipeline.experiment;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.retigraph.extractors.InputException;
+import org.retigraph.extractors.Movie;
 import org.retigraph.model.graph.GraphSettings;
 import org.retigraph.model.plugin.Provider;
 import org.retigraph.pipeline.input.fetch.Published;
@@ -26,10 +30,18 @@ import org.retigraph.pipeline.util.settings.Resolver;
 import org.retigraph.pipeline.util.settings.Settings;
 import org.retigraph.pipeline.util.settings.Values;
 
-/** Everything that decides a result: inputs, design and settings. Immutable. */
-public record Experiment(Workspace workspace, Settings settings) {
+/**
+ * Everything that decides a result: inputs, design and settings. Immutable.
+ *
+ * @param chosen the keys that the user has set; a few of the others follow the target and the model
+ */
+public record Experiment(Workspace workspace, Settings settings, Set<String> chosen) {
 
   private static final List<String> STIMULI = List.of("movie", "features", "images");
+
+  public Experiment {
+    chosen = Set.copyOf(chosen);
+  }
 
   /** The defaults, in the standard workspace. */
   public static Experiment defaults() {
@@ -53,10 +65,10 @@ public record Experiment(Workspace workspace, Settings settings) {
     catalog.all(Catalog.Kind.EXTRACTOR).stream()
         .map(listing -> catalog.extractor(listing.name()))
         .forEach(provider -> groups.add(new Group(provider.name(), provider.defaults())));
-    catalog.all(Catalog.Kind.MODEL).stream()
-        .map(listing -> catalog.model(listing.name()))
-        .forEach(provider -> groups.add(new Group(provider.group(), provider.defaults())));
-    return new Experiment(workspace, new Settings(groups.stream().distinct().toList()))
+    Stream.of(Catalog.Kind.MODEL, Catalog.Kind.RATE_MODEL)
+        .flatMap(kind -> catalog.all(kind).stream())
+        .forEach(listing -> groups.add(catalog.modelSettings(listing.name())));
+    return new Experiment(workspace, new Settings(groups.stream().distinct().toList()), Set.of())
         .with(Published.settingsFrom(workspace.downloads()), Path.of(""));
   }
 
@@ -67,7 +79,7 @@ public record Experiment(Workspace workspace, Settings settings) {
 
   /** A copy with one whole settings record changed. */
   public Experiment with(Record values) {
-    Experiment changed = new Experiment(workspace, settings.with(values));
+
     // Cached results are found by a stage's name and code, so an object with state of its own
     // could meet another's results.
     for (Object value : new Group("", values).entries().values()) {
@@ -77,7 +89,31 @@ public record Experiment(Workspace workspace, Settings settings) {
         workspace.catalog().requireListed(provider);
       }
     }
-    return changed;
+    Group old = settings.group(values.getClass());
+    Map<String, String> differing = new Group(old.prefix(), values).texts();
+    differing.entrySet().removeAll(old.texts().entrySet());
+    return changed(settings.with(values), differing.keySet());
+  }
+
+  /** With other settings, in which the keys that nobody has chosen get their defaults anew. */
+  private Experiment changed(Settings others, Set<String> keys) {
+    Set<String> all = new HashSet<>(chosen);
+    all.addAll(keys);
+    Map<String, String> defaults =
+        new HashMap<>(
+            RateDefaults.of(others.get(Design.class), all.contains("model"), workspace.catalog()));
+    defaults.keySet().removeAll(all);
+    return new Experiment(workspace, others.with(defaults, resolver(Path.of(""))), all);
+  }
+
+  /** With what a movie's size and length settle: how many of its pixels a rate model gets. */
+  public Experiment suitedTo(Movie movie) {
+    return chosen.contains(RateDefaults.PIXELS_SIZE)
+            || !RateDefaults.onlyRateModels(design().model(), workspace.catalog())
+        ? this
+        : with(
+            RateDefaults.PIXELS_SIZE,
+            Integer.toString(RateDefaults.pixelsSize(movie.size(), movie.frameCount())));
   }
 
   /**
@@ -90,13 +126,13 @@ public record Experiment(Workspace workspace, Settings settings) {
   public Experiment with(Map<String, String> changes, Path base) {
     // Without its plug-in, a name's settings are unknown too; the name is the better thing to
     // report.
-    names(changes, "model").forEach(workspace.catalog()::model);
+    names(changes, "model").forEach(workspace.catalog()::modelSettings);
     names(changes, "extractor").forEach(workspace.catalog()::extractor);
     Map<String, String> all = new LinkedHashMap<>(changes);
     if (STIMULI.stream().anyMatch(changes::containsKey)) {
       STIMULI.forEach(key -> all.putIfAbsent(key, Values.AUTO));
     }
-    Experiment changed = new Experiment(workspace, settings.with(all, resolver(base)));
+    Experiment changed = changed(settings.with(all, resolver(base)), changes.keySet());
     if (changes.containsKey("extractor") && changed.inputs().features().isPresent()) {
       throw new InputException(
           "--features are ready vectors, so no extractor can run. Leave out --extractor, or give"
@@ -110,7 +146,7 @@ public record Experiment(Workspace workspace, Settings settings) {
   /** Looking the names up refuses unknown ones now, not after an hour's extraction. */
   private void requireKnownNames() {
     design().featureSets().stream().flatMap(List::stream).forEach(workspace.catalog()::extractor);
-    design().model().list().forEach(workspace.catalog()::model);
+    design().model().list().forEach(workspace.catalog()::modelSettings);
     design().transforms(workspace.catalog());
   }
 
@@ -178,7 +214,8 @@ public record Experiment(Workspace workspace, Settings settings) {
                     .flatMap(List::stream)
                     .map(name -> workspace.catalog().extractor(name).name()));
     Stream<String> models =
-        design().model().list().stream().map(name -> workspace.catalog().model(name).group());
+        design().model().list().stream()
+            .map(name -> workspace.catalog().modelSettings(name).prefix());
     return Stream.of(stimulus, Stream.of("spikes", "protocol", "graph", "population"), models)
         .flatMap(Function.identity())
         .distinct()

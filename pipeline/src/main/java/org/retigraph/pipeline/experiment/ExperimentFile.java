@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.retigraph.extractors.InputException;
@@ -137,6 +138,20 @@ public record ExperimentFile(
     Map<String, Object> settings = new LinkedHashMap<>();
     groups.forEach(
         group -> group.texts(paths).forEach((key, value) -> settings.put(key, plain(value))));
+    // A default that follows a varied key must stay open, or it would hold for every combination.
+    Predicate<String> follows =
+        key ->
+            !vary.containsKey(key)
+                && !experiment.chosen().contains(key)
+                && vary.values().stream()
+                    .flatMap(List::stream)
+                    .anyMatch(
+                        one ->
+                            !one.settings()
+                                .text(key, paths)
+                                .equals(experiment.settings().text(key, paths)));
+    experiment.options(paths).keySet().stream().filter(follows).forEach(root::remove);
+    settings.keySet().removeIf(follows);
     root.put("set", settings);
     Map<String, List<String>> varied = new LinkedHashMap<>();
     vary.forEach(

@@ -1,16 +1,25 @@
 package org.retigraph.pipeline.experiment;
 
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.TreeMap;
 import org.retigraph.extractors.Extractor;
 import org.retigraph.extractors.ExtractorProvider;
+import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.FrameSize;
 import org.retigraph.extractors.InputException;
 import org.retigraph.model.Trainer;
 import org.retigraph.model.TrainerProvider;
 import org.retigraph.model.graph.GraphSettings;
+import org.retigraph.model.rate.RateTrainer;
+import org.retigraph.model.rate.RateTrainerProvider;
 import org.retigraph.model.transform.TransformChain;
 import org.retigraph.pipeline.input.spikes.SpikeFiles;
 import org.retigraph.pipeline.input.spikes.SpikeSettings;
 import org.retigraph.pipeline.input.spikes.Spikes;
+import org.retigraph.pipeline.stage.train.ModelChain;
+import org.retigraph.pipeline.stage.train.RateChain;
 import org.retigraph.pipeline.stage.train.TrainingChain;
 import org.retigraph.pipeline.util.Digest;
 import org.retigraph.pipeline.util.RunLog;
@@ -48,27 +57,89 @@ public record StageFactory(Experiment experiment, RunLog log) {
     return experiment.design().transforms(catalog());
   }
 
-  /** A model with the experiment's transforms and graph. */
-  public TrainingChain chain(String model) {
-    TrainerProvider<?> provider = catalog().model(model);
+  /** The earlier frames whose vectors the transforms and the models may read. */
+  public int reach(Optional<FrameRate> rate) {
+    return experiment.design().model().list().stream()
+        .mapToInt(
+            model -> rateChain(model, rate).map(RateChain::reach).orElseGet(transforms()::reach))
+        .max()
+        .orElseThrow();
+  }
+
+  /** A model of either kind, for a stimulus at some frame rate. */
+  public ModelChain chain(String model, Optional<FrameRate> rate) {
+    return rateChain(model, rate)
+        .<ModelChain>map(chain -> chain)
+        .orElseGet(() -> labelChain(model));
+  }
+
+  /** A model of one label, with the experiment's transforms and graph. */
+  public TrainingChain labelChain(String model) {
+    TrainerProvider<?> provider =
+        catalog()
+            .labelModel(model)
+            .orElseThrow(
+                () ->
+                    new InputException(
+                        "'"
+                            + model
+                            + "' predicts firing rates, so it needs a movie or features, and"
+                            + " spikes. Give those to 'retigraph run', or use another model."));
     GraphSettings graph = settings().get(GraphSettings.class);
+    Digest digest =
+        digest(model, experiment.design())
+            .add(
+                catalog().fingerprint(Catalog.Kind.EDGE_RULE, graph.edges().name(), log),
+                settings().group("graph").fingerprint(log));
+    return new TrainingChain(model, create(provider, graph), transforms(), digest.hex());
+  }
+
+  /** Empty unless the model is one of firing rates. */
+  public Optional<RateChain> rateChain(String model, Optional<FrameRate> rate) {
+    Design design = experiment.design().forRates();
+    OptionalDouble hertz = rate.stream().mapToDouble(FrameRate::hertz).findFirst();
+    return catalog()
+        .rateModel(model)
+        .map(
+            provider ->
+                new RateChain(
+                    model,
+                    create(provider),
+                    design.transforms(catalog()),
+                    hertz,
+                    digest(model, design).add(hertz.toString()).hex()));
+  }
+
+  /** The keys and values that rebuild a model, as its file stores them. */
+  public Map<String, String> storedSettings(String model) {
+    boolean rates = catalog().rateModel(model).isPresent();
+    Design design = rates ? experiment.design().forRates() : experiment.design();
+    Map<String, String> stored =
+        new TreeMap<>(Map.of("model", model, "transform", design.transform().toString()));
+    stored.putAll(settings().group(catalog().modelSettings(model).prefix()).texts());
+    stored.putAll(rates ? Map.of() : settings().group("graph").texts());
+    return stored;
+  }
+
+  private Digest digest(String model, Design design) {
     Digest digest =
         new Digest()
             .add(
                 catalog().fingerprint(Catalog.Kind.MODEL, model, log),
-                settings().group(provider.group()).fingerprint(log),
-                catalog().fingerprint(Catalog.Kind.EDGE_RULE, graph.edges().name(), log),
-                settings().group("graph").fingerprint(log),
-                experiment.design().transform().toString());
-    experiment
-        .design()
+                settings().group(catalog().modelSettings(model).prefix()).fingerprint(log),
+                design.transform().toString());
+    design
         .transformNames()
         .forEach(name -> digest.add(catalog().fingerprint(Catalog.Kind.TRANSFORM, name, log)));
-    return new TrainingChain(model, create(provider, graph), transforms(), digest.hex());
+    return digest;
   }
 
   private <S extends Record> Trainer create(TrainerProvider<S> provider, GraphSettings graph) {
     return provider.create(settings().get(provider.group(), provider.defaults()), graph);
+  }
+
+  private <S extends Record> RateTrainer create(RateTrainerProvider<S> provider) {
+    return provider.create(settings().get(provider.group(), provider.defaults()));
   }
 
   private Catalog catalog() {

@@ -1,12 +1,15 @@
 package org.retigraph.pipeline.run;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.DoubleConsumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.FrameRate;
@@ -25,6 +28,8 @@ import org.retigraph.pipeline.stage.group.WeightedCount;
 import org.retigraph.pipeline.stage.score.Evaluation;
 import org.retigraph.pipeline.stage.train.Combination;
 import org.retigraph.pipeline.stage.train.FoldJob;
+import org.retigraph.pipeline.stage.train.Job;
+import org.retigraph.pipeline.stage.train.RateJob;
 import org.retigraph.pipeline.stage.train.TrainedModel;
 import org.retigraph.pipeline.stage.train.TrainingScheduler;
 import org.retigraph.pipeline.stage.train.TrainingWarnings;
@@ -45,17 +50,31 @@ final class FinalModels {
       TrainingScheduler scheduler,
       Resources resources) {
     this.resources = resources;
+    Set<Job> queued = new HashSet<>();
     for (Combination combination :
         plan.combinations().filter(Combination::hasFinalModel).toList()) {
-      FoldJob job = combination.finalJob();
-      outcomes.put(combination, scheduler.add(job.bytes(), () -> attempt(job, train)));
+      Job job = combination.finalJob();
+      // One model of firing rates serves all targets, and is saved once.
+      if (queued.add(job)) {
+        outcomes.put(
+            combination,
+            scheduler.addWithProgress(
+                job.bytes(),
+                progress ->
+                    job instanceof RateJob rates
+                        ? attempt(rates, progress)
+                        : attempt((FoldJob) job, train)));
+      }
     }
   }
 
-  /**
-   * The model of all frames may exceed a limit of size that the smaller folds did not. It is then
-   * left out, and the folds keep their scores.
-   */
+  private Outcome attempt(RateJob job, DoubleConsumer progress) {
+    List<String> cells = job.population().ids();
+    String digest =
+        new Digest().add("final", job.key().digest()).add(cells.toArray(String[]::new)).hex();
+    return attempt(digest, () -> FinalFit.of(job.train(progress), cells));
+  }
+
   private Outcome attempt(FoldJob job, BiFunction<FoldJob, TrainingLabels, TrainedModel> train) {
     TrainingLabels labels = job.trainingLabels();
     TrainingLabels balanced = job.balance(labels);
@@ -66,6 +85,14 @@ final class FinalModels {
           int gap = job.combination().crossValidation().gap();
           return FinalFit.of(trained, new Insights(trained, job.data(), labels, gap).find());
         };
+    return attempt(digest, fit);
+  }
+
+  /**
+   * The model of all frames may exceed a limit of size that the smaller folds did not. It is then
+   * left out, and the folds keep their scores.
+   */
+  private Outcome attempt(String digest, Supplier<FinalFit> fit) {
     try {
       Cache.Key<FinalFit> key = new Cache.Key<>("final models", FinalFit.class, digest);
       return new Outcome(
@@ -128,13 +155,13 @@ final class FinalModels {
 
   private static ModelCard card(Combination combination, FinalFit fit, Results results) {
     Optional<Scale> scale =
-        combination.target().whole() instanceof WeightedCount count
+        fit.cells().isEmpty() && combination.target().whole() instanceof WeightedCount count
             ? Optional.of(count.scale())
             : Optional.empty();
     return ModelCard.of(
         results.experiment(),
         combination.chain().name(),
-        combination.target().name(),
+        fit.cells().isPresent() ? "rates" : combination.target().name(),
         combination.features().name(),
         combination.features().recipe(),
         results.recording().stimuli().get(0).rate().map(FrameRate::toString),

@@ -1,5 +1,6 @@
 package org.retigraph.pipeline.run;
 
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -10,7 +11,6 @@ import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.InputException;
 import org.retigraph.model.graph.GraphSettings;
-import org.retigraph.model.transform.TransformChain;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Design;
 import org.retigraph.pipeline.experiment.Experiment;
@@ -79,8 +79,8 @@ final class InputCheck {
     Map<Comparison, Map<String, FeatureSet>> compared = new HashMap<>();
     for (List<OpenStimulus> stimuli : opened) {
       Comparison comparison = Comparison.of(stimuli);
-      TransformChain transforms = stages(stimuli.get(0).experiment()).transforms();
-      stimuli.forEach(own -> lookbacks.merge(comparison, own.lookback(transforms), Lookback::max));
+      int reach = stages(stimuli.get(0).experiment()).reach(stimuli.get(0).stimulus().rate());
+      stimuli.forEach(own -> lookbacks.merge(comparison, own.lookback(reach), Lookback::max));
       Map<String, FeatureSet> sets =
           compared.computeIfAbsent(comparison, unused -> new LinkedHashMap<>());
       featureSets(stimuli).forEach(set -> sets.putIfAbsent(set.fingerprint(), set));
@@ -106,6 +106,7 @@ final class InputCheck {
     List<OpenStimulus> stimuli =
         open(
             given
+                .with(Map.of("target", "any", "model", "ridge"), Path.of(""))
                 .with("extractor", "pixels")
                 .with("pixels.window", "1")
                 .with("protocol", "blocked")
@@ -154,6 +155,8 @@ final class InputCheck {
       throw new InputException(
           "With --images, the classes are what is predicted. Leave out --spikes and --target.");
     }
+    // This refuses a model of firing rates, as classes are no spikes.
+    experiment.design().model().list().forEach(stages(experiment)::labelChain);
     GraphSettings graph = experiment.settings().get(GraphSettings.class);
     // Images are often stored class by class, so taking their order for time would leak the labels.
     if (experiment.settings().get(PopulationSettings.class).denoise()
@@ -184,7 +187,9 @@ final class InputCheck {
         featureSets(stimuli),
         compared,
         new CrossValidation(design.protocol(), protocol, frames, design.seed()),
-        design.model().list().stream().map(stages(experiment)::chain).toList());
+        design.model().list().stream()
+            .map(model -> stages(experiment).chain(model, recording.stimuli().get(0).rate()))
+            .toList());
   }
 
   private static List<FeatureSet> featureSets(List<OpenStimulus> stimuli) {

@@ -14,7 +14,6 @@ import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.InputException;
 import org.retigraph.extractors.Movie;
 import org.retigraph.model.data.Rows;
-import org.retigraph.model.transform.TransformChain;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.Inputs;
@@ -107,7 +106,7 @@ public record OpenStimulus(Experiment experiment, Stimulus stimulus, List<Featur
                 () ->
                     new InputException(
                         "There is no stimulus. Give --movie, --features or --images."));
-    Experiment experiment = given.with(opened.settings());
+    Experiment experiment = given.with(opened.settings()).suitedTo(opened.movie());
     if (stills.isPresent() && new StageFactory(experiment, log).transforms().reach() > 0) {
       throw new InputException(
           "Still images have no time, so no transform can reach back in it. Leave out change:LAG"
@@ -151,12 +150,12 @@ public record OpenStimulus(Experiment experiment, Stimulus stimulus, List<Featur
         resources);
   }
 
-  /** The frames in use, and those before them that the transforms read. */
+  /** The frames in use, and those before them that the transforms and the models read. */
   private static BitSet needed(Experiment experiment, Stimulus stimulus, RunLog log) {
     FrameRange range =
         FrameRange.within(
             stimulus.frames(), experiment.settings().get(ProtocolSettings.class).frames());
-    int from = range.from() - new StageFactory(experiment, log).transforms().reach();
+    int from = range.from() - new StageFactory(experiment, log).reach(stimulus.rate());
     BitSet needed = new BitSet();
     needed.set(Math.max(0, from), range.to());
     if (stimulus.loop() && from < 0) {
@@ -182,11 +181,11 @@ public record OpenStimulus(Experiment experiment, Stimulus stimulus, List<Featur
     return new OpenStimulus(experiment, stimulus.withSpikes(counts), featureSets);
   }
 
-  /** How far the longest window and some transforms look back together. */
-  public Lookback lookback(TransformChain transforms) {
+  /** How far the longest window looks back, if this many earlier vectors are read as well. */
+  public Lookback lookback(int reach) {
     return featureSets.stream()
         .flatMap(set -> set.parts().stream())
-        .map(info -> Lookback.of(info, transforms.reach(), stimulus.loop()))
+        .map(info -> Lookback.of(info, reach, stimulus.loop()))
         .reduce(Lookback::max)
         .orElseThrow();
   }

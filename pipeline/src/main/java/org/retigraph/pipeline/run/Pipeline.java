@@ -3,6 +3,7 @@ package org.retigraph.pipeline.run;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.DoubleConsumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.retigraph.model.graph.EdgeRule;
@@ -32,8 +33,12 @@ import org.retigraph.pipeline.stage.split.Splitting;
 import org.retigraph.pipeline.stage.train.Combination;
 import org.retigraph.pipeline.stage.train.CombinationFits;
 import org.retigraph.pipeline.stage.train.DecodeSettings;
+import org.retigraph.pipeline.stage.train.FitQueue;
 import org.retigraph.pipeline.stage.train.FoldJob;
 import org.retigraph.pipeline.stage.train.FoldResult;
+import org.retigraph.pipeline.stage.train.Job;
+import org.retigraph.pipeline.stage.train.PopulationFit;
+import org.retigraph.pipeline.stage.train.RateJob;
 import org.retigraph.pipeline.stage.train.TrainedModel;
 import org.retigraph.pipeline.stage.train.TrainingChain;
 import org.retigraph.pipeline.stage.train.TrainingScheduler;
@@ -122,8 +127,8 @@ public final class Pipeline {
                 () ->
                     wanted.group(
                         setup.spikes(), setup.population(), setup.crossValidation().seed()));
-    Splitting.check(targets, setup.crossValidation());
-    wanted.caveat(targets, setup.crossValidation().frames()).ifPresent(log::note);
+    setup.check(targets);
+    wanted.caveats(targets, setup.crossValidation().frames()).forEach(log::note);
     return targets;
   }
 
@@ -172,6 +177,19 @@ public final class Pipeline {
   }
 
   /**
+   * One fold of a model of firing rates, for all cells at once. Counts need no balancing, and the
+   * graph, which joins each frame to its cell's anchors, is learned along with the filters.
+   */
+  public static PopulationFit fit(RateJob job, DoubleConsumer progress, Resources resources) {
+    return PopulationFit.of(
+        job,
+        resources
+            .cache()
+            .computeWithValuesIfAbsent(
+                job.key(), resources.log(), () -> job.predict(job.train(progress))));
+  }
+
+  /**
    * Transforms the features and trains. A graph model joins its training frames by the {@link
    * EdgeRule} that {@code graph.edges} names. That happens inside the training, in {@link
    * GraphTrainer}, because tuning needs a graph of its own for each inner fold. The default rule
@@ -187,9 +205,14 @@ public final class Pipeline {
       List<Plan> plans, TrainingScheduler scheduler, Resources resources) {
     List<Experiment> experiments = plans.stream().map(Plan::experiment).toList();
     Cluster cluster = experiments.get(0).workspace().cluster();
-    cluster.fit(experiments, Plan.jobs(plans).stream().map(FoldJob::key));
+    cluster.fit(experiments, Plan.jobs(plans).stream().map(Job::key));
+    FitQueue queue =
+        new FitQueue(
+            scheduler,
+            job -> fit(job, resources),
+            (job, progress) -> fit(job, progress, resources));
     List<Supplier<List<List<CombinationFits>>>> fits =
-        plans.stream().map(plan -> plan.queue(job -> fit(job, resources), scheduler)).toList();
+        plans.stream().map(plan -> plan.queue(queue)).toList();
     scheduler.run("Fitting");
     return IntStream.range(0, plans.size())
         .mapToObj(k -> score(plans.get(k), fits.get(k).get(), resources))

@@ -3,6 +3,7 @@ package org.retigraph.pipeline.run;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.input.movie.Stills;
 import org.retigraph.pipeline.input.recording.Recording;
@@ -12,9 +13,13 @@ import org.retigraph.pipeline.stage.extract.FeatureMatrix;
 import org.retigraph.pipeline.stage.extract.FeatureSet;
 import org.retigraph.pipeline.stage.group.PopulationSettings;
 import org.retigraph.pipeline.stage.group.SpikeRaster;
+import org.retigraph.pipeline.stage.group.SpikeRates;
+import org.retigraph.pipeline.stage.group.Target;
 import org.retigraph.pipeline.stage.split.CrossValidation;
 import org.retigraph.pipeline.stage.split.SplitTarget;
+import org.retigraph.pipeline.stage.split.Splitting;
 import org.retigraph.pipeline.stage.train.Combination;
+import org.retigraph.pipeline.stage.train.ModelChain;
 import org.retigraph.pipeline.stage.train.TrainingChain;
 
 /**
@@ -31,7 +36,7 @@ record Setup(
     List<FeatureSet> featureSets,
     List<FeatureSet> comparedFeatureSets,
     CrossValidation crossValidation,
-    List<TrainingChain> chains) {
+    List<ModelChain> chains) {
 
   /** The counts, with the repeat that is in use. */
   SpikeRaster spikes() {
@@ -47,6 +52,22 @@ record Setup(
   /** The classes to predict, if still images were shown. */
   Optional<Stills.Classes> imageClasses() {
     return recording.stills().flatMap(Stills::classes);
+  }
+
+  /** Refuses targets that some model cannot predict, or that could not be split. */
+  void check(List<Target> targets) {
+    Splitting.check(targets, crossValidation);
+    boolean rates =
+        targets.get(0).responseGiven().apply(crossValidation.frames()) instanceof SpikeRates;
+    for (ModelChain chain : chains) {
+      if (rates && chain instanceof TrainingChain) {
+        throw new InputException(
+            "'"
+                + chain.name()
+                + "' cannot predict firing rates. Use --model anchor, cnn or glm, or --target each"
+                + " for whether each cell fired.");
+      }
+    }
   }
 
   /** Combines every target with every feature set and every model. */

@@ -7,9 +7,11 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.retigraph.model.SolverReport;
 import org.retigraph.pipeline.experiment.Experiment;
+import org.retigraph.pipeline.experiment.StageFactory;
 import org.retigraph.pipeline.stage.extract.Recipe;
 import org.retigraph.pipeline.stage.group.Scale;
 import org.retigraph.pipeline.util.Release;
+import org.retigraph.pipeline.util.RunLog;
 
 /**
  * The {@code model.json} of a model file; format version 1.
@@ -20,6 +22,7 @@ import org.retigraph.pipeline.util.Release;
  * @param rate the frame rate that it was trained at, if that was known
  * @param namedColumns whether it was fitted to a table, so that columns are found by name
  * @param scale for a model of counts, what its scores stand for
+ * @param cells for a model of firing rates, the ids of its cells in order
  * @param choice the settings that tuning chose
  * @param arrays the names of the arrays of each transform, and last of the model
  */
@@ -34,6 +37,7 @@ public record ModelCard(
     Optional<String> rate,
     boolean namedColumns,
     Optional<Scale> scale,
+    Optional<List<String>> cells,
     String choice,
     Optional<SolverReport> solver,
     List<List<String>> arrays) {
@@ -60,12 +64,7 @@ public record ModelCard(
       boolean namedColumns,
       Optional<Scale> scale,
       FinalFit fit) {
-    Map<String, String> settings =
-        new TreeMap<>(
-            Map.of("model", model, "transform", experiment.design().transform().toString()));
-    settings.putAll(
-        experiment.settings().group(experiment.workspace().catalog().model(model).group()).texts());
-    settings.putAll(experiment.settings().group("graph").texts());
+    Map<String, String> settings = new StageFactory(experiment, new RunLog()).storedSettings(model);
     return new ModelCard(
         FORMAT,
         VERSION,
@@ -77,6 +76,7 @@ public record ModelCard(
         rate,
         namedColumns,
         scale,
+        fit.cells(),
         fit.choice(),
         fit.report(),
         ModelFile.arrayNames(fit.states()));

@@ -2,16 +2,23 @@ package org.retigraph.pipeline.saved;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
 import org.retigraph.extractors.InputException;
 import org.retigraph.model.data.DataException;
 import org.retigraph.model.data.State;
+import org.retigraph.model.rate.RateModel;
+import org.retigraph.model.transform.TransformChain;
 import org.retigraph.model.tuning.Tuning;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.StageFactory;
 import org.retigraph.pipeline.experiment.Workspace;
 import org.retigraph.pipeline.stage.explain.Explanation;
 import org.retigraph.pipeline.stage.extract.FeatureInfo;
+import org.retigraph.pipeline.stage.train.ModelChain;
 import org.retigraph.pipeline.stage.train.Predictor;
+import org.retigraph.pipeline.stage.train.RateChain;
+import org.retigraph.pipeline.stage.train.RatePredictor;
 import org.retigraph.pipeline.stage.train.TrainingChain;
 import org.retigraph.pipeline.util.RunLog;
 
@@ -35,15 +42,47 @@ public record SavedModel(ModelCard card, List<State> states, Explanation explana
     return Experiment.defaults(workspace).with(card.settings(), Path.of(""));
   }
 
+  /** Whether it predicts a population's firing rates, and not one label. */
+  public boolean predictsRates() {
+    return card.cells().isPresent();
+  }
+
   public Predictor predictor(Workspace workspace) {
-    TrainingChain chain = new StageFactory(experiment(workspace), new RunLog()).chain(card.model());
+    if (predictsRates()) {
+      throw new InputException(card.title() + " predicts firing rates. Use RatePrediction.of.");
+    }
+    TrainingChain chain =
+        new StageFactory(experiment(workspace), new RunLog()).labelChain(card.model());
+    return restore(
+        chain,
+        (transforms, state) -> new Predictor(transforms, Tuning.restore(chain.trainer(), state)));
+  }
+
+  public RatePredictor ratePredictor(Workspace workspace) {
+    RateChain chain =
+        new StageFactory(experiment(workspace), new RunLog())
+            .rateChain(card.model(), Optional.empty())
+            .orElseThrow(
+                () ->
+                    new InputException(
+                        card.title() + " predicts no firing rates. Use Prediction.of."));
+    return restore(
+        chain,
+        (transforms, state) -> {
+          RateModel model = chain.trainer().restore(state);
+          State.require(
+              model.cells() == card.cells().orElse(List.of()).size(),
+              "its cells do not fit its arrays");
+          return new RatePredictor(transforms, model);
+        });
+  }
+
+  private <P> P restore(ModelChain chain, BiFunction<TransformChain.Fitted, State, P> predictor) {
     try {
       State.require(
           states.size() == chain.transforms().steps().size() + 1,
           "its transforms do not fit its arrays");
-      return new Predictor(
-          chain.transforms().restore(states),
-          Tuning.restore(chain.trainer(), states.get(states.size() - 1)));
+      return predictor.apply(chain.transforms().restore(states), states.get(states.size() - 1));
     } catch (DataException e) {
       throw new InputException(
           "The model file is damaged: " + e.getMessage() + ". Copy or train it again.", e);

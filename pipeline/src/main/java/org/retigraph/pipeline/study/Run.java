@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.stream.Stream;
+import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.analysis.CellSurvey;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
@@ -15,6 +16,7 @@ import org.retigraph.pipeline.input.spikes.SpikeFiles;
 import org.retigraph.pipeline.report.html.Reports;
 import org.retigraph.pipeline.report.tables.ImportanceTable;
 import org.retigraph.pipeline.report.tables.Provenance;
+import org.retigraph.pipeline.report.tables.RateFiles;
 import org.retigraph.pipeline.report.tables.SweepResult;
 import org.retigraph.pipeline.report.tables.Tables;
 import org.retigraph.pipeline.run.Decoding;
@@ -44,6 +46,9 @@ public final class Run {
         partial -> {
           Tables.write(List.of(SweepResult.alone(results)), partial);
           ImportanceTable.write(models, partial.resolve("importance.csv"));
+          if (results.ofRates()) {
+            RateFiles.write(results, partial);
+          }
           UniqueNames names = new UniqueNames();
           for (SavedModel model : models) {
             ModelCard card = model.card();
@@ -69,6 +74,12 @@ public final class Run {
   public static void explain(Path modelFile, Path folder, RunLog log) {
     OutputFolder output = new OutputFolder(folder, "explanation", List.of(modelFile));
     SavedModel model = ModelFile.read(modelFile);
+    if (model.predictsRates()) {
+      throw new InputException(
+          modelFile
+              + " is a model of firing rates, and explain draws only models of one label. Its"
+              + " filters are arrays that numpy.load opens.");
+    }
     output.write(
         partial -> {
           ImportanceTable.write(List.of(model), partial.resolve("importance.csv"));

@@ -117,11 +117,12 @@ public record FeatureTable(Path file, TextTable table) {
         && (reach >= times.length
             || IntStream.range(1, times.length).anyMatch(row -> times[row] <= times[row - 1]))) {
       throw new InputException(
-          "The transforms look "
+          "The model and its transforms look "
               + reach
               + " rows back, so "
               + file
-              + " must have more rows than that, in order of time. Sort it, or leave them out.");
+              + " must have more rows than that, in order of time. Sort it, or leave out the"
+              + " transforms that look back.");
     }
     return IntStream.range(reach, times.length).toArray();
   }

@@ -48,7 +48,7 @@ public record TableFit(SavedModel model, double seconds) {
       throw new InputException("A model file holds one model. Give --model one name.");
     }
     TrainingChain chain =
-        new StageFactory(experiment, log).chain(experiment.design().model().list().get(0));
+        new StageFactory(experiment, log).labelChain(experiment.design().model().list().get(0));
     FeatureTable table = FeatureTable.read(file);
     LabelColumn labels = table.labels();
     List<String> names = table.featureNames();

@@ -11,6 +11,7 @@ public interface Progress {
   /** A piece of work under way. */
   @FunctionalInterface
   interface Task {
-    void advance(long count);
+    /** Adds units that are done, or a part of one. */
+    void advance(double units);
   }
 }

@@ -112,7 +112,11 @@ class DocsTest {
   @Test
   void everySettingIsDocumented() throws IOException {
     String manual =
-        page("settings.md") + page("inputs.md") + page("extractors.md") + page("models.md");
+        page("settings.md")
+            + page("inputs.md")
+            + page("extractors.md")
+            + page("models.md")
+            + page("rates.md");
     assertThat(
             Experiment.defaults().settings().groups().stream()
                 .filter(group -> !group.prefix().isEmpty())

@@ -28,6 +28,7 @@ import org.retigraph.pipeline.analysis.CellSurvey;
 import org.retigraph.pipeline.cache.Cache;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
+import org.retigraph.pipeline.experiment.Workspace;
 import org.retigraph.pipeline.input.array.ArrayFiles;
 import org.retigraph.pipeline.input.array.NumericArray;
 import org.retigraph.pipeline.input.spikes.SpikeCounts;
@@ -43,6 +44,8 @@ import org.retigraph.pipeline.stage.group.SpikeRaster;
 import org.retigraph.pipeline.stage.score.HeldOut;
 import org.retigraph.pipeline.stage.train.FoldJob;
 import org.retigraph.pipeline.stage.train.FoldResult;
+import org.retigraph.pipeline.stage.train.PopulationFit;
+import org.retigraph.pipeline.stage.train.RateJob;
 import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
 import org.retigraph.pipeline.util.settings.Names;
@@ -245,7 +248,7 @@ class ReferenceTest {
             .with("extractor", "pixels")
             .with("pixels.window", "4");
     Resources resources = experiment.workspace().withCache(Cache.NONE).resources();
-    FoldJob job = Plan.jobs(Pipeline.plan(List.of(experiment), resources)).get(0);
+    FoldJob job = (FoldJob) Plan.jobs(Pipeline.plan(List.of(experiment), resources)).get(0);
     FoldResult result = Pipeline.fit(job, resources);
     assertThat(
             new HeldOut(0, 0, job.fold().tests().get(0), job.response(), result.scores().get(0))
@@ -262,5 +265,35 @@ class ReferenceTest {
             .get(Rows.largest(result.importance(), 1)[0]);
     assertThat(List.of(top.lag(), top.region().column(), top.region().row()))
         .isEqualTo(List.of(1, 7.0, 8.0));
+  }
+
+  /** The last of the default five folds, to keep the test short. */
+  @ParameterizedTest
+  @CsvSource({"checkerboard/coarse.npz,1.02", "flicker/flicker.npz,1.10"})
+  void theRatesOfRealPopulationsArePredicted(String recording, double leastBits) {
+    Path file = ReferenceData.file("data/" + recording);
+    Experiment experiment =
+        Experiment.defaults(Workspace.standard().withCache(Cache.NONE))
+            .with("movie", file + ":movie")
+            .with("spikes", file + ":counts")
+            .with("spike-axes", "time,cell")
+            .with("rate", "30")
+            .with("target", "rates");
+    Resources resources = experiment.workspace().resources();
+    RateJob job = (RateJob) Plan.jobs(Pipeline.plan(List.of(experiment), resources)).get(4);
+    PopulationFit fit = Pipeline.fit(job, share -> {}, resources);
+    double gain = 0;
+    double spikes = 0;
+    for (int cell : job.population().cells()) {
+      double[] counts = job.population().spikes().meanCounts(cell, trial -> true);
+      double mean = Arrays.stream(Rows.pick(counts, job.fold().train())).average().orElseThrow();
+      double[] seen = Rows.pick(counts, job.fold().tests().get(0));
+      double[] rates = fit.rates(0, cell);
+      for (int i = 0; i < seen.length; i++) {
+        gain += seen[i] * Math.log(rates[i] / mean) - rates[i] + mean;
+        spikes += seen[i];
+      }
+    }
+    assertThat(gain / spikes / Math.log(2)).isGreaterThan(leastBits);
   }
 }

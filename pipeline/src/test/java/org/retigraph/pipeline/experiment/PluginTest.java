@@ -159,7 +159,7 @@ class PluginTest {
     assertThat(result.verdict()).isNotEqualTo(Verdict.NO_BETTER);
     assertThat(result.heldOut().get(0).scores())
         .containsExactly(Recordings.column(out.resolve("predictions.csv"), "score"), within(1e-9));
-    FoldJob job = result.combination().jobs().get(0);
+    FoldJob job = (FoldJob) result.combination().jobs().get(0);
     assertThat(job.fold().train()).endsWith(Recordings.FRAMES - 200 - 42 - 1);
     assertThat(job.balance(job.trainingLabels()).frames()).hasSize(job.fold().train().length / 2);
   }

@@ -1,6 +1,7 @@
 package org.retigraph.pipeline.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,6 +25,9 @@ import org.retigraph.pipeline.Recordings;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.input.spikes.SpikeCounts;
+import org.retigraph.pipeline.stage.group.SpikeRaster;
+import org.retigraph.pipeline.stage.score.Evaluation;
+import org.retigraph.pipeline.stage.score.RateScore;
 import org.retigraph.pipeline.stage.score.TargetResult;
 import org.retigraph.pipeline.stage.score.Verdict;
 import org.retigraph.pipeline.stage.split.Fold;
@@ -85,6 +89,30 @@ class SeveralStimuliTest {
     assertThat(any.best().verdict()).isEqualTo(Verdict.BEATS_CONTROLS);
     assertThat(any.control(TargetResult.CEILING).orElseThrow().headline().value())
         .isBetween(0.7, 1.0);
+  }
+
+  @Test
+  void aCellsRateIsFittedAndScoredOnlyWhereItWasObserved() throws IOException {
+    Consumer<SpikeCounts> loseFirstCell =
+        counts ->
+            Arrays.stream(counts.counts())
+                .forEach(repeat -> Arrays.fill(repeat[0], SpikeCounts.MISSING));
+    String[] settings = {"target=rates", "model=glm", "rates.lookback=0.05"};
+    OpenStimulus first = stimulus(0, 2, counts -> {}, settings);
+    Results results = run(first, stimulus(1, 3, loseFirstCell, settings));
+    Evaluation lost = results.targets().get(1).best();
+    double[] counts =
+        SpikeRaster.of(first.stimulus().spikes().orElseThrow()).meanCounts(0, trial -> true);
+    assertThat(((RateScore) lost.score()).spikes())
+        .isEqualTo(Math.round(2 * Arrays.stream(counts).skip(3).sum()));
+    assertThat(lost.verdict()).isEqualTo(Verdict.BEATS_CONTROLS);
+    float[] rates = lost.fits().heldOutRates(0);
+    assertThat(
+            IntStream.range(FRAMES + 3, 2 * FRAMES)
+                .mapToDouble(t -> rates[t])
+                .average()
+                .orElseThrow())
+        .isCloseTo(Arrays.stream(counts).average().orElseThrow(), within(0.05));
   }
 
   @Test

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.UnaryOperator;
@@ -19,6 +20,7 @@ import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.Cli;
@@ -82,6 +84,27 @@ class SavedModelTest {
     assertThat(predicted())
         .containsExactly(
             Recordings.column(SAMPLES.resolve("model-1/" + name + ".csv"), "score"), within(1e-9));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"anchor,grid.npy", "cnn,movie.npy", "glm,movie.npy"})
+  void rateModelsOfFormatOneStillPredictTheSame(String name, String movie) {
+    Path rates = folder.resolve("rates.csv");
+    Cli.run(
+            "predict",
+            SAMPLES.resolve("model-1/" + name + ".model"),
+            SAMPLES.resolve(movie),
+            "--out",
+            rates)
+        .succeeded();
+    List<Map<String, String>> expected =
+        Recordings.rows(SAMPLES.resolve("model-1/" + name + ".csv"));
+    assertThat(Recordings.rows(rates).get(0).keySet()).isEqualTo(expected.get(0).keySet());
+    for (String column : expected.get(0).keySet()) {
+      assertThat(Recordings.column(rates, column))
+          .containsExactly(
+              Recordings.column(SAMPLES.resolve("model-1/" + name + ".csv"), column), within(1e-4));
+    }
   }
 
   @Test

@@ -1,7 +1,7 @@
 package org.retigraph.model.rate.input;
 
 import java.util.Arrays;
-import org.retigraph.model.rate.Spikes;
+import org.retigraph.model.rate.PopulationSpikes;
 
 /**
  * The spikes of some cells along a timeline, by cell and then position. Positions that are only
@@ -9,7 +9,8 @@ import org.retigraph.model.rate.Spikes;
  */
 public record Responses(float[][] counts, float[][] trials) {
   /** Reads the rows that the timeline was made from. */
-  public static Responses read(Spikes spikes, int[] cells, int[] rows, Timeline timeline) {
+  public static Responses read(
+      PopulationSpikes spikes, int[] cells, int[] rows, Timeline timeline) {
     float[][] counts = new float[cells.length][timeline.length()];
     float[][] trials = new float[cells.length][];
     int[] positions = timeline.positions();

@@ -53,7 +53,7 @@ public final class Reports {
     Page page =
         new Page(
             "Retigraph: predicting "
-                + (results.targets().size() == 1
+                + (results.overview().size() == 1
                     ? "'" + results.targets().get(0).name() + "'"
                     : results.targets().size() + " targets")
                 + " from "
@@ -61,6 +61,20 @@ public final class Reports {
                     .map(Evaluation::features)
                     .distinct()
                     .collect(Collectors.joining(", ")));
+    if (results.ofRates()) {
+      RateChapter.add(page, results, origin.provenance().notes());
+      recording(page, results, models, folder);
+    } else {
+      labels(page, run, origin, folder);
+    }
+    finish(page, origin, folder, results.resources().log());
+  }
+
+  /** The report on yes-or-no targets and counts. */
+  private static void labels(Page page, Pipeline.Explained run, Origin origin, Path folder)
+      throws IOException {
+    Results results = run.results();
+    List<SavedModel> models = run.models();
     page.chapter("The answer");
     Summary.sentences(results).forEach(page::answer);
     page.paragraph(
@@ -93,16 +107,16 @@ public final class Reports {
         detailed.stream()
             .flatMap(target -> target.models().stream())
             .flatMap(model -> run.modelOf(model).stream())
+            .filter(model -> !model.predictsRates())
             .sorted(Comparator.comparing(model -> model.explanation().insight().metric().isEmpty()))
             .limit(MOST_EXPLAINED)
             .toList();
     explained.forEach(model -> ModelChapter.add(page, model));
-    if (explained.size() < models.size()) {
+    if (explained.size() < models.stream().filter(model -> !model.predictsRates()).count()) {
       page.note(
           "To see any of the other models in this way, give its file in the models folder to"
               + " 'retigraph explain'.");
     }
-    finish(page, origin, folder, results.resources().log());
   }
 
   private static void population(Page page, Pipeline.Explained run) {
@@ -113,6 +127,7 @@ public final class Reports {
             .map(target -> target.models().get(0))
             .filter(model -> model.verdict() == Verdict.BEATS_CONTROLS)
             .flatMap(model -> run.modelOf(model).stream())
+            .filter(model -> !model.predictsRates())
             .toList();
     page.figures(
         "",
@@ -185,7 +200,8 @@ public final class Reports {
     page.chapter("The answer");
     List<Verdict> verdicts =
         all.stream()
-            .flatMap(result -> result.results().evaluations().stream())
+            .flatMap(result -> result.results().overview().stream())
+            .flatMap(target -> target.models().stream())
             .map(Evaluation::verdict)
             .toList();
     page.answer(

@@ -21,6 +21,7 @@ import org.retigraph.pipeline.report.tables.SweepResult;
 import org.retigraph.pipeline.stage.score.ClassificationScore;
 import org.retigraph.pipeline.stage.score.Evaluation;
 import org.retigraph.pipeline.stage.score.Interval;
+import org.retigraph.pipeline.stage.score.RateScore;
 import org.retigraph.pipeline.stage.score.RegressionScore;
 import org.retigraph.pipeline.stage.score.Score;
 import org.retigraph.pipeline.stage.score.TargetResult;
@@ -58,10 +59,10 @@ final class SweepFigures {
       others.keySet().removeAll(List.of(key, "target", "features", "extractor", "model"));
       String rest = describe(others, unused -> true);
       String timing = describe(others, name -> name.matches("(protocol|spike|seed|rate|loop).*"));
-      for (TargetResult target : result.results().targets()) {
+      for (TargetResult target : result.results().overview()) {
         String where =
             (key.equals("target")
-                    || (result.results().targets().size() == 1 && !keys.contains("target"))
+                    || (result.results().overview().size() == 1 && !keys.contains("target"))
                 ? ""
                 : ", " + target.name());
         target
@@ -128,6 +129,15 @@ final class SweepFigures {
                     point
                         .score()
                         .filter(RegressionScore.class::isInstance)
+                        .map(score -> score.headline().interval())),
+            plot(
+                "bits",
+                "bits a spike",
+                "Bits a spike for all cells together, with 95 % intervals.",
+                point ->
+                    point
+                        .score()
+                        .filter(RateScore.class::isInstance)
                         .map(score -> score.headline().interval())),
             plot(
                 "missed",

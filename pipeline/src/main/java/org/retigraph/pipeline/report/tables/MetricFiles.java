@@ -15,6 +15,7 @@ import org.retigraph.pipeline.run.Pipeline;
 import org.retigraph.pipeline.saved.ModelFile;
 import org.retigraph.pipeline.stage.score.Evaluation;
 import org.retigraph.pipeline.stage.train.FoldJob;
+import org.retigraph.pipeline.stage.train.Job;
 import org.retigraph.pipeline.stage.train.TrainingScheduler;
 import org.retigraph.pipeline.util.io.CsvFile;
 
@@ -30,8 +31,9 @@ public final class MetricFiles {
     List<Draw> draws = new ArrayList<>();
     for (SweepResult result : all) {
       for (Evaluation model : result.results().evaluations()) {
-        for (FoldJob job : model.combination().jobs()) {
-          if (!model.heldOut().isEmpty()
+        for (Job any : model.combination().jobs()) {
+          if (any instanceof FoldJob job
+              && !model.heldOut().isEmpty()
               && model.folds().get(job.number()).importance().length > 0) {
             List<Object> row =
                 new ArrayList<>(

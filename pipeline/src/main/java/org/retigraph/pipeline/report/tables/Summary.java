@@ -18,6 +18,7 @@ import org.retigraph.pipeline.stage.group.Target;
 import org.retigraph.pipeline.stage.score.ClassificationScore;
 import org.retigraph.pipeline.stage.score.Evaluation;
 import org.retigraph.pipeline.stage.score.Interval;
+import org.retigraph.pipeline.stage.score.RateScore;
 import org.retigraph.pipeline.stage.score.RegressionScore;
 import org.retigraph.pipeline.stage.score.Score;
 import org.retigraph.pipeline.stage.score.TargetResult;
@@ -38,9 +39,9 @@ public final class Summary {
   public static String of(Results results) {
     return results.crossValidation().describe()
         + " Intervals are 95 %.\n\n"
-        + align(rows(results))
+        + align(results.ofRates() ? RateSummary.rows(results) : rows(results))
         + "\n"
-        + String.join("\n", sentences(results))
+        + String.join("\n", results.ofRates() ? RateSummary.sentences(results) : sentences(results))
         + "\n";
   }
 
@@ -49,7 +50,9 @@ public final class Summary {
   }
 
   public static String headlineName(Score score) {
-    return score instanceof ClassificationScore ? "balanced accuracy" : "R²";
+    return score instanceof ClassificationScore
+        ? "balanced accuracy"
+        : score instanceof RateScore ? "bits a spike" : "R²";
   }
 
   public static List<List<String>> rows(Results results) {
@@ -117,7 +120,7 @@ public final class Summary {
             List.of("target", "features", "model"),
             List.of(headline, "clock", "ceiling", "seconds a fit")));
     for (SweepResult result : all) {
-      for (TargetResult target : result.results().targets()) {
+      for (TargetResult target : result.results().overview()) {
         for (Evaluation model : target.models()) {
           rows.add(
               cells(
@@ -233,7 +236,7 @@ public final class Summary {
     return Stream.of(first, second, third).flatMap(List::stream).toList();
   }
 
-  private static List<List<String>> withoutEmptyColumns(List<List<String>> rows) {
+  static List<List<String>> withoutEmptyColumns(List<List<String>> rows) {
     int[] kept =
         IntStream.range(0, rows.get(0).size())
             .filter(c -> rows.stream().skip(1).anyMatch(row -> !row.get(c).isEmpty()))

@@ -9,19 +9,23 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.retigraph.model.SolverReport;
 import org.retigraph.pipeline.analysis.CellSurvey;
 import org.retigraph.pipeline.input.recording.Recording;
+import org.retigraph.pipeline.input.recording.Stimulus;
 import org.retigraph.pipeline.run.Decoding;
 import org.retigraph.pipeline.stage.score.ClassificationScore;
 import org.retigraph.pipeline.stage.score.ErrorRates;
 import org.retigraph.pipeline.stage.score.Evaluation;
 import org.retigraph.pipeline.stage.score.HeldOut;
 import org.retigraph.pipeline.stage.score.Interval;
+import org.retigraph.pipeline.stage.score.RateScore;
 import org.retigraph.pipeline.stage.score.RegressionScore;
 import org.retigraph.pipeline.stage.score.Score;
 import org.retigraph.pipeline.stage.score.TargetResult;
+import org.retigraph.pipeline.stage.split.Fold;
 import org.retigraph.pipeline.stage.train.FoldResult;
 import org.retigraph.pipeline.util.io.CsvFile;
 import org.retigraph.pipeline.util.settings.Values;
@@ -30,9 +34,9 @@ import org.retigraph.pipeline.util.settings.Values;
 public final class Tables {
   private static final List<String> NAMES = List.of("target", "features", "model");
   private static final String SCORES =
-      "balanced_accuracy,ci_low,ci_high,accuracy,missed,false_alarm,auc,seconds,verdict,difference,difference_low,difference_high,correlation,r2,r2_low,r2_high";
+      "balanced_accuracy,ci_low,ci_high,accuracy,missed,false_alarm,auc,seconds,verdict,difference,difference_low,difference_high,correlation,r2,r2_low,r2_high,stimulus,bits_per_spike,explainable_variance,bits_low,bits_high,correlation_low,correlation_high,explainable_low,explainable_high";
   private static final String DRAWS =
-      "fold,train_frames,test_frames,balanced_accuracy,accuracy,missed,false_alarm,seconds,choice,inner_score,objective,lower_bound,rank,cells";
+      "fold,train_frames,test_frames,balanced_accuracy,accuracy,missed,false_alarm,seconds,choice,inner_score,objective,lower_bound,rank,cells,bits_per_spike";
   private static final Interval NONE = new Interval(Double.NaN, Double.NaN, Double.NaN);
 
   private Tables() {}
@@ -57,6 +61,11 @@ public final class Tables {
                     model.seconds(),
                     Values.format(model.verdict()),
                     model.difference()));
+            if (result.results().ofRates()
+                && target.name().equals(model.combination().target().name())) {
+              IntStream.range(0, model.folds().size())
+                  .forEach(fold -> line.write(draws, rateDrawCells(model, fold)));
+            }
             for (HeldOut set : model.heldOut()) {
               for (int i = 0; i < set.frames().length; i++) {
                 line.write(
@@ -172,7 +181,44 @@ public final class Tables {
     cells.addAll(
         score instanceof RegressionScore agreed
             ? rounded(agreed.correlation(), headline.value(), headline.low(), headline.high())
-            : Collections.nCopies(4, ""));
+            : score instanceof RateScore rates
+                ? rounded(rates.correlation().value(), "", "", "")
+                : Collections.nCopies(4, ""));
+    cells.add(Stimulus.MAIN);
+    cells.addAll(score instanceof RateScore rates ? rateCells(rates) : Collections.nCopies(8, ""));
+    return cells;
+  }
+
+  private static List<Object> rateCells(RateScore score) {
+    Interval bits = score.headline().interval();
+    Interval explainable = score.explainableVariance();
+    return rounded(
+        bits.value(),
+        explainable.value(),
+        bits.low(),
+        bits.high(),
+        score.correlation().low(),
+        score.correlation().high(),
+        explainable.low(),
+        explainable.high());
+  }
+
+  /** A fold of a rate model, for all cells together. */
+  private static List<Object> rateDrawCells(Evaluation model, int number) {
+    Fold fold = model.combination().target().folds().get(number);
+    FoldResult result = model.folds().get(number);
+    List<Object> cells =
+        new ArrayList<>(
+            List.of(
+                number,
+                fold.train().length,
+                fold.tests().stream().mapToInt(test -> test.length).sum()));
+    cells.addAll(Collections.nCopies(4, ""));
+    cells.addAll(rounded(result.seconds(), result.choice(), result.innerScore(), "", "", ""));
+    cells.addAll(
+        rounded(
+            model.combination().target().whole().describeCells(),
+            ((RateScore) model.score()).byFold()[number]));
     return cells;
   }
 
@@ -195,11 +241,12 @@ public final class Tables {
         report.map(SolverReport::objective).orElse(Double.NaN),
         report.map(SolverReport::lowerBound).orElse(Double.NaN),
         report.<Object>map(SolverReport::rank).orElse(""),
-        set.response().describeCells());
+        set.response().describeCells(),
+        Double.NaN);
   }
 
   /** Six decimals are far more than any of these figures deserves. */
-  private static List<Object> rounded(Object... cells) {
+  static List<Object> rounded(Object... cells) {
     return Arrays.stream(cells)
         .map(
             cell ->

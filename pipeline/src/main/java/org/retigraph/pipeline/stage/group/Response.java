@@ -5,7 +5,7 @@ import org.retigraph.model.data.Labels;
 import org.retigraph.model.data.Rows;
 
 /** What is to be predicted in each frame of a recording. */
-public sealed interface Response permits Firing, WeightedCount, ImageClasses {
+public sealed interface Response permits Firing, SpikeRates, WeightedCount, ImageClasses {
   /** By frame, from 0 to 1; NaN where it was not observed. Nobody changes the array. */
   double[] values();
 

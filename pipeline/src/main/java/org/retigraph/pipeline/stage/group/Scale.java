@@ -6,6 +6,10 @@ public record Scale(double least, double most) {
     return most > least ? Math.max(0, Math.min(1, (value - least) / (most - least))) : 0;
   }
 
+  public double toScore(double value) {
+    return 2 * toLabel(value) - 1;
+  }
+
   public double ofLabel(double label) {
     return least + label * (most - least);
   }

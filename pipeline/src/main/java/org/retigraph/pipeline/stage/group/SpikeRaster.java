@@ -34,13 +34,28 @@ public final class SpikeRaster {
     public int frames() {
       return counts[0].length;
     }
+
+    /** Whether it shows a frame of the recording. */
+    public boolean holds(int frame) {
+      return frame >= firstFrame && frame < firstFrame + frames();
+    }
   }
+
+  /**
+   * One cell's counts by frame, over some trials.
+   *
+   * @param spikes their sum
+   * @param squares the sum of their squares
+   * @param trials the number of trials in which the cell was observed
+   */
+  public record Totals(int[] spikes, long[] squares, int[] trials) {}
 
   private final List<String> ids;
   private final int frames;
   private final List<Trial> trials = new ArrayList<>();
   private final Optional<Integer> repeat;
   private final Map<List<Integer>, Firing> responses = new ConcurrentHashMap<>();
+  private final Map<List<Integer>, SpikeRates> rates = new ConcurrentHashMap<>();
   private final Map<String, CellGraph> graphs = new ConcurrentHashMap<>();
 
   /**
@@ -154,21 +169,34 @@ public final class SpikeRaster {
     return WeightedCount.of(this, weights);
   }
 
-  /** One cell's spike count in each frame, averaged over some trials; NaN where it is missing. */
-  public double[] meanCounts(int cell, Predicate<Trial> chosen) {
-    double[] sums = new double[frames];
-    int[] observed = new int[frames];
+  /** The counts of some cells, each on its own. */
+  public SpikeRates rates(int... cells) {
+    return rates.computeIfAbsent(
+        Arrays.stream(cells).boxed().toList(), key -> new SpikeRates(this, cells.clone()));
+  }
+
+  public Totals totals(int cell, Predicate<Trial> chosen) {
+    Totals totals = new Totals(new int[frames], new long[frames], new int[frames]);
     for (Trial trial : trials.stream().filter(chosen).toList()) {
       short[] counts = trial.counts()[cell];
       for (int t = 0; t < counts.length; t++) {
         if (counts[t] != SpikeCounts.MISSING) {
-          sums[trial.firstFrame() + t] += counts[t];
-          observed[trial.firstFrame() + t]++;
+          int frame = trial.firstFrame() + t;
+          totals.spikes()[frame] += counts[t];
+          totals.squares()[frame] += (long) counts[t] * counts[t];
+          totals.trials()[frame]++;
         }
       }
     }
-    Arrays.setAll(sums, t -> sums[t] / observed[t]);
-    return sums;
+    return totals;
+  }
+
+  /** One cell's spike count in each frame, averaged over some trials; NaN where it is missing. */
+  public double[] meanCounts(int cell, Predicate<Trial> chosen) {
+    Totals totals = totals(cell, chosen);
+    return IntStream.range(0, frames)
+        .mapToDouble(t -> (double) totals.spikes()[t] / totals.trials()[t])
+        .toArray();
   }
 
   /**

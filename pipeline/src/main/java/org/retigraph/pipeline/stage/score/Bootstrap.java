@@ -1,9 +1,9 @@
 package org.retigraph.pipeline.stage.score;
 
 import java.util.Arrays;
-import java.util.List;
 import java.util.SplittableRandom;
-import java.util.stream.Stream;
+import org.ejml.data.DMatrixRMaj;
+import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.stage.split.FrameSet;
 import org.retigraph.pipeline.util.Digest;
 
@@ -23,7 +23,7 @@ public final class Bootstrap {
   private final int[] frames;
 
   private final int stretches;
-  private final List<int[]> draws;
+  private final DMatrixRMaj draws;
 
   public Bootstrap(FrameSet frameSet, long seed) {
     this.frameSet = frameSet;
@@ -32,10 +32,10 @@ public final class Bootstrap {
     int length = frameSet.stretchLength(frames.length);
     stretches = Math.max(1, Math.min(MOST_STRETCHES, frames.length / length));
     SplittableRandom random = new SplittableRandom(Digest.seed(seed, "bootstrap", 0));
-    draws =
-        Stream.generate(() -> random.ints(stretches, 0, stretches).toArray())
-            .limit(RESAMPLES)
-            .toList();
+    draws = new DMatrixRMaj(RESAMPLES, stretches);
+    for (int resample : Rows.all(RESAMPLES)) {
+      random.ints(stretches, 0, stretches).forEach(stretch -> draws.add(resample, stretch, 1));
+    }
   }
 
   int stretches() {
@@ -49,8 +49,8 @@ public final class Bootstrap {
             / frames.length);
   }
 
-  /** Each resample's stretches. */
-  List<int[]> draws() {
+  /** For each resample, how often it holds each stretch. */
+  DMatrixRMaj draws() {
     return draws;
   }
 }

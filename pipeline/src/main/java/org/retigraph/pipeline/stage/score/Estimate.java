@@ -1,7 +1,7 @@
 package org.retigraph.pipeline.stage.score;
 
 import java.util.Arrays;
-import java.util.stream.IntStream;
+import java.util.function.DoubleBinaryOperator;
 
 /**
  * A statistic, and its value in each resample of a {@link Bootstrap}. Estimates from one bootstrap
@@ -9,11 +9,22 @@ import java.util.stream.IntStream;
  */
 public record Estimate(double value, double[] resampled) {
   public Estimate minus(Estimate other) {
-    return new Estimate(
-        value - other.value,
-        IntStream.range(0, resampled.length)
-            .mapToDouble(k -> resampled[k] - other.resampled[k])
-            .toArray());
+    return combine(other, (own, theirs) -> own - theirs);
+  }
+
+  Estimate plus(Estimate other) {
+    return combine(other, Double::sum);
+  }
+
+  /** The ratio, which is undefined unless the divisor is above 0. */
+  Estimate over(Estimate divisor) {
+    return combine(divisor, (own, theirs) -> theirs > 0 ? own / theirs : Double.NaN);
+  }
+
+  private Estimate combine(Estimate other, DoubleBinaryOperator operator) {
+    double[] both = new double[resampled.length];
+    Arrays.setAll(both, k -> operator.applyAsDouble(resampled[k], other.resampled[k]));
+    return new Estimate(operator.applyAsDouble(value, other.value), both);
   }
 
   Estimate minus(double constant) {

@@ -11,6 +11,8 @@ import java.util.stream.Stream;
  * @param pValue the one-sided p-value against the hardest to beat of chance and the controls
  */
 public record Judgement(Verdict verdict, double pValue) {
+  static final Judgement UNDECIDABLE = new Judgement(Verdict.UNDECIDABLE, Double.NaN);
+
   /** A bootstrap over fewer stretches than this says nothing. */
   private static final double LEAST_EVENTS = 5;
 
@@ -19,7 +21,7 @@ public record Judgement(Verdict verdict, double pValue) {
   /** A model wins if its interval clears chance, and each paired interval clears 0. */
   public static Judgement of(Score model, Collection<Score> controls) {
     if (!(model.events() >= LEAST_EVENTS)) {
-      return new Judgement(Verdict.UNDECIDABLE, Double.NaN);
+      return UNDECIDABLE;
     }
     List<Estimate> leads =
         Stream.concat(

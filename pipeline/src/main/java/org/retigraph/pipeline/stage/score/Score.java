@@ -4,8 +4,8 @@ import java.util.List;
 import org.retigraph.pipeline.stage.group.WeightedCount;
 
 /** How well pooled held-out scores predicted a target. */
-public sealed interface Score permits ClassificationScore, RegressionScore {
-  /** The balanced accuracy, or for a graded signal the explained variance. */
+public sealed interface Score permits ClassificationScore, RateScore, RegressionScore {
+  /** The balanced accuracy, for a count the explained variance, and for rates bits a spike. */
   Estimate headline();
 
   /** The headline of a prediction that knows nothing. */

@@ -2,8 +2,6 @@ package org.retigraph.pipeline.stage.score;
 
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +12,7 @@ import java.util.stream.IntStream;
 import org.retigraph.model.data.Labels;
 import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.stage.group.Response;
+import org.retigraph.pipeline.stage.group.SpikeRates;
 import org.retigraph.pipeline.stage.group.Target;
 import org.retigraph.pipeline.stage.split.CrossValidation;
 import org.retigraph.pipeline.stage.split.Fold;
@@ -34,18 +33,22 @@ public final class Scoring {
   }
 
   /**
-   * One result for each target, and last one for all the pattern's components together.
+   * One result for each target, and last one for all the pattern's components together. Firing
+   * rates get one for all cells, and then one for each.
    *
    * @param byTarget for each target, its combinations of features and model, always in one order
    */
   public List<TargetResult> score(List<List<CombinationFits>> byTarget, int threads) {
+    if (target(byTarget.get(0)).whole() instanceof SpikeRates) {
+      return new RateScoring(byTarget.get(0), bootstrap, threads).score(threads);
+    }
     Map<Boolean, List<List<CombinationFits>>> components =
         byTarget.stream()
             .collect(
                 Collectors.partitioningBy(fits -> target(fits).kind() == Target.Kind.COMPONENT));
     List<TargetResult> results =
         new ArrayList<>(
-            allowingForTheirNumber(
+            TargetResult.allowingForTheirNumber(
                 Parallel.map(components.getOrDefault(false, List.of()), threads, this::single)));
     Optional.ofNullable(components.get(true))
         .filter(found -> !found.isEmpty())
@@ -55,17 +58,6 @@ public final class Scoring {
 
   private static SplitTarget target(List<CombinationFits> fits) {
     return fits.get(0).combination().target();
-  }
-
-  private static List<TargetResult> allowingForTheirNumber(List<TargetResult> each) {
-    List<List<Judgement>> byModel =
-        IntStream.range(0, each.get(0).models().size())
-            .mapToObj(m -> each.stream().map(target -> target.models().get(m).judgement()).toList())
-            .map(Judgement::benjaminiHochberg)
-            .toList();
-    return IntStream.range(0, each.size())
-        .mapToObj(t -> each.get(t).judged(byModel.stream().map(all -> all.get(t)).toList()))
-        .toList();
   }
 
   private TargetResult single(List<CombinationFits> fits) {
@@ -78,7 +70,7 @@ public final class Scoring {
     repeated(heldOut.get(0))
         .ifPresent(sets -> controls.put(TargetResult.CEILING, Score.ofCeiling(sets, bootstrap)));
     List<Score> scores = heldOut.stream().map(sets -> Score.of(sets, bootstrap)).toList();
-    return compare(target, fits, heldOut, scores, controls);
+    return TargetResult.of(target, fits, heldOut, scores, controls);
   }
 
   /** The frames that a ceiling can use, if there are any. */
@@ -107,14 +99,16 @@ public final class Scoring {
       whole.add(
           new CombinationFits(
               new Combination(target, first.features(), first.chain(), first.labeller(), design),
-              own.stream().flatMap(fit -> fit.folds().stream()).toList()));
+              own.stream().flatMap(fit -> fit.folds().stream()).toList(),
+              List.of()));
       scores.add(
           pattern.score(
               own.stream()
                   .map(fit -> HeldOut.of(fit.combination().target(), fit.folds()))
                   .toList()));
     }
-    return compare(target, whole, Collections.nCopies(whole.size(), List.of()), scores, controls);
+    return TargetResult.of(
+        target, whole, Collections.nCopies(whole.size(), List.of()), scores, controls);
   }
 
   /** The controls that a model has to beat, by name. Without time there is no clock. */
@@ -143,33 +137,5 @@ public final class Scoring {
     Labels labels = response.labels(fold.train());
     double mean = 2 * labels.mean() - 1;
     return FoldResult.constant(fold, labels.graded() ? mean : Math.copySign(1, mean));
-  }
-
-  private static TargetResult compare(
-      SplitTarget target,
-      List<CombinationFits> fits,
-      List<List<HeldOut>> heldOut,
-      List<Score> scores,
-      Map<String, Score> controls) {
-    Estimate best =
-        scores.stream()
-            .map(Score::headline)
-            .max(Comparator.comparingDouble(Estimate::value))
-            .orElseThrow();
-    Map<String, Score> rivals = new HashMap<>(controls);
-    rivals.remove(TargetResult.CEILING);
-    List<Evaluation> models =
-        IntStream.range(0, scores.size())
-            .mapToObj(
-                k ->
-                    new Evaluation(
-                        fits.get(k).combination(),
-                        fits.get(k).folds(),
-                        heldOut.get(k),
-                        scores.get(k),
-                        scores.get(k).headline().minus(best).interval(),
-                        Judgement.of(scores.get(k), rivals.values())))
-            .toList();
-    return new TargetResult(target, models, Collections.unmodifiableMap(controls));
   }
 }

@@ -3,7 +3,9 @@ package org.retigraph.pipeline.stage.score;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
-import org.retigraph.model.data.Rows;
+import java.util.stream.IntStream;
+import org.ejml.data.DMatrixRMaj;
+import org.retigraph.model.linalg.Blas;
 import org.retigraph.model.linalg.Dense;
 
 /** Some numbers about held-out frames, added up for each stretch of a {@link Bootstrap}. */
@@ -20,6 +22,16 @@ final class StretchSums {
     Dense.addScaled(sums[bootstrap.stretchOf(frame)], 1, numbers);
   }
 
+  /** One stretch's sums, to be added to. */
+  double[] ofStretch(int stretch) {
+    return sums[stretch];
+  }
+
+  /** One of the numbers, in each stretch. */
+  double[] byStretch(int column) {
+    return Arrays.stream(sums).mapToDouble(stretch -> stretch[column]).toArray();
+  }
+
   /** The totals over all stretches, and over those of each resample. */
   record Resamples(double[] whole, List<double[]> drawn) {
     Estimate estimate(ToDoubleFunction<double[]> statistic) {
@@ -29,22 +41,21 @@ final class StretchSums {
   }
 
   Resamples resample() {
+    double[] whole = new double[sums[0].length];
+    Arrays.stream(sums).forEach(stretch -> Dense.addScaled(whole, 1, stretch));
+    DMatrixRMaj drawn = Blas.times(bootstrap.draws(), new DMatrixRMaj(sums));
     return new Resamples(
-        total(Rows.all(sums.length)), bootstrap.draws().stream().map(this::total).toList());
+        whole, IntStream.range(0, drawn.numRows).mapToObj(k -> Dense.row(drawn, k)).toList());
   }
 
-  private double[] total(int[] stretches) {
-    double[] total = new double[sums[0].length];
-    for (int stretch : stretches) {
-      Dense.addScaled(total, 1, sums[stretch]);
-    }
-    return total;
-  }
-
-  /** Over how many stretches, in effect, one of the numbers is spread (Kish's count). */
+  /** Over how many stretches, in effect, one of the numbers is spread. */
   double spread(int column) {
-    double[] values = Arrays.stream(sums).mapToDouble(stretch -> stretch[column]).toArray();
-    double squares = Dense.dot(values, values);
-    return squares > 0 ? Math.pow(Arrays.stream(values).sum(), 2) / squares : 0;
+    return spread(byStretch(column));
+  }
+
+  /** Kish's effective count. */
+  static double spread(double[] byStretch) {
+    double squares = Dense.dot(byStretch, byStretch);
+    return squares > 0 ? Math.pow(Arrays.stream(byStretch).sum(), 2) / squares : 0;
   }
 }

@@ -17,7 +17,7 @@ public record Lookback(int before, int after, int span) {
   /**
    * That of an extractor's window and of transforms together.
    *
-   * @param reach the earlier vectors that the transforms read
+   * @param reach the earlier vectors that the transforms and the model read
    */
   public static Lookback of(FeatureInfo features, int reach, boolean loop) {
     // A features file may hold windows that wrapped round. Without a loop they are as unwanted as

@@ -12,6 +12,7 @@ import org.retigraph.pipeline.input.recording.Recording;
 import org.retigraph.pipeline.stage.extract.FeatureMatrix;
 import org.retigraph.pipeline.stage.group.ImageClasses;
 import org.retigraph.pipeline.stage.group.Response;
+import org.retigraph.pipeline.stage.group.SpikeRates;
 import org.retigraph.pipeline.stage.group.Target;
 import org.retigraph.pipeline.util.RunLog;
 
@@ -34,9 +35,11 @@ public final class Splitting {
         targets.stream().filter(target -> target.kind() != Target.Kind.COMPONENT).toList();
     List<Response> responses =
         reported.stream().map(target -> target.responseGiven().apply(design.frames())).toList();
-    if (responses.stream().map(Object::getClass).distinct().count() != 1) {
+    if (responses.stream().map(Object::getClass).distinct().count() != 1
+        || (responses.get(0) instanceof SpikeRates && targets.size() > 1)) {
       throw new InputException(
-          "The targets must be all counts or all yes-or-no. Correct the plug-in behind --target.");
+          "The targets must be all counts, all yes-or-no, or one set of rates. Correct the plug-in"
+              + " behind --target.");
     }
     if (reported.size() == 1) {
       requireVariation(reported.get(0), responses.get(0), design.frames());
@@ -66,7 +69,10 @@ public final class Splitting {
             + " frames in use, so there is nothing to predict. "
             + (response instanceof ImageClasses
                 ? "Use images of both classes."
-                : "Choose other cells, as in --target cells:3,7."));
+                : "Choose other cells, as in --target cells:3,7"
+                    + (labels.mean() == 1
+                        ? ", or predict each cell's firing rate with --target rates."
+                        : ".")));
   }
 
   /**

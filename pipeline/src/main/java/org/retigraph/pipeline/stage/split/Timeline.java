@@ -30,13 +30,13 @@ public record Timeline(int[] frames, List<Segment> segments, int safeGap) implem
    *     otherwise infinity
    */
   public record Segment(int first, int length, double period) {
-    boolean holds(double frame) {
+    public boolean holds(int frame) {
       return frame >= first && frame < first + length;
     }
 
     /** The frames since the start of a frame's own showing of the clip. */
     public int phase(int frame) {
-      return (int) ((frame - first) % period);
+      return Double.isFinite(period) ? (frame - first) % (int) period : frame - first;
     }
 
     /** The positions of those of some frames that lie in it. */

@@ -2,9 +2,15 @@ package org.retigraph.pipeline.stage.train;
 
 import java.util.List;
 import java.util.stream.IntStream;
+import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.stage.balance.Labeller;
 import org.retigraph.pipeline.stage.extract.FeatureMatrix;
+import org.retigraph.pipeline.stage.group.Firing;
+import org.retigraph.pipeline.stage.group.Response;
+import org.retigraph.pipeline.stage.group.SpikeRaster;
+import org.retigraph.pipeline.stage.group.SpikeRates;
 import org.retigraph.pipeline.stage.group.Target;
+import org.retigraph.pipeline.stage.group.WeightedCount;
 import org.retigraph.pipeline.stage.split.CrossValidation;
 import org.retigraph.pipeline.stage.split.Fold;
 import org.retigraph.pipeline.stage.split.SplitTarget;
@@ -13,21 +19,44 @@ import org.retigraph.pipeline.stage.split.SplitTarget;
 public record Combination(
     SplitTarget target,
     FeatureMatrix features,
-    TrainingChain chain,
+    ModelChain chain,
     Labeller labeller,
     CrossValidation crossValidation) {
 
   /** One job for each fold, in order. */
-  public List<FoldJob> jobs() {
+  public List<Job> jobs() {
     return IntStream.range(0, target.folds().size())
-        .mapToObj(k -> new FoldJob(this, k, target.folds().get(k), target.responses().get(k)))
+        .mapToObj(k -> job(k, target.folds().get(k), target.responses().get(k)))
         .toList();
   }
 
   /** The job that trains on every frame and scores none. */
-  public FoldJob finalJob() {
-    Fold all = new Fold(target.whole().observed(crossValidation.frames()), List.of());
-    return new FoldJob(this, -1, all, target.whole());
+  public Job finalJob() {
+    Response whole = chain instanceof RateChain ? population(target.whole()) : target.whole();
+    return job(-1, new Fold(whole.observed(crossValidation.frames()), List.of()), whole);
+  }
+
+  private Job job(int number, Fold fold, Response response) {
+    return chain instanceof RateChain rates
+        ? new RateJob(
+            features,
+            rates,
+            crossValidation,
+            population(response),
+            number,
+            fold,
+            !(response instanceof SpikeRates))
+        : new FoldJob(this, (TrainingChain) chain, number, fold, response);
+  }
+
+  /** The cells that a rate model fits. For the other targets that is all, as they share filters. */
+  private static SpikeRates population(Response response) {
+    if (response instanceof SpikeRates rates) {
+      return rates;
+    }
+    SpikeRaster spikes =
+        response instanceof Firing firing ? firing.spikes() : ((WeightedCount) response).spikes();
+    return spikes.rates(Rows.all(spikes.cells()));
   }
 
   /** Whether it gets a model of all frames: not the pattern's components, nor a constant target. */

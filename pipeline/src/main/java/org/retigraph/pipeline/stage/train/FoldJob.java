@@ -17,7 +17,9 @@ import org.retigraph.pipeline.util.Digest;
  *
  * @param number the fold's, from 0; -1 for the model of all frames
  */
-public record FoldJob(Combination combination, int number, Fold fold, Response response) {
+public record FoldJob(
+    Combination combination, TrainingChain chain, int number, Fold fold, Response response)
+    implements Job {
   /**
    * Raise this whenever the same job would give other scores for a reason that no provider knows.
    */
@@ -35,12 +37,12 @@ public record FoldJob(Combination combination, int number, Fold fold, Response r
   }
 
   public TrainingChain.Transformed transform(TrainingLabels balanced) {
-    return combination.chain().transform(data(), balanced);
+    return chain.transform(data(), balanced);
   }
 
   public TrainedModel buildGraphAndTrain(TrainingChain.Transformed transformed) {
     CrossValidation design = combination.crossValidation();
-    return combination.chain().train(transformed, design.splitter(), design.goal(), seed());
+    return chain.train(transformed, design.splitter(), design.goal(), seed());
   }
 
   public FoldResult predict(TrainedModel trained) {
@@ -75,14 +77,14 @@ public record FoldJob(Combination combination, int number, Fold fold, Response r
             .add(VERSION)
             .add(
                 combination.features().fingerprint(),
-                combination.chain().fingerprint(),
+                chain.fingerprint(),
                 combination.crossValidation().fingerprint())
             .add(seed());
     fold.tests().forEach(digest::add);
     return new Cache.Key<>("fits", FoldResult.class, balanced.addTo(digest).hex());
   }
 
-  /** The same, for those who do not train and so have no labels at hand. */
+  @Override
   public Cache.Key<FoldResult> key() {
     return key(balance(trainingLabels()));
   }
@@ -91,12 +93,10 @@ public record FoldJob(Combination combination, int number, Fold fold, Response r
     return Digest.seed(combination.crossValidation().seed(), "fit", number);
   }
 
-  /** Roughly the heap that the job holds while it runs. The features are not part of that. */
+  @Override
   public long bytes() {
     long frames = fold.train().length;
-    long width =
-        (long) combination.features().byFrame().width()
-            * (combination.chain().transforms().reach() + 1);
+    long width = (long) combination.features().byFrame().width() * (chain.transforms().reach() + 1);
     return BYTES_PER_FRAME * frames + 8L * Double.BYTES * width * Math.min(width, frames);
   }
 }

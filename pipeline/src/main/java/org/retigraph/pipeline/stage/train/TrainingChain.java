@@ -15,14 +15,12 @@ import org.retigraph.model.tuning.Tuning;
 import org.retigraph.pipeline.stage.balance.TrainingLabels;
 
 /**
- * One model with its transforms and settings. It sees the labels of the training frames and no
- * others.
- *
- * @param name the model's name
- * @param fingerprint stands for the trainer, the transforms and their settings in cache keys
+ * A model of one label with its transforms and settings. It sees the labels of the training frames
+ * and no others.
  */
 public record TrainingChain(
-    String name, Trainer trainer, TransformChain transforms, String fingerprint) {
+    String name, Trainer trainer, TransformChain transforms, String fingerprint)
+    implements ModelChain {
 
   /**
    * Transforms that were fitted to the training frames, and those frames after them.

@@ -1,7 +1,7 @@
 package org.retigraph.model.rate;
 
 /** The responses of a population. Rows are numbered through all stimuli in turn. */
-public interface Spikes {
+public interface PopulationSpikes {
   int cells();
 
   /** A cell's spikes in each of the rows, summed over the trials in which it was observed. */

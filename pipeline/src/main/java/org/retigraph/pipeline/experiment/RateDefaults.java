@@ -1,0 +1,61 @@
+package org.retigraph.pipeline.experiment;
+
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.retigraph.extractors.FrameSize;
+import org.retigraph.extractors.pixels.PixelsProvider;
+import org.retigraph.pipeline.stage.group.FiringRates;
+import org.retigraph.pipeline.stage.split.ProtocolSettings;
+import org.retigraph.pipeline.util.settings.Names;
+
+/** The defaults that differ for firing rates. They fill in only what the user has not chosen. */
+final class RateDefaults {
+  static final String PIXELS_SIZE = "pixels.size";
+
+  /** The longest side of a movie's own pixels. */
+  private static final int LONGEST_SIDE = 512;
+
+  /** 8 GB on disk. */
+  private static final long MOST_VALUES = 1L << 31;
+
+  private RateDefaults() {}
+
+  /** Each such key's default, given the target and any models that were chosen. */
+  static Map<String, String> of(Design design, boolean modelChosen, Catalog catalog) {
+    boolean rates = design.target().grouping() instanceof FiringRates;
+    Names models =
+        modelChosen ? design.model() : rates ? Names.parse("anchor") : Design.DEFAULT.model();
+    // A rate model looks back and finds its own resolution, so it gets single frames as they are.
+    boolean ownPixels = onlyRateModels(models, catalog);
+    PixelsProvider.Settings pixels =
+        ownPixels ? new PixelsProvider.Settings(1, LONGEST_SIDE) : new PixelsProvider().defaults();
+    return Map.of(
+        "model",
+        models.toString(),
+        "extractor",
+        ownPixels ? "pixels" : Design.DEFAULT.extractor().toString(),
+        "pixels.window",
+        Integer.toString(pixels.window()),
+        PIXELS_SIZE,
+        Integer.toString(pixels.size()),
+        "protocol.folds",
+        Integer.toString(rates ? 5 : ProtocolSettings.DEFAULT.folds()));
+  }
+
+  static boolean onlyRateModels(Names models, Catalog catalog) {
+    return models.list().stream().allMatch(name -> catalog.rateModel(name).isPresent());
+  }
+
+  /** A movie's longer side, divided by the least whole number that keeps it within the limits. */
+  static int pixelsSize(FrameSize size, int frames) {
+    int longer = Math.max(size.width(), size.height());
+    return IntStream.rangeClosed(1, longer)
+        .map(divisor -> (longer + divisor - 1) / divisor)
+        .filter(
+            side ->
+                side <= LONGEST_SIDE
+                    && (long) size.boundedBy(side).pixels() * frames <= MOST_VALUES)
+        .findFirst()
+        .orElse(1);
+  }
+}

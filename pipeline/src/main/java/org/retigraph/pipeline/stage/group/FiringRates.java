@@ -1,0 +1,35 @@
+package org.retigraph.pipeline.stage.group;
+
+import java.util.Arrays;
+import java.util.List;
+import org.retigraph.model.data.Rows;
+import org.retigraph.pipeline.util.settings.Names;
+
+/** Each cell's spike count in each frame: of all cells, or of those that the user lists. */
+public record FiringRates() implements Grouping {
+  @Override
+  public String name() {
+    return "rates";
+  }
+
+  @Override
+  public String description() {
+    return "each cell's spike count in each frame; rates:3,7 for only these cells";
+  }
+
+  @Override
+  public void checkArgument(String argument) {
+    if (!argument.isEmpty()) {
+      Names.parse(argument);
+    }
+  }
+
+  @Override
+  public List<Target> targets(SpikeRaster spikes, Request request) {
+    int[] cells =
+        request.argument().isEmpty()
+            ? Rows.all(spikes.cells())
+            : Arrays.stream(spikes.positions(Names.parse(request.argument()))).distinct().toArray();
+    return List.of(Target.fixed(name(), spikes.rates(cells)));
+  }
+}

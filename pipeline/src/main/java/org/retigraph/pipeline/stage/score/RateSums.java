@@ -1,0 +1,122 @@
+package org.retigraph.pipeline.stage.score;
+
+import java.util.function.ToDoubleFunction;
+
+/** Gathers one cell's held-out frames beside one prediction of them. */
+final class RateSums {
+  private static final int SPIKES = 0;
+  private static final int GAIN = 1;
+
+  // Sums of a, the recorded mean count, and of b, its prediction.
+  private static final int FRAMES = 2;
+  private static final int A = 3;
+  private static final int AA = 4;
+  private static final int B = 5;
+  private static final int BB = 6;
+  private static final int AB = 7;
+
+  // Sums over only those frames that were repeated.
+  private static final int REPEATED = 8;
+  private static final int REPEATED_A = 9;
+  private static final int REPEATED_AA = 10;
+  private static final int ERROR = 11;
+  private static final int NOISE = 12;
+  private static final int WIDTH = 13;
+
+  /** Spikes a frame. It keeps a spike where none was expected from costing infinitely much. */
+  private static final double LEAST_RATE = 1e-7;
+
+  private static final double LN_2 = Math.log(2);
+
+  private final StretchSums sums;
+  private final double[] gainByFold;
+  private final double[] spikesByFold;
+
+  RateSums(Bootstrap bootstrap, int folds) {
+    sums = new StretchSums(bootstrap, WIDTH);
+    gainByFold = new double[folds];
+    spikesByFold = new double[folds];
+  }
+
+  /** The Poisson log-likelihood, in bits, that a rate gains over the mean rate on some trials. */
+  static double gain(int spikes, int trials, double rate, double mean) {
+    double atSpikes =
+        spikes == 0 ? 0 : spikes * Math.log((rate + LEAST_RATE) / (mean + LEAST_RATE));
+    return (atSpikes - trials * (rate - mean)) / LN_2;
+  }
+
+  /** Adds a frame in which the cell was observed. */
+  void add(int fold, int stretch, CellCounts cell, int frame, double predicted, double gain) {
+    int spikes = cell.used().spikes()[frame];
+    double a = (double) spikes / cell.used().trials()[frame];
+    double[] own = sums.ofStretch(stretch);
+    own[SPIKES] += spikes;
+    own[GAIN] += gain;
+    own[FRAMES]++;
+    own[A] += a;
+    own[AA] += a * a;
+    own[B] += predicted;
+    own[BB] += predicted * predicted;
+    own[AB] += a * predicted;
+    if (cell.repeated(frame)) {
+      own[REPEATED]++;
+      own[REPEATED_A] += a;
+      own[REPEATED_AA] += a * a;
+      own[ERROR] += (a - predicted) * (a - predicted);
+      own[NOISE] += cell.noise(frame);
+    }
+    gainByFold[fold] += gain;
+    spikesByFold[fold] += spikes;
+  }
+
+  RateTotals totals() {
+    return totals(RateSums::correlation, own -> variation(own) - own[ERROR]);
+  }
+
+  /** With the correlation and the variance that the true rate would reach on so few trials. */
+  RateTotals ceiling() {
+    return totals(
+        own -> variation(own) > 0 ? Math.sqrt(Math.max(0, explainable(own) / variation(own))) : 0,
+        RateSums::explainable);
+  }
+
+  private RateTotals totals(
+      ToDoubleFunction<double[]> correlation, ToDoubleFunction<double[]> explained) {
+    StretchSums.Resamples resamples = sums.resample();
+    return new RateTotals(
+        resamples.estimate(own -> own[GAIN]),
+        resamples.estimate(own -> own[SPIKES]),
+        resamples.estimate(correlation),
+        resamples.estimate(own -> varies(own[AA], own[A], own[FRAMES]) ? 1 : 0),
+        resamples.estimate(explained),
+        resamples.estimate(RateSums::explainable),
+        gainByFold,
+        spikesByFold,
+        sums.byStretch(SPIKES));
+  }
+
+  /** 0 if either side is constant. */
+  private static double correlation(double[] own) {
+    double frames = own[FRAMES];
+    if (!varies(own[AA], own[A], frames) || !varies(own[BB], own[B], frames)) {
+      return 0;
+    }
+    return (own[AB] - own[A] * own[B] / frames)
+        / Math.sqrt((own[AA] - own[A] * own[A] / frames) * (own[BB] - own[B] * own[B] / frames));
+  }
+
+  private static boolean varies(double squares, double sum, double frames) {
+    return squares - sum * sum / frames > 1e-10 * squares;
+  }
+
+  /** The repeated frames' squared deviations from their mean. */
+  private static double variation(double[] own) {
+    return own[REPEATED] > 0
+        ? own[REPEATED_AA] - own[REPEATED_A] * own[REPEATED_A] / own[REPEATED]
+        : 0;
+  }
+
+  private static double explainable(double[] own) {
+    return variation(own) - own[NOISE];
+  }
+}

@@ -1,0 +1,55 @@
+package org.retigraph.pipeline.stage.train;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.DoubleConsumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.retigraph.pipeline.stage.group.Response;
+
+/** Queues combinations' jobs. A population's fit is queued once, however many targets read it. */
+public final class FitQueue {
+  private final TrainingScheduler scheduler;
+  private final Function<FoldJob, FoldResult> fitLabels;
+  private final BiFunction<RateJob, DoubleConsumer, PopulationFit> fitRates;
+  private final Map<RateJob, Supplier<PopulationFit>> populations = new HashMap<>();
+
+  /** Takes the work to do for each kind of job. That on rates reports the share that is done. */
+  public FitQueue(
+      TrainingScheduler scheduler,
+      Function<FoldJob, FoldResult> fitLabels,
+      BiFunction<RateJob, DoubleConsumer, PopulationFit> fitRates) {
+    this.scheduler = scheduler;
+    this.fitLabels = fitLabels;
+    this.fitRates = fitRates;
+  }
+
+  /** What is returned gives the combination's results, once the scheduler has run. */
+  public Supplier<CombinationFits> add(Combination combination) {
+    List<Supplier<FoldResult>> folds = new ArrayList<>();
+    List<Supplier<PopulationFit>> rates = new ArrayList<>();
+    for (Job job : combination.jobs()) {
+      if (job instanceof RateJob population) {
+        Supplier<PopulationFit> fit =
+            populations.computeIfAbsent(
+                population,
+                own ->
+                    scheduler.addWithProgress(
+                        own.bytes(), progress -> fitRates.apply(own, progress)));
+        Response response = combination.target().responses().get(population.number());
+        rates.add(fit);
+        folds.add(() -> new RateReadout(fit.get()).predict(response));
+      } else {
+        folds.add(scheduler.add(job.bytes(), () -> fitLabels.apply((FoldJob) job)));
+      }
+    }
+    return () ->
+        new CombinationFits(
+            combination,
+            folds.stream().map(Supplier::get).toList(),
+            rates.stream().map(Supplier::get).toList());
+  }
+}

@@ -1,0 +1,102 @@
+package org.retigraph.pipeline.stage.train;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.retigraph.model.data.ClassWeights;
+import org.retigraph.model.data.Labels;
+import org.retigraph.model.linalg.Dense;
+import org.retigraph.pipeline.stage.group.Response;
+import org.retigraph.pipeline.stage.group.SpikeRates;
+import org.retigraph.pipeline.stage.group.WeightedCount;
+import org.retigraph.pipeline.stage.split.Fold;
+
+/**
+ * Predicts the other targets from the cells' rates. Cells with expected counts r fire at least once
+ * with probability {@code 1 - exp(-gain sum r)}. The gain would be 1 for independent Poisson
+ * spikes, and bursts make it lower, so it is set to give the training frames their recorded mean.
+ */
+record RateReadout(PopulationFit fit) {
+  private static final int MOST_NEWTON_STEPS = 60;
+
+  /** A target's scores in the fold's test sets; none if the target is the rates themselves. */
+  FoldResult predict(Response response) {
+    Fold fold = fit.job().fold();
+    if (response instanceof SpikeRates) {
+      return fit.with(List.of());
+    }
+    Labels recorded = response.labels(fold.train());
+    if (!recorded.vary()) {
+      return FoldResult.constant(fold, 2 * recorded.mean() - 1);
+    }
+    return fit.with(
+        response instanceof WeightedCount count
+            ? ofCount(count)
+            : ofFiring(response.cells(), recorded.mean()));
+  }
+
+  private List<double[]> ofFiring(int[] cells, double mean) {
+    // With balanced errors, a spike is predicted wherever it is more likely than on average.
+    double threshold = fit.job().crossValidation().balancer().equalisesErrors() ? mean : 0.5;
+    return firingProbability(cells, mean).stream()
+        .map(
+            set ->
+                Arrays.stream(set)
+                    .map(p -> ClassWeights.contrast(p / threshold, (1 - p) / (1 - threshold)))
+                    .toArray())
+        .toList();
+  }
+
+  private List<double[]> ofCount(WeightedCount count) {
+    Fold fold = fit.job().fold();
+    List<double[]> sums = fold.tests().stream().map(test -> new double[test.length]).toList();
+    for (int cell : count.cells()) {
+      double mean = count.spikes().anyOf(cell).labels(fold.train()).mean();
+      List<double[]> own = firingProbability(new int[] {cell}, mean);
+      for (int set = 0; set < sums.size(); set++) {
+        Dense.addScaled(sums.get(set), count.weights()[cell], own.get(set));
+      }
+    }
+    return sums.stream()
+        .map(set -> Arrays.stream(set).map(count.scale()::toScore).toArray())
+        .toList();
+  }
+
+  /** For each test set, the probability that any of some cells fires. */
+  private List<double[]> firingProbability(int[] cells, double recordedMean) {
+    int tests = fit.job().fold().tests().size();
+    double gain = gain(summedRates(tests, cells), recordedMean);
+    return IntStream.range(0, tests)
+        .mapToObj(
+            set ->
+                Arrays.stream(summedRates(set, cells))
+                    .map(rate -> -Math.expm1(-gain * rate))
+                    .toArray())
+        .toList();
+  }
+
+  private double[] summedRates(int set, int[] cells) {
+    double[] sum = new double[fit.job().predictedSets().get(set).length];
+    Arrays.stream(cells).forEach(cell -> Dense.addScaled(sum, 1, fit.rates(set, cell)));
+    return sum;
+  }
+
+  /** The mean probability is concave in the gain, so Newton's method rises to it from 0. */
+  static double gain(double[] rates, double wantedMean) {
+    double gain = 0;
+    for (int step = 0; step < MOST_NEWTON_STEPS; step++) {
+      double shortfall = wantedMean * rates.length;
+      double slope = 0;
+      for (double rate : rates) {
+        double silence = Math.exp(-gain * rate);
+        shortfall -= 1 - silence;
+        slope += rate * silence;
+      }
+      if (shortfall <= 1e-13 * rates.length || !(slope > 1e-12)) {
+        break;
+      }
+      gain += shortfall / slope;
+    }
+    return gain;
+  }
+}

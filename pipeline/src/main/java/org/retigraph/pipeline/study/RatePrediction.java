@@ -1,0 +1,90 @@
+package org.retigraph.pipeline.study;
+
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.retigraph.model.data.Rows;
+import org.retigraph.pipeline.cache.Resources;
+import org.retigraph.pipeline.experiment.Workspace;
+import org.retigraph.pipeline.report.tables.RateArray;
+import org.retigraph.pipeline.saved.SavedModel;
+import org.retigraph.pipeline.stage.train.RatePredictor;
+import org.retigraph.pipeline.util.io.AtomicFile;
+import org.retigraph.pipeline.util.io.CsvFile;
+import org.retigraph.pipeline.util.io.Source;
+
+/**
+ * A saved rate model's prediction for new input.
+ *
+ * @param ids for each frame, or row of a table, the number by which users know it
+ * @param rates the expected spikes in one trial, by cell and then frame; NaN in the first frames,
+ *     which have too few before them to look back on
+ */
+public record RatePrediction(List<String> cells, int[] ids, float[][] rates) {
+  private static final String CELL_COLUMN = "cells:";
+
+  /** As {@link Prediction#of}, for a model of firing rates. */
+  public static RatePrediction of(
+      SavedModel model,
+      Source input,
+      Map<String, String> options,
+      Workspace workspace,
+      Resources resources) {
+    RatePredictor predictor = model.ratePredictor(workspace);
+    ModelInput opened =
+        ModelInput.open(model, predictor.model().lookback(), input, options, workspace, resources);
+    float[][] rates = predictor.rates(opened.data(), opened.frames());
+    for (int cell = 0; cell < rates.length; cell++) {
+      float[] all = new float[opened.ids().length];
+      Arrays.fill(all, Float.NaN);
+      for (int i = 0; i < opened.frames().length; i++) {
+        all[opened.frames()[i]] = rates[cell][i];
+      }
+      rates[cell] = all;
+    }
+    return new RatePrediction(model.card().cells().orElseThrow(), opened.ids(), rates);
+  }
+
+  private static boolean isArray(Path file) {
+    return file.toString().toLowerCase(Locale.ROOT).endsWith(".npy");
+  }
+
+  /** Refuses, before any work is done, to overwrite anything but earlier rates. */
+  public static void check(Path file, Collection<Path> inputs) {
+    AtomicFile.check(file, inputs);
+    String header = "frame," + CELL_COLUMN;
+    if (isArray(file)) {
+      RateArray.check(file);
+    } else {
+      AtomicFile.checkReplaceable(file, old -> AtomicFile.holds(old, header, header.length()));
+    }
+  }
+
+  /** Writes an array if the name ends in {@code .npy}, and otherwise a column for each cell. */
+  public void write(Path file) {
+    if (isArray(file)) {
+      RateArray.write(file, cells, ids.length, cell -> rates[cell]);
+      return;
+    }
+    List<String> header =
+        Stream.concat(Stream.of("frame"), cells.stream().map(CELL_COLUMN::concat)).toList();
+    AtomicFile.write(
+        file,
+        partial -> {
+          try (CsvFile csv = new CsvFile(partial, header)) {
+            for (int frame : Rows.all(ids.length)) {
+              if (!Float.isNaN(rates[0][frame])) {
+                csv.row(
+                    Stream.<Object>concat(
+                            Stream.of(ids[frame]), Arrays.stream(rates).map(own -> own[frame]))
+                        .toList());
+              }
+            }
+          }
+        });
+  }
+}

@@ -1,0 +1,117 @@
+package org.retigraph.pipeline.stage.score;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.Function;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.retigraph.model.data.Rows;
+import org.retigraph.pipeline.Recordings;
+import org.retigraph.pipeline.input.spikes.SpikeCounts;
+import org.retigraph.pipeline.stage.group.SpikeRaster;
+import org.retigraph.pipeline.stage.split.BlockedProtocol;
+import org.retigraph.pipeline.stage.split.CrossValidation;
+import org.retigraph.pipeline.stage.split.ProtocolSettings;
+import org.retigraph.pipeline.stage.split.Timeline;
+
+class RateControlsTest {
+  private static CellCounts counts(double[] rates, int repeats, long seed) {
+    SplittableRandom random = new SplittableRandom(seed);
+    short[][][] counts = new short[repeats][1][rates.length];
+    for (short[][] repeat : counts) {
+      for (int t = 0; t < rates.length; t++) {
+        for (double wait = random.nextExponential();
+            wait < rates[t];
+            wait += random.nextExponential()) {
+          repeat[0][t]++;
+        }
+      }
+    }
+    return CellCounts.of(SpikeRaster.of(SpikeCounts.numbered(counts)), 0);
+  }
+
+  private static Timeline timeline(int frames, double period) {
+    return new Timeline(Rows.all(frames), List.of(new Timeline.Segment(0, frames, period)), 42);
+  }
+
+  @Property(seed = "1")
+  void theClockEqualsASumOverAllPairs(@ForAll long seed, @ForAll boolean loop) {
+    SplittableRandom random = new SplittableRandom(seed);
+    CellCounts cell = counts(random.doubles(200, 0.5, 2).toArray(), 2, seed);
+    int[] train = random.ints(0, 200).distinct().limit(60).sorted().toArray();
+    double[] slow = new double[200];
+    for (int t : Rows.all(200)) {
+      double spikes = 5;
+      double trials = 5 / cell.meanRate(train);
+      for (int s : train) {
+        for (int lap : loop ? new int[] {-200, 0, 200} : new int[1]) {
+          double weight = Math.exp(-Math.abs(t - s + lap) / 7.0);
+          spikes += weight * cell.used().spikes()[s];
+          trials += weight * 2;
+        }
+      }
+      slow[t] = spikes / trials;
+    }
+    RateClock clock = new RateClock(timeline(200, loop ? 200 : Double.POSITIVE_INFINITY), 7);
+    assertThat(clock.rates(cell, train, Rows.all(200))).containsExactly(slow, within(1e-9));
+  }
+
+  @Test
+  void theClockFollowsADriftAndOtherwiseStaysNearTheMean() {
+    Timeline timeline = timeline(20_000, Double.POSITIVE_INFINITY);
+    CrossValidation design =
+        new CrossValidation(new BlockedProtocol(), ProtocolSettings.DEFAULT, timeline, 0);
+    Function<IntToDoubleFunction, Double> lateOverEarly =
+        rate -> {
+          CellCounts cell = counts(IntStream.range(0, 20_000).mapToDouble(rate).toArray(), 1, 0);
+          int[] train = IntStream.range(1000, 19_000).toArray();
+          double[] ends =
+              RateClock.tuned(timeline, design, train, List.of(cell))
+                  .rates(cell, train, new int[] {900, 19_100});
+          return ends[1] / ends[0];
+        };
+    assertThat(lateOverEarly.apply(t -> 0.1 + t / 50_000.0)).isGreaterThan(2);
+    assertThat(lateOverEarly.apply(t -> 0.3)).isCloseTo(1, within(0.1));
+  }
+
+  private static RateScore score(CellCounts cell, double[] rates, boolean asCeiling) {
+    Bootstrap bootstrap = new Bootstrap(timeline(rates.length, Double.POSITIVE_INFINITY), 0);
+    int[] frames = Rows.all(rates.length);
+    double mean = cell.meanRate(frames);
+    RateCeiling ceiling = new RateCeiling(cell, frames);
+    RateSums sums = new RateSums(bootstrap, 1);
+    for (int t : frames) {
+      double gain =
+          asCeiling
+              ? ceiling.gain(t, mean)
+              : RateSums.gain(cell.used().spikes()[t], cell.used().trials()[t], rates[t], mean);
+      sums.add(0, bootstrap.stretchOf(t), cell, t, rates[t], gain);
+    }
+    return (asCeiling ? sums.ceiling() : sums.totals()).score();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"3,0.3", "100,0.9"})
+  void theTrueRateExplainsAllThatIsExplainableAndTheCeilingApproachesIt(
+      int repeats, double leastShare) {
+    double[] truth =
+        Arrays.stream(Recordings.smoothNoise(10_000, 1, 2, 0).data)
+            .map(x -> 0.2 * Math.exp(x))
+            .toArray();
+    CellCounts cell = counts(truth, repeats, 1);
+    RateScore best = score(cell, truth, false);
+    RateScore ceiling = score(cell, truth, true);
+    assertThat(best.explainableVariance().value()).isCloseTo(1, within(0.05));
+    assertThat(ceiling.correlation().value()).isCloseTo(best.correlation().value(), within(0.02));
+    assertThat(ceiling.headline().value() / best.headline().value()).isBetween(leastShare, 1.0);
+  }
+}
