@@ -26,15 +26,17 @@ public final class Benchmarks {
           "Extractor.window slowfast", Map.entry("PyTorchVideo", 0.5),
           "Extractor.window soenet-thesis", Map.entry("SOE-Net on TensorFlow", 32.0));
 
-  /** Seconds that the same models took as PyTorch sketches, on the machine of docs/results.md. */
+  /**
+   * CPU seconds that the same models took as PyTorch sketches, on the machine of docs/results.md.
+   */
   private static final Map<String, Double> PYTORCH =
       Map.of(
           "Rate.checkerboard anchor",
-          0.0,
+          50.0,
           "Rate.checkerboard cnn",
-          0.0,
+          31.0,
           "Rate.checkerboard glm",
-          0.0);
+          30.0);
 
   /** For each case with ten times the work, the case that it grew from. */
   private static final Map<String, String> SMALLER =

@@ -59,6 +59,13 @@ public record StageFactory(Experiment experiment, RunLog log) {
 
   /** The earlier frames whose vectors the transforms and the models may read. */
   public int reach(Optional<FrameRate> rate) {
+    if (rate.isEmpty()
+        && experiment.design().model().list().stream()
+            .anyMatch(model -> rateChain(model, rate).isPresent())) {
+      log.note(
+          "The frame rate is not known, so rate models take it to be 60 Hz when they look back."
+              + " Give --rate if it is higher.");
+    }
     return experiment.design().model().list().stream()
         .mapToInt(
             model -> rateChain(model, rate).map(RateChain::reach).orElseGet(transforms()::reach))

@@ -16,14 +16,14 @@ final class InnerSplit {
   private static final int SHORT = 4000;
   private static final int MOST_BLOCKS = 4;
 
-  /** Rows for each block, in units of the look-back, so that the gaps cost about 2 % of them. */
-  private static final int ROWS_PER_BLOCK = 100;
+  /** Rows for each block, in units of the look-back, so that the gaps cost at most 8 % of them. */
+  private static final int ROWS_PER_BLOCK = 25;
 
   private InnerSplit() {}
 
   /**
-   * Indices into the examples' rows; either part may be empty. A long recording gives several
-   * blocks, spread out, as cells drift and stimuli differ.
+   * Indices into the examples' rows; either part may be empty. All but the shortest recordings give
+   * several blocks, spread out, as cells drift and stimuli differ.
    */
   static Split of(RateExamples examples, int lookback) {
     int count = examples.rows().length;
@@ -31,10 +31,7 @@ final class InnerSplit {
       return new Split(new int[0], new int[0]);
     }
     int folds = count < SHORT ? SHORT_FOLDS : LONG_FOLDS;
-    int blocks =
-        count < SHORT
-            ? 1
-            : Math.max(1, Math.min(MOST_BLOCKS, count / ROWS_PER_BLOCK / (lookback + 1)));
+    int blocks = Math.max(1, Math.min(MOST_BLOCKS, count / ROWS_PER_BLOCK / (lookback + 1)));
     List<Split> splits =
         examples.splitter().split(examples.times(), new Labels(new double[count]), folds * blocks);
     List<Split> chosen =

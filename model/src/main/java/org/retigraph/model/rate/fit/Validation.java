@@ -2,12 +2,17 @@ package org.retigraph.model.rate.fit;
 
 import java.util.Arrays;
 import java.util.function.DoubleUnaryOperator;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import org.retigraph.model.rate.input.Responses;
 import org.retigraph.model.rate.input.TrainingFrames;
 import org.retigraph.model.rate.network.Network;
 
-/** Scores a network on frames that it was not fitted to, against each cell's mean rate. */
+/**
+ * Scores a network on frames that it was not fitted to, against a constant rate. For each cell,
+ * both are first scaled to expect the spikes that these frames have. Otherwise, where firing runs
+ * down, the network that fires least would win, whatever it knew of the stimulus.
+ */
 final class Validation {
   /** The mean rate always keeps a small share, so that no predicted rate is 0. */
   private static final double MOST_TRUST = 0.998;
@@ -29,8 +34,14 @@ final class Validation {
   private final float[][] series;
   private final Responses responses;
   private final int[] positions;
+
+  /** Each cell's spikes in a frame and a trial, in these frames. */
   private final double[] means;
+
   private final int stretches;
+
+  /** What each cell counts for in a choice that is made for all: 1 over its dispersion. */
+  private final double[] weights;
 
   Validation(float[][] series, TrainingFrames frames, int[] positions) {
     this.series = series;
@@ -38,7 +49,40 @@ final class Validation {
     responses = frames.responses();
     int independent = positions.length / (frames.lags().lookback() + 1);
     stretches = Math.max(FEWEST_STRETCHES, Math.min(MOST_STRETCHES, independent));
-    means = IntStream.range(0, frames.cells()).mapToDouble(frames::meanRate).toArray();
+    means =
+        IntStream.range(0, frames.cells())
+            .mapToDouble(cell -> meanOverTrials(cell, responses.spikes(cell, positions)))
+            .toArray();
+    weights = IntStream.range(0, means.length).mapToDouble(cell -> 1 / dispersion(cell)).toArray();
+  }
+
+  /**
+   * The Fano factor of a cell's counts in the stretches, and at least 1. A unit that fires in bouts
+   * has many spikes but little evidence, and must not choose for the others.
+   */
+  private double dispersion(int cell) {
+    double pearson = 0;
+    for (int s = 0; s < stretches; s++) {
+      int[] stretch = Arrays.copyOfRange(positions, start(s), start(s + 1));
+      double expected = means[cell] * trials(cell, stretch);
+      pearson +=
+          expected > 0 ? Math.pow(responses.spikes(cell, stretch) - expected, 2) / expected : 0;
+    }
+    return Math.max(1, pearson / (stretches - 1));
+  }
+
+  private int start(int stretch) {
+    return (int) ((long) stretch * positions.length / stretches);
+  }
+
+  private double trials(int cell, int[] frames) {
+    return Arrays.stream(frames).mapToDouble(at -> responses.trials()[cell][at]).sum();
+  }
+
+  private double weighted(IntToDoubleFunction ofCell) {
+    return IntStream.range(0, weights.length)
+        .mapToDouble(cell -> weights[cell] * ofCell.applyAsDouble(cell))
+        .sum();
   }
 
   /**
@@ -67,9 +111,10 @@ final class Validation {
     }
   }
 
-  /** The gain in log-likelihood over the mean rates, in nats, summed over the cells. */
+  /** The gain in log-likelihood over the mean rates, in nats, as a weighted sum over the cells. */
   double gain(Network network) {
-    return Arrays.stream(outcomes(network, positions)).mapToDouble(o -> o.gain(MOST_TRUST)).sum();
+    Outcome[] outcomes = outcomes(excesses(network), 0, positions.length);
+    return weighted(cell -> outcomes[cell].gain(MOST_TRUST));
   }
 
   /**
@@ -82,9 +127,9 @@ final class Validation {
 
   /** The likeliest shares. A cell with few spikes here stays near the share of the population. */
   Trust trust(Network network) {
-    Outcome[] outcomes = outcomes(network, positions);
-    double pooled =
-        peak(trust -> Arrays.stream(outcomes).mapToDouble(outcome -> outcome.slope(trust)).sum());
+    float[][] excesses = excesses(network);
+    Outcome[] outcomes = outcomes(excesses, 0, positions.length);
+    double pooled = peak(trust -> weighted(cell -> outcomes[cell].slope(trust)));
     double[] shares = new double[outcomes.length];
     double gain = 0;
     double spikes = 0;
@@ -94,8 +139,9 @@ final class Validation {
       gain += outcome.gain(shares[cell]);
       spikes += responses.spikes(cell, positions);
     }
-    return gain > LEAST_SCORE * error(network, shares)
-        ? new Trust(shares, gain / Math.log(2) / Math.max(1, spikes))
+    return weighted(cell -> outcomes[cell].gain(shares[cell]))
+            > LEAST_SCORE * error(excesses, shares)
+        ? new Trust(shares, gain / Math.log(2) / spikes)
         : new Trust(new double[shares.length], 0);
   }
 
@@ -103,14 +149,11 @@ final class Validation {
    * The standard error of the gain, from its spread over stretches of frames. Poisson's formula
    * would understate it, as the errors of neighbouring frames, cells and repeats go together.
    */
-  private double error(Network network, double[] shares) {
+  private double error(float[][] excesses, double[] shares) {
     double[] gains = new double[stretches];
     for (int s = 0; s < stretches; s++) {
-      int from = (int) ((long) s * positions.length / stretches);
-      int to = (int) ((s + 1L) * positions.length / stretches);
-      Outcome[] outcomes = outcomes(network, Arrays.copyOfRange(positions, from, to));
-      gains[s] =
-          IntStream.range(0, shares.length).mapToDouble(c -> outcomes[c].gain(shares[c])).sum();
+      Outcome[] outcomes = outcomes(excesses, start(s), start(s + 1));
+      gains[s] = weighted(cell -> outcomes[cell].gain(shares[cell]));
     }
     double mean = Arrays.stream(gains).average().orElseThrow();
     double squares = Arrays.stream(gains).map(gain -> (gain - mean) * (gain - mean)).sum();
@@ -132,23 +175,42 @@ final class Validation {
     return low;
   }
 
-  private Outcome[] outcomes(Network network, int[] positions) {
+  private double meanOverTrials(int cell, double total) {
+    return total / Math.max(1, trials(cell, positions));
+  }
+
+  /** The network's rate over its own mean in these frames, less 1, as (cell, frame). */
+  private float[][] excesses(Network network) {
     float[][] rates = network.rates(series, positions);
-    Outcome[] outcomes = new Outcome[means.length];
     for (int cell = 0; cell < means.length; cell++) {
-      float[] counts = new float[positions.length];
+      double expected = 0;
+      for (int i = 0; i < positions.length; i++) {
+        expected += responses.trials()[cell][positions[i]] * rates[cell][i];
+      }
+      double mean = meanOverTrials(cell, expected);
+      for (int i = 0; i < positions.length; i++) {
+        rates[cell][i] = mean > 0 ? (float) (rates[cell][i] / mean - 1) : 0;
+      }
+    }
+    return rates;
+  }
+
+  private Outcome[] outcomes(float[][] excesses, int from, int to) {
+    Outcome[] outcomes = new Outcome[means.length];
+    float[] counts = new float[to - from];
+    float[] atSpikes = new float[to - from];
+    for (int cell = 0; cell < means.length; cell++) {
       int fired = 0;
       double surplus = 0;
-      for (int i = 0; i < positions.length; i++) {
-        float rate = rates[cell][i];
-        surplus += responses.trials()[cell][positions[i]] * (rate - means[cell]);
+      for (int i = from; i < to; i++) {
+        surplus += responses.trials()[cell][positions[i]] * means[cell] * excesses[cell][i];
         counts[fired] = responses.counts()[cell][positions[i]];
         if (counts[fired] > 0) {
-          rates[cell][fired++] = (float) (rate / means[cell] - 1);
+          atSpikes[fired++] = excesses[cell][i];
         }
       }
       outcomes[cell] =
-          new Outcome(Arrays.copyOf(counts, fired), Arrays.copyOf(rates[cell], fired), surplus);
+          new Outcome(Arrays.copyOf(counts, fired), Arrays.copyOf(atSpikes, fired), surplus);
     }
     return outcomes;
   }

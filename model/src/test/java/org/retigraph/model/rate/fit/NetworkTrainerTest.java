@@ -126,6 +126,29 @@ class NetworkTrainerTest {
   }
 
   @Test
+  void cellsThatRunDownKeepTheirFields() {
+    Recording steady = Recording.checkerboard(3, 4000);
+    for (double[] rates : steady.truth()) {
+      Arrays.fill(rates, 2300, 3000, 0);
+    }
+    Recording recording = Recording.of(steady.movie(), steady.layout(), random, steady.truth());
+    assertThat(recording.correlation(train(Kind.ANCHOR, recording), 0)).isGreaterThan(0.9);
+  }
+
+  @Test
+  void aUnitThatFiresInBoutsDoesNotChooseForTheOthers() {
+    Recording good = Recording.checkerboard(3, 4000);
+    double[] levels = random.doubles(40).map(u -> 8 * u * u * u).toArray();
+    double[][] rates = Arrays.copyOf(good.truth(), 4);
+    rates[3] = IntStream.range(0, 4000).mapToDouble(t -> levels[t / 100]).toArray();
+    Recording recording = Recording.of(good.movie(), good.layout(), random, rates);
+    RateModel model = train(Kind.ANCHOR, recording);
+    for (int cell = 0; cell < 3; cell++) {
+      assertThat(recording.correlation(model, cell)).isGreaterThan(0.9);
+    }
+  }
+
+  @Test
   void refusesTheStateOfAnotherKind() {
     State state =
         new NetworkTrainer(Kind.GLM, BRIEF)

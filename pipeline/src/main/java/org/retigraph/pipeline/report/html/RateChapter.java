@@ -17,6 +17,7 @@ import org.retigraph.pipeline.report.tables.RateSummary;
 import org.retigraph.pipeline.run.Results;
 import org.retigraph.pipeline.stage.group.SpikeRates;
 import org.retigraph.pipeline.stage.score.Evaluation;
+import org.retigraph.pipeline.stage.score.RateScore;
 import org.retigraph.pipeline.stage.score.TargetResult;
 import org.retigraph.pipeline.stage.score.Verdict;
 
@@ -49,7 +50,8 @@ final class RateChapter {
     int[] ranked =
         Arrays.stream(
                 Rows.largest(
-                    cells.stream().mapToDouble(cell -> bits(cell, best)).toArray(), cells.size()))
+                    cells.stream().mapToDouble(cell -> correlation(cell, best)).toArray(),
+                    cells.size()))
             .filter(cell -> cells.get(cell).models().get(best).verdict() != Verdict.UNDECIDABLE)
             .toArray();
     if (ranked.length > 0) {
@@ -62,6 +64,12 @@ final class RateChapter {
     page.chapter("Each cell");
     page.paragraph("Click a heading to sort.");
     page.table(RateSummary.cellRows(results));
+  }
+
+  /** Cells are picked by this, since the most bits a spike go to those that hardly fire. */
+  private static double correlation(TargetResult cell, int model) {
+    double correlation = ((RateScore) cell.models().get(model).score()).correlation().value();
+    return Double.isFinite(correlation) ? correlation : 0;
   }
 
   /** A cell with no held-out spike has none, and counts as 0. */
@@ -107,11 +115,16 @@ final class RateChapter {
     return figure;
   }
 
-  /** The first frames, in seconds and spikes a second if the frame rate is known. */
+  /**
+   * Frames from the middle of the recording, in seconds and spikes a second if the frame rate is
+   * known.
+   */
   private static Figure overTime(Results results, Evaluation model, int cell, String which) {
     SpikeRates population = (SpikeRates) model.combination().target().whole();
     int[] all = results.crossValidation().frames();
-    int[] frames = Arrays.copyOf(all, Math.min(SHOWN_FRAMES, all.length));
+    int[] frames =
+        Arrays.copyOfRange(
+            all, all.length / 2, Math.min(all.length / 2 + SHOWN_FRAMES, all.length));
     Optional<FrameRate> rate = results.recording().stimuli().get(0).rate();
     double hertz = rate.map(FrameRate::hertz).orElse(1.0);
     double[] counts =
@@ -125,7 +138,7 @@ final class RateChapter {
             which + "-cell",
             "The "
                 + which
-                + " cell, "
+                + " cell by correlation, "
                 + population.ids().get(cell)
                 + ": its recorded rate, and what "
                 + ScoreFigures.name(model)

@@ -90,10 +90,22 @@ public final class RateSummary {
                       + cells.size()
                       + " cells, allowing for their number"
                       + (undecidable > 0
-                          ? "; for " + undecidable + " there are too few spikes to tell."
+                          ? "; for "
+                              + undecidable
+                              + " the spikes are too few, or too close together, to tell."
                           : ".")
                   : ""));
     }
+    Score ceiling = results.targets().get(0).controls().get("ceiling");
+    if (ceiling != null && models.stream().anyMatch(model -> bits(model.score()) > bits(ceiling))) {
+      sentences.add(
+          "A model can pass the ceiling's bits, which come from a few noisy repeats. Explainable"
+              + " variance allows for that noise.");
+    }
     return sentences;
+  }
+
+  private static double bits(Score score) {
+    return score.headline().interval().value();
   }
 }

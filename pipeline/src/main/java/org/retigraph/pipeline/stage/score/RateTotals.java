@@ -47,7 +47,7 @@ record RateTotals(
         correlation.over(correlated).interval(),
         explained.over(explainable).interval(),
         IntStream.range(0, gainByFold.length)
-            .mapToDouble(k -> gainByFold[k] / spikesByFold[k])
+            .mapToDouble(k -> spikesByFold[k] > 0 ? gainByFold[k] / spikesByFold[k] : Double.NaN)
             .toArray(),
         Math.round(spikes.value()),
         StretchSums.spread(spikesByStretch));
