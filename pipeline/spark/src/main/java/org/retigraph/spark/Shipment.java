@@ -13,6 +13,7 @@ import org.retigraph.pipeline.experiment.Cluster;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.Workspace;
 import org.retigraph.pipeline.util.Progress;
+import org.retigraph.pipeline.util.io.Overwrite;
 
 /**
  * Experiments as text, from which any machine that shares the file system can rebuild them.
@@ -61,7 +62,8 @@ record Shipment(
             Cache.in(Path.of(cache)),
             Path.of(downloads),
             Progress.SILENT,
-            Cluster.NONE);
+            Cluster.NONE,
+            Overwrite.UNCHANGED);
     Experiment defaults = Experiment.defaults(workspace);
     return settings.stream().map(texts -> defaults.with(texts, Path.of(""))).toList();
   }

@@ -52,6 +52,7 @@ final class BinCommand extends Subcommand {
             optional(frames),
             experiment.inputs().rate(),
             file,
+            call.workspace().overwrite(),
             log);
     call.out()
         .println(

@@ -14,7 +14,7 @@ final class ExplainCommand extends FolderCommand {
   @Override
   void run(Call call) {
     RunLog log = new RunLog();
-    Run.explain(model, folder, log);
+    Run.explain(model, folder, call.workspace().overwrite(), log);
     call.finish(folder, log);
   }
 }

@@ -10,6 +10,7 @@ import org.retigraph.pipeline.saved.ModelCard;
 import org.retigraph.pipeline.saved.ModelFile;
 import org.retigraph.pipeline.tabular.TableFit;
 import org.retigraph.pipeline.util.RunLog;
+import org.retigraph.pipeline.util.io.OutputFile;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -48,10 +49,14 @@ final class FitCommand extends Subcommand {
 
   @Override
   void run(Call call) {
-    ModelFile.check(file, Stream.concat(Stream.of(table), Stream.ofNullable(edges)).toList());
+    OutputFile output =
+        OutputFile.of(
+            file,
+            Stream.concat(Stream.of(table), Stream.ofNullable(edges)).toList(),
+            call.workspace().overwrite());
     RunLog log = new RunLog();
     TableFit fit = TableFit.of(table, Optional.ofNullable(edges), call.experiment(), log);
-    ModelFile.write(fit.model(), file);
+    output.write(() -> ModelFile.write(fit.model(), file));
     ModelCard card = fit.model().card();
     if (json) {
       ObjectNode report =

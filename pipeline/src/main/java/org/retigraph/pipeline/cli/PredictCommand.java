@@ -7,6 +7,7 @@ import org.retigraph.pipeline.saved.ModelFile;
 import org.retigraph.pipeline.saved.SavedModel;
 import org.retigraph.pipeline.study.Prediction;
 import org.retigraph.pipeline.study.RatePrediction;
+import org.retigraph.pipeline.util.io.OutputFile;
 import org.retigraph.pipeline.util.io.Source;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -44,13 +45,14 @@ final class PredictCommand extends Subcommand {
   @Override
   void run(Call call) {
     Source source = Source.parse(input, Path::of);
+    List<Path> inputs = List.of(model, source.file());
     SavedModel saved = ModelFile.read(model);
     Resources resources = call.workspace().resources();
     if (saved.predictsRates()) {
-      RatePrediction.check(file, List.of(model, source.file()));
+      OutputFile output = RatePrediction.output(file, inputs, call.workspace().overwrite());
       RatePrediction rates =
           RatePrediction.of(saved, source, call.changes(), call.workspace(), resources);
-      rates.write(file);
+      output.write(() -> rates.write(file));
       call.out()
           .println(
               "Wrote the expected spikes of "
@@ -59,10 +61,10 @@ final class PredictCommand extends Subcommand {
                   + file
                   + ".");
     } else {
-      Prediction.check(file, List.of(model, source.file()));
+      OutputFile output = OutputFile.of(file, inputs, call.workspace().overwrite());
       Prediction prediction =
           Prediction.of(saved, source, call.changes(), call.workspace(), resources);
-      prediction.write(file);
+      output.write(() -> prediction.write(file));
       call.out().println("Wrote " + prediction.frames().length + " scores to " + file + ".");
     }
     call.showNotes(resources.log());

@@ -55,7 +55,8 @@ final class SimulateCommand extends FolderCommand {
             frames,
             cells,
             repeats,
-            call.experiment().design().seed()));
+            call.experiment().design().seed()),
+        call.workspace().overwrite());
     call.out()
         .println(
             "Wrote a simulated recording to "

@@ -17,6 +17,7 @@ import org.retigraph.pipeline.experiment.Catalog;
 import org.retigraph.pipeline.experiment.Cluster;
 import org.retigraph.pipeline.experiment.Workspace;
 import org.retigraph.pipeline.util.Progress;
+import org.retigraph.pipeline.util.io.Overwrite;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -54,6 +55,12 @@ abstract class Subcommand {
       order = 54,
       description = "A folder of jars with stages of your own, such as extractors or models.")
   @Nullable Path plugins;
+
+  @Option(
+      names = "--force",
+      order = 49,
+      description = "Replace what --out names even if it is edited or not Retigraph's.")
+  boolean force;
 
   @Option(names = "--quiet", order = 55, description = "Show no progress.")
   boolean quiet;
@@ -109,7 +116,8 @@ abstract class Subcommand {
             noCache ? Cache.NONE : Cache.in(cacheFolder()),
             Workspace.downloadsIn(cacheFolder()),
             quiet ? Progress.SILENT : new ConsoleProgress(err, System.console() != null),
-            cluster);
+            cluster,
+            force ? Overwrite.FORCED : Overwrite.UNCHANGED);
     run(new Call(workspace, changes, out, err));
   }
 

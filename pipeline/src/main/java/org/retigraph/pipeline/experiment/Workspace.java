@@ -6,6 +6,7 @@ import org.retigraph.pipeline.cache.Cache;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.util.Progress;
 import org.retigraph.pipeline.util.RunLog;
+import org.retigraph.pipeline.util.io.Overwrite;
 
 /**
  * Where and with what experiments run.
@@ -13,7 +14,13 @@ import org.retigraph.pipeline.util.RunLog;
  * @param downloads the folder that {@code retigraph fetch} fills
  */
 public record Workspace(
-    Catalog catalog, int threads, Cache cache, Path downloads, Progress progress, Cluster cluster) {
+    Catalog catalog,
+    int threads,
+    Cache cache,
+    Path downloads,
+    Progress progress,
+    Cluster cluster,
+    Overwrite overwrite) {
   public Workspace {
     if (threads < 1 || threads > 4096) {
       throw new InputException("--threads must be from 1 to 4096, not " + threads + ".");
@@ -28,7 +35,8 @@ public record Workspace(
         Cache.in(Cache.standardFolder()),
         downloadsIn(Cache.standardFolder()),
         Progress.SILENT,
-        Cluster.NONE);
+        Cluster.NONE,
+        Overwrite.UNCHANGED);
   }
 
   public static Path downloadsIn(Path cacheFolder) {
@@ -36,16 +44,21 @@ public record Workspace(
   }
 
   public Workspace withCache(Cache other) {
-    return new Workspace(catalog, threads, other, downloads, progress, cluster);
+    return new Workspace(catalog, threads, other, downloads, progress, cluster, overwrite);
   }
 
   /** With one more stage that can be asked for by name; see {@link Catalog#with}. */
   public Workspace withPlugin(Class<?> stage) {
-    return new Workspace(catalog.with(stage), threads, cache, downloads, progress, cluster);
+    return new Workspace(
+        catalog.with(stage), threads, cache, downloads, progress, cluster, overwrite);
   }
 
   public Workspace withThreads(int count) {
-    return new Workspace(catalog, count, cache, downloads, progress, cluster);
+    return new Workspace(catalog, count, cache, downloads, progress, cluster, overwrite);
+  }
+
+  public Workspace withOverwrite(Overwrite other) {
+    return new Workspace(catalog, threads, cache, downloads, progress, cluster, other);
   }
 
   /** The resources for one run, with an empty log. */

@@ -32,7 +32,8 @@ public final class FeatureExport {
           "A features file holds one feature set. Name one extractor, or join several as in"
               + " pixels+dog.");
     }
-    FeatureWriter writer = new FeatureWriter(file, experiment.files());
+    FeatureWriter writer =
+        new FeatureWriter(file, experiment.files(), experiment.workspace().overwrite());
     // A features file always runs to the stimulus's end.
     OpenStimulus opened =
         OpenStimulus.of(

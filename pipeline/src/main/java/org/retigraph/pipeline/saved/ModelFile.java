@@ -12,7 +12,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -44,13 +43,6 @@ public final class ModelFile {
   private static final Pattern ARRAY = Pattern.compile("(?:model|transform(\\d{1,2}))/(.+)\\.npy");
 
   private ModelFile() {}
-
-  /** Refuses, before any work is done, to overwrite anything but an earlier model. */
-  public static void check(Path file, Collection<Path> inputs) {
-    AtomicFile.check(file, inputs);
-    // A zip begins with the name of its first entry.
-    AtomicFile.checkReplaceable(file, old -> AtomicFile.holds(old, CARD, 64));
-  }
 
   public static void write(SavedModel model, Path file) {
     AtomicFile.write(

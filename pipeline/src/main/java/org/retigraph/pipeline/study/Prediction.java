@@ -2,7 +2,6 @@ package org.retigraph.pipeline.study;
 
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.Map;
 import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.cache.Resources;
@@ -41,13 +40,6 @@ public record Prediction(int[] frames, double[] scores) {
             .scale()
             .map(scale -> Arrays.stream(scores).map(scale::ofScore).toArray())
             .orElse(scores));
-  }
-
-  /** Refuses, before any work is done, to overwrite anything but earlier scores. */
-  public static void check(Path file, Collection<Path> inputs) {
-    AtomicFile.check(file, inputs);
-    String header = "frame,score";
-    AtomicFile.checkReplaceable(file, old -> AtomicFile.holds(old, header, header.length()));
   }
 
   /** Writes the columns {@code frame} and {@code score}. */

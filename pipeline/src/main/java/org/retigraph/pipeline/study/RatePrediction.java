@@ -15,6 +15,8 @@ import org.retigraph.pipeline.saved.SavedModel;
 import org.retigraph.pipeline.stage.train.RatePredictor;
 import org.retigraph.pipeline.util.io.AtomicFile;
 import org.retigraph.pipeline.util.io.CsvFile;
+import org.retigraph.pipeline.util.io.OutputFile;
+import org.retigraph.pipeline.util.io.Overwrite;
 import org.retigraph.pipeline.util.io.Source;
 
 /**
@@ -53,15 +55,11 @@ public record RatePrediction(List<String> cells, int[] ids, float[][] rates) {
     return file.toString().toLowerCase(Locale.ROOT).endsWith(".npy");
   }
 
-  /** Refuses, before any work is done, to overwrite anything but earlier rates. */
-  public static void check(Path file, Collection<Path> inputs) {
-    AtomicFile.check(file, inputs);
-    String header = "frame," + CELL_COLUMN;
-    if (isArray(file)) {
-      RateArray.check(file);
-    } else {
-      AtomicFile.checkReplaceable(file, old -> AtomicFile.holds(old, header, header.length()));
-    }
+  /** Checks, before any work is done, that rates may be written under a name. */
+  public static OutputFile output(Path file, Collection<Path> inputs, Overwrite overwrite) {
+    return isArray(file)
+        ? OutputFile.ofArray(file, inputs, overwrite)
+        : OutputFile.of(file, inputs, overwrite);
   }
 
   /** Writes an array if the name ends in {@code .npy}, and otherwise a column for each cell. */

@@ -29,6 +29,7 @@ import org.retigraph.pipeline.stage.group.Reliability;
 import org.retigraph.pipeline.stage.group.SpikeRaster;
 import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.OutputFolder;
+import org.retigraph.pipeline.util.io.Overwrite;
 import org.retigraph.pipeline.util.io.UniqueNames;
 import org.retigraph.pipeline.util.settings.Group;
 
@@ -38,7 +39,8 @@ public final class Run {
 
   /** Runs an experiment, trains its models on all frames, and reports. */
   public static Results into(Path folder, Experiment experiment) {
-    OutputFolder output = new OutputFolder(folder, "run", experiment.paths());
+    OutputFolder output =
+        new OutputFolder(folder, "run", experiment.paths(), experiment.workspace().overwrite());
     Pipeline.Explained explained = Pipeline.runWithModels(experiment);
     Results results = explained.results();
     List<SavedModel> models = explained.models();
@@ -72,7 +74,12 @@ public final class Run {
 
   /** Reports what a saved model attends to. */
   public static void explain(Path modelFile, Path folder, RunLog log) {
-    OutputFolder output = new OutputFolder(folder, "explanation", List.of(modelFile));
+    explain(modelFile, folder, Overwrite.UNCHANGED, log);
+  }
+
+  /** The same, and it may replace an edited result. */
+  public static void explain(Path modelFile, Path folder, Overwrite overwrite, RunLog log) {
+    OutputFolder output = new OutputFolder(folder, "explanation", List.of(modelFile), overwrite);
     SavedModel model = ModelFile.read(modelFile);
     if (model.predictsRates()) {
       throw new InputException(
@@ -89,7 +96,9 @@ public final class Run {
 
   /** Reconstructs an experiment's movie from its spikes, and reports. */
   public static Decoding decode(Path folder, Experiment experiment) {
-    OutputFolder output = new OutputFolder(folder, "decoding", experiment.paths());
+    OutputFolder output =
+        new OutputFolder(
+            folder, "decoding", experiment.paths(), experiment.workspace().overwrite());
     Decoding decoding = Pipeline.decode(experiment);
     List<Group> groups =
         Stream.of("movie", "spikes", "protocol", "pixels", "decode")
@@ -113,7 +122,8 @@ public final class Run {
       OptionalInt frames,
       OptionalInt groups,
       Resources resources) {
-    OutputFolder output = new OutputFolder(folder, "cells", experiment.paths());
+    OutputFolder output =
+        new OutputFolder(folder, "cells", experiment.paths(), experiment.workspace().overwrite());
     SpikeRaster spikes =
         SpikeRaster.of(
             SpikeFiles.count(

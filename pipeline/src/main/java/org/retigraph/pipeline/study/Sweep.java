@@ -92,7 +92,8 @@ public record Sweep(Experiment base, List<Variation> variations) {
             points.stream()
                 .flatMap(point -> point.experiment().paths().stream())
                 .distinct()
-                .toList());
+                .toList(),
+            base.workspace().overwrite());
     List<SweepResult> all = run();
     output.write(
         partial -> {

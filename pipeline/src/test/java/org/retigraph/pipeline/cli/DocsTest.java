@@ -26,6 +26,7 @@ import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.input.simulate.Simulation;
 import org.retigraph.pipeline.input.simulate.SimulationSettings;
 import org.retigraph.pipeline.util.io.Folders;
+import org.retigraph.pipeline.util.io.Overwrite;
 import picocli.CommandLine;
 
 /** The manual's commands and examples work as they are printed. */
@@ -127,7 +128,8 @@ class DocsTest {
   @Test
   void theJavaExamplesRunAndThePlugInPlugsIn() throws Exception {
     Path data = folder.resolve("data");
-    Simulation.into(data, new SimulationSettings(new FrameSize(64, 16), 240, 4, 3, 0));
+    Simulation.into(
+        data, new SimulationSettings(new FrameSize(64, 16), 240, 4, 3, 0), Overwrite.UNCHANGED);
     Map<String, String> printed = new TreeMap<>();
     for (var example :
         Pattern.compile("(?s)```java\n(.*?public class (\\w+).*?)```")

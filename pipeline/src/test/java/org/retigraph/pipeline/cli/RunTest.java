@@ -176,7 +176,7 @@ class RunTest {
     String scores = Files.readString(out().resolve("scores.csv"));
     run(movie, "--target", "cells:5").refused("no cell");
     Files.writeString(out().resolve("figures/notes.txt"), "mine");
-    run(movie).refused("figures/notes.txt", "did not write");
+    run(movie).refused("figures/notes.txt", "not known to be Retigraph's");
     assertThat(out().resolve("scores.csv")).hasContent(scores);
     assertThat(out().resolve("figures/notes.txt")).hasContent("mine");
     Files.writeString(folder.resolve("mine.json"), "{}");

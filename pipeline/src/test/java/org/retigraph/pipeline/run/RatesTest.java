@@ -101,7 +101,12 @@ class RatesTest {
             Cli.run("run", options(spikes), "--target", "rates", "--no-cache", "--out", out)
                 .succeeded()
                 .out())
-        .contains("5 blocks", "anchor on pixels", "3 of 4 cells", "for 1 there are too few spikes");
+        .contains(
+            "5 blocks",
+            "anchor on pixels",
+            "3 of 4 cells",
+            "for 1 the spikes are too few",
+            "A model can pass the ceiling");
     double[] rates = read(out.resolve("rates/main_pixels_anchor.npy"), CELLS, FRAMES);
     assertThat(IntStream.range(0, FRAMES).filter(t -> Double.isNaN(rates[t])))
         .containsExactly(0, 1, 2, 3, 4, 5);
@@ -218,7 +223,7 @@ class RatesTest {
                 IntStream.range(LOOKBACK, FRAMES).mapToDouble(t -> trueRate(1, t)).toArray()))
         .isGreaterThan(0.9);
     Cli.run(predict, Files.writeString(folder.resolve("mine.csv"), "frame,mine\n"))
-        .refused("not an earlier result");
+        .refused("not known to be Retigraph");
     Cli.run(predict, folder.resolve("spikes.npy")).refused("overwritten");
   }
 

@@ -16,6 +16,7 @@ import org.retigraph.pipeline.input.spikes.SpikeCounts;
 import org.retigraph.pipeline.util.Digest;
 import org.retigraph.pipeline.util.io.CsvFile;
 import org.retigraph.pipeline.util.io.OutputFolder;
+import org.retigraph.pipeline.util.io.Overwrite;
 
 /** Simulated recordings, whose receptive fields are known. */
 public final class Simulation {
@@ -70,8 +71,8 @@ public final class Simulation {
   /**
    * Writes a movie, its spikes, the true receptive fields and an experiment file that runs them.
    */
-  public static void into(Path folder, SimulationSettings settings) {
-    new OutputFolder(folder, "simulation", List.of())
+  public static void into(Path folder, SimulationSettings settings, Overwrite overwrite) {
+    new OutputFolder(folder, "simulation", List.of(), overwrite)
         .write(
             partial -> {
               Path movie = partial.resolve("stimulus.mp4");

@@ -34,7 +34,7 @@ public record CountsFile(String format, int version, List<String> axes, List<Str
 
   /** Writes int16 counts as (repeat, cell, frame), and their description beside them. */
   public static void write(SpikeCounts spikes, Path file) {
-    Sidecar.check(file, FORMAT);
+
     AtomicFile.write(
         file,
         partial -> {

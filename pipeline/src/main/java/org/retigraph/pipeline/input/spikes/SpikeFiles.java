@@ -12,7 +12,8 @@ import org.retigraph.pipeline.input.array.NumericArray;
 import org.retigraph.pipeline.input.array.Variable;
 import org.retigraph.pipeline.input.text.TextTable;
 import org.retigraph.pipeline.util.RunLog;
-import org.retigraph.pipeline.util.io.AtomicFile;
+import org.retigraph.pipeline.util.io.OutputFile;
+import org.retigraph.pipeline.util.io.Overwrite;
 import org.retigraph.pipeline.util.io.Sidecar;
 import org.retigraph.pipeline.util.io.Source;
 import org.retigraph.pipeline.util.settings.Names;
@@ -122,11 +123,15 @@ public final class SpikeFiles {
    * @param frames may be empty if frame times or the spikes' own bins settle it
    */
   public static SpikeCounts bin(
-      Spikes spikes, OptionalInt frames, Optional<FrameRate> rate, Path file, RunLog log) {
-    AtomicFile.check(file, log.checksums().keySet());
-    AtomicFile.check(Sidecar.of(file), log.checksums().keySet());
+      Spikes spikes,
+      OptionalInt frames,
+      Optional<FrameRate> rate,
+      Path file,
+      Overwrite overwrite,
+      RunLog log) {
+    OutputFile output = OutputFile.ofArray(file, log.checksums().keySet(), overwrite);
     SpikeCounts counts = count(spikes, frames, rate);
-    CountsFile.write(counts, file);
+    output.write(() -> CountsFile.write(counts, file));
     return counts;
   }
 

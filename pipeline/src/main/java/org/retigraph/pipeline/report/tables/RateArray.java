@@ -21,11 +21,6 @@ public final class RateArray {
 
   private RateArray() {}
 
-  /** Refuses, before any work is done, to overwrite anything but earlier rates. */
-  public static void check(Path file) {
-    Sidecar.check(file, FORMAT);
-  }
-
   /** Takes, for a cell's position, its expected spikes in each frame; NaN where there are none. */
   public static void write(Path file, List<String> cells, int frames, IntFunction<float[]> rates) {
     AtomicFile.write(

@@ -21,6 +21,8 @@ import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.Keypoint;
 import org.retigraph.pipeline.input.array.NpyHeader;
 import org.retigraph.pipeline.util.io.AtomicFile;
+import org.retigraph.pipeline.util.io.OutputFile;
+import org.retigraph.pipeline.util.io.Overwrite;
 import org.retigraph.pipeline.util.io.Sidecar;
 
 /**
@@ -31,10 +33,11 @@ public final class FeatureWriter {
   private final SortedMap<Integer, List<Keypoint>> keypoints = new TreeMap<>();
   private final Set<Integer> blankRows = new TreeSet<>();
 
-  /** Checks, before any work is done, that no input and nobody else's file would be overwritten. */
-  public FeatureWriter(Path file, Collection<Path> inputs) {
-    AtomicFile.check(file, inputs);
-    Sidecar.check(file, FeatureDescription.FORMAT);
+  private final OutputFile output;
+
+  /** Checks, before any work is done, that no input and nobody's work would be overwritten. */
+  public FeatureWriter(Path file, Collection<Path> inputs, Overwrite overwrite) {
+    output = OutputFile.ofArray(file, inputs, overwrite);
     this.file = file;
   }
 
@@ -49,6 +52,16 @@ public final class FeatureWriter {
   public FeatureInfo write(
       List<Part> parts, Recipe recipe, Optional<FrameRate> rate, Optional<List<Integer>> images) {
     FeatureInfo info = FeatureInfo.joined(parts.stream().map(Part::info).toList());
+    output.write(() -> write(parts, info, recipe, rate, images));
+    return info;
+  }
+
+  private void write(
+      List<Part> parts,
+      FeatureInfo info,
+      Recipe recipe,
+      Optional<FrameRate> rate,
+      Optional<List<Integer>> images) {
     AtomicFile.write(
         file,
         partial -> {
@@ -81,7 +94,6 @@ public final class FeatureWriter {
                   keypoints,
                   images));
         });
-    return info;
   }
 
   private synchronized void writeRows(

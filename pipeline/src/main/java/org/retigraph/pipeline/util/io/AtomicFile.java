@@ -9,7 +9,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Collection;
 import java.util.List;
-import java.util.function.Predicate;
 import org.retigraph.extractors.InputException;
 
 /** Writes a file so that it appears whole or not at all. */
@@ -17,7 +16,7 @@ public final class AtomicFile {
   private AtomicFile() {}
 
   /** Refuses, before any work is done, a target that is a folder or one of the inputs. */
-  public static void check(Path target, Collection<Path> inputs) {
+  static void check(Path target, Collection<Path> inputs) {
     if (Files.isDirectory(target)) {
       throw new InputException(target + " is a folder. Give --out a file name.");
     }
@@ -33,22 +32,8 @@ public final class AtomicFile {
     }
   }
 
-  /**
-   * Refuses to replace a file that is neither empty nor an earlier result of the same kind.
-   *
-   * @param ours whether it is such a result
-   */
-  public static void checkReplaceable(Path target, Predicate<Path> ours) {
-    if (Files.isRegularFile(target) && target.toFile().length() > 0 && !ours.test(target)) {
-      throw new InputException(
-          target
-              + " is not an earlier result of this command, and would be overwritten. Give --out"
-              + " another name, or remove the file.");
-    }
-  }
-
   /** Whether a file has some text within its first bytes. */
-  public static boolean holds(Path file, String mark, int bytes) {
+  static boolean holds(Path file, String mark, int bytes) {
     try (InputStream in = Files.newInputStream(file)) {
       return new String(in.readNBytes(bytes), StandardCharsets.UTF_8).contains(mark);
     } catch (IOException e) {

@@ -7,16 +7,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.retigraph.extractors.InputException;
 
 /**
  * A folder of results that appears whole or not at all. It is built beside its place and renamed
- * into it. A list of its files goes with it, and a folder that holds anything else is never
- * replaced.
+ * into it. A {@link Receipt} for its files goes with it, and a folder that holds anything else, or
+ * in which a file was changed, is not replaced unless the user insists.
  */
 public final class OutputFolder {
   private static final String MANIFEST = ".retigraph-files";
@@ -26,14 +26,16 @@ public final class OutputFolder {
 
   private final Path folder;
   private final String kind;
+  private final Overwrite overwrite;
 
   /**
    * Checks, before any work is done, that the folder may be written.
    *
    * @param kind what it will hold; only a result of the same kind is replaced
    */
-  public OutputFolder(Path path, String kind, Collection<Path> inputs) {
+  public OutputFolder(Path path, String kind, Collection<Path> inputs, Overwrite overwrite) {
     this.kind = kind;
+    this.overwrite = overwrite;
     try {
       folder = real(path);
       // A run that was killed between its two renames left the earlier result aside.
@@ -65,7 +67,10 @@ public final class OutputFolder {
         writing.to(partial);
         Files.write(
             partial.resolve(MANIFEST),
-            Stream.concat(Stream.of(kind), names(partial).stream()).toList());
+            Stream.concat(
+                    Stream.of(kind),
+                    names(partial).stream().map(name -> Receipt.line(partial, name)))
+                .toList());
         swapIn(partial);
       } finally {
         Folders.delete(partial);
@@ -90,13 +95,7 @@ public final class OutputFolder {
   }
 
   private void requireReplaceable() throws IOException {
-    Path above = Scratch.parent(folder);
-    while (!Files.exists(above)) {
-      above = Scratch.parent(above);
-    }
-    if (!Files.isDirectory(above) || !Files.isWritable(above)) {
-      throw refusal("cannot be made, because " + above + " is not a writable folder");
-    }
+    Scratch.requireUsable(folder, "a new folder");
     if (!Files.exists(folder)) {
       return;
     }
@@ -104,20 +103,43 @@ public final class OutputFolder {
       throw refusal("is a file");
     }
     Path manifest = folder.resolve(MANIFEST);
-    List<String> ours = Files.exists(manifest) ? Files.readAllLines(manifest) : List.of();
-    Set<String> known = new HashSet<>(ours);
-    for (String name : names(folder)) {
-      if (!known.contains(name)) {
-        throw refusal("holds '" + name + "', which Retigraph did not write, so it is not replaced");
+    if (!Files.exists(manifest)) {
+      // Not even --force empties a folder that was never a result: it could be anybody's home.
+      List<String> names = names(folder);
+      if (!names.isEmpty()) {
+        throw refusal(
+            "holds '" + names.get(0) + "', which Retigraph did not write, so it is not replaced");
       }
-    }
-    if (!ours.isEmpty() && !ours.get(0).equals(kind)) {
-      throw refusal("holds another kind of result (" + ours.get(0) + ")");
+    } else if (overwrite == Overwrite.UNCHANGED) {
+      requireUnchanged(manifest);
     }
     if (Path.of("").toRealPath().startsWith(folder)
-        || !Files.getFileStore(folder).equals(Files.getFileStore(above))) {
+        || !Files.getFileStore(folder).equals(Files.getFileStore(Scratch.parent(folder)))) {
       throw refusal("is the working folder or a mount point, which cannot be replaced in one step");
     }
+  }
+
+  private void requireUnchanged(Path manifest) throws IOException {
+    String earlier = Files.readAllLines(manifest).stream().findFirst().orElse(kind);
+    if (!earlier.equals(kind)) {
+      throw forceable("holds another kind of result (" + earlier + ")");
+    }
+    Receipt receipt = Receipt.read(manifest);
+    for (String name : names(folder)) {
+      Optional<String> objection = receipt.objection(name);
+      if (objection.isPresent()) {
+        throw forceable(
+            "holds '" + name + "', which " + objection.get() + ", so it is not replaced");
+      }
+    }
+  }
+
+  private InputException forceable(String cause) {
+    return new InputException(
+        folder
+            + " "
+            + cause
+            + ". Give --out a new folder, or add --force to lose all that it holds.");
   }
 
   private InputException refusal(String cause) {

@@ -3,6 +3,7 @@ package org.retigraph.pipeline.util.io;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.UUID;
 import java.util.regex.Matcher;
@@ -38,6 +39,28 @@ final class Scratch {
           Folders.delete(sibling);
         }
       }
+    }
+  }
+
+  /** Refuses a place where nothing could be written; {@code cure} is what to give --out instead. */
+  static void requireUsable(Path target, String cure) {
+    Path existing = target.toAbsolutePath();
+    while (!Files.exists(existing, LinkOption.NOFOLLOW_LINKS)) {
+      existing = parent(existing);
+    }
+    if (!Files.exists(existing)) {
+      throw new InputException(
+          existing + " is a link that leads nowhere. Give --out " + cure + ".");
+    }
+    Path folder = existing.equals(target.toAbsolutePath()) ? parent(existing) : existing;
+    if (!Files.isDirectory(folder) || !Files.isWritable(folder)) {
+      throw new InputException(
+          target
+              + " cannot be made, because "
+              + folder
+              + " is not a writable folder. Give --out "
+              + cure
+              + ".");
     }
   }
 

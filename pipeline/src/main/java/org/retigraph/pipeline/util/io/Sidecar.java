@@ -5,7 +5,6 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
-import org.retigraph.extractors.InputException;
 
 /** The JSON file beside an array that says what the array is. */
 public final class Sidecar {
@@ -25,19 +24,6 @@ public final class Sidecar {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-  }
-
-  /** Refuses, before any work is done, to overwrite somebody else's file. */
-  public static void check(Path array, String format) {
-    if (array.equals(of(array)) || (Files.exists(of(array)) && !claims(of(array), format))) {
-      throw new InputException(
-          of(array)
-              + " would be overwritten by the description of "
-              + array.getFileName()
-              + ". Give --out another name.");
-    }
-    AtomicFile.checkReplaceable(
-        array, old -> claims(of(array), format) && AtomicFile.holds(old, "NUMPY", 6));
   }
 
   public static void write(Path array, Object description) {

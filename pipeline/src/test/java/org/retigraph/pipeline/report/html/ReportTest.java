@@ -35,6 +35,7 @@ import org.retigraph.pipeline.saved.SavedModel;
 import org.retigraph.pipeline.stage.explain.FieldMap;
 import org.retigraph.pipeline.study.Run;
 import org.retigraph.pipeline.util.io.Folders;
+import org.retigraph.pipeline.util.io.Overwrite;
 import org.retigraph.testing.Programs;
 
 class ReportTest {
@@ -124,7 +125,10 @@ class ReportTest {
   @Test
   void keypointsGetTheirFiguresAndAVideoAndDirectionsTheirs() {
     Path recording = folder.resolve("recording");
-    Simulation.into(recording, new SimulationSettings(new FrameSize(48, 32), 260, 4, 3, 0));
+    Simulation.into(
+        recording,
+        new SimulationSettings(new FrameSize(48, 32), 260, 4, 3, 0),
+        Overwrite.UNCHANGED);
     Path out = folder.resolve("out");
     Cli.run(
             "run",
@@ -182,7 +186,7 @@ class ReportTest {
   void mapsPeakWithinAGridStepOfSimulatedCells(String extractor) {
     SimulationSettings settings = new SimulationSettings(new FrameSize(48, 32), 4800, 10, 5, 3);
     Path recording = folder.resolve("recording");
-    Simulation.into(recording, settings);
+    Simulation.into(recording, settings, Overwrite.UNCHANGED);
     Experiment experiment =
         ExperimentFile.read(recording.resolve("experiment.yaml"))
             .applyTo(Experiment.defaults())

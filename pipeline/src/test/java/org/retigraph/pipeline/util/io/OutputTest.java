@@ -38,7 +38,7 @@ class OutputTest {
   @Test
   void aFullDiskHarmsNoEarlierResultAndLeavesNoLitter() throws IOException {
     Path out = folder.resolve("out");
-    new OutputFolder(out, "run", List.of())
+    new OutputFolder(out, "run", List.of(), Overwrite.UNCHANGED)
         .write(partial -> Files.writeString(partial.resolve("a"), "old"));
     AtomicFile.write(folder.resolve("file"), partial -> Files.writeString(partial, "old"));
     Writing failing =
@@ -46,7 +46,8 @@ class OutputTest {
           Files.writeString(Files.isDirectory(partial) ? partial.resolve("a") : partial, "half");
           throw new IOException("No space left on device");
         };
-    assertThatThrownBy(() -> new OutputFolder(out, "run", List.of()).write(failing))
+    assertThatThrownBy(
+            () -> new OutputFolder(out, "run", List.of(), Overwrite.UNCHANGED).write(failing))
         .isInstanceOf(InputException.class)
         .hasMessageContainingAll("No space left", "unharmed");
     assertThatThrownBy(() -> AtomicFile.write(folder.resolve("file"), failing))
@@ -60,13 +61,19 @@ class OutputTest {
   @Test
   void onlyAResultOfTheSameKindThatHoldsNoInputIsReplaced() throws IOException {
     Path out = folder.resolve("out");
-    new OutputFolder(out, "simulation", List.of())
+    new OutputFolder(out, "simulation", List.of(), Overwrite.UNCHANGED)
         .write(partial -> Files.writeString(partial.resolve("a"), "old"));
-    assertThatThrownBy(() -> new OutputFolder(out, "run", List.of()))
+    assertThatThrownBy(() -> new OutputFolder(out, "run", List.of(), Overwrite.UNCHANGED))
         .hasMessageContaining("another kind");
-    assertThatThrownBy(() -> new OutputFolder(out, "simulation", List.of(out.resolve("a"))))
+    assertThatThrownBy(
+            () ->
+                new OutputFolder(out, "simulation", List.of(out.resolve("a")), Overwrite.UNCHANGED))
         .hasMessageContaining("holds the input");
-    new OutputFolder(Files.createSymbolicLink(folder.resolve("link"), out), "simulation", List.of())
+    new OutputFolder(
+            Files.createSymbolicLink(folder.resolve("link"), out),
+            "simulation",
+            List.of(),
+            Overwrite.UNCHANGED)
         .write(partial -> Files.writeString(partial.resolve("b"), "new"));
     assertThat(out.toFile().list()).containsOnly("b", ".retigraph-files");
   }
@@ -74,10 +81,10 @@ class OutputTest {
   @Test
   void aResultThatAKillLeftAsideComesBack() throws IOException {
     Path out = folder.resolve("out");
-    new OutputFolder(out, "run", List.of())
+    new OutputFolder(out, "run", List.of(), Overwrite.UNCHANGED)
         .write(partial -> Files.writeString(partial.resolve("a"), "old"));
     Files.move(out, folder.resolve(".out.retigraph-previous"));
-    assertThat(new OutputFolder(out, "run", List.of())).isNotNull();
+    assertThat(new OutputFolder(out, "run", List.of(), Overwrite.UNCHANGED)).isNotNull();
     assertThat(out.resolve("a")).hasContent("old");
   }
 }
