@@ -52,6 +52,7 @@ final class FitCommand extends Subcommand {
     OutputFile output =
         OutputFile.of(
             file,
+            "model",
             Stream.concat(Stream.of(table), Stream.ofNullable(edges)).toList(),
             call.workspace().overwrite());
     RunLog log = new RunLog();

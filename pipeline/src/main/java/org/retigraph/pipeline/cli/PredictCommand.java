@@ -61,7 +61,7 @@ final class PredictCommand extends Subcommand {
                   + file
                   + ".");
     } else {
-      OutputFile output = OutputFile.of(file, inputs, call.workspace().overwrite());
+      OutputFile output = OutputFile.of(file, "prediction", inputs, call.workspace().overwrite());
       Prediction prediction =
           Prediction.of(saved, source, call.changes(), call.workspace(), resources);
       output.write(() -> prediction.write(file));

@@ -58,8 +58,8 @@ public record RatePrediction(List<String> cells, int[] ids, float[][] rates) {
   /** Checks, before any work is done, that rates may be written under a name. */
   public static OutputFile output(Path file, Collection<Path> inputs, Overwrite overwrite) {
     return isArray(file)
-        ? OutputFile.ofArray(file, inputs, overwrite)
-        : OutputFile.of(file, inputs, overwrite);
+        ? OutputFile.ofArray(file, "prediction", inputs, overwrite)
+        : OutputFile.of(file, "prediction", inputs, overwrite);
   }
 
   /** Writes an array if the name ends in {@code .npy}, and otherwise a column for each cell. */

@@ -60,6 +60,30 @@ class OverwriteTest {
     Cli.run(predict, mine, "--force").succeeded();
     Cli.run(predict, mine).succeeded();
     Cli.run(predict, folder.resolve("movie.npy"), "--force").refused("is an input");
+    Path description = Files.writeString(folder.resolve("movie.json"), "{}");
+    Cli.run(predict, description, "--force").refused("belongs to an input");
+    assertThat(description).hasContent("{}");
+  }
+
+  @Test
+  void forceKeepsWhatWasAddedToAResult() throws IOException {
+    Path out = folder.resolve("out");
+    run(out).succeeded();
+    Path notes =
+        Files.writeString(Files.createDirectory(out.resolve("mine")).resolve("notes.txt"), "mine");
+    run(out, "--force").succeeded();
+    assertThat(notes).hasContent("mine");
+    run(out).refused("mine/notes.txt");
+  }
+
+  @Test
+  void aResultWithoutChecksumsSaysSoAndYieldsToForce() throws IOException {
+    Path out = Files.createDirectory(folder.resolve("out"));
+    Files.writeString(out.resolve(".retigraph-files"), "run\nold.csv\n");
+    Path old = Files.writeString(out.resolve("old.csv"), "old");
+    run(out).refused("earlier version", "--force");
+    run(out, "--force").succeeded();
+    assertThat(old).doesNotExist();
   }
 
   @Test
@@ -70,6 +94,17 @@ class OverwriteTest {
             "bin", Recordings.movie(folder).get(3), "--frames", Recordings.FRAMES, "--out", counts);
     Cli.run(bin).succeeded();
     Cli.run(bin).succeeded();
+    Cli.run(
+            "extract",
+            folder.resolve("movie.npy"),
+            "--extractor",
+            "pixels",
+            "--set",
+            "pixels.window=2",
+            "--no-cache",
+            "--out",
+            counts)
+        .refused("another kind", "spike counts");
     byte[] mine = Files.readAllBytes(Recordings.npy(counts, new double[] {1, 2}, 2));
     Cli.run(bin).refused("counts.npy", "has been changed");
     assertThat(counts).hasBinaryContent(mine);

@@ -96,7 +96,7 @@ record NetworkTrainer(Kind kind, RateSettings settings) implements RateTrainer {
     best.finish(timeline.positions(), part(progress, CHOSEN, 1));
     State state = NetworkModel.fitted(population, survey, best.network(), trust.shares());
     String choice =
-        trust.bitsPerSpike() > 0
+        Arrays.stream(trust.shares()).anyMatch(share -> share > 0)
             ? best.description()
             : "mean rates: nothing beat them on inner validation";
     return new RateFit(

@@ -129,7 +129,8 @@ public final class SpikeFiles {
       Path file,
       Overwrite overwrite,
       RunLog log) {
-    OutputFile output = OutputFile.ofArray(file, log.checksums().keySet(), overwrite);
+    OutputFile output =
+        OutputFile.ofArray(file, "spike counts", log.checksums().keySet(), overwrite);
     SpikeCounts counts = count(spikes, frames, rate);
     output.write(() -> CountsFile.write(counts, file));
     return counts;

@@ -37,7 +37,7 @@ public final class FeatureWriter {
 
   /** Checks, before any work is done, that no input and nobody's work would be overwritten. */
   public FeatureWriter(Path file, Collection<Path> inputs, Overwrite overwrite) {
-    output = OutputFile.ofArray(file, inputs, overwrite);
+    output = OutputFile.ofArray(file, "features", inputs, overwrite);
     this.file = file;
   }
 

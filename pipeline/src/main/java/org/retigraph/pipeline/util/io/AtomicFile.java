@@ -15,10 +15,13 @@ import org.retigraph.extractors.InputException;
 public final class AtomicFile {
   private AtomicFile() {}
 
-  /** Refuses, before any work is done, a target that is a folder or one of the inputs. */
+  /** Refuses, before any work is done, a target that is no plain file, or is one of the inputs. */
   static void check(Path target, Collection<Path> inputs) {
-    if (Files.isDirectory(target)) {
-      throw new InputException(target + " is a folder. Give --out a file name.");
+    if (Files.exists(target) && !Files.isRegularFile(target)) {
+      throw new InputException(
+          target
+              + (Files.isDirectory(target) ? " is a folder" : " is a pipe or a device")
+              + ". Give --out a file name.");
     }
     try {
       for (Path input : inputs) {

@@ -14,11 +14,14 @@ import org.retigraph.extractors.InputException;
  */
 public final class OutputFile {
   private final List<Path> files;
-  private final Overwrite overwrite;
+  private final String kind;
+  private final boolean forced;
 
-  private OutputFile(List<Path> files, Collection<Path> inputs, Overwrite overwrite) {
+  private OutputFile(List<Path> files, String kind, Collection<Path> inputs, Overwrite overwrite) {
     this.files = files;
-    this.overwrite = overwrite;
+    this.kind = kind;
+    forced =
+        overwrite == Overwrite.FORCED && files.stream().noneMatch(file -> mayBeRead(file, inputs));
     for (Path file : files) {
       Scratch.requireUsable(file, "another name");
       AtomicFile.check(file, inputs);
@@ -26,18 +29,33 @@ public final class OutputFile {
     requireReplaceable();
   }
 
-  /** Checks, before any work is done, that the file may be written. */
-  public static OutputFile of(Path file, Collection<Path> inputs, Overwrite overwrite) {
-    return new OutputFile(List.of(file), inputs, overwrite);
+  /** Whether a file lies in a folder of inputs, or describes an input. */
+  private static boolean mayBeRead(Path file, Collection<Path> inputs) {
+    Path own = Scratch.real(file);
+    return inputs.stream()
+        .anyMatch(
+            input ->
+                own.startsWith(Scratch.real(input)) || own.equals(Scratch.real(Sidecar.of(input))));
+  }
+
+  /**
+   * Checks, before any work is done, that the file may be written.
+   *
+   * @param kind what it will hold; only a result of the same kind is replaced
+   */
+  public static OutputFile of(
+      Path file, String kind, Collection<Path> inputs, Overwrite overwrite) {
+    return new OutputFile(List.of(file), kind, inputs, overwrite);
   }
 
   /** The same for an array and its {@link Sidecar}. */
-  public static OutputFile ofArray(Path array, Collection<Path> inputs, Overwrite overwrite) {
+  public static OutputFile ofArray(
+      Path array, String kind, Collection<Path> inputs, Overwrite overwrite) {
     if (array.equals(Sidecar.of(array))) {
       throw new InputException(
           array + " would be overwritten by its own description. Give --out another name.");
     }
-    return new OutputFile(List.of(array, Sidecar.of(array)), inputs, overwrite);
+    return new OutputFile(List.of(array, Sidecar.of(array)), kind, inputs, overwrite);
   }
 
   /** Runs the work that writes the files, and then keeps the proof that they are ours. */
@@ -49,21 +67,23 @@ public final class OutputFile {
         receipt(),
         partial ->
             Files.write(
-                partial, files.stream().map(file -> Receipt.line(folder, name(file))).toList()));
+                partial,
+                Receipt.lines(kind, folder, files.stream().map(OutputFile::name).toList())));
   }
 
   private void requireReplaceable() {
     try {
       Receipt receipt = Receipt.read(receipt());
       for (Path file : files) {
-        if (overwrite == Overwrite.UNCHANGED && Files.exists(file) && Files.size(file) > 0) {
-          Optional<String> objection = receipt.objection(name(file));
+        if (!forced && Files.exists(file) && Files.size(file) > 0) {
+          Optional<String> objection = receipt.objection(name(file), kind);
           if (objection.isPresent()) {
             throw new InputException(
                 file
                     + " "
                     + objection.get()
-                    + ", and would be overwritten. Give --out another name, or add --force.");
+                    + ", and would be overwritten. Give --out another name, or add --force unless"
+                    + " it belongs to an input.");
           }
         }
       }
@@ -73,7 +93,7 @@ public final class OutputFile {
   }
 
   private Path receipt() {
-    return files.get(0).resolveSibling("." + name(files.get(0)) + ".retigraph");
+    return files.get(0).resolveSibling("." + name(files.get(0)) + Receipt.SUFFIX);
   }
 
   private static String name(Path file) {

@@ -4,13 +4,13 @@ import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.retigraph.extractors.InputException;
 
 /**
@@ -37,24 +37,20 @@ public final class OutputFolder {
     this.kind = kind;
     this.overwrite = overwrite;
     try {
-      folder = real(path);
+      folder = Scratch.real(path);
       // A run that was killed between its two renames left the earlier result aside.
       if (!Files.exists(folder) && Files.exists(previous().resolve(MANIFEST))) {
         Files.move(previous(), folder);
       }
       requireReplaceable();
       for (Path input : inputs) {
-        if (real(input).startsWith(folder)) {
+        if (Scratch.real(input).startsWith(folder)) {
           throw refusal("holds the input " + input.getFileName());
         }
       }
     } catch (IOException e) {
       throw Scratch.failure(path, e);
     }
-  }
-
-  private static Path real(Path path) throws IOException {
-    return Files.exists(path) ? path.toRealPath() : path.toAbsolutePath().normalize();
   }
 
   /** Has {@code writing} fill a new, empty folder, which then replaces this one. */
@@ -65,12 +61,7 @@ public final class OutputFolder {
       Scratch.sweep(folder);
       try {
         writing.to(partial);
-        Files.write(
-            partial.resolve(MANIFEST),
-            Stream.concat(
-                    Stream.of(kind),
-                    names(partial).stream().map(name -> Receipt.line(partial, name)))
-                .toList());
+        Files.write(partial.resolve(MANIFEST), Receipt.lines(kind, partial, names(partial)));
         swapIn(partial);
       } finally {
         Folders.delete(partial);
@@ -84,10 +75,27 @@ public final class OutputFolder {
     requireReplaceable();
     Folders.delete(previous());
     if (Files.exists(folder)) {
+      keepAdditions(partial);
       Files.move(folder, previous(), StandardCopyOption.ATOMIC_MOVE);
     }
     Files.move(partial, folder, StandardCopyOption.ATOMIC_MOVE);
     Folders.delete(previous());
+  }
+
+  /** Forcing gives up edits to the result, but not the files that were added to it. */
+  private void keepAdditions(Path partial) throws IOException {
+    Receipt receipt = Receipt.read(folder.resolve(MANIFEST));
+    for (String name : names(folder)) {
+      Path copy = partial.resolve(name);
+      if (!receipt.lists(name) && !Files.exists(copy)) {
+        Files.createDirectories(Scratch.parent(copy));
+        Files.copy(
+            folder.resolve(name),
+            copy,
+            StandardCopyOption.COPY_ATTRIBUTES,
+            LinkOption.NOFOLLOW_LINKS);
+      }
+    }
   }
 
   private Path previous() {
@@ -120,13 +128,10 @@ public final class OutputFolder {
   }
 
   private void requireUnchanged(Path manifest) throws IOException {
-    String earlier = Files.readAllLines(manifest).stream().findFirst().orElse(kind);
-    if (!earlier.equals(kind)) {
-      throw forceable("holds another kind of result (" + earlier + ")");
-    }
+
     Receipt receipt = Receipt.read(manifest);
     for (String name : names(folder)) {
-      Optional<String> objection = receipt.objection(name);
+      Optional<String> objection = receipt.objection(name, kind);
       if (objection.isPresent()) {
         throw forceable(
             "holds '" + name + "', which " + objection.get() + ", so it is not replaced");
@@ -135,11 +140,7 @@ public final class OutputFolder {
   }
 
   private InputException forceable(String cause) {
-    return new InputException(
-        folder
-            + " "
-            + cause
-            + ". Give --out a new folder, or add --force to lose all that it holds.");
+    return new InputException(folder + " " + cause + ". Give --out a new folder, or add --force.");
   }
 
   private InputException refusal(String cause) {
@@ -150,7 +151,9 @@ public final class OutputFolder {
     return Folders.files(root).stream()
         .filter(file -> !LITTER.contains(file.getFileName().toString()))
         .map(file -> root.relativize(file).toString().replace(File.separatorChar, '/'))
-        .filter(name -> !name.equals(MANIFEST))
+        .filter(
+            name ->
+                !name.equals(MANIFEST) && !(name.startsWith(".") && name.endsWith(Receipt.SUFFIX)))
         .toList();
   }
 }

@@ -64,6 +64,15 @@ final class Scratch {
     }
   }
 
+  /** With its links resolved, if it exists. */
+  static Path real(Path path) {
+    try {
+      return Files.exists(path) ? path.toRealPath() : path.toAbsolutePath().normalize();
+    } catch (IOException e) {
+      throw failure(path, e);
+    }
+  }
+
   static Path parent(Path target) {
     Path parent = target.toAbsolutePath().getParent();
     if (parent == null) {
