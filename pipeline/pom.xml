@@ -28,6 +28,11 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>org.hipparchus</groupId>
+      <artifactId>hipparchus-stat</artifactId>
+      <version>4.0.3</version>
+    </dependency>
+    <dependency>
       <groupId>us.hebi.matlab.mat</groupId>
       <artifactId>mfl-core</artifactId>
       <version>0.5.15</version>

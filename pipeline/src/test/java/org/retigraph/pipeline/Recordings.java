@@ -16,6 +16,7 @@ import java.util.SplittableRandom;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 import org.ejml.data.DMatrixRMaj;
+import org.retigraph.model.data.Rows;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.pipeline.cache.Cache;
 import org.retigraph.pipeline.cli.Main;
@@ -24,6 +25,11 @@ import org.retigraph.pipeline.experiment.Workspace;
 import org.retigraph.pipeline.input.array.NpyHeader;
 import org.retigraph.pipeline.input.spikes.CountsFile;
 import org.retigraph.pipeline.input.spikes.SpikeCounts;
+import org.retigraph.pipeline.stage.split.BlockedProtocol;
+import org.retigraph.pipeline.stage.split.CrossValidation;
+import org.retigraph.pipeline.stage.split.ProtocolSettings;
+import org.retigraph.pipeline.stage.split.Timeline;
+import org.retigraph.pipeline.stage.split.replay.Showings;
 
 /** Small seeded recordings in files, and ways to read results back. */
 public final class Recordings {
@@ -194,5 +200,17 @@ public final class Recordings {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** One stimulus in which nothing is shown twice. */
+  public static Timeline timeline(int frames, boolean loop) {
+    return new Timeline(
+        Rows.all(frames), List.of(new Timeline.Segment(0, frames, loop)), 42, 1, Showings.ALL_NEW);
+  }
+
+  /** Ten blocks of such a stimulus. */
+  public static CrossValidation blocks(int frames) {
+    return new CrossValidation(
+        new BlockedProtocol(), ProtocolSettings.DEFAULT, timeline(frames, false), 0);
   }
 }

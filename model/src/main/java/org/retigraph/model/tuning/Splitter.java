@@ -15,10 +15,8 @@ public interface Splitter {
   /**
    * Holds out contiguous blocks of time, and does not train on nodes within {@code gap} of a block.
    * It never looks at the labels.
-   *
-   * @param period the length of a movie that was played in a loop, or infinity
    */
-  static Splitter blocked(double gap, double period) {
+  static Splitter blocked(double gap) {
     return (times, labels, folds) -> {
       int[] order = Rows.sortedBy(times);
       int count = Math.min(folds, order.length);
@@ -34,13 +32,7 @@ public interface Splitter {
                 double last = times[block[block.length - 1]];
                 int[] train =
                     IntStream.range(0, times.length)
-                        .filter(
-                            row -> {
-                              double direct = Math.max(first - times[row], times[row] - last);
-                              double around =
-                                  period - Math.max(last - times[row], times[row] - first);
-                              return Math.min(direct, around) > gap;
-                            })
+                        .filter(row -> Math.max(first - times[row], times[row] - last) > gap)
                         .toArray();
                 Arrays.sort(block);
                 return new Split(train, block);

@@ -120,7 +120,7 @@ public record Recording(
   }
 
   public RateExamples examples(List<Vectors> stimuli, int[] rows) {
-    Splitter splitter = Splitter.blocked(LOOKBACK, Double.POSITIVE_INFINITY);
+    Splitter splitter = Splitter.blocked(LOOKBACK);
     return new RateExamples(stimuli, layout, HERTZ, rows, this, Rows.asDoubles(rows), splitter);
   }
 

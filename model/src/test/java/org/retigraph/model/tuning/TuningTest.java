@@ -27,12 +27,9 @@ class TuningTest {
   void blocksCoverEachFrameOnceAndKeepExactlyTheGap(
       @ForAll @IntRange(min = 10, max = 90) int count,
       @ForAll @IntRange(max = 9) int gap,
-      @ForAll @IntRange(min = 2, max = 10) int folds,
-      @ForAll boolean loop) {
+      @ForAll @IntRange(min = 2, max = 10) int folds) {
     double[] times = IntStream.range(0, count).asDoubleStream().toArray();
-    List<Split> splits =
-        Splitter.blocked(gap, loop ? count : Double.POSITIVE_INFINITY)
-            .split(times, new Labels(new double[count]), folds);
+    List<Split> splits = Splitter.blocked(gap).split(times, new Labels(new double[count]), folds);
     assertThat(splits.stream().flatMapToInt(split -> Arrays.stream(split.test())).toArray())
         .isEqualTo(Rows.all(count));
     for (Split split : splits) {
@@ -43,7 +40,7 @@ class TuningTest {
                       i ->
                           Arrays.stream(split.test())
                               .map(j -> Math.abs(i - j))
-                              .allMatch(apart -> apart > gap && (!loop || count - apart > gap)))
+                              .allMatch(apart -> apart > gap))
                   .toArray());
     }
   }

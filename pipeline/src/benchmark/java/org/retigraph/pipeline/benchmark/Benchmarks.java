@@ -49,6 +49,8 @@ public final class Benchmarks {
           "Rate.growth 20000x50",
           "Rate.growth 20000x500",
           "Rate.growth 20000x50",
+          "Scale.replays 216000",
+          "Scale.replays 21600",
           "Scale.dog 20000",
           "Scale.dog 2000");
 

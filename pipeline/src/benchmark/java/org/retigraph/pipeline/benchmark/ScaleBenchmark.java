@@ -24,11 +24,19 @@ import org.retigraph.extractors.FrameReader;
 import org.retigraph.extractors.FrameSize;
 import org.retigraph.extractors.Movie;
 import org.retigraph.extractors.dog.DogProvider;
+import org.retigraph.model.data.Rows;
+import org.retigraph.model.data.Vectors;
 import org.retigraph.model.linalg.Blas;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.pipeline.input.simulate.DeadLeaves;
+import org.retigraph.pipeline.stage.split.replay.ReplaySearch;
+import org.retigraph.pipeline.stage.split.replay.Showings;
+import org.retigraph.pipeline.stage.split.replay.Sketches;
 
-/** The machine's own speed, and extraction's growth with the frames; on one thread. */
+/**
+ * The machine's own speed, and how extraction and the search for replays grow with the frames; on
+ * one thread.
+ */
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.MILLISECONDS)
 @Warmup(iterations = 2, time = 1)
@@ -62,6 +70,31 @@ public class ScaleBenchmark {
                 false);
       }
     }
+  }
+
+  /** Noise of 64 pixels, in which every fifth minute at 60 Hz is the same. */
+  @State(Scope.Benchmark)
+  public static class Session {
+    @Param({"21600", "216000"})
+    public int frames;
+
+    Vectors pixels;
+
+    @Setup
+    public void draw() {
+      pixels =
+          Vectors.of(Dense.gaussian(frames, 64, new SplittableRandom(0)))
+              .select(
+                  IntStream.range(0, frames)
+                      .map(t -> t % 18_000 < 3600 ? t % 18_000 : t)
+                      .toArray());
+    }
+  }
+
+  @Benchmark
+  public Showings replays(Session data) {
+    return ReplaySearch.inTime(
+        new Sketches(List.of(data.pixels), Rows.all(data.frames)), 6, 15, 42);
   }
 
   @Benchmark

@@ -72,7 +72,7 @@ public final class DecodingTask {
 
   /** Takes one decoder for each of {@link #folds()}. */
   public DecodingScores score(List<Decoder> decoders) {
-    Bootstrap bootstrap = new Bootstrap(design.frameSet(), design.seed());
+    Bootstrap bootstrap = new Bootstrap(design);
     double[] mean = Moments.of(frames.select(design.frames())).mean();
     RegressionScore.Sums decoded = new RegressionScore.Sums(bootstrap, mean);
     RegressionScore.Sums constant = new RegressionScore.Sums(bootstrap, mean);

@@ -12,12 +12,18 @@ import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.input.movie.Stills;
+import org.retigraph.pipeline.input.recording.Recording;
 import org.retigraph.pipeline.stage.extract.FeatureBlock;
 import org.retigraph.pipeline.stage.extract.FeatureInfo;
 import org.retigraph.pipeline.stage.extract.FeatureMatrix;
 import org.retigraph.pipeline.stage.extract.FeatureSet;
 import org.retigraph.pipeline.stage.extract.FeatureStore;
 import org.retigraph.pipeline.stage.extract.FeatureWriter;
+import org.retigraph.pipeline.stage.extract.Replays;
+import org.retigraph.pipeline.stage.split.ContentCheck;
+import org.retigraph.pipeline.stage.split.Lookback;
+import org.retigraph.pipeline.stage.split.Timeline;
+import org.retigraph.pipeline.stage.split.replay.Showings;
 import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.settings.Values;
 
@@ -50,7 +56,22 @@ public final class FeatureExport {
                     new FeatureWriter.Part(
                         source.info(), receiver -> source.stream(source.chunks(), receiver)))
             .toList();
-    return writer.write(parts, set.recipe(), opened.stimulus().rate(), Optional.empty());
+    return writer.write(
+        parts, set.recipe(), opened.stimulus().rate(), Optional.empty(), replays(opened));
+  }
+
+  /** A run on the file will not have the movie, so the movie is searched now. */
+  private static Optional<Replays> replays(OpenStimulus opened) {
+    Lookback lookback = opened.lookback(0);
+    if (lookback.span() == 1 || opened.stimulus().movie().isEmpty()) {
+      return Optional.empty();
+    }
+    Recording recording = new Recording(List.of(opened.stimulus()));
+    Timeline timeline = Timeline.of(recording, lookback, Optional.empty());
+    return Optional.of(
+            ContentCheck.search(new FeatureStore().extract(opened.shown()), timeline, recording))
+        .filter(found -> found != Showings.ALL_NEW)
+        .map(Showings::stored);
   }
 
   /** As in a run, an image that an extractor cannot describe is dropped. */
@@ -69,6 +90,6 @@ public final class FeatureExport {
                       .forEach(row -> receiver.accept(block.renumbered(kept[row], row)))));
     }
     List<Integer> ids = Arrays.stream(Rows.pick(stills.ids(), kept)).boxed().toList();
-    return writer.write(parts, set.recipe(), Optional.empty(), Optional.of(ids));
+    return writer.write(parts, set.recipe(), Optional.empty(), Optional.of(ids), Optional.empty());
   }
 }

@@ -8,7 +8,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.retigraph.extractors.InputException;
 import org.retigraph.model.graph.GraphSettings;
 import org.retigraph.pipeline.cache.Resources;
@@ -75,15 +77,13 @@ final class InputCheck {
 
   /** The same for experiments whose stimuli are open: for each experiment, all of its stimuli. */
   List<Setup> setups(List<List<OpenStimulus>> opened) {
+    Map<Comparison, List<List<OpenStimulus>>> compared =
+        opened.stream().collect(Collectors.groupingBy(Comparison::of));
     Map<Comparison, Lookback> lookbacks = new HashMap<>();
-    Map<Comparison, Map<String, FeatureSet>> compared = new HashMap<>();
     for (List<OpenStimulus> stimuli : opened) {
-      Comparison comparison = Comparison.of(stimuli);
       int reach = stages(stimuli.get(0).experiment()).reach(stimuli.get(0).stimulus().rate());
-      stimuli.forEach(own -> lookbacks.merge(comparison, own.lookback(reach), Lookback::max));
-      Map<String, FeatureSet> sets =
-          compared.computeIfAbsent(comparison, unused -> new LinkedHashMap<>());
-      featureSets(stimuli).forEach(set -> sets.putIfAbsent(set.fingerprint(), set));
+      stimuli.forEach(
+          own -> lookbacks.merge(Comparison.of(stimuli), own.lookback(reach), Lookback::max));
     }
     return opened.stream()
         .map(
@@ -91,8 +91,7 @@ final class InputCheck {
                 setup(
                     stimuli,
                     Objects.requireNonNull(lookbacks.get(Comparison.of(stimuli))),
-                    List.copyOf(
-                        Objects.requireNonNull(compared.get(Comparison.of(stimuli))).values())))
+                    Objects.requireNonNull(compared.get(Comparison.of(stimuli)))))
         .toList();
   }
 
@@ -117,7 +116,7 @@ final class InputCheck {
       throw new InputException(
           "The movie is shorter than decode.lags. Lower that, or use a longer movie.");
     }
-    Setup setup = setup(stimuli, new Lookback(margin, margin, 2 * lags + 1), featureSets(stimuli));
+    Setup setup = setup(stimuli, new Lookback(margin, margin, 2 * lags + 1), List.of(stimuli));
     setup.crossValidation().protocol().check(setup.crossValidation(), Optional.empty());
     return setup;
   }
@@ -172,7 +171,8 @@ final class InputCheck {
     return opened;
   }
 
-  private Setup setup(List<OpenStimulus> stimuli, Lookback lookback, List<FeatureSet> compared) {
+  private Setup setup(
+      List<OpenStimulus> stimuli, Lookback lookback, List<List<OpenStimulus>> compared) {
     Experiment experiment = stimuli.get(0).experiment();
     Recording recording = new Recording(stimuli.stream().map(OpenStimulus::stimulus).toList());
     ProtocolSettings protocol = experiment.settings().get(ProtocolSettings.class);
@@ -185,7 +185,10 @@ final class InputCheck {
         experiment,
         recording,
         featureSets(stimuli),
-        compared,
+        distinct(compared.stream().flatMap(own -> featureSets(own).stream())),
+        design.protocol().holdsOut()
+            ? distinct(compared.stream().map(InputCheck::shown))
+            : List.of(),
         new CrossValidation(design.protocol(), protocol, frames, design.seed()),
         design.model().list().stream()
             .map(model -> stages(experiment).chain(model, recording.stimuli().get(0).rate()))
@@ -197,6 +200,16 @@ final class InputCheck {
         .mapToObj(k -> stimuli.stream().map(opened -> opened.featureSets().get(k)).toList())
         .map(FeatureSet::ofAll)
         .toList();
+  }
+
+  private static FeatureSet shown(List<OpenStimulus> stimuli) {
+    return FeatureSet.ofAll(stimuli.stream().map(OpenStimulus::shown).toList());
+  }
+
+  private static List<FeatureSet> distinct(Stream<FeatureSet> sets) {
+    Map<String, FeatureSet> byFingerprint = new LinkedHashMap<>();
+    sets.forEach(set -> byFingerprint.putIfAbsent(set.fingerprint(), set));
+    return List.copyOf(byFingerprint.values());
   }
 
   private StageFactory stages(Experiment experiment) {

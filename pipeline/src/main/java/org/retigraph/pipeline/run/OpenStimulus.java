@@ -1,15 +1,10 @@
 package org.retigraph.pipeline.run;
 
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.stream.Stream;
-import org.retigraph.extractors.Extractor;
 import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.InputException;
 import org.retigraph.extractors.Movie;
@@ -23,17 +18,14 @@ import org.retigraph.pipeline.input.movie.OpenMovie;
 import org.retigraph.pipeline.input.movie.Stills;
 import org.retigraph.pipeline.input.recording.Stimulus;
 import org.retigraph.pipeline.input.spikes.SpikeCounts;
-import org.retigraph.pipeline.stage.extract.Extracted;
 import org.retigraph.pipeline.stage.extract.FeatureDescription;
 import org.retigraph.pipeline.stage.extract.FeatureFile;
 import org.retigraph.pipeline.stage.extract.FeatureSet;
 import org.retigraph.pipeline.stage.extract.FeatureSettings;
-import org.retigraph.pipeline.stage.extract.FeatureSource;
 import org.retigraph.pipeline.stage.extract.Recipe;
 import org.retigraph.pipeline.stage.split.FrameRange;
 import org.retigraph.pipeline.stage.split.Lookback;
 import org.retigraph.pipeline.stage.split.ProtocolSettings;
-import org.retigraph.pipeline.util.Digest;
 import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
 
@@ -42,8 +34,10 @@ import org.retigraph.pipeline.util.io.Source;
  *
  * @param experiment with what the files settled filled in
  * @param featureSets those to compare
+ * @param shown what is searched for replays: a movie's thumbnails, or the ready features
  */
-public record OpenStimulus(Experiment experiment, Stimulus stimulus, List<FeatureSet> featureSets) {
+public record OpenStimulus(
+    Experiment experiment, Stimulus stimulus, List<FeatureSet> featureSets, FeatureSet shown) {
   /**
    * Opens the stimulus, without its spikes.
    *
@@ -83,8 +77,8 @@ public record OpenStimulus(Experiment experiment, Stimulus stimulus, List<Featur
     Recipe recipe = description.map(FeatureDescription::recipe).orElse(Recipe.UNKNOWN);
     FeatureSet.Sources sources =
         new FeatureSet.Sources(List.of(file), needed(experiment, stimulus, log));
-    return new OpenStimulus(
-        experiment, stimulus, List.of(new FeatureSet(recipe, List.of(sources))));
+    FeatureSet set = new FeatureSet(recipe, List.of(sources));
+    return new OpenStimulus(experiment, stimulus, List.of(set), set);
   }
 
   private static OpenStimulus ofPixels(Experiment given, Resources resources) {
@@ -122,32 +116,9 @@ public record OpenStimulus(Experiment experiment, Stimulus stimulus, List<Featur
             inputs.rate().or(movie::rate),
             inputs.loop(),
             Optional.empty());
-    BitSet needed = needed(experiment, stimulus, log);
-    List<FeatureSet> sets = new ArrayList<>();
-    for (List<String> names : experiment.design().featureSets()) {
-      List<FeatureSource> joined =
-          names.stream().map(name -> source(name, experiment, opened, resources)).toList();
-      sets.add(
-          new FeatureSet(
-              recipe(names, experiment, log), List.of(new FeatureSet.Sources(joined, needed))));
-    }
-    return new OpenStimulus(experiment, stimulus, sets);
-  }
-
-  private static FeatureSource source(
-      String name, Experiment experiment, OpenMovie opened, Resources resources) {
-    StageFactory stages = new StageFactory(experiment, resources.log());
-    boolean stills = experiment.inputs().images().isPresent();
-    Extractor extractor = stages.extractor(name, opened.movie().size());
-    return Extracted.of(
-        name,
-        opened.movie(),
-        stills ? Stills.holding(extractor) : extractor,
-        experiment.inputs().loop(),
-        new Digest()
-            .add(opened.fingerprint(), stages.extractorFingerprint(name), Boolean.toString(stills))
-            .hex(),
-        resources);
+    MovieFeatures features =
+        new MovieFeatures(experiment, opened, needed(experiment, stimulus, log), resources);
+    return new OpenStimulus(experiment, stimulus, features.sets(), features.thumbnails());
   }
 
   /** The frames in use, and those before them that the transforms and the models read. */
@@ -164,21 +135,8 @@ public record OpenStimulus(Experiment experiment, Stimulus stimulus, List<Featur
     return needed;
   }
 
-  private static Recipe recipe(List<String> extractors, Experiment experiment, RunLog log) {
-    Map<String, String> settings = new TreeMap<>(Map.of("extractor", String.join("+", extractors)));
-    Map<String, String> checksums = new TreeMap<>();
-    Stream.concat(Stream.of("movie"), extractors.stream())
-        .map(experiment.settings()::group)
-        .forEach(
-            group -> {
-              settings.putAll(group.texts());
-              group.files().forEach((key, file) -> checksums.put(key, log.checksum(file)));
-            });
-    return new Recipe(settings, checksums, experiment.inputs().images().isPresent());
-  }
-
   OpenStimulus withSpikes(SpikeCounts counts) {
-    return new OpenStimulus(experiment, stimulus.withSpikes(counts), featureSets);
+    return new OpenStimulus(experiment, stimulus.withSpikes(counts), featureSets, shown);
   }
 
   /** How far the longest window looks back, if this many earlier vectors are read as well. */

@@ -17,7 +17,6 @@ import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.saved.SavedModel;
 import org.retigraph.pipeline.stage.balance.Balancer;
 import org.retigraph.pipeline.stage.balance.TrainingLabels;
-import org.retigraph.pipeline.stage.extract.FeatureMatrix;
 import org.retigraph.pipeline.stage.extract.FeatureStore;
 import org.retigraph.pipeline.stage.group.Grouping;
 import org.retigraph.pipeline.stage.group.ImageClasses;
@@ -109,7 +108,12 @@ public final class Pipeline {
     FeatureStore features = extract(setups, resources.log());
     Splitting splitting = new Splitting(resources.log());
     return IntStream.range(0, setups.size())
-        .mapToObj(k -> split(setups.get(k), targets.get(k), features, splitting))
+        .mapToObj(
+            k ->
+                resources
+                    .log()
+                    .timed(
+                        "split", () -> split(setups.get(k), targets.get(k), features, splitting)))
         .toList();
   }
 
@@ -140,6 +144,7 @@ public final class Pipeline {
           "extract",
           () -> {
             setup.experiment().extractOnCluster(setup.featureSets());
+            features.extract(setup.shown());
             return features.extract(setup.featureSets());
           });
     }
@@ -149,13 +154,22 @@ public final class Pipeline {
   /** The {@link Protocol} that {@code --protocol} names splits each target's frames into folds. */
   private static Plan split(
       Setup setup, List<Target> targets, FeatureStore features, Splitting splitting) {
-    // Features whose scores are compared must share their folds, so all of them have a say in which
-    // frames take part: a clip that any shows to be replayed is held out in every showing.
-    List<FeatureMatrix> compared = features.get(setup.comparedFeatureSets());
-    CrossValidation crossValidation =
-        splitting.settleFrames(compared, setup.crossValidation(), setup.recording());
+    CrossValidation crossValidation = settleFrames(setup, features, splitting);
     List<SplitTarget> folds = splitting.split(targets, crossValidation);
     return setup.plan(folds, features.get(setup.featureSets()), crossValidation);
+  }
+
+  /**
+   * Features whose scores are compared must share their folds, so all of them have a say in which
+   * frames take part.
+   */
+  private static CrossValidation settleFrames(
+      Setup setup, FeatureStore features, Splitting splitting) {
+    return splitting.settleFrames(
+        features.get(setup.comparedFeatureSets()),
+        features.get(setup.shown()),
+        setup.crossValidation(),
+        setup.recording());
   }
 
   /**
@@ -232,13 +246,11 @@ public final class Pipeline {
   public static Decoding decode(Experiment experiment) {
     Resources resources = experiment.workspace().resources();
     Setup setup = new InputCheck(resources).checkDecoding(experiment);
-    List<FeatureMatrix> pixels = extract(List.of(setup), resources.log()).get(setup.featureSets());
-    CrossValidation crossValidation =
-        new Splitting(resources.log())
-            .settleFrames(pixels, setup.crossValidation(), setup.recording());
+    FeatureStore features = extract(List.of(setup), resources.log());
+    CrossValidation crossValidation = settleFrames(setup, features, new Splitting(resources.log()));
     DecodingTask task =
         new DecodingTask(
-            pixels.get(0),
+            features.get(setup.featureSets()).get(0),
             setup.spikes(),
             crossValidation,
             experiment.settings().get(DecodeSettings.class));

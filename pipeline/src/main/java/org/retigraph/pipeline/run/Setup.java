@@ -28,6 +28,7 @@ import org.retigraph.pipeline.stage.train.TrainingChain;
  * @param experiment with what its files settled filled in
  * @param comparedFeatureSets the feature sets of all experiments that share its frames, its own
  *     among them
+ * @param shown what is searched for replays in all those experiments; nothing if none is looked for
  * @param crossValidation its cross-validation, as far as that is known without the features
  */
 record Setup(
@@ -35,6 +36,7 @@ record Setup(
     Recording recording,
     List<FeatureSet> featureSets,
     List<FeatureSet> comparedFeatureSets,
+    List<FeatureSet> shown,
     CrossValidation crossValidation,
     List<ModelChain> chains) {
 

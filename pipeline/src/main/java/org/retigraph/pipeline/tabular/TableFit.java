@@ -65,10 +65,7 @@ public record TableFit(SavedModel model, double seconds) {
             .gap()
             .map(Integer::doubleValue)
             .orElseGet(() -> gap(nodes, table.timed(), chain.transforms().reach()));
-    Splitter inner =
-        table.timed() || gap > 0
-            ? Splitter.blocked(gap, Double.POSITIVE_INFINITY)
-            : Splitter.stratified(seed);
+    Splitter inner = table.timed() || gap > 0 ? Splitter.blocked(gap) : Splitter.stratified(seed);
     Balancer balancer = protocol.balance().orElseGet(WeightBalancer::new);
     chain.trainer().loadLibraries();
     TrainingLabels balanced = Balancing.apply(balancer, training, seed);

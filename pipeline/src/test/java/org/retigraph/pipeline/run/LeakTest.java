@@ -17,18 +17,22 @@ import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.retigraph.model.data.Rows;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.pipeline.Recordings;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.input.spikes.SpikeCounts;
+import org.retigraph.pipeline.report.tables.Summary;
 import org.retigraph.pipeline.stage.score.Verdict;
 import org.retigraph.pipeline.stage.split.Fold;
+import org.retigraph.pipeline.stage.split.replay.Clips;
 import org.retigraph.pipeline.study.Run;
 
 class LeakTest {
@@ -207,25 +211,98 @@ class LeakTest {
     assertThat(meanOverSeeds(unrelated)).isCloseTo(0.5, within(0.04));
     Results results = Pipeline.run(unrelated.apply(0));
     assertThat(results.resources().log().notes())
-        .anyMatch(note -> note.contains("every 300 frames, so each block"));
+        .anyMatch(note -> note.startsWith("900 of the 1200 frames show again"));
     for (Fold fold : results.targets().get(0).target().folds()) {
       Set<Integer> trained =
           Arrays.stream(fold.train()).mapToObj(t -> t % 300).collect(Collectors.toSet());
       assertThat(Arrays.stream(fold.tests().get(0)))
-          .noneMatch(t -> trained.contains(t % 300) || trained.contains((t + 42) % 300));
+          .noneMatch(
+              t -> trained.contains(t % 300) || trained.contains(Math.min(299, t % 300 + 42)));
     }
   }
 
   @Test
-  void aClipTooShortToHoldOutIsSaidToBeSo() {
+  void aClipTooShortToHoldOutIsUndecidable() {
     DMatrixRMaj grating = replayed(30, 1, 0);
     Results results =
         Pipeline.run(
             Recordings.experiment(
                     Recordings.features(folder, grating, Recordings.driven(grating, 1, 1, 0)))
                 .with("model", "ridge"));
+    assertThat(results.evaluations().get(0).verdict()).isEqualTo(Verdict.UNDECIDABLE);
+    assertThat(results.headline().low()).isNaN();
+    assertThat(Summary.of(results)).contains("none of it can be held out");
+  }
+
+  @Test
+  void replaysCanBeIgnoredButNotSilently() {
+    DMatrixRMaj grating = replayed(30, 1, 0);
+    Results results =
+        Pipeline.run(
+            Recordings.experiment(
+                    Recordings.features(folder, grating, Recordings.driven(grating, 1, 1, 0)))
+                .with("model", "ridge")
+                .with("protocol.by-content", "false"));
+    assertThat(results.headline().low()).isGreaterThan(0.5);
     assertThat(results.resources().log().notes())
-        .anyMatch(note -> note.contains("every 30 frames, too few"));
+        .anyMatch(note -> note.contains("may be too high"));
+  }
+
+  @Test
+  void aFeaturesFileKnowsTheStillsThatAreShorterThanItsWindow() {
+    SplittableRandom random = new SplittableRandom(0);
+    int[] order =
+        IntStream.range(0, 3)
+            .flatMap(showing -> Arrays.stream(Rows.shuffled(Rows.all(40), random)))
+            .toArray();
+    DMatrixRMaj movie = Clips.held(Dense.rows(Clips.noise(40, 64, random), order), 10);
+    Experiment fromMovie =
+        Recordings.experiment(
+            List.of(
+                "--movie", Recordings.npy(folder.resolve("movie.npy"), movie.data, 1200, 8, 8),
+                "--spikes", Recordings.spikes(folder, slowSpikes(0)),
+                "--model", "ridge"));
+    Path file = folder.resolve("dog.npy");
+    FeatureExport.write(fromMovie, file, fromMovie.workspace().resources());
+    List<List<Fold>> folds =
+        Stream.of(fromMovie, fromMovie.with("features", file.toString()))
+            .map(own -> Pipeline.plan(List.of(own), own.workspace().resources()).get(0))
+            .map(plan -> plan.byTarget().get(0).get(0).target().folds())
+            .toList();
+    assertThat(folds.get(1)).usingRecursiveComparison().isEqualTo(folds.get(0));
+    for (Fold fold : folds.get(1)) {
+      assertThat(Arrays.stream(fold.train()).map(t -> order[t / 10]).toArray())
+          .doesNotContain(Arrays.stream(fold.tests().get(0)).map(t -> order[t / 10]).toArray());
+    }
+  }
+
+  @Test
+  void imagesSavedTwiceCannotBeLearnedByHeart() {
+    SplittableRandom random = new SplittableRandom(0);
+    int[] order = Rows.shuffled(IntStream.range(0, 600).map(i -> i / 2).toArray(), random);
+    DMatrixRMaj images = Clips.compressed(Dense.rows(Dense.gaussian(300, 64, random), order), 0.05);
+    double[] classes = Arrays.stream(order).mapToDouble(image -> image % 2).toArray();
+    Experiment experiment =
+        Recordings.experiment(
+            List.of(
+                "--images",
+                Recordings.npy(folder.resolve("images.npy"), images.data, 600, 8, 8),
+                "--labels",
+                Recordings.npy(folder.resolve("labels.npy"), classes, 600),
+                "--classes",
+                "0,1",
+                "--extractor",
+                "pixels",
+                "--model",
+                "bglr"));
+    Results results = Pipeline.run(experiment);
+    assertThat(results.evaluations().get(0).verdict()).isEqualTo(Verdict.NO_BETTER);
+    assertThat(results.resources().log().notes())
+        .anyMatch(note -> note.startsWith("300 of the 600 images are copies"));
+    for (Fold fold : results.targets().get(0).target().folds()) {
+      assertThat(Rows.pick(order, fold.train()))
+          .doesNotContain(Rows.pick(order, fold.tests().get(0)));
+    }
   }
 
   @Test
@@ -241,7 +318,7 @@ class LeakTest {
             "features",
             Recordings.npy(folder.resolve("noisy.npy"), noisy.data, 1200, WIDTH).toString());
     assertThat(Pipeline.run(List.of(second, first)))
-        .allMatch(results -> results.crossValidation().frameSet().firstShowing(307) == 7);
+        .allMatch(results -> results.crossValidation().frameSet().showings().source(307) == 7);
   }
 
   @Test

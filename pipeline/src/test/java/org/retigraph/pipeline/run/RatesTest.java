@@ -105,7 +105,7 @@ class RatesTest {
             "5 blocks",
             "anchor on pixels",
             "3 of 4 cells",
-            "for 1 the spikes are too few",
+            "for 1, there are too few",
             "A model can pass the ceiling");
     double[] rates = read(out.resolve("rates/main_pixels_anchor.npy"), CELLS, FRAMES);
     assertThat(IntStream.range(0, FRAMES).filter(t -> Double.isNaN(rates[t])))

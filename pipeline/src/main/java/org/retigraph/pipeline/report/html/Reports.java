@@ -167,6 +167,7 @@ public final class Reports {
                 spikes ->
                     TimeFigures.raster(
                         spikes, results.crossValidation().frames(), TimeFigures.shown(results)));
+    page.figures("", FoldFigure.of(results).stream().toList());
     page.figures(
         "",
         Stream.concat(
@@ -211,7 +212,7 @@ public final class Reports {
             + Collections.frequency(verdicts, Verdict.BEATS_CONTROLS)
             + " beat the controls, and "
             + Collections.frequency(verdicts, Verdict.UNDECIDABLE)
-            + " have too few separate firing events to tell.");
+            + " cannot be judged.");
     page.paragraph(
         "Every model met the same draws. Intervals come from resampling stretches of time, or"
             + " images, and draws.csv has each draw. Clock knows only the frame number.");

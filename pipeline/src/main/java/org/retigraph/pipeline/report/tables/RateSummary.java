@@ -81,7 +81,7 @@ public final class RateSummary {
               + " on "
               + all.features()
               + (cells.size() > 1 ? ", for all cells together, " : " ")
-              + all.verdict().phrase("clock and the mean rate")
+              + all.verdict().phrase("clock and the mean rate", results.crossValidation())
               + "."
               + (cells.size() > 1
                   ? " One by one, it beats them for "
@@ -92,7 +92,9 @@ public final class RateSummary {
                       + (undecidable > 0
                           ? "; for "
                               + undecidable
-                              + " the spikes are too few, or too close together, to tell."
+                              + ", "
+                              + results.crossValidation().whyUndecidable()
+                              + "."
                           : ".")
                   : ""));
     }

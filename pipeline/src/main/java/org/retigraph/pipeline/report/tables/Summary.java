@@ -172,7 +172,12 @@ public final class Summary {
       String controls =
           results.recording().stills().isPresent() ? "majority" : "clock and majority";
       return results.evaluations().stream()
-          .map(model -> model.combination().title() + " " + model.verdict().phrase(controls) + ".")
+          .map(
+              model ->
+                  model.combination().title()
+                      + " "
+                      + model.verdict().phrase(controls, results.crossValidation())
+                      + ".")
           .toList();
     }
     Map<String, List<Verdict>> byModel =
@@ -192,7 +197,9 @@ public final class Summary {
                     + model.getValue().size()
                     + " targets, allowing for their number; "
                     + Collections.frequency(model.getValue(), Verdict.UNDECIDABLE)
-                    + " have too few separate firing events to tell.")
+                    + " cannot be judged, as "
+                    + results.crossValidation().whyUndecidable()
+                    + ".")
         .toList();
   }
 
@@ -213,7 +220,11 @@ public final class Summary {
         + " pixels, and the mean frame "
         + text(decoding.scores().meanFrame().headline().interval())
         + ". It "
-        + decoding.scores().judgement().verdict().phrase("the mean frame")
+        + decoding
+            .scores()
+            .judgement()
+            .verdict()
+            .phrase("the mean frame", decoding.crossValidation())
         + ".";
   }
 
@@ -245,8 +256,8 @@ public final class Summary {
   }
 
   public static String text(Interval interval) {
-    return Double.isNaN(interval.value())
-        ? "-"
+    return Double.isNaN(interval.value() + interval.low())
+        ? text(interval.value())
         : text(interval.value()) + " [" + text(interval.low()) + ", " + text(interval.high()) + "]";
   }
 

@@ -22,9 +22,14 @@ import org.retigraph.pipeline.util.RunLog;
  * interrupted extraction goes on from where it was.
  *
  * @param fingerprint stands for the movie, the extractor and their settings
+ * @param cachedAs what its chunks are called when a run says that it reused them
  */
 public record Extracted(
-    FeatureInfo info, Extraction extraction, String fingerprint, Resources resources)
+    FeatureInfo info,
+    Extraction extraction,
+    String fingerprint,
+    Resources resources,
+    String cachedAs)
     implements FeatureSource {
 
   public static Extracted of(
@@ -44,7 +49,15 @@ public record Extracted(
             extractor.layout(),
             Optional.of(movie.size()));
     return new Extracted(
-        info, extraction, new Digest().add(fingerprint, Boolean.toString(loop)).hex(), resources);
+        info,
+        extraction,
+        new Digest().add(fingerprint, Boolean.toString(loop)).hex(),
+        resources,
+        "chunks of features");
+  }
+
+  public Extracted cachedAs(String other) {
+    return new Extracted(info, extraction, fingerprint, resources, other);
   }
 
   @Override
@@ -108,7 +121,7 @@ public record Extracted(
 
   Cache.Key<FeatureChunk.Annotations> key(Chunk chunk) {
     return new Cache.Key<>(
-        "chunks of features",
+        cachedAs,
         FeatureChunk.Annotations.class,
         new Digest()
             .add("mapped features", fingerprint)

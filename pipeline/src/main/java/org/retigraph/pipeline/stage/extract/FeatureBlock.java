@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.retigraph.extractors.Chunk;
 import org.retigraph.extractors.FeatureVector;
 import org.retigraph.extractors.Keypoint;
@@ -56,6 +57,13 @@ public final class FeatureBlock {
     chunkOf(frame).orElseThrow().vector(frame).get(values);
     return FeatureChunk.of(
         new Chunk(number, 1), List.of(new FeatureVector(values, keypoints(frame), blank(frame))));
+  }
+
+  /** The frames that can be read, ascending. */
+  IntStream extracted() {
+    return byFirstFrame.values().stream()
+        .map(FeatureChunk::frames)
+        .flatMapToInt(chunk -> IntStream.range(chunk.first(), chunk.first() + chunk.length()));
   }
 
   /** The first frame that was extracted. */

@@ -19,6 +19,7 @@ import org.retigraph.pipeline.util.io.Sidecar;
  * @param blankRows rows in which the extractor found nothing to describe
  * @param keypoints those of each row that has any, by row
  * @param images for still images, each row's position among all the images of their source
+ * @param replays empty if the movie shows nothing twice, or was not searched
  */
 public record FeatureDescription(
     String format,
@@ -33,7 +34,8 @@ public record FeatureDescription(
     List<Feature> layout,
     List<Integer> blankRows,
     SortedMap<Integer, List<Keypoint>> keypoints,
-    Optional<List<Integer>> images) {
+    Optional<List<Integer>> images,
+    Optional<Replays> replays) {
   static final String FORMAT = "retigraph-features";
   static final int VERSION = 1;
 
@@ -43,6 +45,9 @@ public record FeatureDescription(
     keypoints = new TreeMap<>(keypoints);
     if (images.filter(ids -> ids.size() != frames).isPresent()) {
       throw new IllegalArgumentException("it does not name one image for each row");
+    }
+    if (replays.filter(found -> !found.fit(frames)).isPresent()) {
+      throw new IllegalArgumentException("its replays go past its frames");
     }
     rate.ifPresent(FrameRate::parse);
     layout =

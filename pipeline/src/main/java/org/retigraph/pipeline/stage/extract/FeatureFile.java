@@ -123,6 +123,11 @@ public final class FeatureFile implements FeatureSource {
   }
 
   @Override
+  public Replays replays() {
+    return description.flatMap(FeatureDescription::replays).orElse(Replays.NONE);
+  }
+
+  @Override
   public List<Chunk> chunks() {
     int length = Math.max(1, VALUES_IN_CHUNK / info.layout().size());
     return IntStream.iterate(info.firstFrame(), t -> t < info.frames(), t -> t + length)

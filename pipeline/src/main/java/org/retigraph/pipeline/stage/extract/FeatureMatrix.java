@@ -50,6 +50,23 @@ public final class FeatureMatrix {
     return Vectors.stacked(byStimulus());
   }
 
+  /** The frames of the recording that the first extractor has described, ascending. */
+  public int[] extractedFrames() {
+    IntStream.Builder frames = IntStream.builder();
+    int next = 0;
+    for (List<FeatureBlock> own : blocks) {
+      int first = next;
+      next += own.get(0).info().frames();
+      own.get(0).extracted().forEach(frame -> frames.add(first + frame));
+    }
+    return frames.build().toArray();
+  }
+
+  /** What a stimulus's features file says that it shows again. */
+  public Replays replays(int stimulus) {
+    return set.stimuli().get(stimulus).joined().get(0).replays();
+  }
+
   /** Each extractor's features share a unit. */
   public Units units() {
     return Units.ofRuns(parts().stream().mapToInt(part -> part.layout().size()).toArray());

@@ -20,4 +20,9 @@ public interface FeatureSource {
    * @param wanted some of {@link #chunks()} or parts of them, in that order
    */
   void stream(List<Chunk> wanted, Consumer<FeatureChunk> receiver);
+
+  /** What the movie was found to show again, if only its features are left. */
+  default Replays replays() {
+    return Replays.NONE;
+  }
 }

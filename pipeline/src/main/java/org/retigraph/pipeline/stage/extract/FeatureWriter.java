@@ -50,9 +50,13 @@ public final class FeatureWriter {
 
   /** Writes the parts side by side, for the frames that all of them have. */
   public FeatureInfo write(
-      List<Part> parts, Recipe recipe, Optional<FrameRate> rate, Optional<List<Integer>> images) {
+      List<Part> parts,
+      Recipe recipe,
+      Optional<FrameRate> rate,
+      Optional<List<Integer>> images,
+      Optional<Replays> replays) {
     FeatureInfo info = FeatureInfo.joined(parts.stream().map(Part::info).toList());
-    output.write(() -> write(parts, info, recipe, rate, images));
+    output.write(() -> write(parts, info, recipe, rate, images, replays));
     return info;
   }
 
@@ -61,7 +65,8 @@ public final class FeatureWriter {
       FeatureInfo info,
       Recipe recipe,
       Optional<FrameRate> rate,
-      Optional<List<Integer>> images) {
+      Optional<List<Integer>> images,
+      Optional<Replays> replays) {
     AtomicFile.write(
         file,
         partial -> {
@@ -92,7 +97,8 @@ public final class FeatureWriter {
                   info.layout().features(),
                   List.copyOf(blankRows),
                   keypoints,
-                  images));
+                  images,
+                  replays));
         });
   }
 

@@ -3,54 +3,79 @@ package org.retigraph.pipeline.stage.score;
 import java.util.Arrays;
 import java.util.SplittableRandom;
 import org.ejml.data.DMatrixRMaj;
+import org.hipparchus.distribution.continuous.NormalDistribution;
+import org.hipparchus.distribution.continuous.TDistribution;
 import org.retigraph.model.data.Rows;
-import org.retigraph.pipeline.stage.split.FrameSet;
-import org.retigraph.pipeline.util.Digest;
+import org.retigraph.pipeline.stage.split.CrossValidation;
+import org.retigraph.pipeline.stage.split.replay.Showings;
 
 /**
- * Resamples whole stretches of time. Neighbouring frames succeed and fail together, so resampling
- * single frames would give intervals that are far too narrow.
+ * Resamples whole stretches of the stimulus. Neighbouring frames succeed and fail together, and so
+ * do the showings of one clip. Resampling single frames would give intervals far too narrow.
  */
 public final class Bootstrap {
   private static final int RESAMPLES = 2000;
   private static final int MOST_STRETCHES = 400;
 
-  private final FrameSet frameSet;
+  /**
+   * Folds train on each other's scored frames, so a chance resemblance between two stretches helps
+   * or harms both. Where spikes ignore the stimulus, that doubles the variance of a pooled score,
+   * which resampling cannot see.
+   */
+  private static final double SHARED_TRAINING = Math.sqrt(2);
 
   /**
-   * The showings of a replayed clip succeed and fail together too, so they share their stretches.
+   * How much wider the true spread of a score is than the spread of its resamples.
+   *
+   * @param error the factor on a standard error
+   * @param interval that on a 95 % interval, which also allows for having few stretches
    */
+  public record Widening(double error, double interval) {}
+
   private final int[] frames;
-
-  private final int stretches;
+  private final int[] stretchOf;
   private final DMatrixRMaj draws;
+  private final Widening widening;
 
-  public Bootstrap(FrameSet frameSet, long seed) {
-    this.frameSet = frameSet;
-    frames =
-        Arrays.stream(frameSet.frames()).map(frameSet::firstShowing).distinct().sorted().toArray();
-    int length = frameSet.stretchLength(frames.length);
-    stretches = Math.max(1, Math.min(MOST_STRETCHES, frames.length / length));
-    SplittableRandom random = new SplittableRandom(Digest.seed(seed, "bootstrap", 0));
+  /** If nothing could be held out, all is one stretch, and there are no intervals. */
+  public Bootstrap(CrossValidation design) {
+    frames = design.frames();
+    Showings showings = design.frameSet().showings();
+    int distinct = showings.distinctAmong(frames);
+    int wanted = design.inseparable() ? 1 : distinct / design.frameSet().stretchLength(distinct);
+    int[] parts = showings.parts(frames, Math.max(1, Math.min(MOST_STRETCHES, wanted)));
+    int[] used = Arrays.stream(parts).distinct().sorted().toArray();
+    stretchOf = Arrays.stream(parts).map(part -> Arrays.binarySearch(used, part)).toArray();
+    int stretches = used.length;
+    SplittableRandom random = design.random("bootstrap", 0);
     draws = new DMatrixRMaj(RESAMPLES, stretches);
     for (int resample : Rows.all(RESAMPLES)) {
       random.ints(stretches, 0, stretches).forEach(stretch -> draws.add(resample, stretch, 1));
     }
+    widening = new Widening(SHARED_TRAINING, SHARED_TRAINING * studentOverNormal(stretches - 1));
+  }
+
+  private static double studentOverNormal(int degrees) {
+    return degrees < 1
+        ? Double.NaN
+        : new TDistribution(degrees).inverseCumulativeProbability(0.975)
+            / new NormalDistribution().inverseCumulativeProbability(0.975);
   }
 
   int stretches() {
-    return stretches;
+    return draws.numCols;
   }
 
   int stretchOf(int frame) {
-    return (int)
-        ((long) Arrays.binarySearch(frames, frameSet.firstShowing(frame))
-            * stretches
-            / frames.length);
+    return stretchOf[Arrays.binarySearch(frames, frame)];
   }
 
   /** For each resample, how often it holds each stretch. */
   DMatrixRMaj draws() {
     return draws;
+  }
+
+  Widening widening() {
+    return widening;
   }
 }

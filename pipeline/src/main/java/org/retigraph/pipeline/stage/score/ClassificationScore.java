@@ -75,9 +75,9 @@ public record ClassificationScore(
   private static ClassificationScore of(StretchSums tally, Ranking ranking) {
     StretchSums.Resamples resamples = tally.resample();
     return new ClassificationScore(
-        resamples.estimate(sums -> ErrorRates.of(sums).balancedAccuracy()),
-        resamples.estimate(sums -> ErrorRates.of(sums).missed()).interval(),
-        resamples.estimate(sums -> ErrorRates.of(sums).falseAlarm()).interval(),
+        resamples.estimate(sums -> ErrorRates.of(sums).balancedAccuracy()).within(0, 1),
+        resamples.estimate(sums -> ErrorRates.of(sums).missed()).within(0, 1).interval(),
+        resamples.estimate(sums -> ErrorRates.of(sums).falseAlarm()).within(0, 1).interval(),
         ErrorRates.of(resamples.whole()).accuracy(),
         ranking.pairs() > 0 ? ranking.auc() : Double.NaN,
         Math.min(tally.spread(0), tally.spread(1)));

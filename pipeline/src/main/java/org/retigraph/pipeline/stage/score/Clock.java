@@ -1,104 +1,95 @@
 package org.retigraph.pipeline.stage.score;
 
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.stream.IntStream;
+import java.util.List;
+import org.hipparchus.stat.regression.SimpleRegression;
 import org.retigraph.model.data.ClassWeights;
 import org.retigraph.model.data.Labels;
 import org.retigraph.model.data.Rows;
-import org.retigraph.model.graph.Vote;
+import org.retigraph.model.tuning.Split;
 import org.retigraph.pipeline.stage.group.Response;
+import org.retigraph.pipeline.stage.group.WeightedCount;
+import org.retigraph.pipeline.stage.split.CrossValidation;
 import org.retigraph.pipeline.stage.split.Fold;
 import org.retigraph.pipeline.stage.split.Timeline;
 import org.retigraph.pipeline.stage.train.FoldResult;
 
 /**
- * The control that knows only the time: training frames vote with weight {@code exp(-|dt| / TAU)}.
- * A model that does no better has learned when the cell fired, not why.
- *
- * @param balanced whether firing and silence weigh the same in total
+ * The control that knows only the time. It predicts by a straight line through the training labels,
+ * or by their mean nearby, whichever does better inside the training frames. A model that does no
+ * better has learned when the cell fired, not why.
  */
-record Clock(Timeline timeline, boolean balanced) {
-  /** In frames: about the length of one burst. */
-  static final double TAU = 2;
+record Clock(Timeline timeline, CrossValidation design) {
+  /** Estimates the label in some frames from that in others; NaN where it cannot. */
+  private interface Estimator {
+    double[] labels(double[] values, int[] train, int[] test);
+  }
 
   FoldResult predict(Response response, Fold fold) {
     Labels labels = response.labels(fold.train());
     if (!labels.vary()) {
       return FoldResult.constant(fold, 2 * labels.mean() - 1);
     }
-    boolean equalClasses = balanced && !labels.graded();
-    ClassWeights weights = ClassWeights.of(labels, equalClasses);
-    double prior = equalClasses ? 0 : 2 * labels.mean() - 1;
-    return FoldResult.untrained(
-        fold.tests().stream().map(test -> scores(fold.train(), weights, test, prior)).toList());
-  }
-
-  /** Only frames of the same stimulus vote. One that has no training frames gets the prior. */
-  private double[] scores(int[] train, ClassWeights weights, int[] test, double prior) {
-    double[] scores = new double[test.length];
-    Arrays.fill(scores, prior);
-    for (Timeline.Segment segment : timeline.segments()) {
-      int[] own = segment.positions(train);
-      if (own.length == 0) {
-        continue;
-      }
-      int[] voters = Rows.pick(own, Rows.sortedBy(segment.phases(Rows.pick(train, own))));
-      int[] asking = segment.positions(test);
-      double[] votes =
-          vote(
-              segment.phases(Rows.pick(train, voters)),
-              new ClassWeights(
-                  Rows.pick(weights.firing(), voters), Rows.pick(weights.silent(), voters)),
-              segment.phases(Rows.pick(test, asking)),
-              segment.period());
-      IntStream.range(0, asking.length).forEach(i -> scores[asking[i]] = votes[i]);
+    List<Estimator> estimators = new ArrayList<>(List.of(this::trend));
+    for (TimeKernel kernel : TimeKernel.candidates(timeline)) {
+      estimators.add((values, train, test) -> localMean(kernel, values, train, test));
     }
-    return scores;
+    List<Split> inner = TimeKernel.innerFolds(design, fold.train());
+    double[] losses =
+        estimators.stream()
+            .mapToDouble(estimator -> loss(estimator, response, inner, labels.mean()))
+            .toArray();
+    Estimator best = estimators.get(Rows.smallest(losses, 1)[0]);
+    return FoldResult.untrained(
+        fold.tests().stream().map(test -> scores(best, response, fold.train(), test)).toList());
   }
 
-  /** The training times ascend. The kernel lets each side's sum be carried along in one pass. */
-  static double[] vote(double[] times, ClassWeights weights, double[] queries, double period) {
-    int count = times.length;
-    int copies = Double.isFinite(period) ? 3 : 1;
-    double[] line =
-        IntStream.range(0, copies * count)
-            .mapToDouble(
-                i -> times[i % count] + (copies > 1 ? period * Math.floorDiv(i - count, count) : 0))
-            .toArray();
-    double[][] before = {carried(line, weights.firing(), 1), carried(line, weights.silent(), 1)};
-    double[][] after = {carried(line, weights.firing(), -1), carried(line, weights.silent(), -1)};
-    return Arrays.stream(queries)
-        .map(
-            time -> {
-              int found = Arrays.binarySearch(line, time);
-              int next = found < 0 ? -found - 1 : found;
-              int left = Math.max(0, next - 1);
-              int right = Math.min(line.length - 1, next);
-              double[] distances = {
-                next > 0 ? (time - line[left]) / TAU : Double.POSITIVE_INFINITY,
-                next < line.length ? (line[right] - time) / TAU : Double.POSITIVE_INFINITY
-              };
-              return Vote.of(
-                      distances,
-                      new ClassWeights(
-                          new double[] {before[0][left], after[0][right]},
-                          new double[] {before[1][left], after[1][right]}))
-                  .score();
-            })
+  /** The balanced error on some folds or, for a count, the squared error. */
+  private double loss(Estimator estimator, Response response, List<Split> folds, double mean) {
+    double loss = 0;
+    for (Split fold : folds) {
+      double[] scores = scores(estimator, response, fold.train(), fold.test());
+      for (int i = 0; i < scores.length; i++) {
+        double p = response.values()[fold.test()[i]];
+        loss +=
+            response instanceof WeightedCount
+                ? Math.pow(2 * p - 1 - scores[i], 2)
+                : scores[i] >= 0 ? (1 - p) / (1 - mean) : p / mean;
+      }
+    }
+    return loss;
+  }
+
+  /** From -1 to 1, like a model's. If classes are balanced, 0 stands for the mean label. */
+  private double[] scores(Estimator estimator, Response response, int[] train, int[] test) {
+    Labels labels = response.labels(train);
+    double mean = labels.mean();
+    double even =
+        design.balancer().equalisesErrors() && !labels.graded() && labels.vary() ? mean : 0.5;
+    return Arrays.stream(estimator.labels(response.values(), train, test))
+        .map(p -> Double.isNaN(p) ? mean : Math.max(0, Math.min(1, p)))
+        .map(p -> ClassWeights.contrast(p / even, (1 - p) / (1 - even)))
         .toArray();
   }
 
-  /** At each time, the kernel's sum over that node and all before it (or after, for step -1). */
-  private static double[] carried(double[] line, double[] weights, int step) {
-    double[] sums = new double[line.length];
-    int first = step > 0 ? 0 : line.length - 1;
-    for (int i = first; i >= 0 && i < line.length; i += step) {
-      sums[i] =
-          weights[i % weights.length]
-              + (i == first
-                  ? 0
-                  : sums[i - step] * Math.exp(-Math.abs(line[i] - line[i - step]) / TAU));
-    }
+  private static double[] localMean(TimeKernel kernel, double[] values, int[] train, int[] test) {
+    double[] sums = kernel.sums(train, frame -> values[frame], test);
+    double[] weights = kernel.sums(train, frame -> 1, test);
+    Arrays.setAll(sums, i -> sums[i] / weights[i]);
     return sums;
+  }
+
+  /** Each stimulus has its own least-squares line. */
+  private double[] trend(double[] values, int[] train, int[] test) {
+    double[] labels = new double[test.length];
+    for (Timeline.Segment segment : timeline.segments()) {
+      SimpleRegression line = new SimpleRegression();
+      Arrays.stream(train)
+          .filter(segment::holds)
+          .forEach(frame -> line.addData(frame, values[frame]));
+      Arrays.stream(segment.positions(test)).forEach(i -> labels[i] = line.predict(test[i]));
+    }
+    return labels;
   }
 }

@@ -2,12 +2,24 @@ package org.retigraph.pipeline.stage.score;
 
 import java.util.Arrays;
 import java.util.function.DoubleBinaryOperator;
+import org.hipparchus.stat.StatUtils;
 
 /**
  * A statistic, and its value in each resample of a {@link Bootstrap}. Estimates from one bootstrap
  * share their resamples, so their differences are paired.
+ *
+ * @param least no interval goes below this, as the statistic cannot; nor above {@code most}
  */
-public record Estimate(double value, double[] resampled) {
+public record Estimate(
+    double value, double[] resampled, Bootstrap.Widening widening, double least, double most) {
+  Estimate(double value, double[] resampled, Bootstrap.Widening widening) {
+    this(value, resampled, widening, Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY);
+  }
+
+  Estimate within(double lowest, double highest) {
+    return new Estimate(value, resampled, widening, lowest, highest);
+  }
+
   public Estimate minus(Estimate other) {
     return combine(other, (own, theirs) -> own - theirs);
   }
@@ -24,31 +36,35 @@ public record Estimate(double value, double[] resampled) {
   private Estimate combine(Estimate other, DoubleBinaryOperator operator) {
     double[] both = new double[resampled.length];
     Arrays.setAll(both, k -> operator.applyAsDouble(resampled[k], other.resampled[k]));
-    return new Estimate(operator.applyAsDouble(value, other.value), both);
+    return new Estimate(operator.applyAsDouble(value, other.value), both, widening);
   }
 
   Estimate minus(double constant) {
     return new Estimate(
-        value - constant, Arrays.stream(resampled).map(drawn -> drawn - constant).toArray());
+        value - constant,
+        Arrays.stream(resampled).map(drawn -> drawn - constant).toArray(),
+        widening);
   }
 
   double standardError() {
-    double[] defined = Arrays.stream(resampled).filter(Double::isFinite).toArray();
-    double mean = Arrays.stream(defined).average().orElse(0);
-    return Math.sqrt(
-        Arrays.stream(defined)
-            .map(drawn -> (drawn - mean) * (drawn - mean))
-            .average()
-            .orElse(Double.NaN));
+    return widening.error() * Math.sqrt(StatUtils.populationVariance(defined()));
   }
 
-  /** By percentiles of the resamples in which the statistic is defined. */
+  /**
+   * The percentiles of the resamples in which the statistic is defined, moved out from its value.
+   */
   public Interval interval() {
-    double[] sorted = Arrays.stream(resampled).filter(Double::isFinite).sorted().toArray();
+    double[] sorted = defined();
     if (sorted.length == 0) {
       return new Interval(value, Double.NaN, Double.NaN);
     }
     int tail = sorted.length / 40;
-    return new Interval(value, sorted[tail], sorted[sorted.length - 1 - tail]);
+    double below = widening.interval() * Math.max(0, value - sorted[tail]);
+    double above = widening.interval() * Math.max(0, sorted[sorted.length - 1 - tail] - value);
+    return new Interval(value, Math.max(least, value - below), Math.min(most, value + above));
+  }
+
+  private double[] defined() {
+    return Arrays.stream(resampled).filter(Double::isFinite).sorted().toArray();
   }
 }

@@ -4,6 +4,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.hipparchus.distribution.continuous.TDistribution;
 
 /**
  * A verdict on a model, and how sure it is.
@@ -64,22 +65,7 @@ public record Judgement(Verdict verdict, double pValue) {
         .toList();
   }
 
-  /**
-   * The chance that Student's t exceeds a value, by its finite series for whole degrees of freedom.
-   */
-  static double studentTail(double t, int degrees) {
-    if (Double.isNaN(t)) {
-      return 0.5;
-    }
-    double angle = Math.atan(t / Math.sqrt(degrees));
-    boolean odd = degrees % 2 == 1;
-    double term = odd ? Math.cos(angle) : 1;
-    double sum = 0;
-    for (int power = odd ? 1 : 0; power <= degrees - 2; power += 2) {
-      sum += term;
-      term *= Math.pow(Math.cos(angle), 2) * (power + 1) / (power + 2);
-    }
-    return Math.max(
-        0, (1 - (odd ? 2 / Math.PI * (angle + Math.sin(angle) * sum) : Math.sin(angle) * sum)) / 2);
+  private static double studentTail(double t, int degrees) {
+    return Double.isNaN(t) ? 0.5 : new TDistribution(degrees).cumulativeProbability(-t);
   }
 }

@@ -44,7 +44,7 @@ record RateTotals(
   RateScore score() {
     return new RateScore(
         gain.over(spikes),
-        correlation.over(correlated).interval(),
+        correlation.over(correlated).within(-1, 1).interval(),
         explained.over(explainable).interval(),
         IntStream.range(0, gainByFold.length)
             .mapToDouble(k -> spikesByFold[k] > 0 ? gainByFold[k] / spikesByFold[k] : Double.NaN)

@@ -78,14 +78,20 @@ public record RegressionScore(Estimate headline, double correlation, double even
       double correlation =
           spread > 1e-12 * whole[AA] ? whole[AB] / Math.sqrt(whole[AA] * spread) : Double.NaN;
       return new RegressionScore(
-          resamples.estimate(sums -> (2 * sums[AB] - sums[BB]) / sums[AA]),
+          resamples
+              .estimate(sums -> (2 * sums[AB] - sums[BB]) / sums[AA])
+              .within(Double.NEGATIVE_INFINITY, 1),
           correlation,
           tally.spread(AA));
     }
 
     /** What the true mean response would score against the mean of these few repeats. */
     public RegressionScore ceiling() {
-      Estimate explained = tally.resample().estimate(sums -> 1 - sums[NOISE] / sums[AA]);
+      Estimate explained =
+          tally
+              .resample()
+              .estimate(sums -> 1 - sums[NOISE] / sums[AA])
+              .within(Double.NEGATIVE_INFINITY, 1);
       return new RegressionScore(
           explained, Math.sqrt(Math.max(0, explained.value())), tally.spread(AA));
     }

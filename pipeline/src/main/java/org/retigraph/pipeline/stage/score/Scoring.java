@@ -29,7 +29,7 @@ public final class Scoring {
 
   public Scoring(CrossValidation design) {
     this.design = design;
-    bootstrap = new Bootstrap(design.frameSet(), design.seed());
+    bootstrap = new Bootstrap(design);
   }
 
   /**
@@ -117,7 +117,7 @@ public final class Scoring {
     design
         .frameSet()
         .time()
-        .map(timeline -> new Clock(timeline, design.balancer().equalisesErrors()))
+        .map(timeline -> new Clock(timeline, design))
         .ifPresent(clock -> rivals.put(TargetResult.CLOCK, control(target, clock::predict)));
     rivals.put(TargetResult.MAJORITY, control(target, Scoring::majority));
     return rivals;

@@ -33,10 +33,12 @@ final class StretchSums {
   }
 
   /** The totals over all stretches, and over those of each resample. */
-  record Resamples(double[] whole, List<double[]> drawn) {
+  record Resamples(double[] whole, List<double[]> drawn, Bootstrap.Widening widening) {
     Estimate estimate(ToDoubleFunction<double[]> statistic) {
       return new Estimate(
-          statistic.applyAsDouble(whole), drawn.stream().mapToDouble(statistic).toArray());
+          statistic.applyAsDouble(whole),
+          drawn.stream().mapToDouble(statistic).toArray(),
+          widening);
     }
   }
 
@@ -45,7 +47,9 @@ final class StretchSums {
     Arrays.stream(sums).forEach(stretch -> Dense.addScaled(whole, 1, stretch));
     DMatrixRMaj drawn = Blas.times(bootstrap.draws(), new DMatrixRMaj(sums));
     return new Resamples(
-        whole, IntStream.range(0, drawn.numRows).mapToObj(k -> Dense.row(drawn, k)).toList());
+        whole,
+        IntStream.range(0, drawn.numRows).mapToObj(k -> Dense.row(drawn, k)).toList(),
+        bootstrap.widening());
   }
 
   /** Over how many stretches, in effect, one of the numbers is spread. */

@@ -1,5 +1,6 @@
 package org.retigraph.pipeline.stage.split;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
@@ -7,14 +8,28 @@ import java.util.stream.Stream;
 import org.retigraph.extractors.InputException;
 import org.retigraph.model.data.Labels;
 import org.retigraph.model.data.Rows;
+import org.retigraph.model.tuning.Split;
 import org.retigraph.model.tuning.Splitter;
 import org.retigraph.model.tuning.Tuning;
 import org.retigraph.pipeline.stage.balance.Balancer;
 import org.retigraph.pipeline.util.Digest;
 
-/** A protocol applied to some frames: the outer folds, and how to tune inside each. */
+/**
+ * A protocol applied to some frames: the outer folds, and how to tune inside each.
+ *
+ * @param inseparable whether the stimulus repeats so much that none of it could be held out
+ */
 public record CrossValidation(
-    Protocol protocol, ProtocolSettings settings, FrameSet frameSet, long seed) {
+    Protocol protocol,
+    ProtocolSettings settings,
+    FrameSet frameSet,
+    long seed,
+    boolean inseparable) {
+  public CrossValidation(
+      Protocol protocol, ProtocolSettings settings, FrameSet frameSet, long seed) {
+    this(protocol, settings, frameSet, seed, false);
+  }
+
   /** No fold may have fewer frames to train on. */
   static final int LEAST_TRAIN = 10;
 
@@ -72,11 +87,23 @@ public record CrossValidation(
 
   private Fold withGap(Fold fold) {
     int[] scored = fold.tests().stream().reduce(Rows::merged).orElseThrow();
-    int[] train = frameSet.apart(fold.train(), scored, gap());
+    Split kept = frameSet.apart(fold.train(), scored, gap());
+    int[] train = kept.train();
     if (train.length < Math.min(LEAST_TRAIN, fold.train().length)) {
       throw refusal("leaves too few training frames outside the gap of " + gap() + " frames");
     }
-    return new Fold(train, fold.tests());
+    List<int[]> tests =
+        fold.tests().stream()
+            .map(
+                test ->
+                    Arrays.stream(test)
+                        .filter(frame -> Arrays.binarySearch(kept.test(), frame) >= 0)
+                        .toArray())
+            .toList();
+    if (tests.stream().anyMatch(test -> test.length == 0)) {
+      throw refusal("has a test set in which every frame sees a clip that is trained on");
+    }
+    return new Fold(train, tests);
   }
 
   private InputException refusal(String fault) {
@@ -85,6 +112,21 @@ public record CrossValidation(
 
   CrossValidation on(FrameSet other) {
     return new CrossValidation(protocol, settings, other, seed);
+  }
+
+  /** The same folds, now known to train on what they score. */
+  CrossValidation asInseparable() {
+    return new CrossValidation(protocol, settings, frameSet, seed, true);
+  }
+
+  /** Why a model that cannot be judged cannot be. */
+  public String whyUndecidable() {
+    if (inseparable) {
+      return "the stimulus repeats itself so much that none of it can be held out";
+    }
+    return frameSet.showings().replayedAmong(frames()) > 0
+        ? "counting each replay once, there are too few separate firing events to tell"
+        : "there are too few separate firing events to tell";
   }
 
   /** Stands for {@link #splitter()} and {@link #goal()} in cache keys. */
@@ -105,6 +147,11 @@ public record CrossValidation(
               + protocol.name()
               + " protocol's split leaks: neighbours of each scored frame are trained on. Read its"
               + " scores against clock, which knows only the frame number.");
+    }
+    if (!settings.byContent()) {
+      return Optional.of(
+          "With protocol.by-content=false, replays are trained on as well as scored, so the scores"
+              + " may be too high.");
     }
     return Optional.of(
             "A gap of "

@@ -1,12 +1,17 @@
 package org.retigraph.pipeline.stage.split;
 
 import java.util.Optional;
+import org.retigraph.model.tuning.Split;
 import org.retigraph.model.tuning.Splitter;
+import org.retigraph.pipeline.stage.split.replay.Showings;
 
 /** The frames that take part in an experiment, and which of them resemble each other by nature. */
 public sealed interface FrameSet permits Timeline, ImageSet {
   /** Ascending, and numbered through the whole recording. */
   int[] frames();
+
+  /** Which frames show the same. */
+  Showings showings();
 
   /** Frames further apart than this share neither their input nor their response. */
   int safeGap();
@@ -20,14 +25,11 @@ public sealed interface FrameSet permits Timeline, ImageSet {
   /** The frames in time, if they have any. */
   Optional<Timeline> time();
 
-  /** Divides some of the frames, given as times, into folds that keep a gap. */
+  /** Divides some of the frames, given as times, into folds that are {@link #apart}. */
   Splitter splitter(int gap, long seed);
 
-  /** Those training frames that are more than a gap away from all of some scored frames. */
-  int[] apart(int[] train, int[] scored, int gap);
-
-  /** A frame's number in the first showing of its clip, which its other showings share. */
-  int firstShowing(int frame);
+  /** What is left of some training and scored frames once they share no part of the stimulus. */
+  Split apart(int[] train, int[] scored, int gap);
 
   /** Folds made by {@link #splitter}, in a sentence. */
   String describe(int folds, int gap);

@@ -1,29 +1,62 @@
 package org.retigraph.pipeline.stage.split;
 
 import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.retigraph.model.data.Rows;
+import org.retigraph.model.tuning.Split;
 import org.retigraph.model.tuning.Splitter;
+import org.retigraph.pipeline.stage.split.replay.Showings;
 
-/** Still images. They have no time, so each is independent of the others. */
-public record ImageSet(int[] frames) implements FrameSet {
+/** Still images. They have no time, so each is independent of all but its copies. */
+public record ImageSet(int[] frames, Showings showings) implements FrameSet {
+  public ImageSet(int[] frames) {
+    this(frames, Showings.ALL_NEW);
+  }
+
   @Override
   public int safeGap() {
     return 0;
   }
 
+  /** Deals out one image of each kind, and its copies go with it. */
   @Override
   public Splitter splitter(int gap, long seed) {
-    return Splitter.stratified(seed);
+    return (times, labels, folds) -> {
+      Map<Integer, Integer> firstRows = new HashMap<>();
+      int[] leaders =
+          IntStream.range(0, times.length)
+              .map(
+                  row ->
+                      firstRows.computeIfAbsent(showings.source((int) times[row]), unused -> row))
+              .toArray();
+      int[] dealt = Arrays.stream(leaders).distinct().toArray();
+      UnaryOperator<int[]> withCopies =
+          positions -> {
+            int[] chosen = Rows.pick(dealt, positions);
+            return IntStream.range(0, times.length)
+                .filter(row -> Arrays.binarySearch(chosen, leaders[row]) >= 0)
+                .toArray();
+          };
+      return Splitter.stratified(seed)
+          .split(Rows.pick(times, dealt), labels.select(dealt), folds)
+          .stream()
+          .map(split -> new Split(withCopies.apply(split.train()), withCopies.apply(split.test())))
+          .toList();
+    };
   }
 
   @Override
-  public int[] apart(int[] train, int[] scored, int gap) {
-    return Arrays.stream(train).filter(image -> Arrays.binarySearch(scored, image) < 0).toArray();
-  }
-
-  @Override
-  public int firstShowing(int frame) {
-    return frame;
+  public Split apart(int[] train, int[] scored, int gap) {
+    BitSet sources = new BitSet();
+    Arrays.stream(scored).map(showings::source).forEach(sources::set);
+    return new Split(
+        Arrays.stream(train).filter(image -> !sources.get(showings.source(image))).toArray(),
+        scored);
   }
 
   @Override
@@ -33,7 +66,7 @@ public record ImageSet(int[] frames) implements FrameSet {
 
   @Override
   public String fingerprint() {
-    return "images";
+    return "images" + showings.fingerprint();
   }
 
   @Override

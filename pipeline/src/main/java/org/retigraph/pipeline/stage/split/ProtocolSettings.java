@@ -17,6 +17,7 @@ import org.retigraph.pipeline.stage.balance.Balancer;
  * @param frames the frames to use; if empty, all
  * @param balance if empty, by weight (blocked) or by sampling (thesis)
  * @param tuneThreshold whether a tuned model's threshold may be moved on the inner folds too
+ * @param byContent whether whatever is shown again is held out in all its showings
  */
 public record ProtocolSettings(
     int folds,
@@ -28,7 +29,8 @@ public record ProtocolSettings(
     Optional<Integer> repeat,
     Optional<FrameRange> frames,
     Optional<Balancer> balance,
-    boolean tuneThreshold) {
+    boolean tuneThreshold,
+    boolean byContent) {
   public static final ProtocolSettings DEFAULT =
       new ProtocolSettings(
           10,
@@ -40,6 +42,7 @@ public record ProtocolSettings(
           Optional.empty(),
           Optional.empty(),
           Optional.empty(),
+          true,
           true);
 
   public ProtocolSettings {

@@ -4,26 +4,29 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.InputException;
 import org.retigraph.model.data.Labels;
 import org.retigraph.model.data.Rows;
+import org.retigraph.model.tuning.Split;
 import org.retigraph.pipeline.input.recording.Recording;
 import org.retigraph.pipeline.stage.extract.FeatureMatrix;
 import org.retigraph.pipeline.stage.group.ImageClasses;
 import org.retigraph.pipeline.stage.group.Response;
 import org.retigraph.pipeline.stage.group.SpikeRates;
 import org.retigraph.pipeline.stage.group.Target;
+import org.retigraph.pipeline.stage.split.replay.Showings;
 import org.retigraph.pipeline.util.RunLog;
 
 /** The stage that splits: it settles which frames take part, and makes each target's folds. */
 public final class Splitting {
   private final RunLog log;
-  private final ReplaySearch replays;
+  private final ContentCheck content;
 
   public Splitting(RunLog log) {
     this.log = log;
-    replays = new ReplaySearch(log);
+    content = new ContentCheck(log);
   }
 
   /**
@@ -76,28 +79,87 @@ public final class Splitting {
   }
 
   /**
-   * Settles which frames take part, now that their features are known. A replayed clip is held out
-   * in every showing, and an image that some extractor could not describe is dropped.
+   * Settles which frames take part, now that their features are known. Whatever is shown again is
+   * held out in every showing, and an image that some extractor could not describe is dropped.
    *
    * @param compared all features whose scores are to be compared, which must share their frames
+   * @param shown the thumbnails of their movies, or the features themselves if they are ready-made
    */
   public CrossValidation settleFrames(
-      List<FeatureMatrix> compared, CrossValidation planned, Recording recording) {
-    planned.caveat().ifPresent(log::note);
+      List<FeatureMatrix> compared,
+      List<FeatureMatrix> shown,
+      CrossValidation planned,
+      Recording recording) {
+    CrossValidation settled;
     if (planned.frameSet() instanceof Timeline timeline) {
-      return planned.protocol().holdsOut()
-          ? planned.on(replays.allowFor(compared, timeline, planned))
-          : planned;
+      settled =
+          planned.protocol().holdsOut()
+              ? withReplays(planned, content.of(timeline, shown, recording, planned.settings()))
+              : planned;
+    } else {
+      IntPredicate blank = image -> compared.stream().anyMatch(features -> features.blank(image));
+      ImageSet kept =
+          new ImageSet(recording.stills().orElseThrow().kept(planned.frames(), blank, log));
+      boolean searched = planned.protocol().holdsOut() && planned.settings().byContent();
+      settled = planned.on(searched ? content.of(kept, shown) : kept);
+      if (searched && !separable(settled)) {
+        settled = planned.on(kept).asInseparable();
+      }
     }
-    return planned.on(
-        new ImageSet(
-            recording
-                .stills()
-                .orElseThrow()
-                .kept(
-                    planned.frames(),
-                    image -> compared.stream().anyMatch(features -> features.blank(image)),
-                    log)));
+    settled.caveat().ifPresent(log::note);
+    return settled;
+  }
+
+  /** Says what was found. If nothing can be held out, the folds are plain blocks of time. */
+  private CrossValidation withReplays(CrossValidation planned, Timeline timeline) {
+    CrossValidation design = planned.on(timeline);
+    if (timeline.showings() == Showings.ALL_NEW) {
+      return design;
+    }
+    int frames = timeline.frames().length;
+    int replayed = timeline.showings().replayedAmong(timeline.frames());
+    if (!separable(design)) {
+      log.note(
+          "The stimulus has too little that differs to hold any out: all but "
+              + (frames - replayed)
+              + " of its "
+              + frames
+              + " frames show something again, or it stands still. Every scored frame was therefore"
+              + " trained on too, and the scores say nothing about other stimuli.");
+      return planned.on(timeline.with(Showings.ALL_NEW, timeline.safeGap())).asInseparable();
+    }
+    int unscored = frames - blocks(design).stream().mapToInt(split -> split.test().length).sum();
+    log.note(
+        (replayed == 0
+                ? "Some pictures stay on the screen for long, so each was held out whole."
+                : replayed
+                    + " of the "
+                    + frames
+                    + " frames show again what was shown before. Each stretch of stimulus was"
+                    + " held out in all its showings, which count once in the intervals.")
+            + (unscored == 0
+                ? ""
+                : " "
+                    + unscored
+                    + " frames are not scored, because their vectors still see a clip that was"
+                    + " trained on."));
+    return design;
+  }
+
+  private static boolean separable(CrossValidation design) {
+    List<Split> blocks =
+        design.frameSet().showings() == Showings.ALL_NEW ? List.of() : blocks(design);
+    return blocks.stream().allMatch(split -> split.train().length >= CrossValidation.LEAST_TRAIN);
+  }
+
+  private static List<Split> blocks(CrossValidation design) {
+    int[] frames = design.frames();
+    return design
+        .splitter()
+        .split(
+            Rows.asDoubles(frames),
+            new Labels(new double[frames.length]),
+            design.settings().folds());
   }
 
   /** Each target's folds, with the cells that each fold's training frames choose. */

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.Function;
 import java.util.function.IntToDoubleFunction;
@@ -18,9 +19,7 @@ import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.Recordings;
 import org.retigraph.pipeline.input.spikes.SpikeCounts;
 import org.retigraph.pipeline.stage.group.SpikeRaster;
-import org.retigraph.pipeline.stage.split.BlockedProtocol;
 import org.retigraph.pipeline.stage.split.CrossValidation;
-import org.retigraph.pipeline.stage.split.ProtocolSettings;
 import org.retigraph.pipeline.stage.split.Timeline;
 
 class RateControlsTest {
@@ -37,10 +36,6 @@ class RateControlsTest {
       }
     }
     return CellCounts.of(SpikeRaster.of(SpikeCounts.numbered(counts)), 0);
-  }
-
-  private static Timeline timeline(int frames, double period) {
-    return new Timeline(Rows.all(frames), List.of(new Timeline.Segment(0, frames, period)), 42);
   }
 
   @Property(seed = "1")
@@ -61,15 +56,15 @@ class RateControlsTest {
       }
       slow[t] = spikes / trials;
     }
-    RateClock clock = new RateClock(timeline(200, loop ? 200 : Double.POSITIVE_INFINITY), 7);
+    RateClock clock =
+        new RateClock(Optional.of(new TimeKernel(Recordings.timeline(200, loop), 7, false)));
     assertThat(clock.rates(cell, train, Rows.all(200))).containsExactly(slow, within(1e-9));
   }
 
   @Test
   void theClockFollowsADriftAndOtherwiseStaysNearTheMean() {
-    Timeline timeline = timeline(20_000, Double.POSITIVE_INFINITY);
-    CrossValidation design =
-        new CrossValidation(new BlockedProtocol(), ProtocolSettings.DEFAULT, timeline, 0);
+    Timeline timeline = Recordings.timeline(20_000, false);
+    CrossValidation design = Recordings.blocks(20_000);
     Function<IntToDoubleFunction, Double> lateOverEarly =
         rate -> {
           CellCounts cell = counts(IntStream.range(0, 20_000).mapToDouble(rate).toArray(), 1, 0);
@@ -84,7 +79,7 @@ class RateControlsTest {
   }
 
   private static RateScore score(CellCounts cell, double[] rates, boolean asCeiling) {
-    Bootstrap bootstrap = new Bootstrap(timeline(rates.length, Double.POSITIVE_INFINITY), 0);
+    Bootstrap bootstrap = new Bootstrap(Recordings.blocks(rates.length));
     int[] frames = Rows.all(rates.length);
     double mean = cell.meanRate(frames);
     RateCeiling ceiling = new RateCeiling(cell, frames);

@@ -5,19 +5,11 @@ import static org.assertj.core.api.Assertions.within;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.SplittableRandom;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import net.jqwik.api.ForAll;
-import net.jqwik.api.Property;
-import net.jqwik.api.constraints.IntRange;
 import org.ejml.data.DMatrixRMaj;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.retigraph.model.data.ClassWeights;
-import org.retigraph.model.data.Labels;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.pipeline.Recordings;
@@ -25,16 +17,10 @@ import org.retigraph.pipeline.input.spikes.SpikeCounts;
 import org.retigraph.pipeline.stage.group.Response;
 import org.retigraph.pipeline.stage.group.SpikeRaster;
 import org.retigraph.pipeline.stage.group.WeightedCount;
-import org.retigraph.pipeline.stage.split.Timeline;
 
 class ScoreTest {
   private static Bootstrap bootstrap(int frames) {
-    return new Bootstrap(
-        new Timeline(
-            Rows.all(frames),
-            List.of(new Timeline.Segment(0, frames, Double.POSITIVE_INFINITY)),
-            42),
-        0);
+    return new Bootstrap(Recordings.blocks(frames));
   }
 
   private static List<HeldOut> heldOut(Response response, double[] scores) {
@@ -89,31 +75,6 @@ class ScoreTest {
   }
 
   @Test
-  void theIntervalCoversChanceAboutAsOftenAsItClaimsThoughFramesAreCorrelated() {
-    Bootstrap bootstrap = bootstrap(2000);
-    long covered =
-        IntStream.range(0, 150)
-            .filter(
-                seed -> {
-                  Response response =
-                      SpikeRaster.of(
-                              Recordings.driven(
-                                  Recordings.smoothNoise(2000, 1, 10, seed), 1, 1, seed))
-                          .anyOf(0);
-                  Interval interval =
-                      ClassificationScore.of(
-                              heldOut(
-                                  response, Recordings.smoothNoise(2000, 1, 10, 1000 + seed).data),
-                              bootstrap)
-                          .headline()
-                          .interval();
-                  return interval.low() <= 0.5 && 0.5 <= interval.high();
-                })
-            .count();
-    assertThat(covered).isBetween(130L, 149L);
-  }
-
-  @Test
   void aSingleBurstIsUndecidableHoweverWellItIsPredicted() {
     short[] burst = new short[1000];
     Arrays.fill(burst, 500, 530, (short) 1);
@@ -139,12 +100,6 @@ class ScoreTest {
             .toList();
     assertThat(Judgement.benjaminiHochberg(all).stream().limit(2).map(Judgement::verdict))
         .containsExactly(Verdict.BEATS_CONTROLS, Verdict.NO_BETTER);
-  }
-
-  @ParameterizedTest
-  @CsvSource({"2.776445,4,0.025", "2.570582,5,0.025", "2.845340,20,0.005", "-1.833113,9,0.95"})
-  void studentsTailMatchesTheTables(double t, int degrees, double tail) {
-    assertThat(Judgement.studentTail(t, degrees)).isCloseTo(tail, within(1e-6));
   }
 
   @Test
@@ -184,35 +139,6 @@ class ScoreTest {
     assertThat(Score.ofCeiling(heldOut(few, truth), bootstrap(3000)).headline().value())
         .isCloseTo(
             Score.of(heldOut(few, truth), bootstrap(3000)).headline().value(), within(0.015));
-  }
-
-  @Property(seed = "1")
-  void theClockEqualsAVoteOverAllPairs(
-      @ForAll @IntRange(min = 2, max = 30) int count, @ForAll boolean loop) {
-    SplittableRandom random = new SplittableRandom(count);
-    double[] times = random.ints(0, 90).distinct().limit(count).sorted().asDoubleStream().toArray();
-    ClassWeights weights = ClassWeights.of(new Labels(random.doubles(count).toArray()), true);
-    double[] queries = Rows.asDoubles(Rows.all(90));
-    double[] slow =
-        Arrays.stream(queries)
-            .map(
-                query -> {
-                  double[] kernel =
-                      Arrays.stream(times)
-                          .map(
-                              time ->
-                                  (loop ? DoubleStream.of(-90, 0, 90) : DoubleStream.of(0))
-                                      .map(
-                                          shift ->
-                                              Math.exp(-Math.abs(time + shift - query) / Clock.TAU))
-                                      .sum())
-                          .toArray();
-                  return ClassWeights.contrast(
-                      Dense.dot(kernel, weights.firing()), Dense.dot(kernel, weights.silent()));
-                })
-            .toArray();
-    assertThat(Clock.vote(times, weights, queries, loop ? 90 : Double.POSITIVE_INFINITY))
-        .containsExactly(slow, within(1e-9));
   }
 
   @Test

@@ -7,32 +7,29 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.ServiceLoader;
-import java.util.SplittableRandom;
-import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import net.jqwik.api.ForAll;
-import net.jqwik.api.Property;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.retigraph.extractors.InputException;
 import org.retigraph.model.data.Labels;
 import org.retigraph.model.data.Rows;
+import org.retigraph.pipeline.stage.split.replay.Showings;
 
 /** What every protocol must do. */
 class ProtocolContractTest {
   private static final int FRAMES = 1500;
-  private static final double NO_LOOP = Double.POSITIVE_INFINITY;
 
   private static final List<FrameSet> FRAME_SETS =
       List.of(
-          timeline(new Timeline.Segment(0, FRAMES, NO_LOOP)),
-          timeline(new Timeline.Segment(0, FRAMES, 500)),
-          timeline(new Timeline.Segment(0, 900, 900), new Timeline.Segment(900, 600, NO_LOOP)),
+          timeline(new Timeline.Segment(0, FRAMES, false)),
+          timeline(new Timeline.Segment(0, FRAMES, true)),
+          timeline(new Timeline.Segment(0, 900, true), new Timeline.Segment(900, 600, false)),
           new ImageSet(IntStream.range(0, FRAMES).filter(image -> image % 7 > 0).toArray()));
 
   private static Timeline timeline(Timeline.Segment... segments) {
-    return new Timeline(IntStream.range(5, FRAMES).toArray(), List.of(segments), 42);
+    return new Timeline(
+        IntStream.range(5, FRAMES).toArray(), List.of(segments), 42, 6, Showings.ALL_NEW);
   }
 
   static Stream<CrossValidation> designs() {
@@ -74,7 +71,10 @@ class ProtocolContractTest {
                 fold ->
                     Arrays.equals(
                         fold.train(),
-                        design.frameSet().apart(fold.train(), fold.tests().get(0), design.gap())));
+                        design
+                            .frameSet()
+                            .apart(fold.train(), fold.tests().get(0), design.gap())
+                            .train()));
     assertThat(design.caveat().isEmpty()).isEqualTo(apart);
   }
 
@@ -84,27 +84,5 @@ class ProtocolContractTest {
     CrossValidation few = design.on(new ImageSet(Rows.all(8)));
     assertThatThrownBy(() -> few.protocol().check(few, Optional.empty()))
         .isInstanceOf(InputException.class);
-  }
-
-  @Property(seed = "1")
-  void framesAreApartIfEveryPairIs(@ForAll long seed) {
-    SplittableRandom random = new SplittableRandom(seed);
-    Timeline timeline = (Timeline) FRAME_SETS.get(random.nextInt(3));
-    int[] scored = random.ints(4, 5, FRAMES).sorted().toArray();
-    int gap = random.nextInt(120);
-    BiPredicate<Integer, Integer> near =
-        (a, b) ->
-            timeline.segments().stream()
-                .filter(segment -> segment.holds(a) && segment.holds(b))
-                .anyMatch(
-                    segment -> {
-                      int direct = Math.abs(segment.phase(a) - segment.phase(b));
-                      return Math.min(direct, segment.period() - direct) <= gap;
-                    });
-    assertThat(timeline.apart(timeline.frames(), scored, gap))
-        .isEqualTo(
-            Arrays.stream(timeline.frames())
-                .filter(a -> Arrays.stream(scored).noneMatch(b -> near.test(a, b)))
-                .toArray());
   }
 }

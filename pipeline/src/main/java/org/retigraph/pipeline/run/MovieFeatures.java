@@ -1,0 +1,92 @@
+package org.retigraph.pipeline.run;
+
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.retigraph.extractors.Extractor;
+import org.retigraph.extractors.pixels.PixelsProvider;
+import org.retigraph.pipeline.cache.Resources;
+import org.retigraph.pipeline.experiment.Experiment;
+import org.retigraph.pipeline.experiment.StageFactory;
+import org.retigraph.pipeline.input.movie.OpenMovie;
+import org.retigraph.pipeline.input.movie.Stills;
+import org.retigraph.pipeline.stage.extract.Extracted;
+import org.retigraph.pipeline.stage.extract.FeatureSet;
+import org.retigraph.pipeline.stage.extract.FeatureSource;
+import org.retigraph.pipeline.stage.extract.Recipe;
+import org.retigraph.pipeline.util.Digest;
+
+/**
+ * What is to be extracted from one movie.
+ *
+ * @param needed the frames whose vectors will be read
+ */
+record MovieFeatures(Experiment experiment, OpenMovie opened, BitSet needed, Resources resources) {
+  /**
+   * Averaging removes most compression noise. A prime size keeps a fine grating from cancelling.
+   */
+  private static final PixelsProvider.Settings THUMBNAILS = new PixelsProvider.Settings(1, 19);
+
+  /** One for each entry of {@code --extractor}. */
+  List<FeatureSet> sets() {
+    return experiment.design().featureSets().stream()
+        .map(
+            names ->
+                new FeatureSet(
+                    recipe(names),
+                    List.of(
+                        new FeatureSet.Sources(names.stream().map(this::source).toList(), needed))))
+        .toList();
+  }
+
+  /** Small copies of the frames, in which replays are looked for. */
+  FeatureSet thumbnails() {
+    PixelsProvider pixels = new PixelsProvider();
+    String fingerprint =
+        new Digest().add(opened.fingerprint(), THUMBNAILS.toString()).add(pixels.version()).hex();
+    FeatureSource source =
+        Extracted.of(
+                "thumbnails",
+                opened.movie(),
+                pixels.create(THUMBNAILS, opened.movie().size()),
+                false,
+                fingerprint,
+                resources)
+            .cachedAs("thumbnail chunks");
+    return new FeatureSet(
+        new Recipe(Map.of("extractor", pixels.name()), Map.of(), false),
+        List.of(new FeatureSet.Sources(List.of(source), needed)));
+  }
+
+  private FeatureSource source(String name) {
+    StageFactory stages = new StageFactory(experiment, resources.log());
+    boolean stills = experiment.inputs().images().isPresent();
+    Extractor extractor = stages.extractor(name, opened.movie().size());
+    return Extracted.of(
+        name,
+        opened.movie(),
+        stills ? Stills.holding(extractor) : extractor,
+        experiment.inputs().loop(),
+        new Digest()
+            .add(opened.fingerprint(), stages.extractorFingerprint(name), Boolean.toString(stills))
+            .hex(),
+        resources);
+  }
+
+  private Recipe recipe(List<String> extractors) {
+    Map<String, String> settings = new TreeMap<>(Map.of("extractor", String.join("+", extractors)));
+    Map<String, String> checksums = new TreeMap<>();
+    Stream.concat(Stream.of("movie"), extractors.stream())
+        .map(experiment.settings()::group)
+        .forEach(
+            group -> {
+              settings.putAll(group.texts());
+              group
+                  .files()
+                  .forEach((key, file) -> checksums.put(key, resources.log().checksum(file)));
+            });
+    return new Recipe(settings, checksums, experiment.inputs().images().isPresent());
+  }
+}

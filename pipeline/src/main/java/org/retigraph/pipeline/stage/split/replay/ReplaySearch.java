@@ -1,0 +1,124 @@
+package org.retigraph.pipeline.stage.split.replay;
+
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Finds all that a stimulus shows again, in time nearly proportional to its length. */
+public final class ReplaySearch {
+  /** Frames that are this share of the typical distance apart do not resemble each other. */
+  private static final double CUT = 0.25;
+
+  /** In tolerances: a vector this close to another one saw mostly the same frames. */
+  private static final double MOSTLY_SAME = 5;
+
+  private ReplaySearch() {}
+
+  public static Showings amongImages(Sketches sketches) {
+    int[] sources = Copies.among(sketches.frames(), sketches).toArray();
+    BitSet replayed = new BitSet();
+    IntStream.range(0, sources.length)
+        .filter(image -> sources[image] != image)
+        .forEach(replayed::set);
+    return replayed.isEmpty()
+        ? Showings.ALL_NEW
+        : new Showings(sources, replayed, new BitSet(), new BitSet());
+  }
+
+  /**
+   * Searches frames in time.
+   *
+   * @param shortest a picture that is held for fewer frames is only an element of a sequence
+   * @param span the frames that one vector sees
+   * @param gap the frames that keep trained and scored ones apart
+   */
+  public static Showings inTime(Sketches sketches, int shortest, int span, int gap) {
+    // A vector that sees one frame has a copy in one frame, unless chance could make such copies.
+    int least = span == 1 && sketches.detailed() ? 1 : Math.max(shortest, span == 1 ? 3 : 1);
+    HeldPictures held = new HeldPictures(sketches, least, gap);
+    BitSet blank = held.blank();
+    Likeness likeness = new Likeness(sketches);
+    Sources sources = new Sources(sketches.count());
+    new MovingClips(sketches, likeness, sources, blank, Math.max(3, shortest)).join();
+    int[] moving = sources.toArray();
+
+    BitSet cuts = new BitSet();
+    BitSet firstHolds = new BitSet();
+    for (List<HeldPictures.Hold> showings : held.byPicture()) {
+      HeldPictures.Hold first = showings.get(0);
+      firstHolds.set(first.from(), first.to(), sources.isNew(first.from()));
+      for (HeldPictures.Hold hold : showings) {
+        IntStream.range(hold.from(), hold.to()).forEach(t -> sources.join(t, first.from()));
+        cuts.set(hold.from());
+      }
+    }
+
+    addEdges(moving, sketches, likeness, sources, blank, gap);
+
+    if (Arrays.stream(sketches.frames()).allMatch(sources::isNew)) {
+      return Showings.ALL_NEW;
+    }
+    BitSet replayed = new BitSet();
+    for (int t : sketches.frames()) {
+      replayed.set(t, !sources.isNew(t) && !firstHolds.get(t));
+      if (sketches.follows(t) && sketches.distance(t, t - 1) > CUT * sketches.typical()) {
+        cuts.set(t);
+      }
+    }
+    addPauses(sketches, sources, blank, replayed);
+    return new Showings(sources.toArray(), replayed, blank, cuts);
+  }
+
+  /**
+   * A ready-made vector near a clip's edge saw some frames of the clip and some of its neighbour,
+   * and so has no exact copy. It goes with the clip while it saw mostly that. So does a single
+   * damaged frame within a clip.
+   *
+   * @param moving each frame's source by the moving clips alone
+   */
+  private static void addEdges(
+      int[] moving, Sketches sketches, Likeness likeness, Sources sources, BitSet blank, int most) {
+    int[] ends = Arrays.stream(sketches.frames()).filter(t -> moving[t] != t).toArray();
+    for (int direction : new int[] {1, -1}) {
+      for (int end : ends) {
+        int shift = end - moving[end];
+        for (int t = end + direction; Math.abs(t - end) <= most; t += direction) {
+          int second = Math.max(t, t - direction);
+          if (!sketches.follows(second)
+              || !sketches.follows(second - shift)
+              || !sources.isNew(t)
+              || blank.get(t)) {
+            break;
+          }
+          boolean within =
+              sketches.follows(t + 1)
+                  && sketches.follows(t)
+                  && moving[t + 1] == t + 1 - shift
+                  && moving[t - 1] == t - 1 - shift;
+          if (!within && likeness.mismatch(t, t - shift, MOSTLY_SAME) >= MOSTLY_SAME) {
+            break;
+          }
+          sources.join(t, t - shift);
+        }
+      }
+    }
+  }
+
+  /**
+   * The response to a clip outlasts it, so the blank screen after a replay goes with the replay.
+   */
+  private static void addPauses(Sketches sketches, Sources sources, BitSet blank, BitSet replayed) {
+    for (int t : sketches.frames()) {
+      if (blank.get(t) && sources.isNew(t) && sketches.follows(t) && replayed.get(t - 1)) {
+        int before = sources.of(t - 1);
+        int next = before + 1;
+        while (next < t && sources.of(next) == before && !blank.get(next)) {
+          next++;
+        }
+        sources.join(t, next < t && blank.get(next) ? next : before);
+        replayed.set(t);
+      }
+    }
+  }
+}

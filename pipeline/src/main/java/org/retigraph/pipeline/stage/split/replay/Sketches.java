@@ -1,0 +1,197 @@
+package org.retigraph.pipeline.stage.split.replay;
+
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import org.ejml.data.DMatrixRMaj;
+import org.retigraph.model.data.Moments;
+import org.retigraph.model.data.Rows;
+import org.retigraph.model.data.Vectors;
+import org.retigraph.model.linalg.PrincipalAxes;
+
+/**
+ * Each frame in a few numbers that keep the distances between frames: its mean, and a count sketch
+ * of what is left (Charikar, Chen and Farach-Colton 2002). Distances here are always squared.
+ */
+public final class Sketches {
+  private static final int BUCKETS = 32;
+
+  /** Enough frames to estimate variances from. */
+  private static final int SAMPLE = 2048;
+
+  /** Frames closer than this share of the typical distance show one picture. */
+  private static final double SAME_PICTURE = 0.02;
+
+  /** No two frames of an hour's noise are equal if each has this many nats. */
+  private static final double UNIQUE_NATS = 32;
+
+  /** Indexed (frame, dimension); dimension 0 is the mean. */
+  private final float[] values;
+
+  private final int width;
+  private final int[] frames;
+  private final BitSet known = new BitSet();
+  private final BitSet starts = new BitSet();
+  private final double typical;
+  private final boolean detailed;
+
+  /**
+   * Sketches a recording.
+   *
+   * @param stimuli for each stimulus, a table whose row t is its frame t
+   * @param frames those that can be read, ascending and numbered through all stimuli
+   */
+  public Sketches(List<Vectors> stimuli, int[] frames) {
+    this.frames = frames;
+    Arrays.stream(frames).forEach(known::set);
+    int count = 0;
+    for (Vectors stimulus : stimuli) {
+      starts.set(count);
+      count += stimulus.count();
+    }
+    Vectors all = Vectors.stacked(stimuli);
+    width = all.width() == 1 ? 1 : 1 + Math.min(BUCKETS, all.width());
+    values = new float[Math.multiplyExact(count, width)];
+    fill(all.select(frames));
+    typical = 2 * Moments.of(vectors(sample(SAMPLE))).totalVariance();
+    long levels = Arrays.stream(all.read(sample(8)).data).distinct().limit(256).count();
+    detailed = all.width() * Math.log((double) levels) >= UNIQUE_NATS;
+  }
+
+  private void fill(Vectors table) {
+    int columns = table.width();
+    SplittableRandom random = new SplittableRandom(0);
+    int buckets = Math.min(BUCKETS, columns);
+    int[] bucketOf =
+        Rows.shuffled(IntStream.range(0, columns).map(c -> c % buckets).toArray(), random);
+    double[] signs = random.ints(columns, 0, 2).mapToDouble(bit -> 2 * bit - 1).toArray();
+    double[] sums = new double[buckets];
+    table.forEachBlock(
+        (block, first) -> {
+          for (int row = 0; row < block.numRows; row++) {
+            double mean = 0;
+            for (int c = 0; c < columns; c++) {
+              mean += block.data[row * columns + c];
+            }
+            mean /= columns;
+            Arrays.fill(sums, 0);
+            for (int c = 0; c < columns; c++) {
+              sums[bucketOf[c]] += signs[c] * (block.data[row * columns + c] - mean);
+            }
+            int at = frames[first + row] * width;
+            values[at] = (float) (mean * Math.sqrt(columns));
+            for (int d = 1; d < width; d++) {
+              values[at + d] = (float) sums[d - 1];
+            }
+          }
+        });
+  }
+
+  /** All frames of the recording, sketched or not. */
+  int count() {
+    return values.length / width;
+  }
+
+  /** The frames that were sketched, ascending. */
+  int[] frames() {
+    return frames;
+  }
+
+  int width() {
+    return width;
+  }
+
+  float value(int frame, int dimension) {
+    return values[frame * width + dimension];
+  }
+
+  /** Some frames at random: evenly spaced ones could all meet one phase of a cycle. */
+  int[] sample(int most) {
+    return Rows.sample(frames, Math.min(most, frames.length), new SplittableRandom(0));
+  }
+
+  /** Whether this frame and the one before it are sketched, and of one stimulus. */
+  boolean follows(int frame) {
+    return frame > 0 && known.get(frame) && known.get(frame - 1) && !starts.get(frame);
+  }
+
+  /** For each frame, how many sketched frames of its stimulus run up to it. */
+  int[] framesBefore() {
+    int[] before = new int[count()];
+    Arrays.stream(frames).forEach(t -> before[t] = follows(t) ? before[t - 1] + 1 : 0);
+    return before;
+  }
+
+  /** The mean distance between two frames that are picked at random. */
+  double typical() {
+    return typical;
+  }
+
+  /** The distance up to which two frames show one picture, whatever compression did to it. */
+  double samePicture() {
+    return SAME_PICTURE * typical;
+  }
+
+  /** Whether one frame holds so much that it cannot recur by chance, as a few binary bars can. */
+  boolean detailed() {
+    return detailed;
+  }
+
+  double distance(int first, int second) {
+    return distance(first, second, Double.POSITIVE_INFINITY);
+  }
+
+  /** The distance, or anything above {@code enough} if it is more. */
+  double distance(int first, int second, double enough) {
+    double sum = 0;
+    for (int d = 0; d < width && sum <= enough; d++) {
+      double difference = values[first * width + d] - values[second * width + d];
+      sum += difference * difference;
+    }
+    return sum;
+  }
+
+  /** Whether a frame is as good as one even grey. */
+  boolean uniform(int frame) {
+    double sum = 0;
+    for (int d = 1; d < width; d++) {
+      sum += (double) value(frame, d) * value(frame, d);
+    }
+    return 2 * sum <= samePicture();
+  }
+
+  /** The sketches of some frames, one in each row. */
+  Vectors vectors(int[] some) {
+    return Vectors.view(
+        some.length,
+        width,
+        rows -> {
+          DMatrixRMaj block = new DMatrixRMaj(rows.length, width);
+          Arrays.setAll(block.data, at -> value(some[rows[at / width]], at % width));
+          return block;
+        });
+  }
+
+  /**
+   * The distance within which no two of some frames would come by chance, if they were independent
+   * and Gaussian. It is tiny where frames vary in only a few ways.
+   */
+  double beyondChance(int[] some) {
+    if (some.length < 2) {
+      return 0;
+    }
+    int[] sample = Rows.sample(some, Math.min(SAMPLE, some.length), new SplittableRandom(0));
+    double[] variances = PrincipalAxes.of(vectors(sample), width).variances();
+    double nats = 2 * Math.log(some.length) + Math.log(100);
+    // Chernoff: for any s > 0, P(distance < m) <= exp(s m) / sqrt(product of (1 + 4 s variance)).
+    return DoubleStream.iterate(1 / typical, s -> 2 * s)
+        .limit(40)
+        .map(s -> (Arrays.stream(variances).map(v -> Math.log1p(4 * s * v)).sum() / 2 - nats) / s)
+        .filter(bound -> bound > 0)
+        .max()
+        .orElse(0);
+  }
+}

@@ -1,0 +1,179 @@
+package org.retigraph.pipeline.stage.split.replay;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.ejml.data.DMatrixRMaj;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.retigraph.model.data.Rows;
+import org.retigraph.model.linalg.Blas;
+import org.retigraph.model.linalg.Dense;
+
+class ReplaySearchTest {
+  private static final int SPAN = 15;
+
+  private final SplittableRandom random = new SplittableRandom(1);
+
+  private static Showings in(DMatrixRMaj... parts) {
+    return Clips.search(Clips.joined(List.of(parts)), SPAN);
+  }
+
+  private static DMatrixRMaj times(int count, DMatrixRMaj clip) {
+    return Clips.joined(Collections.nCopies(count, clip));
+  }
+
+  private static int distinct(DMatrixRMaj movie) {
+    return Clips.search(movie, SPAN).distinctAmong(Rows.all(movie.numRows));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1,0.3,150", "1,3,900", "8,0.3,40", "8,10,600", "64,0.3,8", "64,3,30", "64,25,600"})
+  void aFrozenSegmentIsFoundHoweverSmallItsShare(int width, double sigma, int length) {
+    DMatrixRMaj frozen = Clips.smooth(length, width, sigma, random);
+    DMatrixRMaj movie =
+        Clips.joined(
+            List.of(
+                Clips.smooth(5000, width, sigma, random),
+                frozen,
+                Clips.smooth(5000, width, sigma, random),
+                frozen));
+    Showings showings = Clips.search(Clips.compressed(movie, 0.05), SPAN);
+    for (int t = 0; t < length; t++) {
+      assertThat(showings.source(10_000 + length + t)).isCloseTo(5000 + t, within(2));
+    }
+    assertThat(showings.replayedAmong(Rows.all(10_000))).isZero();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1,0.3", "1,3", "1,25", "2,3", "3,0.3", "8,3", "8,25", "16,3", "64,25"})
+  void freshGaussianNoiseHasNoReplays(int width, double sigma) {
+    DMatrixRMaj movie = Clips.smooth(20_000, width, sigma, random);
+    for (int span : new int[] {1, SPAN}) {
+      assertThat(Clips.search(movie, span).replayedAmong(Rows.all(20_000))).isZero();
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1,1", "1,4", "2,1", "4,2", "12,1", "24,1", "64,2", "64,4"})
+  void chanceMatchesOfBinaryNoiseAreNoReplays(int bits, int hold) {
+    DMatrixRMaj movie = Clips.held(Clips.noise(20_000 / hold, bits, random), hold);
+    for (int span : new int[] {1, SPAN}) {
+      assertThat(Clips.search(movie, span)).isSameAs(Showings.ALL_NEW);
+    }
+  }
+
+  @Test
+  void aFlickeringSpotSparseNoiseAWanderingBarAndRandomFlashesAreNoReplays() {
+    DMatrixRMaj spot = Blas.times(Clips.noise(10_000, 1, random), Dense.gaussian(1, 64, random));
+    DMatrixRMaj sparse = new DMatrixRMaj(10_000, 100);
+    DMatrixRMaj bar = new DMatrixRMaj(10_000, 19);
+    double[] places = Clips.smooth(10_000, 1, 3, random).data;
+    for (int t = 0; t < 10_000; t++) {
+      sparse.set(t, random.nextInt(100), random.nextBoolean() ? 1 : -1);
+      for (int x = 0; x < 19; x++) {
+        bar.set(t, x, Math.exp(-Math.pow(x - 9 - 2.5 * places[t], 2) / 4));
+      }
+    }
+    DMatrixRMaj flashes = new DMatrixRMaj(10_000, 1);
+    random.ints(30, 0, 10_000).forEach(t -> flashes.set(t, 0, 1));
+    for (DMatrixRMaj movie : List.of(spot, sparse, bar, flashes)) {
+      assertThat(Clips.search(movie, SPAN).replayedAmong(Rows.all(10_000))).isZero();
+    }
+  }
+
+  @Test
+  void blankScreensAndFaintNoiseAreNoReplays() {
+    DMatrixRMaj grey = new DMatrixRMaj(600, 64);
+    DMatrixRMaj faint = Dense.scaleRows(Clips.noise(2400, 64, random), t -> 0.1);
+    assertThat(in(grey)).isSameAs(Showings.ALL_NEW);
+    assertThat(in(grey, Clips.noise(30, 64, random), grey, Clips.noise(900, 64, random), grey))
+        .isSameAs(Showings.ALL_NEW);
+    assertThat(in(faint, Clips.noise(1200, 64, random))).isSameAs(Showings.ALL_NEW);
+    assertThat(in(Clips.noise(1, 64, random))).isSameAs(Showings.ALL_NEW);
+  }
+
+  @Test
+  void faintFrozenNoiseAndFrozenBinaryFlickerAreFound() {
+    DMatrixRMaj faint = Dense.scaleRows(Clips.noise(300, 64, random), t -> 0.05);
+    assertThat(in(faint, Clips.noise(900, 64, random), faint).source(1400)).isEqualTo(200);
+    DMatrixRMaj bits = Clips.noise(150, 1, random);
+    assertThat(in(bits, Clips.noise(9000, 1, random), bits).source(9200)).isEqualTo(50);
+  }
+
+  @ParameterizedTest
+  @ValueSource(doubles = {2, 7.3, 30, 61.8})
+  void aGratingHasAboutOneCycleThatDiffers(double period) {
+    DMatrixRMaj grating = new DMatrixRMaj(6000, 64);
+    Arrays.setAll(
+        grating.data,
+        at -> Math.cos(2 * Math.PI * (Math.floorDiv(at, 64) / period + at % 8 / 8.0)));
+    assertThat(distinct(Clips.compressed(grating, 0.02))).isLessThan(2 * Clips.GAP);
+  }
+
+  @Test
+  void aFewSlowFlashesAreReplays() {
+    DMatrixRMaj flash = Clips.held(DMatrixRMaj.wrap(2, 1, new double[] {1, -1}), 60);
+    assertThat(distinct(times(6, flash))).isLessThan(200);
+  }
+
+  @Test
+  void aPauseGoesWithTheClipBeforeItAndADroppedFrameHidesNothing() {
+    DMatrixRMaj clip = Clips.smooth(300, 64, 1, random);
+    DMatrixRMaj dropped = Dense.rows(clip, IntStream.range(0, 300).filter(t -> t != 100).toArray());
+    Showings showings = in(clip, new DMatrixRMaj(20, 64), dropped, new DMatrixRMaj(50, 64));
+    assertThat(IntStream.of(370, 520, 624, 660).map(showings::source))
+        .containsExactly(50, 201, 305, 319);
+  }
+
+  @Test
+  void aLongStillIsOneSourceAndRowsThatRecurAloneAreCopies() {
+    DMatrixRMaj pictures = Dense.gaussian(50, 16, random);
+    Showings once = in(Clips.held(pictures, 100));
+    assertThat(once.source(299)).isEqualTo(200);
+    assertThat(once.replayedAmong(Rows.all(5000))).isZero();
+
+    int[] order = Rows.shuffled(Rows.all(50), random);
+    Showings rows = Clips.search(Dense.stack(pictures, Dense.rows(pictures, order)), 1);
+    assertThat(IntStream.range(50, 100).map(rows::source).toArray()).isEqualTo(order);
+  }
+
+  @Property(seed = "1", tries = 30)
+  void imagesAreCopiesIfAComparisonOfAllPairsSaysSo(@ForAll long seed) {
+    SplittableRandom own = new SplittableRandom(seed);
+    DMatrixRMaj images =
+        Clips.compressed(
+            Dense.rows(Dense.gaussian(200, 64, own), own.ints(300, 0, 200).toArray()), 0.06);
+    Showings showings = ReplaySearch.amongImages(Clips.sketches(images));
+    for (int image : Rows.all(300)) {
+      int first =
+          IntStream.range(0, 300)
+              .filter(other -> Dense.squaredDistance(images, image, images, other) < 4)
+              .findFirst()
+              .orElseThrow();
+      assertThat(showings.source(image)).isEqualTo(first);
+    }
+  }
+
+  @Test
+  void aMovingAverageShowsItsWindowButADriftDoesNot() {
+    DMatrixRMaj white = Dense.gaussian(6200, 16, random);
+    DMatrixRMaj averaged = new DMatrixRMaj(6000, 16);
+    Arrays.setAll(
+        averaged.data,
+        at -> IntStream.range(0, 200).mapToDouble(lag -> white.data[at + 16 * lag]).sum());
+    assertThat(FeatureWindow.of(Clips.sketches(averaged))).isBetween(160, 240);
+    assertThat(FeatureWindow.of(Clips.sketches(white))).isOne();
+    Arrays.setAll(white.data, at -> white.data[at] + at / 10_000.0);
+    assertThat(FeatureWindow.of(Clips.sketches(white))).isOne();
+  }
+}
