@@ -1,8 +1,11 @@
 package org.retigraph.pipeline.input.array;
 
 import java.util.Arrays;
+import java.util.Optional;
 import java.util.stream.Collectors;
+import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.InputException;
+import org.retigraph.pipeline.util.settings.Names;
 
 /** A stored array of real numbers that is read in slices. Safe to share between threads. */
 public interface NumericArray {
@@ -22,6 +25,16 @@ public interface NumericArray {
 
   /** Whether the format has a customary order of axes, as {@code .npy} has and MAT has not. */
   boolean conventional();
+
+  /** The names of the axes, if the file states them. The user's own names override them. */
+  default Optional<Names> declaredAxes() {
+    return Optional.empty();
+  }
+
+  /** The frame rate, if the file states one. The user's own rate overrides it. */
+  default Optional<FrameRate> declaredRate() {
+    return Optional.empty();
+  }
 
   /** The elements whose index on one axis is from {@code from} to {@code to - 1}. */
   double[] read(int axis, int from, int to);

@@ -11,7 +11,7 @@ import org.retigraph.extractors.Movie;
 import org.retigraph.pipeline.input.array.OrientedArray;
 
 /** A stored array as a movie. */
-record ArrayMovie(OrientedArray array, GreyRange range) implements Movie {
+record ArrayMovie(OrientedArray array, GreyRange range, Optional<FrameRate> rate) implements Movie {
   static final List<String> ROLES = List.of("time", "y", "x", "colour");
 
   @Override
@@ -22,11 +22,6 @@ record ArrayMovie(OrientedArray array, GreyRange range) implements Movie {
   @Override
   public int frameCount() {
     return array.length("time");
-  }
-
-  @Override
-  public Optional<FrameRate> rate() {
-    return Optional.empty();
   }
 
   @Override

@@ -87,7 +87,8 @@ public record OpenMovie(Movie movie, MovieSettings settings, String fingerprint)
         new OrientedArray(
             source,
             stored,
-            axes.or(() -> customaryAxes(stored.shape()).filter(custom -> stored.conventional()))
+            axes.or(stored::declaredAxes)
+                .or(() -> customaryAxes(stored.shape()).filter(custom -> stored.conventional()))
                 .orElseThrow(() -> OrientedArray.ambiguous(source, stored, OPTION, "y,x,time")),
             ArrayMovie.ROLES,
             OPTION);
@@ -101,7 +102,9 @@ public record OpenMovie(Movie movie, MovieSettings settings, String fingerprint)
               + ".");
     }
     return new ArrayMovie(
-        array, GreyRanges.of(source, array, stored.unsignedBytes(), settings.range(), log));
+        array,
+        GreyRanges.of(source, array, stored.unsignedBytes(), settings.range(), log),
+        stored.declaredRate());
   }
 
   /** The axes that an array of this shape has by custom, in a format that has customs. */
