@@ -172,7 +172,9 @@ public final class Extraction {
   }
 
   private long frameBytes() {
-    return (long) Float.BYTES * movie.size().pixels();
+    int planes = movie.planes().size();
+    // A frame in colour holds its grey as well.
+    return (long) Float.BYTES * movie.size().pixels() * (planes == 1 ? 1 : planes + 1);
   }
 
   private int overlap() {

@@ -25,6 +25,11 @@ public interface Extractor {
     return 0;
   }
 
+  /** Whether it reads the frames' colour planes, and not only their grey. */
+  default boolean seesColour() {
+    return false;
+  }
+
   /** An extractor that looks at each window afresh. The function gets frames oldest first. */
   static Extractor overWindows(
       int window, Layout layout, Function<List<Frame>, FeatureVector> describe) {

@@ -1,5 +1,7 @@
 package org.retigraph.extractors;
 
+import java.util.List;
+
 /**
  * A named way to make features, found by {@link java.util.ServiceLoader}. Constructing a provider
  * must be cheap and load no native library.
@@ -29,4 +31,17 @@ public interface ExtractorProvider<S extends Record> {
    * @throws InputException if the frames are too small, or a file that it needs is unusable
    */
   Extractor create(S settings, FrameSize size);
+
+  /**
+   * Builds the extractor for frames with these colour planes. Unless a provider knows better, each
+   * plane is described on its own as a grey movie, and the vectors are joined. Descriptors of
+   * keypoints stay grey, as each plane would have other keypoints.
+   */
+  default Extractor create(S settings, FrameSize size, List<String> planes) {
+    Extractor grey = create(settings, size);
+    return planes.size() == 1
+            || grey.layout().features().stream().anyMatch(feature -> feature.cell() != null)
+        ? grey
+        : new EachPlane(name(), grey, planes);
+  }
 }

@@ -2,7 +2,8 @@ package org.retigraph.extractors;
 
 /** The refusals that extractors share. */
 public final class Limits {
-  private static final int MOST_FEATURES = 1 << 20;
+  /** The longest vector. */
+  public static final int MOST_FEATURES = 1 << 20;
 
   private Limits() {}
 

@@ -3,7 +3,7 @@ package org.retigraph.extractors;
 import java.util.List;
 import java.util.Optional;
 
-/** Grey frames of one size, in display order. A movie can be read any number of times. */
+/** Frames of one size, in display order. A movie can be read any number of times. */
 public interface Movie {
   FrameSize size();
 
@@ -12,14 +12,21 @@ public interface Movie {
   /** The frame rate, if the source states a constant one. */
   Optional<FrameRate> rate();
 
+  /** The name of each of the frames' colour planes. A grey movie has one. */
+  default List<String> planes() {
+    return Planes.GREY;
+  }
+
   /** Starts at frame 0. Each reader is independent of the others and belongs to one thread. */
   FrameReader open();
 
   /** A movie of frames that are already in memory. */
   static Movie of(List<Frame> frames) {
     List<Frame> kept = List.copyOf(frames);
-    if (kept.stream().map(Frame::size).distinct().count() != 1) {
-      throw new InputException("A movie needs at least one frame, and all frames of one size.");
+    if (kept.stream().map(frame -> List.of(frame.size(), frame.planes().size())).distinct().count()
+        != 1) {
+      throw new InputException(
+          "A movie needs at least one frame, and all frames of one size and number of planes.");
     }
     return new Movie() {
       @Override
@@ -35,6 +42,11 @@ public interface Movie {
       @Override
       public Optional<FrameRate> rate() {
         return Optional.empty();
+      }
+
+      @Override
+      public List<String> planes() {
+        return Planes.numbered(kept.get(0).planes().size());
       }
 
       @Override

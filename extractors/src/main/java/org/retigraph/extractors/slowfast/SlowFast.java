@@ -43,6 +43,7 @@ final class SlowFast implements Extractor {
   private static final double DEVIATION = 0.225 * 255;
 
   private final List<StemChannel> channels;
+  private final int planes;
   private final int[] times;
   private final int[] positions;
 
@@ -58,6 +59,7 @@ final class SlowFast implements Extractor {
 
   SlowFast(List<StemChannel> channels, SlowFastSettings settings, FrameSize size) {
     this.channels = channels;
+    planes = channels.get(0).kernel().length / StemChannel.KERNEL_LENGTH;
     times = IntStream.iterate(0, t -> t < WINDOW, t -> t + settings.timeStride()).toArray();
     positions = IntStream.iterate(0, p -> p < POOLED, p -> p + settings.spaceStride()).toArray();
     needed = Arrays.stream(positions).flatMap(SlowFast::pooledBy).distinct().toArray();
@@ -65,7 +67,7 @@ final class SlowFast implements Extractor {
         Arrays.stream(positions)
             .mapToObj(p -> pooledBy(p).map(i -> Arrays.binarySearch(needed, i)).toArray())
             .toArray(int[][]::new);
-    FloatBuffer all = FloatBuffer.allocate(channels.size() * StemChannel.KERNEL_LENGTH);
+    FloatBuffer all = FloatBuffer.allocate(channels.size() * planes * StemChannel.KERNEL_LENGTH);
     channels.forEach(channel -> all.put(channel.kernel()));
     kernels = all.array();
     Crop columns = Crop.of(size.width(), size);
@@ -126,6 +128,11 @@ final class SlowFast implements Extractor {
     return (kept + CONVOLVED * CONVOLVED) * slices() * Float.BYTES;
   }
 
+  @Override
+  public boolean seesColour() {
+    return planes > 1;
+  }
+
   private int slices() {
     return channels.size() * StemChannel.TIME_TAPS;
   }
@@ -137,12 +144,14 @@ final class SlowFast implements Extractor {
 
   /** The responses at the needed places, as (channel and time slice, row and column). */
   private float[][] convolve(Frame frame) {
+    FloatBuffer input = FloatBuffer.allocate(planes * Crop.SIDE * Crop.SIDE);
+    for (int plane = 0; plane < planes; plane++) {
+      input.put(crop.standardised(seesColour() ? frame.plane(plane) : frame, MEAN, DEVIATION));
+    }
     try (NDManager manager = Torch.newManager()) {
-      NDArray image =
-          manager.create(
-              crop.standardised(frame, MEAN, DEVIATION), new Shape(1, 1, Crop.SIDE, Crop.SIDE));
+      NDArray image = manager.create(input.array(), new Shape(1, planes, Crop.SIDE, Crop.SIDE));
       NDArray weights =
-          manager.create(kernels, new Shape(slices(), 1, StemChannel.SIDE, StemChannel.SIDE));
+          manager.create(kernels, new Shape(slices(), planes, StemChannel.SIDE, StemChannel.SIDE));
       Shape padding = new Shape(StemChannel.SIDE / 2, StemChannel.SIDE / 2);
       NDArray responses =
           Conv2d.conv2d(image, weights, null, new Shape(2, 2), padding).singletonOrThrow();

@@ -7,6 +7,7 @@ import org.retigraph.extractors.Extractor;
 import org.retigraph.extractors.ExtractorProvider;
 import org.retigraph.extractors.FrameSize;
 import org.retigraph.extractors.InputException;
+import org.retigraph.extractors.Planes;
 import org.retigraph.extractors.torch.Torch;
 
 /** Provides {@link SlowFast}. */
@@ -28,6 +29,14 @@ public final class SlowFastProvider implements ExtractorProvider<SlowFastSetting
 
   @Override
   public Extractor create(SlowFastSettings settings, FrameSize size) {
+    return create(settings, size, Planes.GREY);
+  }
+
+  /**
+   * Three planes go to the network's red, green and blue inputs. Of any others it gets the grey.
+   */
+  @Override
+  public Extractor create(SlowFastSettings settings, FrameSize size, List<String> planes) {
     Path weights =
         settings
             .weights()
@@ -36,7 +45,8 @@ public final class SlowFastProvider implements ExtractorProvider<SlowFastSetting
                     new InputException(
                         "slowfast needs its trained weights. Run `retigraph fetch slowfast-r50`, or"
                             + " name the checkpoint with --set slowfast.weights=FILE."));
-    List<StemChannel> channels = StemChannel.read(weights, settings.channelStride());
+    List<StemChannel> channels =
+        StemChannel.read(weights, settings.channelStride(), planes.size() == StemChannel.COLOURS);
     Torch.start();
     return new SlowFast(channels, settings, size);
   }

@@ -9,7 +9,8 @@ import org.retigraph.extractors.checkpoint.Checkpoint;
 /**
  * One output channel of the fast pathway's first convolution, with its batch normalisation.
  *
- * @param kernel (time, row, column), summed over the colours, which are equal in a grey movie
+ * @param kernel (time, colour, row, column); for a grey movie, whose colours are equal, it is
+ *     summed over them
  * @param gain with {@code bias}, the batch normalisation as one linear map
  */
 record StemChannel(int number, float[] kernel, float gain, float bias) {
@@ -18,12 +19,12 @@ record StemChannel(int number, float[] kernel, float gain, float bias) {
   static final int KERNEL_LENGTH = TIME_TAPS * SIDE * SIDE;
 
   private static final int CHANNELS = 8;
-  private static final int COLOURS = 3;
+  static final int COLOURS = 3;
   private static final double VARIANCE_FLOOR = 1e-5;
   private static final String STEM = "blocks.0.multipathway_blocks.1.";
 
   /** Channels 0, stride, 2 stride and so on of a checkpoint. */
-  static List<StemChannel> read(Path file, int stride) {
+  static List<StemChannel> read(Path file, int stride, boolean colour) {
     List<Checkpoint.Wanted> wanted = new ArrayList<>();
     wanted.add(
         new Checkpoint.Wanted(
@@ -41,13 +42,23 @@ record StemChannel(int number, float[] kernel, float gain, float bias) {
       if (variance[c] < 0) {
         throw new InputException(file + " is damaged: it holds a negative variance. Get it again.");
       }
-      float[] kernel = new float[KERNEL_LENGTH];
-      for (int i = 0; i < COLOURS * KERNEL_LENGTH; i++) {
-        kernel[i % KERNEL_LENGTH] += tensors.get(0)[c * COLOURS * KERNEL_LENGTH + i];
-      }
+      float[] kernel = kernel(tensors.get(0), c, colour ? COLOURS : 1);
       double gain = weight[c] / Math.sqrt(variance[c] + VARIANCE_FLOOR);
       channels.add(new StemChannel(c, kernel, (float) gain, (float) (bias[c] - gain * mean[c])));
     }
     return channels;
+  }
+
+  /** From the checkpoint's weights, which are (channel, colour, time, row, column). */
+  private static float[] kernel(float[] weights, int channel, int planes) {
+    int area = SIDE * SIDE;
+    float[] kernel = new float[planes * KERNEL_LENGTH];
+    for (int i = 0; i < COLOURS * KERNEL_LENGTH; i++) {
+      int plane = i / KERNEL_LENGTH % planes;
+      int time = i % KERNEL_LENGTH / area;
+      kernel[(time * planes + plane) * area + i % area] +=
+          weights[channel * COLOURS * KERNEL_LENGTH + i];
+    }
+    return kernel;
   }
 }

@@ -3,7 +3,9 @@ package org.retigraph.extractors.torchscript;
 import java.nio.FloatBuffer;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.retigraph.extractors.Extractor;
 import org.retigraph.extractors.FeatureStream;
 import org.retigraph.extractors.FeatureVector;
@@ -22,12 +24,14 @@ final class TorchScript implements Extractor {
 
   private final Path file;
   private final TorchScriptSettings settings;
+  private final boolean colour;
   private final ImageFilter resize;
   private final long[] shape;
   private final int inputs;
   private final Layout layout;
 
-  TorchScript(Path file, TorchScriptSettings settings, FrameSize size) {
+  TorchScript(Path file, TorchScriptSettings settings, FrameSize size, boolean colour) {
+    this.colour = colour;
     this.file = file;
     this.settings = settings;
     int width = settings.width().orElse(size.width());
@@ -76,6 +80,11 @@ final class TorchScript implements Extractor {
     return 64;
   }
 
+  @Override
+  public boolean seesColour() {
+    return colour;
+  }
+
   /** The network, and the input as frames, joined and native; its activations are unknown. */
   @Override
   public long streamBytes() {
@@ -105,15 +114,24 @@ final class TorchScript implements Extractor {
     };
   }
 
-  private float[] prepare(Frame frame) {
+  /** The frame's image for each of the network's channels. */
+  private List<float[]> prepare(Frame frame) {
+    return colour
+        ? IntStream.range(0, settings.channels()).mapToObj(frame::plane).map(this::scaled).toList()
+        : Collections.nCopies(settings.channels(), scaled(frame));
+  }
+
+  private float[] scaled(Frame frame) {
     return resize.standardised(
         frame, settings.mean() * settings.divisor(), settings.deviation() * settings.divisor());
   }
 
-  private FeatureVector describeWith(ScriptModule network, List<float[]> frames) {
+  private FeatureVector describeWith(ScriptModule network, List<List<float[]>> frames) {
     FloatBuffer input = FloatBuffer.allocate(inputs);
     for (int channel = 0; channel < settings.channels(); channel++) {
-      frames.forEach(input::put);
+      for (List<float[]> frame : frames) {
+        input.put(frame.get(channel));
+      }
     }
     List<ScriptModule.Output> outputs = network.run(input.array(), shape);
     FloatBuffer values =

@@ -1,11 +1,13 @@
 package org.retigraph.extractors.torchscript;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import org.retigraph.extractors.Extractor;
 import org.retigraph.extractors.ExtractorProvider;
 import org.retigraph.extractors.FrameSize;
 import org.retigraph.extractors.InputException;
+import org.retigraph.extractors.Planes;
 
 /** Provides {@link TorchScript}. */
 public final class TorchScriptProvider implements ExtractorProvider<TorchScriptSettings> {
@@ -25,7 +27,18 @@ public final class TorchScriptProvider implements ExtractorProvider<TorchScriptS
   }
 
   @Override
+  public int version() {
+    return 2;
+  }
+
+  @Override
   public Extractor create(TorchScriptSettings settings, FrameSize size) {
+    return create(settings, size, Planes.GREY);
+  }
+
+  /** The network gets the planes if it has a channel for each, and otherwise copies of the grey. */
+  @Override
+  public Extractor create(TorchScriptSettings settings, FrameSize size, List<String> planes) {
     Path file =
         settings
             .file()
@@ -36,6 +49,7 @@ public final class TorchScriptProvider implements ExtractorProvider<TorchScriptS
                             + " torch.jit.trace(...).save(FILE), and name it with --set"
                             + " torchscript.file=FILE."));
     InputException.requireFile(file);
-    return new TorchScript(file, settings, size);
+    return new TorchScript(
+        file, settings, size, planes.size() > 1 && planes.size() == settings.channels());
   }
 }

@@ -5,7 +5,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * The settings of {@code torchscript}. The network gets {@code (grey / divisor - mean) /
+ * The settings of {@code torchscript}. The network gets {@code (level / divisor - mean) /
  * deviation}.
  *
  * @param file the traced or scripted network
@@ -13,7 +13,8 @@ import java.util.stream.Stream;
  * @param input the axes of its input
  * @param width the columns that frames are resized to; by default the movie's own
  * @param height the rows that frames are resized to; by default the movie's own
- * @param channels how many equal copies of each frame it gets: 3 for a colour network
+ * @param channels 3 for a colour network. It gets the movie's planes if there are as many, and
+ *     otherwise equal copies of the grey
  */
 public record TorchScriptSettings(
     Optional<Path> file,
@@ -34,8 +35,9 @@ public record TorchScriptSettings(
   }
 
   public TorchScriptSettings {
-    if (window < 1 || window > 1024 || channels < 1 || channels > 4) {
-      throw new IllegalArgumentException("window must be from 1 to 1024, and channels from 1 to 4");
+    if (window < 1 || window > 1024 || channels < 1 || channels > 64) {
+      throw new IllegalArgumentException(
+          "window must be from 1 to 1024, and channels from 1 to 64");
     }
     if (Stream.of(width, height)
         .flatMap(Optional::stream)

@@ -38,7 +38,7 @@ final class Demuxer implements AutoCloseable {
     // A playlist in disguise must not make FFmpeg open other files or the network.
     AVDictionary options = new AVDictionary(null);
     av_dict_set(options, "protocol_whitelist", "file", 0);
-    av_dict_set(options, "format_whitelist", "mov,avi,matroska", 0);
+    av_dict_set(options, "format_whitelist", Container.demuxers(), 0);
     int status;
     try (BytePointer url =
         new BytePointer("file:" + file.toAbsolutePath(), StandardCharsets.UTF_8)) {
@@ -48,22 +48,30 @@ final class Demuxer implements AutoCloseable {
     if (status >= 0) {
       status = avformat_find_stream_info(container, (AVDictionary) null);
     }
-    if (status >= 0) {
+    boolean opened = status >= 0;
+    if (opened) {
       status = av_find_best_stream(container, AVMEDIA_TYPE_VIDEO, -1, -1, (AVCodec) null, 0);
     }
     if (status < 0) {
       avformat_close_input(container);
       av_packet_free(packet);
-      throw new InputException(
-          file
-              + " is not a whole MP4, MOV, AVI, MKV or WebM video: it is cut off, or of another"
-              + " kind. Copy or export it again.");
+      Container.require(file);
+      throw opened
+          ? new InputException(
+              file
+                  + " holds no video: it has only sound or other data, or is cut off. Name the"
+                  + " movie's file.")
+          : damaged(file, "its header or index cannot be read");
     }
     video = container.streams(status);
   }
 
   AVFormatContext container() {
     return container;
+  }
+
+  boolean is(Container kind) {
+    return container.iformat().name().getString().split(",", -1)[0].equals(kind.demuxer());
   }
 
   AVStream video() {

@@ -1,69 +1,86 @@
 package org.retigraph.extractors.video;
 
-import static org.bytedeco.ffmpeg.global.avutil.av_q2d;
+import static org.bytedeco.ffmpeg.global.avformat.av_guess_sample_aspect_ratio;
+import static org.bytedeco.ffmpeg.global.avutil.AV_FRAME_DATA_DISPLAYMATRIX;
+import static org.bytedeco.ffmpeg.global.avutil.av_frame_get_side_data;
 
 import java.nio.file.Path;
-import java.util.Optional;
-import java.util.stream.Stream;
-import org.bytedeco.ffmpeg.avformat.AVStream;
-import org.retigraph.extractors.FrameRate;
-import org.retigraph.extractors.FrameReader;
+import java.util.function.Consumer;
+import org.bytedeco.ffmpeg.avcodec.AVCodecParameters;
+import org.bytedeco.ffmpeg.avutil.AVFrame;
+import org.bytedeco.ffmpeg.avutil.AVFrameSideData;
+import org.bytedeco.ffmpeg.avutil.AVRational;
+import org.bytedeco.javacpp.IntPointer;
 import org.retigraph.extractors.FrameSize;
 import org.retigraph.extractors.InputException;
 import org.retigraph.extractors.Movie;
+import org.retigraph.extractors.Planes;
+import org.retigraph.extractors.image.Orientation;
 
-/** A video file read by FFmpeg's libraries: MP4, MOV, AVI, MKV or WebM. */
-public final class FfmpegMovie implements Movie {
-  private final Path file;
-  private final FrameSize size;
-  private final FrameIndex index;
-  private final Optional<FrameRate> rate;
+/** Opens video files with FFmpeg's libraries: MP4, MOV, AVI, MKV, WebM, MPEG and GIF. */
+public final class FfmpegMovie {
+  private static final int MATRIX_LENGTH = 9;
 
-  private FfmpegMovie(Path file, FrameSize size, FrameIndex index, Optional<FrameRate> rate) {
-    this.file = file;
-    this.size = size;
-    this.index = index;
-    this.rate = rate;
+  private FfmpegMovie() {}
+
+  /** The video in grey. */
+  public static Movie of(Path file) {
+    return open(file, note -> {}).grey();
   }
 
-  /** Counts the frames and checks their timing, without decoding them. */
-  public static Movie of(Path file) {
+  /**
+   * The video in colour, unless it is stored as grey. Its frames are counted and their timing is
+   * checked, but only the first is decoded.
+   *
+   * @param notes gets what the user should know, now or while frames are read
+   */
+  public static Video open(Path file, Consumer<String> notes) {
     InputException.requireFile(file);
     try (Demuxer demuxer = new Demuxer(file)) {
-      AVStream video = demuxer.video();
+      AVCodecParameters format = demuxer.video().codecpar();
       FrameIndex index = FrameIndex.read(file, demuxer);
-      double tick = av_q2d(video.time_base());
-      Optional<FrameRate> rate =
-          Stream.of(video.avg_frame_rate(), video.r_frame_rate())
-              .filter(stated -> stated.num() > 0 && stated.den() > 0)
-              .map(stated -> new FrameRate(stated.num(), stated.den()))
-              .filter(stated -> SteadyRate.keeps(stated, index.times(), tick))
-              .findFirst();
-      if (video.codecpar().width() < 1) {
+      if (format.width() < 1) {
         throw Demuxer.damaged(file, "it states no frame size");
       }
-      return new FfmpegMovie(
-          file, new FrameSize(video.codecpar().width(), video.codecpar().height()), index, rate);
+      FrameSize size = new FrameSize(format.width(), format.height());
+      if (index.schedule().held() > 0) {
+        notes.accept(
+            file
+                + " holds some pictures for longer than a frame. They were repeated, which gives "
+                + index.schedule().held()
+                + " of its "
+                + index.schedule().frames()
+                + " frames.");
+      }
+      try (FfmpegReader reader = new FfmpegReader(file, size, index.entries(), false, notes)) {
+        reader.next();
+        AVFrame first = reader.decoded();
+        if ((first.flags() & AVFrame.AV_FRAME_FLAG_INTERLACED) != 0) {
+          notes.accept(file + " is interlaced. Each frame was read with both of its fields.");
+        }
+        AVRational shape =
+            av_guess_sample_aspect_ratio(demuxer.container(), demuxer.video(), first);
+        if (shape.num() > 0 && shape.num() != shape.den()) {
+          notes.accept(Video.oblongPixels(file));
+        }
+        return new Video(
+            size,
+            orientation(file, first),
+            index.schedule(),
+            colour -> new FfmpegReader(file, size, index.entries(), colour, notes),
+            FrameConverter.storesColour(first) ? Planes.RGB : Planes.GREY);
+      }
     }
   }
 
-  @Override
-  public FrameSize size() {
-    return size;
-  }
-
-  @Override
-  public int frameCount() {
-    return index.times().length;
-  }
-
-  @Override
-  public Optional<FrameRate> rate() {
-    return rate;
-  }
-
-  @Override
-  public FrameReader open() {
-    return new FfmpegReader(file, size, index.entries());
+  /** The decoder puts the container's display matrix, or else the stream's own, on the frame. */
+  private static Orientation orientation(Path file, AVFrame frame) {
+    AVFrameSideData side = av_frame_get_side_data(frame, AV_FRAME_DATA_DISPLAYMATRIX);
+    if (side == null || side.size() < MATRIX_LENGTH * Integer.BYTES) {
+      return Orientation.UPRIGHT;
+    }
+    int[] matrix = new int[MATRIX_LENGTH];
+    new IntPointer(side.data()).get(matrix);
+    return Video.orientation(file, matrix);
   }
 }

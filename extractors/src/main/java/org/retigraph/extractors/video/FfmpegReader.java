@@ -8,55 +8,50 @@ import static org.bytedeco.ffmpeg.global.avcodec.avcodec_open2;
 import static org.bytedeco.ffmpeg.global.avcodec.avcodec_parameters_to_context;
 import static org.bytedeco.ffmpeg.global.avcodec.avcodec_receive_frame;
 import static org.bytedeco.ffmpeg.global.avcodec.avcodec_send_packet;
-import static org.bytedeco.ffmpeg.global.avutil.AVCOL_RANGE_JPEG;
-import static org.bytedeco.ffmpeg.global.avutil.AV_PIX_FMT_GRAY16LE;
-import static org.bytedeco.ffmpeg.global.avutil.AV_PIX_FMT_GRAY8;
 import static org.bytedeco.ffmpeg.global.avutil.av_frame_alloc;
 import static org.bytedeco.ffmpeg.global.avutil.av_frame_free;
-import static org.bytedeco.ffmpeg.global.avutil.av_frame_unref;
-import static org.bytedeco.ffmpeg.global.avutil.av_pix_fmt_desc_get;
-import static org.bytedeco.ffmpeg.global.swscale.sws_alloc_context;
-import static org.bytedeco.ffmpeg.global.swscale.sws_freeContext;
-import static org.bytedeco.ffmpeg.global.swscale.sws_scale_frame;
 import static org.bytedeco.ffmpeg.presets.avutil.AVERROR_EAGAIN;
 
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.function.Consumer;
 import org.bytedeco.ffmpeg.avcodec.AVCodec;
 import org.bytedeco.ffmpeg.avcodec.AVCodecContext;
 import org.bytedeco.ffmpeg.avutil.AVDictionary;
 import org.bytedeco.ffmpeg.avutil.AVFrame;
 import org.bytedeco.ffmpeg.global.avcodec;
-import org.bytedeco.ffmpeg.swscale.SwsContext;
 import org.retigraph.extractors.Frame;
 import org.retigraph.extractors.FrameReader;
 import org.retigraph.extractors.FrameSize;
 import org.retigraph.extractors.InputException;
 
-/** Decodes frames in display order and turns them to full-range grey. */
+/** Decodes a video's pictures in display order. */
 final class FfmpegReader implements FrameReader {
   private final Path file;
   private final FrameSize size;
 
   private final AVCodecContext decoder;
   private final AVFrame decoded = av_frame_alloc();
-  private final AVFrame grey = av_frame_alloc();
-  private final SwsContext converter = sws_alloc_context();
+  private final FrameConverter converter;
   private Demuxer demuxer;
   private NavigableMap<Integer, Integer> entries;
   private int packets;
   private int position;
 
   /** The entries are those of a {@link FrameIndex}. */
-  FfmpegReader(Path file, FrameSize size, NavigableMap<Integer, Integer> entries) {
+  FfmpegReader(
+      Path file,
+      FrameSize size,
+      NavigableMap<Integer, Integer> entries,
+      boolean colour,
+      Consumer<String> notes) {
     this.entries = entries;
     this.file = file;
     this.size = size;
     demuxer = new Demuxer(file);
+    converter = new FrameConverter(file, colour, demuxer.is(Container.AVI), notes);
     AVCodec codec = avcodec_find_decoder(demuxer.video().codecpar().codec_id());
     decoder = avcodec_alloc_context3(codec);
     avcodec_parameters_to_context(decoder, demuxer.video().codecpar());
@@ -72,7 +67,12 @@ final class FfmpegReader implements FrameReader {
   @Override
   public Frame next() {
     decode();
-    return toGrey();
+    return converter.convert(decoded);
+  }
+
+  /** The picture that {@link #next} last gave, as the decoder made it. */
+  AVFrame decoded() {
+    return decoded;
   }
 
   @Override
@@ -150,38 +150,9 @@ final class FfmpegReader implements FrameReader {
     position++;
   }
 
-  private Frame toGrey() {
-    boolean deep = av_pix_fmt_desc_get(decoded.format()).comp(0).depth() > 8;
-    av_frame_unref(grey);
-    grey.width(size.width())
-        .height(size.height())
-        .format(deep ? AV_PIX_FMT_GRAY16LE : AV_PIX_FMT_GRAY8)
-        .color_range(AVCOL_RANGE_JPEG);
-    if (sws_scale_frame(converter, grey, decoded) < 0) {
-      throw new InputException(
-          file + " has a pixel format that cannot be turned to grey. Export it as H.264 or FFV1.");
-    }
-    // Rows are padded.
-    int stride = grey.linesize(0);
-    ByteBuffer plane =
-        grey.data(0)
-            .capacity((long) stride * size.height())
-            .asByteBuffer()
-            .order(ByteOrder.LITTLE_ENDIAN);
-    float[] pixels = new float[size.pixels()];
-    for (int row = 0, at = 0; row < size.height(); row++) {
-      for (int x = 0; x < size.width(); x++) {
-        pixels[at++] =
-            deep ? plane.getChar(row * stride + 2 * x) / 257f : plane.get(row * stride + x) & 0xff;
-      }
-    }
-    return new Frame(size.width(), size.height(), pixels);
-  }
-
   @Override
   public void close() {
-    sws_freeContext(converter);
-    av_frame_free(grey);
+    converter.close();
     av_frame_free(decoded);
     avcodec_free_context(decoder);
     demuxer.close();

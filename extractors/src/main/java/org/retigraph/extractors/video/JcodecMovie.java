@@ -6,8 +6,9 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.jcodec.codecs.h264.H264Utils;
 import org.jcodec.codecs.h264.io.model.SeqParameterSet;
 import org.jcodec.codecs.h264.io.model.SliceHeader;
@@ -23,33 +24,29 @@ import org.jcodec.containers.mp4.boxes.Edit;
 import org.jcodec.containers.mp4.demuxer.AbstractMP4DemuxerTrack;
 import org.jcodec.containers.mp4.demuxer.MP4Demuxer;
 import org.retigraph.extractors.FrameRate;
-import org.retigraph.extractors.FrameReader;
 import org.retigraph.extractors.FrameSize;
 import org.retigraph.extractors.InputException;
 import org.retigraph.extractors.Movie;
+import org.retigraph.extractors.Planes;
 
 /**
- * An MP4 file of 8-bit 4:2:0 H.264, read in pure Java. It gives the same frames as {@link
- * FfmpegMovie}, and refuses what it would decode differently.
+ * Opens MP4 files of 8-bit 4:2:0 H.264 in pure Java. It gives the same grey frames as {@link
+ * FfmpegMovie} and the same colours but for rounding, and refuses what it would decode differently.
  */
-public final class JcodecMovie implements Movie {
+public final class JcodecMovie {
   private static final int HIGH_PROFILE = 100;
 
-  private final Path file;
-  private final SeqParameterSet format;
-  private final long[] displayTimes;
-  private final Optional<FrameRate> rate;
+  private JcodecMovie() {}
 
-  private JcodecMovie(
-      Path file, SeqParameterSet format, long[] displayTimes, Optional<FrameRate> rate) {
-    this.file = file;
-    this.format = format;
-    this.displayTimes = displayTimes;
-    this.rate = rate;
+  /** The video in grey. */
+  public static Movie of(Path file) {
+    return open(file, note -> {}).grey();
   }
 
-  public static Movie of(Path file) {
+  /** The video in colour; {@code notes} gets what the user should know. */
+  public static Video open(Path file, Consumer<String> notes) {
     InputException.requireFile(file);
+    Container.require(file);
     try (SeekableByteChannel channel = NIOUtils.readableChannel(file.toFile())) {
       MP4Demuxer demuxer = MP4Demuxer.createMP4Demuxer(channel);
       DemuxerTrack track = demuxer.getVideoTrack();
@@ -64,6 +61,12 @@ public final class JcodecMovie implements Movie {
           || format.frameCropLeftOffset + format.frameCropTopOffset > 0) {
         throw refusal(file, "it is not progressive, lossy, 8-bit 4:2:0 H.264");
       }
+      // Code 1 stands for square pixels, and 0 for unknown ones.
+      if (format.vuiParams != null
+          && format.vuiParams.aspectRatioInfoPresentFlag
+          && format.vuiParams.aspectRatio.getValue() > 1) {
+        notes.accept(Video.oblongPixels(file));
+      }
       return scan(file, (AbstractMP4DemuxerTrack) track, format, demuxer.getMovie().getTimescale());
     } catch (InputException e) {
       throw e;
@@ -72,7 +75,7 @@ public final class JcodecMovie implements Movie {
     }
   }
 
-  private static Movie scan(
+  private static Video scan(
       Path file, AbstractMP4DemuxerTrack track, SeqParameterSet format, double movieScale)
       throws IOException {
     LongStream.Builder stamps = LongStream.builder();
@@ -103,11 +106,17 @@ public final class JcodecMovie implements Movie {
       throw refusal(file, "it has been edited without encoding it again");
     }
     double[] seconds = Arrays.stream(times).mapToDouble(time -> time * tick).toArray();
-    return new JcodecMovie(
-        file,
-        format,
-        times,
-        Optional.of(mean).filter(stated -> SteadyRate.keeps(stated, seconds, tick)));
+    // Pictures are whole macroblocks of 16 pixels; cropping is counted in chroma samples.
+    FrameSize size =
+        new FrameSize(
+            16 * (format.picWidthInMbsMinus1 + 1) - 2 * format.frameCropRightOffset,
+            16 * (format.picHeightInMapUnitsMinus1 + 1) - 2 * format.frameCropBottomOffset);
+    return new Video(
+        size,
+        Video.orientation(file, track.getBox().getTrackHeader().getMatrix()),
+        Schedule.oneEach(seconds, tick, Stream.of(mean)),
+        colour -> new JcodecReader(file, format, size, times, colour),
+        Planes.RGB);
   }
 
   /** JCodec 0.2.5 decodes these three coding tools wrongly, and without complaint. */
@@ -127,28 +136,5 @@ public final class JcodecMovie implements Movie {
   static InputException refusal(Path file, String cause) {
     return new InputException(
         "JCodec cannot read " + file + ": " + cause + ". Use movie.decoder=ffmpeg.");
-  }
-
-  @Override
-  public FrameSize size() {
-    // Pictures are whole macroblocks of 16 pixels; cropping is counted in chroma samples.
-    return new FrameSize(
-        16 * (format.picWidthInMbsMinus1 + 1) - 2 * format.frameCropRightOffset,
-        16 * (format.picHeightInMapUnitsMinus1 + 1) - 2 * format.frameCropBottomOffset);
-  }
-
-  @Override
-  public int frameCount() {
-    return displayTimes.length;
-  }
-
-  @Override
-  public Optional<FrameRate> rate() {
-    return rate;
-  }
-
-  @Override
-  public FrameReader open() {
-    return new JcodecReader(file, format, size(), displayTimes);
   }
 }

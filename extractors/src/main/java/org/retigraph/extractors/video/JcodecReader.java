@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jcodec.codecs.h264.H264Decoder;
 import org.jcodec.codecs.h264.io.model.SeqParameterSet;
@@ -21,10 +22,20 @@ import org.retigraph.extractors.FrameSize;
 
 /** JCodec yields pictures in decoding order; this holds each back until it is due. */
 final class JcodecReader implements FrameReader {
+  /** H.264's codes for colour matrices other than that of Rec. 601. */
+  private static final int REC_709 = 1;
+
+  private static final int REC_2020 = 9;
+
   private final Path file;
   private final FrameSize size;
   private final long[] displayTimes;
   private final boolean fullRange;
+  private final boolean colour;
+
+  /** The shares of red and of blue in luma. */
+  private final float[] shares;
+
   private final Picture buffer;
   private final SeekableByteChannel channel;
   private final DemuxerTrack track;
@@ -32,11 +43,19 @@ final class JcodecReader implements FrameReader {
   private final Map<Long, Frame> waiting = new HashMap<>();
   private int position;
 
-  JcodecReader(Path file, SeqParameterSet format, FrameSize size, long[] displayTimes) {
+  JcodecReader(
+      Path file, SeqParameterSet format, FrameSize size, long[] displayTimes, boolean colour) {
+    this.colour = colour;
     this.file = file;
     this.size = size;
     this.displayTimes = displayTimes;
     fullRange = format.vuiParams != null && format.vuiParams.videoFullRangeFlag;
+    shares =
+        switch (format.vuiParams == null ? 0 : format.vuiParams.matrixCoefficients) {
+          case REC_709 -> new float[] {0.2126f, 0.0722f};
+          case REC_2020 -> new float[] {0.2627f, 0.0593f};
+          default -> new float[] {0.299f, 0.114f};
+        };
     buffer =
         Picture.create(
             16 * (format.picWidthInMbsMinus1 + 1),
@@ -59,7 +78,7 @@ final class JcodecReader implements FrameReader {
         Packet packet = track.nextFrame();
         waiting.put(
             ((MP4Packet) packet).getMediaPts(),
-            toGrey(decoder.decodeFrame(packet.getData(), buffer.getData())));
+            toFrame(decoder.decodeFrame(packet.getData(), buffer.getData())));
         due = waiting.remove(displayTimes[position]);
       }
       position++;
@@ -69,18 +88,33 @@ final class JcodecReader implements FrameReader {
     }
   }
 
-  private Frame toGrey(Picture picture) {
-    byte[] luma = picture.getPlaneData(0);
-    float[] pixels = new float[size.pixels()];
+  private Frame toFrame(Picture picture) {
+    byte[][] samples = picture.getData();
+    float[] grey = new float[size.pixels()];
+    float[][] rgb = new float[3][colour ? grey.length : 0];
+    float chromaGain = fullRange ? 2 : 2 * 255f / 224;
     for (int row = 0, at = 0; row < size.height(); row++) {
-      for (int x = 0; x < size.width(); x++) {
-        // JCodec stores samples less 128. Limited range runs from 16 to 235.
-        int value = luma[row * picture.getWidth() + x] + 128;
-        pixels[at++] =
-            fullRange ? value : Math.max(0, Math.min(255, Math.round((value - 16) * 255f / 219)));
+      for (int x = 0; x < size.width(); x++, at++) {
+        // JCodec stores samples less 128. Limited range runs from 16 to 235, and to 240 in chroma.
+        int value = samples[0][row * picture.getWidth() + x] + 128;
+        float luma = fullRange ? value : (value - 16) * 255f / 219;
+        grey[at] = level(luma);
+        if (colour) {
+          int site = row / 2 * (picture.getWidth() / 2) + x / 2;
+          float red = luma + chromaGain * (1 - shares[0]) * samples[2][site];
+          float blue = luma + chromaGain * (1 - shares[1]) * samples[1][site];
+          rgb[0][at] = level(red);
+          rgb[1][at] =
+              level((luma - shares[0] * red - shares[1] * blue) / (1 - shares[0] - shares[1]));
+          rgb[2][at] = level(blue);
+        }
       }
     }
-    return new Frame(size.width(), size.height(), pixels);
+    return new Frame(size.width(), size.height(), grey, colour ? List.of(rgb) : List.of(grey));
+  }
+
+  private static float level(float value) {
+    return Math.max(0, Math.min(255, Math.round(value)));
   }
 
   @Override

@@ -56,7 +56,7 @@ class SlowFastTest extends ExtractorContract<SlowFastSettings> {
         new SlowFastSettings(Optional.of(STAND_IN), channelStride, timeStride, spaceStride);
     float[] values = TestVectors.extract(provider(), settings, frames).get(0).values();
     List<Feature> features = provider().create(settings, size).layout().features();
-    List<StemChannel> channels = StemChannel.read(STAND_IN, 1);
+    List<StemChannel> channels = StemChannel.read(STAND_IN, 1, false);
     for (int i = 0; i < values.length; i++) {
       Feature feature = features.get(i);
       StemChannel channel = channels.get(Integer.parseInt(feature.channel().substring(1)));

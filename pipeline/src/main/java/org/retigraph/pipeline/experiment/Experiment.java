@@ -111,9 +111,7 @@ public record Experiment(Workspace workspace, Settings settings, Set<String> cho
     return chosen.contains(RateDefaults.PIXELS_SIZE)
             || !RateDefaults.onlyRateModels(design().model(), workspace.catalog())
         ? this
-        : with(
-            RateDefaults.PIXELS_SIZE,
-            Integer.toString(RateDefaults.pixelsSize(movie.size(), movie.frameCount())));
+        : with(RateDefaults.PIXELS_SIZE, Integer.toString(RateDefaults.pixelsSize(movie)));
   }
 
   /**

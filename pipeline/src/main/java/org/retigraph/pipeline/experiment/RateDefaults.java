@@ -3,10 +3,14 @@ package org.retigraph.pipeline.experiment;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.FrameSize;
+import org.retigraph.extractors.Limits;
+import org.retigraph.extractors.Movie;
 import org.retigraph.extractors.pixels.PixelsProvider;
+import org.retigraph.pipeline.input.movie.Colour;
 import org.retigraph.pipeline.stage.group.FiringRates;
 import org.retigraph.pipeline.stage.split.ProtocolSettings;
 import org.retigraph.pipeline.util.settings.Names;
+import org.retigraph.pipeline.util.settings.Values;
 
 /** The defaults that differ for firing rates. They fill in only what the user has not chosen. */
 final class RateDefaults {
@@ -38,6 +42,8 @@ final class RateDefaults {
         Integer.toString(pixels.window()),
         PIXELS_SIZE,
         Integer.toString(pixels.size()),
+        "movie.colour",
+        rates ? Colour.KEEP.toString() : Values.AUTO,
         "protocol.folds",
         Integer.toString(rates ? 5 : ProtocolSettings.DEFAULT.folds()));
   }
@@ -47,14 +53,17 @@ final class RateDefaults {
   }
 
   /** A movie's longer side, divided by the least whole number that keeps it within the limits. */
-  static int pixelsSize(FrameSize size, int frames) {
+  static int pixelsSize(Movie movie) {
+    FrameSize size = movie.size();
+    int planes = movie.planes().size();
     int longer = Math.max(size.width(), size.height());
     return IntStream.rangeClosed(1, longer)
         .map(divisor -> (longer + divisor - 1) / divisor)
         .filter(
             side ->
                 side <= LONGEST_SIDE
-                    && (long) size.boundedBy(side).pixels() * frames <= MOST_VALUES)
+                    && (long) size.boundedBy(side).pixels() * planes
+                        <= Math.min(Limits.MOST_FEATURES, MOST_VALUES / movie.frameCount()))
         .findFirst()
         .orElse(1);
   }

@@ -7,8 +7,8 @@ import java.util.TreeMap;
 import org.retigraph.extractors.Extractor;
 import org.retigraph.extractors.ExtractorProvider;
 import org.retigraph.extractors.FrameRate;
-import org.retigraph.extractors.FrameSize;
 import org.retigraph.extractors.InputException;
+import org.retigraph.extractors.Movie;
 import org.retigraph.model.Trainer;
 import org.retigraph.model.TrainerProvider;
 import org.retigraph.model.graph.GraphSettings;
@@ -37,12 +37,13 @@ public record StageFactory(Experiment experiment, RunLog log) {
     return SpikeFiles.open(source, inputs.spikeAxes(), settings().get(SpikeSettings.class), log);
   }
 
-  public Extractor extractor(String name, FrameSize size) {
-    return create(catalog().extractor(name), size);
+  public Extractor extractor(String name, Movie movie) {
+    return create(catalog().extractor(name), movie);
   }
 
-  private <S extends Record> Extractor create(ExtractorProvider<S> provider, FrameSize size) {
-    return provider.create(settings().get(provider.name(), provider.defaults()), size);
+  private <S extends Record> Extractor create(ExtractorProvider<S> provider, Movie movie) {
+    return provider.create(
+        settings().get(provider.name(), provider.defaults()), movie.size(), movie.planes());
   }
 
   /** Stands for an extractor, its code and its settings in cache keys. */

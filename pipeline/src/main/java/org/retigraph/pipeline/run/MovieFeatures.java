@@ -41,7 +41,7 @@ record MovieFeatures(Experiment experiment, OpenMovie opened, BitSet needed, Res
         .toList();
   }
 
-  /** Small copies of the frames, in which replays are looked for. */
+  /** Small copies of the frames with all their planes, in which replays are looked for. */
   FeatureSet thumbnails() {
     PixelsProvider pixels = new PixelsProvider();
     String fingerprint =
@@ -50,7 +50,7 @@ record MovieFeatures(Experiment experiment, OpenMovie opened, BitSet needed, Res
         Extracted.of(
                 "thumbnails",
                 opened.movie(),
-                pixels.create(THUMBNAILS, opened.movie().size()),
+                pixels.create(THUMBNAILS, opened.movie().size(), opened.movie().planes()),
                 false,
                 fingerprint,
                 resources)
@@ -63,7 +63,19 @@ record MovieFeatures(Experiment experiment, OpenMovie opened, BitSet needed, Res
   private FeatureSource source(String name) {
     StageFactory stages = new StageFactory(experiment, resources.log());
     boolean stills = experiment.inputs().images().isPresent();
-    Extractor extractor = stages.extractor(name, opened.movie().size());
+    Extractor extractor = stages.extractor(name, opened.movie());
+    if (opened.movie().planes().size() > 1 && !extractor.seesColour()) {
+      resources
+          .log()
+          .note(
+              name
+                  + " does not take these "
+                  + opened.movie().planes().size()
+                  + " colour planes, so it saw only their grey"
+                  + (name.equals("torchscript")
+                      ? ". If the network takes them, set torchscript.channels."
+                      : "."));
+    }
     return Extracted.of(
         name,
         opened.movie(),

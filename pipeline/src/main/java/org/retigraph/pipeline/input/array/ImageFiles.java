@@ -5,7 +5,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Optional;
 import java.util.regex.Pattern;
 import javax.imageio.ImageIO;
 import javax.imageio.ImageReader;
@@ -14,7 +13,7 @@ import javax.imageio.stream.FileImageInputStream;
 import javax.imageio.stream.ImageInputStream;
 import org.retigraph.extractors.InputException;
 
-/** A folder of images, in the natural order of their names, as (time, y, x). */
+/** A folder of images, in the natural order of their names, as an {@link ImageStack}. */
 public final class ImageFiles {
   private static final Pattern NAME = Pattern.compile("(?i).*\\.(png|jpe?g|tiff?|bmp|gif)");
 
@@ -33,20 +32,40 @@ public final class ImageFiles {
               + " holds no PNG, JPEG, TIFF, BMP or GIF images, and no fv_0.csv. Name the folder"
               + " that holds the files themselves, or a file.");
     }
-    return GreyImage.stack(
-        files.size(),
-        page -> Damage.guard(files.get(page), () -> read(files.get(page))),
-        files::get);
+    return ImageStack.of(
+        new ImageStack.Pages() {
+          @Override
+          public int count() {
+            return files.size();
+          }
+
+          @Override
+          public Object name(int page) {
+            return files.get(page);
+          }
+
+          @Override
+          public <T> T visit(int page, ImageStack.Visitor<T> visitor) {
+            return Damage.guard(files.get(page), () -> read(files.get(page), visitor));
+          }
+        });
   }
 
-  private static GreyImage read(Path file) throws IOException {
-    if (Format.of(file).equals(Optional.of(Format.TIFF))) {
+  private static InputException severalImages(Path file) {
+    return new InputException(
+        file
+            + " has several pages or frames. Name that file itself, or keep one image in each"
+            + " file.");
+  }
+
+  private static <T> T read(Path file, ImageStack.Visitor<T> visitor) throws IOException {
+    ImageTags tags = ImageTags.read(file);
+    if (tags.tiff()) {
       try (TiffFile tiff = new TiffFile(file)) {
-        if (tiff.pages() > 1) {
-          throw new InputException(
-              file + " has several pages. Name that file itself, or keep one image in each file.");
+        if (tiff.count() > 1 || Hyperstack.hidesPages(tiff.description(), 1)) {
+          throw severalImages(file);
         }
-        return tiff.page(0);
+        return tiff.visit(0, visitor);
       }
     }
     try (ImageInputStream in = new FileImageInputStream(file.toFile())) {
@@ -56,17 +75,20 @@ public final class ImageFiles {
       }
       ImageReader reader = readers.next();
       try {
-        reader.setInput(in, true, true);
+        reader.setInput(in, false, true);
+        if (reader.getFormatName().equalsIgnoreCase("gif") && reader.getNumImages(true) > 1) {
+          throw severalImages(file);
+        }
         // A JPEG that is cut off is filled with grey, with no more than a warning.
         List<String> warnings = new ArrayList<>();
         IIOReadWarningListener listener = (source, warning) -> warnings.add(warning);
         reader.addIIOReadWarningListener(listener);
-        GreyImage image = GreyImage.read(reader, 0, file);
+        T result = visitor.apply(new StoredImage(reader, 0, tags.orientation(), file));
         if (warnings.stream()
             .anyMatch(Pattern.compile("(?i)truncated|corrupt|premature").asPredicate())) {
           throw Damage.of(file, warnings.get(0));
         }
-        return image;
+        return result;
       } finally {
         reader.dispose();
       }

@@ -121,10 +121,15 @@ public final class OrientedArray {
    * order. NaN and infinity are refused, with their place.
    */
   public Iterator<double[]> rows() {
+    return rowsFrom(0);
+  }
+
+  /** The same, from some row on. */
+  public Iterator<double[]> rowsFrom(int first) {
     int count = length(roles.get(0));
-    int step = (int) Math.max(1, SLAB_VALUES / rowValues());
+    int step = slabRows();
     Deque<double[]> ready = new ArrayDeque<>();
-    return IntStream.range(0, count)
+    return IntStream.range(first, count)
         .mapToObj(
             row -> {
               if (ready.isEmpty()) {
@@ -133,6 +138,11 @@ public final class OrientedArray {
               return ready.remove();
             })
         .iterator();
+  }
+
+  /** How many rows are read at once. */
+  public int slabRows() {
+    return (int) Math.max(1, SLAB_VALUES / rowValues());
   }
 
   private void readSlab(int from, int to, Deque<double[]> rows) {

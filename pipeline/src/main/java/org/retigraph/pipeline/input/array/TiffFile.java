@@ -5,8 +5,6 @@ import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import javax.imageio.ImageIO;
 import javax.imageio.ImageReader;
 import javax.imageio.plugins.tiff.BaselineTIFFTagSet;
@@ -15,12 +13,12 @@ import javax.imageio.plugins.tiff.TIFFField;
 import javax.imageio.stream.FileImageInputStream;
 import javax.imageio.stream.ImageInputStream;
 import org.retigraph.extractors.InputException;
+import org.retigraph.extractors.image.Orientation;
 
 /** The pages of a TIFF file. What the JDK's reader would not give exactly is refused. */
-final class TiffFile implements AutoCloseable {
+final class TiffFile implements ImageStack.Pages, AutoCloseable {
   private static final int CLASSIC = 42;
   private static final int ENTRY_BYTES = 12;
-  private static final Pattern IMAGEJ_COUNT = Pattern.compile("(?m)^(images|channels)=(\\d{1,9})$");
 
   private final Path file;
   private final int pages;
@@ -39,10 +37,7 @@ final class TiffFile implements AutoCloseable {
    */
   static NumericArray open(Path file) throws IOException {
     TiffFile tiff = new TiffFile(file);
-    return GreyImage.stack(
-        tiff.pages,
-        page -> Damage.guard(file, () -> tiff.page(page)),
-        page -> file + ", page " + (page + 1));
+    return ImageStack.of(tiff, Hyperstack.of(file, tiff.description(), tiff.pages));
   }
 
   /** The JDK's count passes over a missing end in silence, and follows a loop for ever. */
@@ -65,12 +60,33 @@ final class TiffFile implements AutoCloseable {
     }
   }
 
-  int pages() {
+  @Override
+  public int count() {
     return pages;
   }
 
-  synchronized GreyImage page(int page) throws IOException {
-    TIFFDirectory tags = TIFFDirectory.createFromMetadata(reader.getImageMetadata(page));
+  @Override
+  public Object name(int page) {
+    return file + ", page " + (page + 1);
+  }
+
+  @Override
+  public synchronized <T> T visit(int page, ImageStack.Visitor<T> visitor) {
+    return Damage.guard(file, () -> visitor.apply(page(page)));
+  }
+
+  /** What the first page says of the whole file; empty if nothing. */
+  String description() throws IOException {
+    TIFFField field = tags(0).getTIFFField(BaselineTIFFTagSet.TAG_IMAGE_DESCRIPTION);
+    return field == null ? "" : field.getAsString(0);
+  }
+
+  private TIFFDirectory tags(int page) throws IOException {
+    return TIFFDirectory.createFromMetadata(reader.getImageMetadata(page));
+  }
+
+  private StoredImage page(int page) throws IOException {
+    TIFFDirectory tags = tags(page);
     int bits = tag(tags, BaselineTIFFTagSet.TAG_BITS_PER_SAMPLE);
     int sampleFormat = tag(tags, BaselineTIFFTagSet.TAG_SAMPLE_FORMAT);
     if (sampleFormat != BaselineTIFFTagSet.SAMPLE_FORMAT_UNSIGNED_INTEGER
@@ -80,34 +96,22 @@ final class TiffFile implements AutoCloseable {
               + " does not hold unsigned integers of 1, 8 or 16 bits, and floating-point or other"
               + " pixels cannot be read exactly. Save it with 16 bits, or as .npy.");
     }
-    TIFFField description = tags.getTIFFField(BaselineTIFFTagSet.TAG_IMAGE_DESCRIPTION);
-    if (description != null) {
-      requirePlainStack(description.getAsString(0));
+    if (tag(tags, BaselineTIFFTagSet.TAG_EXTRA_SAMPLES)
+            == BaselineTIFFTagSet.EXTRA_SAMPLES_UNSPECIFIED
+        && tag(tags, BaselineTIFFTagSet.TAG_PHOTOMETRIC_INTERPRETATION)
+            != BaselineTIFFTagSet.PHOTOMETRIC_INTERPRETATION_RGB) {
+      throw new InputException(
+          file
+              + " has several values in each pixel, which are not red, green and blue. Save it as"
+              + " an ImageJ or OME stack of channels, or as .npy.");
     }
-    return GreyImage.read(reader, page, file);
+    return new StoredImage(
+        reader, page, Orientation.ofTag(tag(tags, BaselineTIFFTagSet.TAG_ORIENTATION)), file);
   }
 
-  /** Both tags that are asked for are 1 if they are missing. */
+  /** A tag that is missing counts as 1, which for all that are asked for is the plain case. */
   private static int tag(TIFFDirectory tags, int number) {
     return tags.containsTIFFField(number) ? tags.getTIFFField(number).getAsInt(0) : 1;
-  }
-
-  /** ImageJ interleaves channels as pages. It and tifffile can give a whole stack a single page. */
-  private void requirePlainStack(String description) {
-    if (description.contains("\"truncated\": true")) {
-      throw new InputException(
-          file + " lists only the first of its pages. Save it without tifffile's truncate.");
-    }
-    Matcher count = IMAGEJ_COUNT.matcher(description);
-    while (description.startsWith("ImageJ=") && count.find()) {
-      if (Integer.parseInt(count.group(2)) != (count.group(1).equals("images") ? pages : 1)) {
-        throw new InputException(
-            file
-                + " is an ImageJ stack with "
-                + count.group()
-                + ", so its pages are not its frames. Save one channel as an image sequence.");
-      }
-    }
   }
 
   @Override

@@ -3,16 +3,34 @@ package org.retigraph.pipeline.input.movie;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.retigraph.extractors.Frame;
 import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.FrameReader;
 import org.retigraph.extractors.FrameSize;
 import org.retigraph.extractors.Movie;
+import org.retigraph.extractors.image.Transparency;
 import org.retigraph.pipeline.input.array.OrientedArray;
 
-/** A stored array as a movie. */
-record ArrayMovie(OrientedArray array, GreyRange range, Optional<FrameRate> rate) implements Movie {
+/**
+ * A stored array as a movie.
+ *
+ * @param planes a name for each of the axis's colours, or that of grey alone
+ * @param flattened called for each frame that has transparent pixels
+ */
+record ArrayMovie(
+    OrientedArray array,
+    ColourAxis axis,
+    GreyRange range,
+    Optional<FrameRate> rate,
+    List<String> planes,
+    Runnable flattened)
+    implements Movie {
   static final List<String> ROLES = List.of("time", "y", "x", "colour");
+
+  ArrayMovie withPlanes(List<String> kept) {
+    return new ArrayMovie(array, axis, range, rate, kept, flattened);
+  }
 
   @Override
   public FrameSize size() {
@@ -26,21 +44,50 @@ record ArrayMovie(OrientedArray array, GreyRange range, Optional<FrameRate> rate
 
   @Override
   public FrameReader open() {
-    Iterator<double[]> rows = array.rows();
-    FrameSize size = size();
-    int colours = array.length("colour");
-    return () -> {
-      double[] values = rows.next();
-      float[] pixels = new float[size.pixels()];
-      for (int i = 0, at = 0; i < pixels.length; i++, at += colours) {
-        // Rec. 601 luma, as for video; a fourth plane is transparency.
-        pixels[i] =
-            range.level(
-                colours == 1
-                    ? values[at]
-                    : 0.299 * values[at] + 0.587 * values[at + 1] + 0.114 * values[at + 2]);
+    return new FrameReader() {
+      private Iterator<double[]> rows = array.rows();
+      private int position;
+
+      @Override
+      public Frame next() {
+        position++;
+        return frame(rows.next());
       }
-      return new Frame(size.width(), size.height(), pixels);
+
+      @Override
+      public void skip(int count) {
+        position += count;
+        if (count >= array.slabRows()) {
+          rows = array.rowsFrom(position);
+        } else {
+          IntStream.range(0, count).forEach(unused -> rows.next());
+        }
+      }
     };
+  }
+
+  private Frame frame(double[] values) {
+    Optional<float[]> opacity = axis.opacity(values);
+    opacity.ifPresent(unused -> flattened.run());
+    float[] grey = levels(axis.grey(values), opacity);
+    FrameSize size = size();
+    return new Frame(
+        size.width(),
+        size.height(),
+        grey,
+        planes.size() == 1
+            ? List.of(grey)
+            : IntStream.range(0, planes.size())
+                .mapToObj(plane -> levels(axis.plane(values, plane), opacity))
+                .toList());
+  }
+
+  private float[] levels(double[] values, Optional<float[]> opacity) {
+    float[] levels = new float[values.length];
+    for (int i = 0; i < levels.length; i++) {
+      levels[i] = range.level(values[i]);
+    }
+    opacity.ifPresent(own -> Transparency.flatten(levels, own));
+    return levels;
   }
 }

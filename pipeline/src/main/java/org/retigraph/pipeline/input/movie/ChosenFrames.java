@@ -30,6 +30,11 @@ public record ChosenFrames(List<Movie> parts, int[] chosen) implements Movie {
   }
 
   @Override
+  public List<String> planes() {
+    return parts.get(0).planes();
+  }
+
+  @Override
   public FrameReader open() {
     return new FrameReader() {
       private FrameReader reader = parts.get(0).open();

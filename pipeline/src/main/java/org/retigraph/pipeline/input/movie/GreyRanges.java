@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.Iterator;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.input.array.OrientedArray;
 import org.retigraph.pipeline.util.RunLog;
@@ -18,12 +19,18 @@ final class GreyRanges {
 
   private GreyRanges() {}
 
+  /** {@code judged} picks from each frame the values that count. */
   static GreyRange of(
-      Source source, OrientedArray array, boolean bytes, Optional<GreyRange> given, RunLog log) {
+      Source source,
+      OrientedArray array,
+      UnaryOperator<double[]> judged,
+      boolean bytes,
+      Optional<GreyRange> given,
+      RunLog log) {
     DoubleSummaryStatistics values = new DoubleSummaryStatistics();
     long clipped = 0;
     for (Iterator<double[]> rows = array.rows(); rows.hasNext(); ) {
-      double[] row = rows.next();
+      double[] row = judged.apply(rows.next());
       values.combine(Arrays.stream(row).summaryStatistics());
       if (bytes && values.getMax() > MOST_STATE) {
         return GreyRange.EIGHT_BIT;

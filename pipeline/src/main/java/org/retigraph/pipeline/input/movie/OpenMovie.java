@@ -1,14 +1,19 @@
 package org.retigraph.pipeline.input.movie;
 
 import java.nio.file.Files;
+import java.util.List;
 import java.util.Optional;
-import java.util.Set;
+import org.retigraph.extractors.FrameRate;
+import org.retigraph.extractors.FrameSize;
 import org.retigraph.extractors.InputException;
 import org.retigraph.extractors.Movie;
+import org.retigraph.extractors.image.Transparency;
 import org.retigraph.extractors.video.FfmpegMovie;
 import org.retigraph.extractors.video.JcodecMovie;
+import org.retigraph.extractors.video.Video;
 import org.retigraph.pipeline.input.array.ArrayFiles;
 import org.retigraph.pipeline.input.array.ImageFiles;
+import org.retigraph.pipeline.input.array.ImageStack;
 import org.retigraph.pipeline.input.array.NumberedFiles;
 import org.retigraph.pipeline.input.array.NumericArray;
 import org.retigraph.pipeline.input.array.OrientedArray;
@@ -21,28 +26,31 @@ import org.retigraph.pipeline.util.settings.Values;
 /**
  * A movie from a file.
  *
- * @param settings the settings with the grey range filled in; keep them to map others the same way
+ * @param settings the settings with the grey range and the planes filled in; keep them to map
+ *     others the same way
  * @param fingerprint stands for its frames in cache keys
  */
 public record OpenMovie(Movie movie, MovieSettings settings, String fingerprint) {
   private static final String OPTION = "--movie-axes";
 
   /** Raise this whenever the same file would give other frames. */
-  private static final int VERSION = 1;
+  private static final int VERSION = 2;
 
   /**
-   * Opens a video or an array. An array that is not 8-bit is read through once for its extremes.
+   * Opens a video or an array. An array that is not 8-bit is read through once for its extremes,
+   * and a movie whose planes are to be kept is read until they differ.
    */
   public static OpenMovie of(
       Source source, Optional<Names> axes, MovieSettings settings, RunLog log) {
     Movie movie =
         ArrayFiles.recognises(source)
             ? array(source, axes, settings, log)
-            : video(source, settings);
+            : video(source, settings, log);
     GreyRange range = movie instanceof ArrayMovie array ? array.range() : GreyRange.EIGHT_BIT;
     if (settings.range().filter(given -> !given.equals(range)).isPresent()) {
       log.note("movie.range was not used: 8-bit arrays and video have their own grey levels.");
     }
+    Colour colour = new Colour(movie.planes());
     String fingerprint =
         new Digest()
             .add(VERSION)
@@ -51,17 +59,39 @@ public record OpenMovie(Movie movie, MovieSettings settings, String fingerprint)
                 source.variable().orElse(""),
                 Values.format(axes),
                 range.toString(),
+                colour.toString(),
                 settings.decoder().name())
             .hex();
     return new OpenMovie(
-        movie, new MovieSettings(Optional.of(range), settings.decoder()), fingerprint);
+        movie,
+        new MovieSettings(Optional.of(range), settings.decoder(), Optional.of(colour)),
+        fingerprint);
   }
 
-  private static Movie video(Source source, MovieSettings settings) {
-    Movie movie =
+  /**
+   * The same movie at another size and frame rate, with all its planes.
+   *
+   * @param from the rate at which it is shown, which the movie itself may not state
+   * @param to the rate wanted; unless both are known, the frames stay as they are
+   */
+  public OpenMovie resampled(FrameSize size, Optional<FrameRate> from, Optional<FrameRate> to) {
+    Optional<Retiming> retiming =
+        from.flatMap(
+            old -> to.filter(rate -> !rate.equals(old)).map(rate -> new Retiming(old, rate)));
+    if (size.equals(movie.size()) && retiming.isEmpty()) {
+      return this;
+    }
+    return new OpenMovie(
+        new ResampledMovie(movie, size, retiming),
+        settings,
+        new Digest().add(fingerprint, size.toString(), retiming.toString()).hex());
+  }
+
+  private static Movie video(Source source, MovieSettings settings, RunLog log) {
+    Video video =
         settings.decoder() == MovieSettings.Decoder.JCODEC
-            ? JcodecMovie.of(source.file())
-            : FfmpegMovie.of(source.file());
+            ? JcodecMovie.open(source.file(), log::note)
+            : FfmpegMovie.open(source.file(), log::note);
     if (source.variable().isPresent()) {
       throw new InputException(
           source.file()
@@ -69,7 +99,15 @@ public record OpenMovie(Movie movie, MovieSettings settings, String fingerprint)
               + source.variable().get()
               + "'.");
     }
-    return movie;
+    if (video.rate().isEmpty()) {
+      log.note(
+          source
+              + " has a variable frame rate, so each stored picture counts as one frame, however"
+              + " long it is held.");
+    }
+    List<String> planes =
+        ColourChoice.planes(source, video, ColourChoice.VIDEO_NOISE, settings.colour(), log);
+    return planes.size() == 1 ? video.grey() : video.withPlanes(planes);
   }
 
   private static Movie array(
@@ -84,27 +122,51 @@ public record OpenMovie(Movie movie, MovieSettings settings, String fingerprint)
               + " that none is missing or stray.");
     }
     OrientedArray array =
-        new OrientedArray(
+        new OrientedArray(source, stored, axesOf(source, stored, axes), ArrayMovie.ROLES, OPTION);
+    ColourAxis axis = ColourAxis.of(stored, array, settings.colour());
+    // The range of images that become grey is that of their grey.
+    boolean byGrey = inColour(stored) && settings.colour().orElse(Colour.GREY).equals(Colour.GREY);
+    GreyRange range =
+        GreyRanges.of(
             source,
-            stored,
-            axes.or(stored::declaredAxes)
-                .or(() -> customaryAxes(stored.shape()).filter(custom -> stored.conventional()))
-                .orElseThrow(() -> OrientedArray.ambiguous(source, stored, OPTION, "y,x,time")),
-            ArrayMovie.ROLES,
-            OPTION);
-    if (!Set.of(1, 3, 4).contains(array.length("colour"))) {
-      throw new InputException(
-          source
-              + " has shape "
-              + stored.shapeText()
-              + ", but a colour axis has length 1, 3 or 4. Check "
-              + OPTION
-              + ".");
-    }
-    return new ArrayMovie(
-        array,
-        GreyRanges.of(source, array, stored.unsignedBytes(), settings.range(), log),
-        stored.declaredRate());
+            array,
+            byGrey ? axis::grey : axis::colours,
+            stored.unsignedBytes(),
+            settings.range(),
+            log);
+    ArrayMovie movie =
+        new ArrayMovie(
+            array,
+            axis,
+            range,
+            stored.declaredRate(),
+            axis.planes(),
+            () -> log.note(Transparency.note(source)));
+    return movie.withPlanes(ColourChoice.planes(source, movie, 0, settings.colour(), log));
+  }
+
+  private static boolean inColour(NumericArray stored) {
+    return stored instanceof ImageStack images && images.inColour();
+  }
+
+  private static Names axesOf(Source source, NumericArray stored, Optional<Names> given) {
+    Names axes =
+        given
+            .or(stored::declaredAxes)
+            .or(() -> customaryAxes(stored.shape()).filter(custom -> stored.conventional()))
+            .orElseThrow(
+                () ->
+                    OrientedArray.ambiguous(
+                        source,
+                        stored,
+                        OPTION,
+                        stored instanceof ImageStack
+                            ? (stored.shape()[0] == 1 ? "time,y,x" : "time,colour,y,x")
+                            : "y,x,time"));
+    // Nobody need say that images have colour.
+    return inColour(stored) && axes.list().stream().noneMatch("colour"::equalsIgnoreCase)
+        ? Names.parse(axes + ",colour")
+        : axes;
   }
 
   /** The axes that an array of this shape has by custom, in a format that has customs. */

@@ -5,6 +5,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import org.retigraph.pipeline.input.movie.Colour;
 
 /**
  * How features are made from a movie.
@@ -18,6 +19,10 @@ public record Recipe(Map<String, String> settings, Map<String, String> sha256, b
 
   public Recipe {
     settings = new TreeMap<>(settings);
+    // A recipe that says nothing of colour was written when every movie was grey.
+    if (settings.containsKey("movie.range")) {
+      settings.putIfAbsent("movie.colour", Colour.GREY.toString());
+    }
     sha256 = new TreeMap<>(sha256);
   }
 

@@ -65,7 +65,7 @@ class ImagesTest {
   }
 
   @Test
-  void coloursAndPalettesBecomeLuma() throws IOException {
+  void oneImageInColourGivesAllOfThemThreePlanes() throws IOException {
     BufferedImage red = new BufferedImage(1, 1, BufferedImage.TYPE_3BYTE_BGR);
     red.setRGB(0, 0, 0xc80000);
     byte[] level = {77, 3};
@@ -74,7 +74,7 @@ class ImagesTest {
         folder.resolve("1.png"),
         new BufferedImage(
             1, 1, BufferedImage.TYPE_BYTE_INDEXED, new IndexColorModel(8, 2, level, level, level)));
-    assertThat(values(folder)).containsExactly(59.8, 77);
+    assertThat(values(folder)).containsExactly(200, 0, 0, 77, 77, 77);
   }
 
   @Test

@@ -1,0 +1,97 @@
+package org.retigraph.pipeline.input.movie;
+
+import java.util.List;
+import java.util.Optional;
+import org.retigraph.extractors.FrameReader;
+import org.retigraph.extractors.InputException;
+import org.retigraph.extractors.Movie;
+import org.retigraph.extractors.Planes;
+import org.retigraph.pipeline.util.RunLog;
+import org.retigraph.pipeline.util.io.Source;
+
+/** Settles whether a movie keeps its planes, and says so if colour is thrown away. */
+final class ColourChoice {
+  /** Rounding of chroma moves the red, green and blue of grey video this many levels apart. */
+  static final float VIDEO_NOISE = 4;
+
+  /** Where only a note depends on it, colour is looked for in this many pixels, or frames. */
+  private static final int SAMPLE_PIXELS = 1 << 22;
+
+  private static final int SAMPLE_FRAMES = 16;
+
+  private ColourChoice() {}
+
+  /**
+   * The names of the planes to keep; that of grey if none are.
+   *
+   * @param stored the movie with all its planes
+   * @param noise planes that are never more than this many levels apart count as equal
+   */
+  static List<String> planes(
+      Source source, Movie stored, float noise, Optional<Colour> asked, RunLog log) {
+    List<String> own = stored.planes();
+    Colour colour = asked.orElse(own.equals(Planes.RGB) ? Colour.GREY : Colour.KEEP);
+    if (colour.named()) {
+      if (colour.words().size() != own.size()) {
+        throw new InputException(
+            source
+                + (own.size() == 1 ? " is grey" : " has " + listed(own))
+                + ", but "
+                + listed(colour.words())
+                + " are expected, as in training or in movie.colour. Give a movie with those"
+                + " planes.");
+      }
+      return colour.words();
+    }
+    if (own.size() == 1) {
+      return own;
+    }
+    if (colour.equals(Colour.KEEP)) {
+      if (!showsColour(stored, 1, noise)) {
+        return Planes.GREY;
+      }
+      log.note(source + " has " + listed(own) + ", which were kept.");
+      return own;
+    }
+    int sample = Math.max(SAMPLE_FRAMES, SAMPLE_PIXELS / stored.size().pixels());
+    // An odd step does not keep to one phase of a pattern that alternates.
+    if (showsColour(stored, (stored.frameCount() / sample) | 1, noise)) {
+      log.note(
+          "The colour of "
+              + source
+              + " was thrown away: its "
+              + own.size()
+              + " planes became one grey, their "
+              + (own.equals(Planes.RGB) ? "luma" : "mean")
+              + ". To use them, train or extract with movie.colour=keep.");
+    }
+    return Planes.GREY;
+  }
+
+  private static String listed(List<String> planes) {
+    return planes.size() + " colour planes (" + String.join(", ", planes) + ")";
+  }
+
+  /** Looks at every step-th frame, until one has planes that differ. */
+  private static boolean showsColour(Movie movie, int step, float noise) {
+    try (FrameReader reader = movie.open()) {
+      for (int frame = 0; frame < movie.frameCount(); frame += step) {
+        reader.skip(frame == 0 ? 0 : step - 1);
+        List<float[]> planes = reader.next().planes();
+        if (planes.stream().skip(1).anyMatch(plane -> differ(plane, planes.get(0), noise))) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private static boolean differ(float[] first, float[] second, float noise) {
+    for (int i = 0; i < first.length; i++) {
+      if (Math.abs(first[i] - second[i]) > noise) {
+        return true;
+      }
+    }
+    return false;
+  }
+}
