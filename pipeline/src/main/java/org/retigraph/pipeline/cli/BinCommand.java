@@ -48,12 +48,12 @@ final class BinCommand extends Subcommand {
     RunLog log = new RunLog();
     SpikeCounts counts =
         SpikeFiles.bin(
-            new StageFactory(experiment, log).spikes(),
+            new StageFactory(experiment, log)::spikes,
             optional(frames),
             experiment.inputs().rate(),
             file,
-            call.workspace().overwrite(),
-            log);
+            experiment.files().stream().flatMap(SpikeFiles::filesRead).toList(),
+            call.workspace().overwrite());
     call.out()
         .println(
             "Wrote counts of shape (repeat, cell, frame) = ("

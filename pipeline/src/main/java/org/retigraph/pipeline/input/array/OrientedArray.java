@@ -126,6 +126,15 @@ public final class OrientedArray {
 
   /** The same, from some row on. */
   public Iterator<double[]> rowsFrom(int first) {
+    return rows(first, false);
+  }
+
+  /** All rows, of an array in which NaN stands for a value that is missing. */
+  public Iterator<double[]> rowsWithGaps() {
+    return rows(0, true);
+  }
+
+  private Iterator<double[]> rows(int first, boolean gaps) {
     int count = length(roles.get(0));
     int step = slabRows();
     Deque<double[]> ready = new ArrayDeque<>();
@@ -133,7 +142,7 @@ public final class OrientedArray {
         .mapToObj(
             row -> {
               if (ready.isEmpty()) {
-                readSlab(row, Math.min(count, row + step), ready);
+                readSlab(row, Math.min(count, row + step), gaps, ready);
               }
               return ready.remove();
             })
@@ -145,7 +154,7 @@ public final class OrientedArray {
     return (int) Math.max(1, SLAB_VALUES / rowValues());
   }
 
-  private void readSlab(int from, int to, Deque<double[]> rows) {
+  private void readSlab(int from, int to, boolean gaps, Deque<double[]> rows) {
     double[] slab = array.read(stored[0], from, to);
     int[] strides = strides(to - from);
     int[] offsets = {0};
@@ -161,7 +170,7 @@ public final class OrientedArray {
       double[] values = new double[offsets.length];
       for (int i = 0; i < values.length; i++) {
         values[i] = slab[(row - from) * strides[0] + offsets[i]];
-        if (!Double.isFinite(values[i])) {
+        if (gaps ? Double.isInfinite(values[i]) : !Double.isFinite(values[i])) {
           throw refusal(values[i], row, i, "Replace it, or cut that part out");
         }
       }

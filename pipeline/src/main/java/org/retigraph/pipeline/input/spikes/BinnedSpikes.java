@@ -13,22 +13,38 @@ import org.retigraph.pipeline.util.io.Sidecar;
 import org.retigraph.pipeline.util.io.Source;
 import org.retigraph.pipeline.util.settings.Names;
 
-/** Spikes that were saved as a count for each bin. */
-record BinnedSpikes(Source source, SpikeCounts counts) implements Spikes {
+/**
+ * Spikes that were saved as a count for each bin.
+ *
+ * @param images whether the bins are still images, and not stretches of time
+ */
+record BinnedSpikes(Source source, SpikeCounts counts, boolean images) implements Spikes {
   private static final String OPTION = "--spike-axes";
   private static final int IMPLAUSIBLE_COUNT = 100;
 
+  static boolean namesImages(Optional<Names> axes) {
+    return axes.stream()
+        .flatMap(names -> names.list().stream())
+        .anyMatch("image"::equalsIgnoreCase);
+  }
+
+  /**
+   * Reads counts, of which NaNs are missing.
+   *
+   * @param ids the cells' ids, if we wrote the array; then -1 is missing too
+   */
   static SpikeCounts read(
       Source source, NumericArray stored, Optional<Names> axes, Optional<List<String>> ids) {
     if (axes.isEmpty() && OrientedArray.longAxes(stored).length != 1) {
       throw OrientedArray.ambiguous(source, stored, OPTION, "repeat,cell,time");
     }
+    String along = namesImages(axes) ? "image" : "time";
     OrientedArray array =
         new OrientedArray(
             source,
             stored,
             axes.orElse(Names.parse("time")),
-            List.of("time", "repeat", "cell"),
+            List.of(along, "repeat", "cell"),
             OPTION);
     int cells = array.length("cell");
     if (ids.filter(list -> list.size() != cells).isPresent()) {
@@ -45,14 +61,18 @@ record BinnedSpikes(Source source, SpikeCounts counts) implements Spikes {
               + ", or remove the description.");
     }
     short[][][] counts =
-        SpikeCounts.allocate(source, array.length("repeat"), cells, array.length("time"));
+        SpikeCounts.allocate(source, array.length("repeat"), cells, array.length(along));
     // The thesis writes silence as -1; that is accepted where every value is -1 or +1.
     boolean signs = true;
     Optional<InputException> firstMinusOne = Optional.empty();
-    Iterator<double[]> bins = array.rows();
+    Iterator<double[]> bins = array.rowsWithGaps();
     for (int t = 0; bins.hasNext(); t++) {
       double[] bin = bins.next();
       for (int i = 0; i < bin.length; i++) {
+        if (Double.isNaN(bin[i]) || (bin[i] == -1 && ids.isPresent())) {
+          counts[i / cells][i % cells][t] = SpikeCounts.MISSING;
+          continue;
+        }
         if (bin[i] == -1 && firstMinusOne.isEmpty()) {
           firstMinusOne = Optional.of(notACount(array, bin[i], t, i));
         }
@@ -89,8 +109,8 @@ record BinnedSpikes(Source source, SpikeCounts counts) implements Spikes {
         value,
         bin,
         index,
-        "That is not a count of spikes: give whole numbers from 0 for each bin, not rates; for"
-            + " spike times, set spikes.unit");
+        "That is not a count of spikes: give whole numbers from 0 for each bin, not rates, and NaN"
+            + " where a cell was not observed; for spike times, set spikes.unit");
   }
 
   @Override
@@ -100,6 +120,18 @@ record BinnedSpikes(Source source, SpikeCounts counts) implements Spikes {
 
   @Override
   public SpikeCounts perFrame(int frames, Optional<FrameRate> rate) {
+    if (frames != counts.frames() && images) {
+      throw new InputException(
+          "There are "
+              + frames
+              + " images, but "
+              + source
+              + " has counts for "
+              + counts.frames()
+              + ". Give one for each image, and check "
+              + OPTION
+              + ".");
+    }
     if (frames != counts.frames()) {
       throw new InputException(
           "The stimulus has "

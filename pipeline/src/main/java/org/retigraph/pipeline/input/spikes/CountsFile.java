@@ -32,7 +32,10 @@ public record CountsFile(String format, int version, List<String> axes, List<Str
     return Sidecar.read(array, FORMAT, CountsFile.class, VERSION);
   }
 
-  /** Writes int16 counts as (repeat, cell, frame), and their description beside them. */
+  /**
+   * Writes int16 counts as (repeat, cell, frame), with -1 where one is missing, and their
+   * description beside them.
+   */
   public static void write(SpikeCounts spikes, Path file) {
 
     AtomicFile.write(

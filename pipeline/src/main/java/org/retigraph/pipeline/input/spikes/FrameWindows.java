@@ -1,10 +1,13 @@
 package org.retigraph.pipeline.input.spikes;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.util.Memory;
@@ -23,6 +26,9 @@ final class FrameWindows {
   private static final double RATE_TOLERANCE = 0.05;
 
   private static final int ROUNDING_ULPS = 4;
+
+  /** In seconds: an overlap below this comes from rounding, as no rig measures so finely. */
+  private static final double TOUCH = 1e-6;
 
   /** When each pass through {@link #starts} begins. */
   private final double[] origins;
@@ -162,6 +168,33 @@ final class FrameWindows {
     double since = time - origins[pass] + slack;
     int frame = lastAtOrBefore(starts, since);
     return frame >= 0 && since < ends[frame] ? (long) pass * starts.length + frame : -1;
+  }
+
+  /** The slots that share some time with a span. */
+  LongStream slotsWithin(double from, double to) {
+    if (to - from < TOUCH) {
+      return LongStream.empty();
+    }
+    int firstPass = Math.max(0, lastAtOrBefore(origins, from - ends[ends.length - 1]));
+    return IntStream.rangeClosed(firstPass, lastAtOrBefore(origins, to - starts[0]))
+        .boxed()
+        .flatMapToLong(
+            pass ->
+                IntStream.rangeClosed(
+                        lastAtOrBefore(ends, from - origins[pass] + TOUCH) + 1,
+                        lastAtOrBefore(starts, to - origins[pass] - TOUCH))
+                    .mapToLong(frame -> (long) pass * starts.length + frame));
+  }
+
+  /** One for each repeat of a stimulus of some length. */
+  List<Spikes.Showing> showings(int frames) {
+    List<Spikes.Showing> showings = new ArrayList<>();
+    for (double origin : origins) {
+      for (int first = 0; first < starts.length; first += frames) {
+        showings.add(new Spikes.Showing(origin + starts[first], origin + ends[first + frames - 1]));
+      }
+    }
+    return showings;
   }
 
   private static int lastAtOrBefore(double[] ascending, double value) {

@@ -1,43 +1,81 @@
 package org.retigraph.pipeline.input.spikes;
 
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.function.BiFunction;
 import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.retigraph.extractors.InputException;
-import org.retigraph.pipeline.input.array.NumberedFiles;
-import org.retigraph.pipeline.input.text.TextTable;
+import org.retigraph.pipeline.input.text.Table;
+import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
 
 /**
- * A table's column of cells, repeats or channels.
+ * A table's column of cells, repeats, channels or stimuli.
  *
  * @param ids the distinct ones, in order
  * @param ofRow for each row, the position of its id
  */
 record IdColumn(List<String> ids, int[] ofRow) {
-  private static final Pattern NUMBER =
-      Pattern.compile("[+-]?\\d{1,30}(\\.\\d{0,30})?([eE][+-]\\d\\d)?");
-  private static final Pattern SUMMARY =
-      Pattern.compile("(?i)(grand )?(totals?|sum|mean|average)\\b.*");
+  private static final Pattern NO_ID =
+      Pattern.compile("(?i)|nan|#?n/a|(grand )?(totals?|sum|mean|average)\\b.*");
 
   /** Without a column, all rows have the id 0. */
-  static IdColumn read(TextTable table, OptionalInt column, Source source) {
+  static IdColumn read(Table table, OptionalInt column, Source source, RunLog log) {
     return column.isEmpty()
         ? new IdColumn(List.of("0"), new int[table.rowCount()])
-        : of(
-            table.rowCount(),
-            row -> table.text(row, column.getAsInt()),
-            (text, row) -> id(text, row, column.getAsInt(), table, source));
+        : read(table, column.getAsInt(), NO_ID.asMatchPredicate(), source, log);
+  }
+
+  /**
+   * Reads a column, and takes spellings that plainly are one id for one.
+   *
+   * @param refused what cannot be an id
+   */
+  static IdColumn read(
+      Table table, int column, Predicate<String> refused, Source source, RunLog log) {
+    String heading = table.header().get(column);
+    Map<String, String> firstSpellings = new HashMap<>();
+    List<String> merged = new ArrayList<>();
+    BiFunction<String, Integer, String> id =
+        (text, row) -> {
+          String found =
+              source + ", " + table.place(row) + " has '" + text + "' in the column " + heading;
+          if (refused.test(text)) {
+            throw new InputException(found + ". Give an id, or remove the row.");
+          }
+          String first = firstSpellings.computeIfAbsent(Ids.looseKey(text), key -> text);
+          if (!Ids.key(first).equals(Ids.key(text))) {
+            throw new InputException(
+                found
+                    + ", and an earlier row has '"
+                    + first
+                    + "'. Spell them alike if they are the same, or else rename one.");
+          }
+          if (!first.equals(text)) {
+            merged.add("'" + text + "' as '" + first + "'");
+          }
+          return Ids.written(first);
+        };
+    IdColumn read = of(table.rowCount(), row -> table.text(row, column), id);
+    if (!merged.isEmpty()) {
+      log.note(
+          "Spellings in the column "
+              + heading
+              + " of "
+              + source
+              + " that were read as one id: "
+              + Silences.some(merged)
+              + ". If they are not the same, rename them.");
+    }
+    return read;
   }
 
   String idAt(int row) {
@@ -68,36 +106,12 @@ record IdColumn(List<String> ids, int[] ofRow) {
       }
       ofRow[row] = Objects.requireNonNull(seen.get(text));
     }
-    Comparator<String> order =
-        met.stream().allMatch(NUMBER.asMatchPredicate())
-            ? Comparator.<String, BigDecimal>comparing(BigDecimal::new)
-                .thenComparing(Comparator.naturalOrder())
-            : NumberedFiles.NATURAL_ORDER;
-    List<String> ids = met.stream().distinct().sorted(order).toList();
+    List<String> ids = Ids.sorted(new HashSet<>(met));
+    Map<String, Integer> positionOf = new HashMap<>();
+    ids.forEach(each -> positionOf.put(each, positionOf.size()));
     int[] positions =
-        met.stream().mapToInt(each -> Collections.binarySearch(ids, each, order)).toArray();
+        met.stream().mapToInt(each -> Objects.requireNonNull(positionOf.get(each))).toArray();
     Arrays.setAll(ofRow, row -> positions[ofRow[row]]);
     return new IdColumn(ids, ofRow);
-  }
-
-  /** 7, 7.0 and 7.0e+00 are one id, but 3.1 and 3.10 may be two units of one electrode. */
-  private static String id(String text, int row, int column, TextTable table, Source source) {
-    if (text.isEmpty() || SUMMARY.matcher(text).matches()) {
-      throw new InputException(
-          source
-              + ", line "
-              + table.line(row)
-              + " has '"
-              + text
-              + "' in the column "
-              + table.header().get(column)
-              + ". Give an id, or remove the row.");
-    }
-    String dotted = text.replace(',', '.');
-    if (!NUMBER.matcher(dotted).matches()) {
-      return text;
-    }
-    BigDecimal number = new BigDecimal(dotted).stripTrailingZeros();
-    return number.scale() <= 0 ? number.toPlainString() : text;
   }
 }

@@ -4,8 +4,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.IntToDoubleFunction;
-import java.util.stream.IntStream;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.input.array.ArrayFiles;
 import org.retigraph.pipeline.input.array.Format;
@@ -25,7 +23,7 @@ final class NwbUnits {
         .filter(table -> !ArrayFiles.variables(column(table, "spike_times_index")).isEmpty());
   }
 
-  private static Source column(Source table, String name) {
+  static Source column(Source table, String name) {
     return new Source(table.file(), table.variable().map(group -> group + "/" + name));
   }
 
@@ -34,23 +32,24 @@ final class NwbUnits {
     double[] ends = SpikeTimes.list(column(table, "spike_times_index"));
     List<String> ids =
         Arrays.stream(SpikeTimes.list(column(table, "id"))).mapToObj(SpikeTimes::plain).toList();
-    IntToDoubleFunction start = unit -> unit == 0 ? 0 : ends[unit - 1];
-    if (ids.size() != ends.length
-        || start.applyAsDouble(ends.length) != times.length
-        || IntStream.range(0, ends.length)
-            .anyMatch(unit -> ends[unit] < start.applyAsDouble(unit))) {
-      throw new InputException(
-          table
-              + " is damaged: its ids, spike times and index do not fit together. Write it again.");
-    }
+    double[][] trains =
+        SpikeTimes.cut(times, ends)
+            .filter(cut -> cut.length == ids.size())
+            .orElseThrow(
+                () ->
+                    new InputException(
+                        table
+                            + " is damaged: its ids, spike times and index do not fit together."
+                            + " Write it again."));
     if (Set.copyOf(ids).size() < ids.size()) {
       throw new InputException(table + " gives two units the same id. Give each its own.");
     }
-    double[][] trains = new double[ends.length][];
-    Arrays.setAll(
-        trains,
-        unit -> Arrays.copyOfRange(times, (int) start.applyAsDouble(unit), (int) ends[unit]));
+
+    Optional<SpikeSettings.Unit> seconds = Optional.of(SpikeSettings.Unit.S);
     return new SpikeTimes(
-        ids, new double[][][] {trains}, Optional.of(SpikeSettings.Unit.S), Optional.empty());
+        ids,
+        new double[][][] {trains},
+        new SpikeTimes.Clock(seconds, Optional.empty(), seconds, true),
+        NwbGaps.of(table, trains, 1));
   }
 }

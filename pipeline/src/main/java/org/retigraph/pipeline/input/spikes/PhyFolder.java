@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.input.array.NumberedFiles;
 import org.retigraph.pipeline.input.text.TextTable;
@@ -56,6 +57,13 @@ final class PhyFolder {
             && CLUSTERS.stream().map(path::resolveSibling).anyMatch(Files::exists)
         ? Optional.of(path.resolveSibling("."))
         : Optional.empty();
+  }
+
+  static Stream<Path> files(Path folder) {
+    return Stream.of(List.of(TIMES, "params.py"), CLUSTERS, LABELS)
+        .flatMap(List::stream)
+        .map(folder::resolve)
+        .filter(Files::exists);
   }
 
   SpikeTimes read(boolean goodOnly) {
@@ -107,8 +115,12 @@ final class PhyFolder {
         new double[][][] {
           trains.values().stream().map(train -> train.build().toArray()).toArray(double[][]::new)
         },
-        Optional.of(SpikeSettings.Unit.SAMPLES),
-        first(List.of("params.py")).flatMap(PhyFolder::sampleRate));
+        new SpikeTimes.Clock(
+            Optional.of(SpikeSettings.Unit.SAMPLES),
+            first(List.of("params.py")).flatMap(PhyFolder::sampleRate),
+            Optional.empty(),
+            true),
+        Gaps.NONE);
   }
 
   private Optional<Path> first(List<String> names) {

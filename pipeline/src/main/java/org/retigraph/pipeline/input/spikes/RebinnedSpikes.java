@@ -1,7 +1,9 @@
 package org.retigraph.pipeline.input.spikes;
 
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -27,6 +29,7 @@ record RebinnedSpikes(TimedSpikes spread, int bins, FrameRate binRate) implement
         Arrays.stream(counts.counts()).flatMap(Arrays::stream).mapToLong(Silences::sum).sum();
     Memory.require(Double.BYTES * total, "The spikes in " + source);
     double[][][] seconds = new double[counts.repeats()][counts.cells().size()][];
+    List<Gaps.Span> gaps = new ArrayList<>();
     double phase = 0.5;
     for (int repeat = 0; repeat < seconds.length; repeat++) {
       for (int cell = 0; cell < seconds[repeat].length; cell++) {
@@ -41,10 +44,33 @@ record RebinnedSpikes(TimedSpikes spread, int bins, FrameRate binRate) implement
           }
         }
         seconds[repeat][cell] = times.build().toArray();
+        addGaps(train, repeat, cell, binRate, gaps);
       }
     }
     return new RebinnedSpikes(
-        new TimedSpikes(source, counts.cells(), seconds, timing, log), counts.frames(), binRate);
+        new TimedSpikes(
+            source, counts.cells(), seconds, seconds.length == 1, new Gaps(gaps), timing, log),
+        counts.frames(),
+        binRate);
+  }
+
+  /** One gap for each run of missing bins. */
+  private static void addGaps(
+      short[] train, int repeat, int cell, FrameRate binRate, List<Gaps.Span> gaps) {
+    int from = 0;
+    for (int bin = 0; bin <= train.length; bin++) {
+      if (bin == train.length || train[bin] != SpikeCounts.MISSING) {
+        if (bin > from) {
+          gaps.add(new Gaps.Span(repeat, cell, from / binRate.hertz(), bin / binRate.hertz()));
+        }
+        from = bin + 1;
+      }
+    }
+  }
+
+  @Override
+  public List<Showing> showings(int frames, Optional<FrameRate> rate) {
+    return spread.showings(frames, rate);
   }
 
   @Override

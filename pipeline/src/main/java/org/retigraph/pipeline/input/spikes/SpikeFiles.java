@@ -2,8 +2,11 @@ package org.retigraph.pipeline.input.spikes;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.input.array.ArrayFiles;
@@ -38,11 +41,25 @@ public final class SpikeFiles {
       throw new InputException(
           source + " is not a Phy folder, so it has no labels. Leave out spikes.good-only.");
     }
+    Optional<SpikeTable> table = spikeTable(source, axes, settings, log);
+    Optional<IdColumn> stimuli = table.flatMap(SpikeTable::stimuli);
+    log.checksum(source.file());
+    if (stimuli.isPresent()) {
+      Spikes all = new SpikesByStimulus(table.orElseThrow(), stimuli.get(), settings, log);
+      return settings.stimulus().map(all::ofStimulus).orElse(all);
+    }
+    if (settings.stimulus().isPresent()) {
+      throw new InputException(
+          source
+              + " has no column of stimuli. Leave out spikes.stimulus, or name the column with"
+              + " spikes.columns.");
+    }
     Spikes spikes =
-        namedTimes(source, axes, settings, log)
+        table
+            .map(SpikeTable::read)
+            .or(() -> NwbUnits.at(source).map(NwbUnits::read))
             .<Spikes>map(times -> TimedSpikes.of(source, times, settings, log))
             .orElseGet(() -> array(source, axes, settings, log));
-    log.checksum(source.file());
     return spikes;
   }
 
@@ -53,29 +70,39 @@ public final class SpikeFiles {
     return PhyFolder.at(source.file())
         .map(folder -> new PhyFolder(folder, log).read(settings.goodOnly()))
         .or(() -> NwbUnits.at(source).map(NwbUnits::read))
-        .or(() -> table(source).flatMap(table -> new SpikeTable(source, table, settings).read(log)))
+        .or(
+            () ->
+                spikeTable(source, Optional.of(Names.parse("time")), settings, log)
+                    .map(SpikeTable::read))
         .map(SpikeTimes::summary);
   }
 
-  private static Optional<TextTable> table(Source source) {
-    return Optional.of(source.file()).filter(TextTable::recognises).map(TextTable::read);
-  }
-
-  /** Times in a format that says by its own names that they are times. */
-  private static Optional<SpikeTimes> namedTimes(
+  private static Optional<SpikeTable> spikeTable(
       Source source, Optional<Names> axes, SpikeSettings settings, RunLog log) {
     if (!TextTable.recognises(source.file())) {
-      return NwbUnits.at(source).map(NwbUnits::read);
+      return Optional.empty();
     }
-    SpikeTable table = new SpikeTable(source, TextTable.read(source.file()), settings);
-    Optional<SpikeTimes> times = table.read(log);
-    if (times.isEmpty()
+    TextTable text = TextTable.read(source.file());
+    ColumnNames given = settings.columns().orElse(ColumnNames.UNSAID);
+    Optional<SpikeTable> table =
+        SpikeTable.of(
+            source,
+            text,
+            source.variable().map(name -> given.or(ColumnNames.Role.TIME, name)).orElse(given),
+            settings,
+            log);
+    if (table.isEmpty()
         && axes.isEmpty()
-        && table.hasSeveralColumns()
+        && text.header().size() > 1
         && source.variable().isEmpty()) {
-      throw table.notSpikes();
+      throw new InputException(
+          source
+              + " has the columns "
+              + text.header().stream().limit(12).toList()
+              + ". Give one row for each spike, with the columns cell, time and perhaps repeat; for"
+              + " counts, give only counts, and --spike-axes.");
     }
-    return times;
+    return table;
   }
 
   private static Spikes array(
@@ -85,7 +112,8 @@ public final class SpikeFiles {
       return TimedSpikes.of(source, TimeLists.ofCells(source, cells, axes, log), settings, log);
     }
     NumericArray array = ArrayFiles.numbers(source, variable);
-    if (settings.unit().isPresent()) {
+    boolean images = BinnedSpikes.namesImages(axes);
+    if (settings.unit().isPresent() && !images) {
       return TimedSpikes.of(source, TimeLists.ofOneCell(source, array, log), settings, log);
     }
     Optional<CountsFile> description =
@@ -99,41 +127,58 @@ public final class SpikeFiles {
             array,
             axes.or(() -> description.map(CountsFile::axes).map(Names::new)),
             description.map(CountsFile::cells));
+    boolean aligned =
+        settings.offset() != 0
+            || settings.frameTimes().isPresent()
+            || settings.triggers().isPresent();
+    if (images && (aligned || settings.rate().isPresent() || settings.unit().isPresent())) {
+      throw new InputException(
+          source
+              + " has a count for each image, and so no times. Leave out spikes.unit, spikes.rate,"
+              + " spikes.offset, spikes.frame-times and spikes.triggers.");
+    }
     if (settings.rate().isPresent()) {
       Timing timing = Timing.read(settings, Optional.empty(), settings.sampleRate(), log);
       return RebinnedSpikes.of(source, counts, settings.rate().get(), timing, log);
     }
-    if (settings.offset() != 0
-        || settings.frameTimes().isPresent()
-        || settings.triggers().isPresent()) {
+    if (aligned) {
       throw new InputException(
           source
               + " was read as counts, which have no times to align. Add --set spikes.rate=HZ for"
               + " its bins, or spikes.unit if it holds times, or leave out spikes.offset,"
               + " spikes.frame-times and spikes.triggers.");
     }
+    if (description.isEmpty()) {
+      return new BinnedSpikes(source, Silences.review(source, counts, log), images);
+    }
     // What we wrote has no padding, and is read back as it is.
-    return new BinnedSpikes(
-        source, description.isPresent() ? counts : Silences.review(source, counts, log));
+    Silences.noteMissing(source, counts, log);
+    return new BinnedSpikes(source, counts, images);
   }
 
   /**
    * Counts the spikes in each frame, and writes the counts with their description.
    *
+   * @param spikes opened only once the file is known to be free
    * @param frames may be empty if frame times or the spikes' own bins settle it
+   * @param inputs what the result must not replace
    */
   public static SpikeCounts bin(
-      Spikes spikes,
+      Supplier<Spikes> spikes,
       OptionalInt frames,
       Optional<FrameRate> rate,
       Path file,
-      Overwrite overwrite,
-      RunLog log) {
-    OutputFile output =
-        OutputFile.ofArray(file, "spike counts", log.checksums().keySet(), overwrite);
-    SpikeCounts counts = count(spikes, frames, rate);
+      Collection<Path> inputs,
+      Overwrite overwrite) {
+    OutputFile output = OutputFile.ofArray(file, "spike counts", inputs, overwrite);
+    SpikeCounts counts = count(spikes.get(), frames, rate);
     output.write(() -> CountsFile.write(counts, file));
     return counts;
+  }
+
+  /** The files that are read when a path is named. A result may lie beside them in a Phy folder. */
+  public static Stream<Path> filesRead(Path named) {
+    return PhyFolder.at(named).map(PhyFolder::files).orElseGet(() -> Stream.of(named));
   }
 
   /** The counts in each frame, where there is no stimulus to give their number. */

@@ -18,6 +18,8 @@ import org.retigraph.pipeline.util.io.Source;
  * @param goodOnly whether to keep only the clusters of a Phy folder that are labelled good
  * @param unitsByChannel whether a table numbers its units anew on each channel; if empty, a unit on
  *     several channels is refused
+ * @param columns which column of a table holds what, where their names do not say
+ * @param stimulus the one to take from a table that names several
  * @param checkRange whether to stop if the spikes' times do not suit the stimulus's length
  */
 public record SpikeSettings(
@@ -30,6 +32,8 @@ public record SpikeSettings(
     Optional<Unit> clockUnit,
     boolean goodOnly,
     Optional<Boolean> unitsByChannel,
+    Optional<ColumnNames> columns,
+    Optional<String> stimulus,
     boolean checkRange) {
   public static final SpikeSettings DEFAULT =
       new SpikeSettings(
@@ -42,12 +46,15 @@ public record SpikeSettings(
           Optional.empty(),
           false,
           Optional.empty(),
+          Optional.empty(),
+          Optional.empty(),
           true);
 
   /** What times are counted in. */
   public enum Unit {
     S,
     MS,
+    US,
     SAMPLES
   }
 

@@ -1,106 +1,167 @@
 package org.retigraph.pipeline.input.spikes;
 
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.InputException;
-import org.retigraph.pipeline.input.text.TextTable;
+import org.retigraph.pipeline.input.spikes.ColumnNames.Role;
+import org.retigraph.pipeline.input.text.Shell;
+import org.retigraph.pipeline.input.text.Table;
 import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
 
 /**
  * Spike times as a table with a row for each spike. An empty time lists a cell that never fired.
  */
-final class SpikeTable {
-  private static final List<String> CELL =
-      List.of("cell", "neuron", "cluster", "unit", "spikecluster", "channel");
-  private static final List<String> SITE =
-      List.of("channel", "chan", "ch", "electrode", "tetrode", "shank", "probe");
-  private static final List<String> REPEAT =
-      List.of("repeat", "trial", "repetition", "rep", "sweep", "presentation");
-  private static final List<String> STIMULUS = List.of("stimulus", "stim", "condition", "movie");
+record SpikeTable(Table table, Headings headings, SpikeSettings settings, RunLog log) {
   private static final int MOST_TRAINS = 1 << 24;
 
-  private final Source source;
-  private final TextTable table;
-  private final Optional<Boolean> unitsByChannel;
-
-  SpikeTable(Source source, TextTable table, SpikeSettings settings) {
-    this.source = source;
-    this.table = table;
-    unitsByChannel = settings.unitsByChannel();
-  }
-
   /** Empty if the columns are not those of a row for each spike. */
-  Optional<SpikeTimes> read(RunLog log) {
-    return TimeColumn.find(table, source).flatMap(time -> read(time, log));
+  static Optional<SpikeTable> of(
+      Source source, Table table, ColumnNames given, SpikeSettings settings, RunLog log) {
+    return Optional.of(
+            new SpikeTable(table, new Headings(source, table.header(), given), settings, log))
+        .filter(SpikeTable::hasRowForEachSpike);
   }
 
-  private Optional<SpikeTimes> read(TimeColumn time, RunLog log) {
-    OptionalInt cellColumn = column(CELL);
-    OptionalInt repeatColumn = column(REPEAT);
-    List<Integer> sites =
-        SITE.stream()
-            .flatMapToInt(name -> column(List.of(name)).stream())
-            .filter(c -> c != cellColumn.orElse(-1))
-            .boxed()
-            .toList();
-    List<String> unused =
-        IntStream.range(0, table.header().size())
-            .filter(
-                c ->
-                    c != time.index() && c != cellColumn.orElse(-1) && c != repeatColumn.orElse(-1))
-            .filter(
-                c -> cellColumn.isEmpty() || !unitsByChannel.orElse(false) || !sites.contains(c))
-            .mapToObj(table.header()::get)
-            .toList();
-    if ((cellColumn.isEmpty() && !unused.isEmpty())
-        || column(List.of("count", "spikecount", "spike", "nspike")).isPresent()) {
-      return Optional.empty();
+  Source source() {
+    return headings.source();
+  }
+
+  /** Without a column of cells, any column of unknown meaning may be one. */
+  private boolean hasRowForEachSpike() {
+    return headings.column(Role.TIME).isPresent()
+        && (headings.given().of(Role.CELL).isPresent()
+            || ((headings.column(Role.CELL).isPresent() || unused().isEmpty())
+                && headings.like(List.of("count", "spikecount", "spike", "nspike")).isEmpty()));
+  }
+
+  private List<String> unused() {
+    Set<Integer> used = new HashSet<>();
+    Arrays.stream(Role.values()).forEach(role -> headings.column(role).ifPresent(used::add));
+    if (headings.column(Role.CELL).isPresent() && settings.unitsByChannel().orElse(false)) {
+      used.addAll(headings.sites());
     }
-    if (!unused.isEmpty()) {
+    return IntStream.range(0, table.header().size())
+        .filter(column -> !used.contains(column))
+        .mapToObj(table.header()::get)
+        .toList();
+  }
+
+  /** Empty if no row names a stimulus. Among several, a row that names none is refused. */
+  Optional<IdColumn> stimuli() {
+    return headings.column(Role.STIMULUS).stream()
+        .mapToObj(
+            column -> {
+              IdColumn all = IdColumn.read(table, column, text -> false, source(), log);
+              List<String> named = all.ids().stream().filter(id -> !id.isEmpty()).toList();
+              return named.size() > 1
+                  ? named.equals(all.ids())
+                      ? all
+                      : IdColumn.read(table, column, String::isEmpty, source(), log)
+                  : new IdColumn(named, new int[table.rowCount()]);
+            })
+        .filter(shown -> !shown.ids().isEmpty())
+        .findFirst();
+  }
+
+  /** The rows of one of {@link #stimuli}. */
+  SpikeTable ofStimulus(IdColumn shown, String name) {
+    int wanted = shown.ids().stream().map(Ids::looseKey).toList().indexOf(Ids.looseKey(name));
+    if (wanted < 0) {
+      throw new InputException(
+          source()
+              + " has no rows for the stimulus '"
+              + name
+              + "', only for "
+              + Silences.some(shown.ids())
+              + ". Use one of these names.");
+    }
+    int[] rows =
+        IntStream.range(0, table.rowCount()).filter(row -> shown.ofRow()[row] == wanted).toArray();
+    return new SpikeTable(new ChosenRows(table, rows), headings, settings, log);
+  }
+
+  SpikeTimes read() {
+    int time = headings.column(Role.TIME).orElseThrow();
+    requireOneSegment();
+    if (!unused().isEmpty()) {
       log.note(
           "The columns "
-              + unused
+              + unused()
               + " of "
-              + source
+              + source()
               + " were not used: rows were pooled whatever these say. If one numbers the repeats,"
-              + " call it repeat.");
+              + " add --set spikes.columns=repeat:NAME.");
     }
-    requireOneStimulus();
     long blank =
-        IntStream.range(0, table.rowCount())
-            .filter(row -> table.text(row, time.index()).isEmpty())
-            .count();
+        IntStream.range(0, table.rowCount()).filter(row -> table.isBlank(row, time)).count();
     if (blank > 0) {
-      log.note("Rows of " + source + " that have no time, and so are no spike: " + blank + ".");
+      log.note("Rows of " + source() + " that have no time, and so are no spike: " + blank + ".");
     }
-    IdColumn cells = cells(IdColumn.read(table, cellColumn, source), sites);
-    IdColumn repeats = IdColumn.read(table, repeatColumn, source);
+    IdColumn cells = cells();
+    IdColumn repeats = ids(headings.column(Role.REPEAT));
     if (repeats.skipsNumbers()) {
       log.note(
           "The repeats in "
-              + source
+              + source()
               + " are not numbered consecutively; only the "
               + repeats.ids().size()
               + " that it names were used. A row with an empty time adds a silent one.");
     }
-    return Optional.of(
-        new SpikeTimes(
-            cells.ids(), trains(time.index(), repeats, cells), time.unit(), Optional.empty()));
+    double[][][] times = trains(time, repeats, cells);
+    if (headings.column(Role.CELL).isEmpty()) {
+      Arrays.stream(times).forEach(repeat -> SpikeTimes.requireOneTrain(repeat[0], source()));
+    }
+    boolean ownClocks =
+        headings.column(Role.REPEAT).isPresent() || headings.column(Role.STIMULUS).isPresent();
+    return new SpikeTimes(
+        cells.ids(),
+        times,
+        new SpikeTimes.Clock(
+            Headings.unitIn(table.header().get(time)),
+            Optional.empty(),
+            Optional.empty(),
+            !ownClocks),
+        Gaps.NONE);
+  }
+
+  private IdColumn ids(OptionalInt column) {
+    return IdColumn.read(table, column, source(), log);
+  }
+
+  /** SpikeInterface starts its clock anew in each segment, and a segment need not be a repeat. */
+  private void requireOneSegment() {
+    OptionalInt segment = headings.like(List.of("segment"));
+    if (headings.column(Role.REPEAT).isEmpty()
+        && headings.given().of(Role.REPEAT).isEmpty()
+        && ids(segment).ids().size() > 1) {
+      throw new InputException(
+          source()
+              + " has several segments, whose spikes would be added up. Add --set "
+              + Shell.quoted(
+                  "spikes.columns="
+                      + headings.given().or(Role.REPEAT, table.header().get(segment.getAsInt())))
+              + " if they are repeats; write stimulus for repeat if they are different stimuli, or"
+              + " repeat:none if they share a clock.");
+    }
   }
 
   /**
    * Some sorters number units anew on each channel; others name the channel of each spike's peak.
    */
-  private IdColumn cells(IdColumn units, List<Integer> sites) {
+  private IdColumn cells() {
+    IdColumn units = ids(headings.column(Role.CELL));
     IdColumn cells = units;
-    for (int site : unitsByChannel.orElse(true) ? sites : List.<Integer>of()) {
-      if (unitsByChannel.isPresent()) {
-        cells = cells.within(IdColumn.read(table, OptionalInt.of(site), source));
+    for (int site :
+        settings.unitsByChannel().orElse(true) ? headings.sites() : List.<Integer>of()) {
+      if (settings.unitsByChannel().isPresent()) {
+        cells = cells.within(ids(OptionalInt.of(site)));
       } else {
         requireOneSiteEach(units, site);
       }
@@ -115,9 +176,11 @@ final class SpikeTable {
       int unit = units.ofRow()[row];
       if (siteOf[unit] == null || siteOf[unit].isEmpty()) {
         siteOf[unit] = here;
-      } else if (!here.isEmpty() && !here.equals(siteOf[unit])) {
+      } else if (!here.isEmpty()
+          && !here.equals(siteOf[unit])
+          && !Ids.key(here).equals(Ids.key(siteOf[unit]))) {
         throw new InputException(
-            source
+            source()
                 + " has the cell "
                 + units.idAt(row)
                 + " under "
@@ -133,59 +196,10 @@ final class SpikeTable {
     }
   }
 
-  private void requireOneStimulus() {
-    column(STIMULUS)
-        .ifPresent(
-            column -> {
-              List<String> shown =
-                  IntStream.range(0, table.rowCount())
-                      .mapToObj(row -> table.text(row, column))
-                      .filter(text -> !text.isEmpty())
-                      .distinct()
-                      .toList();
-              if (shown.size() > 1) {
-                throw new InputException(
-                    source
-                        + " has several values of "
-                        + table.header().get(column)
-                        + " ("
-                        + Silences.some(shown)
-                        + "), whose spikes would be added up. Keep the rows of one, or remove the"
-                        + " column if they are parts of one movie.");
-              }
-            });
-  }
-
-  boolean hasSeveralColumns() {
-    return table.header().size() > 1;
-  }
-
-  InputException notSpikes() {
-    return new InputException(
-        source
-            + " has the columns "
-            + table.header().stream().limit(12).toList()
-            + ". Give one row for each spike, with the columns cell, time and perhaps repeat; for"
-            + " counts, give only counts, and --spike-axes.");
-  }
-
-  private OptionalInt column(List<String> names) {
-    return table.column(
-        names.stream()
-            .flatMap(
-                name ->
-                    table.header().stream()
-                        .filter(
-                            heading ->
-                                TimeColumn.letters(heading)
-                                    .matches(name + "(s|ids?|index|idx|no|number|name)?")))
-            .toArray(String[]::new));
-  }
-
   private double[][][] trains(int time, IdColumn repeats, IdColumn cells) {
     if ((long) repeats.ids().size() * cells.ids().size() > MOST_TRAINS) {
       throw new InputException(
-          source
+          source()
               + " names "
               + cells.ids().size()
               + " cells and "
@@ -195,7 +209,7 @@ final class SpikeTable {
               + " pairs. Check its header.");
     }
     int[][] left = new int[repeats.ids().size()][cells.ids().size()];
-    IntPredicate fired = row -> !table.text(row, time).isEmpty();
+    IntPredicate fired = row -> !table.isBlank(row, time);
     IntStream.range(0, table.rowCount())
         .filter(fired)
         .forEach(row -> left[repeats.ofRow()[row]][cells.ofRow()[row]]++);

@@ -5,6 +5,8 @@ import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.input.array.ArrayFiles;
@@ -16,21 +18,28 @@ import org.retigraph.pipeline.util.settings.Values;
  * When each cell fired.
  *
  * @param times indexed (repeat, cell, spike), in any order; nobody changes them
- * @param unit their unit, if the file states it
- * @param sampleRate in Hz, if the file states it
  */
-record SpikeTimes(
-    List<String> cells,
-    double[][][] times,
-    Optional<SpikeSettings.Unit> unit,
-    Optional<Double> sampleRate) {
+record SpikeTimes(List<String> cells, double[][][] times, Clock clock, Gaps gaps) {
+  /**
+   * What a file states about its times.
+   *
+   * @param sampleRate in Hz
+   * @param eventUnit the unit that the format prescribes for other times, such as triggers
+   * @param session whether all times are on one clock, and not on one for each repeat or stimulus
+   */
+  record Clock(
+      Optional<SpikeSettings.Unit> unit,
+      Optional<Double> sampleRate,
+      Optional<SpikeSettings.Unit> eventUnit,
+      boolean session) {}
+
   /** Times of a unit that the file does not state, whose cells are known by their positions. */
   static SpikeTimes numbered(double[][][] times) {
     return new SpikeTimes(
         IntStream.range(0, times[0].length).mapToObj(Integer::toString).toList(),
         times,
-        Optional.empty(),
-        Optional.empty());
+        new Clock(Optional.empty(), Optional.empty(), Optional.empty(), times.length == 1),
+        Gaps.NONE);
   }
 
   static DoubleSummaryStatistics statistics(double[][][] times) {
@@ -52,9 +61,11 @@ record SpikeTimes(
         + (all.getCount() == 0
             ? ""
             : ", from " + plain(all.getMin()) + " to " + plain(all.getMax()))
-        + unit.map(stated -> " " + Values.format(stated))
+        + clock
+            .unit()
+            .map(stated -> " " + Values.format(stated))
             .orElse(" in the unit that spikes.unit must give")
-        + sampleRate.map(hertz -> " at " + plain(hertz) + " Hz").orElse("")
+        + clock.sampleRate().map(hertz -> " at " + plain(hertz) + " Hz").orElse("")
         + "; ids "
         + Silences.some(cells);
   }
@@ -91,5 +102,46 @@ record SpikeTimes(
       }
     }
     return values;
+  }
+
+  /** The position of the first time that is earlier than the one before it. */
+  static OptionalInt stepBack(double[] times) {
+    return IntStream.range(1, times.length).filter(i -> times[i] < times[i - 1]).findFirst();
+  }
+
+  /** Refuses times that nothing assigns to cells, if they may be several trains end to end. */
+  static void requireOneTrain(double[] times, Object name) {
+    OptionalInt back = stepBack(times);
+    if (back.isPresent()) {
+      throw new InputException(
+          name
+              + " steps back from "
+              + plain(times[back.getAsInt() - 1])
+              + " to "
+              + plain(times[back.getAsInt()])
+              + " after "
+              + back.getAsInt()
+              + " times, so it is not one cell's train. Give a table with the columns cell, time"
+              + " and perhaps repeat; if it is one train after all, sort it, and if it holds"
+              + " counts, leave out spikes.unit.");
+    }
+  }
+
+  /** Lists that lie end to end, given where each ends. Empty if the ends do not fit the values. */
+  static Optional<double[][]> cut(double[] values, double[] ends) {
+    IntToDoubleFunction start = list -> list == 0 ? 0 : ends[list - 1];
+    if (start.applyAsDouble(ends.length) != values.length
+        || IntStream.range(0, ends.length)
+            .anyMatch(
+                list ->
+                    ends[list] < start.applyAsDouble(list)
+                        || ends[list] != Math.rint(ends[list]))) {
+      return Optional.empty();
+    }
+    double[][] lists = new double[ends.length][];
+    Arrays.setAll(
+        lists,
+        list -> Arrays.copyOfRange(values, (int) start.applyAsDouble(list), (int) ends[list]));
+    return Optional.of(lists);
   }
 }

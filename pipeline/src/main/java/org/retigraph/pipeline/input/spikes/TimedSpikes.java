@@ -16,9 +16,16 @@ import org.retigraph.pipeline.util.io.Source;
  * Spike times, to be counted in frames.
  *
  * @param seconds indexed (repeat, cell, spike)
+ * @param session whether all are on one clock
  */
 record TimedSpikes(
-    Source source, List<String> cells, double[][][] seconds, Timing timing, RunLog log)
+    Source source,
+    List<String> cells,
+    double[][][] seconds,
+    boolean session,
+    Gaps gaps,
+    Timing timing,
+    RunLog log)
     implements Spikes {
   /** Samples taken for milliseconds, the mildest mistake, squeeze the spikes by 20 or more. */
   private static final int SQUEEZE = 15;
@@ -32,14 +39,15 @@ record TimedSpikes(
     if (SpikeTimes.statistics(times.times()).getCount() == 0) {
       throw new InputException(source + " holds no spikes. Check that it is the right file.");
     }
+    SpikeTimes.Clock clock = times.clock();
     Unit unit =
-        Timing.agreed(source, times.unit(), settings.unit(), "spikes.unit")
+        Timing.unit(source, clock.unit(), settings.unit(), "spikes.unit", log)
             .orElseThrow(() -> Timing.noUnit(source, "spikes.unit"));
-    Optional<Double> sampleRate = settings.sampleRate().or(times::sampleRate);
-    if (times.sampleRate().isPresent() && !times.sampleRate().equals(sampleRate)) {
+    Optional<Double> sampleRate = settings.sampleRate().or(clock::sampleRate);
+    if (clock.sampleRate().isPresent() && !clock.sampleRate().equals(sampleRate)) {
       log.note(
           "spikes.sample-rate was used in place of the "
-              + times.sampleRate().get()
+              + clock.sampleRate().get()
               + " Hz in params.py.");
     }
     if (settings.rate().isPresent()) {
@@ -56,9 +64,16 @@ record TimedSpikes(
                         .toArray(double[][]::new))
             .toArray(double[][][]::new);
     // A sorter counts in samples, but the stimulus's log is as often in seconds.
-    Optional<Unit> clockUnit = unit == Unit.SAMPLES ? settings.unit() : Optional.of(unit);
+    Optional<Unit> clockUnit =
+        clock.eventUnit().or(() -> unit == Unit.SAMPLES ? settings.unit() : Optional.of(unit));
     return new TimedSpikes(
-        source, times.cells(), seconds, Timing.read(settings, clockUnit, sampleRate, log), log);
+        source,
+        times.cells(),
+        seconds,
+        clock.session(),
+        times.gaps(),
+        Timing.read(settings, clockUnit, sampleRate, log),
+        log);
   }
 
   @Override
@@ -70,6 +85,13 @@ record TimedSpikes(
   @Override
   public SpikeCounts perFrame(int frames, Optional<FrameRate> rate) {
     return count(new FrameWindows(source, timing, frames, rate, log), frames);
+  }
+
+  @Override
+  public List<Showing> showings(int frames, Optional<FrameRate> rate) {
+    return session
+        ? new FrameWindows(source, timing, frames, rate, log).showings(frames)
+        : List.of();
   }
 
   SpikeCounts count(FrameWindows windows, int frames) {
@@ -102,6 +124,7 @@ record TimedSpikes(
       }
     }
     judge(windows, frames, outside, lastFrame);
+    gaps.mark(counts, windows);
     return Silences.review(source, new SpikeCounts(cells, counts), log);
   }
 

@@ -29,7 +29,7 @@ record Timing(SpikeSettings settings, double[] frameTimes, double[] triggers) {
           Source source = withColumn(given);
           log.checksum(source.file());
           Unit unit =
-              agreed(source, headedUnit(source), settings.clockUnit(), "spikes.clock-unit")
+              unit(source, headedUnit(source), settings.clockUnit(), "spikes.clock-unit", log)
                   .or(() -> usual)
                   .orElseThrow(() -> noUnit(source, "spikes.clock-unit"));
           double[] times = seconds(SpikeTimes.list(source), perSecond(unit, sampleRate, source));
@@ -50,7 +50,8 @@ record Timing(SpikeSettings settings, double[] frameTimes, double[] triggers) {
     Optional<Integer> column =
         table.header().size() == 1
             ? Optional.of(0)
-            : TimeColumn.find(table, source).map(TimeColumn::index);
+            : new Headings(source, table.header(), ColumnNames.UNSAID)
+                .column(ColumnNames.Role.TIME).stream().boxed().findFirst();
     return new Source(source.file(), column.map(table.header()::get));
   }
 
@@ -58,24 +59,24 @@ record Timing(SpikeSettings settings, double[] frameTimes, double[] triggers) {
     return source
         .variable()
         .filter(name -> TextTable.recognises(source.file()))
-        .flatMap(TimeColumn::unitIn);
+        .flatMap(Headings::unitIn);
   }
 
-  /** The unit that a file states or that a setting gives; they must not differ. */
-  static Optional<Unit> agreed(
-      Source source, Optional<Unit> stated, Optional<Unit> given, String key) {
+  /** The unit that a setting gives, or else the one that a file states. */
+  static Optional<Unit> unit(
+      Source source, Optional<Unit> stated, Optional<Unit> given, String key, RunLog log) {
     if (stated.isPresent() && given.isPresent() && !stated.equals(given)) {
-      throw new InputException(
+      log.note(
           source
-              + " holds times in "
+              + " says that its times are in "
               + Values.format(stated)
-              + ", but "
-              + key
-              + " is "
+              + ", but they were read in "
               + Values.format(given)
-              + ". Leave out the setting.");
+              + ", as "
+              + key
+              + " says.");
     }
-    return stated.or(() -> given);
+    return given.or(() -> stated);
   }
 
   static InputException noUnit(Source source, String key) {
@@ -83,13 +84,14 @@ record Timing(SpikeSettings settings, double[] frameTimes, double[] triggers) {
         source
             + " holds times, but does not say in what unit. Add --set "
             + key
-            + "=s, ms or samples.");
+            + "=s, ms, us or samples.");
   }
 
   static double perSecond(Unit unit, Optional<Double> sampleRate, Source source) {
     return switch (unit) {
       case S -> 1;
       case MS -> 1000;
+      case US -> 1_000_000;
       case SAMPLES ->
           sampleRate.orElseThrow(
               () ->

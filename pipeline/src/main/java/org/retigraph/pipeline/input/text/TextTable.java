@@ -10,7 +10,7 @@ import org.retigraph.extractors.InputException;
  * A UTF-8 table with a header, as spreadsheets, pandas, R and NumPy save one. Titles, empty rows
  * and an unnamed index column are left out. Rows and columns count from 0. Immutable.
  */
-public final class TextTable {
+public final class TextTable implements Table {
   private final Path file;
   private final Header header;
   private final Cells cells;
@@ -52,7 +52,7 @@ public final class TextTable {
     return new TextTable(file, header, cells);
   }
 
-  /** The columns' names, stripped, in their own letter case. */
+  @Override
   public List<String> header() {
     return header.names();
   }
@@ -79,20 +79,17 @@ public final class TextTable {
     return OptionalInt.empty();
   }
 
+  @Override
   public int rowCount() {
     return cells.rows();
   }
 
-  /** A cell, stripped and unquoted. */
+  @Override
   public String text(int row, int column) {
     return cells.text(row, column);
   }
 
-  /**
-   * A cell's finite value.
-   *
-   * @throws InputException naming the line, the column and the value, if it has none
-   */
+  @Override
   public double number(int row, int column) {
     return cells.number(row, column, file, header()::get);
   }
@@ -100,5 +97,10 @@ public final class TextTable {
   /** A row's line in the file, counted from 1. */
   public int line(int row) {
     return cells.line(row);
+  }
+
+  @Override
+  public String place(int row) {
+    return "line " + line(row);
   }
 }

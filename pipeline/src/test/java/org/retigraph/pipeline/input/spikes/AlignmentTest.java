@@ -136,12 +136,18 @@ class AlignmentTest extends Binning {
   }
 
   @Test
+  void aSettingOverridesTheUnitInAHeading() throws IOException {
+    assertThat(train(times(1500), "--rate 1 --frames 2", "unit=ms")).containsExactly(0, 1);
+    assertThat(notes).contains("times are in s", "read in ms");
+  }
+
+  @Test
   void saysWhatIsMissing() throws IOException {
     run(times(1), "--rate 60").refused("--frames");
     run(times(1), "--frames 90").refused("--rate");
     run(times(1), "--rate 60 --frames 0").refused("--frames 1 or more");
     run(times(1), "--rate 60 --frames 2000000000").refused("JAVA_OPTS");
-    run(times(1), "--rate 60 --frames 90", "unit=ms").refused("times in s", "spikes.unit is ms");
+
     Path bare = text("bare.csv", "cell,time\n1,1\n");
     run(bare, "--rate 60 --frames 90").refused("bare.csv", "spikes.unit");
     run(bare, "--rate 60 --frames 90", "unit=samples").refused("spikes.sample-rate");

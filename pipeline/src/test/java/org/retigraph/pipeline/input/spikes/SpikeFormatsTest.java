@@ -300,7 +300,7 @@ class SpikeFormatsTest extends Binning {
 
   @Test
   void microsecondsAreNotSeconds() {
-    assertThat(TimeColumn.unitIn("Time (\u00b5s)")).isEmpty();
+    assertThat(Headings.unitIn("Time (\u00b5s)")).contains(SpikeSettings.Unit.US);
   }
 
   @Test
@@ -309,6 +309,6 @@ class SpikeFormatsTest extends Binning {
     assertThat(bin(text("a.csv", rows), "--rate 1 --frames 1").counts())
         .isDeepEqualTo(new short[][][] {{{1}}, {{1}}});
     run(text("b.csv", rows + "1,flash,1,0.3\n"), "--rate 1 --frames 1")
-        .refused("fish, flash", "Keep the rows of one");
+        .refused("fish, flash", "--set spikes.stimulus=fish");
   }
 }

@@ -1,0 +1,93 @@
+package org.retigraph.pipeline.input.spikes;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.retigraph.extractors.InputException;
+import org.retigraph.pipeline.input.array.ArrayFiles;
+import org.retigraph.pipeline.util.io.Source;
+
+/** When an NWB file says that its units were not observed, or that nothing can be trusted. */
+final class NwbGaps {
+  private NwbGaps() {}
+
+  /**
+   * Reads the table's {@code obs_intervals} and the file's {@code invalid_times}.
+   *
+   * @param perSecond how many of the trains' units make a second
+   */
+  static Gaps of(Source table, double[][] trains, double perSecond) {
+    List<Gaps.Span> spans = new ArrayList<>();
+    if (exists(NwbUnits.column(table, "obs_intervals"))) {
+      double[][] observed = observed(table, trains.length);
+      // Whoever broke the format's rule of seconds for spikes may have kept it for intervals.
+      double scale = latest(observed) * Math.sqrt(perSecond) > latest(trains) ? perSecond : 1;
+      for (int unit = 0; unit < trains.length; unit++) {
+        // A unit that fired was observed, although nobody said when.
+        if (observed[unit].length > 0 || trains[unit].length == 0) {
+          addOutside(Timing.seconds(observed[unit], scale), unit, spans);
+        }
+      }
+    }
+    Source invalid = new Source(table.file(), Optional.of("intervals/invalid_times"));
+    if (exists(invalid)) {
+      double[] starts = SpikeTimes.list(NwbUnits.column(invalid, "start_time"));
+      double[] stops = SpikeTimes.list(NwbUnits.column(invalid, "stop_time"));
+      for (int i = 0; i < starts.length; i++) {
+        if (starts.length != stops.length || stops[i] < starts[i]) {
+          throw misfit(invalid);
+        }
+        for (int unit = 0; unit < trains.length; unit++) {
+          spans.add(new Gaps.Span(0, unit, starts[i], stops[i]));
+        }
+      }
+    }
+    return new Gaps(spans);
+  }
+
+  private static boolean exists(Source source) {
+    return !ArrayFiles.variables(source).isEmpty();
+  }
+
+  private static double latest(double[][] lists) {
+    return SpikeTimes.statistics(new double[][][] {lists}).getMax();
+  }
+
+  /** For each unit, starts and stops in turn. */
+  private static double[][] observed(Source table, int units) {
+    Source column = NwbUnits.column(table, "obs_intervals");
+    double[] edges = ArrayFiles.open(column).readAll(column);
+    double[] ends = SpikeTimes.list(NwbUnits.column(table, "obs_intervals_index"));
+    return SpikeTimes.cut(edges, Arrays.stream(ends).map(end -> 2 * end).toArray())
+        .filter(lists -> lists.length == units)
+        .filter(
+            lists ->
+                IntStream.range(0, edges.length / 2)
+                    .allMatch(i -> edges[2 * i] <= edges[2 * i + 1]))
+        .orElseThrow(() -> misfit(column));
+  }
+
+  private static void addOutside(double[] edges, int unit, List<Gaps.Span> spans) {
+    List<Integer> inOrder =
+        IntStream.range(0, edges.length / 2)
+            .boxed()
+            .sorted(Comparator.comparingDouble(i -> edges[2 * i]))
+            .toList();
+    double reached = Double.NEGATIVE_INFINITY;
+    for (int i : inOrder) {
+      if (edges[2 * i] > reached) {
+        spans.add(new Gaps.Span(0, unit, reached, edges[2 * i]));
+      }
+      reached = Math.max(reached, edges[2 * i + 1]);
+    }
+    spans.add(new Gaps.Span(0, unit, reached, Double.POSITIVE_INFINITY));
+  }
+
+  private static InputException misfit(Source intervals) {
+    return new InputException(
+        intervals + " does not give a start and a later stop for each interval. Write it again.");
+  }
+}
