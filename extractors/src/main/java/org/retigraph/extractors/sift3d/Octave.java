@@ -19,6 +19,9 @@ final class Octave {
   /** A candidate must exceed this share of the largest difference in its level. */
   private static final float PEAK_SHARE = 0.1f;
 
+  /** Differences under this share of the brightest level are the rounding of the blurs. */
+  private static final float ROUNDING = 1e-5f;
+
   private final Pyramid pyramid;
   private final List<BlurredFrame> frames;
   private final int octave;
@@ -75,6 +78,9 @@ final class Octave {
       }
     }
     float[] least = new float[SEARCHED_LEVELS];
+    Arrays.fill(
+        least,
+        ROUNDING * (float) frames.stream().mapToDouble(BlurredFrame::largest).max().orElseThrow());
     for (int level = 0; level < SEARCHED_LEVELS; level++) {
       for (float peak : peaks[level]) {
         least[level] = Math.max(least[level], PEAK_SHARE * peak);

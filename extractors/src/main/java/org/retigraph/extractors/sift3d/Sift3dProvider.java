@@ -35,6 +35,11 @@ public final class Sift3dProvider implements ExtractorProvider<Sift3dProvider.Se
   }
 
   @Override
+  public int version() {
+    return 2;
+  }
+
+  @Override
   public Sift3d create(Settings settings, FrameSize size) {
     Limits.requireSides(name(), size, Pyramid.LEAST_SIDE);
     Sift3d extractor = new Sift3d(settings.window(), size);

@@ -17,7 +17,7 @@ final class OutputLayout {
   static Layout of(List<ScriptModule.Output> outputs, int window, FrameSize size) {
     List<Feature> features = new ArrayList<>();
     for (int number = 0; number < outputs.size(); number++) {
-      String prefix = outputs.size() == 1 ? "" : "out" + number + "_";
+      String prefix = outputs.size() == 1 ? "" : "out" + number + "_" + outputs.get(number).key();
       long[] shape = outputs.get(number).shape();
       boolean tiles = (shape.length == 4 || shape.length == 5) && shape[0] == 1;
       for (int i = 0; i < outputs.get(number).values().length; i++) {

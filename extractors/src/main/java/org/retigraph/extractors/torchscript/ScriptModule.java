@@ -4,13 +4,16 @@ import ai.djl.MalformedModelException;
 import ai.djl.Model;
 import ai.djl.engine.EngineException;
 import ai.djl.ndarray.NDArray;
-import ai.djl.ndarray.NDList;
-import ai.djl.ndarray.NDManager;
 import ai.djl.ndarray.types.DataType;
 import ai.djl.ndarray.types.Shape;
-import ai.djl.training.ParameterStore;
+import ai.djl.pytorch.engine.PtNDArray;
+import ai.djl.pytorch.engine.PtNDManager;
+import ai.djl.pytorch.engine.PtSymbolBlock;
+import ai.djl.pytorch.jni.IValue;
+import ai.djl.pytorch.jni.JniUtils;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -20,8 +23,12 @@ import org.retigraph.extractors.torch.Torch;
 
 /** A loaded TorchScript file. It belongs to the thread that loaded it. */
 final class ScriptModule implements AutoCloseable {
-  /** One tensor that the network returned, with its last index fastest. */
-  record Output(long[] shape, float[] values) {}
+  /**
+   * One tensor that the network returned, with its last index fastest.
+   *
+   * @param key its key in a dictionary, followed by an underscore; otherwise empty
+   */
+  record Output(String key, long[] shape, float[] values) {}
 
   private final Path file;
   private final Model model = Torch.newModel();
@@ -31,6 +38,8 @@ final class ScriptModule implements AutoCloseable {
     try {
       // mapLocation brings a network that was saved on a GPU to the CPU.
       model.load(file, null, Map.of("mapLocation", "true"));
+      // A network that was saved while training must not drop out or learn its statistics.
+      JniUtils.enableInferenceMode(block());
     } catch (IOException | MalformedModelException | EngineException e) {
       model.close();
       throw new InputException(
@@ -42,20 +51,18 @@ final class ScriptModule implements AutoCloseable {
     }
   }
 
+  private PtSymbolBlock block() {
+    return (PtSymbolBlock) model.getBlock();
+  }
+
   List<Output> run(float[] input, long[] shape) {
-    try (NDManager manager = model.getNDManager().newSubManager()) {
-      NDList arguments = new NDList(manager.create(input, new Shape(shape)));
-      try (NDList results =
-          model.getBlock().forward(new ParameterStore(manager, false), arguments, false)) {
-        Limits.requireFeatures(
-            file.toString(),
-            results.stream().mapToLong(NDArray::size).sum(),
-            "Pool inside the network, or lower torchscript.width and torchscript.height.");
-        results.attach(manager);
-        return results.stream().map(ScriptModule::copy).toList();
-      }
-    } catch (EngineException | UnsupportedOperationException | IllegalArgumentException e) {
-      // DJL throws the second for results other than tensors, such as a plain number.
+    try (PtNDManager manager = (PtNDManager) model.getNDManager().newSubManager();
+        IValue argument = IValue.from((PtNDArray) manager.create(input, new Shape(shape)));
+        IValue result = block().forward(argument)) {
+      List<Output> outputs = new ArrayList<>();
+      collect(result, "", manager, outputs);
+      return outputs;
+    } catch (EngineException | IllegalArgumentException e) {
 
       throw new InputException(
           file
@@ -69,13 +76,48 @@ final class ScriptModule implements AutoCloseable {
     }
   }
 
-  private static Output copy(NDArray result) {
-    // DJL wraps text in an array without a native tensor, and converting that crashes the process.
-    if (result.getDataType() == DataType.STRING) {
-      throw new IllegalArgumentException("it returned text");
+  /** Copies the tensors of a result, however deep they lie in tuples, lists and dictionaries. */
+  private void collect(IValue result, String key, PtNDManager manager, List<Output> outputs) {
+    if (result.isTensor()) {
+      NDArray tensor = result.toTensor(manager);
+      Limits.requireFeatures(
+          file.toString(),
+          tensor.size() + outputs.stream().mapToLong(output -> output.values().length).sum(),
+          "Pool inside the network, or lower torchscript.width and torchscript.height.");
+      outputs.add(
+          new Output(
+              key,
+              tensor.getShape().getShape(),
+              tensor.toType(DataType.FLOAT32, false).toFloatArray()));
+      return;
     }
-    return new Output(
-        result.getShape().getShape(), result.toType(DataType.FLOAT32, false).toFloatArray());
+    List<IValue> parts = parts(result);
+    try {
+      for (int i = 0; i < parts.size(); i++) {
+        if (!result.isMap()) {
+          collect(parts.get(i), key, manager, outputs);
+        } else if (i % 2 == 1) {
+          IValue name = parts.get(i - 1);
+          collect(
+              parts.get(i),
+              name.isString() ? key + name.toStringValue() + "_" : key,
+              manager,
+              outputs);
+        }
+      }
+    } finally {
+      parts.forEach(IValue::close);
+    }
+  }
+
+  private static List<IValue> parts(IValue result) {
+    if (result.isMap()) {
+      return Dictionaries.entries(result);
+    }
+    if (!result.isTuple() && !result.isList()) {
+      throw new IllegalArgumentException("it returned a value of the type " + result.getType());
+    }
+    return List.of(result.isTuple() ? result.toIValueTuple() : result.toIValueArray());
   }
 
   /** PyTorch puts the cause after a long trace of the network's code. */

@@ -68,4 +68,19 @@ record AviSlots(int[] filled, int count) {
             .reduce(BigInteger.ZERO, BigInteger::gcd)
             .intValue());
   }
+
+  /**
+   * The slot at which each picture appears. A decoder that reorders pictures gives each one out
+   * {@code delay} chunks late, so a hold belongs to a picture that many chunks earlier.
+   */
+  int[] shown(int delay) {
+    int step = step();
+    return IntStream.range(0, filled.length)
+        .map(
+            picture -> {
+              int chunk = Math.min(filled.length - 1, picture + delay);
+              return filled[chunk] - (chunk - picture) * step;
+            })
+        .toArray();
+  }
 }

@@ -33,9 +33,8 @@ record FrameIndex(Schedule schedule, NavigableMap<Integer, Integer> entries) {
   static FrameIndex read(Path file, Demuxer demuxer) {
     AVStream video = demuxer.video();
     boolean avi = demuxer.is(Container.AVI);
-    // AVI stores no display times, and a program stream only some.
-    boolean untimed = avi || demuxer.is(Container.PROGRAM_STREAM);
-    boolean mpeg = demuxer.is(Container.PROGRAM_STREAM) || demuxer.is(Container.TRANSPORT_STREAM);
+    boolean program = demuxer.is(Container.PROGRAM_STREAM);
+    boolean mpeg = program || demuxer.is(Container.TRANSPORT_STREAM);
     // An MPEG stream has no index: FFmpeg only lists the places that it has happened to look at.
     int indexed = mpeg ? 0 : avformat_index_get_entries_count(video);
     DoubleStream.Builder shown = DoubleStream.builder();
@@ -43,13 +42,15 @@ record FrameIndex(Schedule schedule, NavigableMap<Integer, Integer> entries) {
     int packets = 0;
     int frames = 0;
     double end = 0;
+    long elapsed = 0;
     // Whether some packet brings a palette or parameters that later key frames rely on.
     boolean carried = false;
     while (demuxer.advance()) {
       AVPacket packet = demuxer.packet();
       double tick = av_q2d(demuxer.container().streams(packet.stream_index()).time_base());
 
-      long stamp = untimed || packet.pts() == AV_NOPTS_VALUE ? packet.dts() : packet.pts();
+      // AVI stores no display times, only one slot for each frame.
+      long stamp = avi || packet.pts() == AV_NOPTS_VALUE ? packet.dts() : packet.pts();
       end = Math.max(end, tick * (stamp + packet.duration()));
       if (!demuxer.atVideo()) {
         continue;
@@ -61,7 +62,9 @@ record FrameIndex(Schedule schedule, NavigableMap<Integer, Integer> entries) {
         if ((packet.flags() & AV_PKT_FLAG_KEY) != 0) {
           keys.put(frames, packets);
         }
-        shown.add(tick * stamp);
+        // A program stream stamps only some pictures, and each follows the one before.
+        shown.add(tick * (program ? elapsed : stamp));
+        elapsed += packet.duration();
         frames++;
       }
       carried |=
@@ -124,7 +127,8 @@ record FrameIndex(Schedule schedule, NavigableMap<Integer, Integer> entries) {
             && plain.rate().filter(rate -> rate.hertz() < 0.75 * clock.hertz()).isPresent();
     return rounded || slots.filled().length != times.length || slots.count() < video.nb_frames()
         ? plain
-        : Schedule.holding(slots.filled(), slots.count(), slots.step(), clock);
+        : Schedule.holding(
+            slots.shown(video.codecpar().video_delay()), slots.count(), slots.step(), clock);
   }
 
   private static boolean endsEarly(Demuxer demuxer, double[] times, Schedule schedule, double end) {

@@ -35,4 +35,17 @@ class PixelsTest extends ExtractorContract<PixelsProvider.Settings> {
                   .at((int) feature.region().row(), (int) feature.region().column()));
     }
   }
+
+  @Test
+  void eachPlaneIsDescribedInTurnAndNamed() {
+    Frame frame = new Frame(2, 1, new float[2], List.of(new float[] {1, 2}, new float[] {3, 4}));
+    Extractor pixels =
+        provider().create(new PixelsProvider.Settings(1, 2), frame.size(), List.of("uv", "green"));
+    assertThat(new Extraction(Movie.of(List.of(frame)), pixels, false).all(1).get(0).values())
+        .containsExactly(1, 2, 3, 4);
+    assertThat(pixels.layout().features().get(3).name()).isEqualTo("green_lag0_y0_x1");
+    assertThat(pixels.layout().features())
+        .extracting(Feature::channel)
+        .containsExactly("uv", "uv", "green", "green");
+  }
 }

@@ -134,4 +134,14 @@ class Sift3dTest extends ExtractorContract<Sift3dProvider.Settings> {
     }
     assertThat(TestVectors.cosine(vector.values(), descriptor)).isGreaterThan(0.9999);
   }
+
+  @Test
+  void anEvenGreyHasNoKeypoint() {
+    for (int level : new int[] {7, 128, 255}) {
+      List<Frame> frames =
+          Collections.nCopies(32, TestMovies.uniform(new FrameSize(32, 32), level));
+      assertThat(TestVectors.extract(provider(), provider().defaults(), frames).get(0).blank())
+          .isTrue();
+    }
+  }
 }

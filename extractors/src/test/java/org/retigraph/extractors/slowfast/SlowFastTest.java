@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.within;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -20,9 +21,11 @@ import org.retigraph.extractors.Frame;
 import org.retigraph.extractors.FrameSize;
 import org.retigraph.extractors.InputException;
 import org.retigraph.extractors.Movie;
+import org.retigraph.extractors.Planes;
 import org.retigraph.extractors.ReferenceArrays;
 import org.retigraph.extractors.TestMovies;
 import org.retigraph.extractors.TestVectors;
+import org.retigraph.extractors.checkpoint.Checkpoint;
 
 /** The weights here are seeded random stand-ins, in files laid out like the official one. */
 class SlowFastTest extends ExtractorContract<SlowFastSettings> {
@@ -73,6 +76,60 @@ class SlowFastTest extends ExtractorContract<SlowFastSettings> {
         }
       }
       assertThat((double) values[i]).isCloseTo(most, within(1e-4));
+    }
+  }
+
+  /** At the frame's centre and the window's start, where only the three oldest frames count. */
+  @Test
+  void eachPlaneMeetsItsOwnWeights() {
+    FrameSize size = new FrameSize(256, 256);
+    List<List<Frame>> planes =
+        IntStream.range(0, 3).mapToObj(seed -> TestMovies.blobs(size, 3, seed)).toList();
+    List<Frame> frames =
+        IntStream.range(0, 32)
+            .mapToObj(
+                t ->
+                    new Frame(
+                        256,
+                        256,
+                        new float[size.pixels()],
+                        planes.stream().map(plane -> plane.get(t % 3).pixels()).toList()))
+            .toList();
+    SlowFastSettings settings = new SlowFastSettings(Optional.of(STAND_IN), 1, 32, 32);
+    float[] values =
+        new Extraction(Movie.of(frames), provider().create(settings, size, Planes.RGB), false)
+            .all(1)
+            .get(0)
+            .values();
+    float[] weights =
+        Checkpoint.read(
+                STAND_IN,
+                List.of(
+                    new Checkpoint.Wanted(
+                        "blocks.0.multipathway_blocks.1.conv.weight", List.of(8, 3, 5, 7, 7))))
+            .get(0);
+    float[] expected = new float[8];
+    for (StemChannel channel : StemChannel.read(STAND_IN, 1, false)) {
+      for (int pooled = 0; pooled < 9; pooled++) {
+        double sum = 0;
+        for (int k = 0; k < 3 * 245; k++) {
+          int t = k / 49 % 5 - 2;
+          if (t >= 0) {
+            float level =
+                planes
+                    .get(k / 245)
+                    .get(t)
+                    .at(123 + 2 * (pooled / 3) + k / 7 % 7, 123 + 2 * (pooled % 3) + k % 7);
+            sum += weights[channel.number() * 3 * 245 + k] * (level / 255.0 - 0.45) / 0.225;
+          }
+        }
+        expected[channel.number()] =
+            Math.max(expected[channel.number()], (float) (channel.gain() * sum + channel.bias()));
+      }
+    }
+    assertThat(expected).isNotEqualTo(new float[8]);
+    for (int channel = 0; channel < expected.length; channel++) {
+      assertThat(values[4 * channel + 3]).isCloseTo(expected[channel], within(1e-4f));
     }
   }
 

@@ -21,12 +21,15 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.retigraph.extractors.Extraction;
+import org.retigraph.extractors.Extractor;
 import org.retigraph.extractors.ExtractorContract;
 import org.retigraph.extractors.Feature;
 import org.retigraph.extractors.FeatureVector;
 import org.retigraph.extractors.Frame;
 import org.retigraph.extractors.FrameSize;
 import org.retigraph.extractors.InputException;
+import org.retigraph.extractors.Movie;
 import org.retigraph.extractors.ReferenceArrays;
 import org.retigraph.extractors.TestMovies;
 import org.retigraph.extractors.TestVectors;
@@ -76,6 +79,53 @@ class TorchScriptTest extends ExtractorContract<TorchScriptSettings> {
     assertThat(describe(settings, frames)).containsExactly(1, 2, 3, 4, 5, 6, 1, 2, 3, 4, 5, 6);
     assertThat(provider().create(settings, new FrameSize(2, 1)).layout().features().get(11).name())
         .isEqualTo(lastName);
+  }
+
+  @Test
+  void planesGoToChannelsIfThereAreAsMany() throws IOException {
+    List<Frame> frames =
+        Stream.of(1, 5)
+            .map(
+                v ->
+                    new Frame(
+                        1, 1, new float[] {v}, List.of(new float[] {v + 1}, new float[] {v + 2})))
+            .toList();
+    for (int channels : new int[] {1, 2}) {
+      TorchScriptSettings settings =
+          new TorchScriptSettings(
+              scripted("Tensor", "x"),
+              2,
+              Input.VIDEO,
+              Optional.empty(),
+              Optional.empty(),
+              channels,
+              1,
+              0,
+              1);
+      Extractor network = provider().create(settings, new FrameSize(1, 1), List.of("uv", "green"));
+      assertThat(network.seesColour()).isEqualTo(channels == 2);
+      assertThat(new Extraction(Movie.of(frames), network, false).all(1).get(0).values())
+          .containsExactly(channels == 2 ? new float[] {2, 6, 3, 7} : new float[] {1, 5});
+    }
+  }
+
+  @Test
+  void aDictionaryKeepsItsOrderAndNamesItsOutputs() {
+    TorchScriptSettings settings =
+        TorchScriptSettings.of(Optional.of(TestVectors.resource("dict.pt")), 1);
+    assertThat(describe(settings, List.of(TestMovies.uniform(size(), 9))))
+        .containsExactly(1, 2, 3, 4);
+    assertThat(provider().create(settings, size()).layout().features().get(3).name())
+        .isEqualTo("out3_avgpool_f0");
+  }
+
+  @Test
+  void aListOfTensorsIsJoined() throws IOException {
+    assertThat(
+            describe(
+                TorchScriptSettings.of(scripted("List[Tensor]", "[x, torch.neg(x)]"), 1),
+                List.of(new Frame(1, 1, new float[] {255}))))
+        .containsExactly(1, -1);
   }
 
   @Test

@@ -66,6 +66,9 @@ class VideoTest {
     "-vf format=gray -c:v rawvideo -pix_fmt bgr24,raw.avi,0",
     "-c:v mjpeg,m.avi,0",
     "-c:v libvpx,v.webm,0",
+    "-c:v libx264 -flags +ilme+ildct,interlaced.mp4,0",
+    "-c:v libx264,a.ts,0",
+    "-c:v libx264 -f mpeg,a.mpg,0",
     "-c:v libx264 -pix_fmt yuv420p10le,deep.mp4,1.5"
   })
   void givesTheFramesOfTheFfmpegCommand(String options, String name, double dithering)
@@ -234,6 +237,29 @@ class VideoTest {
   void jcodecRefusesARealClipThatItWouldGetWrong() {
     Path file = ReferenceData.file("data/videos/flower.mp4");
     assertThatThrownBy(() -> JcodecMovie.of(file)).hasMessageContaining("temporal direct");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"bt709", "smpte170m"})
+  void bothDecodersGiveTheColoursThatWereEncoded(String matrix) throws Exception {
+    Path file =
+        ffmpeg(
+            "-f lavfi -i color=0x2060c0:size=32x32,format=rgb24 -frames:v 2 -vf"
+                + " scale=out_color_matrix="
+                + matrix
+                + " -colorspace "
+                + matrix
+                + " -pix_fmt yuv420p -c:v libx264 -crf 4",
+            "a.mp4");
+    for (Video video :
+        List.of(FfmpegMovie.open(file, note -> {}), JcodecMovie.open(file, note -> {}))) {
+      Frame frame = TestMovies.read(video).get(1);
+      assertThat(
+              new float[] {
+                frame.plane(0).at(9, 9), frame.plane(1).at(9, 9), frame.plane(2).at(9, 9)
+              })
+          .containsExactly(new float[] {0x20, 0x60, 0xc0}, within(2f));
+    }
   }
 
   @Test

@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.InputException;
@@ -19,6 +20,12 @@ import org.retigraph.pipeline.util.io.Source;
 
 /** The class of each still image. */
 final class ImageLabels {
+  private static final String[] FILE_COLUMNS = {
+    "file", "filename", "file_name", "image", "path", "name"
+  };
+  private static final Pattern DECIMAL =
+      Pattern.compile("-?\\d{1,30}(?=\\D)([.,]\\d{0,30})?([eE][+-]\\d\\d)?");
+
   private ImageLabels() {}
 
   /** Reads numbers from an array, or words or numbers from a table's column named label. */
@@ -29,8 +36,17 @@ final class ImageLabels {
           labels.variable().map(table::column).orElseGet(() -> table.column("label", "class"));
       if (column.isPresent()) {
         return rows(table, labels, images).stream()
-            .map(row -> table.text(row, column.getAsInt()).replaceFirst("^(-?\\d+)\\.0*$", "$1"))
+            .map(row -> label(table.text(row, column.getAsInt())))
             .toList();
+      }
+      if (table.column(FILE_COLUMNS).isPresent()) {
+        throw new InputException(
+            labels
+                + " has no column named label or class. Pick one of "
+                + table.header()
+                + " with "
+                + labels
+                + ":NAME.");
       }
     }
     double[] numbers = ArrayFiles.open(labels).readList(labels);
@@ -42,9 +58,18 @@ final class ImageLabels {
         .toList();
   }
 
+  /** Programs write the label 7 as 7.0, 7,0 or 7.000e+00 too. */
+  private static String label(String text) {
+    if (!DECIMAL.matcher(text).matches()) {
+      return text;
+    }
+    BigDecimal number = new BigDecimal(text.replace(',', '.')).stripTrailingZeros();
+    return number.scale() <= 0 ? number.toPlainString() : text;
+  }
+
   /** The table's rows in the order of the images: by file name if it has them. */
   private static List<Integer> rows(TextTable table, Source labels, Source images) {
-    OptionalInt names = table.column("file", "filename", "file_name", "image", "path", "name");
+    OptionalInt names = table.column(FILE_COLUMNS);
     if (names.isEmpty() || !Files.isDirectory(images.file())) {
       return IntStream.range(0, table.rowCount()).boxed().toList();
     }

@@ -103,7 +103,8 @@ public record OpenMovie(Movie movie, MovieSettings settings, String fingerprint)
       log.note(
           source
               + " has a variable frame rate, so each stored picture counts as one frame, however"
-              + " long it is held.");
+              + " long it is held. If it was shown at a steady rate, export it at that rate, which"
+              + " repeats held pictures.");
     }
     List<String> planes =
         ColourChoice.planes(source, video, ColourChoice.VIDEO_NOISE, settings.colour(), log);
@@ -154,19 +155,24 @@ public record OpenMovie(Movie movie, MovieSettings settings, String fingerprint)
         given
             .or(stored::declaredAxes)
             .or(() -> customaryAxes(stored.shape()).filter(custom -> stored.conventional()))
-            .orElseThrow(
-                () ->
-                    OrientedArray.ambiguous(
-                        source,
-                        stored,
-                        OPTION,
-                        stored instanceof ImageStack
-                            ? (stored.shape()[0] == 1 ? "time,y,x" : "time,colour,y,x")
-                            : "y,x,time"));
+            .orElseThrow(() -> OrientedArray.ambiguous(source, stored, OPTION, likelyAxes(stored)));
     // Nobody need say that images have colour.
     return inColour(stored) && axes.list().stream().noneMatch("colour"::equalsIgnoreCase)
         ? Names.parse(axes + ",colour")
         : axes;
+  }
+
+  /** An example for the message that asks for the axes. */
+  private static String likelyAxes(NumericArray stored) {
+    int[] shape = stored.shape();
+    if (stored instanceof ImageStack) {
+      return shape[0] == 1
+          ? "time,y,x"
+          : shape[3] < shape[1] ? "time,y,x,colour" : "time,colour,y,x";
+    }
+    return shape.length == 4
+        ? (stored.columnMajor() ? "y,x,colour,time" : "time,y,x,colour")
+        : "y,x,time";
   }
 
   /** The axes that an array of this shape has by custom, in a format that has customs. */

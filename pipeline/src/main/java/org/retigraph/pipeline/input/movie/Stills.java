@@ -1,13 +1,17 @@
 package org.retigraph.pipeline.input.movie;
 
-import java.nio.file.Files;
+import java.io.File;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.Extractor;
 import org.retigraph.extractors.Feature;
@@ -18,7 +22,6 @@ import org.retigraph.extractors.Movie;
 import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.util.Digest;
 import org.retigraph.pipeline.util.RunLog;
-import org.retigraph.pipeline.util.Spelling;
 import org.retigraph.pipeline.util.io.Source;
 import org.retigraph.pipeline.util.settings.Names;
 
@@ -29,6 +32,8 @@ import org.retigraph.pipeline.util.settings.Names;
  * @param classes empty if there are no labels
  */
 public record Stills(OpenMovie opened, int[] ids, Optional<Classes> classes) {
+  private static final int MOST_LISTED = 10;
+
   /**
    * The two classes to tell apart.
    *
@@ -56,7 +61,7 @@ public record Stills(OpenMovie opened, int[] ids, Optional<Classes> classes) {
     }
     List<String> names = classes.get().list();
     if (labels.isEmpty()) {
-      return fromSubfolders(images, names, opener);
+      return fromSubfolders(images, names, opener, log);
     }
     OpenMovie all = opener.apply(images);
     List<String> given = ImageLabels.read(labels.get(), images);
@@ -72,19 +77,24 @@ public record Stills(OpenMovie opened, int[] ids, Optional<Classes> classes) {
               + given.size()
               + " labels. Give one label for each image.");
     }
-    names.stream()
-        .filter(name -> !given.contains(name))
-        .findFirst()
-        .ifPresent(
-            name -> {
-              throw Spelling.unknown("class", name, new TreeSet<>(given));
-            });
-    return choose(List.of(all), given, names);
+    Map<String, String> classOf = ClassNames.match(given, names, labels.get(), log);
+    List<String> others = given.stream().filter(label -> !classOf.containsKey(label)).toList();
+    if (!others.isEmpty()) {
+      log.note(
+          "Images with other labels were left out: "
+              + others.size()
+              + ", such as '"
+              + others.stream().distinct().limit(MOST_LISTED).collect(Collectors.joining("', '"))
+              + "'.");
+    }
+    return choose(
+        List.of(all), given.stream().map(label -> classOf.getOrDefault(label, "")).toList(), names);
   }
 
   private static Stills fromSubfolders(
-      Source images, List<String> names, Function<Source, OpenMovie> opener) {
-    if (!names.stream().allMatch(name -> Files.isDirectory(images.file().resolve(name)))) {
+      Source images, List<String> names, Function<Source, OpenMovie> opener, RunLog log) {
+    List<String> folders = subfolders(images.file());
+    if (folders.isEmpty()) {
       throw new InputException(
           "Nothing says which images in "
               + images
@@ -92,23 +102,30 @@ public record Stills(OpenMovie opened, int[] ids, Optional<Classes> classes) {
               + names
               + ". Add --labels, or put each class in a subfolder of its name.");
     }
-    List<OpenMovie> parts =
-        names.stream().map(name -> opener.apply(Source.of(images.file().resolve(name)))).toList();
-    if (!parts.get(0).movie().size().equals(parts.get(1).movie().size())
-        || !parts.get(0).settings().equals(parts.get(1).settings())) {
+    List<OpenMovie> parts = new ArrayList<>();
+    List<String> given = new ArrayList<>();
+    ClassNames.match(folders, names, images, log).entrySet().stream()
+        .sorted(Comparator.comparingInt(folder -> names.indexOf(folder.getValue())))
+        .forEach(
+            folder -> {
+              OpenMovie part = opener.apply(Source.of(images.file().resolve(folder.getKey())));
+              parts.add(part);
+              given.addAll(Collections.nCopies(part.movie().frameCount(), folder.getValue()));
+            });
+    if (parts.stream().map(part -> List.of(part.movie().size(), part.settings())).distinct().count()
+        > 1) {
       throw new InputException(
           "The two classes in "
               + images
-              + " differ in their images' size or range of values. Give them one size, and set"
-              + " movie.range.");
+              + " differ in their images' size, colour or range of values. Give them one size, and"
+              + " set movie.range and movie.colour=grey.");
     }
-    List<String> given =
-        IntStream.range(0, 2)
-            .boxed()
-            .flatMap(
-                k -> Collections.nCopies(parts.get(k).movie().frameCount(), names.get(k)).stream())
-            .toList();
     return choose(parts, given, names);
+  }
+
+  private static List<String> subfolders(Path folder) {
+    File[] found = folder.toFile().listFiles(File::isDirectory);
+    return found == null ? List.of() : Arrays.stream(found).map(File::getName).toList();
   }
 
   private static Stills choose(List<OpenMovie> parts, List<String> given, List<String> names) {

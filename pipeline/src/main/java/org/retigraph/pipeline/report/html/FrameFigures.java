@@ -61,12 +61,15 @@ final class FrameFigures {
 
   static Figure reconstructions(Decoding decoding) {
     double side = (Figure.WIDE - 24.0) / decoding.scores().samples().size() - 6;
-    double height = FrameView.fitted(decoding.size(), 0, 0, side).height();
+    Box tile = FrameView.fitted(decoding.size(), 0, 0, side);
+    int planes = decoding.scores().samples().get(0).truth().length / decoding.size().pixels();
+    double height = planes * tile.height();
     Figure figure =
         new Figure(
             "reconstructions",
             "Held-out frames, evenly spread over the movie, above their reconstructions from the"
-                + " spikes. Both rows have the same grey scale.",
+                + " spikes. Both rows have the same grey scale."
+                + (planes > 1 ? " Each frame's colour planes lie one below another." : ""),
             Figure.WIDE,
             34 + 2 * height,
             "frame",
@@ -79,8 +82,7 @@ final class FrameFigures {
               9, 20 + row * (height + 8) + height / 2, row == 0 ? "true" : "decoded", 0.5, true));
       for (int k = 0; k < decoding.scores().samples().size(); k++) {
         DecodingScores.Sample sample = decoding.scores().samples().get(k);
-        Box box =
-            FrameView.fitted(decoding.size(), 24 + k * (side + 6), 20 + row * (height + 8), side);
+        Box box = new Box(24 + k * (side + 6), 20 + row * (height + 8), tile.width(), height);
         figure.add(
             new Mark.Raster(
                 box,

@@ -1,6 +1,7 @@
 package org.retigraph.pipeline.input.movie;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 import static org.retigraph.pipeline.input.array.Samples.assertRefused;
 
 import java.awt.image.BufferedImage;
@@ -13,7 +14,10 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.FrameReader;
+import org.retigraph.extractors.FrameSize;
+import org.retigraph.extractors.Movie;
 import org.retigraph.pipeline.Cli;
 import org.retigraph.pipeline.input.array.Samples;
 import org.retigraph.pipeline.util.RunLog;
@@ -83,6 +87,102 @@ class OpenMovieTest {
   void colourBecomesLuma() throws IOException {
     assertThat(firstPixels(open(file("a", Samples.npy("|u1", new byte[] {0, 100, 0}, 1, 1, 1, 3)))))
         .containsExactly(58.7f);
+  }
+
+  private OpenMovie open(Source source, String colour) {
+    return OpenMovie.of(
+        source,
+        Optional.empty(),
+        new MovieSettings(
+            Optional.empty(), MovieSettings.Decoder.FFMPEG, Optional.of(Colour.parse(colour))),
+        log);
+  }
+
+  @Test
+  void equalPlanesAreGreyWithoutANoteUnlessTheyAreNamed() throws Exception {
+    Source array = file("a", Samples.npy("|u1", new byte[] {9, 9, 9, 70, 70, 70}, 2, 1, 1, 3));
+    Source video =
+        Source.of(
+            Programs.ffmpeg(
+                folder,
+                "-f lavfi -i testsrc=size=32x32 -frames:v 9 -vf format=gray -pix_fmt yuv420p",
+                "a.mp4"));
+    for (Source source : List.of(array, video)) {
+      assertThat(open(source, "keep").fingerprint()).isEqualTo(open(source).fingerprint());
+      assertThat(open(source, "keep").movie().planes()).containsExactly("grey");
+      assertThat(open(source, "uv,green,blue").movie().planes())
+          .containsExactly("uv", "green", "blue");
+    }
+    assertThat(log.notes()).isEmpty();
+  }
+
+  @Test
+  void twoPlanesAreKeptOrAveraged() throws IOException {
+    Source source = file("a", Samples.npy("|u1", new byte[] {10, 30}, 1, 1, 1, 2));
+    assertThat(open(source).settings().colour()).contains(Colour.parse("plane0,plane1"));
+    assertThat(firstPixels(open(source, "grey"))).containsExactly(20f);
+    assertThat(log.notes()).last().asString().contains("thrown away", "mean");
+  }
+
+  @Test
+  void aFourthPlaneIsOpacityUnlessItVariesAndIsToBeKept() throws IOException {
+    Source opaque = file("a", Samples.npy(new double[] {0, 0, 0, 255, 2, 2, 2, 255}, 2, 1, 1, 4));
+    assertThat(firstPixels(open(opaque))).containsExactly(0f, 255f);
+    Source varying = file("b", Samples.npy(new double[] {0, 0, 0, 0, 2, 2, 2, 1}, 2, 1, 1, 4));
+    assertThat(firstPixels(open(varying))).containsExactly(128f, 255f);
+    assertThat(open(varying, "keep").movie().planes()).hasSize(4);
+  }
+
+  @Test
+  void resamplingTakesMeansOverAreaAndTime() throws IOException {
+    OpenMovie opened =
+        open(
+            file(
+                "a",
+                Samples.npy(
+                    "|u1",
+                    new byte[] {0, 3, 20, 3, 30, 6, 50, 6, 60, 9, 80, 9, 0, 0, 0, 0},
+                    4,
+                    1,
+                    2,
+                    2)));
+    Optional<FrameRate> thirty = Optional.of(new FrameRate(30, 1));
+    OpenMovie slower =
+        opened.resampled(new FrameSize(1, 1), thirty, Optional.of(new FrameRate(20, 1)));
+    assertThat(slower.movie().frameCount()).isEqualTo(2);
+    assertThat(slower.fingerprint()).isNotEqualTo(opened.fingerprint());
+    try (FrameReader reader = slower.movie().open()) {
+      assertThat(reader.next().planes().get(0)).containsExactly(new float[] {20}, within(1e-4f));
+      assertThat(reader.next().planes().get(1)).containsExactly(new float[] {8}, within(1e-4f));
+    }
+    Movie faster =
+        opened.resampled(new FrameSize(4, 1), thirty, Optional.of(new FrameRate(60, 1))).movie();
+    assertThat(faster.frameCount()).isEqualTo(8);
+    try (FrameReader reader = faster.open()) {
+      reader.skip(3);
+      assertThat(reader.next().planes().get(0)).containsExactly(30, 30, 50, 50);
+    }
+  }
+
+  @Test
+  void labelsThatPlainlyAgreeAreOneClassAndDoubtfulOnesAreRefused() throws IOException {
+    Source images = file("a", Samples.npy("|u1", new byte[] {10, 20, 30, 40}, 4, 1, 1));
+    Stills pets = stills(images, labels("cat", "Cat", "dog", "catt"), "cat,dog");
+    assertThat(pets.classes().orElseThrow().second()).containsExactly(false, false, true);
+    assertThat(String.join(" ", log.notes()))
+        .contains("'Cat' and 'cat'", "left out: 1, such as 'catt'");
+    assertThat(stills(images, labels("a", "A", "a", "b"), "a,A").ids()).containsExactly(0, 1, 2);
+    assertThat(stills(images, labels("007", "1.0e+00", "2", "1E+00"), "7,1").ids())
+        .containsExactly(0, 1, 3);
+    assertRefused(() -> stills(images, labels("007", "7", "1", "1"), "7,1"), "'007' and '7'");
+    assertRefused(() -> stills(images, labels("a", "A", "b", "b"), "a,b"), "'A' and 'a'");
+  }
+
+  private Optional<Source> labels(String... labels) throws IOException {
+    return Optional.of(
+        Source.of(
+            Files.writeString(
+                folder.resolve("labels.csv"), "label\n" + String.join("\n", labels))));
   }
 
   @Test
