@@ -23,11 +23,14 @@ import org.retigraph.pipeline.cli.Main;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.Workspace;
 import org.retigraph.pipeline.input.array.NpyHeader;
+import org.retigraph.pipeline.input.recording.Use;
 import org.retigraph.pipeline.input.spikes.CountsFile;
 import org.retigraph.pipeline.input.spikes.SpikeCounts;
+import org.retigraph.pipeline.stage.score.Bootstrap;
 import org.retigraph.pipeline.stage.split.BlockedProtocol;
 import org.retigraph.pipeline.stage.split.CrossValidation;
 import org.retigraph.pipeline.stage.split.ProtocolSettings;
+import org.retigraph.pipeline.stage.split.ScoredStimulus;
 import org.retigraph.pipeline.stage.split.Timeline;
 import org.retigraph.pipeline.stage.split.replay.Showings;
 
@@ -205,7 +208,17 @@ public final class Recordings {
   /** One stimulus in which nothing is shown twice. */
   public static Timeline timeline(int frames, boolean loop) {
     return new Timeline(
-        Rows.all(frames), List.of(new Timeline.Segment(0, frames, loop)), 42, 1, Showings.ALL_NEW);
+        Rows.all(frames),
+        new int[0],
+        List.of(new Timeline.Segment(0, frames, loop, Use.BOTH)),
+        42,
+        1,
+        Showings.ALL_NEW);
+  }
+
+  /** The resamples of such a stimulus's ten blocks. */
+  public static Bootstrap bootstrap(int frames) {
+    return new Bootstrap(blocks(frames), new ScoredStimulus("main", Use.BOTH, 0, Rows.all(frames)));
   }
 
   /** Ten blocks of such a stimulus. */

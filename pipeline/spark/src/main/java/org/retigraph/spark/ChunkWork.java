@@ -3,13 +3,13 @@ package org.retigraph.spark;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.retigraph.pipeline.cache.Cache;
-import org.retigraph.pipeline.run.OpenStimulus;
+import org.retigraph.pipeline.run.OpenRecording;
 import org.retigraph.pipeline.stage.extract.FeatureSet;
 
-/** The chunks of a stimulus, extractor after extractor, each in the order that reading allows. */
+/** The chunks of a recording, extractor after extractor, each in the order that reading allows. */
 record ChunkWork(List<FeatureSet.Job> units) implements Work {
-  static ChunkWork of(OpenStimulus stimulus) {
-    return new ChunkWork(stimulus.featureSets().stream().flatMap(FeatureSet::jobs).toList());
+  static ChunkWork of(OpenRecording recording) {
+    return new ChunkWork(recording.featureSets().stream().flatMap(FeatureSet::jobs).toList());
   }
 
   @Override

@@ -2,7 +2,7 @@ package org.retigraph.spark;
 
 import java.io.Serializable;
 import java.nio.file.Path;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -44,10 +44,10 @@ record Shipment(
   }
 
   private static Map<String, String> texts(Experiment experiment) {
-    Map<String, String> texts = new HashMap<>();
+    Map<String, String> texts = new LinkedHashMap<>(experiment.stimulusTexts(Path::toString));
     experiment.settings().groups().forEach(group -> texts.putAll(group.texts()));
     // Ready features have no extractor, and naming one would be refused.
-    if (experiment.inputs().features().isPresent()) {
+    if (experiment.hasReadyFeatures()) {
       texts.remove("extractor");
     }
     return texts;

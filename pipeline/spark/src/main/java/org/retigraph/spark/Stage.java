@@ -1,10 +1,9 @@
 package org.retigraph.spark;
 
 import java.util.List;
-import java.util.OptionalInt;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
-import org.retigraph.pipeline.run.OpenStimulus;
+import org.retigraph.pipeline.run.OpenRecording;
 import org.retigraph.pipeline.run.Pipeline;
 import org.retigraph.pipeline.run.Plan;
 
@@ -14,7 +13,7 @@ enum Stage {
   EXTRACT("Extracting on Spark") {
     @Override
     Work open(List<Experiment> experiments, Resources resources) {
-      return ChunkWork.of(OpenStimulus.of(experiments.get(0), OptionalInt.empty(), resources));
+      return ChunkWork.of(OpenRecording.of(experiments.get(0), resources));
     }
   },
 

@@ -94,7 +94,8 @@ public class ScaleBenchmark {
   @Benchmark
   public Showings replays(Session data) {
     return ReplaySearch.inTime(
-        new Sketches(List.of(data.pixels), Rows.all(data.frames)), 6, 15, 42);
+        new Sketches(List.of(data.pixels), Rows.all(data.frames)),
+        new ReplaySearch.Scales(6, 15, 42, false));
   }
 
   @Benchmark

@@ -13,12 +13,15 @@ import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.Vectors;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.model.transform.Lags;
+import org.retigraph.pipeline.input.recording.Stimulus;
+import org.retigraph.pipeline.input.recording.Use;
 import org.retigraph.pipeline.stage.extract.FeatureMatrix;
 import org.retigraph.pipeline.stage.group.SpikeRaster;
 import org.retigraph.pipeline.stage.score.Bootstrap;
 import org.retigraph.pipeline.stage.score.RegressionScore;
 import org.retigraph.pipeline.stage.split.CrossValidation;
 import org.retigraph.pipeline.stage.split.Fold;
+import org.retigraph.pipeline.stage.split.ScoredStimulus;
 import org.retigraph.pipeline.stage.train.DecodeSettings;
 
 /** Reconstructs frames from the cells' mean responses around them, fold by fold. */
@@ -72,7 +75,8 @@ public final class DecodingTask {
 
   /** Takes one decoder for each of {@link #folds()}. */
   public DecodingScores score(List<Decoder> decoders) {
-    Bootstrap bootstrap = new Bootstrap(design);
+    Bootstrap bootstrap =
+        new Bootstrap(design, new ScoredStimulus(Stimulus.MAIN, Use.BOTH, 0, design.frames()));
     double[] mean = Moments.of(frames.select(design.frames())).mean();
     RegressionScore.Sums decoded = new RegressionScore.Sums(bootstrap, mean);
     RegressionScore.Sums constant = new RegressionScore.Sums(bootstrap, mean);

@@ -1,12 +1,25 @@
 package org.retigraph.pipeline.cli;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.cache.Resources;
+import org.retigraph.pipeline.experiment.Experiment;
+import org.retigraph.pipeline.report.tables.Summary;
+import org.retigraph.pipeline.report.tables.Tables;
 import org.retigraph.pipeline.saved.ModelFile;
 import org.retigraph.pipeline.saved.SavedModel;
+import org.retigraph.pipeline.stage.score.SavedScoring;
 import org.retigraph.pipeline.study.Prediction;
 import org.retigraph.pipeline.study.RatePrediction;
+import org.retigraph.pipeline.util.io.AtomicFile;
 import org.retigraph.pipeline.util.io.OutputFile;
 import org.retigraph.pipeline.util.io.Source;
 import picocli.CommandLine.Command;
@@ -37,22 +50,42 @@ final class PredictCommand extends Subcommand {
       description = "The scores. Firing rates may also go to a .npy file.")
   Path file = Path.of("");
 
+  @Option(
+      names = "--scores",
+      paramLabel = "FILE.csv",
+      order = 41,
+      description = "With --spikes: how well it predicts them, also for each cell.")
+  @Nullable Path scores;
+
   @Override
   List<Key> keys() {
-    return List.of(Key.MOVIE_AXES, Key.FEATURE_AXES, Key.RATE, Key.LOOP);
+    return List.of(
+        Key.MOVIE_AXES, Key.FEATURE_AXES, Key.RATE, Key.LOOP, Key.SPIKES, Key.SPIKE_AXES);
   }
 
   @Override
   void run(Call call) {
     Source source = Source.parse(input, Path::of);
-    List<Path> inputs = List.of(model, source.file());
+    Map<String, String> ofSpikes = new HashMap<>(call.changes());
+    ofSpikes.keySet().removeIf(key -> !key.startsWith("spike"));
+    List<Path> inputs = new ArrayList<>(List.of(model, source.file()));
+    inputs.addAll(Experiment.defaults(call.workspace()).with(ofSpikes, Path.of("")).files());
+    if (scores != null && !ofSpikes.containsKey("spikes")) {
+      throw new InputException("--scores needs the recorded spikes. Add --spikes.");
+    }
+    List<Path> others = Stream.concat(inputs.stream(), Stream.of(file)).toList();
+    Optional<OutputFile> table =
+        Optional.ofNullable(scores)
+            .map(path -> OutputFile.of(path, "scores", others, call.workspace().overwrite()));
     SavedModel saved = ModelFile.read(model);
     Resources resources = call.workspace().resources();
+    List<SavedScoring.Row> accuracy;
     if (saved.predictsRates()) {
       OutputFile output = RatePrediction.output(file, inputs, call.workspace().overwrite());
       RatePrediction rates =
           RatePrediction.of(saved, source, call.changes(), call.workspace(), resources);
       output.write(() -> rates.write(file));
+      accuracy = rates.accuracy();
       call.out()
           .println(
               "Wrote the expected spikes of "
@@ -65,7 +98,23 @@ final class PredictCommand extends Subcommand {
       Prediction prediction =
           Prediction.of(saved, source, call.changes(), call.workspace(), resources);
       output.write(() -> prediction.write(file));
+      accuracy = prediction.accuracy();
       call.out().println("Wrote " + prediction.frames().length + " scores to " + file + ".");
+    }
+    if (!accuracy.isEmpty()) {
+      table.ifPresent(
+          output ->
+              output.write(
+                  () ->
+                      AtomicFile.write(
+                          Objects.requireNonNull(scores),
+                          partial -> Tables.write(accuracy, saved.card(), partial))));
+      call.out().print("\n" + Summary.align(Summary.savedRows(accuracy, saved.card().model())));
+      call.out()
+          .println(
+              "\n"
+                  + "Intervals are 95 %. The scores are held out only if the model was not trained"
+                  + " on any of this stimulus.");
     }
     call.showNotes(resources.log());
   }

@@ -1,6 +1,7 @@
 package org.retigraph.pipeline.cli;
 
 import org.retigraph.extractors.FrameSize;
+import org.retigraph.pipeline.input.simulate.SessionSimulation;
 import org.retigraph.pipeline.input.simulate.Simulation;
 import org.retigraph.pipeline.input.simulate.SimulationSettings;
 import picocli.CommandLine.Command;
@@ -46,17 +47,27 @@ final class SimulateCommand extends FolderCommand {
       description = "Showings of the movie. Default: ${DEFAULT-VALUE}.")
   int repeats = SimulationSettings.DEFAULT.repeats();
 
+  @Option(
+      names = "--session",
+      order = 6,
+      description =
+          "Noise, a frozen segment and a naturalistic clip, with their spikes in one NWB file.")
+  boolean session;
+
   @Override
   void run(Call call) {
-    Simulation.into(
-        folder,
+    SimulationSettings settings =
         new SimulationSettings(
             new FrameSize(width, height),
             frames,
             cells,
             repeats,
-            call.experiment().design().seed()),
-        call.workspace().overwrite());
+            call.experiment().design().seed());
+    if (session) {
+      SessionSimulation.into(folder, settings, call.workspace().overwrite());
+    } else {
+      Simulation.into(folder, settings, call.workspace().overwrite());
+    }
     call.out()
         .println(
             "Wrote a simulated recording to "

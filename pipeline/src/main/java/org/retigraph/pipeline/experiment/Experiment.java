@@ -34,13 +34,16 @@ import org.retigraph.pipeline.util.settings.Values;
  * Everything that decides a result: inputs, design and settings. Immutable.
  *
  * @param chosen the keys that the user has set; a few of the others follow the target and the model
+ * @param stimuli any besides the one that its own inputs name
  */
-public record Experiment(Workspace workspace, Settings settings, Set<String> chosen) {
+public record Experiment(
+    Workspace workspace, Settings settings, Set<String> chosen, List<StimulusEntry> stimuli) {
 
   private static final List<String> STIMULI = List.of("movie", "features", "images");
 
   public Experiment {
     chosen = Set.copyOf(chosen);
+    stimuli = List.copyOf(stimuli);
   }
 
   /** The defaults, in the standard workspace. */
@@ -68,7 +71,8 @@ public record Experiment(Workspace workspace, Settings settings, Set<String> cho
     Stream.of(Catalog.Kind.MODEL, Catalog.Kind.RATE_MODEL)
         .flatMap(kind -> catalog.all(kind).stream())
         .forEach(listing -> groups.add(catalog.modelSettings(listing.name())));
-    return new Experiment(workspace, new Settings(groups.stream().distinct().toList()), Set.of())
+    return new Experiment(
+            workspace, new Settings(groups.stream().distinct().toList()), Set.of(), List.of())
         .with(Published.settingsFrom(workspace.downloads()), Path.of(""));
   }
 
@@ -103,7 +107,7 @@ public record Experiment(Workspace workspace, Settings settings, Set<String> cho
         new HashMap<>(
             RateDefaults.of(others.get(Design.class), all.contains("model"), workspace.catalog()));
     defaults.keySet().removeAll(all);
-    return new Experiment(workspace, others.with(defaults, resolver(Path.of(""))), all);
+    return new Experiment(workspace, others.with(defaults, resolver(Path.of(""))), all, stimuli);
   }
 
   /** With what a movie's size and length settle: how many of its pixels a rate model gets. */
@@ -122,6 +126,25 @@ public record Experiment(Workspace workspace, Settings settings, Set<String> cho
    * @throws InputException for an unknown key or name, or an unfit value
    */
   public Experiment with(Map<String, String> changes, Path base) {
+    Map<String, StimulusEntry> entries = new LinkedHashMap<>();
+    stimuli.forEach(entry -> entries.put(entry.name(), entry));
+    Map<String, String> own = new LinkedHashMap<>();
+    changes.forEach(
+        (text, value) ->
+            StimulusEntry.Key.parse(text)
+                .ifPresentOrElse(
+                    key ->
+                        entries.put(
+                            key.stimulus(),
+                            entries
+                                .computeIfAbsent(key.stimulus(), StimulusEntry::named)
+                                .with(key.key(), value, resolver(base))),
+                    () -> own.put(text, value)));
+    return new Experiment(workspace, settings, chosen, List.copyOf(entries.values()))
+        .withOwn(own, base);
+  }
+
+  private Experiment withOwn(Map<String, String> changes, Path base) {
     // Without its plug-in, a name's settings are unknown too; the name is the better thing to
     // report.
     names(changes, "model").forEach(workspace.catalog()::modelSettings);
@@ -131,7 +154,7 @@ public record Experiment(Workspace workspace, Settings settings, Set<String> cho
       STIMULI.forEach(key -> all.putIfAbsent(key, Values.AUTO));
     }
     Experiment changed = changed(settings.with(all, resolver(base)), changes.keySet());
-    if (changes.containsKey("extractor") && changed.inputs().features().isPresent()) {
+    if (changes.containsKey("extractor") && changed.hasReadyFeatures()) {
       throw new InputException(
           "--features are ready vectors, so no extractor can run. Leave out --extractor, or give"
               + " --movie.");
@@ -179,6 +202,35 @@ public record Experiment(Workspace workspace, Settings settings, Set<String> cho
     return settings.get(Inputs.class);
   }
 
+  /** Whether its stimuli come as vectors, so that no extractor runs. */
+  public boolean hasReadyFeatures() {
+    return inputs().features().isPresent()
+        || stimuli.stream().anyMatch(entry -> entry.own().get(Inputs.class).features().isPresent());
+  }
+
+  /** The keys of its {@link #stimuli}, as text. */
+  public Map<String, String> stimulusTexts(Function<Path, String> paths) {
+    Map<String, String> texts = new LinkedHashMap<>();
+    for (StimulusEntry entry : stimuli) {
+      texts.put(
+          new StimulusEntry.Key(entry.name(), StimulusEntry.USE).toString(),
+          Values.format(entry.use()));
+      entry
+          .texts(paths)
+          .forEach(
+              (key, value) ->
+                  texts.put(new StimulusEntry.Key(entry.name(), key).toString(), value));
+    }
+    return texts;
+  }
+
+  /** One key's value, as users write it. */
+  String text(String key, Function<Path, String> paths) {
+    return StimulusEntry.Key.parse(key)
+        .map(own -> stimulusTexts(paths).get(own.toString()))
+        .orElseGet(() -> settings.text(key, paths));
+  }
+
   public Design design() {
     return settings.get(Design.class);
   }
@@ -195,7 +247,7 @@ public record Experiment(Workspace workspace, Settings settings, Set<String> cho
     Map<String, String> options = settings.group(Inputs.class).texts(paths);
     options.values().removeIf(Values.AUTO::equals);
     options.putAll(settings.group(Design.class).texts());
-    if (inputs().features().isPresent()) {
+    if (hasReadyFeatures()) {
       options.remove("extractor");
     }
     return options;
@@ -204,7 +256,7 @@ public record Experiment(Workspace workspace, Settings settings, Set<String> cho
   /** The groups of settings that bear on this experiment. */
   public List<Group> groupsInUse() {
     Stream<String> stimulus =
-        inputs().features().isPresent()
+        hasReadyFeatures()
             ? Stream.of("features")
             : Stream.concat(
                 Stream.of("movie"),
@@ -223,7 +275,10 @@ public record Experiment(Workspace workspace, Settings settings, Set<String> cho
 
   /** Every file that the settings name. */
   public List<Path> files() {
-    return settings.groups().stream().flatMap(group -> group.files().values().stream()).toList();
+    return Stream.concat(Stream.of(settings), stimuli.stream().map(StimulusEntry::own))
+        .flatMap(own -> own.groups().stream())
+        .flatMap(group -> group.files().values().stream())
+        .toList();
   }
 
   /** Those files and the cache: all that a result must not replace. */

@@ -3,6 +3,7 @@ package org.retigraph.pipeline.experiment;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +24,7 @@ import tools.jackson.dataformat.yaml.YAMLWriteFeature;
 
 /**
  * An experiment as YAML; format version 1. Options stand at the top, settings under {@code set},
- * and a sweep's lists of values under {@code vary}.
+ * further stimuli under {@code stimuli}, and a sweep's lists of values under {@code vary}.
  *
  * @param folder what its relative paths start from
  */
@@ -53,6 +54,7 @@ public record ExperimentFile(
         case "set" ->
             mapping(node, "set", file)
                 .forEach(setting -> flatten(setting.getKey(), setting.getValue(), values, file));
+        case "stimuli" -> readStimuli(node, values, file);
         case "vary" ->
             mapping(node, "vary", file)
                 .forEach(
@@ -68,6 +70,40 @@ public record ExperimentFile(
       }
     }
     return new ExperimentFile(values, vary, file.toAbsolutePath().resolveSibling(""));
+  }
+
+  /** Each item's keys become the experiment's {@code stimuli.NAME.KEY}. */
+  private static void readStimuli(JsonNode list, Map<String, String> values, Path file) {
+    if (!list.isArray()
+        || !list.valueStream()
+            .allMatch(item -> item.isObject() && !item.path("name").asString("").isBlank())) {
+      throw new InputException(
+          "In "
+              + file
+              + ", 'stimuli' must be followed by a list, in which each item has a line '- name:"
+              + " NAME'.");
+    }
+    Set<String> names = new HashSet<>();
+    for (JsonNode item : list) {
+      String name = item.path("name").asString().strip();
+      if (!names.add(name)) {
+        throw new InputException(file + " has two stimuli called '" + name + "'. Rename one.");
+      }
+      String prefix = StimulusEntry.PREFIX + name + ".";
+      for (Map.Entry<String, JsonNode> entry : item.properties()) {
+        switch (entry.getKey()) {
+          case "name" -> {}
+          case "set" ->
+              mapping(entry.getValue(), "set", file)
+                  .forEach(
+                      setting ->
+                          flatten(prefix + setting.getKey(), setting.getValue(), values, file));
+          default -> flatten(prefix + entry.getKey(), entry.getValue(), values, file);
+        }
+      }
+      values.putIfAbsent(
+          prefix + StimulusEntry.USE, Values.format(StimulusEntry.named(name).use()));
+    }
   }
 
   private static JsonNode parse(Path file) {
@@ -152,17 +188,26 @@ public record ExperimentFile(
                                 .equals(experiment.settings().text(key, paths)));
     experiment.options(paths).keySet().stream().filter(follows).forEach(root::remove);
     settings.keySet().removeIf(follows);
+    if (!experiment.stimuli().isEmpty()) {
+      root.put("stimuli", experiment.stimuli().stream().map(entry -> item(entry, paths)).toList());
+    }
     root.put("set", settings);
     Map<String, List<String>> varied = new LinkedHashMap<>();
     vary.forEach(
         (key, each) ->
-            varied.put(
-                key,
-                each.stream().map(one -> one.settings().text(key, paths)).distinct().toList()));
+            varied.put(key, each.stream().map(one -> one.text(key, paths)).distinct().toList()));
     if (!vary.isEmpty()) {
       root.put("vary", varied);
     }
     return YAML.writeValueAsString(root);
+  }
+
+  private static Map<String, Object> item(StimulusEntry entry, Function<Path, String> paths) {
+    Map<String, Object> item = new LinkedHashMap<>();
+    item.put("name", entry.name());
+    item.put(StimulusEntry.USE, Values.format(entry.use()));
+    entry.texts(paths).forEach((key, value) -> item.put(key, plain(value)));
+    return item;
   }
 
   /** Numbers and truth values go without quotes, where they read back as the same text. */

@@ -60,7 +60,7 @@ public record StageFactory(Experiment experiment, RunLog log) {
 
   /** The earlier frames whose vectors the transforms and the models may read. */
   public int reach(Optional<FrameRate> rate) {
-    if (rate.isEmpty()
+    if (hertz(rate).isEmpty()
         && experiment.design().model().list().stream()
             .anyMatch(model -> rateChain(model, rate).isPresent())) {
       log.note(
@@ -105,7 +105,7 @@ public record StageFactory(Experiment experiment, RunLog log) {
   /** Empty unless the model is one of firing rates. */
   public Optional<RateChain> rateChain(String model, Optional<FrameRate> rate) {
     Design design = experiment.design().forRates();
-    OptionalDouble hertz = rate.stream().mapToDouble(FrameRate::hertz).findFirst();
+    OptionalDouble hertz = hertz(rate);
     return catalog()
         .rateModel(model)
         .map(
@@ -116,6 +116,13 @@ public record StageFactory(Experiment experiment, RunLog log) {
                     design.transforms(catalog()),
                     hertz,
                     digest(model, design).add(hertz.toString()).hex()));
+  }
+
+  /** Still images have 0 frames a second, so a model does not look back from one to another. */
+  private OptionalDouble hertz(Optional<FrameRate> rate) {
+    return experiment.inputs().images().isPresent()
+        ? OptionalDouble.of(0)
+        : rate.stream().mapToDouble(FrameRate::hertz).findFirst();
   }
 
   /** The keys and values that rebuild a model, as its file stores them. */

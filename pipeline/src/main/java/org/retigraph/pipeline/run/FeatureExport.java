@@ -33,6 +33,10 @@ public final class FeatureExport {
 
   /** Writes the experiment's one feature set as {@code .npy}, and its description beside it. */
   public static FeatureInfo write(Experiment experiment, Path file, Resources resources) {
+    if (!experiment.stimuli().isEmpty()) {
+      throw new InputException(
+          "A features file holds one stimulus. Extract each movie on its own.");
+    }
     if (experiment.design().featureSets().size() > 1) {
       throw new InputException(
           "A features file holds one feature set. Name one extractor, or join several as in"

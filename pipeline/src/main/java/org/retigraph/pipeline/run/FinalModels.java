@@ -1,6 +1,7 @@
 package org.retigraph.pipeline.run;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -16,6 +17,7 @@ import org.retigraph.extractors.FrameRate;
 import org.retigraph.model.data.DataException;
 import org.retigraph.pipeline.cache.Cache;
 import org.retigraph.pipeline.cache.Resources;
+import org.retigraph.pipeline.input.recording.Recording;
 import org.retigraph.pipeline.saved.FinalFit;
 import org.retigraph.pipeline.saved.ModelCard;
 import org.retigraph.pipeline.saved.SavedModel;
@@ -23,6 +25,7 @@ import org.retigraph.pipeline.stage.balance.TrainingLabels;
 import org.retigraph.pipeline.stage.explain.Explanation;
 import org.retigraph.pipeline.stage.explain.Insights;
 import org.retigraph.pipeline.stage.explain.Picture;
+import org.retigraph.pipeline.stage.group.Response;
 import org.retigraph.pipeline.stage.group.Scale;
 import org.retigraph.pipeline.stage.group.WeightedCount;
 import org.retigraph.pipeline.stage.score.Evaluation;
@@ -167,6 +170,19 @@ final class FinalModels {
         results.recording().stimuli().get(0).rate().map(FrameRate::toString),
         false,
         scale,
+        training(combination.finalJob(), results.recording()),
         fit);
+  }
+
+  private static Optional<ModelCard.Training> training(Job job, Recording recording) {
+    List<String> ids =
+        recording.spikes().stream().flatMap(counts -> counts.cells().stream()).distinct().toList();
+    if (ids.isEmpty()) {
+      return Optional.empty();
+    }
+    Response response =
+        job instanceof RateJob rates ? rates.population() : ((FoldJob) job).response();
+    return Optional.of(
+        new ModelCard.Training(ids, Arrays.stream(response.cells()).mapToObj(ids::get).toList()));
   }
 }

@@ -4,7 +4,6 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.function.Function;
 import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.InputException;
 import org.retigraph.extractors.Movie;
@@ -13,11 +12,16 @@ import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.Inputs;
 import org.retigraph.pipeline.experiment.StageFactory;
+import org.retigraph.pipeline.experiment.StimulusPart;
 import org.retigraph.pipeline.input.movie.MovieSettings;
 import org.retigraph.pipeline.input.movie.OpenMovie;
 import org.retigraph.pipeline.input.movie.Stills;
 import org.retigraph.pipeline.input.recording.Stimulus;
+import org.retigraph.pipeline.input.recording.Use;
+import org.retigraph.pipeline.input.spikes.Recounting;
 import org.retigraph.pipeline.input.spikes.SpikeCounts;
+import org.retigraph.pipeline.input.spikes.SpikeSettings;
+import org.retigraph.pipeline.input.spikes.Spikes;
 import org.retigraph.pipeline.stage.extract.FeatureDescription;
 import org.retigraph.pipeline.stage.extract.FeatureFile;
 import org.retigraph.pipeline.stage.extract.FeatureSet;
@@ -35,9 +39,14 @@ import org.retigraph.pipeline.util.io.Source;
  * @param experiment with what the files settled filled in
  * @param featureSets those to compare
  * @param shown what is searched for replays: a movie's thumbnails, or the ready features
+ * @param asShown the stimulus at the frame rate of its file, to which its spikes are timed
  */
 public record OpenStimulus(
-    Experiment experiment, Stimulus stimulus, List<FeatureSet> featureSets, FeatureSet shown) {
+    Experiment experiment,
+    Stimulus stimulus,
+    List<FeatureSet> featureSets,
+    FeatureSet shown,
+    Stimulus asShown) {
   /**
    * Opens the stimulus, without its spikes.
    *
@@ -63,6 +72,7 @@ public record OpenStimulus(
     Stimulus stimulus =
         new Stimulus(
             Stimulus.MAIN,
+            Use.BOTH,
             description
                 .flatMap(FeatureDescription::images)
                 .map(ids -> ids.stream().mapToInt(Integer::intValue).toArray())
@@ -78,47 +88,109 @@ public record OpenStimulus(
     FeatureSet.Sources sources =
         new FeatureSet.Sources(List.of(file), needed(experiment, stimulus, log));
     FeatureSet set = new FeatureSet(recipe, List.of(sources));
-    return new OpenStimulus(experiment, stimulus, List.of(set), set);
+    return new OpenStimulus(experiment, stimulus, List.of(set), set, stimulus);
   }
 
   private static OpenStimulus ofPixels(Experiment given, Resources resources) {
     Inputs inputs = given.inputs();
     RunLog log = resources.log();
-    Function<Source, OpenMovie> opener =
-        source ->
-            OpenMovie.of(
-                source, inputs.movieAxes(), given.settings().get(MovieSettings.class), log);
+
     Optional<Stills> stills =
         inputs
             .images()
-            .map(images -> Stills.open(images, inputs.labels(), inputs.classes(), opener, log));
-    OpenMovie opened =
-        stills
-            .map(Stills::opened)
-            .or(() -> inputs.movie().map(opener))
-            .orElseThrow(
-                () ->
-                    new InputException(
-                        "There is no stimulus. Give --movie, --features or --images."));
+            .map(
+                images ->
+                    Stills.open(
+                        images,
+                        inputs.labels(),
+                        inputs.classes(),
+                        source -> openMovie(source, given, log),
+                        log));
+    OpenMovie opened = stills.map(Stills::opened).orElseGet(() -> openMovie(given, log));
     Experiment experiment = given.with(opened.settings()).suitedTo(opened.movie());
     if (stills.isPresent() && new StageFactory(experiment, log).transforms().reach() > 0) {
       throw new InputException(
           "Still images have no time, so no transform can reach back in it. Leave out change:LAG"
               + " and lags:N.");
     }
-    Movie movie = opened.movie();
-    Stimulus stimulus =
-        new Stimulus(
-            Stimulus.MAIN,
-            stills.map(Stills::ids).orElseGet(() -> Rows.all(movie.frameCount())),
-            Optional.of(movie),
-            stills,
-            inputs.rate().or(movie::rate),
-            inputs.loop(),
-            Optional.empty());
+    return ofMovie(experiment, opened, inputs.rate().or(opened.movie()::rate), stills, resources);
+  }
+
+  /** An experiment's movie as its file has it. */
+  public static OpenMovie openMovie(Experiment experiment, RunLog log) {
+    return openMovie(
+        experiment
+            .inputs()
+            .movie()
+            .orElseThrow(
+                () ->
+                    new InputException(
+                        "There is no stimulus. Give --movie, --features or --images.")),
+        experiment,
+        log);
+  }
+
+  private static OpenMovie openMovie(Source source, Experiment experiment, RunLog log) {
+    return OpenMovie.of(
+        source,
+        experiment.inputs().movieAxes(),
+        experiment.settings().get(MovieSettings.class),
+        log);
+  }
+
+  /** A movie that is open already. */
+  public static OpenStimulus asItIs(Experiment experiment, OpenMovie opened, Resources resources) {
+    return ofMovie(experiment.with(opened.settings()), opened, experiment.inputs().rate().or(opened.movie()::rate), Optional.empty(), resources);
+  }
+
+  /** A movie that was shown at some rate, resampled if it must be to fit a screen. */
+  public static OpenStimulus onScreen(
+      Experiment experiment,
+      OpenMovie opened,
+      Optional<FrameRate> rate,
+      Screen screen,
+      String title,
+      Resources resources) {
+    OpenMovie fitted = screen.fit(opened, rate, title, resources.log());
+    OpenStimulus own =
+        ofMovie(
+            experiment,
+            fitted,
+            screen.differsInRate(rate) ? screen.rate() : rate,
+            Optional.empty(),
+            resources);
+    return new OpenStimulus(
+        experiment,
+        own.stimulus,
+        own.featureSets,
+        own.shown,
+        stimulus(experiment, opened.movie(), rate, Optional.empty()));
+  }
+
+  private static OpenStimulus ofMovie(
+      Experiment experiment,
+      OpenMovie opened,
+      Optional<FrameRate> rate,
+      Optional<Stills> stills,
+      Resources resources) {
+    Stimulus stimulus = stimulus(experiment, opened.movie(), rate, stills);
     MovieFeatures features =
-        new MovieFeatures(experiment, opened, needed(experiment, stimulus, log), resources);
-    return new OpenStimulus(experiment, stimulus, features.sets(), features.thumbnails());
+        new MovieFeatures(
+            experiment, opened, needed(experiment, stimulus, resources.log()), resources);
+    return new OpenStimulus(experiment, stimulus, features.sets(), features.thumbnails(), stimulus);
+  }
+
+  private static Stimulus stimulus(
+      Experiment experiment, Movie movie, Optional<FrameRate> rate, Optional<Stills> stills) {
+    return new Stimulus(
+        Stimulus.MAIN,
+        Use.BOTH,
+        stills.map(Stills::ids).orElseGet(() -> Rows.all(movie.frameCount())),
+        Optional.of(movie),
+        stills,
+        rate,
+        experiment.inputs().loop(),
+        Optional.empty());
   }
 
   /** The frames in use, and those before them that the transforms and the models read. */
@@ -135,8 +207,33 @@ public record OpenStimulus(
     return needed;
   }
 
+  /** Under the name and the use that its experiment gives it. */
+  OpenStimulus as(StimulusPart part) {
+    return new OpenStimulus(
+        experiment, stimulus.named(part.name(), part.use()), featureSets, shown, asShown);
+  }
+
+  /** With the spikes counted in its frames. */
+  OpenStimulus withSpikes(Spikes recorded, RunLog log) {
+    SpikeCounts counts = recorded.perFrame(asShown.frames(), asShown.rate());
+    if (stimulus.rate().equals(asShown.rate())) {
+      return withSpikes(counts);
+    }
+    // Times are counted anew. Counts, and times between recorded frames, can only be shared out.
+    return withSpikes(
+        recorded.frames().isEmpty()
+                && experiment.settings().get(SpikeSettings.class).frameTimes().isEmpty()
+            ? recorded.perFrame(stimulus.frames(), stimulus.rate())
+            : Recounting.of(
+                    experiment.inputs().spikes().orElseThrow(),
+                    counts,
+                    asShown.rate().orElseThrow(),
+                    log)
+                .perFrame(stimulus.frames(), stimulus.rate()));
+  }
+
   OpenStimulus withSpikes(SpikeCounts counts) {
-    return new OpenStimulus(experiment, stimulus.withSpikes(counts), featureSets, shown);
+    return new OpenStimulus(experiment, stimulus.withSpikes(counts), featureSets, shown, asShown);
   }
 
   /** How far the longest window looks back, if this many earlier vectors are read as well. */

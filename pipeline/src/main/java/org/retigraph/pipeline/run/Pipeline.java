@@ -1,5 +1,6 @@
 package org.retigraph.pipeline.run;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,9 +25,10 @@ import org.retigraph.pipeline.stage.group.Target;
 import org.retigraph.pipeline.stage.group.TargetSpec;
 import org.retigraph.pipeline.stage.score.Evaluation;
 import org.retigraph.pipeline.stage.score.Scoring;
-import org.retigraph.pipeline.stage.score.TargetResult;
+import org.retigraph.pipeline.stage.score.StimulusScores;
 import org.retigraph.pipeline.stage.split.CrossValidation;
 import org.retigraph.pipeline.stage.split.Protocol;
+import org.retigraph.pipeline.stage.split.ScoredStimulus;
 import org.retigraph.pipeline.stage.split.SplitTarget;
 import org.retigraph.pipeline.stage.split.Splitting;
 import org.retigraph.pipeline.stage.train.Combination;
@@ -98,10 +100,7 @@ public final class Pipeline {
 
   /** Opens and checks the inputs, which is cheap, and then runs the stages up to the split. */
   public static List<Plan> plan(List<Experiment> experiments, Resources resources) {
-    return planChecked(new InputCheck(resources).check(experiments), resources);
-  }
-
-  static List<Plan> planChecked(List<Setup> setups, Resources resources) {
+    List<Setup> setups = new InputCheck(resources).check(experiments);
     // Grouping is cheap too and may refuse a target, so it comes before the slow extraction.
     List<List<Target>> targets =
         setups.stream().map(setup -> group(setup, resources.log())).toList();
@@ -119,7 +118,7 @@ public final class Pipeline {
 
   /**
    * The {@link Grouping} that {@code --target} names turns spike counts into targets to predict.
-   * Still images have their classes instead.
+   * Still images without spikes have their classes instead.
    */
   private static List<Target> group(Setup setup, RunLog log) {
     TargetSpec wanted = setup.experiment().design().target();
@@ -214,8 +213,8 @@ public final class Pipeline {
     return job.buildGraphAndTrain(transformed);
   }
 
-  /** Runs {@link #fit} for all folds side by side, and scores them beside the controls. */
-  static List<Results> fitAndScore(
+  /** Runs {@link #fit} for all folds side by side, and scores each stimulus beside the controls. */
+  private static List<Results> fitAndScore(
       List<Plan> plans, TrainingScheduler scheduler, Resources resources) {
     List<Experiment> experiments = plans.stream().map(Plan::experiment).toList();
     Cluster cluster = experiments.get(0).workspace().cluster();
@@ -235,11 +234,16 @@ public final class Pipeline {
 
   private static Results score(Plan plan, List<List<CombinationFits>> fits, Resources resources) {
     fits.stream().flatMap(List::stream).forEach(own -> own.warn(resources.log()));
-    Scoring scoring = new Scoring(plan.crossValidation());
-    List<TargetResult> targets =
-        resources.log().timed("score", () -> scoring.score(fits, resources.threads()));
-    return new Results(
-        plan.experiment(), plan.recording(), plan.crossValidation(), targets, resources);
+    CrossValidation design = plan.crossValidation();
+    List<StimulusScores> scores = new ArrayList<>();
+    for (ScoredStimulus stimulus : design.scored(plan.recording())) {
+      Scoring scoring = new Scoring(design, stimulus);
+      scores.add(
+          new StimulusScores(
+              stimulus,
+              resources.log().timed("score", () -> scoring.score(fits, resources.threads()))));
+    }
+    return new Results(plan.experiment(), plan.recording(), design, scores, resources);
   }
 
   /** The same chain the other way round: it predicts held-out frames from the spikes. */

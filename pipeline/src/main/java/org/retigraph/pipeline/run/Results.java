@@ -4,41 +4,95 @@ import java.util.List;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.input.recording.Recording;
+import org.retigraph.pipeline.input.recording.Use;
 import org.retigraph.pipeline.stage.group.SpikeRates;
 import org.retigraph.pipeline.stage.score.Evaluation;
 import org.retigraph.pipeline.stage.score.Interval;
+import org.retigraph.pipeline.stage.score.StimulusScores;
 import org.retigraph.pipeline.stage.score.TargetResult;
 import org.retigraph.pipeline.stage.split.CrossValidation;
+import org.retigraph.pipeline.stage.split.ScoredStimulus;
+import org.retigraph.pipeline.util.Spelling;
 
 /**
  * The held-out results of one experiment.
  *
  * @param experiment with what its files settled filled in
  * @param crossValidation the frames that took part, and how they were split
+ * @param scores for each stimulus that is scored. The other methods speak of the first.
  */
 public record Results(
     Experiment experiment,
     Recording recording,
     CrossValidation crossValidation,
-    List<TargetResult> targets,
+    List<StimulusScores> scores,
     Resources resources) {
+  /** The results of each scored stimulus on its own. */
+  public List<Results> byStimulus() {
+    return scores.stream()
+        .map(one -> new Results(experiment, recording, crossValidation, List.of(one), resources))
+        .toList();
+  }
+
+  /** The results on one stimulus, such as {@code test}. */
+  public Results on(String name) {
+    return byStimulus().stream()
+        .filter(one -> one.stimulus().name().equals(name))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                Spelling.unknown(
+                    "scored stimulus",
+                    name,
+                    scores.stream().map(one -> one.stimulus().name()).toList()));
+  }
+
+  public ScoredStimulus stimulus() {
+    return scores.get(0).stimulus();
+  }
+
+  /** Whether results need their stimulus's name to be told apart. */
+  public boolean ofSeveralStimuli() {
+    return recording.stimuli().size() > 1;
+  }
+
+  /** How the stimulus was held out, in a sentence. */
+  public String describe() {
+    if (!ofSeveralStimuli()) {
+      return crossValidation.describe();
+    }
+    return "Stimulus '"
+        + stimulus().name()
+        + "': "
+        + stimulus().frames().length
+        + " frames, "
+        + (stimulus().use() == Use.TEST
+            ? "never trained on, and predicted by the model of all "
+                + crossValidation.frames().length
+                + " training frames."
+            : "each block held out in turn with a gap of " + crossValidation.gap() + " frames.");
+  }
+
+  public List<TargetResult> targets() {
+    return scores.get(0).targets();
+  }
 
   public List<Evaluation> evaluations() {
-    return targets.stream().flatMap(target -> target.models().stream()).toList();
+    return targets().stream().flatMap(target -> target.models().stream()).toList();
   }
 
   /** Whether they are of firing rates. The first target is then all cells, and the others each. */
   public boolean ofRates() {
-    return targets.get(0).target().whole() instanceof SpikeRates;
+    return targets().get(0).target().whole() instanceof SpikeRates;
   }
 
   /** The targets that an overview shows: of firing rates, only all cells together. */
   public List<TargetResult> overview() {
-    return ofRates() ? targets.subList(0, 1) : targets;
+    return ofRates() ? targets().subList(0, 1) : targets();
   }
 
   /** The first target's best balanced accuracy, R squared or bits a spike, with its interval. */
   public Interval headline() {
-    return targets.get(0).best().score().headline().interval();
+    return targets().get(0).best().score().headline().interval();
   }
 }

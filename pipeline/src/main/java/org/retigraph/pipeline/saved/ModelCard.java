@@ -23,6 +23,7 @@ import org.retigraph.pipeline.util.RunLog;
  * @param namedColumns whether it was fitted to a table, so that columns are found by name
  * @param scale for a model of counts, what its scores stand for
  * @param cells for a model of firing rates, the ids of its cells in order
+ * @param training for a model that was trained on spikes, what is needed to score it on others
  * @param choice the settings that tuning chose
  * @param arrays the names of the arrays of each transform, and last of the model
  */
@@ -38,11 +39,25 @@ public record ModelCard(
     boolean namedColumns,
     Optional<Scale> scale,
     Optional<List<String>> cells,
+    Optional<Training> training,
     String choice,
     Optional<SolverReport> solver,
     List<List<String>> arrays) {
   static final String FORMAT = "retigraph-model";
   static final int VERSION = 1;
+
+  /**
+   * The spikes that a model was trained on.
+   *
+   * @param cells the ids of all the recording's cells
+   * @param targetCells those that make its target
+   */
+  public record Training(List<String> cells, List<String> targetCells) {
+    public Training {
+      cells = List.copyOf(cells);
+      targetCells = List.copyOf(targetCells);
+    }
+  }
 
   public ModelCard {
     settings = new TreeMap<>(settings);
@@ -63,6 +78,7 @@ public record ModelCard(
       Optional<String> rate,
       boolean namedColumns,
       Optional<Scale> scale,
+      Optional<Training> training,
       FinalFit fit) {
     Map<String, String> settings = new StageFactory(experiment, new RunLog()).storedSettings(model);
     return new ModelCard(
@@ -77,6 +93,7 @@ public record ModelCard(
         namedColumns,
         scale,
         fit.cells(),
+        training,
         fit.choice(),
         fit.report(),
         ModelFile.arrayNames(fit.states()));

@@ -19,24 +19,35 @@ import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.StageFactory;
 import org.retigraph.pipeline.experiment.Workspace;
 import org.retigraph.pipeline.input.array.ArrayFiles;
+import org.retigraph.pipeline.input.movie.GreyRange;
+import org.retigraph.pipeline.input.movie.MovieSettings;
+import org.retigraph.pipeline.input.movie.OpenMovie;
 import org.retigraph.pipeline.input.recording.Stimulus;
 import org.retigraph.pipeline.input.text.TextTable;
 import org.retigraph.pipeline.run.OpenStimulus;
+import org.retigraph.pipeline.run.Screen;
+import org.retigraph.pipeline.run.TestStimulus;
+import org.retigraph.pipeline.saved.ModelCard;
 import org.retigraph.pipeline.saved.SavedModel;
+import org.retigraph.pipeline.stage.extract.FeatureInfo;
+import org.retigraph.pipeline.stage.extract.FeatureSet;
 import org.retigraph.pipeline.stage.extract.FeatureStore;
 import org.retigraph.pipeline.stage.extract.Recipe;
+import org.retigraph.pipeline.stage.split.Lookback;
 import org.retigraph.pipeline.stage.train.Dataset;
 import org.retigraph.pipeline.tabular.FeatureTable;
 import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
+import org.retigraph.pipeline.util.settings.Values;
 
 /**
  * New input for a saved model, as the features that it was trained on.
  *
  * @param ids for each frame, or row of a table, the number by which users know it
  * @param frames those that have enough frames before them to be predicted
+ * @param test the spikes that it evoked, if they were given
  */
-record ModelInput(Dataset data, int[] ids, int[] frames) {
+record ModelInput(Dataset data, int[] ids, int[] frames, Optional<TestStimulus> test) {
   /** Options that describe the new input, and are no part of the model. */
   private static final Set<String> INPUT_KEYS =
       Set.of(
@@ -45,6 +56,8 @@ record ModelInput(Dataset data, int[] ids, int[] frames) {
           "loop",
           "rate",
           "seed",
+          "spikes",
+          "spike-axes",
           "movie.range",
           "movie.decoder",
           "features.window");
@@ -63,7 +76,10 @@ record ModelInput(Dataset data, int[] ids, int[] frames) {
       Resources resources) {
     options.keySet().stream()
         .filter(
-            key -> !INPUT_KEYS.contains(key) && !model.card().recipe().sha256().containsKey(key))
+            key ->
+                !INPUT_KEYS.contains(key)
+                    && !key.startsWith("spikes.")
+                    && !model.card().recipe().sha256().containsKey(key))
         .findFirst()
         .ifPresent(
             key -> {
@@ -75,15 +91,22 @@ record ModelInput(Dataset data, int[] ids, int[] frames) {
     if (!Files.isDirectory(input.file())) {
       InputException.requireFile(input.file());
     }
+    boolean table = Files.isRegularFile(input.file()) && TextTable.recognises(input.file());
+    if (table && options.containsKey("spikes")) {
+      throw new InputException(
+          input
+              + " is a table, whose rows are no frames that spikes could be counted in. Give"
+              + " --spikes with a movie, images or a features file.");
+    }
     ModelInput opened =
-        Files.isRegularFile(input.file()) && TextTable.recognises(input.file())
+        table
             ? ofTable(model, FeatureTable.read(input.file()), reach)
             : ofStimulus(
                 model,
                 input,
                 openStimulus(model, input, experiment, options, resources),
                 reach,
-                resources.log());
+                resources);
     int width = model.input().layout().size();
     if (opened.data().width() != width) {
       throw new InputException(
@@ -98,39 +121,90 @@ record ModelInput(Dataset data, int[] ids, int[] frames) {
   }
 
   private static ModelInput ofTable(SavedModel model, FeatureTable table, int reach) {
-    List<String> own = model.input().layout().features().stream().map(Feature::name).toList();
+    List<String> own = names(model.input());
     boolean byName = model.card().namedColumns() || table.featureNames().containsAll(own);
     Nodes nodes = table.nodes(byName ? own : table.featureNames());
     return new ModelInput(
         Dataset.of(nodes, Optional.empty()),
         Rows.all(nodes.count()),
-        table.usableRows(nodes, reach));
+        table.usableRows(nodes, reach),
+        Optional.empty());
   }
 
   private static ModelInput ofStimulus(
-      SavedModel model, Source input, OpenStimulus opened, int reach, RunLog log) {
+      SavedModel model, Source input, OpenStimulus opened, int reach, Resources resources) {
     Stimulus stimulus = opened.stimulus();
-    stimulus.rate().ifPresent(rate -> noteOtherRate(model, input, rate, log));
-    int[] frames = opened.lookback(reach).frames(stimulus.frames(), Optional.empty());
-    opened.experiment().extractOnCluster(opened.featureSets());
+    Screen screen = screen(model);
+    if (screen.differsInRate(stimulus.rate())) {
+      resources
+          .log()
+          .note(
+              input
+                  + " runs at "
+                  + stimulus.rate().orElseThrow()
+                  + " Hz, but the model was trained at "
+                  + screen.rate().orElseThrow()
+                  + " Hz and counts its lags in frames. Resample the movie, or give the --rate at"
+                  + " which it is shown.");
+    }
+    Lookback lookback = opened.lookback(reach);
+    int[] frames = lookback.frames(stimulus.frames(), Optional.empty());
+    Optional<TestStimulus> test =
+        opened
+            .experiment()
+            .inputs()
+            .spikes()
+            .map(
+                unused ->
+                    TestStimulus.of(
+                        opened,
+                        lookback,
+                        model.card().training().map(ModelCard.Training::cells),
+                        resources));
+    // Other machines would open the movie as it is, without resampling it.
+    if (test.isEmpty()) {
+      opened.experiment().extractOnCluster(opened.featureSets());
+    }
     return new ModelInput(
         Dataset.of(new FeatureStore().extract(opened.featureSets().get(0))),
         stimulus.ids(),
-        frames);
+        frames,
+        test);
   }
 
-  private static void noteOtherRate(SavedModel model, Source input, FrameRate rate, RunLog log) {
-    Optional<FrameRate> trained = model.card().rate().map(FrameRate::parse);
-    if (trained.isPresent() && Math.abs(rate.hertz() / trained.get().hertz() - 1) > 0.02) {
-      log.note(
-          input
-              + " runs at "
-              + rate
-              + " Hz, but the model was trained at "
-              + trained.get()
-              + " Hz and counts its lags in frames. Resample the movie, or give the --rate at which"
-              + " it is shown.");
+  private static List<String> names(FeatureInfo features) {
+    return features.layout().features().stream().map(Feature::name).toList();
+  }
+
+  private static Screen screen(SavedModel model) {
+    return new Screen(
+        "the model's training movie",
+        model.input().size().orElse(new FrameSize(1, 1)),
+        model.card().rate().map(FrameRate::parse));
+  }
+
+  /** A movie that is to be scored is fitted to the model's screen, as a run's test stimulus is. */
+  private static OpenStimulus openMovie(
+      SavedModel model, Experiment experiment, boolean rangeGiven, Resources resources) {
+    OpenMovie opened = OpenStimulus.openMovie(experiment, resources.log());
+    Optional<GreyRange> trained = experiment.settings().get(MovieSettings.class).range();
+    if (!rangeGiven && trained.isPresent() && trained.equals(opened.settings().range())) {
+      OpenStimulus.openMovie(experiment.with("movie.range", Values.AUTO), new RunLog())
+          .settings()
+          .range()
+          .filter(own -> !own.equals(GreyRange.EIGHT_BIT))
+          .ifPresent(
+              own ->
+                  Screen.requireSameScale(
+                      own, trained.get(), "the model's training movie", "movie.range"));
     }
+    if (experiment.inputs().spikes().isEmpty()) {
+      return OpenStimulus.asItIs(experiment, opened, resources);
+    }
+    Screen screen = screen(model);
+    Optional<FrameRate> rate = experiment.inputs().rate().or(opened.movie()::rate).or(screen::rate);
+    return OpenStimulus.onScreen(
+        experiment.with(opened.settings()), opened, rate, screen, "the movie", resources);
   }
 
   private static OpenStimulus openStimulus(
@@ -161,8 +235,11 @@ record ModelInput(Dataset data, int[] ids, int[] frames) {
                     key, (unused, path) -> Files.exists(Path.of(path)) ? path : null));
     keys.putAll(options);
     keys.put(ready ? "features" : recipe.stills() ? "images" : "movie", input.toString());
+    Experiment given = experiment.with(keys, Path.of(""));
     OpenStimulus opened =
-        OpenStimulus.of(experiment.with(keys, Path.of("")), OptionalInt.empty(), resources);
+        given.inputs().movie().isPresent()
+            ? openMovie(model, given, options.containsKey("movie.range"), resources)
+            : OpenStimulus.of(given, OptionalInt.empty(), resources);
     (ready ? recipe : recipe.forAnyRange())
         .differenceFrom(opened.featureSets().get(0).recipe())
         .ifPresent(
@@ -188,6 +265,19 @@ record ModelInput(Dataset data, int[] ids, int[] frames) {
               + " pixels, but the model was trained on "
               + model.input().size().get()
               + ". Check --movie-axes, or scale or crop the movie to that size.");
+    }
+    FeatureSet features = opened.featureSets().get(0);
+    List<String> names = names(FeatureInfo.joined(features.parts()));
+    List<String> trained = names(model.input());
+    if (recipe.known()
+        && features.recipe().known()
+        && names.size() == trained.size()
+        && !names.equals(trained)) {
+      throw new InputException(
+          "The features of "
+              + input
+              + " have other names than those that the model was trained on, so they may be in"
+              + " another order. Train it again.");
     }
     return opened;
   }

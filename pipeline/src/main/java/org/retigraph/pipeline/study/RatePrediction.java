@@ -12,6 +12,7 @@ import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Workspace;
 import org.retigraph.pipeline.report.tables.RateArray;
 import org.retigraph.pipeline.saved.SavedModel;
+import org.retigraph.pipeline.stage.score.SavedScoring;
 import org.retigraph.pipeline.stage.train.RatePredictor;
 import org.retigraph.pipeline.util.io.AtomicFile;
 import org.retigraph.pipeline.util.io.CsvFile;
@@ -25,8 +26,10 @@ import org.retigraph.pipeline.util.io.Source;
  * @param ids for each frame, or row of a table, the number by which users know it
  * @param rates the expected spikes in one trial, by cell and then frame; NaN in the first frames,
  *     which have too few before them to look back on
+ * @param accuracy how well they predict the {@code spikes} among the options; empty without those
  */
-public record RatePrediction(List<String> cells, int[] ids, float[][] rates) {
+public record RatePrediction(
+    List<String> cells, int[] ids, float[][] rates, List<SavedScoring.Row> accuracy) {
   private static final String CELL_COLUMN = "cells:";
 
   /** As {@link Prediction#of}, for a model of firing rates. */
@@ -48,7 +51,17 @@ public record RatePrediction(List<String> cells, int[] ids, float[][] rates) {
       }
       rates[cell] = all;
     }
-    return new RatePrediction(model.card().cells().orElseThrow(), opened.ids(), rates);
+    return new RatePrediction(
+        model.card().cells().orElseThrow(),
+        opened.ids(),
+        rates,
+        opened
+            .test()
+            .map(
+                test ->
+                    PredictionScores.ofRates(
+                        model.card(), test, rates, predictor.model().meanRates()))
+            .orElse(List.of()));
   }
 
   private static boolean isArray(Path file) {

@@ -98,6 +98,7 @@ public record TableFit(SavedModel model, double seconds) {
             Optional.empty(),
             true,
             Optional.empty(),
+            Optional.empty(),
             fit);
     return new TableFit(new SavedModel(card, fit.states(), explanation), trained.seconds());
   }

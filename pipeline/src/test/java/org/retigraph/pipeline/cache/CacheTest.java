@@ -80,7 +80,7 @@ class CacheTest {
         .doesNotContain("fits,");
     Path mine = Files.writeString(folder.resolve("cache/stages/mine.txt"), "mine");
     assertThat(Cli.run("cache", "--clear", "--cache", folder.resolve("cache")).out())
-        .contains("16 entries");
+        .contains("22 entries");
     assertThat(entries()).containsExactly(mine);
   }
 

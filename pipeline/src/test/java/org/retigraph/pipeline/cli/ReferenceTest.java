@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Function;
@@ -36,12 +38,14 @@ import org.retigraph.pipeline.input.spikes.SpikeFiles;
 import org.retigraph.pipeline.input.spikes.SpikeSettings;
 import org.retigraph.pipeline.run.Pipeline;
 import org.retigraph.pipeline.run.Plan;
+import org.retigraph.pipeline.run.Results;
 import org.retigraph.pipeline.stage.balance.Labeller;
 import org.retigraph.pipeline.stage.group.Firing;
 import org.retigraph.pipeline.stage.group.PopulationSettings;
 import org.retigraph.pipeline.stage.group.Response;
 import org.retigraph.pipeline.stage.group.SpikeRaster;
 import org.retigraph.pipeline.stage.score.HeldOut;
+import org.retigraph.pipeline.stage.score.RateScore;
 import org.retigraph.pipeline.stage.train.FoldJob;
 import org.retigraph.pipeline.stage.train.FoldResult;
 import org.retigraph.pipeline.stage.train.PopulationFit;
@@ -295,5 +299,22 @@ class ReferenceTest {
       }
     }
     assertThat(gain / spikes / Math.log(2)).isGreaterThan(leastBits);
+  }
+
+  /** The floor is a little under what a PyTorch version of the model reaches, 0.844. */
+  @Test
+  void aModelOfFlickerPredictsItsFrozenSegment() {
+    Path file = ReferenceData.file("data/flicker/flicker.npz");
+    Map<String, String> keys = new LinkedHashMap<>(Map.of("rate", "30", "target", "rates"));
+    keys.put("stimuli.noise.use", "train");
+    keys.put("stimuli.noise.movie", file + ":movie");
+    keys.put("stimuli.noise.spikes", file + ":counts");
+    keys.put("stimuli.noise.spike-axes", "time,cell");
+    keys.put("test-movie", file + ":frozen_movie");
+    keys.put("test-spikes", file + ":frozen_counts");
+    keys.put("test-spike-axes", "repeat,time,cell");
+    Results results = Pipeline.run(Recordings.experiment(List.of()).with(keys, folder));
+    assertThat(((RateScore) results.on("test").evaluations().get(0).score()).correlation().value())
+        .isGreaterThan(0.83);
   }
 }

@@ -237,7 +237,9 @@ class RatesTest {
             .with("extractor", "pixels");
     Workspace cached = plain.workspace().withCache(Cache.in(folder.resolve("cache")));
     Results results =
-        Run.into(folder.resolve("out"), new Experiment(cached, plain.settings(), plain.chosen()));
+        Run.into(
+            folder.resolve("out"),
+            new Experiment(cached, plain.settings(), plain.chosen(), List.of()));
     assertThat(results.targets()).hasSize(targets);
     List<Evaluation> models = results.targets().get(0).models();
     assertThat(models.get(0).verdict()).isEqualTo(Verdict.BEATS_CONTROLS);

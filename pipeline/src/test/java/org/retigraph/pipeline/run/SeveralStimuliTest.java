@@ -8,7 +8,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.util.OptionalInt;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
@@ -22,7 +21,6 @@ import org.retigraph.model.transform.Lags;
 import org.retigraph.model.transform.TransformChain;
 import org.retigraph.model.transform.Units;
 import org.retigraph.pipeline.Recordings;
-import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.input.spikes.SpikeCounts;
 import org.retigraph.pipeline.stage.group.SpikeRaster;
@@ -32,7 +30,6 @@ import org.retigraph.pipeline.stage.score.TargetResult;
 import org.retigraph.pipeline.stage.score.Verdict;
 import org.retigraph.pipeline.stage.split.Fold;
 import org.retigraph.pipeline.stage.split.SplitTarget;
-import org.retigraph.pipeline.stage.train.TrainingScheduler;
 
 /** The whole chain on a recording of two stimuli, with some counts missing. */
 class SeveralStimuliTest {
@@ -41,11 +38,12 @@ class SeveralStimuliTest {
   @TempDir Path folder;
 
   /** A stimulus whose first columns drive its cells. */
-  private OpenStimulus stimulus(
+  private Experiment stimulus(
       int number, int repeats, Consumer<SpikeCounts> change, String... settings)
       throws IOException {
     DMatrixRMaj features = Recordings.smoothNoise(FRAMES, 4, 2, number);
     SpikeCounts counts = Recordings.driven(features, 3, repeats, number);
+    change.accept(counts);
     Experiment experiment =
         Recordings.experiment(
                 Recordings.features(
@@ -54,17 +52,14 @@ class SeveralStimuliTest {
     for (String setting : settings) {
       experiment = experiment.with(setting.split("=", 2)[0], setting.split("=", 2)[1]);
     }
-    change.accept(counts);
-    return OpenStimulus.of(experiment, OptionalInt.empty(), experiment.workspace().resources())
-        .withSpikes(counts);
+    return experiment;
   }
 
-  private static Results run(OpenStimulus... stimuli) {
-    Resources resources = stimuli[0].experiment().workspace().resources();
-    List<Setup> setups = new InputCheck(resources).setups(List.of(List.of(stimuli)));
-    return Pipeline.fitAndScore(
-            Pipeline.planChecked(setups, resources), new TrainingScheduler(resources), resources)
-        .get(0);
+  private static Results run(Experiment first, Experiment second) {
+    return Pipeline.run(
+        first
+            .with("stimuli.second.features", second.inputs().features().orElseThrow().toString())
+            .with("stimuli.second.spikes", second.inputs().spikes().orElseThrow().toString()));
   }
 
   private static int[] scored(TargetResult target) {
@@ -81,13 +76,22 @@ class SeveralStimuliTest {
             stimulus(0, 1, counts -> {}, "transform=lags:3"),
             stimulus(1, 4, counts -> {}, "transform=lags:3"));
     TargetResult any = results.targets().get(0);
-    assertThat(scored(any))
+    assertThat(Rows.merged(scored(any), scored(results.on("second").targets().get(0))))
         .isEqualTo(IntStream.range(0, 2 * FRAMES).filter(t -> t % FRAMES >= 2).toArray());
     assertThat(any.target().folds())
         .map(fold -> fold.tests().get(0))
         .allMatch(test -> test[0] < FRAMES && test[test.length - 1] >= FRAMES);
     assertThat(any.best().verdict()).isEqualTo(Verdict.BEATS_CONTROLS);
-    assertThat(any.control(TargetResult.CEILING).orElseThrow().headline().value())
+    assertThat(any.control(TargetResult.CEILING)).isEmpty();
+    assertThat(
+            results
+                .on("second")
+                .targets()
+                .get(0)
+                .control(TargetResult.CEILING)
+                .orElseThrow()
+                .headline()
+                .value())
         .isBetween(0.7, 1.0);
   }
 
@@ -98,14 +102,16 @@ class SeveralStimuliTest {
             Arrays.stream(counts.counts())
                 .forEach(repeat -> Arrays.fill(repeat[0], SpikeCounts.MISSING));
     String[] settings = {"target=rates", "model=glm", "rates.lookback=0.05"};
-    OpenStimulus first = stimulus(0, 2, counts -> {}, settings);
+    Experiment first = stimulus(0, 2, counts -> {}, settings);
     Results results = run(first, stimulus(1, 3, loseFirstCell, settings));
     Evaluation lost = results.targets().get(1).best();
     double[] counts =
-        SpikeRaster.of(first.stimulus().spikes().orElseThrow()).meanCounts(0, trial -> true);
+        SpikeRaster.of(results.recording().spikes().get(0)).meanCounts(0, trial -> true);
     assertThat(((RateScore) lost.score()).spikes())
         .isEqualTo(Math.round(2 * Arrays.stream(counts).skip(3).sum()));
     assertThat(lost.verdict()).isEqualTo(Verdict.BEATS_CONTROLS);
+    assertThat(results.on("second").targets().get(1).best().verdict())
+        .isEqualTo(Verdict.UNDECIDABLE);
     float[] rates = lost.fits().heldOutRates(0);
     assertThat(
             IntStream.range(FRAMES + 3, 2 * FRAMES)

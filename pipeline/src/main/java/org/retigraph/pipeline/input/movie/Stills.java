@@ -168,7 +168,9 @@ public record Stills(OpenMovie opened, int[] ids, Optional<Classes> classes) {
     if (kept.length == 0) {
       throw new InputException(sentence + " Use another extractor, or larger images.");
     }
-    log.note(sentence);
+    if (kept.length < images.length || classes.isPresent()) {
+      log.note(sentence);
+    }
     return kept;
   }
 

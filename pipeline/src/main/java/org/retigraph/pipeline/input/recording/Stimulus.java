@@ -17,6 +17,7 @@ import org.retigraph.pipeline.input.spikes.SpikeCounts;
  */
 public record Stimulus(
     String name,
+    Use use,
     int[] ids,
     Optional<Movie> movie,
     Optional<Stills> stills,
@@ -36,7 +37,11 @@ public record Stimulus(
     return ids.length;
   }
 
+  public Stimulus named(String other, Use purpose) {
+    return new Stimulus(other, purpose, ids, movie, stills, rate, loop, spikes);
+  }
+
   public Stimulus withSpikes(SpikeCounts counts) {
-    return new Stimulus(name, ids, movie, stills, rate, loop, Optional.of(counts));
+    return new Stimulus(name, use, ids, movie, stills, rate, loop, Optional.of(counts));
   }
 }

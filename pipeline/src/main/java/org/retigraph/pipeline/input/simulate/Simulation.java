@@ -1,5 +1,6 @@
 package org.retigraph.pipeline.input.simulate;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -87,21 +88,7 @@ public final class Simulation {
               CountsFile.write(
                   respond(JcodecMovie.of(movie), cells, settings.repeats(), settings.seed()),
                   partial.resolve("spikes.npy"));
-              try (CsvFile truth =
-                  new CsvFile(
-                      partial.resolve("truth.csv"),
-                      "cell",
-                      "row",
-                      "column",
-                      "sigma",
-                      "polarity",
-                      "latency")) {
-                for (int k = 0; k < cells.size(); k++) {
-                  GanglionCell cell = cells.get(k);
-                  truth.row(
-                      k, cell.row(), cell.column(), cell.sigma(), cell.polarity(), cell.latency());
-                }
-              }
+              writeTruth(cells, partial);
               Files.writeString(
                   partial.resolve("experiment.yaml"),
 """
@@ -111,5 +98,16 @@ movie: stimulus.mp4
 spikes: spikes.npy
 """);
             });
+  }
+
+  static void writeTruth(List<GanglionCell> cells, Path folder) throws IOException {
+    try (CsvFile truth =
+        new CsvFile(
+            folder.resolve("truth.csv"), "cell", "row", "column", "sigma", "polarity", "latency")) {
+      for (int k = 0; k < cells.size(); k++) {
+        GanglionCell cell = cells.get(k);
+        truth.row(k, cell.row(), cell.column(), cell.sigma(), cell.polarity(), cell.latency());
+      }
+    }
   }
 }

@@ -4,8 +4,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.FrameRate;
+import org.retigraph.pipeline.input.recording.Stimulus;
 import org.retigraph.pipeline.report.plot.Axis;
 import org.retigraph.pipeline.report.plot.Box;
 import org.retigraph.pipeline.report.plot.Colours;
@@ -51,6 +53,13 @@ final class FoldFigure {
             (folds.size() < all.size() ? "The first " + folds.size() + " folds" : "The folds")
                 + " along time. Each scores its blue frames and trains on its grey ones; white ones"
                 + " keep those apart."
+                + (timeline.segments().size() > 1
+                    ? " Dashed lines part the stimuli: "
+                        + results.recording().stimuli().stream()
+                            .map(Stimulus::name)
+                            .collect(Collectors.joining(", "))
+                        + "."
+                    : "")
                 + (replayed.length > 0 ? " Orange frames show again what was shown before." : ""),
             Figure.WIDE,
             66 + 18 * rows.size(),
@@ -87,6 +96,9 @@ final class FoldFigure {
               plot.y(k + 0.38) - plot.y(k - 0.38));
       figure.add(new Mark.Raster(box, band.colours.length, band.colours));
     }
+    timeline.segments().stream()
+        .skip(1)
+        .forEach(segment -> plot.guide(segment.first(), -1, segment.first(), rows.size()));
     return figure;
   }
 

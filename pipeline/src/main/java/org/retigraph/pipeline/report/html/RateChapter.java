@@ -14,6 +14,7 @@ import org.retigraph.pipeline.report.plot.Colours;
 import org.retigraph.pipeline.report.plot.Figure;
 import org.retigraph.pipeline.report.plot.Plot;
 import org.retigraph.pipeline.report.tables.RateSummary;
+import org.retigraph.pipeline.report.tables.Summary;
 import org.retigraph.pipeline.run.Results;
 import org.retigraph.pipeline.stage.group.SpikeRates;
 import org.retigraph.pipeline.stage.score.Evaluation;
@@ -30,13 +31,16 @@ final class RateChapter {
   static void add(Page page, Results results, List<String> notes) {
     TargetResult all = results.targets().get(0);
     List<TargetResult> cells = results.targets().subList(1, results.targets().size());
-    page.chapter("The answer");
+    boolean stills = results.recording().stills().isPresent();
+    page.chapter(Summary.about("The answer", results));
     RateSummary.sentences(results).forEach(page::answer);
     page.paragraph(
-        results.crossValidation().describe()
+        results.describe()
             + " Bits a spike are what a prediction gains over each cell's mean rate, in Poisson"
-            + " log-likelihood. Intervals are 95 %, from resampling stretches of time. Clock knows"
-            + " only when a frame was shown."
+            + " log-likelihood. Intervals are 95 %, from resampling "
+            + (stills
+                ? "images or their groups."
+                : "stretches of time. Clock knows only when a frame was shown.")
             + (all.control(TargetResult.CEILING).isPresent()
                 ? " The ceiling is what the other repeats of the same stimulus predict."
                 : ""));
@@ -60,8 +64,8 @@ final class RateChapter {
     if (ranked.length > 2) {
       figures.add(overTime(results, all.best(), ranked[ranked.length / 2], "median"));
     }
-    page.figures("", figures);
-    page.chapter("Each cell");
+    page.figures(Summary.fileName(results), figures);
+    page.chapter(Summary.about("Each cell", results));
     page.paragraph("Click a heading to sort.");
     page.table(RateSummary.cellRows(results));
   }
@@ -121,16 +125,19 @@ final class RateChapter {
    */
   private static Figure overTime(Results results, Evaluation model, int cell, String which) {
     SpikeRates population = (SpikeRates) model.combination().target().whole();
-    int[] all = results.crossValidation().frames();
+    int[] all = results.stimulus().frames();
+    int first = results.stimulus().first();
+    boolean stills = results.recording().stills().isPresent();
     int[] frames =
         Arrays.copyOfRange(
             all, all.length / 2, Math.min(all.length / 2 + SHOWN_FRAMES, all.length));
-    Optional<FrameRate> rate = results.recording().stimuli().get(0).rate();
+    Optional<FrameRate> rate =
+        results.recording().stimuli().get(0).rate().filter(unused -> !stills);
     double hertz = rate.map(FrameRate::hertz).orElse(1.0);
     double[] counts =
         population.spikes().meanCounts(population.cells()[cell], population.spikes()::inUse);
     float[] rates = model.fits().heldOutRates(cell);
-    double[] times = Arrays.stream(frames).mapToDouble(frame -> frame / hertz).toArray();
+    double[] times = Arrays.stream(frames).mapToDouble(frame -> (frame - first) / hertz).toArray();
     double[] recorded = Arrays.stream(frames).mapToDouble(frame -> hertz * counts[frame]).toArray();
     double[] predicted = Arrays.stream(frames).mapToDouble(frame -> hertz * rates[frame]).toArray();
     Figure figure =
@@ -154,11 +161,11 @@ final class RateChapter {
             figure,
             2,
             Axis.of(
-                rate.isPresent() ? "time (s)" : "time (frames)",
+                rate.isPresent() ? "time (s)" : stills ? "image" : "time (frames)",
                 times[0],
                 times[times.length - 1] + 1 / hertz),
             Axis.around(
-                rate.isPresent() ? "spikes a second" : "spikes a frame",
+                rate.isPresent() ? "spikes a second" : stills ? "spikes" : "spikes a frame",
                 Stream.of(new double[] {0}, recorded, predicted).flatMapToDouble(Arrays::stream)));
     plot.line(times, recorded, Colours.GREY, false);
     plot.line(times, predicted, Colours.BLUE, false);

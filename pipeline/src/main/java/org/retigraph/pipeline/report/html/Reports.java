@@ -61,50 +61,71 @@ public final class Reports {
                     .map(Evaluation::features)
                     .distinct()
                     .collect(Collectors.joining(", ")));
-    if (results.ofRates()) {
-      RateChapter.add(page, results, origin.provenance().notes());
-      recording(page, results, models, folder);
-    } else {
-      labels(page, run, origin, folder);
+    List<String> notes = origin.provenance().notes();
+    if (results.ofSeveralStimuli()) {
+      page.chapter("The stimuli");
+      page.paragraph("Each stimulus that is scored has its own chapter below.");
+      page.table(Summary.stimulusRows(results));
+      notes.forEach(page::note);
+      notes = List.of();
+    }
+    for (Results one : results.byStimulus()) {
+      if (results.ofRates()) {
+        RateChapter.add(page, one, notes);
+      } else {
+        labels(page, one, run, notes);
+      }
+    }
+    recording(page, results, models, folder);
+    if (!results.ofRates()) {
+      explanations(page, run);
     }
     finish(page, origin, folder, results.resources().log());
   }
 
   /** The report on yes-or-no targets and counts. */
-  private static void labels(Page page, Pipeline.Explained run, Origin origin, Path folder)
-      throws IOException {
-    Results results = run.results();
-    List<SavedModel> models = run.models();
-    page.chapter("The answer");
+  private static void labels(
+      Page page, Results results, Pipeline.Explained run, List<String> notes) {
+    page.chapter(Summary.about("The answer", results));
     Summary.sentences(results).forEach(page::answer);
     page.paragraph(
-        results.crossValidation().describe()
+        results.describe()
             + " Intervals are 95 %, from resampling "
             + (results.recording().stills().isPresent()
-                ? "images. Below, firing stands for the second class. "
+                ? "images. "
+                    + (results.recording().spikes().isEmpty()
+                        ? "Below, firing stands for the second class. "
+                        : "")
                 : "stretches of time. Clock knows only the frame number. ")
             + "Majority always gives the commonest answer."
             + (results.targets().get(0).control(TargetResult.CEILING).isPresent()
                 ? " The ceiling is what the other repeats of the same stimulus predict."
                 : ""));
-    origin.provenance().notes().forEach(page::note);
-    List<TargetResult> detailed = results.targets();
+    notes.forEach(page::note);
     if (Summary.many(results)) {
-      population(page, run);
-      detailed =
-          results.targets().stream()
-              .sorted(
-                  Comparator.comparing((TargetResult target) -> target.best().verdict())
-                      .thenComparingDouble(target -> -target.best().score().headline().value()))
-              .limit(DETAILED_OF_MANY)
-              .toList();
+      population(page, results, run);
     } else {
       page.table(Summary.rows(results));
     }
-    detailed.forEach(target -> target(page, target, results));
-    recording(page, results, models, folder);
+    detailed(results).forEach(target -> target(page, target, results));
+  }
+
+  /** All targets, or the best of many. */
+  private static List<TargetResult> detailed(Results results) {
+    return !Summary.many(results)
+        ? results.targets()
+        : results.targets().stream()
+            .sorted(
+                Comparator.comparing((TargetResult target) -> target.best().verdict())
+                    .thenComparingDouble(target -> -target.best().score().headline().value()))
+            .limit(DETAILED_OF_MANY)
+            .toList();
+  }
+
+  private static void explanations(Page page, Pipeline.Explained run) {
+    List<SavedModel> models = run.models();
     List<SavedModel> explained =
-        detailed.stream()
+        detailed(run.results()).stream()
             .flatMap(target -> target.models().stream())
             .flatMap(model -> run.modelOf(model).stream())
             .filter(model -> !model.predictsRates())
@@ -119,9 +140,8 @@ public final class Reports {
     }
   }
 
-  private static void population(Page page, Pipeline.Explained run) {
-    Results results = run.results();
-    page.chapter("The population");
+  private static void population(Page page, Results results, Pipeline.Explained run) {
+    page.chapter(Summary.about("The population", results));
     List<SavedModel> winners =
         results.targets().stream()
             .map(target -> target.models().get(0))
@@ -130,7 +150,7 @@ public final class Reports {
             .filter(model -> !model.predictsRates())
             .toList();
     page.figures(
-        "",
+        Summary.fileName(results),
         Stream.concat(
                 Stream.of(PopulationFigure.of(results.targets())),
                 FieldFigures.mosaic(winners).stream())
@@ -141,18 +161,20 @@ public final class Reports {
 
   private static void target(Page page, TargetResult target, Results results) {
     if (results.targets().size() > 1) {
-      page.chapter("Target " + target.name());
+      page.chapter(Summary.about("Target " + target.name(), results));
     }
     List<Figure> figures = new ArrayList<>(List.of(ScoreFigures.scores(target)));
     boolean detection = target.best().score() instanceof ClassificationScore;
 
     if (results.recording().stills().isEmpty() && !target.best().heldOut().isEmpty()) {
-      figures.add(TimeFigures.prediction(target.best(), TimeFigures.shown(results)));
+      figures.add(
+          TimeFigures.prediction(
+              target.best(), TimeFigures.shown(results), results.stimulus().first()));
     }
     if (detection) {
       figures.addAll(List.of(ScoreFigures.roc(target), ScoreFigures.errors(target)));
     }
-    page.figures(target.name(), figures);
+    page.figures((Summary.fileName(results) + " " + target.name()).strip(), figures);
   }
 
   private static void recording(Page page, Results results, List<SavedModel> models, Path folder)
@@ -161,12 +183,15 @@ public final class Reports {
     Recording recording = results.recording();
     Optional<Figure> raster =
         Optional.of(recording.spikes())
-            .filter(counts -> !counts.isEmpty())
+            .filter(counts -> !counts.isEmpty() && recording.stills().isEmpty())
             .map(counts -> new SpikeRaster(counts, Optional.empty()))
             .map(
                 spikes ->
                     TimeFigures.raster(
-                        spikes, results.crossValidation().frames(), TimeFigures.shown(results)));
+                        spikes,
+                        results.crossValidation().frames(),
+                        TimeFigures.shown(results),
+                        results.stimulus().first()));
     page.figures("", FoldFigure.of(results).stream().toList());
     page.figures(
         "",
@@ -200,7 +225,7 @@ public final class Reports {
         new Page("Retigraph: a sweep over " + String.join(", ", all.get(0).varied().keySet()));
     page.chapter("The answer");
     List<Verdict> verdicts =
-        all.stream()
+        SweepResult.byStimulus(all).stream()
             .flatMap(result -> result.results().overview().stream())
             .flatMap(target -> target.models().stream())
             .map(Evaluation::verdict)

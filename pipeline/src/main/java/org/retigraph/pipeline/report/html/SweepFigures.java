@@ -53,18 +53,22 @@ final class SweepFigures {
     key = keys.stream().filter(numbers).findFirst().orElse(keys.iterator().next());
     values = valuesOf.apply(key);
     numeric = numbers.test(key);
-    for (SweepResult result : all) {
+    for (SweepResult result : SweepResult.byStimulus(all)) {
       Map<String, String> others = new LinkedHashMap<>(result.varied());
       String x = others.getOrDefault(key, "");
       others.keySet().removeAll(List.of(key, "target", "features", "extractor", "model"));
       String rest = describe(others, unused -> true);
-      String timing = describe(others, name -> name.matches("(protocol|spike|seed|rate|loop).*"));
+      String timing =
+          describe(others, name -> name.matches("(protocol|spike|seed|rate|loop|stimuli|test).*"));
       for (TargetResult target : result.results().overview()) {
         String where =
             (key.equals("target")
-                    || (result.results().overview().size() == 1 && !keys.contains("target"))
-                ? ""
-                : ", " + target.name());
+                        || (result.results().overview().size() == 1 && !keys.contains("target"))
+                    ? ""
+                    : ", " + target.name())
+                + (result.results().ofSeveralStimuli()
+                    ? ", " + result.results().stimulus().name()
+                    : "");
         target
             .models()
             .forEach(

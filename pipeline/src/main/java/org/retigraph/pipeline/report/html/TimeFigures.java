@@ -33,8 +33,8 @@ final class TimeFigures {
   /** The first frames, as far as the target's response can be followed by eye. */
   static int[] shown(Results results) {
     Response response = results.targets().get(0).target().whole();
-    int[] observed = response.observed(results.crossValidation().frames());
-    int[] frames = shown(observed.length > 0 ? observed : results.crossValidation().frames());
+    int[] observed = response.observed(results.stimulus().frames());
+    int[] frames = shown(observed.length > 0 ? observed : results.stimulus().frames());
     Labels labels = response.labels(response.observed(frames));
     int end =
         IntStream.range(1, labels.count())
@@ -53,14 +53,16 @@ final class TimeFigures {
     return Axis.whole("time (frames)", frames[0], frames[frames.length - 1] + 1);
   }
 
-  static Figure prediction(Evaluation model, int[] frames) {
+  /** Takes frames of the recording, and the number of their stimulus's first. */
+  static Figure prediction(Evaluation model, int[] shown, int first) {
+    int[] frames = Arrays.stream(shown).map(frame -> frame - first).toArray();
     // Under random draws a frame is scored several times, or never.
     double[] recorded = new double[frames.length];
     double[] predicted = new double[frames.length];
     int[] times = new int[frames.length];
     for (HeldOut set : model.heldOut()) {
       for (int i = 0; i < set.frames().length; i++) {
-        int at = Arrays.binarySearch(frames, set.frames()[i]);
+        int at = Arrays.binarySearch(shown, set.frames()[i]);
         if (at >= 0) {
           recorded[at] += set.recorded(i);
           predicted[at] += set.predicted(i);
@@ -116,7 +118,8 @@ final class TimeFigures {
     return figure;
   }
 
-  static Figure raster(SpikeRaster spikes, int[] all, int[] frames) {
+  static Figure raster(SpikeRaster spikes, int[] all, int[] shown, int first) {
+    int[] frames = Arrays.stream(shown).map(frame -> frame - first).toArray();
     int[] cells = Arrays.stream(Information.ranked(spikes, all)).limit(RASTER_CELLS).toArray();
     int repeats = Math.min(spikes.repeats(), 20);
     Figure figure =
@@ -148,7 +151,7 @@ final class TimeFigures {
       int[] colours = new int[repeats * frames.length];
       for (SpikeRaster.Trial trial : spikes.trials()) {
         for (int i = 0; i < frames.length && trial.repeat() < repeats; i++) {
-          int own = frames[i] - trial.firstFrame();
+          int own = shown[i] - trial.firstFrame();
           if (own >= 0 && own < trial.frames() && trial.counts()[cells[k]][own] > 0) {
             colours[trial.repeat() * frames.length + i] = Colours.INK;
             figure.row(spikes.ids().get(cells[k]), trial.repeat(), frames[i]);

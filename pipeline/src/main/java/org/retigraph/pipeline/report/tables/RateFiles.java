@@ -41,7 +41,10 @@ public final class RateFiles {
     writeCells(results, folder.resolve("cells.csv"));
   }
 
-  /** One row for each cell, under the model that is best for all of them together. */
+  /**
+   * One row for each cell, under the model that is best for all of them together on the first
+   * scored stimulus.
+   */
   private static void writeCells(Results results, Path file) throws IOException {
     TargetResult all = results.targets().get(0);
     int best = all.models().indexOf(all.best());

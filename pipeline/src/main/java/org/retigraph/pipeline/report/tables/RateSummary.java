@@ -7,8 +7,6 @@ import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.run.Results;
 import org.retigraph.pipeline.stage.group.SpikeRates;
 import org.retigraph.pipeline.stage.score.Evaluation;
-import org.retigraph.pipeline.stage.score.Interval;
-import org.retigraph.pipeline.stage.score.RateScore;
 import org.retigraph.pipeline.stage.score.Score;
 import org.retigraph.pipeline.stage.score.TargetResult;
 import org.retigraph.pipeline.stage.score.Verdict;
@@ -56,15 +54,7 @@ public final class RateSummary {
   }
 
   private static List<String> row(String first, String model, Score score, String last) {
-    RateScore rates = (RateScore) score;
-    Interval explainable = rates.explainableVariance();
-    return List.of(
-        first,
-        model,
-        Summary.text(rates.headline().interval()),
-        Summary.text(rates.correlation()),
-        Double.isNaN(explainable.value()) ? "" : Summary.text(explainable),
-        last);
+    return Summary.cells(List.of(first, model), Summary.scoreCells(score), List.of(last));
   }
 
   /** The answer in words, for each model. */
@@ -81,7 +71,12 @@ public final class RateSummary {
               + " on "
               + all.features()
               + (cells.size() > 1 ? ", for all cells together, " : " ")
-              + all.verdict().phrase("clock and the mean rate", results.crossValidation())
+              + all.verdict()
+                  .phrase(
+                      results.recording().stills().isPresent()
+                          ? "the mean rate"
+                          : "clock and the mean rate",
+                      results.crossValidation())
               + "."
               + (cells.size() > 1
                   ? " One by one, it beats them for "

@@ -3,23 +3,29 @@ package org.retigraph.pipeline.report.tables;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.retigraph.pipeline.analysis.CellSurvey;
+import org.retigraph.pipeline.input.recording.Stimulus;
+import org.retigraph.pipeline.input.spikes.SpikeCounts;
 import org.retigraph.pipeline.run.Decoding;
 import org.retigraph.pipeline.run.Results;
 import org.retigraph.pipeline.stage.group.Target;
 import org.retigraph.pipeline.stage.score.ClassificationScore;
 import org.retigraph.pipeline.stage.score.Evaluation;
 import org.retigraph.pipeline.stage.score.Interval;
+import org.retigraph.pipeline.stage.score.Judgement;
 import org.retigraph.pipeline.stage.score.RateScore;
 import org.retigraph.pipeline.stage.score.RegressionScore;
+import org.retigraph.pipeline.stage.score.SavedScoring;
 import org.retigraph.pipeline.stage.score.Score;
 import org.retigraph.pipeline.stage.score.TargetResult;
 import org.retigraph.pipeline.stage.score.Verdict;
@@ -37,12 +43,58 @@ public final class Summary {
   private Summary() {}
 
   public static String of(Results results) {
-    return results.crossValidation().describe()
+    return results.byStimulus().stream()
+        .map(Summary::ofOneStimulus)
+        .collect(Collectors.joining("\n"));
+  }
+
+  private static String ofOneStimulus(Results results) {
+    return results.describe()
         + " Intervals are 95 %.\n\n"
         + align(results.ofRates() ? RateSummary.rows(results) : rows(results))
         + "\n"
         + String.join("\n", results.ofRates() ? RateSummary.sentences(results) : sentences(results))
         + "\n";
+  }
+
+  /** A heading, with the stimulus if there are several. */
+  public static String about(String heading, Results results) {
+    return heading + (results.ofSeveralStimuli() ? " for '" + results.stimulus().name() + "'" : "");
+  }
+
+  /** What tells the files of one stimulus's figures from another's. */
+  public static String fileName(Results results) {
+    return results.ofSeveralStimuli() ? results.stimulus().name() : "";
+  }
+
+  /** Each stimulus, with its best score for the first target. */
+  public static List<List<String>> stimulusRows(Results results) {
+    Map<String, Evaluation> best = new HashMap<>();
+    results
+        .byStimulus()
+        .forEach(one -> best.put(one.stimulus().name(), one.targets().get(0).best()));
+    String headline =
+        headlineName(results.evaluations().get(0).score())
+            + " for "
+            + results.targets().get(0).name();
+    List<List<String>> rows =
+        new ArrayList<>(
+            List.of(
+                List.of("stimulus", "use", "frames", "repeats", "cells", "best model", headline)));
+    for (Stimulus stimulus : results.recording().stimuli()) {
+      SpikeCounts counts = stimulus.spikes().orElseThrow();
+      Optional<Evaluation> model = Optional.ofNullable(best.get(stimulus.name()));
+      rows.add(
+          List.of(
+              stimulus.name(),
+              Values.format(stimulus.use()),
+              Integer.toString(stimulus.frames()),
+              Integer.toString(counts.repeats()),
+              Integer.toString(counts.cells().size()),
+              model.map(own -> own.model() + " on " + own.features()).orElse(""),
+              model.map(own -> text(own.score().headline().interval())).orElse("")));
+    }
+    return rows;
   }
 
   public static boolean many(Results results) {
@@ -62,9 +114,7 @@ public final class Summary {
     rows.add(
         cells(
             List.of("target", "cells", "features", "model", headlineName(first)),
-            first instanceof ClassificationScore
-                ? List.of("missed", "false alarm", "AUC")
-                : List.of("correlation"),
+            scoreNames(first),
             List.of("less the best", "clock", "ceiling", "verdict")));
     for (TargetResult target : results.targets()) {
       boolean chosen = target.target().kind() == Target.Kind.CHOSEN;
@@ -117,21 +167,43 @@ public final class Summary {
     rows.add(
         cells(
             keys,
-            List.of("target", "features", "model"),
+            List.of("stimulus", "target", "features", "model"),
             List.of(headline, "clock", "ceiling", "seconds a fit")));
-    for (SweepResult result : all) {
+    for (SweepResult result : SweepResult.byStimulus(all)) {
       for (TargetResult target : result.results().overview()) {
         for (Evaluation model : target.models()) {
           rows.add(
               cells(
                   keys.stream().map(key -> result.varied().getOrDefault(key, "")).toList(),
-                  List.of(target.name(), model.features(), model.model()),
+                  List.of(
+                      result.results().ofSeveralStimuli() ? result.results().stimulus().name() : "",
+                      target.name(),
+                      model.features(),
+                      model.model()),
                   List.of(
                       text(model.score().headline().interval()),
                       control(target, TargetResult.CLOCK),
                       control(target, TargetResult.CEILING),
                       text(model.seconds() / model.folds().size()))));
         }
+      }
+    }
+    return withoutEmptyColumns(rows);
+  }
+
+  /** A saved model's scores: of firing rates, only those of all cells together. */
+  public static List<List<String>> savedRows(List<SavedScoring.Row> all, String model) {
+    Score first = all.get(0).score();
+    List<List<String>> rows = new ArrayList<>();
+    rows.add(cells(List.of("model", headlineName(first)), scoreNames(first), List.of("verdict")));
+    for (SavedScoring.Row row : all) {
+      if (row.target().equals(all.get(0).target())) {
+        Optional<String> verdict = row.judgement().map(Judgement::verdict).map(Values::format);
+        rows.add(
+            cells(
+                List.of(verdict.isPresent() ? model : TargetResult.CEILING),
+                scoreCells(row.score()),
+                List.of(verdict.orElse(""))));
       }
     }
     return withoutEmptyColumns(rows);
@@ -168,9 +240,8 @@ public final class Summary {
 
   /** The answer in words. */
   public static List<String> sentences(Results results) {
+    String controls = results.recording().stills().isPresent() ? "majority" : "clock and majority";
     if (!many(results)) {
-      String controls =
-          results.recording().stills().isPresent() ? "majority" : "clock and majority";
       return results.evaluations().stream()
           .map(
               model ->
@@ -191,7 +262,9 @@ public final class Summary {
         .map(
             model ->
                 model.getKey()
-                    + " beats clock and majority for "
+                    + " beats "
+                    + controls
+                    + " for "
                     + Collections.frequency(model.getValue(), Verdict.BEATS_CONTROLS)
                     + " of "
                     + model.getValue().size()
@@ -228,8 +301,24 @@ public final class Summary {
         + ".";
   }
 
-  private static List<String> scoreCells(Score score) {
+  /** The columns that follow a score's headline. */
+  private static List<String> scoreNames(Score score) {
+    return score instanceof ClassificationScore
+        ? List.of("missed", "false alarm", "AUC")
+        : score instanceof RateScore
+            ? List.of("correlation", "explainable variance")
+            : List.of("correlation");
+  }
+
+  static List<String> scoreCells(Score score) {
     String headline = text(score.headline().interval());
+    if (score instanceof RateScore rates) {
+      Interval explainable = rates.explainableVariance();
+      return List.of(
+          headline,
+          text(rates.correlation()),
+          Double.isNaN(explainable.value()) ? "" : text(explainable));
+    }
     return score instanceof ClassificationScore found
         ? List.of(
             headline,
@@ -243,7 +332,7 @@ public final class Summary {
     return target.control(name).map(score -> text(score.headline().value())).orElse("");
   }
 
-  private static List<String> cells(List<String> first, List<String> second, List<String> third) {
+  static List<String> cells(List<String> first, List<String> second, List<String> third) {
     return Stream.of(first, second, third).flatMap(List::stream).toList();
   }
 

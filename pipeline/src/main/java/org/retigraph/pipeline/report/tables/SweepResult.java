@@ -1,5 +1,6 @@
 package org.retigraph.pipeline.report.tables;
 
+import java.util.List;
 import java.util.Map;
 import org.retigraph.pipeline.run.Results;
 
@@ -7,5 +8,15 @@ import org.retigraph.pipeline.run.Results;
 public record SweepResult(Results results, Map<String, String> varied) {
   public static SweepResult alone(Results results) {
     return new SweepResult(results, Map.of());
+  }
+
+  /** One for each scored stimulus of each result. */
+  public static List<SweepResult> byStimulus(List<SweepResult> all) {
+    return all.stream()
+        .flatMap(
+            result ->
+                result.results.byStimulus().stream()
+                    .map(one -> new SweepResult(one, result.varied)))
+        .toList();
   }
 }

@@ -9,20 +9,23 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.retigraph.model.SolverReport;
 import org.retigraph.pipeline.analysis.CellSurvey;
-import org.retigraph.pipeline.input.recording.Recording;
+import org.retigraph.pipeline.experiment.StimulusEntry;
 import org.retigraph.pipeline.input.recording.Stimulus;
 import org.retigraph.pipeline.run.Decoding;
+import org.retigraph.pipeline.run.Results;
+import org.retigraph.pipeline.saved.ModelCard;
 import org.retigraph.pipeline.stage.score.ClassificationScore;
 import org.retigraph.pipeline.stage.score.ErrorRates;
 import org.retigraph.pipeline.stage.score.Evaluation;
 import org.retigraph.pipeline.stage.score.HeldOut;
 import org.retigraph.pipeline.stage.score.Interval;
+import org.retigraph.pipeline.stage.score.Judgement;
 import org.retigraph.pipeline.stage.score.RateScore;
 import org.retigraph.pipeline.stage.score.RegressionScore;
+import org.retigraph.pipeline.stage.score.SavedScoring;
 import org.retigraph.pipeline.stage.score.Score;
 import org.retigraph.pipeline.stage.score.TargetResult;
 import org.retigraph.pipeline.stage.split.Fold;
@@ -43,45 +46,94 @@ public final class Tables {
 
   public static void write(List<SweepResult> all, Path folder) throws IOException {
     List<String> varied = variedColumns(all);
+    // With one stimulus there is no need to say which a frame belongs to.
+    String stimulus =
+        all.stream().anyMatch(result -> result.results().ofSeveralStimuli()) ? ",stimulus" : "";
     try (CsvFile scores = open(folder.resolve("scores.csv"), SCORES, varied);
-        CsvFile predictions = open(folder.resolve("predictions.csv"), "frame,fold,score", varied);
-        CsvFile draws = open(folder.resolve("draws.csv"), DRAWS, varied)) {
-      for (SweepResult result : all) {
-        Recording recording = result.results().recording();
-        for (TargetResult target : result.results().targets()) {
+        CsvFile predictions =
+            open(folder.resolve("predictions.csv"), "frame,fold,score" + stimulus, varied);
+        CsvFile draws = open(folder.resolve("draws.csv"), DRAWS + stimulus, varied)) {
+      for (SweepResult result : SweepResult.byStimulus(all)) {
+        writeScores(result, scores);
+        List<String> last = new ArrayList<>(result.varied().values());
+        if (!stimulus.isEmpty()) {
+          last.add(0, result.results().stimulus().name());
+        }
+        for (TargetResult target : result.results().overview()) {
           for (Evaluation model : target.models()) {
-            Line line =
-                new Line(
-                    List.of(target.name(), model.features(), model.model()),
-                    result.varied().values());
-            line.write(
-                scores,
+            writeFolds(
+                model,
+                result.results(),
+                new Line(List.of(target.name(), model.features(), model.model()), last),
+                predictions,
+                draws);
+          }
+        }
+      }
+    }
+  }
+
+  private static void writeScores(SweepResult result, CsvFile file) {
+    String stimulus = result.results().stimulus().name();
+    for (TargetResult target : result.results().targets()) {
+      for (Evaluation model : target.models()) {
+        new Line(List.of(target.name(), model.features(), model.model()), result.varied().values())
+            .write(
+                file,
                 scoreCells(
                     model.score(),
+                    stimulus,
                     model.seconds(),
                     Values.format(model.verdict()),
                     model.difference()));
-            if (result.results().ofRates()
-                && target.name().equals(model.combination().target().name())) {
-              IntStream.range(0, model.folds().size())
-                  .forEach(fold -> line.write(draws, rateDrawCells(model, fold)));
-            }
-            for (HeldOut set : model.heldOut()) {
-              for (int i = 0; i < set.frames().length; i++) {
-                line.write(
-                    predictions,
-                    List.of(recording.id(set.frames()[i]), set.number(), set.predicted(i)));
-              }
-              line.write(draws, drawCells(model, set));
-            }
-          }
-          target
-              .controls()
-              .forEach(
-                  (name, score) ->
-                      new Line(List.of(target.name(), "", name), result.varied().values())
-                          .write(scores, scoreCells(score, Double.NaN, "", NONE)));
-        }
+      }
+      target
+          .controls()
+          .forEach(
+              (name, score) ->
+                  new Line(List.of(target.name(), "", name), result.varied().values())
+                      .write(file, scoreCells(score, stimulus, Double.NaN, "", NONE)));
+    }
+  }
+
+  private static void writeFolds(
+      Evaluation model, Results results, Line line, CsvFile predictions, CsvFile draws) {
+    List<Fold> folds = model.combination().target().folds();
+    for (int fold = 0; results.ofRates() && fold < folds.size(); fold++) {
+      int scored =
+          folds.get(fold).tests().stream()
+              .mapToInt(test -> results.stimulus().positions(test).length)
+              .sum();
+      if (scored > 0) {
+        line.write(draws, rateDrawCells(model, fold, scored));
+      }
+    }
+    for (HeldOut set : model.heldOut()) {
+      for (int i = 0; i < set.frames().length; i++) {
+        line.write(
+            predictions,
+            List.of(results.recording().id(set.frames()[i]), set.number(), set.predicted(i)));
+      }
+      if (set.frames().length > 0) {
+        line.write(draws, drawCells(model, set));
+      }
+    }
+  }
+
+  /** A saved model's scores on a test stimulus, in the columns of {@code scores.csv}. */
+  public static void write(List<SavedScoring.Row> rows, ModelCard card, Path file)
+      throws IOException {
+    try (CsvFile scores = open(file, SCORES, List.of())) {
+      for (SavedScoring.Row row : rows) {
+        Optional<String> verdict = row.judgement().map(Judgement::verdict).map(Values::format);
+        new Line(
+                verdict.isPresent()
+                    ? List.of(row.target(), card.features(), card.model())
+                    : List.of(row.target(), "", TargetResult.CEILING),
+                List.of())
+            .write(
+                scores,
+                scoreCells(row.score(), StimulusEntry.TEST, Double.NaN, verdict.orElse(""), NONE));
       }
     }
   }
@@ -93,6 +145,7 @@ public final class Tables {
               scores,
               scoreCells(
                   decoding.scores().decoder(),
+                  Stimulus.MAIN,
                   Double.NaN,
                   Values.format(decoding.scores().judgement().verdict()),
                   NONE));
@@ -101,6 +154,7 @@ public final class Tables {
               scores,
               scoreCells(
                   decoding.scores().meanFrame(),
+                  Stimulus.MAIN,
                   Double.NaN,
                   "",
                   decoding
@@ -162,7 +216,7 @@ public final class Tables {
   }
 
   private static List<Object> scoreCells(
-      Score score, double seconds, String verdict, Interval difference) {
+      Score score, String stimulus, double seconds, String verdict, Interval difference) {
     Interval headline = score.headline().interval();
     List<Object> cells =
         new ArrayList<>(
@@ -184,7 +238,7 @@ public final class Tables {
             : score instanceof RateScore rates
                 ? rounded(rates.correlation().value(), "", "", "")
                 : Collections.nCopies(4, ""));
-    cells.add(Stimulus.MAIN);
+    cells.add(stimulus);
     cells.addAll(score instanceof RateScore rates ? rateCells(rates) : Collections.nCopies(8, ""));
     return cells;
   }
@@ -204,15 +258,10 @@ public final class Tables {
   }
 
   /** A fold of a rate model, for all cells together. */
-  private static List<Object> rateDrawCells(Evaluation model, int number) {
+  private static List<Object> rateDrawCells(Evaluation model, int number, int scored) {
     Fold fold = model.combination().target().folds().get(number);
     FoldResult result = model.folds().get(number);
-    List<Object> cells =
-        new ArrayList<>(
-            List.of(
-                number,
-                fold.train().length,
-                fold.tests().stream().mapToInt(test -> test.length).sum()));
+    List<Object> cells = new ArrayList<>(List.of(number, fold.train().length, scored));
     cells.addAll(Collections.nCopies(4, ""));
     cells.addAll(rounded(result.seconds(), result.choice(), result.innerScore(), "", "", ""));
     cells.addAll(

@@ -56,7 +56,7 @@ public record FeatureDescription(
             .features();
   }
 
-  static Optional<FeatureDescription> beside(Path array) {
+  public static Optional<FeatureDescription> beside(Path array) {
     return Sidecar.read(array, FORMAT, FeatureDescription.class, VERSION);
   }
 

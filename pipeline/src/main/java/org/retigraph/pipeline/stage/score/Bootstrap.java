@@ -6,7 +6,9 @@ import org.ejml.data.DMatrixRMaj;
 import org.hipparchus.distribution.continuous.NormalDistribution;
 import org.hipparchus.distribution.continuous.TDistribution;
 import org.retigraph.model.data.Rows;
+import org.retigraph.pipeline.input.recording.Use;
 import org.retigraph.pipeline.stage.split.CrossValidation;
+import org.retigraph.pipeline.stage.split.ScoredStimulus;
 import org.retigraph.pipeline.stage.split.replay.Showings;
 
 /**
@@ -32,17 +34,20 @@ public final class Bootstrap {
    */
   public record Widening(double error, double interval) {}
 
-  private final int[] frames;
+  private final ScoredStimulus stimulus;
   private final int[] stretchOf;
   private final DMatrixRMaj draws;
   private final Widening widening;
 
-  /** If nothing could be held out, all is one stretch, and there are no intervals. */
-  public Bootstrap(CrossValidation design) {
-    frames = design.frames();
+  /** There are no intervals if nothing could be held out, or replays leave too few stretches. */
+  public Bootstrap(CrossValidation design, ScoredStimulus stimulus) {
+    this.stimulus = stimulus;
+    int[] frames = stimulus.frames();
+    boolean inFolds = stimulus.use() == Use.BOTH;
     Showings showings = design.frameSet().showings();
     int distinct = showings.distinctAmong(frames);
-    int wanted = design.inseparable() ? 1 : distinct / design.frameSet().stretchLength(distinct);
+    int wanted =
+        design.inseparable() && inFolds ? 1 : distinct / design.frameSet().stretchLength(distinct);
     int[] parts = showings.parts(frames, Math.max(1, Math.min(MOST_STRETCHES, wanted)));
     int[] used = Arrays.stream(parts).distinct().sorted().toArray();
     stretchOf = Arrays.stream(parts).map(part -> Arrays.binarySearch(used, part)).toArray();
@@ -52,7 +57,9 @@ public final class Bootstrap {
     for (int resample : Rows.all(RESAMPLES)) {
       random.ints(stretches, 0, stretches).forEach(stretch -> draws.add(resample, stretch, 1));
     }
-    widening = new Widening(SHARED_TRAINING, SHARED_TRAINING * studentOverNormal(stretches - 1));
+    boolean tooFew = stretches < Judgement.LEAST_EVENTS && showings != Showings.ALL_NEW;
+    double error = inFolds ? SHARED_TRAINING : 1;
+    widening = new Widening(error, tooFew ? Double.NaN : error * studentOverNormal(stretches - 1));
   }
 
   private static double studentOverNormal(int degrees) {
@@ -62,12 +69,16 @@ public final class Bootstrap {
             / new NormalDistribution().inverseCumulativeProbability(0.975);
   }
 
+  ScoredStimulus stimulus() {
+    return stimulus;
+  }
+
   int stretches() {
     return draws.numCols;
   }
 
   int stretchOf(int frame) {
-    return stretchOf[Arrays.binarySearch(frames, frame)];
+    return stretchOf[Arrays.binarySearch(stimulus.frames(), frame)];
   }
 
   /** For each resample, how often it holds each stretch. */

@@ -7,6 +7,7 @@ import org.retigraph.model.data.Rows;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.pipeline.stage.group.Response;
 import org.retigraph.pipeline.stage.group.WeightedCount;
+import org.retigraph.pipeline.stage.split.ScoredStimulus;
 import org.retigraph.pipeline.stage.split.SplitTarget;
 import org.retigraph.pipeline.stage.train.FoldResult;
 
@@ -17,15 +18,18 @@ import org.retigraph.pipeline.stage.train.FoldResult;
  * @param fold the number of the training set, which under the thesis's protocol has several
  */
 public record HeldOut(int number, int fold, int[] frames, Response response, double[] scores) {
-  /** Sets each fold's scores beside its response. */
-  static List<HeldOut> of(SplitTarget target, List<FoldResult> results) {
+  /**
+   * Sets each fold's scores on one stimulus beside its response. A set may have no frames there.
+   */
+  static List<HeldOut> of(SplitTarget target, List<FoldResult> results, ScoredStimulus stimulus) {
     List<HeldOut> sets = new ArrayList<>();
     for (int fold = 0; fold < results.size(); fold++) {
       List<int[]> tests = target.folds().get(fold).tests();
       for (int k = 0; k < tests.size(); k++) {
         double[] scores = results.get(fold).scores().get(k);
         sets.add(
-            new HeldOut(sets.size(), fold, tests.get(k), target.responses().get(fold), scores));
+            new HeldOut(sets.size(), fold, tests.get(k), target.responses().get(fold), scores)
+                .select(stimulus.positions(tests.get(k))));
       }
     }
     return sets;
@@ -33,8 +37,11 @@ public record HeldOut(int number, int fold, int[] frames, Response response, dou
 
   /** Only the frames that were observed in several trials, as a ceiling needs. */
   HeldOut repeated() {
-    int[] kept =
-        IntStream.range(0, frames.length).filter(i -> response.repeated(frames[i])).toArray();
+    return select(
+        IntStream.range(0, frames.length).filter(i -> response.repeated(frames[i])).toArray());
+  }
+
+  private HeldOut select(int[] kept) {
     return new HeldOut(number, fold, Rows.pick(frames, kept), response, Rows.pick(scores, kept));
   }
 

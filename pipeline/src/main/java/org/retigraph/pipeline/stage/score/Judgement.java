@@ -15,7 +15,7 @@ public record Judgement(Verdict verdict, double pValue) {
   static final Judgement UNDECIDABLE = new Judgement(Verdict.UNDECIDABLE, Double.NaN);
 
   /** A bootstrap over fewer stretches than this says nothing. */
-  private static final double LEAST_EVENTS = 5;
+  static final double LEAST_EVENTS = 5;
 
   private static final double FALSE_DISCOVERY_RATE = 0.05;
 

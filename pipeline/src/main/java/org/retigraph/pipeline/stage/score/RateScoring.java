@@ -7,9 +7,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.function.Function;
-import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.retigraph.model.data.Rows;
@@ -27,9 +24,6 @@ final class RateScoring {
   /** Cells are scored this many at a time, so that their resamples are never all in memory. */
   private static final int BATCH = 64;
 
-  /** One test set, with each frame's stretch of the bootstrap. */
-  private record TestSet(int fold, int number, int[] frames, int[] stretches) {}
-
   /** One cell's totals, or several cells': for each model, and for each control by name. */
   private record Totals(List<RateTotals> models, Map<String, RateTotals> controls) {
     Totals plus(Totals other) {
@@ -46,28 +40,17 @@ final class RateScoring {
   private final List<CombinationFits> fits;
   private final SplitTarget target;
   private final SpikeRates population;
-  private final Bootstrap bootstrap;
-  private final List<TestSet> sets = new ArrayList<>();
+  private final RateTally tally;
 
   /** One for each fold; none if the frames have no time. */
   private final List<RateClock> clocks;
 
   RateScoring(List<CombinationFits> fits, Bootstrap bootstrap, int threads) {
     this.fits = fits;
-    this.bootstrap = bootstrap;
+
     target = fits.get(0).combination().target();
     population = (SpikeRates) target.whole();
-    for (int fold = 0; fold < target.folds().size(); fold++) {
-      List<int[]> tests = target.folds().get(fold).tests();
-      for (int k = 0; k < tests.size(); k++) {
-        sets.add(
-            new TestSet(
-                fold,
-                k,
-                tests.get(k),
-                Arrays.stream(tests.get(k)).map(bootstrap::stretchOf).toArray()));
-      }
-    }
+    tally = RateTally.of(target.folds(), bootstrap);
     CrossValidation crossValidation = fits.get(0).combination().crossValidation();
     List<CellCounts> some =
         Arrays.stream(Rows.thinned(population.cells(), CLOCK_CELLS))
@@ -137,7 +120,7 @@ final class RateScoring {
     if (!clocks.isEmpty()) {
       controls.put(
           TargetResult.CLOCK,
-          totals(
+          tally.totals(
               cell,
               means,
               set ->
@@ -147,66 +130,23 @@ final class RateScoring {
     }
     controls.put(
         TargetResult.MEAN_RATE,
-        totals(
+        tally.totals(
             cell,
             means,
             set -> Arrays.stream(set.frames()).mapToDouble(frame -> means[set.fold()]).toArray()));
-    ceiling(cell, means).ifPresent(own -> controls.put(TargetResult.CEILING, own));
+    tally.ceiling(cell, means).ifPresent(own -> controls.put(TargetResult.CEILING, own));
     return new Totals(
         fits.stream()
             .map(
                 fit ->
-                    totals(
+                    tally.totals(
                         cell,
                         means,
-                        set -> fit.rates().get(set.fold()).rates(set.number(), position)))
+                        set ->
+                            Rows.pick(
+                                fit.rates().get(set.fold()).rates(set.number(), position),
+                                set.positions())))
             .toList(),
         controls);
-  }
-
-  private RateTotals totals(CellCounts cell, double[] means, Function<TestSet, double[]> predict) {
-    RateSums sums = new RateSums(bootstrap, means.length);
-    for (TestSet set : sets) {
-      double[] rates = predict.apply(set);
-      for (int i = 0; i < rates.length; i++) {
-        int frame = set.frames()[i];
-        if (cell.observed(frame)) {
-          double gain =
-              RateSums.gain(
-                  cell.used().spikes()[frame],
-                  cell.used().trials()[frame],
-                  rates[i],
-                  means[set.fold()]);
-          sums.add(set.fold(), set.stretches()[i], cell, frame, rates[i], gain);
-        }
-      }
-    }
-    return sums.totals();
-  }
-
-  private Optional<RateTotals> ceiling(CellCounts cell, double[] means) {
-    IntPredicate usable = frame -> cell.observed(frame) && cell.repeated(frame);
-    int[] frames =
-        sets.stream().flatMapToInt(set -> Arrays.stream(set.frames())).filter(usable).toArray();
-    if (frames.length == 0) {
-      return Optional.empty();
-    }
-    RateCeiling ceiling = new RateCeiling(cell, frames);
-    RateSums sums = new RateSums(bootstrap, means.length);
-    for (TestSet set : sets) {
-      for (int i = 0; i < set.frames().length; i++) {
-        int frame = set.frames()[i];
-        if (usable.test(frame)) {
-          sums.add(
-              set.fold(),
-              set.stretches()[i],
-              cell,
-              frame,
-              0,
-              ceiling.gain(frame, means[set.fold()]));
-        }
-      }
-    }
-    return Optional.of(sums.ceiling());
   }
 }

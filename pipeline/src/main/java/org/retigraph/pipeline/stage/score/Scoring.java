@@ -16,6 +16,7 @@ import org.retigraph.pipeline.stage.group.SpikeRates;
 import org.retigraph.pipeline.stage.group.Target;
 import org.retigraph.pipeline.stage.split.CrossValidation;
 import org.retigraph.pipeline.stage.split.Fold;
+import org.retigraph.pipeline.stage.split.ScoredStimulus;
 import org.retigraph.pipeline.stage.split.SplitTarget;
 import org.retigraph.pipeline.stage.train.Combination;
 import org.retigraph.pipeline.stage.train.CombinationFits;
@@ -27,9 +28,10 @@ public final class Scoring {
   private final CrossValidation design;
   private final Bootstrap bootstrap;
 
-  public Scoring(CrossValidation design) {
+  /** Scores one of the design's stimuli. */
+  public Scoring(CrossValidation design, ScoredStimulus stimulus) {
     this.design = design;
-    bootstrap = new Bootstrap(design);
+    bootstrap = new Bootstrap(design, stimulus);
   }
 
   /**
@@ -65,8 +67,7 @@ public final class Scoring {
     Map<String, Score> controls = new LinkedHashMap<>();
     Map<String, List<HeldOut>> rivals = rivals(target);
     rivals.forEach((name, sets) -> controls.put(name, Score.of(sets, bootstrap)));
-    List<List<HeldOut>> heldOut =
-        fits.stream().map(fit -> HeldOut.of(target, fit.folds())).toList();
+    List<List<HeldOut>> heldOut = fits.stream().map(fit -> heldOut(target, fit.folds())).toList();
     repeated(heldOut.get(0))
         .ifPresent(sets -> controls.put(TargetResult.CEILING, Score.ofCeiling(sets, bootstrap)));
     List<Score> scores = heldOut.stream().map(sets -> Score.of(sets, bootstrap)).toList();
@@ -89,7 +90,7 @@ public final class Scoring {
     for (String name : rivals.get(0).keySet()) {
       controls.put(name, pattern.score(rivals.stream().map(own -> own.get(name)).toList()));
     }
-    repeated(HeldOut.of(target, components.get(0).get(0).folds()))
+    repeated(heldOut(target, components.get(0).get(0).folds()))
         .ifPresent(sets -> controls.put(TargetResult.CEILING, pattern.ceiling(sets)));
     List<CombinationFits> whole = new ArrayList<>();
     List<Score> scores = new ArrayList<>();
@@ -103,9 +104,7 @@ public final class Scoring {
               List.of()));
       scores.add(
           pattern.score(
-              own.stream()
-                  .map(fit -> HeldOut.of(fit.combination().target(), fit.folds()))
-                  .toList()));
+              own.stream().map(fit -> heldOut(fit.combination().target(), fit.folds())).toList()));
     }
     return TargetResult.of(
         target, whole, Collections.nCopies(whole.size(), List.of()), scores, controls);
@@ -123,9 +122,13 @@ public final class Scoring {
     return rivals;
   }
 
-  private static List<HeldOut> control(
+  private List<HeldOut> heldOut(SplitTarget target, List<FoldResult> results) {
+    return HeldOut.of(target, results, bootstrap.stimulus());
+  }
+
+  private List<HeldOut> control(
       SplitTarget target, BiFunction<Response, Fold, FoldResult> predict) {
-    return HeldOut.of(
+    return heldOut(
         target,
         IntStream.range(0, target.folds().size())
             .mapToObj(k -> predict.apply(target.responses().get(k), target.folds().get(k)))

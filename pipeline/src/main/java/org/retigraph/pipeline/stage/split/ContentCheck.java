@@ -43,9 +43,11 @@ public final class ContentCheck {
             shown.stream()
                 .map(
                     one ->
-                        ReplaySearch.amongImages(new Sketches(one.byStimulus(), images.frames()))),
+                        ReplaySearch.amongImages(
+                            new Sketches(one.byStimulus(), images.frames()), images.showings())),
             images.frames());
-    int copies = showings.replayedAmong(images.frames());
+    int copies =
+        showings.replayedAmong(images.frames()) - images.showings().replayedAmong(images.frames());
     if (copies > 0) {
       log.note(
           copies
@@ -116,7 +118,12 @@ public final class ContentCheck {
             .orElse(ASSUMED_HERTZ);
     int shortest = (int) Math.min(timeline.span(), Math.ceil(SHORTEST_SECONDS * hertz - 0.01));
     return ReplaySearch.inTime(
-        sketches, Math.max(1, shortest), timeline.span(), timeline.safeGap());
+        sketches,
+        new ReplaySearch.Scales(
+            Math.max(1, shortest),
+            timeline.span(),
+            timeline.safeGap(),
+            recording.movies().isEmpty()));
   }
 
   /** Scores that are compared must share their folds, so the stimulus with most replays decides. */

@@ -1,5 +1,6 @@
 package org.retigraph.pipeline.stage.split;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -11,7 +12,11 @@ import org.retigraph.model.data.Rows;
 import org.retigraph.model.tuning.Split;
 import org.retigraph.model.tuning.Splitter;
 import org.retigraph.model.tuning.Tuning;
+import org.retigraph.pipeline.input.recording.Recording;
+import org.retigraph.pipeline.input.recording.Stimulus;
+import org.retigraph.pipeline.input.recording.Use;
 import org.retigraph.pipeline.stage.balance.Balancer;
+import org.retigraph.pipeline.stage.split.replay.Showings;
 import org.retigraph.pipeline.util.Digest;
 
 /**
@@ -33,7 +38,7 @@ public record CrossValidation(
   /** No fold may have fewer frames to train on. */
   static final int LEAST_TRAIN = 10;
 
-  /** The frames that take part, ascending. */
+  /** The frames that may be trained on, ascending. */
   public int[] frames() {
     return frameSet.frames();
   }
@@ -69,14 +74,68 @@ public record CrossValidation(
 
   /**
    * The folds for a target with these labels on {@link #frames()}. Whatever the protocol returns is
-   * checked and given its gap, so that a plug-in cannot leak by mistake.
+   * checked and given its gap, so that a plug-in cannot leak by mistake. Test stimuli come last, in
+   * one fold that trains on all frames.
    */
   public List<Fold> folds(Labels labels) {
-    List<Fold> folds = protocol.split(this, labels);
-    if (folds.isEmpty() || !folds.stream().allMatch(this::wellFormed)) {
-      throw refusal("must give folds of the frames in use, each with frames to score, in order");
+    List<Fold> folds = new ArrayList<>();
+    CrossValidation part = heldOutInTurn();
+    if (part.frames().length > 0) {
+      List<Fold> own =
+          protocol.split(
+              part,
+              labels.select(
+                  Arrays.stream(part.frames())
+                      .map(frame -> Arrays.binarySearch(frames(), frame))
+                      .toArray()));
+      if (own.isEmpty() || !own.stream().allMatch(part::wellFormed)) {
+        throw refusal("must give folds of the frames in use, each with frames to score, in order");
+      }
+      int[] always = frameSet.only(Use.TRAIN).frames();
+      for (Fold fold : own) {
+        folds.add(
+            protocol.holdsOut()
+                ? withGap(new Fold(Rows.merged(fold.train(), always), fold.tests()))
+                : fold);
+      }
     }
-    return protocol.holdsOut() ? folds.stream().map(this::withGap).toList() : folds;
+    if (frameSet.testFrames().length > 0) {
+      folds.add(Fold.of(frames(), frameSet.testFrames()));
+    }
+    return folds;
+  }
+
+  /** What the protocol splits: the stimuli that are both trained on and scored. */
+  CrossValidation heldOutInTurn() {
+    return on(frameSet.only(Use.BOTH));
+  }
+
+  /** Those of a recording's stimuli that are scored. */
+  public List<ScoredStimulus> scored(Recording recording) {
+    int[] all = Rows.merged(frames(), frameSet.testFrames());
+    List<ScoredStimulus> scored = new ArrayList<>();
+    int next = 0;
+    for (Stimulus stimulus : recording.stimuli()) {
+      int first = next;
+      next += stimulus.frames();
+      int[] own =
+          Arrays.stream(all).filter(t -> t >= first && t < first + stimulus.frames()).toArray();
+      if (stimulus.use() != Use.TRAIN && own.length > 0) {
+        scored.add(new ScoredStimulus(stimulus.name(), stimulus.use(), first, own));
+      }
+    }
+    return scored;
+  }
+
+  /**
+   * The seed of a fold's fit. A test stimulus gets that of the model of all frames, so its scores
+   * are those of the model that is saved.
+   */
+  public long seedOf(int number, Fold fold) {
+    boolean allFrames =
+        fold.tests().stream()
+            .allMatch(test -> test.length > 0 && Rows.among(test, frameSet.testFrames()));
+    return Digest.seed(seed, "fit", allFrames ? -1 : number);
   }
 
   private boolean wellFormed(Fold fold) {
@@ -124,8 +183,11 @@ public record CrossValidation(
     if (inseparable) {
       return "the stimulus repeats itself so much that none of it can be held out";
     }
-    return frameSet.showings().replayedAmong(frames()) > 0
-        ? "counting each replay once, there are too few separate firing events to tell"
+    Showings showings = frameSet.showings();
+    return showings.replayedAmong(frames()) > 0 && frameSet.time().isPresent()
+        ? "the "
+            + showings.distinctAmong(frames())
+            + " frames of the stimulus that differ hold too few separate firing events to tell"
         : "there are too few separate firing events to tell";
   }
 

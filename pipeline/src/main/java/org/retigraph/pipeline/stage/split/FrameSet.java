@@ -3,12 +3,19 @@ package org.retigraph.pipeline.stage.split;
 import java.util.Optional;
 import org.retigraph.model.tuning.Split;
 import org.retigraph.model.tuning.Splitter;
+import org.retigraph.pipeline.input.recording.Use;
 import org.retigraph.pipeline.stage.split.replay.Showings;
 
 /** The frames that take part in an experiment, and which of them resemble each other by nature. */
 public sealed interface FrameSet permits Timeline, ImageSet {
-  /** Ascending, and numbered through the whole recording. */
+  /** Those that may be trained on: ascending, and numbered through the whole recording. */
   int[] frames();
+
+  /** Those of test stimuli, which are only scored. */
+  int[] testFrames();
+
+  /** Those of the frames whose stimuli have one use. */
+  FrameSet only(Use use);
 
   /** Which frames show the same. */
   Showings showings();

@@ -10,12 +10,23 @@ import java.util.stream.IntStream;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.tuning.Split;
 import org.retigraph.model.tuning.Splitter;
+import org.retigraph.pipeline.input.recording.Use;
 import org.retigraph.pipeline.stage.split.replay.Showings;
 
 /** Still images. They have no time, so each is independent of all but its copies. */
 public record ImageSet(int[] frames, Showings showings) implements FrameSet {
   public ImageSet(int[] frames) {
     this(frames, Showings.ALL_NEW);
+  }
+
+  @Override
+  public int[] testFrames() {
+    return new int[0];
+  }
+
+  @Override
+  public ImageSet only(Use use) {
+    return use == Use.BOTH ? this : new ImageSet(new int[0], showings);
   }
 
   @Override
@@ -61,7 +72,10 @@ public record ImageSet(int[] frames, Showings showings) implements FrameSet {
 
   @Override
   public String describe(int folds, int gap) {
-    return frames.length + " images in " + folds + " stratified folds, each held out in turn.";
+    return frames.length
+        + " images in "
+        + Math.min(folds, showings.distinctAmong(frames))
+        + " stratified folds, each held out in turn.";
   }
 
   @Override

@@ -3,6 +3,7 @@ package org.retigraph.pipeline.stage.split;
 import java.util.Optional;
 import org.retigraph.model.tuning.Tuning;
 import org.retigraph.pipeline.stage.balance.Balancer;
+import org.retigraph.pipeline.util.io.Source;
 
 /**
  * The {@code protocol.*} settings.
@@ -18,6 +19,7 @@ import org.retigraph.pipeline.stage.balance.Balancer;
  * @param balance if empty, by weight (blocked) or by sampling (thesis)
  * @param tuneThreshold whether a tuned model's threshold may be moved on the inner folds too
  * @param byContent whether whatever is shown again is held out in all its showings
+ * @param groups names the still images that must share a fold
  */
 public record ProtocolSettings(
     int folds,
@@ -30,7 +32,8 @@ public record ProtocolSettings(
     Optional<FrameRange> frames,
     Optional<Balancer> balance,
     boolean tuneThreshold,
-    boolean byContent) {
+    boolean byContent,
+    Optional<Source> groups) {
   public static final ProtocolSettings DEFAULT =
       new ProtocolSettings(
           10,
@@ -43,7 +46,8 @@ public record ProtocolSettings(
           Optional.empty(),
           Optional.empty(),
           true,
-          true);
+          true,
+          Optional.empty());
 
   public ProtocolSettings {
     if (folds < 2 || folds > 1000 || train.orElse(2) < 2 || validation < 2) {

@@ -47,11 +47,14 @@ public final class Splitting {
     if (reported.size() == 1) {
       requireVariation(reported.get(0), responses.get(0), design.frames());
     }
-    design
-        .protocol()
-        .check(
-            design,
-            Optional.of(labels(responses.get(0), design)).filter(unused -> targets.size() == 1));
+    CrossValidation part = design.heldOutInTurn();
+    if (part.frames().length > 0) {
+      design
+          .protocol()
+          .check(
+              part,
+              Optional.of(labels(responses.get(0), part)).filter(unused -> targets.size() == 1));
+    }
   }
 
   private static void requireVariation(Target target, Response response, int[] frames) {
@@ -94,38 +97,59 @@ public final class Splitting {
     if (planned.frameSet() instanceof Timeline timeline) {
       settled =
           planned.protocol().holdsOut()
-              ? withReplays(planned, content.of(timeline, shown, recording, planned.settings()))
+              ? withReplays(
+                  planned,
+                  apartFromTests(
+                      content.of(timeline, shown, recording, planned.settings()), planned))
               : planned;
     } else {
       IntPredicate blank = image -> compared.stream().anyMatch(features -> features.blank(image));
-      ImageSet kept =
-          new ImageSet(recording.stills().orElseThrow().kept(planned.frames(), blank, log));
+      int[] kept = recording.stills().orElseThrow().kept(planned.frames(), blank, log);
+      ImageSet grouped = new ImageSet(kept, planned.frameSet().showings());
       boolean searched = planned.protocol().holdsOut() && planned.settings().byContent();
-      settled = planned.on(searched ? content.of(kept, shown) : kept);
-      if (searched && !separable(settled)) {
-        settled = planned.on(kept).asInseparable();
+      settled = planned.on(searched ? content.of(grouped, shown) : grouped);
+      if (!separable(settled)) {
+        settled = planned.on(new ImageSet(kept)).asInseparable();
       }
     }
     settled.caveat().ifPresent(log::note);
     return settled;
   }
 
+  private Timeline apartFromTests(Timeline all, CrossValidation planned) {
+    if (all.testFrames().length == 0) {
+      return all;
+    }
+    Timeline kept = all.apartFromTests(planned.on(all).gap());
+    int lost = all.frames().length - kept.frames().length;
+    if (kept.frames().length < CrossValidation.LEAST_TRAIN) {
+      throw new InputException(
+          "The test stimulus shows all that the training stimuli do, so nothing is left to train"
+              + " on. Test on another stimulus.");
+    }
+    if (lost > 0) {
+      log.note(
+          lost
+              + " training frames were left out, because the test stimulus shows them too, or"
+              + " frames near them.");
+    }
+    return kept;
+  }
+
   /** Says what was found. If nothing can be held out, the folds are plain blocks of time. */
   private CrossValidation withReplays(CrossValidation planned, Timeline timeline) {
     CrossValidation design = planned.on(timeline);
-    if (timeline.showings() == Showings.ALL_NEW) {
+    int[] inTurn = design.heldOutInTurn().frames();
+    if (Arrays.stream(inTurn).allMatch(frame -> timeline.showings().source(frame) == frame)) {
       return design;
     }
-    int frames = timeline.frames().length;
-    int replayed = timeline.showings().replayedAmong(timeline.frames());
+    int frames = inTurn.length;
+    int replayed = timeline.showings().replayedAmong(inTurn);
     if (!separable(design)) {
       log.note(
-          "The stimulus has too little that differs to hold any out: all but "
-              + (frames - replayed)
-              + " of its "
-              + frames
-              + " frames show something again, or it stands still. Every scored frame was therefore"
-              + " trained on too, and the scores say nothing about other stimuli.");
+          "The stimulus repeats itself, or stands still, so much that too little differs to hold"
+              + " any out. Every scored frame was therefore trained on too, and the scores say"
+              + " nothing about other stimuli.");
       return planned.on(timeline.with(Showings.ALL_NEW, timeline.safeGap())).asInseparable();
     }
     int unscored = frames - blocks(design).stream().mapToInt(split -> split.test().length).sum();
@@ -153,7 +177,7 @@ public final class Splitting {
   }
 
   private static List<Split> blocks(CrossValidation design) {
-    int[] frames = design.frames();
+    int[] frames = design.heldOutInTurn().frames();
     return design
         .splitter()
         .split(

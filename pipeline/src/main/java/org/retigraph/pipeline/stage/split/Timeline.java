@@ -12,16 +12,24 @@ import org.retigraph.model.tuning.Split;
 import org.retigraph.model.tuning.Splitter;
 import org.retigraph.pipeline.input.recording.Recording;
 import org.retigraph.pipeline.input.recording.Stimulus;
+import org.retigraph.pipeline.input.recording.Use;
 import org.retigraph.pipeline.stage.split.replay.Showings;
 
 /**
  * Frames of movies, in which neighbours in time resemble each other. Time runs within a stimulus,
  * and never from one into the next.
  *
+ * @param frames those that may be trained on
+ * @param testFrames those of test stimuli, which are only scored
  * @param span the frames that one vector sees
  */
 public record Timeline(
-    int[] frames, List<Segment> segments, int safeGap, int span, Showings showings)
+    int[] frames,
+    int[] testFrames,
+    List<Segment> segments,
+    int safeGap,
+    int span,
+    Showings showings)
     implements FrameSet {
   /** Shorter gaps leak: the stimulus and the response both change slowly. */
   public static final int LEAST_FRAMES = 42;
@@ -33,7 +41,7 @@ public record Timeline(
    *
    * @param loop whether its start followed its end
    */
-  public record Segment(int first, int length, boolean loop) {
+  public record Segment(int first, int length, boolean loop, Use use) {
     public boolean holds(int frame) {
       return frame >= first && frame < first + length;
     }
@@ -51,23 +59,31 @@ public record Timeline(
   /**
    * The frames of a recording that have a whole vector.
    *
-   * @param wanted the frames of each stimulus to use; if empty, all
+   * @param wanted the frames of each stimulus to train on; if empty, all
    */
   public static Timeline of(Recording recording, Lookback lookback, Optional<FrameRange> wanted) {
     IntStream.Builder frames = IntStream.builder();
+    IntStream.Builder testFrames = IntStream.builder();
     List<Segment> segments = new ArrayList<>();
     int gap = Math.max(LEAST_FRAMES, lookback.span());
     int first = 0;
     for (Stimulus stimulus : recording.stimuli()) {
-      for (int frame : lookback.frames(stimulus.frames(), wanted)) {
-        frames.add(first + frame);
+      boolean test = stimulus.use() == Use.TEST;
+      for (int frame : lookback.frames(stimulus.frames(), test ? Optional.empty() : wanted)) {
+        (test ? testFrames : frames).add(first + frame);
       }
-      segments.add(new Segment(first, stimulus.frames(), stimulus.loop()));
+      segments.add(new Segment(first, stimulus.frames(), stimulus.loop(), stimulus.use()));
       double hertz = stimulus.rate().map(FrameRate::hertz).orElse(0.0);
       gap = Math.max(gap, (int) Math.ceil(LEAST_SECONDS * hertz - 1e-9));
       first += stimulus.frames();
     }
-    return new Timeline(frames.build().toArray(), segments, gap, lookback.span(), Showings.ALL_NEW);
+    return new Timeline(
+        frames.build().toArray(),
+        testFrames.build().toArray(),
+        segments,
+        gap,
+        lookback.span(),
+        Showings.ALL_NEW);
   }
 
   /** The frames of the whole recording, whether they take part or not. */
@@ -75,8 +91,34 @@ public record Timeline(
     return segments.stream().mapToInt(Segment::length).sum();
   }
 
-  Timeline with(Showings found, int gap) {
-    return new Timeline(frames, segments, gap, span, found);
+  public Timeline with(Showings found, int gap) {
+    return new Timeline(frames, testFrames, segments, gap, span, found);
+  }
+
+  /**
+   * The same without the frames that show any of a test stimulus, or are within a gap of one that
+   * does.
+   */
+  Timeline apartFromTests(int gap) {
+    int[] tested =
+        segments.stream()
+            .filter(segment -> segment.use == Use.TEST)
+            .flatMapToInt(segment -> IntStream.range(segment.first, segment.first + segment.length))
+            .toArray();
+    return new Timeline(
+        apart(frames, tested, gap).train(), testFrames, segments, safeGap, span, showings);
+  }
+
+  @Override
+  public Timeline only(Use use) {
+    int[] own =
+        Arrays.stream(frames)
+            .filter(
+                frame ->
+                    segments.stream()
+                        .anyMatch(segment -> segment.use == use && segment.holds(frame)))
+            .toArray();
+    return new Timeline(own, new int[0], segments, safeGap, span, showings);
   }
 
   @Override

@@ -90,7 +90,7 @@ public record FoldJob(
   }
 
   private long seed() {
-    return Digest.seed(combination.crossValidation().seed(), "fit", number);
+    return combination.crossValidation().seedOf(number, fold);
   }
 
   @Override

@@ -141,7 +141,7 @@ public record RateJob(
   }
 
   private long seed() {
-    return Digest.seed(crossValidation.seed(), "fit", number);
+    return crossValidation.seedOf(number, fold);
   }
 
   @Override

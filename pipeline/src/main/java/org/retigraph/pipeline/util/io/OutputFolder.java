@@ -11,6 +11,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.retigraph.extractors.InputException;
 
 /**
@@ -72,7 +73,24 @@ public final class OutputFolder {
   }
 
   private void swapIn(Path partial) throws IOException {
-    requireReplaceable();
+    try {
+      requireReplaceable();
+    } catch (InputException e) {
+      // The folder changed during the work, which must not be lost for that.
+      Path beside =
+          IntStream.iterate(2, k -> k + 1)
+              .mapToObj(k -> folder.resolveSibling(folder.getFileName() + "-" + k))
+              .filter(Files::notExists)
+              .findFirst()
+              .orElseThrow();
+      Files.move(partial, beside, StandardCopyOption.ATOMIC_MOVE);
+      throw new InputException(
+          folder
+              + " was changed during the run, so it is not replaced. The new result is in "
+              + beside
+              + ".",
+          e);
+    }
     Folders.delete(previous());
     if (Files.exists(folder)) {
       keepAdditions(partial);
@@ -87,7 +105,11 @@ public final class OutputFolder {
     Receipt receipt = Receipt.read(folder.resolve(MANIFEST));
     for (String name : names(folder)) {
       Path copy = partial.resolve(name);
-      if (!receipt.lists(name) && !Files.exists(copy)) {
+      if (!receipt.lists(name)) {
+        // The new result may have a file of that name.
+        while (Files.exists(copy)) {
+          copy = copy.resolveSibling("earlier-" + copy.getFileName());
+        }
         Files.createDirectories(Scratch.parent(copy));
         Files.copy(
             folder.resolve(name),

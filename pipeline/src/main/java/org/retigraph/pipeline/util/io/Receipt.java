@@ -1,6 +1,7 @@
 package org.retigraph.pipeline.util.io;
 
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -21,7 +22,10 @@ record Receipt(Path folder, List<String> lines) {
   /** Has no lines if there is no such file. */
   static Receipt read(Path file) throws IOException {
     return new Receipt(
-        Scratch.parent(file), Files.isRegularFile(file) ? Files.readAllLines(file) : List.of());
+        Scratch.parent(file),
+        Files.isRegularFile(file)
+            ? new String(Files.readAllBytes(file), StandardCharsets.UTF_8).lines().toList()
+            : List.of());
   }
 
   static List<String> lines(String kind, Path folder, List<String> names) {

@@ -79,7 +79,7 @@ class RateControlsTest {
   }
 
   private static RateScore score(CellCounts cell, double[] rates, boolean asCeiling) {
-    Bootstrap bootstrap = new Bootstrap(Recordings.blocks(rates.length));
+    Bootstrap bootstrap = Recordings.bootstrap(rates.length);
     int[] frames = Rows.all(rates.length);
     double mean = cell.meanRate(frames);
     RateCeiling ceiling = new RateCeiling(cell, frames);

@@ -19,9 +19,6 @@ import org.retigraph.pipeline.stage.group.SpikeRaster;
 import org.retigraph.pipeline.stage.group.WeightedCount;
 
 class ScoreTest {
-  private static Bootstrap bootstrap(int frames) {
-    return new Bootstrap(Recordings.blocks(frames));
-  }
 
   private static List<HeldOut> heldOut(Response response, double[] scores) {
     return List.of(new HeldOut(0, 0, Rows.all(scores.length), response, scores));
@@ -50,8 +47,11 @@ class ScoreTest {
         ceiling[repeat[1][t]][others[t] > mean ? 1 : 0]++;
       }
     }
-    assertCounts(ClassificationScore.of(heldOut(response, scores), bootstrap(300)), model);
-    assertCounts(ClassificationScore.ofCeiling(heldOut(response, scores), bootstrap(300)), ceiling);
+    assertCounts(
+        ClassificationScore.of(heldOut(response, scores), Recordings.bootstrap(300)), model);
+    assertCounts(
+        ClassificationScore.ofCeiling(heldOut(response, scores), Recordings.bootstrap(300)),
+        ceiling);
   }
 
   private static void assertCounts(ClassificationScore found, double[][] counts) {
@@ -82,7 +82,7 @@ class ScoreTest {
     Score perfect =
         Score.of(
             heldOut(response, Arrays.stream(response.values()).map(p -> p - 0.5).toArray()),
-            bootstrap(1000));
+            Recordings.bootstrap(1000));
     assertThat(perfect.headline().value()).isEqualTo(1);
     assertThat(Judgement.of(perfect, List.of()).verdict()).isEqualTo(Verdict.UNDECIDABLE);
   }
@@ -114,7 +114,7 @@ class ScoreTest {
         (RegressionScore)
             Score.of(
                 heldOut(count, Arrays.stream(guess).map(share -> 2 * share - 1).toArray()),
-                bootstrap(300));
+                Recordings.bootstrap(300));
     double mean = Arrays.stream(count.values()).average().orElseThrow();
     double error =
         IntStream.range(0, 300).mapToDouble(t -> Math.pow(count.values()[t] - guess[t], 2)).sum();
@@ -136,9 +136,10 @@ class ScoreTest {
         Arrays.stream(SpikeRaster.of(Recordings.driven(drive, 3, 400, 2)).weighted(ones).values())
             .map(share -> 2 * share - 1)
             .toArray();
-    assertThat(Score.ofCeiling(heldOut(few, truth), bootstrap(3000)).headline().value())
+    assertThat(Score.ofCeiling(heldOut(few, truth), Recordings.bootstrap(3000)).headline().value())
         .isCloseTo(
-            Score.of(heldOut(few, truth), bootstrap(3000)).headline().value(), within(0.015));
+            Score.of(heldOut(few, truth), Recordings.bootstrap(3000)).headline().value(),
+            within(0.015));
   }
 
   @Test
@@ -158,7 +159,7 @@ class ScoreTest {
                         population.anyOf(k),
                         DoubleStream.generate(() -> k - 0.5).limit(500).toArray()))
             .toList();
-    ClassificationScore found = ClassificationScore.of(sets, bootstrap(1000));
+    ClassificationScore found = ClassificationScore.of(sets, Recordings.bootstrap(1000));
     assertThat(new double[] {found.headline().value(), found.auc()})
         .containsExactly(new double[] {0.5, 0.5}, within(1e-12));
   }

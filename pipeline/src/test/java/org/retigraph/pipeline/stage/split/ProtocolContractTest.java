@@ -14,6 +14,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.retigraph.extractors.InputException;
 import org.retigraph.model.data.Labels;
 import org.retigraph.model.data.Rows;
+import org.retigraph.pipeline.input.recording.Use;
 import org.retigraph.pipeline.stage.split.replay.Showings;
 
 /** What every protocol must do. */
@@ -22,14 +23,21 @@ class ProtocolContractTest {
 
   private static final List<FrameSet> FRAME_SETS =
       List.of(
-          timeline(new Timeline.Segment(0, FRAMES, false)),
-          timeline(new Timeline.Segment(0, FRAMES, true)),
-          timeline(new Timeline.Segment(0, 900, true), new Timeline.Segment(900, 600, false)),
+          timeline(new Timeline.Segment(0, FRAMES, false, Use.BOTH)),
+          timeline(new Timeline.Segment(0, FRAMES, true, Use.BOTH)),
+          timeline(
+              new Timeline.Segment(0, 900, true, Use.BOTH),
+              new Timeline.Segment(900, 600, false, Use.BOTH)),
           new ImageSet(IntStream.range(0, FRAMES).filter(image -> image % 7 > 0).toArray()));
 
   private static Timeline timeline(Timeline.Segment... segments) {
     return new Timeline(
-        IntStream.range(5, FRAMES).toArray(), List.of(segments), 42, 6, Showings.ALL_NEW);
+        IntStream.range(5, FRAMES).toArray(),
+        new int[0],
+        List.of(segments),
+        42,
+        6,
+        Showings.ALL_NEW);
   }
 
   static Stream<CrossValidation> designs() {

@@ -19,6 +19,7 @@ import org.retigraph.model.data.Rows;
 import org.retigraph.model.tuning.Split;
 import org.retigraph.model.tuning.Splitter;
 import org.retigraph.pipeline.Recordings;
+import org.retigraph.pipeline.input.recording.Use;
 import org.retigraph.pipeline.stage.split.replay.Clips;
 import org.retigraph.pipeline.stage.split.replay.Showings;
 
@@ -77,7 +78,8 @@ class SeparationTest {
     Timeline timeline =
         new Timeline(
             IntStream.range(span - 1, count).toArray(),
-            List.of(new Timeline.Segment(0, count, false)),
+            new int[0],
+            List.of(new Timeline.Segment(0, count, false, Use.BOTH)),
             Clips.GAP,
             span,
             Clips.search(session.movie, span));
@@ -109,8 +111,10 @@ class SeparationTest {
   void withoutReplaysFramesAreApartIfEveryPairIs(@ForAll long seed, @ForAll boolean loop) {
     SplittableRandom random = new SplittableRandom(seed);
     List<Timeline.Segment> segments =
-        List.of(new Timeline.Segment(0, 900, loop), new Timeline.Segment(900, 600, false));
-    Timeline timeline = new Timeline(Rows.all(1500), segments, 42, 1, Showings.ALL_NEW);
+        List.of(
+            new Timeline.Segment(0, 900, loop, Use.BOTH),
+            new Timeline.Segment(900, 600, false, Use.BOTH));
+    Timeline timeline = new Timeline(Rows.all(1500), new int[0], segments, 42, 1, Showings.ALL_NEW);
     int[] scored = random.ints(4, 0, 1500).sorted().toArray();
     int gap = random.nextInt(120);
     BiPredicate<Integer, Integer> near =

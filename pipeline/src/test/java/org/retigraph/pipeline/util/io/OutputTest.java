@@ -11,6 +11,7 @@ import java.util.Locale;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.retigraph.extractors.InputException;
+import org.retigraph.pipeline.Recordings;
 
 class OutputTest {
   @TempDir Path folder;
@@ -56,6 +57,28 @@ class OutputTest {
             List.of(Files.readString(out.resolve("a")), Files.readString(folder.resolve("file"))))
         .containsOnly("old");
     assertThat(folder.toFile().list()).containsOnly("out", "file");
+  }
+
+  @Test
+  void aFolderThatChangesDuringTheWorkCostsNeitherItNorTheNewResult() throws IOException {
+    Path out = folder.resolve("out");
+    new OutputFolder(out, "run", List.of(), Overwrite.UNCHANGED)
+        .write(partial -> Files.writeString(partial.resolve("a"), "old"));
+    Writing meanwhile =
+        partial -> {
+          Files.writeString(partial.resolve("a"), "new");
+          Files.writeString(out.resolve("b"), "mine");
+        };
+    assertThatThrownBy(
+            () -> new OutputFolder(out, "run", List.of(), Overwrite.UNCHANGED).write(meanwhile))
+        .hasMessageContaining("The new result is in " + out + "-");
+    assertThat(
+            Folders.files(folder).stream().filter(file -> file.endsWith("a")).map(Recordings::text))
+        .containsExactlyInAnyOrder("old", "new");
+
+    new OutputFolder(out, "run", List.of(), Overwrite.FORCED)
+        .write(partial -> Files.writeString(partial.resolve("b"), "ours"));
+    assertThat(out.resolve("earlier-b")).hasContent("mine");
   }
 
   @Test

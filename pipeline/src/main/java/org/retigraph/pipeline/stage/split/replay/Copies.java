@@ -1,6 +1,9 @@
 package org.retigraph.pipeline.stage.split.replay;
 
+import java.util.Arrays;
+import java.util.Collection;
 import java.util.SplittableRandom;
+import java.util.stream.Collectors;
 import org.retigraph.model.data.Moments;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.Vectors;
@@ -17,7 +20,42 @@ final class Copies {
 
   private static final int SAMPLE = 512;
 
+  /** The levels that the tolerance surely tells apart in one continuous quantity. */
+  private static final int LEVELS = 8;
+
+  /** Separate pictures have a smaller share of near misses than this. */
+  private static final double CONTINUUM = 0.02;
+
   private Copies() {}
+
+  /**
+   * The same, but it joins none if chance explains them: frames of 8 binary bars are bound to
+   * recur.
+   *
+   * @param leastRank nor if the frames vary in fewer ways than this
+   * @param continuous whether each of those ways has more levels than two
+   */
+  static Sources byDesign(int[] frames, Sketches sketches, int leastRank, boolean continuous) {
+    Sources sources = among(frames, sketches);
+    Collection<Long> showings =
+        Arrays.stream(frames)
+            .boxed()
+            .collect(Collectors.groupingBy(sources::of, Collectors.counting()))
+            .values();
+    double pairs = showings.stream().mapToDouble(count -> count * (count - 1.0) / 2).sum();
+    if (pairs == 0) {
+      return sources;
+    }
+    int rank = sketches.rank(frames);
+    double byChance =
+        frames.length * (frames.length - 1.0) / 2 / Math.pow(continuous ? LEVELS : 2, rank);
+    // Pictures that are no mixtures of each other were not put together from a few parts.
+    boolean designed =
+        showings.size() <= rank + 1 || pairs > 2 * byChance + 4 * Math.sqrt(byChance);
+    return designed && rank >= leastRank && !Pairs.among(frames, sketches).continuum()
+        ? sources
+        : new Sources(sketches.count());
+  }
 
   /** Joins those of some frames that show one picture. */
   static Sources among(int[] frames, Sketches sketches) {
@@ -25,7 +63,11 @@ final class Copies {
     if (frames.length < 2) {
       return sources;
     }
-    double tolerance = tolerance(frames, sketches);
+    // Where pictures vary in few ways, some come close by chance, so the tolerance shrinks.
+    double tolerance =
+        Pairs.among(frames, sketches).clustered()
+            ? sketches.samePicture()
+            : Math.min(sketches.samePicture(), sketches.beyondChance(frames));
     Vectors vectors = sketches.vectors(frames);
     Vectors centred = Moments.centred(vectors, Moments.of(vectors).mean());
     SplittableRandom random = new SplittableRandom(0);
@@ -54,22 +96,31 @@ final class Copies {
     return sources;
   }
 
-  /**
-   * Where pictures vary in few ways, some come close by chance, so the tolerance shrinks. But then
-   * even more come fairly close. If those are missing, the pictures are a few that are often shown.
-   */
-  private static double tolerance(int[] frames, Sketches sketches) {
-    double same = sketches.samePicture();
-    int[] sample = Rows.sample(frames, Math.min(SAMPLE, frames.length), new SplittableRandom(0));
-    int close = 0;
-    int fairlyClose = 0;
-    for (int i = 0; i < sample.length; i++) {
-      for (int j = 0; j < i; j++) {
-        double distance = sketches.distance(sample[i], sample[j], 4 * same);
-        close += distance <= same ? 1 : 0;
-        fairlyClose += distance > same && distance <= 4 * same ? 1 : 0;
+  /** Of a sample of pairs of frames, those that show one picture, and that just miss doing so. */
+  private record Pairs(int close, int nearMisses, int count) {
+    static Pairs among(int[] frames, Sketches sketches) {
+      double same = sketches.samePicture();
+      int[] sample = Rows.sample(frames, Math.min(SAMPLE, frames.length), new SplittableRandom(0));
+      int close = 0;
+      int nearMisses = 0;
+      for (int i = 0; i < sample.length; i++) {
+        for (int j = 0; j < i; j++) {
+          double distance = sketches.distance(sample[i], sample[j], 4 * same);
+          close += distance <= same ? 1 : 0;
+          nearMisses += distance > same && distance <= 4 * same ? 1 : 0;
+        }
       }
+      return new Pairs(close, nearMisses, sample.length * (sample.length - 1) / 2);
     }
-    return close > 2 * fairlyClose + 1 ? same : Math.min(same, sketches.beyondChance(frames));
+
+    /** Pictures that come close by chance come fairly close more often still. */
+    boolean clustered() {
+      return close > 2 * nearMisses + 1;
+    }
+
+    /** Such as the places of a wandering bar, each of which it passes again and again. */
+    boolean continuum() {
+      return !clustered() && nearMisses > CONTINUUM * count;
+    }
   }
 }

@@ -1,6 +1,9 @@
 package org.retigraph.pipeline.stage.split.replay;
 
 import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 
 /** When two frames of a moving stimulus count as the same, and how surprising that is. */
 final class Likeness {
@@ -23,11 +26,23 @@ final class Likeness {
   private final int[] references;
   private final double[] surprises;
 
-  Likeness(Sketches sketches) {
+  private final double[] timing;
+
+  Likeness(Sketches sketches, List<HeldPictures.Hold> holds) {
     this.sketches = sketches;
     references = sketches.sample(REFERENCES);
     tolerances = new double[sketches.count()];
     surprises = new double[sketches.count()];
+    timing = new double[sketches.count() + 1];
+    Map<Integer, Long> lengths =
+        holds.stream()
+            .collect(Collectors.groupingBy(HeldPictures.Hold::length, Collectors.counting()));
+    for (HeldPictures.Hold hold : holds) {
+      if (sketches.step(hold.to()) > sketches.typical()) {
+        timing[hold.to()] =
+            Math.log((double) holds.size() / lengths.getOrDefault(hold.length(), 1L));
+      }
+    }
     int end = 0;
     for (int frame : sketches.frames()) {
       if (frame >= end) {
@@ -84,6 +99,11 @@ final class Likeness {
       surprises[frame] = -Math.log(shareWithin(frame, tolerances[frame]));
     }
     return surprises[frame];
+  }
+
+  /** In nats: how rare it is that the picture jumps after as many frames as it does here. */
+  double surpriseOfTiming(int frame) {
+    return timing[frame];
   }
 
   /** The share of all frames that have not moved away from this one. */

@@ -63,12 +63,20 @@ final class MovingClips {
     beyondChance = sketches.beyondChance(sketches.frames());
   }
 
-  /** Joins each replayed frame to its first showing. */
-  void join() {
-    Snippets.propose(sketches, likeness, this::consider);
+  /** Takes two frames that are known to begin one clip, and joins all that goes on alike. */
+  void joinFrom(int one, int other) {
+    int later = Math.max(one, other);
+    int earlier = Math.min(one, other);
+    if (sources.of(one) != sources.of(other) && leavesBetween(earlier, later)) {
+      Match match = follow(later, later - earlier);
+      if (match.to - later >= shortest) {
+        settle(match);
+      }
+    }
   }
 
-  private void consider(int one, int other, int half) {
+  /** Takes the ends of two snippets that may be alike, and joins them if they are one clip. */
+  void consider(int one, int other, int half) {
     int later = Math.max(sources.of(one), sources.of(other));
     int proposed = Math.min(sources.of(one), sources.of(other));
     if (later == proposed
@@ -170,7 +178,8 @@ final class MovingClips {
 
   /**
    * Each time that the picture has changed and still matches, the evidence grows by how rare the
-   * picture is: by 0.7 nats for a binary flicker, and by 7 for a checkerboard.
+   * picture is: by 0.7 nats for a binary flicker, and by 7 for a checkerboard. How long the last
+   * one was held adds to that.
    */
   private boolean unlikely(Match match) {
     double needed = CHANCE_POWER * Math.log(sketches.frames().length);
@@ -181,7 +190,7 @@ final class MovingClips {
       if (!likeness.same(t, t - match.shift)) {
         evidence -= likeness.mismatch(t, t - match.shift, WORST_MISMATCH) - 1;
       } else if (t == match.from || likeness.moved(t, last)) {
-        evidence += likeness.surprise(t);
+        evidence += likeness.surprise(t) + (changes > 1 ? likeness.surpriseOfTiming(t) : 0);
         changes++;
         last = t;
       }
@@ -194,6 +203,7 @@ final class MovingClips {
   /** A short, smooth clip hardly changes, so it must stand out by its pictures alone. */
   private boolean isRareAndClose(Match match) {
     return match.to - match.from >= 2 * shortest
+        && match.frames().anyMatch(t -> !likeness.same(match.from, t))
         && match
                 .frames()
                 .mapToDouble(t -> sketches.distance(t, t - match.shift))

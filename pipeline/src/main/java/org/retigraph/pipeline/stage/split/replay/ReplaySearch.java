@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.retigraph.model.data.Rows;
 
 /** Finds all that a stimulus shows again, in time nearly proportional to its length. */
 public final class ReplaySearch {
@@ -15,37 +16,52 @@ public final class ReplaySearch {
 
   private ReplaySearch() {}
 
-  public static Showings amongImages(Sketches sketches) {
-    int[] sources = Copies.among(sketches.frames(), sketches).toArray();
-    BitSet replayed = new BitSet();
-    IntStream.range(0, sources.length)
-        .filter(image -> sources[image] != image)
-        .forEach(replayed::set);
-    return replayed.isEmpty()
-        ? Showings.ALL_NEW
-        : new Showings(sources, replayed, new BitSet(), new BitSet());
+  /**
+   * Finds the copies among still images, at any brightness and contrast, which then go with each
+   * other's groups too.
+   */
+  public static Showings amongImages(Sketches sketches, Showings groups) {
+    Sources sources = Copies.among(sketches.frames(), sketches);
+    Sources patterns = Copies.among(sketches.frames(), sketches.patterns());
+    for (int image : Rows.all(sketches.count())) {
+      sources.join(image, groups.source(image));
+      // Uniform images differ in nothing but their brightness.
+      if (!sketches.uniform(image)) {
+        sources.join(image, patterns.of(image));
+      }
+    }
+    return Showings.ofImages(sources.toArray());
   }
 
   /**
-   * Searches frames in time.
+   * The lengths, in frames, by which a stimulus is judged.
    *
-   * @param shortest a picture that is held for fewer frames is only an element of a sequence
-   * @param span the frames that one vector sees
-   * @param gap the frames that keep trained and scored ones apart
+   * @param shortest a simple picture that is held for less is only an element of a sequence
+   * @param span what one vector sees
+   * @param gap what keeps trained and scored frames apart
+   * @param readyMade whether the sketches are of features, and not of the frames themselves
    */
-  public static Showings inTime(Sketches sketches, int shortest, int span, int gap) {
-    // A vector that sees one frame has a copy in one frame, unless chance could make such copies.
-    int least = span == 1 && sketches.detailed() ? 1 : Math.max(shortest, span == 1 ? 3 : 1);
-    HeldPictures held = new HeldPictures(sketches, least, gap);
+  public record Scales(int shortest, int span, int gap, boolean readyMade) {
+    /** Fewer than three frames show no movement, and do not show that a picture is held. */
+    int fewestMoving() {
+      return Math.max(3, shortest);
+    }
+  }
+
+  /** Searches frames in time. */
+  public static Showings inTime(Sketches sketches, Scales scales) {
+    HeldPictures held = new HeldPictures(sketches, scales);
     BitSet blank = held.blank();
-    Likeness likeness = new Likeness(sketches);
+    Likeness likeness = new Likeness(sketches, held.holds());
     Sources sources = new Sources(sketches.count());
-    new MovingClips(sketches, likeness, sources, blank, Math.max(3, shortest)).join();
+    MovingClips clips = new MovingClips(sketches, likeness, sources, blank, scales.fewestMoving());
+    Shots.propose(sketches, held.holds(), scales.fewestMoving() + 1, clips::joinFrom);
+    Snippets.propose(sketches, likeness, clips::consider);
     int[] moving = sources.toArray();
 
     BitSet cuts = new BitSet();
     BitSet firstHolds = new BitSet();
-    for (List<HeldPictures.Hold> showings : held.byPicture()) {
+    for (List<HeldPictures.Hold> showings : held.byPicture(sources)) {
       HeldPictures.Hold first = showings.get(0);
       firstHolds.set(first.from(), first.to(), sources.isNew(first.from()));
       for (HeldPictures.Hold hold : showings) {
@@ -54,7 +70,7 @@ public final class ReplaySearch {
       }
     }
 
-    addEdges(moving, sketches, likeness, sources, blank, gap);
+    addEdges(moving, sketches, likeness, sources, blank, scales.gap());
 
     if (Arrays.stream(sketches.frames()).allMatch(sources::isNew)) {
       return Showings.ALL_NEW;
@@ -62,7 +78,7 @@ public final class ReplaySearch {
     BitSet replayed = new BitSet();
     for (int t : sketches.frames()) {
       replayed.set(t, !sources.isNew(t) && !firstHolds.get(t));
-      if (sketches.follows(t) && sketches.distance(t, t - 1) > CUT * sketches.typical()) {
+      if (sketches.follows(t) && sketches.step(t) > CUT * sketches.typical()) {
         cuts.set(t);
       }
     }

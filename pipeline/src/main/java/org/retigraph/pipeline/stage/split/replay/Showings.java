@@ -40,6 +40,13 @@ public final class Showings {
         .forEach(t -> durations[sources[t]]++);
   }
 
+  /** Still images, each with the first of those that it must share a fold with. */
+  public static Showings ofImages(int[] sources) {
+    BitSet later = new BitSet();
+    IntStream.range(0, sources.length).filter(image -> sources[image] != image).forEach(later::set);
+    return later.isEmpty() ? ALL_NEW : new Showings(sources, later, new BitSet(), new BitSet());
+  }
+
   /** What was found when some features were extracted, through all their stimuli. */
   public static Showings storedWith(FeatureMatrix features) {
     int[] sources = Rows.all(features.byFrame().count());

@@ -10,6 +10,7 @@ import org.ejml.data.DMatrixRMaj;
 import org.retigraph.model.data.Moments;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.Vectors;
+import org.retigraph.model.linalg.Dense;
 import org.retigraph.model.linalg.PrincipalAxes;
 
 /**
@@ -25,8 +26,14 @@ public final class Sketches {
   /** Frames closer than this share of the typical distance show one picture. */
   private static final double SAME_PICTURE = 0.02;
 
-  /** No two frames of an hour's noise are equal if each has this many nats. */
-  private static final double UNIQUE_NATS = 32;
+  /** A frame whose contrast lies in less than this share of it is a spot on a background. */
+  private static final double SPARSE = 0.12;
+
+  /** Frames with more different values than this are not drawn from a few levels. */
+  private static final int FEW_LEVELS = 64;
+
+  /** A direction with less of the variance than this share is compression noise. */
+  private static final double LEAST_VARIANCE = 1e-3;
 
   /** Indexed (frame, dimension); dimension 0 is the mean. */
   private final float[] values;
@@ -36,7 +43,8 @@ public final class Sketches {
   private final BitSet known = new BitSet();
   private final BitSet starts = new BitSet();
   private final double typical;
-  private final boolean detailed;
+  private final boolean continuous;
+  private final BitSet sparse = new BitSet();
 
   /**
    * Sketches a recording.
@@ -57,8 +65,12 @@ public final class Sketches {
     values = new float[Math.multiplyExact(count, width)];
     fill(all.select(frames));
     typical = 2 * Moments.of(vectors(sample(SAMPLE))).totalVariance();
-    long levels = Arrays.stream(all.read(sample(8)).data).distinct().limit(256).count();
-    detailed = all.width() * Math.log((double) levels) >= UNIQUE_NATS;
+    continuous =
+        Arrays.stream(all.read(sample(FEW_LEVELS)).data)
+            .distinct()
+            .skip(FEW_LEVELS)
+            .findAny()
+            .isPresent();
   }
 
   private void fill(Vectors table) {
@@ -78,9 +90,15 @@ public final class Sketches {
             }
             mean /= columns;
             Arrays.fill(sums, 0);
+            double squares = 0;
+            double fourthPowers = 0;
             for (int c = 0; c < columns; c++) {
-              sums[bucketOf[c]] += signs[c] * (block.data[row * columns + c] - mean);
+              double contrast = block.data[row * columns + c] - mean;
+              sums[bucketOf[c]] += signs[c] * contrast;
+              squares += contrast * contrast;
+              fourthPowers += contrast * contrast * contrast * contrast;
             }
+            sparse.set(frames[first + row], squares * squares < SPARSE * columns * fourthPowers);
             int at = frames[first + row] * width;
             values[at] = (float) (mean * Math.sqrt(columns));
             for (int d = 1; d < width; d++) {
@@ -135,9 +153,19 @@ public final class Sketches {
     return SAME_PICTURE * typical;
   }
 
-  /** Whether one frame holds so much that it cannot recur by chance, as a few binary bars can. */
-  boolean detailed() {
-    return detailed;
+  /** Whether values take many levels, and not just those of binary or ternary noise. */
+  boolean continuous() {
+    return continuous;
+  }
+
+  /** Whether a frame is mostly background, as in sparse noise. */
+  boolean sparse(int frame) {
+    return sparse.get(frame);
+  }
+
+  /** The distance from the frame before; infinite if there is none. */
+  double step(int frame) {
+    return follows(frame) ? distance(frame, frame - 1) : Double.POSITIVE_INFINITY;
   }
 
   double distance(int first, int second) {
@@ -183,8 +211,7 @@ public final class Sketches {
     if (some.length < 2) {
       return 0;
     }
-    int[] sample = Rows.sample(some, Math.min(SAMPLE, some.length), new SplittableRandom(0));
-    double[] variances = PrincipalAxes.of(vectors(sample), width).variances();
+    double[] variances = variances(some);
     double nats = 2 * Math.log(some.length) + Math.log(100);
     // Chernoff: for any s > 0, P(distance < m) <= exp(s m) / sqrt(product of (1 + 4 s variance)).
     return DoubleStream.iterate(1 / typical, s -> 2 * s)
@@ -193,5 +220,32 @@ public final class Sketches {
         .filter(bound -> bound > 0)
         .max()
         .orElse(0);
+  }
+
+  /** In how many independent ways some frames vary. */
+  int rank(int[] some) {
+    double[] variances = variances(some);
+    double least = LEAST_VARIANCE * Arrays.stream(variances).sum();
+    return (int) Arrays.stream(variances).filter(variance -> variance > least).count();
+  }
+
+  private double[] variances(int[] some) {
+    int[] sample = Rows.sample(some, Math.min(SAMPLE, some.length), new SplittableRandom(0));
+    return PrincipalAxes.of(vectors(sample), width).variances();
+  }
+
+  /** The same frames without their brightness and contrast. */
+  Sketches patterns() {
+    Vectors scaled =
+        vectors(Rows.all(count()))
+            .map(
+                width,
+                block -> {
+                  IntStream.range(0, block.numRows).forEach(row -> block.set(row, 0, 0));
+                  double[] squares = Dense.squaredLengths(block);
+                  return Dense.scaleRows(
+                      block, row -> squares[row] > 0 ? 1 / Math.sqrt(squares[row]) : 0);
+                });
+    return new Sketches(List.of(scaled), frames);
   }
 }

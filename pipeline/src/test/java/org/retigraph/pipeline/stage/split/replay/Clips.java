@@ -67,6 +67,7 @@ public final class Clips {
 
   /** As for a movie at 30 Hz, and vectors that see some frames of it. */
   public static Showings search(DMatrixRMaj movie, int span) {
-    return ReplaySearch.inTime(sketches(movie), Math.min(span, 3), span, GAP);
+    return ReplaySearch.inTime(
+        sketches(movie), new ReplaySearch.Scales(Math.min(span, 3), span, GAP, false));
   }
 }

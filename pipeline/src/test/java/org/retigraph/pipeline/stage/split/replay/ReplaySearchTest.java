@@ -5,9 +5,14 @@ import static org.assertj.core.api.Assertions.within;
 
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.ejml.data.DMatrixRMaj;
@@ -64,7 +69,7 @@ class ReplaySearchTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"1,1", "1,4", "2,1", "4,2", "12,1", "24,1", "64,2", "64,4"})
+  @CsvSource({"1,1", "1,4", "2,1", "4,2", "4,4", "9,4", "12,1", "24,1", "64,2", "64,4"})
   void chanceMatchesOfBinaryNoiseAreNoReplays(int bits, int hold) {
     DMatrixRMaj movie = Clips.held(Clips.noise(20_000 / hold, bits, random), hold);
     for (int span : new int[] {1, SPAN}) {
@@ -106,8 +111,8 @@ class ReplaySearchTest {
   void faintFrozenNoiseAndFrozenBinaryFlickerAreFound() {
     DMatrixRMaj faint = Dense.scaleRows(Clips.noise(300, 64, random), t -> 0.05);
     assertThat(in(faint, Clips.noise(900, 64, random), faint).source(1400)).isEqualTo(200);
-    DMatrixRMaj bits = Clips.noise(150, 1, random);
-    assertThat(in(bits, Clips.noise(9000, 1, random), bits).source(9200)).isEqualTo(50);
+    DMatrixRMaj bits = Clips.noise(70, 1, random);
+    assertThat(in(bits, Clips.noise(9000, 1, random), bits).source(9100)).isEqualTo(30);
   }
 
   @ParameterizedTest
@@ -118,6 +123,74 @@ class ReplaySearchTest {
         grating.data,
         at -> Math.cos(2 * Math.PI * (Math.floorDiv(at, 64) / period + at % 8 / 8.0)));
     assertThat(distinct(Clips.compressed(grating, 0.02))).isLessThan(2 * Clips.GAP);
+  }
+
+  /**
+   * Equal frames share their source. So may the first frames of a slow clip, which hardly differ.
+   */
+  private static void assertAllFound(DMatrixRMaj movie, int different) {
+    Showings showings = Clips.search(Clips.compressed(movie, 0.03), SPAN);
+    Map<Double, Integer> sources = new HashMap<>();
+    for (int t : Rows.all(movie.numRows)) {
+      assertThat(showings.source(t))
+          .isEqualTo(sources.computeIfAbsent(movie.get(t, 0), unused -> showings.source(t)));
+    }
+    assertThat(Set.copyOf(sources.values()).size()).isGreaterThan(different / 2);
+  }
+
+  private DMatrixRMaj shuffled(int clips, int showings, Supplier<DMatrixRMaj> clip) {
+    List<DMatrixRMaj> all = Stream.generate(clip).limit(clips).toList();
+    return Clips.joined(
+        IntStream.range(0, showings)
+            .flatMap(k -> Arrays.stream(Rows.shuffled(Rows.all(clips), random)))
+            .mapToObj(all::get)
+            .toList());
+  }
+
+  @ParameterizedTest
+  @CsvSource({"30,8,3", "24,15,3", "20,30,12", "6,60,40"})
+  void shortOrSlowClipsAreKnownByTheirCuts(int clips, int length, double sigma) {
+    DMatrixRMaj movie = shuffled(clips, 6, () -> Clips.smooth(length, 64, sigma, random));
+    assertAllFound(movie, clips * length);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"40,1", "40,2", "3,12"})
+  void briefPicturesAndAFewPicturesAreReplays(int pictures, int length) {
+    DMatrixRMaj movie =
+        shuffled(pictures, 20, () -> Clips.held(Dense.gaussian(1, 64, random), length));
+    assertAllFound(movie, pictures);
+  }
+
+  @Test
+  void oneFlashedPictureIsNoPauseButAReadyMadeBlankIs() {
+    DMatrixRMaj picture = Clips.held(Dense.gaussian(1, 64, random), 15);
+    DMatrixRMaj flashed =
+        Clips.joined(
+            IntStream.range(0, 30)
+                .mapToObj(k -> Dense.stack(picture, new DMatrixRMaj(random.nextInt(10, 40), 64)))
+                .toList());
+    assertThat(distinct(flashed)).isLessThan(60);
+    DMatrixRMaj paused =
+        Clips.joined(
+            IntStream.range(0, 10)
+                .mapToObj(k -> Dense.stack(picture, Clips.noise(200, 64, random)))
+                .toList());
+    assertThat(
+            ReplaySearch.inTime(
+                Clips.sketches(paused), new ReplaySearch.Scales(3, SPAN, Clips.GAP, true)))
+        .isSameAs(Showings.ALL_NEW);
+  }
+
+  @Test
+  void anImageIsACopyAtAnotherBrightnessAndContrast() {
+    DMatrixRMaj images = Dense.gaussian(100, 64, random);
+    DMatrixRMaj changed = images.copy();
+    Arrays.setAll(changed.data, at -> 0.5 + 0.7 * images.data[at]);
+    Showings showings =
+        ReplaySearch.amongImages(Clips.sketches(Dense.stack(images, changed)), Showings.ALL_NEW);
+    assertThat(IntStream.range(0, 200).map(showings::source))
+        .isEqualTo(IntStream.range(0, 200).mapToObj(i -> i % 100).toList());
   }
 
   @Test
@@ -153,7 +226,7 @@ class ReplaySearchTest {
     DMatrixRMaj images =
         Clips.compressed(
             Dense.rows(Dense.gaussian(200, 64, own), own.ints(300, 0, 200).toArray()), 0.06);
-    Showings showings = ReplaySearch.amongImages(Clips.sketches(images));
+    Showings showings = ReplaySearch.amongImages(Clips.sketches(images), Showings.ALL_NEW);
     for (int image : Rows.all(300)) {
       int first =
           IntStream.range(0, 300)
