@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.time.Duration;
 import org.retigraph.pipeline.input.fetch.Download;
 import org.retigraph.pipeline.input.fetch.Fetcher;
+import org.retigraph.pipeline.input.fetch.Proxies;
 import org.retigraph.pipeline.input.fetch.Published;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -18,7 +19,10 @@ final class FetchCommand extends Subcommand {
     Published published = Published.named(name);
     Fetcher fetcher =
         new Fetcher(
-            call.workspace().downloads(), Duration.ofSeconds(30), call.workspace().progress());
+            call.workspace().downloads(),
+            Duration.ofSeconds(30),
+            new Proxies(System.getenv()),
+            call.workspace().progress());
     for (Download download : published.files()) {
       call.out().println(fetcher.fetch(download));
     }

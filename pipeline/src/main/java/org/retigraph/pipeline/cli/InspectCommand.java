@@ -8,7 +8,9 @@ import org.retigraph.pipeline.util.io.Source;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "inspect", description = "List what a file holds, and how it would be read.")
+@Command(
+    name = "inspect",
+    description = "List what a file holds, and the options that would read it.")
 final class InspectCommand extends Subcommand {
   @Parameters(
       paramLabel = "FILE",

@@ -15,6 +15,7 @@ import org.retigraph.model.graph.GraphSettings;
 import org.retigraph.model.rate.RateTrainer;
 import org.retigraph.model.rate.RateTrainerProvider;
 import org.retigraph.model.transform.TransformChain;
+import org.retigraph.pipeline.input.spikes.NwbClock;
 import org.retigraph.pipeline.input.spikes.SpikeFiles;
 import org.retigraph.pipeline.input.spikes.SpikeSettings;
 import org.retigraph.pipeline.input.spikes.Spikes;
@@ -34,7 +35,13 @@ public record StageFactory(Experiment experiment, RunLog log) {
         inputs
             .spikes()
             .orElseThrow(() -> new InputException("There are no spikes. Give --spikes."));
-    return SpikeFiles.open(source, inputs.spikeAxes(), settings().get(SpikeSettings.class), log);
+    SpikeSettings given = settings().get(SpikeSettings.class);
+    SpikeSettings aligned =
+        inputs
+            .movie()
+            .map(movie -> NwbClock.aligned(given, movie, source, inputs.rate().isPresent(), log))
+            .orElse(given);
+    return SpikeFiles.open(source, inputs.spikeAxes(), aligned, log);
   }
 
   public Extractor extractor(String name, Movie movie) {

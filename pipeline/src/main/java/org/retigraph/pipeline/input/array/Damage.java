@@ -1,6 +1,10 @@
 package org.retigraph.pipeline.input.array;
 
+import io.jhdf.exceptions.UnsupportedHdfException;
+import io.jhdf.object.datatype.OpaqueDataType;
+import java.util.Arrays;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.retigraph.extractors.InputException;
 
@@ -25,6 +29,16 @@ final class Damage {
       if (cause instanceof InputException explained) {
         throw explained;
       }
+      Optional<String> unread = unreadHdf5(cause);
+      if (unread.isPresent()) {
+        throw new InputException(
+            name
+                + " uses a part of HDF5 that is not read ("
+                + unread.get()
+                + "). Save the values that you need in a plain dataset of a new file, without"
+                + " libver='latest'.",
+            e);
+      }
       String detail = Objects.requireNonNullElse(cause.getMessage(), "it ends too soon");
       throw new InputException(
           name
@@ -39,5 +53,19 @@ final class Damage {
               + " as in JAVA_OPTS=-Xmx16g.",
           e);
     }
+  }
+
+  /**
+   * What a sound file may hold that jhdf fails on. It has no exception of its own for the last two.
+   */
+  private static Optional<String> unreadHdf5(Throwable cause) {
+    String message = String.valueOf(cause.getMessage());
+    if (cause instanceof UnsupportedHdfException || message.contains("datatype version '5'")) {
+      return Optional.of(message);
+    }
+    return Arrays.stream(cause.getStackTrace())
+            .anyMatch(frame -> frame.getClassName().equals(OpaqueDataType.class.getName()))
+        ? Optional.of("opaque data without a tag")
+        : Optional.empty();
   }
 }

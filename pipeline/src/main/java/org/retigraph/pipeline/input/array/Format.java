@@ -12,10 +12,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.input.text.TextFile;
+import org.retigraph.pipeline.input.text.Workbook;
 
 /** The kinds of file that hold arrays. */
 public enum Format {
   NPY("NumPy array"),
+  XLSX("spreadsheet"),
   NPZ("NumPy archive"),
   MAT5("MAT file of version 5 to 7"),
   MAT73("MAT file of version 7.3"),
@@ -31,6 +33,11 @@ public enum Format {
 
   Format(String title) {
     this.title = title;
+  }
+
+  /** Whether it holds rows of cells, and not binary arrays. */
+  public boolean hasRows() {
+    return this == TEXT || this == XLSX;
   }
 
   public String title() {
@@ -54,6 +61,7 @@ public enum Format {
   private boolean matches(Path file, String start) {
     return switch (this) {
       case NPY -> start.startsWith("\u0093NUMPY");
+      case XLSX -> Workbook.recognises(file);
       case NPZ -> start.startsWith("PK\3\4");
       case MAT5 -> start.startsWith("MATLAB 5.0");
       case MAT73 -> start.startsWith("MATLAB 7.3");

@@ -10,11 +10,15 @@ import io.jhdf.object.datatype.FixedPoint;
 import io.jhdf.object.datatype.FloatingPoint;
 import io.jhdf.object.datatype.OrderedDataType;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.retigraph.extractors.InputException;
 
 /**
  * A chunked HDF5 dataset, read in slices. A chunk is unpacked whole however little of it is wanted,
@@ -26,91 +30,96 @@ final class Hdf5Array implements EncodedArray {
   private static final long MOST_BLOCK_BYTES =
       Math.min(1 << 27, Runtime.getRuntime().maxMemory() / 8);
 
+  /** Those of IEEE 754, by the bytes in a number. */
+  private static final Map<Integer, Integer> MANTISSA_BITS = Map.of(2, 10, 4, 23, 8, 52);
+
   private final Path file;
-  private final ChunkedDataset dataset;
+  private final Hdf5Chunks chunks;
   private final NpyHeader header;
   private @Nullable Block block;
 
   private record Block(int axis, int from, int to, BufferArray values) {}
 
-  private Hdf5Array(Path file, ChunkedDataset dataset, NpyHeader header) {
+  private Hdf5Array(Path file, Hdf5Chunks chunks, NpyHeader header) {
     this.file = file;
-    this.dataset = dataset;
+    this.chunks = chunks;
     this.header = header;
   }
 
-  static boolean isNumeric(Dataset dataset) {
-    DataType type = elementType(dataset);
-    return (type instanceof FixedPoint && Set.of(1, 2, 4, 8).contains(type.getSize()))
-        || (type instanceof FloatingPoint && Set.of(2, 4, 8).contains(type.getSize()));
+  /** How a type's numbers are packed; empty unless that is as NumPy packs them. */
+  static Optional<NpyHeader> encoding(DataType stored, boolean logical) {
+    // Booleans are stored as an enumeration.
+    DataType type = stored instanceof EnumDataType named ? named.getBaseType() : stored;
+    int size = type.getSize();
+    boolean whole =
+        type instanceof FixedPoint fixed
+            && Set.of(1, 2, 4, 8).contains(size)
+            && fixed.getBitPrecision() == Byte.SIZE * size;
+    boolean real =
+        type instanceof FloatingPoint floating
+            && MANTISSA_BITS.getOrDefault(size, 0) == floating.getMantissaSize();
+    if (!whole && !real) {
+      return Optional.empty();
+    }
+    char kind = real ? 'f' : ((FixedPoint) type).isSigned() ? 'i' : logical ? 'b' : 'u';
+    return Optional.of(
+        new NpyHeader(kind, size, ((OrderedDataType) type).getByteOrder(), false, new int[0], 0));
   }
 
-  /** Booleans are stored as an enumeration. */
-  private static DataType elementType(Dataset dataset) {
-    return dataset.getDataType() instanceof EnumDataType named
-        ? named.getBaseType()
-        : dataset.getDataType();
-  }
-
+  /** Without any axis if one is longer than we can count. */
   static int[] shape(Dataset dataset, boolean matlab) {
-    int[] stored = dataset.getDimensions();
-    if (Arrays.stream(stored).anyMatch(length -> length < 0)) {
-      throw Damage.of(dataset.getFileAsPath(), "its shape is impossibly large");
+    long[] stored = dataset.getDimensionsAsLong();
+    if (Arrays.stream(stored).anyMatch(length -> length < 0 || length > Integer.MAX_VALUE)) {
+      return new int[0];
     }
     return stored.length == 0
-        ? new int[] {1}
+        ? new int[] {(int) dataset.getSize()}
         : IntStream.range(0, stored.length)
-            .map(axis -> stored[matlab ? stored.length - 1 - axis : axis])
+            .map(axis -> (int) stored[matlab ? stored.length - 1 - axis : axis])
             .toArray();
   }
 
   /** Opens a numeric dataset of any layout. */
-  static NumericArray of(Path file, Dataset dataset, boolean matlab, boolean logical) {
-    DataType type = elementType(dataset);
-    char whole = type instanceof FixedPoint fixed && fixed.isSigned() ? 'i' : logical ? 'b' : 'u';
+  static NumericArray of(Path file, Dataset dataset, NpyHeader type, boolean matlab) {
     NpyHeader header =
         new NpyHeader(
-            type instanceof FloatingPoint ? 'f' : whole,
-            type.getSize(),
-            ((OrderedDataType) type).getByteOrder(),
-            matlab,
-            shape(dataset, matlab),
-            0);
-    long size = dataset.getHdfFile().size();
-    if (header.dataBytes() == 0) {
-      return new BufferArray(ByteBuffer.allocate(0), header, false);
+            type.kind(), type.itemBytes(), type.order(), matlab, shape(dataset, matlab), 0);
+    if (header.dataBytes() > 0 && dataset instanceof ChunkedDataset chunked) {
+      return new Hdf5Array(file, new Hdf5Chunks(chunked), header);
     }
-    if (dataset.isEmpty()) {
-      throw Damage.of(file, "the values of " + dataset.getPath() + " were never written");
-    }
-    if (dataset instanceof ChunkedDataset chunked) {
-      SizeLimits.requireStored(header.dataBytes(), size * SizeLimits.MOST_COMPRESSION, file);
-      SizeLimits.requireInMemory(
-          SizeLimits.product(chunked.getChunkDimensions()) * type.getSize(), file);
-      if (dataset.getFillValue() instanceof Number fill && fill.doubleValue() != 0) {
-        requireChunks(chunked, new int[header.shape().length], 0);
-      }
-      return new Hdf5Array(file, chunked, header);
-    }
-    if (dataset instanceof ContiguousDataset contiguous) {
+    if (header.dataBytes() > 0 && dataset instanceof ContiguousDataset contiguous) {
+      requireWritten(dataset);
       long start = contiguous.getDataAddress() + dataset.getHdfFile().getUserBlockSize();
-      SizeLimits.requireStored(header.dataBytes(), start < 0 ? 0 : size - start, file);
+      SizeLimits.requireStored(
+          header.dataBytes(), start < 0 ? 0 : dataset.getHdfFile().size() - start, file);
       return new FileArray(file, start, header, false);
     }
-    ByteBuffer compact = ((DatasetBase) dataset).getDataBuffer().slice();
-    SizeLimits.requireStored(header.dataBytes(), compact.remaining(), file);
-    return new BufferArray(compact, header, false);
+    return new BufferArray(bytes(dataset), header, false);
   }
 
-  /** The library reads a chunk that was never written as zeros, whatever the fill value. */
-  private static void requireChunks(ChunkedDataset dataset, int[] corner, int axis) {
-    if (axis == corner.length) {
-      dataset.getRawChunkBuffer(corner);
-      return;
+  /** All the elements of a dataset of any type, as they are stored. */
+  static ByteBuffer bytes(Dataset dataset) {
+    if (dataset.getSize() == 0) {
+      return ByteBuffer.allocate(0);
     }
-    int step = Math.max(1, dataset.getChunkDimensions()[axis]);
-    for (corner[axis] = 0; corner[axis] < dataset.getDimensions()[axis]; corner[axis] += step) {
-      requireChunks(dataset, corner, axis + 1);
+    if (dataset instanceof ChunkedDataset chunked) {
+      return new Hdf5Chunks(chunked).read(0, 0, dataset.getDimensions()[0]);
+    }
+    requireWritten(dataset);
+    ByteBuffer bytes = ((DatasetBase) dataset).getDataBuffer().slice();
+    SizeLimits.requireStored(
+        (double) dataset.getSizeInBytes(), bytes.remaining(), dataset.getFileAsPath());
+    return bytes.order(ByteOrder.LITTLE_ENDIAN);
+  }
+
+  private static void requireWritten(Dataset dataset) {
+    if (dataset.isEmpty()) {
+      throw new InputException(
+          dataset.getFileAsPath()
+              + ":"
+              + dataset.getPath()
+              + " has a shape, but its values were never written. Name another variable, or save it"
+              + " again.");
     }
   }
 
@@ -140,16 +149,13 @@ final class Hdf5Array implements EncodedArray {
   private Block load(int axis, int from, int to) {
     int[] shape = shape();
     int stored = columnMajor() ? shape.length - 1 - axis : axis;
-    long chunk = dataset.getChunkDimensions()[stored];
+    long chunk = chunks.chunkLength(stored);
     long edge = Math.min(shape[axis], (to + chunk - 1) / chunk * chunk);
     long affordable = from + (long) (MOST_BLOCK_BYTES / (header.dataBytes() / shape[axis]));
     int end = (int) Math.max(to, Math.min(edge, affordable));
-    long[] corner = new long[shape.length];
-    corner[stored] = from;
-    int[] lengths = dataset.getDimensions().clone();
-    lengths[stored] = end - from;
+
     shape[axis] = end - from;
-    ByteBuffer bytes = ((DatasetBase) dataset).getSliceDataBuffer(corner, lengths);
+    ByteBuffer bytes = chunks.read(stored, from, end);
     return new Block(axis, from, end, new BufferArray(bytes, header.withShape(shape), false));
   }
 }

@@ -8,23 +8,34 @@ import io.jhdf.api.Group;
 import io.jhdf.api.Link;
 import io.jhdf.api.Node;
 import io.jhdf.dataset.DatasetLoader;
+import io.jhdf.dataset.DatasetReader;
+import io.jhdf.links.SoftLink;
+import io.jhdf.object.datatype.CompoundDataType;
+import io.jhdf.object.datatype.CompoundDataType.CompoundDataMember;
+import io.jhdf.object.datatype.DataType;
 import io.jhdf.object.datatype.Reference;
+import io.jhdf.object.datatype.StringData;
+import io.jhdf.object.datatype.VariableLength;
 import io.jhdf.object.message.DataLayoutMessage;
 import io.jhdf.storage.HdfBackingStorage;
+import java.lang.reflect.Array;
+import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.regex.Pattern;
 import org.retigraph.pipeline.util.io.Source;
 
 /**
- * The variables of an HDF5 file, or of a MAT file of version 7.3, which is one. Links are not
- * followed. The file stays open for as long as any of its variables is in use.
+ * The variables of an HDF5 file, or of a MAT file of version 7.3, which is one. Only links to its
+ * own datasets are followed. The file stays open for as long as any of its variables is in use.
  */
 final class Hdf5File {
   private static final Pattern NUMERIC_CLASS = Pattern.compile("|double|single|logical|u?int\\d+");
@@ -63,9 +74,13 @@ final class Hdf5File {
         continue;
       }
       if (node instanceof Link link) {
-        variables.add(new Variable.Other(name, "a link to " + link.getTargetPath()));
+        variables.addAll(
+            target(link)
+                .map(dataset -> variables(name, dataset))
+                .orElseGet(
+                    () -> List.of(new Variable.Other(name, "a link to " + link.getTargetPath()))));
       } else if (node instanceof Dataset dataset) {
-        variables.add(variable(name, dataset));
+        variables.addAll(variables(name, dataset));
       } else if (node instanceof Group inner) {
         if (inner.getAttribute("MATLAB_sparse") != null) {
           variables.add(sparse(name, inner));
@@ -76,43 +91,148 @@ final class Hdf5File {
     }
   }
 
+  /** NWB links to timestamps that several series share. */
+  private Optional<Dataset> target(Link link) {
+    Node node = link.getTargetPath().startsWith("/") ? root : link.getParent();
+    for (String step : link.getTargetPath().replaceFirst("^/", "").split("/", -1)) {
+      node = node instanceof Group group ? group.getChild(step) : null;
+    }
+    return link instanceof SoftLink && node instanceof Dataset dataset
+        ? Optional.of(dataset)
+        : Optional.empty();
+  }
+
+  /** Each field of a compound dataset is a variable. MATLAB uses them only for complex numbers. */
+  private List<Variable> variables(String name, Dataset dataset) {
+    int[] shape = Hdf5Array.shape(dataset, matlab);
+    if (matlab
+        || shape.length != 1
+        || !(dataset.getDataType() instanceof CompoundDataType compound)) {
+      return List.of(variable(name, dataset));
+    }
+    Records records =
+        new Records(
+            name,
+            shape,
+            false,
+            compound.getSize(),
+            () -> Damage.guard(file, () -> Hdf5Array.bytes(dataset)));
+    return compound.getMembers().stream().map(member -> field(records, member)).toList();
+  }
+
+  private static Variable field(Records records, CompoundDataMember member) {
+    DataType type = member.getDataType();
+    if (member.getOffset() + (long) type.getSize() > records.recordBytes()) {
+      throw new IllegalStateException("a field lies outside its record");
+    }
+    if (type instanceof StringData) {
+      return records.field(
+          member.getName(), member.getOffset(), 'S', type.getSize(), ByteOrder.LITTLE_ENDIAN);
+    }
+    return Hdf5Array.encoding(type, false)
+        .map(
+            packing ->
+                records.field(
+                    member.getName(),
+                    member.getOffset(),
+                    packing.kind(),
+                    packing.itemBytes(),
+                    packing.order()))
+        .orElseGet(
+            () ->
+                new Variable.Other(
+                    records.name() + "/" + member.getName(), "a field of varying or unusual type"));
+  }
+
   private Variable variable(String name, Dataset dataset) {
     String type = matlabClass(dataset);
-    if (type.equals("char")
-        || (!Hdf5Array.isNumeric(dataset) && dataset.getJavaType() == String.class)) {
+    DataType stored = dataset.getDataType();
+    int[] shape = Hdf5Array.shape(dataset, matlab);
+    if (type.equals("char")) {
       return new Variable.Other(name, "text");
+    }
+    if (shape.length == 0) {
+      return new Variable.Other(name, "longer than 2^31 on one axis");
+    }
+    if (stored instanceof StringData
+        || (stored instanceof VariableLength varying && varying.isVariableLengthString())) {
+      return new Variable.Text(
+          name,
+          (int) SizeLimits.product(shape),
+          () -> Damage.guard(file, () -> List.of((String[]) elements(dataset))));
     }
     if (dataset.getAttribute("MATLAB_empty") != null) {
       // What is stored is the shape, not the elements.
       return Variable.Numbers.of(
           name, new LookupArray(new int[] {0, 0}, true, LookupArray.Type.OTHER, at -> 0));
     }
-    int[] shape = Hdf5Array.shape(dataset, matlab);
-    if (matlab && dataset.getDataType() instanceof Reference) {
+    if (matlab && stored instanceof Reference) {
       SizeLimits.requireStored(SizeLimits.product(shape), root.size(), file);
-      long[] addresses = (long[]) dataset.getDataFlat();
+      long[] addresses = (long[]) elements(dataset);
       return new Variable.Cells(
-          name, shape, item -> Damage.guard(file, () -> item(name, item, addresses[item])));
+          name,
+          shape,
+          item ->
+              Damage.guard(file, () -> item(Variable.Cells.nameOf(name, item), addresses[item])));
     }
-    if (!Hdf5Array.isNumeric(dataset) || !NUMERIC_CLASS.matcher(type).matches()) {
-      return new Variable.Other(name, dataset.isCompound() ? "complex or compound" : "an object");
+    if (stored instanceof VariableLength varying
+        && shape.length <= 2
+        && Hdf5Array.encoding(varying.getParent(), false).isPresent()) {
+      return ragged(name, dataset, shape[0], shape.length == 1 ? 1 : shape[1]);
     }
-    return new Variable.Numbers(
-        name,
-        shape,
-        () ->
-            Damage.guard(file, () -> Hdf5Array.of(file, dataset, matlab, type.equals("logical"))));
+    Optional<NpyHeader> packing = Hdf5Array.encoding(stored, type.equals("logical"));
+    if (packing.isEmpty() || !NUMERIC_CLASS.matcher(type).matches()) {
+      return new Variable.Other(
+          name,
+          dataset.isCompound()
+              ? "complex or compound"
+              : "an object, or numbers of an unusual type");
+    }
+    Callable<NumericArray> load =
+        () -> {
+          NumericArray array = Hdf5Array.of(file, dataset, packing.get(), matlab);
+          return NwbSeries.holds(dataset) ? NwbSeries.of(array, dataset.getParent()) : array;
+        };
+    return new Variable.Numbers(name, shape, () -> Damage.guard(file, load));
   }
 
-  private NumericArray item(String name, int item, long address) {
+  /** Lists of varying length are what MATLAB would keep in a cell array. */
+  private Variable ragged(String name, Dataset dataset, int rows, int columns) {
+    SizeLimits.requireStored((double) rows * columns, root.size(), file);
+    AtomicReference<Object[]> lists = new AtomicReference<>();
+    return new Variable.Cells(
+        name,
+        new int[] {rows, columns},
+        item -> {
+          Object[] all =
+              lists.updateAndGet(
+                  read ->
+                      read != null ? read : Damage.guard(file, () -> (Object[]) elements(dataset)));
+          Object list = Objects.requireNonNull(all)[item % rows * columns + item / rows];
+          return Variable.Numbers.of(
+              Variable.Cells.nameOf(name, item),
+              new LookupArray(
+                  new int[] {Array.getLength(list)},
+                  true,
+                  list instanceof float[] ? LookupArray.Type.SINGLE : LookupArray.Type.OTHER,
+                  at -> ((Number) Array.get(list, (int) at)).doubleValue()));
+        });
+  }
+
+  private Object elements(Dataset dataset) {
+    return DatasetReader.readDataset(
+        dataset.getDataType(),
+        Hdf5Array.bytes(dataset),
+        Math.toIntExact(dataset.getSize()),
+        root.getHdfBackingStorage());
+  }
+
+  private Variable item(String name, long address) {
     HdfBackingStorage storage = root.getHdfBackingStorage();
     ObjectHeader header = ObjectHeader.readObjectHeader(storage, address);
-    if (header.hasMessageOfType(DataLayoutMessage.class)
-        && variable(name, DatasetLoader.createDataset(storage, header, name, root))
-            instanceof Variable.Numbers numbers) {
-      return numbers.array().get();
-    }
-    throw Variable.Cells.notNumbers(file, name, item);
+    return header.hasMessageOfType(DataLayoutMessage.class)
+        ? variable(name, DatasetLoader.createDataset(storage, header, name, root))
+        : new Variable.Other(name, "a struct or a sparse matrix");
   }
 
   private static String matlabClass(Node node) {

@@ -91,35 +91,33 @@ final class MatFile {
   }
 
   private void add(String name, Array value) {
-    if (value instanceof Matrix matrix && !matrix.isComplex()) {
-      variables.add(Variable.Numbers.of(name, numbers(matrix)));
-    } else if (value instanceof Cell cell) {
-      addCells(name, cell, cell::get);
-    } else if (value instanceof Struct struct) {
+    if (value instanceof Struct struct) {
       for (String field : struct.getFieldNames()) {
         if (struct.getNumElements() == 1) {
           add(name + "/" + field, struct.get(field));
         } else {
-          addCells(name + "/" + field, struct, item -> struct.get(field, item));
+          variables.add(cells(name + "/" + field, struct, item -> struct.get(field, item)));
         }
       }
     } else {
-      String what = value instanceof Matrix ? "complex" : "a MATLAB object";
-      variables.add(new Variable.Other(name, value instanceof Char ? "text" : what));
+      variables.add(variable(name, value));
     }
   }
 
-  private void addCells(String name, Array whole, IntFunction<Array> items) {
-    variables.add(
-        new Variable.Cells(
-            name,
-            shape(whole),
-            item -> {
-              if (items.apply(item) instanceof Matrix matrix && !matrix.isComplex()) {
-                return numbers(matrix);
-              }
-              throw Variable.Cells.notNumbers(file, name, item);
-            }));
+  private Variable variable(String name, Array value) {
+    if (value instanceof Matrix matrix && !matrix.isComplex()) {
+      return Variable.Numbers.of(name, numbers(matrix));
+    }
+    if (value instanceof Cell cell) {
+      return cells(name, cell, cell::get);
+    }
+    String what = value instanceof Matrix ? "complex" : "a MATLAB struct or object";
+    return new Variable.Other(name, value instanceof Char ? "text" : what);
+  }
+
+  private Variable cells(String name, Array whole, IntFunction<Array> items) {
+    return new Variable.Cells(
+        name, shape(whole), item -> variable(Variable.Cells.nameOf(name, item), items.apply(item)));
   }
 
   private int[] shape(Array array) {

@@ -36,25 +36,10 @@ public record NpyHeader(
    * @param name what to call the file in messages
    */
   public static NpyHeader read(InputStream in, long size, String name) throws IOException {
-    byte[] start = in.readNBytes(8);
-    if (start.length < 8 || !Arrays.equals(start, 0, 6, MAGIC, 0, 6)) {
-      throw Damage.of(name, "it has no NumPy header");
-    }
-    int lengthBytes = start[6] == 1 ? 2 : 4;
-    int textLength =
-        ByteBuffer.wrap(Arrays.copyOf(in.readNBytes(lengthBytes), 4))
-            .order(ByteOrder.LITTLE_ENDIAN)
-            .getInt();
-    if (textLength < 0 || textLength > MOST_BYTES) {
-      throw Damage.of(name, "its header is too long");
-    }
-    String text = new String(in.readNBytes(textLength), StandardCharsets.ISO_8859_1);
+    String text = text(in, name);
+    boolean columnMajor = columnMajor(text, name);
+    int[] shape = shape(text, name);
     Matcher type = TYPE.matcher(text);
-    Matcher order = ORDER.matcher(text);
-    Matcher shape = SHAPE.matcher(text);
-    if (!order.find() || !shape.find()) {
-      throw Damage.of(name, "its header is incomplete");
-    }
     if (text.contains("'|O'")) {
       throw new InputException(
           name
@@ -72,16 +57,50 @@ public record NpyHeader(
             type.group(2).charAt(0),
             type.group(2).charAt(1) - '0',
             type.group(1).equals(">") ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN,
-            order.group(1).equals("True"),
-            lengths(shape.group(1), name),
-            8 + lengthBytes + textLength);
+            columnMajor,
+            shape,
+            text.length());
     SizeLimits.requireStored(header.dataBytes() + header.length, size, name);
     return header;
   }
 
-  private static int[] lengths(String text, String name) {
+  /** The whole header, with a character for each byte. Leaves the stream at the first element. */
+  static String text(InputStream in, String name) throws IOException {
+    byte[] start = in.readNBytes(8);
+    if (start.length < 8 || !Arrays.equals(start, 0, 6, MAGIC, 0, 6)) {
+      throw Damage.of(name, "it has no NumPy header");
+    }
+    int lengthBytes = start[6] == 1 ? 2 : 4;
+    int textLength =
+        ByteBuffer.wrap(Arrays.copyOf(in.readNBytes(lengthBytes), 4))
+            .order(ByteOrder.LITTLE_ENDIAN)
+            .getInt();
+    if (textLength < 0 || textLength > MOST_BYTES) {
+      throw Damage.of(name, "its header is too long");
+    }
+    return " ".repeat(start.length + lengthBytes)
+        + new String(in.readNBytes(textLength), StandardCharsets.ISO_8859_1);
+  }
+
+  private static String entry(Pattern pattern, String text, String name) {
+    Matcher entry = pattern.matcher(text);
+    if (!entry.find()) {
+      throw Damage.of(name, "its header is incomplete");
+    }
+    return entry.group(1);
+  }
+
+  static boolean columnMajor(String text, String name) {
+    return entry(ORDER, text, name).equals("True");
+  }
+
+  static int[] shape(String text, String name) {
     List<String> digits =
-        Pattern.compile("\\d+").matcher(text).results().map(match -> match.group()).toList();
+        Pattern.compile("\\d+")
+            .matcher(entry(SHAPE, text, name))
+            .results()
+            .map(match -> match.group())
+            .toList();
     if (digits.size() > 32 || digits.stream().anyMatch(length -> length.length() > 9)) {
       throw Damage.of(name, "its shape is impossibly large");
     }

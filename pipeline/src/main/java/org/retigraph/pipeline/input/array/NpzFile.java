@@ -1,5 +1,6 @@
 package org.retigraph.pipeline.input.array;
 
+import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -29,7 +30,13 @@ final class NpzFile {
         Supplier<NumericArray> array =
             () -> Damage.guard(file, () -> unpack(file, entry, file + ":" + name));
         try (InputStream in = zip.getInputStream(entry)) {
-          variables.add(new Variable.Numbers(name, header(in, file, entry, name).shape(), array));
+          List<Variable> fields =
+              NpyRecords.variables(() -> open(file, entry), room(file, entry), file, name);
+          variables.addAll(
+              fields.isEmpty()
+                  ? List.of(
+                      new Variable.Numbers(name, header(in, file, entry, name).shape(), array))
+                  : fields);
         } catch (InputException e) {
           // One pickled entry must not spoil the others; choosing it repeats the refusal.
           variables.add(new Variable.Numbers(name, new int[0], array));
@@ -38,15 +45,31 @@ final class NpzFile {
     }
     if (variables.isEmpty()) {
       throw new InputException(
-          file + " is a zip archive without NumPy arrays. Unpack it, or save a workbook as CSV.");
+          file
+              + " is a zip archive without NumPy arrays. Unpack it, or save a spreadsheet as .xlsx"
+              + " or CSV.");
     }
     return variables;
   }
 
   private static NpyHeader header(InputStream in, Path file, ZipEntry entry, String name)
       throws IOException {
-    long room = Math.min(entry.getSize(), Files.size(file) * SizeLimits.MOST_COMPRESSION);
-    return NpyHeader.read(in, room, name);
+    return NpyHeader.read(in, room(file, entry), name);
+  }
+
+  private static long room(Path file, ZipEntry entry) throws IOException {
+    return Math.min(entry.getSize(), Files.size(file) * SizeLimits.MOST_COMPRESSION);
+  }
+
+  /** An entry's bytes; closing them closes the archive. */
+  private static InputStream open(Path file, ZipEntry entry) throws IOException {
+    ZipFile zip = new ZipFile(file.toFile());
+    return new BufferedInputStream(zip.getInputStream(entry)) {
+      @Override
+      public void close() throws IOException {
+        zip.close();
+      }
+    };
   }
 
   private static NumericArray unpack(Path file, ZipEntry entry, String name) throws IOException {

@@ -37,7 +37,7 @@ public final class NumberedFiles {
   }
 
   /** The files directly in a folder whose names fit, in natural order, without hidden ones. */
-  static List<Path> list(Path folder, Pattern names) {
+  public static List<Path> list(Path folder, Pattern names) {
     try (Stream<Path> entries = Files.list(folder)) {
       return entries
           .map(NumberedFiles::name)

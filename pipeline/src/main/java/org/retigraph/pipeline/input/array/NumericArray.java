@@ -36,6 +36,11 @@ public interface NumericArray {
     return Optional.empty();
   }
 
+  /** The same array for a reader to whom NaN is a missing value; text otherwise refuses it. */
+  default NumericArray withGaps() {
+    return this;
+  }
+
   /** The elements whose index on one axis is from {@code from} to {@code to - 1}. */
   double[] read(int axis, int from, int to);
 

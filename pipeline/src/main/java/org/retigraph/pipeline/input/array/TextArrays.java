@@ -3,9 +3,7 @@ package org.retigraph.pipeline.input.array;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.LongToDoubleFunction;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import org.retigraph.pipeline.input.text.NumberGrid;
 
 /** Numeric text as one array and, if it has a header, each of its columns under its name. */
@@ -21,25 +19,60 @@ final class TextArrays {
     List<Variable> variables = new ArrayList<>();
     if (width == 1 || grid.names().stream().noneMatch(BOOKKEEPING.asMatchPredicate())) {
       variables.add(
-          numbers(
-              "",
-              new int[] {grid.rows(), width},
-              offset -> grid.numbers().at((int) (offset / width), (int) (offset % width))));
+          Variable.Numbers.of("", new Columns(grid, 0, new int[] {grid.rows(), width}, false)));
     }
-    IntStream.range(0, grid.names().size())
-        .filter(column -> !grid.names().get(column).isEmpty())
-        .forEach(
-            column ->
-                variables.add(
-                    numbers(
-                        grid.names().get(column),
-                        new int[] {grid.rows()},
-                        row -> grid.numbers().at((int) row, column))));
+    for (int column = 0; column < grid.names().size(); column++) {
+      if (!grid.names().get(column).isEmpty()) {
+        variables.add(
+            Variable.Numbers.of(
+                grid.names().get(column),
+                new Columns(grid, column, new int[] {grid.rows()}, false)));
+      }
+    }
     return variables;
   }
 
-  private static Variable numbers(String name, int[] shape, LongToDoubleFunction element) {
-    return Variable.Numbers.of(
-        name, new LookupArray(shape, false, LookupArray.Type.OTHER, element));
+  /** One column, or all from the first on. */
+  private record Columns(NumberGrid grid, int first, int[] lengths, boolean gaps)
+      implements NumericArray {
+    @Override
+    public int[] shape() {
+      return lengths.clone();
+    }
+
+    @Override
+    public boolean columnMajor() {
+      return false;
+    }
+
+    @Override
+    public boolean unsignedBytes() {
+      return false;
+    }
+
+    @Override
+    public boolean conventional() {
+      return true;
+    }
+
+    @Override
+    public NumericArray withGaps() {
+      return new Columns(grid, first, lengths, true);
+    }
+
+    @Override
+    public double[] read(int axis, int from, int to) {
+      int width = lengths.length == 1 ? 1 : lengths[1];
+      return new LookupArray(
+              lengths,
+              false,
+              LookupArray.Type.OTHER,
+              offset -> {
+                int row = (int) (offset / width);
+                int column = first + (int) (offset % width);
+                return gaps ? grid.numberOrGap(row, column) : grid.number(row, column);
+              })
+          .read(axis, from, to);
+    }
   }
 }

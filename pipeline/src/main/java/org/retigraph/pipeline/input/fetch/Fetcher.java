@@ -5,9 +5,13 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.HttpURLConnection;
 import java.net.URI;
+import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.util.Progress;
 import org.retigraph.pipeline.util.io.AtomicFile;
@@ -18,7 +22,9 @@ import org.retigraph.pipeline.util.io.AtomicFile;
  *
  * @param patience how long a server may stay silent
  */
-public record Fetcher(Path folder, Duration patience, Progress progress) {
+public record Fetcher(Path folder, Duration patience, Proxies proxies, Progress progress) {
+  private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
+  private static final int MOST_REDIRECTS = 20;
 
   /** Returns the file; one that is already there and whole is not fetched again. */
   public Path fetch(Download download) throws IOException {
@@ -65,17 +71,40 @@ public record Fetcher(Path folder, Duration patience, Progress progress) {
     }
   }
 
-  /** Java follows redirects, but never to another protocol. */
-  private HttpURLConnection connect(URI address) throws IOException {
-    HttpURLConnection connection = (HttpURLConnection) address.toURL().openConnection();
-    connection.setConnectTimeout((int) patience.toMillis());
-    connection.setReadTimeout((int) patience.toMillis());
-    int status = connection.getResponseCode();
-    if (status != HttpURLConnection.HTTP_OK) {
+  /** Java would not follow 308, nor choose the proxy anew for each address. */
+  private HttpURLConnection connect(URI first) throws IOException {
+    URI address = first;
+    for (int redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
+      HttpURLConnection connection = proxies.open(address);
+      connection.setInstanceFollowRedirects(false);
+      connection.setConnectTimeout((int) patience.toMillis());
+      connection.setReadTimeout((int) patience.toMillis());
+      int status = connection.getResponseCode();
+      if (status == HttpURLConnection.HTTP_OK) {
+        return connection;
+      }
+      String location = connection.getHeaderField("Location");
       connection.disconnect();
-      throw new IOException("the server answered " + status);
+      Optional<URI> next =
+          REDIRECTS.contains(status) && location != null
+              ? target(address, location)
+              : Optional.empty();
+      address = next.orElseThrow(() -> new IOException("the server answered " + status));
     }
-    return connection;
+    throw new IOException("it was redirected too many times");
+  }
+
+  /** A redirect may lead from HTTP to HTTPS, but not back, and to no other protocol. */
+  private static Optional<URI> target(URI from, String location) throws IOException {
+    try {
+      return Optional.of(from.resolve(new URI(location)))
+          .filter(
+              to ->
+                  to.getHost() != null
+                      && List.of("https", from.getScheme()).contains(to.getScheme()));
+    } catch (URISyntaxException e) {
+      throw new IOException("it was redirected to a malformed address", e);
+    }
   }
 
   private static InputException failure(Download download, String cause, Path file) {

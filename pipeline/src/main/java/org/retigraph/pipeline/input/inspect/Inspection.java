@@ -2,63 +2,56 @@ package org.retigraph.pipeline.input.inspect;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
+import java.util.stream.Stream;
+import org.retigraph.extractors.InputException;
 import org.retigraph.extractors.Movie;
-import org.retigraph.extractors.video.FfmpegMovie;
 import org.retigraph.pipeline.input.array.ArrayFiles;
 import org.retigraph.pipeline.input.array.Format;
 import org.retigraph.pipeline.input.array.NumericArray;
 import org.retigraph.pipeline.input.array.Variable;
+import org.retigraph.pipeline.input.movie.MovieSettings;
 import org.retigraph.pipeline.input.movie.OpenMovie;
-import org.retigraph.pipeline.input.spikes.SpikeFiles;
 import org.retigraph.pipeline.input.spikes.SpikeSettings;
+import org.retigraph.pipeline.input.spikes.SpikeSurvey;
+import org.retigraph.pipeline.input.text.LooseTable;
 import org.retigraph.pipeline.input.text.TextTable;
 import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
 
-/** Says what a file holds, and how it would be read. */
+/** Says what a file holds, how it would be read, and with which options. */
 public final class Inspection {
-  private Inspection() {}
+  /** In a container, so many of the longest variables get options of their own. */
+  private static final int MOST_ADVISED = 6;
 
-  /** The lines of the account. */
-  public static List<String> of(Source source, SpikeSettings settings, RunLog log) {
-    Optional<Format> format = Format.of(source.file());
-    if (format.isEmpty()) {
-      return video(source);
-    }
-    Optional<String> spikes = SpikeFiles.describe(source, settings, log);
-    boolean sorted = spikes.isPresent() && !Set.of(Format.HDF5, Format.TEXT).contains(format.get());
-    List<String> lines = new ArrayList<>();
-    lines.add(source.file() + ": " + (sorted ? "Kilosort or Phy output" : format.get().title()));
-    spikes.ifPresent(summary -> lines.add("  As --spikes: " + summary));
-    if (TextTable.recognises(source.file()) && !sorted) {
-      TextTable table = TextTable.read(source.file());
-      lines.add(
-          "  A table of "
-              + table.rowCount()
-              + " rows with the columns "
-              + String.join(", ", table.header()));
-    } else if (!sorted) {
-      List<Variable> variables = ArrayFiles.variables(source);
-      for (Variable variable : variables.isEmpty() ? List.of(ArrayFiles.find(source)) : variables) {
-        lines.add(
-            "  "
-                + (variable.name().isEmpty() ? "" : variable.name() + ": ")
-                + account(variable, format.get()));
-      }
-      if (variables.size() > 1) {
-        lines.add("Pick one with " + source.file() + ":NAME.");
-      }
-    }
-    return lines;
+  /** A longer list is a raw signal, and is not read just to find that out. */
+  private static final long MOST_SURVEYED = 50_000_000;
+
+  private final Source source;
+  private final SpikeSettings settings;
+  private final RunLog log;
+  private final List<String> lines = new ArrayList<>();
+  private final List<Advice> advice = new ArrayList<>();
+
+  private Inspection(Source source, SpikeSettings settings, RunLog log) {
+    this.source = source;
+    this.settings = settings;
+    this.log = log;
   }
 
-  private static List<String> video(Source source) {
-    Movie movie = FfmpegMovie.of(source.file());
-    return List.of(
-        source.file() + ": video",
+  /** The lines of the account. Each of the last ones is a way to read the file. */
+  public static List<String> of(Source source, SpikeSettings settings, RunLog log) {
+    Inspection inspection = new Inspection(source, settings, log);
+    Format.of(source.file()).ifPresentOrElse(inspection::arrays, inspection::video);
+    return Stream.concat(inspection.lines.stream(), Advice.lines(inspection.advice)).toList();
+  }
+
+  private void video() {
+    Movie movie = OpenMovie.of(source, Optional.empty(), MovieSettings.DEFAULT, log).movie();
+    lines.add(source.file() + ": video");
+    lines.add(
         "  As --movie: "
             + movie.frameCount()
             + " frames of "
@@ -68,48 +61,156 @@ public final class Inspection {
                 .rate()
                 .map(rate -> rate + " Hz")
                 .orElse("a variable rate; spike times need spikes.frame-times"));
+    advice.add(Advice.of("--movie", source));
   }
 
-  private static String account(Variable variable, Format format) {
+  private void arrays(Format format) {
+    if (SpikeSurvey.isSorted(source)) {
+      lines.add(source.file() + ": Kilosort or Phy output");
+      SpikeSurvey.of(source, settings, log).ifPresent(survey -> add("As --spikes: ", survey));
+      return;
+    }
+    lines.add(source.file() + ": " + format.title());
+    if (format.hasRows()) {
+      rows(format);
+    } else if (format != Format.FOLDER
+        || ArrayFiles.holdsFrames(source.file())
+        || !spikes(source, true)) {
+      container(format);
+    }
+  }
+
+  private void rows(Format format) {
+    List<String> header = TextTable.headerOf(source.file());
+    if (spikes(source, header.size() > 1) || !header.isEmpty()) {
+      LooseTable table = new LooseTable(source.file());
+      if (table.hasHeader() && table.header().size() > 1) {
+        lines.add("  A table with the columns " + String.join(", ", table.header()));
+      }
+    }
+    if (advice.isEmpty() && header.isEmpty()) {
+      container(format);
+    } else if (advice.isEmpty()) {
+      numbersUnderHeader(format);
+    }
+  }
+
+  /** A table of words is no array, and is none the worse for it. */
+  private void numbersUnderHeader(Format format) {
+    try {
+      Variable whole = ArrayFiles.find(source);
+      ArrayFiles.numbers(source, whole).withGaps().readAll(source);
+      advice.addAll(Advice.forArray(source, (Variable.Numbers) whole, format));
+    } catch (InputException notNumbers) {
+      lines.add("  As an array: " + notNumbers.getMessage());
+    }
+  }
+
+  private void container(Format format) {
+    List<Variable> found = ArrayFiles.variables(source);
+    List<Variable> variables = found.isEmpty() ? List.of(ArrayFiles.find(source)) : found;
+    Optional<Variable> meant = ArrayFiles.meant(source, variables);
+    boolean spikes =
+        !format.hasRows()
+            && format != Format.FOLDER
+            && (variables.size() > 1 || meant.filter(Inspection::mayBeTimes).isPresent())
+            && spikes(source, meant.isEmpty());
+    for (Variable variable : variables) {
+      lines.add(
+          "  " + (variable.name().isEmpty() ? "" : variable.name() + ": ") + account(variable));
+    }
+    if (variables.size() > 1) {
+      lines.add("Pick one with " + source.file() + ":NAME.");
+    }
+    variables.stream()
+        .filter(variable -> size(variable) > 1 && !(spikes && mayBeTimes(variable)))
+        .sorted(Comparator.comparingDouble(Inspection::size).reversed())
+        .limit(MOST_ADVISED)
+        .forEach(
+            variable ->
+                advise(
+                    meant.filter(variable::equals).isPresent()
+                        ? source
+                        : new Source(source.file(), Optional.of(variable.name())),
+                    variable,
+                    format));
+  }
+
+  private void advise(Source own, Variable variable, Format format) {
+    if (!own.equals(source) && mayBeTimes(variable) && spikes(own, false)) {
+      return;
+    }
+    if (variable instanceof Variable.Cells cells
+        && cells.item().apply(0) instanceof Variable.Cells first) {
+      spikes(new Source(source.file(), Optional.of(first.name())), true);
+    } else if (variable instanceof Variable.Numbers numbers) {
+      try {
+        advice.addAll(Advice.forArray(own, numbers, format));
+      } catch (InputException unreadable) {
+        if (own.equals(source)) {
+          throw unreadable;
+        }
+        lines.add("  " + unreadable.getMessage());
+      }
+    }
+  }
+
+  /**
+   * Tries a source as spike times.
+   *
+   * @param expected whether to say why, if it cannot be read so
+   */
+  private boolean spikes(Source own, boolean expected) {
+    // What a failed attempt noted says nothing about the file.
+    RunLog attempt = new RunLog();
+    try {
+      Optional<SpikeSurvey> survey = SpikeSurvey.of(own, settings, attempt);
+      survey.ifPresent(
+          found -> {
+            add(
+                (own.equals(source) ? "As" : own.variable().orElse("") + " as") + " --spikes: ",
+                found);
+            attempt.notes().forEach(log::note);
+          });
+      return survey.isPresent();
+    } catch (InputException refusal) {
+      if (expected) {
+        lines.add("  Not as spike times: " + refusal.getMessage());
+      }
+      return false;
+    }
+  }
+
+  private void add(String title, SpikeSurvey survey) {
+    lines.add("  " + title + survey.summary());
+    advice.add(Advice.of(survey));
+  }
+
+  private static boolean mayBeTimes(Variable variable) {
+    return variable instanceof Variable.Cells
+        || (variable instanceof Variable.Numbers numbers
+            && size(variable) < MOST_SURVEYED
+            && Arrays.stream(numbers.shape()).filter(length -> length > 1).count() <= 2
+            && Arrays.stream(numbers.shape()).filter(length -> length > 2).count() <= 1);
+  }
+
+  private static double size(Variable variable) {
+    int[] shape =
+        variable instanceof Variable.Numbers numbers
+            ? numbers.shape()
+            : variable instanceof Variable.Cells cells ? cells.shape() : new int[0];
+    return Arrays.stream(shape).asDoubleStream().reduce(1, (a, b) -> a * b);
+  }
+
+  private static String account(Variable variable) {
     if (variable instanceof Variable.Numbers numbers) {
       return numbers.shape().length == 0
           ? "not plain numbers; not read"
-          : "numbers of shape "
-              + NumericArray.text(numbers.shape())
-              + "; "
-              + uses(numbers.shape(), format);
+          : "numbers of shape " + NumericArray.text(numbers.shape());
     }
     if (variable instanceof Variable.Cells cells) {
-      return "cell array of shape "
-          + NumericArray.text(cells.shape())
-          + "; as --spikes, lists of times for cells x repeats, which need spikes.unit";
+      return "cell array of shape " + NumericArray.text(cells.shape());
     }
-    return ((Variable.Other) variable).what() + "; not read";
-  }
-
-  private static String uses(int[] shape, Format format) {
-    long longAxes = Arrays.stream(shape).filter(length -> length > 1).count();
-    if (Arrays.stream(shape).anyMatch(length -> length == 0)) {
-      return "empty";
-    }
-    if (longAxes <= 1) {
-      return longAxes == 0
-          ? "a single value"
-          : "a list: one cell's counts, its spike times if spikes.unit is set, frame times or"
-              + " labels";
-    }
-    if (Set.of(Format.MAT5, Format.MAT73, Format.HDF5).contains(format)) {
-      return "name its axes with --movie-axes, --feature-axes or --spike-axes";
-    }
-    String stimulus =
-        shape.length == 2
-            ? "as --features, time,feature"
-            : OpenMovie.customaryAxes(shape)
-                .map(axes -> "as --movie or --images, " + axes)
-                .orElse("as --movie, it needs --movie-axes");
-    return stimulus
-        + (shape.length > 3 || format == Format.FOLDER || format == Format.TIFF
-            ? ""
-            : "; as --spikes, it needs --spike-axes");
+    return variable instanceof Variable.Other other ? other.what() + "; not read" : "text";
   }
 }

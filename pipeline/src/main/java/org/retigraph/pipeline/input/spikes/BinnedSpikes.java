@@ -36,13 +36,20 @@ record BinnedSpikes(Source source, SpikeCounts counts, boolean images) implement
   static SpikeCounts read(
       Source source, NumericArray stored, Optional<Names> axes, Optional<List<String>> ids) {
     if (axes.isEmpty() && OrientedArray.longAxes(stored).length != 1) {
-      throw OrientedArray.ambiguous(source, stored, OPTION, "repeat,cell,time");
+      throw OrientedArray.ambiguous(
+          source,
+          stored,
+          OPTION,
+          OrientedArray.longAxes(stored).length == 2
+              ? "cell,time; if it holds spike times and not counts, add --set spikes.unit=s, ms, us"
+                  + " or samples instead"
+              : "repeat,cell,time");
     }
     String along = namesImages(axes) ? "image" : "time";
     OrientedArray array =
         new OrientedArray(
             source,
-            stored,
+            stored.withGaps(),
             axes.orElse(Names.parse("time")),
             List.of(along, "repeat", "cell"),
             OPTION);

@@ -21,6 +21,11 @@ record ChosenRows(Table whole, int[] rows) implements Table {
   }
 
   @Override
+  public boolean isBlank(int row, int column) {
+    return whole.isBlank(rows[row], column);
+  }
+
+  @Override
   public double number(int row, int column) {
     return whole.number(rows[row], column);
   }

@@ -28,7 +28,7 @@ public record CountsFile(String format, int version, List<String> axes, List<Str
     cells = List.copyOf(cells);
   }
 
-  static Optional<CountsFile> beside(Path array) {
+  public static Optional<CountsFile> beside(Path array) {
     return Sidecar.read(array, FORMAT, CountsFile.class, VERSION);
   }
 

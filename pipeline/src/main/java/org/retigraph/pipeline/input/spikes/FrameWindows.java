@@ -19,11 +19,6 @@ import org.retigraph.pipeline.util.io.Source;
  * recording: {@code repeat * frames + frame}.
  */
 final class FrameWindows {
-  /** An interval of more than this many usual ones is a pause; a dropped frame makes one of two. */
-  private static final double PAUSE = 2.5;
-
-  /** How far recorded frame times may be from the stated rate. */
-  private static final double RATE_TOLERANCE = 0.05;
 
   private static final int ROUNDING_ULPS = 4;
 
@@ -40,18 +35,18 @@ final class FrameWindows {
     SpikeSettings settings = timing.settings();
     origins =
         Arrays.stream(timing.triggers().length == 0 ? new double[1] : timing.triggers())
-            .map(trigger -> trigger + settings.offset())
+            .map(trigger -> trigger + settings.offset().orElse(0.0))
             .toArray();
-    if (settings.frameTimes().isEmpty()) {
+    if (timing.frameTimes().isEmpty()) {
       FrameRate exact = rate.orElseThrow(() -> noRate(spikes));
       Memory.require(16L * frames, "The times of " + frames + " frames");
       IntToDoubleFunction edge = frame -> (double) frame * exact.denominator() / exact.numerator();
       starts = IntStream.range(0, frames).mapToDouble(edge).toArray();
       ends = IntStream.rangeClosed(1, frames).mapToDouble(edge).toArray();
     } else {
-      Source source = settings.frameTimes().get();
-      starts = recordedStarts(source, timing, frames);
-      ends = recordedEnds(source, timing.frameTimes(), starts.length, rate, log);
+      FrameTimes times = timing.frameTimes().get().fitted(frames, rate, log);
+      starts = recordedStarts(times, timing.triggers(), frames);
+      ends = recordedEnds(times, starts.length, log);
     }
     settings.triggers().ifPresent(this::requireApart);
   }
@@ -64,24 +59,20 @@ final class FrameWindows {
             + " --set spikes.frame-times=FILE.");
   }
 
-  /** There is a time for each frame of one repeat or of all, and perhaps one more for the end. */
-  private static double[] recordedStarts(Source source, Timing timing, int frames) {
-    double[] times = timing.frameTimes();
+  private static double[] recordedStarts(FrameTimes recorded, double[] triggers, int frames) {
+    Source source = recorded.source();
+    double[] times = recorded.seconds();
     int count = times.length - times.length % frames;
-    boolean triggered = timing.triggers().length > 0;
-    if (times.length < Math.max(2, frames)
-        || times.length > count + 1
-        || (triggered && count > frames)) {
+    if (triggers.length > 0 && count > frames) {
       throw new InputException(
           source
               + " has "
               + times.length
               + " frame times, but the stimulus has "
               + frames
-              + " frames. Give one for each frame or, without spikes.triggers, for each frame of"
-              + " every repeat.");
+              + " frames. Give those of one repeat, or leave out spikes.triggers.");
     }
-    if (triggered && timing.triggers()[0] > 0 && times[0] >= timing.triggers()[0]) {
+    if (triggers.length > 0 && triggers[0] > 0 && times[0] >= triggers[0]) {
       throw new InputException(
           source
               + " seems to count from the start of the recording. With spikes.triggers, give frame"
@@ -90,27 +81,14 @@ final class FrameWindows {
     return Arrays.copyOf(times, count);
   }
 
-  private static double[] recordedEnds(
-      Source source, double[] times, int count, Optional<FrameRate> rate, RunLog log) {
-    double[] intervals =
+  private static double[] recordedEnds(FrameTimes recorded, int count, RunLog log) {
+    Source source = recorded.source();
+    double[] times = recorded.seconds();
+    double usual = recorded.usual();
+    long pauses =
         IntStream.range(1, times.length)
-            .mapToDouble(i -> times[i] - times[i - 1])
-            .sorted()
-            .toArray();
-    double usual = intervals[(intervals.length - 1) / 2];
-    // Times that were rounded to whole milliseconds are off by up to one.
-    if (rate.isPresent()
-        && Math.abs(usual - 1 / rate.get().hertz()) > RATE_TOLERANCE / rate.get().hertz() + 1e-3) {
-      throw new InputException(
-          String.format(
-              Locale.ROOT,
-              "%s has %.6g frames in a second, but the stimulus has %.6g. Check spikes.clock-unit"
-                  + " and --rate.",
-              source,
-              1 / usual,
-              rate.get().hertz()));
-    }
-    long pauses = Arrays.stream(intervals).filter(interval -> interval > PAUSE * usual).count();
+            .filter(i -> times[i] - times[i - 1] > FrameTimes.PAUSE * usual)
+            .count();
     if (pauses > 0) {
       log.note(
           "Pauses in "
@@ -123,7 +101,7 @@ final class FrameWindows {
     return IntStream.range(0, count)
         .mapToDouble(
             i ->
-                i + 1 < times.length && times[i + 1] - times[i] <= PAUSE * usual
+                i + 1 < times.length && times[i + 1] - times[i] <= FrameTimes.PAUSE * usual
                     ? times[i + 1]
                     : times[i] + usual)
         .toArray();

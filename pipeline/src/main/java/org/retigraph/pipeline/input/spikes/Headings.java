@@ -44,8 +44,7 @@ record Headings(Source source, List<String> names, ColumnNames given) {
   private static final List<String> REPEAT =
       List.of("repeat", "trial", "repetition", "rep", "sweep", "presentation");
   private static final List<String> STIMULUS = List.of("stimulus", "stim", "condition", "movie");
-  private static final String SUFFIX =
-      "(s|ids?|index|indexes|idx|no|nr|num|number|names?|labels?)?";
+  private static final String SUFFIX = "(s|ids?|index|indexes|idx|no|nr|num|number|names?)?";
 
   private static final String SECONDS = "s|secs?|seconds";
   private static final String MILLISECONDS = "ms|msecs?|milliseconds";
@@ -57,6 +56,10 @@ record Headings(Source source, List<String> names, ColumnNames given) {
               + String.join("|", SECONDS, MILLISECONDS, MICROSECONDS, SAMPLES)
               + ")?|"
               + SAMPLES);
+
+  /** A device's own count, which gives way to any other column of times. */
+  private static final Pattern RAW_TIME =
+      Pattern.compile("ts|samples?index|.*(" + MICROSECONDS + ")");
 
   private static final Map<Unit, String> UNITS =
       Map.of(Unit.S, SECONDS, Unit.MS, MILLISECONDS, Unit.US, MICROSECONDS, Unit.SAMPLES, SAMPLES);
@@ -96,7 +99,8 @@ record Headings(Source source, List<String> names, ColumnNames given) {
   }
 
   private OptionalInt time() {
-    int[] found = free(Headings::isTime);
+    int[] plain = free(name -> isTime(name) && !RAW_TIME.matcher(letters(name)).matches());
+    int[] found = plain.length > 0 ? plain : free(Headings::isTime);
     if (found.length > 1) {
       throw new InputException(
           source

@@ -27,11 +27,16 @@ record IdColumn(List<String> ids, int[] ofRow) {
   private static final Pattern NO_ID =
       Pattern.compile("(?i)|nan|#?n/a|(grand )?(totals?|sum|mean|average)\\b.*");
 
+  /** Whether a text is empty, or heads a spreadsheet's sums. */
+  static boolean isNoId(String text) {
+    return NO_ID.matcher(text).matches();
+  }
+
   /** Without a column, all rows have the id 0. */
   static IdColumn read(Table table, OptionalInt column, Source source, RunLog log) {
     return column.isEmpty()
         ? new IdColumn(List.of("0"), new int[table.rowCount()])
-        : read(table, column.getAsInt(), NO_ID.asMatchPredicate(), source, log);
+        : read(table, column.getAsInt(), IdColumn::isNoId, source, log);
   }
 
   /**

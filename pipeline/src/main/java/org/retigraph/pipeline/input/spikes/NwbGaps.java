@@ -17,18 +17,20 @@ final class NwbGaps {
   /**
    * Reads the table's {@code obs_intervals} and the file's {@code invalid_times}.
    *
+   * @param kept the units that are the cells
    * @param perSecond how many of the trains' units make a second
    */
-  static Gaps of(Source table, double[][] trains, double perSecond) {
+  static Gaps of(Source table, double[][] trains, int[] kept, double perSecond) {
     List<Gaps.Span> spans = new ArrayList<>();
     if (exists(NwbUnits.column(table, "obs_intervals"))) {
       double[][] observed = observed(table, trains.length);
       // Whoever broke the format's rule of seconds for spikes may have kept it for intervals.
       double scale = latest(observed) * Math.sqrt(perSecond) > latest(trains) ? perSecond : 1;
-      for (int unit = 0; unit < trains.length; unit++) {
+      for (int cell = 0; cell < kept.length; cell++) {
+        int unit = kept[cell];
         // A unit that fired was observed, although nobody said when.
         if (observed[unit].length > 0 || trains[unit].length == 0) {
-          addOutside(Timing.seconds(observed[unit], scale), unit, spans);
+          addOutside(Timing.seconds(observed[unit], scale), cell, spans);
         }
       }
     }
@@ -40,8 +42,8 @@ final class NwbGaps {
         if (starts.length != stops.length || stops[i] < starts[i]) {
           throw misfit(invalid);
         }
-        for (int unit = 0; unit < trains.length; unit++) {
-          spans.add(new Gaps.Span(0, unit, starts[i], stops[i]));
+        for (int cell = 0; cell < kept.length; cell++) {
+          spans.add(new Gaps.Span(0, cell, starts[i], stops[i]));
         }
       }
     }
@@ -70,7 +72,7 @@ final class NwbGaps {
         .orElseThrow(() -> misfit(column));
   }
 
-  private static void addOutside(double[] edges, int unit, List<Gaps.Span> spans) {
+  private static void addOutside(double[] edges, int cell, List<Gaps.Span> spans) {
     List<Integer> inOrder =
         IntStream.range(0, edges.length / 2)
             .boxed()
@@ -79,11 +81,11 @@ final class NwbGaps {
     double reached = Double.NEGATIVE_INFINITY;
     for (int i : inOrder) {
       if (edges[2 * i] > reached) {
-        spans.add(new Gaps.Span(0, unit, reached, edges[2 * i]));
+        spans.add(new Gaps.Span(0, cell, reached, edges[2 * i]));
       }
       reached = Math.max(reached, edges[2 * i + 1]);
     }
-    spans.add(new Gaps.Span(0, unit, reached, Double.POSITIVE_INFINITY));
+    spans.add(new Gaps.Span(0, cell, reached, Double.POSITIVE_INFINITY));
   }
 
   private static InputException misfit(Source intervals) {

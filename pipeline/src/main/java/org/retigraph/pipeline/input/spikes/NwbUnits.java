@@ -1,16 +1,28 @@
 package org.retigraph.pipeline.input.spikes;
 
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.input.array.ArrayFiles;
 import org.retigraph.pipeline.input.array.Format;
+import org.retigraph.pipeline.input.array.Variable;
+import org.retigraph.pipeline.input.spikes.SpikeSettings.Unit;
+import org.retigraph.pipeline.input.text.Shell;
+import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
 
 /** An NWB {@code units} table: all spike times in seconds, and where each unit's end. */
 final class NwbUnits {
+  private static final String INDEX = "spike_times_index";
+
+  /** A person's labels come before the sorter's. */
+  private static final List<String> LABELS =
+      List.of("quality", "cluster_group", "group", "label", "KSLabel");
+
   private NwbUnits() {}
 
   /** The table that a source stands for. Its list of times alone would pool all its units. */
@@ -19,21 +31,36 @@ final class NwbUnits {
       return Optional.empty();
     }
     String name = source.variable().orElse("units").replaceFirst("/(spike_times)?$", "");
-    return Optional.of(new Source(source.file(), Optional.of(name)))
-        .filter(table -> !ArrayFiles.variables(column(table, "spike_times_index")).isEmpty());
+    Source named = new Source(source.file(), Optional.of(name));
+    if (!ArrayFiles.variables(column(named, INDEX)).isEmpty()) {
+      return Optional.of(named);
+    }
+    List<Source> tables =
+        ArrayFiles.variables(source).stream()
+            .filter(variable -> variable.name().endsWith("/" + INDEX))
+            .map(index -> new Source(source.file(), Optional.of(index.group())))
+            .toList();
+    if (tables.size() > 1) {
+      throw new InputException(
+          source
+              + " has several tables of units. Name one of "
+              + Silences.some(tables.stream().map(Shell::quoted).toList())
+              + ".");
+    }
+    return tables.stream().findFirst();
   }
 
   static Source column(Source table, String name) {
     return new Source(table.file(), table.variable().map(group -> group + "/" + name));
   }
 
-  static SpikeTimes read(Source table) {
-    double[] times = SpikeTimes.list(column(table, "spike_times"));
-    double[] ends = SpikeTimes.list(column(table, "spike_times_index"));
+  static SpikeTimes read(Source table, SpikeSettings settings, RunLog log) {
     List<String> ids =
         Arrays.stream(SpikeTimes.list(column(table, "id"))).mapToObj(SpikeTimes::plain).toList();
     double[][] trains =
-        SpikeTimes.cut(times, ends)
+        SpikeTimes.cut(
+                SpikeTimes.list(column(table, "spike_times")),
+                SpikeTimes.list(column(table, INDEX)))
             .filter(cut -> cut.length == ids.size())
             .orElseThrow(
                 () ->
@@ -41,15 +68,47 @@ final class NwbUnits {
                         table
                             + " is damaged: its ids, spike times and index do not fit together."
                             + " Write it again."));
-    if (Set.copyOf(ids).size() < ids.size()) {
+    List<Variable> columns = ArrayFiles.variables(table);
+    List<String> names =
+        texts(table, columns, List.of("unit_name"), ids.size())
+            .map(texts -> texts.stream().map(Ids::written).toList())
+            .filter(
+                texts ->
+                    !texts.contains("")
+                        && texts.stream().map(Ids::key).distinct().count() == ids.size())
+            .orElse(ids);
+    if (Set.copyOf(names).size() < names.size()) {
       throw new InputException(table + " gives two units the same id. Give each its own.");
     }
-
-    Optional<SpikeSettings.Unit> seconds = Optional.of(SpikeSettings.Unit.S);
+    if (!names.equals(ids)) {
+      log.note("The cells of " + table + " are called by their unit_name, and not by their id.");
+    }
+    int[] kept =
+        Quality.kept(
+            texts(table, columns, LABELS, ids.size())
+                .orElseGet(() -> Collections.nCopies(ids.size(), "")),
+            table,
+            settings,
+            log);
+    double perSecond =
+        Timing.perSecond(settings.unit().orElse(Unit.S), settings.sampleRate(), table);
     return new SpikeTimes(
-        ids,
-        new double[][][] {trains},
-        new SpikeTimes.Clock(seconds, Optional.empty(), seconds, true),
-        NwbGaps.of(table, trains, 1));
+        Arrays.stream(kept).mapToObj(names::get).toList(),
+        new double[][][] {
+          Arrays.stream(kept).mapToObj(unit -> trains[unit]).toArray(double[][]::new)
+        },
+        new SpikeTimes.Clock(Optional.of(Unit.S), Optional.empty(), Optional.of(Unit.S), true),
+        NwbGaps.of(table, trains, kept, perSecond));
+  }
+
+  /** The first of some columns that has a text for each unit. */
+  private static Optional<List<String>> texts(
+      Source table, List<Variable> columns, List<String> names, int units) {
+    return names.stream()
+        .flatMap(name -> columns.stream().filter(column -> column.ownName().equalsIgnoreCase(name)))
+        .filter(column -> column instanceof Variable.Text text && text.length() == units)
+        .findFirst()
+        .map(column -> ArrayTable.ofLists(table, List.of(column)))
+        .map(column -> IntStream.range(0, units).mapToObj(unit -> column.text(unit, 0)).toList());
   }
 }

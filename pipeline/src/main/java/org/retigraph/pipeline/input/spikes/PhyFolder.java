@@ -6,6 +6,7 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -66,7 +67,7 @@ final class PhyFolder {
         .filter(Files::exists);
   }
 
-  SpikeTimes read(boolean goodOnly) {
+  SpikeTimes read(SpikeSettings settings) {
     double[] times = SpikeTimes.list(Source.of(recorded(folder.resolve(TIMES))));
     Path clusterFile =
         first(CLUSTERS)
@@ -90,28 +91,20 @@ final class PhyFolder {
     for (int i = 0; i < times.length; i++) {
       trains.computeIfAbsent(clusters[i], id -> DoubleStream.builder()).add(times[i]);
     }
-    int all = trains.size();
     Map<Double, String> labels = labels();
-    trains
-        .keySet()
-        .removeIf(id -> goodOnly ? !"good".equals(labels.get(id)) : "noise".equals(labels.get(id)));
-    String reason = goodOnly ? "not labelled good" : "labelled noise";
-    if (trains.isEmpty() && all > 0) {
-      throw new InputException(
-          "All "
-              + all
-              + " clusters in "
-              + folder
-              + " are "
-              + reason
-              + ". Label some in Phy, or check spikes.good-only.");
-    }
-    if (trains.size() < all) {
-      log.note(
-          "Clusters left out as " + reason + ": " + (all - trains.size()) + " of " + all + ".");
-    }
+    List<Double> all = List.copyOf(trains.keySet());
+    List<Double> kept =
+        Arrays.stream(
+                Quality.kept(
+                    all.stream().map(id -> labels.getOrDefault(id, "")).toList(),
+                    folder,
+                    settings,
+                    log))
+            .mapToObj(all::get)
+            .toList();
+    trains.keySet().retainAll(Set.copyOf(kept));
     return new SpikeTimes(
-        trains.keySet().stream().map(SpikeTimes::plain).toList(),
+        kept.stream().map(SpikeTimes::plain).toList(),
         new double[][][] {
           trains.values().stream().map(train -> train.build().toArray()).toArray(double[][]::new)
         },

@@ -85,7 +85,7 @@ record RebinnedSpikes(TimedSpikes spread, int bins, FrameRate binRate) implement
     if (rate.isEmpty()
         || frames().isPresent()
         || settings.triggers().isPresent()
-        || settings.offset() != 0) {
+        || settings.offset().orElse(0.0) != 0) {
       return frames();
     }
     BigInteger covered =

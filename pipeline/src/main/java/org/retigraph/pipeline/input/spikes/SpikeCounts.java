@@ -1,7 +1,6 @@
 package org.retigraph.pipeline.input.spikes;
 
 import java.util.List;
-import java.util.stream.IntStream;
 import org.retigraph.pipeline.util.Memory;
 import org.retigraph.pipeline.util.io.Source;
 
@@ -24,8 +23,7 @@ public record SpikeCounts(List<String> cells, short[][][] counts) {
 
   /** Counts whose cells are known by their positions. */
   public static SpikeCounts numbered(short[][][] counts) {
-    return new SpikeCounts(
-        IntStream.range(0, counts[0].length).mapToObj(Integer::toString).toList(), counts);
+    return new SpikeCounts(SpikeTimes.positions(counts[0].length), counts);
   }
 
   /** Zeroed counts, unless they could never fit in memory. */

@@ -1,6 +1,5 @@
 package org.retigraph.pipeline.input.spikes;
 
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Optional;
@@ -12,8 +11,7 @@ import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.input.array.ArrayFiles;
 import org.retigraph.pipeline.input.array.Format;
 import org.retigraph.pipeline.input.array.NumericArray;
-import org.retigraph.pipeline.input.array.Variable;
-import org.retigraph.pipeline.input.text.TextTable;
+import org.retigraph.pipeline.input.array.NwbSeries;
 import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.OutputFile;
 import org.retigraph.pipeline.util.io.Overwrite;
@@ -27,26 +25,23 @@ public final class SpikeFiles {
 
   public static Spikes open(
       Source source, Optional<Names> axes, SpikeSettings settings, RunLog log) {
-    Optional<Path> phy = PhyFolder.at(source.file());
-    if (phy.isPresent()) {
-      return TimedSpikes.of(
-          source, new PhyFolder(phy.get(), log).read(settings.goodOnly()), settings, log);
+    Optional<Layout> layout =
+        new Reading(
+                source,
+                axes,
+                settings,
+                settings.unit().isPresent() && !BinnedSpikes.namesImages(axes),
+                log)
+            .layout();
+    if (PhyFolder.at(source.file()).isEmpty()) {
+      log.checksum(source.file());
     }
-    if (Files.isDirectory(source.file())) {
-      throw new InputException(
-          source.file()
-              + " has no spike_times.npy. Name the folder that Kilosort or Phy wrote, or a file.");
-    }
-    if (settings.goodOnly()) {
-      throw new InputException(
-          source + " is not a Phy folder, so it has no labels. Leave out spikes.good-only.");
-    }
-    Optional<SpikeTable> table = spikeTable(source, axes, settings, log);
-    Optional<IdColumn> stimuli = table.flatMap(SpikeTable::stimuli);
-    log.checksum(source.file());
-    if (stimuli.isPresent()) {
-      Spikes all = new SpikesByStimulus(table.orElseThrow(), stimuli.get(), settings, log);
-      return settings.stimulus().map(all::ofStimulus).orElse(all);
+    if (layout.orElse(null) instanceof SpikeTable table) {
+      Optional<Spikes> split =
+          table.stimuli().map(shown -> new SpikesByStimulus(table, shown, settings, log));
+      if (split.isPresent()) {
+        return settings.stimulus().map(split.get()::ofStimulus).orElse(split.get());
+      }
     }
     if (settings.stimulus().isPresent()) {
       throw new InputException(
@@ -54,68 +49,21 @@ public final class SpikeFiles {
               + " has no column of stimuli. Leave out spikes.stimulus, or name the column with"
               + " spikes.columns.");
     }
-    Spikes spikes =
-        table
-            .map(SpikeTable::read)
-            .or(() -> NwbUnits.at(source).map(NwbUnits::read))
-            .<Spikes>map(times -> TimedSpikes.of(source, times, settings, log))
-            .orElseGet(() -> array(source, axes, settings, log));
-    return spikes;
+    return layout
+        .<Spikes>map(found -> TimedSpikes.of(source, found.read(), settings, log))
+        .orElseGet(() -> counts(source, axes, settings, log));
   }
 
-  /**
-   * Says what a Phy folder, an NWB file or a table of spike times holds; empty for anything else.
-   */
-  public static Optional<String> describe(Source source, SpikeSettings settings, RunLog log) {
-    return PhyFolder.at(source.file())
-        .map(folder -> new PhyFolder(folder, log).read(settings.goodOnly()))
-        .or(() -> NwbUnits.at(source).map(NwbUnits::read))
-        .or(
-            () ->
-                spikeTable(source, Optional.of(Names.parse("time")), settings, log)
-                    .map(SpikeTable::read))
-        .map(SpikeTimes::summary);
-  }
-
-  private static Optional<SpikeTable> spikeTable(
+  private static Spikes counts(
       Source source, Optional<Names> axes, SpikeSettings settings, RunLog log) {
-    if (!TextTable.recognises(source.file())) {
-      return Optional.empty();
-    }
-    TextTable text = TextTable.read(source.file());
-    ColumnNames given = settings.columns().orElse(ColumnNames.UNSAID);
-    Optional<SpikeTable> table =
-        SpikeTable.of(
-            source,
-            text,
-            source.variable().map(name -> given.or(ColumnNames.Role.TIME, name)).orElse(given),
-            settings,
-            log);
-    if (table.isEmpty()
-        && axes.isEmpty()
-        && text.header().size() > 1
-        && source.variable().isEmpty()) {
+    NumericArray array = ArrayFiles.open(source);
+    if (array instanceof NwbSeries && source.variable().isEmpty()) {
       throw new InputException(
           source
-              + " has the columns "
-              + text.header().stream().limit(12).toList()
-              + ". Give one row for each spike, with the columns cell, time and perhaps repeat; for"
-              + " counts, give only counts, and --spike-axes.");
+              + " has a stimulus, but no table of units. Name the file that holds the sorted"
+              + " spikes.");
     }
-    return table;
-  }
-
-  private static Spikes array(
-      Source source, Optional<Names> axes, SpikeSettings settings, RunLog log) {
-    Variable variable = ArrayFiles.find(source);
-    if (variable instanceof Variable.Cells cells) {
-      return TimedSpikes.of(source, TimeLists.ofCells(source, cells, axes, log), settings, log);
-    }
-    NumericArray array = ArrayFiles.numbers(source, variable);
     boolean images = BinnedSpikes.namesImages(axes);
-    if (settings.unit().isPresent() && !images) {
-      return TimedSpikes.of(source, TimeLists.ofOneCell(source, array, log), settings, log);
-    }
     Optional<CountsFile> description =
         Format.of(source.file())
             .filter(Format.NPY::equals)
@@ -128,7 +76,7 @@ public final class SpikeFiles {
             axes.or(() -> description.map(CountsFile::axes).map(Names::new)),
             description.map(CountsFile::cells));
     boolean aligned =
-        settings.offset() != 0
+        settings.offset().orElse(0.0) != 0
             || settings.frameTimes().isPresent()
             || settings.triggers().isPresent();
     if (images && (aligned || settings.rate().isPresent() || settings.unit().isPresent())) {

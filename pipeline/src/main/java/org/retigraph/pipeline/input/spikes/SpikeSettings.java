@@ -7,47 +7,53 @@ import org.retigraph.pipeline.util.io.Source;
 /**
  * The {@code spikes.*} settings.
  *
- * @param unit of spike times, where the format does not state it
+ * @param unit of spike times, in place of any that the format states
  * @param sampleRate in Hz, for times in samples
  * @param rate bins in a second, for counts that were not binned by frame
  * @param offset in seconds: when the first frame appears, on the spikes' clock or after each
- *     trigger
+ *     trigger; if empty, when an NWB series says, or 0
  * @param frameTimes when each frame appeared
  * @param triggers when each repeat began
  * @param clockUnit of frame times and triggers, if it is not that of the spikes
- * @param goodOnly whether to keep only the clusters of a Phy folder that are labelled good
+ * @param goodOnly whether to keep only the sorted units that are labelled good
+ * @param keepNoise whether to keep those that are labelled noise
  * @param unitsByChannel whether a table numbers its units anew on each channel; if empty, a unit on
  *     several channels is refused
  * @param columns which column of a table holds what, where their names do not say
  * @param stimulus the one to take from a table that names several
  * @param checkRange whether to stop if the spikes' times do not suit the stimulus's length
+ * @param checkFrameTimes whether to look for stray, lost and doubled pulses among the frame times
  */
 public record SpikeSettings(
     Optional<Unit> unit,
     Optional<Double> sampleRate,
     Optional<FrameRate> rate,
-    double offset,
+    Optional<Double> offset,
     Optional<Source> frameTimes,
     Optional<Source> triggers,
     Optional<Unit> clockUnit,
     boolean goodOnly,
+    boolean keepNoise,
     Optional<Boolean> unitsByChannel,
     Optional<ColumnNames> columns,
     Optional<String> stimulus,
-    boolean checkRange) {
+    boolean checkRange,
+    boolean checkFrameTimes) {
   public static final SpikeSettings DEFAULT =
       new SpikeSettings(
           Optional.empty(),
           Optional.empty(),
           Optional.empty(),
-          0,
+          Optional.empty(),
           Optional.empty(),
           Optional.empty(),
           Optional.empty(),
           false,
+          false,
           Optional.empty(),
           Optional.empty(),
           Optional.empty(),
+          true,
           true);
 
   /** What times are counted in. */
@@ -62,8 +68,45 @@ public record SpikeSettings(
     if (sampleRate.filter(hertz -> !(hertz > 0) || hertz.isInfinite()).isPresent()) {
       throw new IllegalArgumentException("the sample rate must be above 0");
     }
-    if (!Double.isFinite(offset)) {
+    if (!Double.isFinite(offset.orElse(0.0))) {
       throw new IllegalArgumentException("the offset must be finite");
     }
+  }
+
+  /** With the timing that a file states for its own stimulus: in seconds, and not from pulses. */
+  SpikeSettings shownAt(Optional<Double> start, Optional<Source> times) {
+    return new SpikeSettings(
+        unit,
+        sampleRate,
+        rate,
+        start,
+        times,
+        triggers,
+        clockUnit,
+        goodOnly,
+        keepNoise,
+        unitsByChannel,
+        columns,
+        stimulus,
+        checkRange,
+        false);
+  }
+
+  SpikeSettings with(ColumnNames names) {
+    return new SpikeSettings(
+        unit,
+        sampleRate,
+        rate,
+        offset,
+        frameTimes,
+        triggers,
+        clockUnit,
+        goodOnly,
+        keepNoise,
+        unitsByChannel,
+        Optional.of(names),
+        stimulus,
+        checkRange,
+        checkFrameTimes);
   }
 }

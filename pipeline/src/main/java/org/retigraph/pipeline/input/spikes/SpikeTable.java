@@ -18,7 +18,8 @@ import org.retigraph.pipeline.util.io.Source;
 /**
  * Spike times as a table with a row for each spike. An empty time lists a cell that never fired.
  */
-record SpikeTable(Table table, Headings headings, SpikeSettings settings, RunLog log) {
+record SpikeTable(Table table, Headings headings, SpikeSettings settings, RunLog log)
+    implements Layout {
   private static final int MOST_TRAINS = 1 << 24;
 
   /** Empty if the columns are not those of a row for each spike. */
@@ -44,6 +45,7 @@ record SpikeTable(Table table, Headings headings, SpikeSettings settings, RunLog
   private List<String> unused() {
     Set<Integer> used = new HashSet<>();
     Arrays.stream(Role.values()).forEach(role -> headings.column(role).ifPresent(used::add));
+    segment().ifPresent(used::add);
     if (headings.column(Role.CELL).isPresent() && settings.unitsByChannel().orElse(false)) {
       used.addAll(headings.sites());
     }
@@ -87,7 +89,8 @@ record SpikeTable(Table table, Headings headings, SpikeSettings settings, RunLog
     return new SpikeTable(new ChosenRows(table, rows), headings, settings, log);
   }
 
-  SpikeTimes read() {
+  @Override
+  public SpikeTimes read() {
     int time = headings.column(Role.TIME).orElseThrow();
     requireOneSegment();
     if (!unused().isEmpty()) {
@@ -135,9 +138,13 @@ record SpikeTable(Table table, Headings headings, SpikeSettings settings, RunLog
     return IdColumn.read(table, column, source(), log);
   }
 
+  private OptionalInt segment() {
+    return headings.like(List.of("segment"));
+  }
+
   /** SpikeInterface starts its clock anew in each segment, and a segment need not be a repeat. */
   private void requireOneSegment() {
-    OptionalInt segment = headings.like(List.of("segment"));
+    OptionalInt segment = segment();
     if (headings.column(Role.REPEAT).isEmpty()
         && headings.given().of(Role.REPEAT).isEmpty()
         && ids(segment).ids().size() > 1) {

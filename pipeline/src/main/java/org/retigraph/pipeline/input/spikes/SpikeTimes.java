@@ -19,7 +19,8 @@ import org.retigraph.pipeline.util.settings.Values;
  *
  * @param times indexed (repeat, cell, spike), in any order; nobody changes them
  */
-record SpikeTimes(List<String> cells, double[][][] times, Clock clock, Gaps gaps) {
+record SpikeTimes(List<String> cells, double[][][] times, Clock clock, Gaps gaps)
+    implements Layout {
   /**
    * What a file states about its times.
    *
@@ -36,10 +37,19 @@ record SpikeTimes(List<String> cells, double[][][] times, Clock clock, Gaps gaps
   /** Times of a unit that the file does not state, whose cells are known by their positions. */
   static SpikeTimes numbered(double[][][] times) {
     return new SpikeTimes(
-        IntStream.range(0, times[0].length).mapToObj(Integer::toString).toList(),
+        positions(times[0].length),
         times,
         new Clock(Optional.empty(), Optional.empty(), Optional.empty(), times.length == 1),
         Gaps.NONE);
+  }
+
+  static List<String> positions(int cells) {
+    return IntStream.range(0, cells).mapToObj(Integer::toString).toList();
+  }
+
+  @Override
+  public SpikeTimes read() {
+    return this;
   }
 
   static DoubleSummaryStatistics statistics(double[][][] times) {
@@ -75,12 +85,16 @@ record SpikeTimes(List<String> cells, double[][][] times, Clock clock, Gaps gaps
     return BigDecimal.valueOf(number).stripTrailingZeros().toPlainString();
   }
 
-  /**
-   * The elements of a list. Single precision stores 0.58 as 0.57999998, which is in the frame
-   * before; such a time is raised to the decimal that it stands for.
-   */
+  /** The elements of a list. */
   static double[] values(NumericArray array, Object name) {
-    double[] values = array.readList(name);
+    return asMeant(array.readList(name), array);
+  }
+
+  /**
+   * Single precision stores 0.58 as 0.57999998, which is in the frame before; such a time is
+   * raised, in place, to the decimal that it stands for.
+   */
+  static double[] asMeant(double[] values, NumericArray array) {
     if (array.singlePrecision()) {
       Arrays.setAll(
           values,

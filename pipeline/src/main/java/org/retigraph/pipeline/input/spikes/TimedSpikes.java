@@ -78,8 +78,7 @@ record TimedSpikes(
 
   @Override
   public OptionalInt frames() {
-    int count = timing.frameTimes().length;
-    return count == 0 ? OptionalInt.empty() : OptionalInt.of(count);
+    return timing.frameTimes().stream().mapToInt(FrameTimes::count).findFirst();
   }
 
   @Override
@@ -100,8 +99,8 @@ record TimedSpikes(
       throw new InputException(
           source
               + " is already split into repeats. Leave out spikes.triggers, and give frame times"
-              + " for one repeat; or, if its times are on the session's clock, remove its column of"
-              + " repeats.");
+              + " for one repeat; or, if its times are on the session's clock, add --set"
+              + " spikes.columns=repeat:none.");
     }
     short[][][] counts =
         SpikeCounts.allocate(source, passes * seconds.length, cells.size(), frames);

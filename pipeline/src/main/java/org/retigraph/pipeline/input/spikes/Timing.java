@@ -4,7 +4,9 @@ import java.util.Arrays;
 import java.util.Optional;
 import java.util.function.Function;
 import org.retigraph.extractors.InputException;
+import org.retigraph.pipeline.input.array.Format;
 import org.retigraph.pipeline.input.spikes.SpikeSettings.Unit;
+import org.retigraph.pipeline.input.text.NumberGrid;
 import org.retigraph.pipeline.input.text.TextTable;
 import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
@@ -13,10 +15,10 @@ import org.retigraph.pipeline.util.settings.Values;
 /**
  * What the settings say about the stimulus's timing, in seconds on the spikes' clock.
  *
- * @param frameTimes ascending; empty if the frames follow a rate
+ * @param frameTimes empty if the frames follow a rate
  * @param triggers ascending; empty if there are none
  */
-record Timing(SpikeSettings settings, double[] frameTimes, double[] triggers) {
+record Timing(SpikeSettings settings, Optional<FrameTimes> frameTimes, double[] triggers) {
   /**
    * Reads the frame times and the triggers.
    *
@@ -29,15 +31,19 @@ record Timing(SpikeSettings settings, double[] frameTimes, double[] triggers) {
           Source source = withColumn(given);
           log.checksum(source.file());
           Unit unit =
-              unit(source, headedUnit(source), settings.clockUnit(), "spikes.clock-unit", log)
+              unit(given, headedUnit(source), settings.clockUnit(), "spikes.clock-unit", log)
                   .or(() -> usual)
-                  .orElseThrow(() -> noUnit(source, "spikes.clock-unit"));
-          double[] times = seconds(SpikeTimes.list(source), perSecond(unit, sampleRate, source));
-          return ascending(times, source);
+                  .orElseThrow(() -> noUnit(given, "spikes.clock-unit"));
+          double[] times = seconds(SpikeTimes.list(source), perSecond(unit, sampleRate, given));
+          return ascending(times, given);
         };
     return new Timing(
         settings,
-        settings.frameTimes().map(read).orElseGet(() -> new double[0]),
+        settings
+            .frameTimes()
+            .map(
+                source ->
+                    FrameTimes.of(source, read.apply(source), settings.checkFrameTimes(), log)),
         settings.triggers().map(read).orElseGet(() -> new double[0]));
   }
 
@@ -87,7 +93,7 @@ record Timing(SpikeSettings settings, double[] frameTimes, double[] triggers) {
             + "=s, ms, us or samples.");
   }
 
-  static double perSecond(Unit unit, Optional<Double> sampleRate, Source source) {
+  static double perSecond(Unit unit, Optional<Double> sampleRate, Object source) {
     return switch (unit) {
       case S -> 1;
       case MS -> 1000;
@@ -113,12 +119,19 @@ record Timing(SpikeSettings settings, double[] frameTimes, double[] triggers) {
     for (int i = 1; i < times.length; i++) {
       if (times[i] <= times[i - 1]) {
         throw new InputException(
-            source
-                + " does not rise at position "
-                + i
-                + " (counted from 0). Give each time once, in order.");
+            source + " does not rise at " + place(source, i) + ". Give each time once, in order.");
       }
     }
     return times;
+  }
+
+  /** Where people find one time of a list: its line, if each has its own. */
+  static String place(Source list, int position) {
+    return Optional.of(list.file())
+        .filter(file -> Format.of(file).filter(Format::hasRows).isPresent())
+        .map(NumberGrid::read)
+        .filter(grid -> grid.rows() > 1)
+        .map(grid -> "line " + grid.line(position))
+        .orElse("position " + position + " (counted from 0)");
   }
 }

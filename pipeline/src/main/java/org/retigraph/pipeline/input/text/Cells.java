@@ -8,6 +8,8 @@ import org.retigraph.extractors.InputException;
 
 /** The cells of equally long rows, packed into one text: millions of strings would not fit. */
 final class Cells {
+  private static final int MOST_CELLS = 1 << 30;
+
   private final int width;
   private final Decimals decimals;
   private final StringBuilder packed = new StringBuilder();
@@ -20,12 +22,18 @@ final class Cells {
     decimals = new Decimals(separator);
   }
 
-  /** Adds the cells of a row, from one of them on. */
+  /** Adds the cells of a row, from one of them on. A short row is filled up with empty ones. */
   void add(Row row, int first) {
     lines = withRoom(lines, rows + 1);
+    if ((rows + 1L) * width > MOST_CELLS) {
+      throw new InputException(
+          "A table has more than "
+              + MOST_CELLS
+              + " cells, with the empty ones. Save its numbers as .npy or HDF5.");
+    }
     ends = withRoom(ends, (rows + 1) * width + 1);
     for (int column = 0; column < width; column++) {
-      String cell = row.cells().get(first + column);
+      String cell = first + column < row.cells().size() ? row.cells().get(first + column) : "";
       decimals.observe(cell);
       ends[rows * width + column + 1] = packed.append(cell).length();
     }

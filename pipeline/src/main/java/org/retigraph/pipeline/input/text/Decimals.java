@@ -24,6 +24,11 @@ final class Decimals {
     return cell.length() < 400 && NUMBER.matcher(cell).matches();
   }
 
+  /** How NumPy, MATLAB and R write that there is no value. */
+  static boolean isMissing(String cell) {
+    return cell.equalsIgnoreCase("nan") || cell.equals("NA");
+  }
+
   void observe(String cell) {
     decimalComma = decimalComma || proves(cell, ',');
     decimalPoint = decimalPoint || proves(cell, '.');

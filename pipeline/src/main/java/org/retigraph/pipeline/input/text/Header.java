@@ -74,7 +74,7 @@ record Header(int line, List<String> names, int skipped) {
   }
 
   /** NumPy writes the names as a comment. */
-  private static Row uncommented(Row row) {
+  static Row uncommented(Row row) {
     if (!row.isComment()) {
       return row;
     }
@@ -86,7 +86,7 @@ record Header(int line, List<String> names, int skipped) {
     return new Row(row.line(), cells);
   }
 
-  private static Header of(Row row) {
+  static Header of(Row row) {
     int skipped = 0;
     while (skipped < row.width() - 1 && INDEX.matcher(row.cells().get(skipped)).matches()) {
       skipped++;

@@ -15,13 +15,17 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.retigraph.extractors.InputException;
 
-/** A UTF-8 file of rows, and the character between their cells. */
+/** A UTF-8 file of rows, and the character between their cells; or a {@link Workbook}. */
 public final class TextFile {
   /** No text holds this separator, so each line is one cell. */
   static final char WHOLE_LINES = '\u001f';
+
+  /** Stands for a workbook, whose cells need no separator and whose empty ones are not stored. */
+  static final char CELLS = '\u001e';
 
   private static final long MOST_BYTES = 1L << 30;
   private static final int MOST_COLUMNS = 1 << 22;
@@ -57,8 +61,21 @@ public final class TextFile {
     }
   }
 
+  /** Whether a file is text that is empty, or has just a header. */
+  public static boolean holdsNoNumber(Path file) {
+    if (file.toFile().length() == 0 || !isText(file)) {
+      return file.toFile().length() == 0;
+    }
+    List<Row> rows = of(file).sample();
+    return rows.size() <= 1 && rows.stream().allMatch(row -> row.numbers() == 0);
+  }
+
   /** Finds the separator. A comma comes late, since it may also be a decimal mark. */
   static TextFile of(Path path) {
+    if (Workbook.recognises(path)) {
+      return new TextFile(path, CELLS);
+    }
+
     for (char separator : new char[] {'\t', ';', ',', ' '}) {
       TextFile candidate = new TextFile(path, separator);
       List<Row> sample = candidate.sample();
@@ -67,7 +84,17 @@ public final class TextFile {
           body.stream()
               .filter(row -> row.cells().size() > 1 && (separator != ' ' || row.numbers() > 0))
               .count();
-      if (2 * split > body.size() && sample.stream().anyMatch(row -> row.width() > 1)) {
+      // In a table of lists, most rows may have ended after their first cell.
+      boolean ragged =
+          sample.stream()
+              .anyMatch(
+                  row ->
+                      row.numbers() > 1
+                          && row.words() == 0
+                          && (separator == '\t'
+                              || separator == ';'
+                              || String.join("", row.cells()).contains(".")));
+      if ((ragged || 2 * split > body.size()) && sample.stream().anyMatch(row -> row.width() > 1)) {
         return candidate;
       }
     }
@@ -105,6 +132,27 @@ public final class TextFile {
   }
 
   private void scan(int mostRows, Consumer<Row> action) {
+    if (Workbook.recognises(path)) {
+      scanWorkbook(mostRows, action);
+    } else {
+      scanText(mostRows, action);
+    }
+  }
+
+  private void scanWorkbook(int mostRows, Consumer<Row> action) {
+    AtomicInteger count = new AtomicInteger();
+    Workbook.scan(
+        path,
+        row -> {
+          action.accept(
+              separator == WHOLE_LINES
+                  ? new Row(row.line(), List.of(String.join("\t", row.cells()).strip()))
+                  : row);
+          return count.incrementAndGet() < mostRows;
+        });
+  }
+
+  private void scanText(int mostRows, Consumer<Row> action) {
     try (BufferedReader text = open();
         CsvReader<CsvRecord> records =
             CsvReader.builder()
@@ -145,8 +193,8 @@ public final class TextFile {
     for (String field : record.getFields()) {
 
       String cell = field.replace('\u00a0', ' ').strip();
-      if (separator == WHOLE_LINES && (cell.endsWith(",") || cell.endsWith(";"))) {
-        cell = cell.substring(0, cell.length() - 1);
+      while (separator == WHOLE_LINES && (cell.endsWith(",") || cell.endsWith(";"))) {
+        cell = cell.substring(0, cell.length() - 1).strip();
       }
       // The parser sees a quote only where no space precedes it.
       if (cell.length() > 1 && cell.startsWith("\"") && cell.endsWith("\"")) {

@@ -23,7 +23,14 @@ public final class TextTable implements Table {
 
   /** Whether a file is text with a header, and not an array or a video. Reads only its start. */
   public static boolean recognises(Path file) {
-    return TextFile.isText(file) && Header.find(TextFile.of(file)).isPresent();
+    return !headerOf(file).isEmpty();
+  }
+
+  /** The names of a file's columns; none if it is no table with a header. Reads only its start. */
+  public static List<String> headerOf(Path file) {
+    return TextFile.isText(file) || Workbook.recognises(file)
+        ? Header.find(TextFile.of(file)).map(Header::names).orElse(List.of())
+        : List.of();
   }
 
   public static TextTable read(Path file) {
@@ -44,7 +51,8 @@ public final class TextTable implements Table {
           if (row.line() <= header.line() || row.isComment()) {
             return;
           }
-          if (row.cells().size() < width || row.width() > width) {
+          if ((row.cells().size() < width && text.separator() != TextFile.CELLS)
+              || row.width() > width) {
             throw text.ragged(row, width, "the header on line " + header.line() + " has");
           }
           cells.add(row, header.skipped());
@@ -102,5 +110,9 @@ public final class TextTable implements Table {
   @Override
   public String place(int row) {
     return "line " + line(row);
+  }
+
+  Cells cells() {
+    return cells;
   }
 }

@@ -9,6 +9,7 @@ import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -114,8 +115,9 @@ class ArrayFilesTest {
 
   @Test
   void chunksThatWereNeverWrittenDoNotPassForZeros() {
-    assertRefused(
-        () -> values(Samples.named(Samples.resource("version73.mat"), "unfinished")), "No chunk");
+    assertThat(
+            Arrays.toString(values(Samples.named(Samples.resource("version73.mat"), "unfinished"))))
+        .isEqualTo("[1.0, 1.0, NaN, NaN]");
   }
 
   @ParameterizedTest

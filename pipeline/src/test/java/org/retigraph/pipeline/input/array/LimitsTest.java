@@ -56,7 +56,7 @@ class LimitsTest {
     for (byte[] bytes : List.of(npy, Samples.zip(Map.of("a.npy", npy)), idx, Samples.gzip(idx))) {
       assertTurnedAway(file(bytes), "promises");
     }
-    assertTurnedAway(Samples.resource("version73.mat") + ":vast", "promises");
+    assertTurnedAway(Samples.resource("version73.mat") + ":vast", "nearly none of it was written");
   }
 
   @Test

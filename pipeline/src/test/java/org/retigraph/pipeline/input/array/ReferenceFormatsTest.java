@@ -88,15 +88,13 @@ class ReferenceFormatsTest {
     if (expected.has("cell_shape")) {
       assertThat(cells.shape()).isEqualTo(integers(expected.get("cell_shape")));
       List<double[]> items =
-          IntStream.range(0, 38 * 30)
-              .mapToObj(i -> cells.item().apply(i).readList("item"))
-              .toList();
+          IntStream.range(0, 38 * 30).mapToObj(i -> item(cells, i).readList("item")).toList();
       assertThat(items.stream().mapToInt(item -> item.length).sum())
           .isEqualTo(expected.get("total_elements").asInt());
       assertThat(items)
           .filteredOn(item -> item.length == 0)
           .hasSize(expected.get("empty_cells").asInt());
-      check(cells.item().apply(0), expected.get("cell_0_0"));
+      check(item(cells, 0), expected.get("cell_0_0"));
       return 1;
     }
     assertThat(cells.shape()).isEqualTo(integers(expected.get("shape")));
@@ -106,13 +104,17 @@ class ReferenceFormatsTest {
       int position = i;
       // Python shows text as 16-bit codes, and empty text as its shape.
       if (item.get("dtype").asString().matches("<u[28]")) {
-        Samples.assertRefused(() -> cells.item().apply(position), "not an array of real numbers");
+        Samples.assertRefused(() -> item(cells, position), "not an array of real numbers");
       } else {
-        check(cells.item().apply(i), item);
+        check(item(cells, i), item);
         checked++;
       }
     }
     return checked;
+  }
+
+  private static NumericArray item(Variable.Cells cells, int position) {
+    return ArrayFiles.numbers(Source.of(Path.of(cells.name())), cells.item().apply(position));
   }
 
   private static int[] integers(JsonNode list) {

@@ -14,7 +14,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -35,6 +37,7 @@ class FetcherTest {
 
   private final AtomicInteger requests = new AtomicInteger();
   private HttpServer server;
+  private Map<String, String> environment = Map.of();
 
   @BeforeEach
   void serveOnLoopback() throws IOException {
@@ -59,9 +62,11 @@ class FetcherTest {
           .getResponseHeaders()
           .add(
               "Location",
-              Map.of("moved", "/whole", "local", "file:///whole").getOrDefault(name, "/circle"));
+              Map.of("moved", "/whole", "301", "308", "308", "/whole", "local", "file:///whole")
+                  .getOrDefault(name, "/circle"));
       switch (name) {
         case "moved", "circle", "local" -> exchange.sendResponseHeaders(302, -1);
+        case "301", "308" -> exchange.sendResponseHeaders(Integer.parseInt(name), -1);
         case "missing" -> exchange.sendResponseHeaders(404, -1);
         default -> {
           exchange.sendResponseHeaders(200, 0);
@@ -77,7 +82,11 @@ class FetcherTest {
 
   private Path fetch(String name, Download.Check check, String digest) throws IOException {
     URI address = URI.create("http://127.0.0.1:" + server.getAddress().getPort() + "/" + name);
-    return new Fetcher(folder, Duration.ofSeconds(name.equals("silent") ? 1 : 30), Progress.SILENT)
+    return new Fetcher(
+            folder,
+            Duration.ofSeconds(name.equals("silent") ? 1 : 30),
+            new Proxies(environment),
+            Progress.SILENT)
         .fetch(new Download(address, check, digest, 1000));
   }
 
@@ -109,6 +118,69 @@ class FetcherTest {
         .isInstanceOf(InputException.class)
         .hasMessageContaining(cause);
     assertThat(folder).isEmptyDirectory();
+  }
+
+  @Test
+  void followsPermanentAndRelativeRedirects() throws IOException {
+    assertThat(fetch("301", Download.Check.MD5, MD5)).hasBinaryContent(BODY);
+    assertThat(requests).hasValue(3);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "http_proxy,http://,,1",
+    "HTTP_PROXY,,localhost,1",
+    "ALL_PROXY,http://me:s%40cret@,,1",
+    "https_proxy,http://,,0",
+    "http_proxy,http://,'localhost, 127.0.0.1',0",
+    "http_proxy,http://,*,0"
+  })
+  void goesThroughTheProxyThatTheEnvironmentNames(
+      String variable, String prefix, String exempt, int proxied) throws IOException {
+    String password =
+        "Basic "
+            + Base64.getEncoder().encodeToString("me:s@cret".getBytes(StandardCharsets.US_ASCII));
+    AtomicInteger served = new AtomicInteger();
+    HttpServer proxy =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    proxy.createContext(
+        "/",
+        exchange -> {
+          try (exchange) {
+            if (variable.equals("ALL_PROXY")
+                && !password.equals(exchange.getRequestHeaders().getFirst("Proxy-Authorization"))) {
+              exchange.getResponseHeaders().add("Proxy-Authenticate", "Basic realm=\"lab\"");
+              exchange.sendResponseHeaders(407, -1);
+              return;
+            }
+            served.incrementAndGet();
+            exchange.sendResponseHeaders(200, BODY.length);
+            exchange.getResponseBody().write(BODY);
+          }
+        });
+    proxy.start();
+    try {
+      environment =
+          Map.of(
+              variable,
+              Objects.toString(prefix, "") + "127.0.0.1:" + proxy.getAddress().getPort(),
+              "NO_PROXY",
+              Objects.toString(exempt, ""));
+      assertThat(fetch("whole", Download.Check.MD5, MD5)).hasBinaryContent(BODY);
+    } finally {
+      proxy.stop(0);
+    }
+    assertThat(served).hasValue(proxied);
+    assertThat(requests).hasValue(1 - proxied);
+  }
+
+  @Test
+  void aMalformedProxyIsRefusedWithoutItsPassword() {
+    environment = Map.of("http_proxy", "ftp://me:secret@127.0.0.1:1");
+    assertThatThrownBy(() -> fetch("whole", Download.Check.MD5, MD5))
+        .hasMessageContaining("proxy variable")
+        .hasMessageNotContaining("secret");
+    assertThat(requests).hasValue(0);
   }
 
   @Test

@@ -87,8 +87,7 @@ class AlignmentTest extends Binning {
     run(spikes, "--frames 5", "frame-times=" + shown).refused("7 frame times", "5 frames");
     run(spikes, "--rate 60", "frame-times=" + shown)
         .refused("frames in a second", "spikes.clock-unit");
-    run(spikes, "", "frame-times=" + text("back.txt", "1\n3\n2\n"))
-        .refused("back.txt", "position 2");
+    run(spikes, "", "frame-times=" + text("back.txt", "1\n3\n2\n")).refused("back.txt", "line 3");
   }
 
   @Test

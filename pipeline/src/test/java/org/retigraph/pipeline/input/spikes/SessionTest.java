@@ -35,11 +35,13 @@ class SessionTest extends Binning {
     Path table =
         text(
             "a.csv",
-            "cell,stimulus,trial,time_s\n"
-                + "1,Noise,1,0.05\n"
-                + "2,noise,1,0.15\n"
-                + "2,mean grey,7,0.05\n"
-                + "2,mean grey,8,\n");
+            """
+            cell,stimulus,trial,time_s
+            1,Noise,1,0.05
+            2,noise,1,0.15
+            2,mean grey,7,0.05
+            2,mean grey,8,
+            """);
     Spikes spikes = open(table);
     assertThat(spikes.stimuli()).containsExactly("mean grey", "Noise");
     assertThat(spikes.ofStimulus("NOISE").perFrame(2, TEN_HERTZ).counts())

@@ -1,0 +1,136 @@
+package org.retigraph.pipeline.input.inspect;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.retigraph.pipeline.input.array.Format;
+import org.retigraph.pipeline.input.array.NumericArray;
+import org.retigraph.pipeline.input.array.Variable;
+import org.retigraph.pipeline.input.movie.OpenMovie;
+import org.retigraph.pipeline.input.spikes.CountsFile;
+import org.retigraph.pipeline.input.spikes.SpikeSurvey;
+import org.retigraph.pipeline.input.text.Shell;
+import org.retigraph.pipeline.util.io.Source;
+import org.retigraph.pipeline.util.settings.Names;
+
+/**
+ * Options that read a file, ready to paste.
+ *
+ * @param guessed whether they hold a unit, a column or an axis that the file does not state
+ */
+record Advice(String options, boolean guessed) {
+  static Advice of(String option, Source source) {
+    return new Advice(option + " " + Shell.quoted(source), false);
+  }
+
+  static Advice of(SpikeSurvey survey) {
+    return new Advice(String.join(" ", survey.options()), survey.guessed());
+  }
+
+  private Advice guessing(String more) {
+    return new Advice(options + " " + more, true);
+  }
+
+  static Stream<String> lines(List<Advice> all) {
+    String title =
+        all.stream().anyMatch(Advice::guessed)
+            ? "Options that would read it. Check their units, columns and axes, which the file does"
+                + " not state:"
+            : "Options that would read it:";
+    return all.isEmpty()
+        ? Stream.empty()
+        : Stream.concat(
+            Stream.of(title), all.stream().map(advice -> "  " + advice.options).distinct());
+  }
+
+  /** The uses that an array's shape allows. Its name rules some out. */
+  static List<Advice> forArray(Source source, Variable.Numbers numbers, Format format) {
+    int[] shape = numbers.shape();
+    int[] lengths = Arrays.stream(shape).filter(length -> length > 1).toArray();
+    // These formats hold an array whole, and state nothing about it.
+    Optional<NumericArray> opened =
+        format == Format.MAT5 || format == Format.NPZ
+            ? Optional.empty()
+            : Optional.of(numbers.array().get());
+    boolean customary =
+        opened.map(NumericArray::conventional).orElse(format == Format.NPZ)
+            && OpenMovie.customaryAxes(shape).isPresent();
+    Optional<Names> axes =
+        opened
+            .flatMap(NumericArray::declaredAxes)
+            .or(() -> OpenMovie.customaryAxes(shape).filter(names -> customary));
+    Advice spikes = of("--spikes", source);
+    if (format == Format.NPY && CountsFile.beside(source.file()).isPresent()) {
+      return List.of(spikes);
+    }
+    List<Advice> advice = new ArrayList<>();
+    boolean pictures =
+        Set.of(Format.TIFF, Format.FOLDER, Format.IDX).contains(format)
+            || opened.flatMap(NumericArray::declaredAxes).isPresent();
+    String name = numbers.ownName().toLowerCase(Locale.ROOT);
+    if (!pictures && name.matches(".*(count|spike).*") && lengths.length <= 3) {
+      return List.of(counts(spikes, lengths));
+    }
+    if (!pictures && !name.matches(".*(movie|stim|image).*") && lengths.length <= 3) {
+      advice.add(counts(spikes, lengths));
+    }
+    if (axes.isPresent()) {
+      advice.add(new Advice(of("--movie", source).options + " --movie-axes " + axes.get(), false));
+    } else if (lengths.length == 2) {
+      advice.add(
+          of("--features", source)
+              .guessing(
+                  "--feature-axes "
+                      + (format == Format.FOLDER
+                          ? "time,feature"
+                          : around(lengths, List.of("feature")))));
+    } else if (lengths.length == 3 || lengths.length == 4) {
+      advice.add(
+          of("--movie", source)
+              .guessing(
+                  "--movie-axes "
+                      + movieAxes(lengths, format == Format.MAT5 || format == Format.MAT73)));
+    }
+    return advice;
+  }
+
+  private static Advice counts(Advice spikes, int[] lengths) {
+    return lengths.length == 1
+        ? spikes
+        : spikes.guessing(
+            "--spike-axes "
+                + around(
+                    lengths, lengths.length == 2 ? List.of("cell") : List.of("repeat", "cell")));
+  }
+
+  /** Unless one axis is far longer than a screen is wide, time is first, and in MATLAB last. */
+  private static String movieAxes(int[] lengths, boolean matlab) {
+    int[] sorted = Arrays.stream(lengths).sorted().toArray();
+    int last = lengths.length - 1;
+    int time = sorted[last] > 2L * sorted[last - 1] ? longest(lengths) : matlab ? last : 0;
+    List<String> names = new ArrayList<>(List.of("y", "x"));
+    if (lengths.length == 4) {
+      names.add(lengths[time == 0 ? 1 : 0] == sorted[0] ? 0 : 2, "colour");
+    }
+    names.add(time, "time");
+    return String.join(",", names);
+  }
+
+  /** Names the longest axis time, and the others in turn. */
+  private static String around(int[] lengths, List<String> others) {
+    List<String> names = new ArrayList<>(others);
+    names.add(longest(lengths), "time");
+    return String.join(",", names);
+  }
+
+  private static int longest(int[] lengths) {
+    return Arrays.stream(lengths)
+        .boxed()
+        .toList()
+        .indexOf(Arrays.stream(lengths).max().orElseThrow());
+  }
+}

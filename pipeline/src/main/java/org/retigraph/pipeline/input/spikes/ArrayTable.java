@@ -1,0 +1,143 @@
+package org.retigraph.pipeline.input.spikes;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.retigraph.extractors.InputException;
+import org.retigraph.pipeline.input.array.ArrayFiles;
+import org.retigraph.pipeline.input.array.NumericArray;
+import org.retigraph.pipeline.input.array.OrientedArray;
+import org.retigraph.pipeline.input.array.Variable;
+import org.retigraph.pipeline.input.text.Table;
+import org.retigraph.pipeline.util.io.Source;
+
+/** A table whose columns are lists in a container, or those of a matrix. NaN is an empty cell. */
+final class ArrayTable implements Table {
+  private final Source source;
+  private final List<String> header;
+  private final int rowCount;
+
+  /** Gives a column as {@code double[]} or as a list of texts, the first time that it is used. */
+  private final IntFunction<Column> load;
+
+  private final @Nullable Column[] columns;
+
+  /** One of the two is empty. */
+  private record Column(double[] numbers, List<String> texts) {}
+
+  private ArrayTable(Source source, List<String> header, int rowCount, IntFunction<Column> load) {
+    this.source = source;
+    this.header = header;
+    this.rowCount = rowCount;
+    this.load = load;
+    columns = new Column[header.size()];
+  }
+
+  /** Of lists that all have the same {@link #length}. */
+  static ArrayTable ofLists(Source source, List<Variable> lists) {
+    return new ArrayTable(
+        source,
+        lists.stream().map(Variable::ownName).toList(),
+        length(lists.get(0)),
+        column ->
+            lists.get(column) instanceof Variable.Text text
+                ? new Column(new double[0], text.texts().get())
+                : new Column(
+                    SpikeTimes.values(ArrayFiles.numbers(source, lists.get(column)), source),
+                    List.of()));
+  }
+
+  /**
+   * Of an array with two long axes.
+   *
+   * @param turned whether its rows are to be the columns
+   */
+  static ArrayTable ofMatrix(Source source, NumericArray matrix, boolean turned) {
+    int[] axes = OrientedArray.longAxes(matrix);
+    int rows = matrix.shape()[axes[turned ? 1 : 0]];
+    int width = matrix.shape()[axes[turned ? 0 : 1]];
+    double[] all = SpikeTimes.asMeant(matrix.readAll(source), matrix);
+    boolean byColumn = matrix.columnMajor() != turned;
+    return new ArrayTable(
+        source,
+        IntStream.rangeClosed(1, width).mapToObj(Integer::toString).toList(),
+        rows,
+        column ->
+            new Column(
+                IntStream.range(0, rows)
+                    .mapToDouble(row -> all[byColumn ? column * rows + row : row * width + column])
+                    .toArray(),
+                List.of()));
+  }
+
+  /** The elements in a list of numbers or texts; -1 for any other variable. */
+  static int length(Variable variable) {
+    if (variable instanceof Variable.Numbers numbers
+        && numbers.shape().length > 0
+        && Arrays.stream(numbers.shape()).filter(length -> length > 1).count() <= 1) {
+      return Arrays.stream(numbers.shape()).reduce(1, Math::multiplyExact);
+    }
+    return variable instanceof Variable.Text text ? text.length() : -1;
+  }
+
+  private Column column(int index) {
+    Column column = columns[index];
+    if (column == null) {
+      column = load.apply(index);
+      columns[index] = column;
+    }
+    return column;
+  }
+
+  @Override
+  public List<String> header() {
+    return header;
+  }
+
+  @Override
+  public int rowCount() {
+    return rowCount;
+  }
+
+  @Override
+  public boolean isBlank(int row, int column) {
+    Column own = column(column);
+    return own.texts().isEmpty()
+        ? Double.isNaN(own.numbers()[row])
+        : own.texts().get(row).isBlank();
+  }
+
+  @Override
+  public String text(int row, int column) {
+    Column own = column(column);
+    if (!own.texts().isEmpty()) {
+      return own.texts().get(row).strip();
+    }
+    double value = own.numbers()[row];
+    return value == (int) value
+        ? Integer.toString((int) value)
+        : Double.isFinite(value) ? SpikeTimes.plain(value) : "";
+  }
+
+  @Override
+  public double number(int row, int column) {
+    Column own = column(column);
+    if (!own.texts().isEmpty() || !Double.isFinite(own.numbers()[row])) {
+      throw new InputException(
+          source
+              + ", "
+              + place(row)
+              + " has no finite number in the column "
+              + header.get(column)
+              + ". Give one, or remove the row.");
+    }
+    return own.numbers()[row];
+  }
+
+  @Override
+  public String place(int row) {
+    return "position " + row + " (counted from 0)";
+  }
+}

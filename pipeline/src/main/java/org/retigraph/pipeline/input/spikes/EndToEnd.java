@@ -1,0 +1,101 @@
+package org.retigraph.pipeline.input.spikes;
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import org.retigraph.pipeline.input.array.ArrayFiles;
+import org.retigraph.pipeline.input.array.Variable;
+import org.retigraph.pipeline.util.io.Source;
+
+/** Trains that lie end to end in one list, beside another of their lengths, ends or starts. */
+final class EndToEnd {
+  /** A list that fits by chance is not believed, unless its name or the times bear it out. */
+  private static final Pattern TELLING =
+      Pattern.compile(".*(count|len|nspikes|index|indptr|offset|ends).*");
+
+  private static final Pattern IDS =
+      Pattern.compile("(unit|cell|neuron|cluster)?(names?|ids?)|units|cells");
+
+  private EndToEnd() {}
+
+  /** Empty unless the siblings give just one division, under which every train rises. */
+  static Optional<SpikeTimes> find(Reading reading, Variable list, List<Variable> siblings) {
+    Source source = reading.source();
+    int total = ArrayTable.length(list);
+    List<Variable> shorter =
+        siblings.stream()
+            .filter(
+                other ->
+                    other instanceof Variable.Numbers
+                        && ArrayTable.length(other) > 1
+                        && ArrayTable.length(other) < total)
+            .toList();
+    if (shorter.isEmpty()) {
+      return Optional.empty();
+    }
+    double[] times = SpikeTimes.values(ArrayFiles.numbers(source, list), source);
+    boolean stepsBack = SpikeTimes.stepBack(times).isPresent();
+    Map<List<Integer>, Variable> dividers = new HashMap<>();
+    double[][] trains = {};
+    for (Variable other : shorter) {
+      if (stepsBack || TELLING.matcher(Headings.letters(other.ownName())).matches()) {
+        for (double[] ends : endsBy(ArrayFiles.numbers(source, other).readList(source), total)) {
+          Optional<double[][]> cut = SpikeTimes.cut(times, ends).filter(EndToEnd::allRise);
+          if (cut.isPresent()) {
+            trains = cut.get();
+            dividers.put(Arrays.stream(trains).map(train -> train.length).toList(), other);
+          }
+        }
+      }
+    }
+    if (dividers.size() != 1) {
+      return Optional.empty();
+    }
+    String divider = dividers.values().iterator().next().ownName();
+    boolean repeats = reading.axisNames().startsWith("repeat");
+    reading
+        .log()
+        .note(
+            source
+                + " was cut into "
+                + trains.length
+                + (repeats ? " repeats" : " cells")
+                + " by "
+                + divider
+                + (repeats ? "." : ". If they are one cell's repeats, add --spike-axes repeat."));
+    return Optional.of(
+        new TimeLists(reading).ofTrains(names(source, siblings, trains.length), List.of(trains)));
+  }
+
+  private static boolean allRise(double[][] trains) {
+    return Arrays.stream(trains).allMatch(train -> SpikeTimes.stepBack(train).isEmpty());
+  }
+
+  /** Where the trains end if the numbers are their lengths, and if they are places from 0. */
+  private static List<double[]> endsBy(double[] numbers, int total) {
+    double[] sums = numbers.clone();
+    Arrays.parallelPrefix(sums, Double::sum);
+    DoubleStream places = Arrays.stream(numbers).skip(numbers[0] == 0 ? 1 : 0);
+    boolean starts = numbers[0] == 0 && numbers[numbers.length - 1] < total;
+    return List.of(
+        sums, (starts ? DoubleStream.concat(places, DoubleStream.of(total)) : places).toArray());
+  }
+
+  /** The cells' own names or ids if the file has one for each, and else their positions. */
+  private static List<String> names(Source source, List<Variable> siblings, int cells) {
+    return siblings.stream()
+        .filter(
+            other ->
+                ArrayTable.length(other) == cells
+                    && IDS.matcher(Headings.letters(other.ownName())).matches())
+        .findFirst()
+        .map(other -> ArrayTable.ofLists(source, List.of(other)))
+        .map(table -> IntStream.range(0, cells).mapToObj(row -> table.text(row, 0)).toList())
+        .orElseGet(() -> SpikeTimes.positions(cells));
+  }
+}
