@@ -5,7 +5,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.retigraph.pipeline.input.array.Format;
 import org.retigraph.pipeline.input.array.NumericArray;
@@ -63,13 +62,17 @@ record Advice(String options, boolean guessed) {
         opened
             .flatMap(NumericArray::declaredAxes)
             .or(() -> OpenMovie.customaryAxes(shape).filter(names -> customary));
+    if (format == Format.IDX) {
+      return List.of(of(shape.length == 1 ? "--labels" : "--images", source));
+    }
     Advice spikes = of("--spikes", source);
     if (format == Format.NPY && CountsFile.beside(source.file()).isPresent()) {
       return List.of(spikes);
     }
     List<Advice> advice = new ArrayList<>();
     boolean pictures =
-        Set.of(Format.TIFF, Format.FOLDER, Format.IDX).contains(format)
+        format == Format.TIFF
+            || format == Format.FOLDER
             || opened.flatMap(NumericArray::declaredAxes).isPresent();
     String name = numbers.ownName().toLowerCase(Locale.ROOT);
     if (!pictures && name.matches(".*(count|spike).*") && lengths.length <= 3) {

@@ -98,9 +98,11 @@ public final class Inspection {
   /** A table of words is no array, and is none the worse for it. */
   private void numbersUnderHeader(Format format) {
     try {
-      Variable whole = ArrayFiles.find(source);
-      ArrayFiles.numbers(source, whole).withGaps().readAll(source);
-      advice.addAll(Advice.forArray(source, (Variable.Numbers) whole, format));
+      if (ArrayFiles.meant(source, ArrayFiles.variables(source)).orElse(null)
+          instanceof Variable.Numbers whole) {
+        whole.array().get().withGaps().readAll(source);
+        advice.addAll(Advice.forArray(source, whole, format));
+      }
     } catch (InputException notNumbers) {
       lines.add("  As an array: " + notNumbers.getMessage());
     }
@@ -113,6 +115,7 @@ public final class Inspection {
     boolean spikes =
         !format.hasRows()
             && format != Format.FOLDER
+            && format != Format.IDX
             && (variables.size() > 1 || meant.filter(Inspection::mayBeTimes).isPresent())
             && spikes(source, meant.isEmpty());
     for (Variable variable : variables) {

@@ -3,6 +3,7 @@ package org.retigraph.pipeline.input.spikes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.retigraph.pipeline.Cli;
@@ -40,5 +41,7 @@ class InspectTest extends Binning {
   @Test
   void saysHowAnArrayWouldBeRead() throws IOException {
     assertThat(inspect(npy("a.npy", new double[24], 2, 3, 4))).contains("(2, 3, 4)", "time,y,x");
+    Path labels = Files.write(folder.resolve("my labels"), Samples.idx(new double[] {1, 2}, 2));
+    assertThat(inspect(labels).strip()).endsWith("--labels '" + labels + "'");
   }
 }
