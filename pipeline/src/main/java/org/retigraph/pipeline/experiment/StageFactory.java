@@ -30,18 +30,24 @@ import org.retigraph.pipeline.util.settings.Settings;
 /** Builds the stages that an experiment names, with its settings. */
 public record StageFactory(Experiment experiment, RunLog log) {
   public Spikes spikes() {
+    return SpikeFiles.open(spikeFile(), experiment.inputs().spikeAxes(), spikeSettings(), log);
+  }
+
+  private Source spikeFile() {
+    return experiment
+        .inputs()
+        .spikes()
+        .orElseThrow(() -> new InputException("There are no spikes. Give --spikes."));
+  }
+
+  /** The user's, with the timing that a movie in an NWB file states. */
+  public SpikeSettings spikeSettings() {
     Inputs inputs = experiment.inputs();
-    Source source =
-        inputs
-            .spikes()
-            .orElseThrow(() -> new InputException("There are no spikes. Give --spikes."));
     SpikeSettings given = settings().get(SpikeSettings.class);
-    SpikeSettings aligned =
-        inputs
-            .movie()
-            .map(movie -> NwbClock.aligned(given, movie, source, inputs.rate().isPresent(), log))
-            .orElse(given);
-    return SpikeFiles.open(source, inputs.spikeAxes(), aligned, log);
+    return inputs
+        .movie()
+        .map(movie -> NwbClock.aligned(given, movie, spikeFile(), inputs.rate().isPresent(), log))
+        .orElse(given);
   }
 
   public Extractor extractor(String name, Movie movie) {

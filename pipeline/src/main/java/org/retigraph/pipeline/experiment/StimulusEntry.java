@@ -152,6 +152,10 @@ public record StimulusEntry(String name, Use use, Settings own, Set<String> give
               "\\bspikes\\.(triggers|frame-times|offset|stimulus)\\b|\\bmovie\\.range\\b",
               "test-$0");
     }
-    return new InputException("In the stimulus '" + name + "': " + message, refusal);
+    return new InputException(heading(name) + message, refusal);
+  }
+
+  static String heading(String name) {
+    return "In the stimulus '" + name + "': ";
   }
 }

@@ -14,6 +14,7 @@ import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.input.recording.Stimulus;
 import org.retigraph.pipeline.input.recording.Use;
 import org.retigraph.pipeline.input.spikes.SpikeSettings;
+import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.settings.Values;
 
 /**
@@ -72,7 +73,7 @@ public record StimulusPart(
     SpikeSettings timing = top.settings().get(SpikeSettings.class);
     // After a trigger an offset is a delay, which all stimuli share. Alone, it is when one began.
     if (timing.triggers().isEmpty() && timing.frameTimes().isEmpty()) {
-      keys.put("spikes.offset", "0");
+      keys.put("spikes.offset", Values.AUTO);
     }
     return keys;
   }
@@ -81,10 +82,10 @@ public record StimulusPart(
     return new StimulusPart(name, use, other, sharedRate);
   }
 
-  /** Does some work on it, and names it in any refusal. */
-  public <T> T naming(Supplier<T> work) {
+  /** Does some work on it, and names it in any note or refusal. */
+  public <T> T naming(RunLog log, Supplier<T> work) {
     try {
-      return work.get();
+      return log.prefixing(StimulusEntry.heading(name), work);
     } catch (InputException e) {
       throw StimulusEntry.about(name, e);
     }

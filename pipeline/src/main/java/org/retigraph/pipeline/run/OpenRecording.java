@@ -52,9 +52,12 @@ public record OpenRecording(Experiment experiment, List<OpenStimulus> stimuli) {
     List<OpenStimulus> opened = new ArrayList<>();
     for (StimulusPart part : parts) {
       OptionalInt count = frames.apply(part);
-      OpenStimulus own = part.naming(() -> withRate(part, count, resources)).as(part);
+      OpenStimulus own =
+          part.naming(resources.log(), () -> withRate(part, count, resources)).as(part);
       opened.add(
-          part.naming(() -> requireSameFeatures(own, opened.isEmpty() ? own : opened.get(0))));
+          part.naming(
+              resources.log(),
+              () -> requireSameFeatures(own, opened.isEmpty() ? own : opened.get(0))));
     }
     return new OpenRecording(experiment, opened);
   }

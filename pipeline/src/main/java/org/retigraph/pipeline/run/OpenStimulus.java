@@ -20,7 +20,6 @@ import org.retigraph.pipeline.input.recording.Stimulus;
 import org.retigraph.pipeline.input.recording.Use;
 import org.retigraph.pipeline.input.spikes.Recounting;
 import org.retigraph.pipeline.input.spikes.SpikeCounts;
-import org.retigraph.pipeline.input.spikes.SpikeSettings;
 import org.retigraph.pipeline.input.spikes.Spikes;
 import org.retigraph.pipeline.stage.extract.FeatureDescription;
 import org.retigraph.pipeline.stage.extract.FeatureFile;
@@ -140,7 +139,12 @@ public record OpenStimulus(
 
   /** A movie that is open already. */
   public static OpenStimulus asItIs(Experiment experiment, OpenMovie opened, Resources resources) {
-    return ofMovie(experiment.with(opened.settings()), opened, experiment.inputs().rate().or(opened.movie()::rate), Optional.empty(), resources);
+    return ofMovie(
+        experiment.with(opened.settings()),
+        opened,
+        experiment.inputs().rate().or(opened.movie()::rate),
+        Optional.empty(),
+        resources);
   }
 
   /** A movie that was shown at some rate, resampled if it must be to fit a screen. */
@@ -149,9 +153,8 @@ public record OpenStimulus(
       OpenMovie opened,
       Optional<FrameRate> rate,
       Screen screen,
-      String title,
       Resources resources) {
-    OpenMovie fitted = screen.fit(opened, rate, title, resources.log());
+    OpenMovie fitted = screen.fit(opened, rate, resources.log());
     OpenStimulus own =
         ofMovie(
             experiment,
@@ -222,7 +225,7 @@ public record OpenStimulus(
     // Times are counted anew. Counts, and times between recorded frames, can only be shared out.
     return withSpikes(
         recorded.frames().isEmpty()
-                && experiment.settings().get(SpikeSettings.class).frameTimes().isEmpty()
+                && new StageFactory(experiment, log).spikeSettings().frameTimes().isEmpty()
             ? recorded.perFrame(stimulus.frames(), stimulus.rate())
             : Recounting.of(
                     experiment.inputs().spikes().orElseThrow(),

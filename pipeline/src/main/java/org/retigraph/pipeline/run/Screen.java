@@ -25,7 +25,7 @@ public record Screen(String title, FrameSize size, Optional<FrameRate> rate) {
   }
 
   /** A movie at this size and rate, with a note if that takes resampling. */
-  OpenMovie fit(OpenMovie opened, Optional<FrameRate> ownRate, String ownTitle, RunLog log) {
+  OpenMovie fit(OpenMovie opened, Optional<FrameRate> ownRate, RunLog log) {
     FrameSize own = opened.movie().size();
     if (!covers(own)) {
       throw new InputException(
@@ -45,9 +45,7 @@ public record Screen(String title, FrameSize size, Optional<FrameRate> rate) {
     log.note(
         "To match "
             + title
-            + ", "
-            + ownTitle
-            + " was resampled"
+            + ", the movie was resampled"
             + (own.equals(size)
                 ? ""
                 : " from " + own + " to " + size + " pixels, as if it covered the same screen")

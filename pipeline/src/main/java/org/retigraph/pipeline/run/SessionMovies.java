@@ -59,9 +59,8 @@ record SessionMovies(Experiment whole, List<StimulusPart> parts, Resources resou
       stimuli.add(
           own.part
               .naming(
-                  () ->
-                      OpenStimulus.onScreen(
-                          experiment, own.opened, rate, screen, own.title(), resources))
+                  resources.log(),
+                  () -> OpenStimulus.onScreen(experiment, own.opened, rate, screen, resources))
               .as(own.part));
     }
     return new OpenRecording(settled, stimuli);
@@ -86,7 +85,9 @@ record SessionMovies(Experiment whole, List<StimulusPart> parts, Resources resou
 
   private Own open(StimulusPart part) {
     return new Own(
-        part, part.naming(() -> OpenStimulus.openMovie(part.experiment(), resources.log())));
+        part,
+        part.naming(
+            resources.log(), () -> OpenStimulus.openMovie(part.experiment(), resources.log())));
   }
 
   /** Arrays with no range of their own share that which holds all the training movies. */

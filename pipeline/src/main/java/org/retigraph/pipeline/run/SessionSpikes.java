@@ -36,13 +36,7 @@ final class SessionSpikes {
   /** In seconds: showings that follow each other at once may overlap by a rounding error. */
   private static final double SLACK = 0.05;
 
-  private record SpikeSource(Optional<Source> file, Optional<Names> axes, SpikeSettings settings) {
-    static SpikeSource of(Experiment experiment) {
-      Inputs inputs = experiment.inputs();
-      return new SpikeSource(
-          inputs.spikes(), inputs.spikeAxes(), experiment.settings().get(SpikeSettings.class));
-    }
-  }
+  private record SpikeSource(Optional<Source> file, Optional<Names> axes, SpikeSettings settings) {}
 
   private final Resources resources;
   private final Map<SpikeSource, Spikes> files = new HashMap<>();
@@ -67,7 +61,8 @@ final class SessionSpikes {
     for (int k = 0; k < parts.size(); k++) {
       OpenStimulus own = opened.stimuli().get(k);
       Spikes recorded = spikes(parts.get(k));
-      stimuli.add(parts.get(k).naming(() -> own.withSpikes(recorded, resources.log())));
+      stimuli.add(
+          parts.get(k).naming(resources.log(), () -> own.withSpikes(recorded, resources.log())));
     }
     return new OpenRecording(
         opened.experiment(),
@@ -92,15 +87,27 @@ final class SessionSpikes {
         .toList();
   }
 
+  private SpikeSource source(StimulusPart part) {
+    return part.naming(resources.log(), () -> source(part.experiment()));
+  }
+
+  private SpikeSource source(Experiment experiment) {
+    Inputs inputs = experiment.inputs();
+    return new SpikeSource(
+        inputs.spikes(),
+        inputs.spikeAxes(),
+        new StageFactory(experiment, resources.log()).spikeSettings());
+  }
+
   private Spikes file(Experiment experiment) {
     return files.computeIfAbsent(
-        SpikeSource.of(experiment),
-        unused -> new StageFactory(experiment, resources.log()).spikes());
+        source(experiment), unused -> new StageFactory(experiment, resources.log()).spikes());
   }
 
   /** A table of several stimuli gives each the rows that bear its name. */
   private Spikes spikes(StimulusPart part) {
     return part.naming(
+        resources.log(),
         () -> {
           Spikes all = file(part.experiment());
           return all.stimuli().size() > 1 ? all.ofStimulus(part.name()) : all;
@@ -115,13 +122,11 @@ final class SessionSpikes {
         StimulusPart other = parts.get(k);
         Optional<Source> file = one.experiment().inputs().spikes();
         if (!file.equals(other.experiment().inputs().spikes())
-            || file(one.experiment()).stimuli().size() > 1) {
+            || one.naming(resources.log(), () -> file(one.experiment())).stimuli().size() > 1) {
           continue;
         }
         String both = "The stimuli '" + one.name() + "' and '" + other.name() + "'";
-        if (SpikeSource.of(one.experiment())
-            .settings
-            .equals(SpikeSource.of(other.experiment()).settings)) {
+        if (source(one).settings.equals(source(other).settings)) {
           throw new InputException(
               both
                   + " would take the same spikes from "
@@ -129,7 +134,7 @@ final class SessionSpikes {
                   + ". "
                   + (other.name().equals(StimulusEntry.TEST)
                       ? "Give --test-spikes, or the test's times in that session as"
-                            + " test-spikes.triggers."
+                          + " test-spikes.triggers."
                       : "Give each its own spikes, triggers, frame-times or offset."));
         }
         requireNoOverlap(showings(one, stimuli.get(j)), showings(other, stimuli.get(k)), both);
@@ -139,7 +144,9 @@ final class SessionSpikes {
 
   private List<Spikes.Showing> showings(StimulusPart part, OpenStimulus opened) {
     Spikes recorded = spikes(part);
-    return part.naming(() -> recorded.showings(opened.asShown().frames(), opened.asShown().rate()));
+    return part.naming(
+        resources.log(),
+        () -> recorded.showings(opened.asShown().frames(), opened.asShown().rate()));
   }
 
   private static void requireNoOverlap(

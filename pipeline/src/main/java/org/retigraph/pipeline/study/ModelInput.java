@@ -204,7 +204,7 @@ record ModelInput(Dataset data, int[] ids, int[] frames, Optional<TestStimulus> 
     Screen screen = screen(model);
     Optional<FrameRate> rate = experiment.inputs().rate().or(opened.movie()::rate).or(screen::rate);
     return OpenStimulus.onScreen(
-        experiment.with(opened.settings()), opened, rate, screen, "the movie", resources);
+        experiment.with(opened.settings()), opened, rate, screen, resources);
   }
 
   private static OpenStimulus openStimulus(

@@ -24,9 +24,23 @@ public final class RunLog {
   private final Map<String, Double> seconds = new LinkedHashMap<>();
   private final Map<String, Integer> reused = new TreeMap<>();
 
+  private String prefix = "";
+
   /** Records a sentence for the user, such as what was left out; a repeated one is kept once. */
   public synchronized void note(String sentence) {
-    notes.add(sentence);
+    notes.add(prefix + sentence);
+  }
+
+  /**
+   * Does some work, during which each note begins with a prefix. Nothing else may run meanwhile.
+   */
+  public synchronized <T> T prefixing(String text, Supplier<T> work) {
+    prefix = text;
+    try {
+      return work.get();
+    } finally {
+      prefix = "";
+    }
   }
 
   /** Counts one result of a kind, in the plural, that came from the cache. */

@@ -8,344 +8,22 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.SplittableRandom;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.retigraph.extractors.FrameReader;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.pipeline.Cli;
 import org.retigraph.pipeline.Recordings;
-import org.retigraph.pipeline.experiment.Experiment;
-import org.retigraph.pipeline.experiment.ExperimentFile;
-import org.retigraph.pipeline.input.spikes.CountsFile;
-import org.retigraph.pipeline.input.spikes.SpikeCounts;
 import org.retigraph.pipeline.stage.score.Verdict;
 import org.retigraph.pipeline.stage.split.Fold;
-import org.retigraph.pipeline.stage.split.replay.Clips;
 import org.retigraph.pipeline.study.Run;
 
-/** Test stimuli, sessions and responses to still images, as a user gives them. */
-class WholeExperimentTest {
-  private static final int SIDE = 4;
-
-  @TempDir Path folder;
-
-  private final SplittableRandom random = new SplittableRandom(0);
-
-  private DMatrixRMaj noise(int frames) {
-    return Clips.noise(frames, SIDE * SIDE, random);
-  }
-
-  private Path movie(String name, DMatrixRMaj frames, int side) {
-    return Recordings.npy(
-        folder.resolve(name + ".npy"), frames.data, frames.numRows, frames.numCols / side, side);
-  }
-
-  /** Cell k fires one frame after pixel k was bright. */
-  private Path spikes(String name, DMatrixRMaj frames, int cells, int repeats) {
-    DMatrixRMaj seen =
-        Dense.rows(
-            frames, IntStream.range(0, frames.numRows).map(t -> Math.max(0, t - 1)).toArray());
-    Path file = folder.resolve(name + "-spikes.npy");
-    CountsFile.write(Recordings.driven(seen, cells, repeats, name.hashCode()), file);
-    return file;
-  }
-
-  private List<Object> training(DMatrixRMaj frames) {
-    return List.of(
-        "--movie",
-        movie("train", frames, SIDE),
-        "--spikes",
-        spikes("train", frames, 2, 1),
-        "--rate",
-        "10",
-        "--extractor",
-        "pixels",
-        "--set",
-        "pixels.window=2",
-        "--model",
-        "ridge",
-        "--target",
-        "cells:0",
-        "--no-cache",
-        "--quiet",
-        "--out",
-        folder.resolve("out"));
-  }
-
-  private static Cli run(List<Object> options, Object... more) {
-    return Cli.run("run", options, List.of(more));
-  }
-
-  private List<Map<String, String>> scores(String stimulus, String model) {
-    return Recordings.rows(folder.resolve("out/scores.csv")).stream()
-        .filter(row -> row.get("stimulus").equals(stimulus) && row.get("model").equals(model))
-        .toList();
-  }
-
-  private double accuracy(String stimulus) {
-    return Double.parseDouble(scores(stimulus, "ridge").get(0).get("balanced_accuracy"));
-  }
-
-  @Test
-  void aTestStimulusIsScoredByTheSavedModelAndItsExperimentFileRunsAgain() {
-    DMatrixRMaj frozen = noise(400);
-    Path test = movie("test", frozen, SIDE);
-    Path spikes = spikes("test", frozen, 2, 4);
-    assertThat(
-            run(training(noise(600)), "--test-movie", test, "--test-spikes", spikes)
-                .succeeded()
-                .out())
-        .contains("Stimulus 'test': 399 frames, never trained on");
-    double accuracy = accuracy("test");
-    assertThat(accuracy).isGreaterThan(0.8);
-    assertThat(scores("test", "ceiling")).hasSize(1);
-    assertThat(scores("main", "ceiling")).isEmpty();
-    assertThat(
-            Recordings.rows(folder.resolve("out/predictions.csv")).stream()
-                .filter(row -> row.get("stimulus").equals("test"))
-                .map(row -> row.get("frame")))
-        .hasSize(399)
-        .startsWith("1");
-
-    Path table = folder.resolve("predicted-scores.csv");
-    Cli.run(
-            "predict",
-            folder.resolve("out/models/cells-0_pixels_ridge.model"),
-            test,
-            "--spikes",
-            spikes,
-            "--out",
-            folder.resolve("p.csv"),
-            "--scores",
-            table,
-            "--no-cache")
-        .succeeded();
-    assertThat(Recordings.rows(table).get(0))
-        .containsEntry("balanced_accuracy", scores("test", "ridge").get(0).get("balanced_accuracy"))
-        .containsEntry("ci_low", scores("test", "ridge").get(0).get("ci_low"));
-
-    Experiment again =
-        ExperimentFile.read(folder.resolve("out/experiment.yaml"))
-            .applyTo(Recordings.experiment(List.of()));
-    assertThat(Pipeline.run(again).on("test").headline().value()).isCloseTo(accuracy, within(1e-6));
-  }
-
-  @Test
-  void ratesAreScoredAlikeByARunAndByPredictAndSweptByStimulus() {
-    DMatrixRMaj frames = noise(900);
-    DMatrixRMaj frozen = noise(300);
-    Path test = movie("test", frozen, SIDE);
-    Path spikes = spikes("test", frozen, 2, 4);
-    List<Object> options =
-        List.of(
-            "--movie",
-            movie("train", frames, SIDE),
-            "--spikes",
-            spikes("train", frames, 2, 1),
-            "--rate",
-            "10",
-            "--target",
-            "rates",
-            "--model",
-            "glm",
-            "--test-movie",
-            test,
-            "--test-spikes",
-            spikes,
-            "--set",
-            "stimuli.test.loop=false",
-            "--set",
-            "protocol.folds=2",
-            "--cache",
-            folder.resolve("cache"),
-            "--quiet");
-    run(options, "--out", folder.resolve("out")).succeeded();
-    Map<String, String> all = scores("test", "glm").get(0);
-    assertThat(Double.parseDouble(all.get("explainable_variance"))).isGreaterThan(0.7);
-    assertThat(folder.resolve("out/rates/test_pixels_glm.npy")).exists();
-
-    Path table = folder.resolve("predicted-scores.csv");
-    Cli.run(
-            "predict",
-            folder.resolve("out/models/rates_pixels_glm.model"),
-            test,
-            "--spikes",
-            spikes,
-            "--out",
-            folder.resolve("p.npy"),
-            "--scores",
-            table,
-            "--no-cache")
-        .succeeded();
-    assertThat(Recordings.rows(table).get(0))
-        .containsEntry("bits_per_spike", all.get("bits_per_spike"))
-        .containsEntry("explainable_variance", all.get("explainable_variance"));
-
-    Cli.run(
-            "sweep",
-            options,
-            "--vary",
-            "test-loop=false",
-            "--vary",
-            "test-loop=true",
-            "--out",
-            folder.resolve("sweep"))
-        .succeeded();
-    assertThat(
-            Recordings.rows(folder.resolve("sweep/scores.csv")).stream()
-                .filter(row -> row.get("target").equals("rates") && row.get("model").equals("glm"))
-                .map(row -> row.get("stimulus")))
-        .containsExactly("main", "test", "main", "test");
-  }
-
-  @Test
-  void whatTheTestShowsIsTakenOutOfTrainingAndItsSpikesChangeNothing() {
-    DMatrixRMaj frozen = noise(200);
-    DMatrixRMaj frames = Clips.joined(List.of(noise(300), frozen, noise(300)));
-    Function<DMatrixRMaj, Results> run =
-        drive ->
-            Pipeline.run(
-                Recordings.experiment(
-                    List.of(
-                        "--movie",
-                        movie("train", frames, SIDE),
-                        "--spikes",
-                        spikes("train", frames, 3, 2),
-                        "--model",
-                        "ridge",
-                        "--target",
-                        "top:1",
-                        "--test-movie",
-                        movie("test", frozen, SIDE),
-                        "--test-spikes",
-                        spikes("test", drive, 3, 2))));
-    Results results = run.apply(frozen);
-    for (Fold fold : results.targets().get(0).target().folds()) {
-      assertThat(Arrays.stream(fold.train()))
-          .noneMatch(t -> t >= 800 || (t >= 300 - 42 && t < 500 + 42));
-    }
-    assertThat(results.resources().log().notes())
-        .anyMatch(note -> note.startsWith("284 training frames were left out"));
-    assertThat(run.apply(noise(200)).on("test").evaluations().get(0).heldOut().get(4).scores())
-        .hasSize(186)
-        .isEqualTo(results.on("test").evaluations().get(0).heldOut().get(4).scores());
-  }
-
-  @Test
-  void aTestMovieOfAnotherSizeAndRateIsResampled() {
-    DMatrixRMaj frozen = noise(400);
-    DMatrixRMaj larger = new DMatrixRMaj(400, 4 * SIDE * SIDE);
-    Arrays.setAll(larger.data, at -> frozen.get(at / 64, at % 64 / 16 * SIDE + at % 8 / 2));
-    SpikeCounts slow =
-        Recordings.driven(
-            Dense.rows(frozen, IntStream.range(0, 400).map(t -> Math.max(0, t - 1)).toArray()),
-            2,
-            1,
-            0);
-    short[][][] fast = new short[1][2][800];
-    IntStream.range(0, 800)
-        .forEach(i -> fast[0][i / 400][2 * (i % 400) + i % 2] = slow.counts()[0][i / 400][i % 400]);
-    Path spikes = folder.resolve("fast.npy");
-    CountsFile.write(SpikeCounts.numbered(fast), spikes);
-    assertThat(
-            run(
-                    training(noise(600)),
-                    "--test-movie",
-                    movie("test", Clips.held(larger, 2), 2 * SIDE),
-                    "--test-rate",
-                    "20",
-                    "--test-spikes",
-                    spikes)
-                .succeeded()
-                .err())
-        .contains("resampled from 8 x 8 to 4 x 4 pixels", "from 20 to 10 Hz");
-    assertThat(accuracy("test")).isGreaterThan(0.8);
-  }
-
-  @Test
-  void theTrainingMoviesGreyMappingAppliesAndAnotherScaleIsRefused() {
-    DMatrixRMaj frames = noise(600);
-    DMatrixRMaj faint = Dense.scaleRows(noise(300), t -> 0.5);
-    Path spikes = spikes("test", faint, 2, 1);
-    Results results =
-        Pipeline.run(
-            Recordings.experiment(
-                List.of(
-                    "--movie",
-                    movie("train", frames, SIDE),
-                    "--spikes",
-                    spikes("train", frames, 2, 1),
-                    "--model",
-                    "ridge",
-                    "--test-movie",
-                    movie("test", faint, SIDE),
-                    "--test-spikes",
-                    spikes)));
-    try (FrameReader reader = results.recording().movies().get(1).open()) {
-      assertThat(reader.next().pixels()).containsOnly(63.75f, 191.25f);
-    }
-
-    Arrays.setAll(faint.data, at -> faint.data[at] + 0.5);
-    Path shifted = movie("shifted", faint, SIDE);
-    run(training(frames), "--test-movie", shifted, "--test-spikes", spikes)
-        .refused("In the stimulus 'test'", "from 0.0 to 1.0", "black at -1.0", "test-movie.range");
-    run(
-            training(frames),
-            "--test-movie",
-            shifted,
-            "--test-spikes",
-            spikes,
-            "--set",
-            "test-movie.range=0,1")
-        .succeeded();
-    Path model = folder.resolve("out/models/cells-0_pixels_ridge.model");
-    Cli.run("predict", model, shifted, "--out", folder.resolve("p.csv"), "--no-cache")
-        .refused("from 0.0 to 1.0", "movie.range");
-    Cli.run(
-            "predict",
-            model,
-            shifted,
-            "--out",
-            folder.resolve("p.csv"),
-            "--no-cache",
-            "--set",
-            "movie.range=0,1")
-        .succeeded();
-  }
-
-  @Test
-  void mismatchesAreRefusedWithBothSides() throws IOException {
-    DMatrixRMaj frozen = noise(600);
-    List<Object> options = training(noise(600));
-    Path test = movie("test", frozen, SIDE);
-    Path spikes = spikes("test", frozen, 2, 1);
-    run(options, "--test-movie", movie("wide", frozen, 8), "--test-spikes", spikes)
-        .refused("'test'", "8 x 2", "4 x 4");
-    run(options, "--test-movie", test, "--test-spikes", spikes("more", frozen, 3, 1))
-        .refused("'test'", "3 cells, against 2");
-    Path coloured =
-        Recordings.npy(
-            folder.resolve("two.npy"), Clips.noise(600, 32, random).data, 600, SIDE, SIDE, 2);
-    run(options, "--test-movie", coloured, "--test-spikes", spikes)
-        .refused("'test' has the colour planes", "has grey");
-    run(options, "--test-movie", test).refused("the same spikes", "--test-spikes");
-    run(options, "--test-spikes", spikes).refused("--test-movie");
-    Path others = Files.writeString(folder.resolve("others.csv"), "cell,time_s\na,1\nb,59\n");
-    run(options, "--test-movie", test, "--test-spikes", others)
-        .refused("no cell in common", "a, b", "0, 1");
-    run(options, "--test-movie", folder.resolve("train.npy"), "--test-spikes", spikes)
-        .refused("nothing is left to train on");
-  }
-
+/** Sessions, missing counts and responses to still images, as a user gives them. */
+class WholeExperimentTest extends NoiseExperiments {
   /**
    * Rows of a table of spike times, in which cell {@code uK} fires one frame after pixel K was
    * bright.
@@ -383,9 +61,11 @@ class WholeExperimentTest {
                 + rows("a,", shown.get(0), 0, 2)
                 + rows("b 0.5,", shown.get(1), 0, 1)
                 + rows("c,", shown.get(2), 0, 3),
-            "- {name: c, movie: m2.npy, use: Test}\n"
-                + "- {name: a, movie: m0.npy, use: train}\n"
-                + "- {name: b 0.5, movie: m1.npy}\n")
+            """
+            - {name: c, movie: m2.npy, use: Test}
+            - {name: a, movie: m0.npy, use: train}
+            - {name: b 0.5, movie: m1.npy}
+            """)
         .succeeded();
     assertThat(scores("a", "ridge")).isEmpty();
     assertThat(scores("b 0.5", "ridge"))
@@ -408,8 +88,10 @@ class WholeExperimentTest {
     String table =
         "cell,time_s\n" + rows("", first, 5, 1) + rows("", second, 60, 1) + rows("", second, 95, 1);
     String stimuli =
-        "- {name: noise, movie: m0.npy, offset: 5}\n"
-            + "- {name: frozen, movie: m1.npy, use: test, set: {spikes.triggers: starts.txt}}\n";
+        """
+        - {name: noise, movie: m0.npy, offset: 5}
+        - {name: frozen, movie: m1.npy, use: test, set: {spikes.triggers: starts.txt}}
+        """;
     Files.writeString(folder.resolve("starts.txt"), "50\n95\n");
     session(table, stimuli).refused("'noise' and 'frozen' overlap", "55.000", "50.000");
     Files.writeString(folder.resolve("starts.txt"), "60\n95\n");

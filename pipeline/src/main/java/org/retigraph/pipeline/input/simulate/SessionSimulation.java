@@ -34,14 +34,16 @@ import org.retigraph.pipeline.util.io.Overwrite;
  */
 public final class SessionSimulation {
   /** The noise has one check for this many pixels each way. */
-  private static final int CHECK = 2;
+  private static final int CHECK = 4;
+
+  /** The checks change 20 times a second. */
+  private static final int HELD_FRAMES = 3;
 
   /** The frozen segment and the clip last this share of the noise. */
   private static final int SHORTER = 5;
 
   private static final int PAUSE_FRAMES = 60;
-  private static final float DARK = 64;
-  private static final float BRIGHT = 192;
+  private static final float GREY = 128;
 
   private static final String EXPERIMENT =
       """
@@ -114,25 +116,26 @@ public final class SessionSimulation {
 
   private static void show(Shown shown, List<Frame> screen, FrameSize size) {
     float[] grey = new float[size.pixels()];
-    Arrays.fill(grey, (DARK + BRIGHT) / 2);
+    Arrays.fill(grey, GREY);
     screen.addAll(Collections.nCopies(PAUSE_FRAMES, new Frame(size.width(), size.height(), grey)));
     shown.starts.add(screen.size());
     screen.addAll(shown.frames);
   }
 
   private static List<Frame> checks(int count, FrameSize size, SplittableRandom random) {
-    int across = size.width() / CHECK;
+    int across = (size.width() + CHECK - 1) / CHECK;
     List<Frame> frames = new ArrayList<>();
     while (frames.size() < count) {
-      int[] bits = random.ints((long) across * size.height() / CHECK, 0, 2).toArray();
+      int[] bits = random.ints((long) across * (size.height() / CHECK + 1), 0, 2).toArray();
       float[] pixels = new float[size.pixels()];
       for (int i = 0; i < pixels.length; i++) {
         pixels[i] =
-            bits[i / size.width() / CHECK * across + i % size.width() / CHECK] == 0 ? DARK : BRIGHT;
+            bits[i / size.width() / CHECK * across + i % size.width() / CHECK] == 0 ? 0 : 255;
       }
-      frames.add(new Frame(size.width(), size.height(), pixels));
+      frames.addAll(
+          Collections.nCopies(HELD_FRAMES, new Frame(size.width(), size.height(), pixels)));
     }
-    return frames;
+    return frames.subList(0, count);
   }
 
   private static List<Frame> leaves(int count, FrameSize size, long seed) {
