@@ -140,6 +140,9 @@ public record StimulusEntry(String name, Use use, Settings own, Set<String> give
   /** A refusal, with the stimulus named, and its options called what the user calls them there. */
   public static InputException about(String name, InputException refusal) {
     String message = String.valueOf(refusal.getMessage());
+    if (!name.equals(Stimulus.MAIN) && !name.equals(TEST)) {
+      message = message.replaceAll("--(\\w+-axes) (?=\\w+,)", "$1: ");
+    }
     if (!name.equals(Stimulus.MAIN)) {
       message =
           message.replaceAll(

@@ -39,8 +39,14 @@ import org.retigraph.pipeline.util.settings.Names;
 
 /** Opens experiments' inputs and refuses those that cannot be used, before anything slow starts. */
 final class InputCheck {
-  /** Experiments that agree in all of this are compared: they share their frames and their gap. */
-  private record Comparison(List<Part> stimuli, Optional<FrameRange> range) {
+  /**
+   * Experiments that agree in all of this are compared: they share their frames and their gap.
+   *
+   * @param shown with a test stimulus, what all stimuli show, as that decides which frames are left
+   *     to train on
+   */
+  private record Comparison(
+      List<Part> stimuli, Optional<FrameRange> range, Optional<String> shown) {
     private record Part(
         String name,
         Use use,
@@ -68,7 +74,11 @@ final class InputCheck {
     static Comparison of(OpenRecording opened) {
       return new Comparison(
           opened.stimuli().stream().map(Part::of).toList(),
-          opened.experiment().settings().get(ProtocolSettings.class).frames());
+          opened.experiment().settings().get(ProtocolSettings.class).frames(),
+          Optional.of(opened.shown().fingerprint())
+              .filter(
+                  unused ->
+                      opened.stimuli().stream().anyMatch(own -> own.stimulus().use() == Use.TEST)));
     }
   }
 

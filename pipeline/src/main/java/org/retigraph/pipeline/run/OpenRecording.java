@@ -15,6 +15,7 @@ import org.retigraph.pipeline.experiment.StimulusEntry;
 import org.retigraph.pipeline.experiment.StimulusPart;
 import org.retigraph.pipeline.input.recording.Recording;
 import org.retigraph.pipeline.input.recording.Use;
+import org.retigraph.pipeline.input.spikes.Spikes;
 import org.retigraph.pipeline.stage.extract.FeatureDescription;
 import org.retigraph.pipeline.stage.extract.FeatureSet;
 import org.retigraph.pipeline.util.settings.Values;
@@ -26,32 +27,30 @@ import org.retigraph.pipeline.util.settings.Values;
  * @param stimuli with those that are trained on first
  */
 public record OpenRecording(Experiment experiment, List<OpenStimulus> stimuli) {
-  /** Opens the stimuli, without their spikes. */
+  /** Opens the stimuli. Several need their spikes too, whose timing may settle their rates. */
   public static OpenRecording of(Experiment experiment, Resources resources) {
     return experiment.stimuli().isEmpty()
         ? of(OpenStimulus.of(experiment, OptionalInt.empty(), resources))
-        : ofSeveral(
-            experiment, StimulusPart.of(experiment), part -> OptionalInt.empty(), resources);
+        : new SessionSpikes(resources).open(experiment);
   }
 
   static OpenRecording of(OpenStimulus only) {
     return new OpenRecording(only.experiment(), List.of(only));
   }
 
-  /** The same, given each stimulus's number of frames if its spikes say so. */
   static OpenRecording ofSeveral(
       Experiment experiment,
       List<StimulusPart> parts,
-      Function<StimulusPart, OptionalInt> frames,
+      Function<StimulusPart, Spikes> spikes,
       Resources resources) {
 
     requireOneKind(parts);
     if (!experiment.hasReadyFeatures()) {
-      return new SessionMovies(experiment, parts, resources).open();
+      return new SessionMovies(experiment, parts, spikes, resources).open();
     }
     List<OpenStimulus> opened = new ArrayList<>();
     for (StimulusPart part : parts) {
-      OptionalInt count = frames.apply(part);
+      OptionalInt count = spikes.apply(part).frames();
       OpenStimulus own =
           part.naming(resources.log(), () -> withRate(part, count, resources)).as(part);
       opened.add(

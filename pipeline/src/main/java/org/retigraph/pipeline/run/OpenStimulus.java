@@ -38,14 +38,35 @@ import org.retigraph.pipeline.util.io.Source;
  * @param experiment with what the files settled filled in
  * @param featureSets those to compare
  * @param shown what is searched for replays: a movie's thumbnails, or the ready features
- * @param asShown the stimulus at the frame rate of its file, to which its spikes are timed
+ * @param asShown the frames before any resampling, to which its spikes are timed
  */
 public record OpenStimulus(
     Experiment experiment,
     Stimulus stimulus,
     List<FeatureSet> featureSets,
     FeatureSet shown,
-    Stimulus asShown) {
+    AsShown asShown) {
+  /**
+   * A stimulus's own frames.
+   *
+   * @param stated the rate that its file or the user gives
+   * @param rate the same, or else that of its recorded frame times
+   */
+  public record AsShown(int frames, Optional<FrameRate> stated, Optional<FrameRate> rate) {
+    public static AsShown of(Movie movie, Optional<FrameRate> stated, Spikes recorded) {
+      return new AsShown(movie.frameCount(), stated, stated.or(recorded::recordedRate));
+    }
+
+    static AsShown of(Stimulus stimulus) {
+      return new AsShown(stimulus.frames(), stimulus.rate(), stimulus.rate());
+    }
+
+    /** If nothing says how fast it was shown, it is taken to be as fast as another. */
+    public AsShown orAt(Optional<FrameRate> other) {
+      return rate.isPresent() ? this : new AsShown(frames, other, other);
+    }
+  }
+
   /**
    * Opens the stimulus, without its spikes.
    *
@@ -87,7 +108,7 @@ public record OpenStimulus(
     FeatureSet.Sources sources =
         new FeatureSet.Sources(List.of(file), needed(experiment, stimulus, log));
     FeatureSet set = new FeatureSet(recipe, List.of(sources));
-    return new OpenStimulus(experiment, stimulus, List.of(set), set, stimulus);
+    return new OpenStimulus(experiment, stimulus, List.of(set), set, AsShown.of(stimulus));
   }
 
   private static OpenStimulus ofPixels(Experiment given, Resources resources) {
@@ -151,9 +172,10 @@ public record OpenStimulus(
   public static OpenStimulus onScreen(
       Experiment experiment,
       OpenMovie opened,
-      Optional<FrameRate> rate,
+      AsShown asShown,
       Screen screen,
       Resources resources) {
+    Optional<FrameRate> rate = asShown.rate();
     OpenMovie fitted = screen.fit(opened, rate, resources.log());
     OpenStimulus own =
         ofMovie(
@@ -162,12 +184,7 @@ public record OpenStimulus(
             screen.differsInRate(rate) ? screen.rate() : rate,
             Optional.empty(),
             resources);
-    return new OpenStimulus(
-        experiment,
-        own.stimulus,
-        own.featureSets,
-        own.shown,
-        stimulus(experiment, opened.movie(), rate, Optional.empty()));
+    return new OpenStimulus(experiment, own.stimulus, own.featureSets, own.shown, asShown);
   }
 
   private static OpenStimulus ofMovie(
@@ -180,7 +197,8 @@ public record OpenStimulus(
     MovieFeatures features =
         new MovieFeatures(
             experiment, opened, needed(experiment, stimulus, resources.log()), resources);
-    return new OpenStimulus(experiment, stimulus, features.sets(), features.thumbnails(), stimulus);
+    return new OpenStimulus(
+        experiment, stimulus, features.sets(), features.thumbnails(), AsShown.of(stimulus));
   }
 
   private static Stimulus stimulus(
@@ -218,7 +236,7 @@ public record OpenStimulus(
 
   /** With the spikes counted in its frames. */
   OpenStimulus withSpikes(Spikes recorded, RunLog log) {
-    SpikeCounts counts = recorded.perFrame(asShown.frames(), asShown.rate());
+    SpikeCounts counts = recorded.perFrame(asShown.frames(), asShown.stated());
     if (stimulus.rate().equals(asShown.rate())) {
       return withSpikes(counts);
     }

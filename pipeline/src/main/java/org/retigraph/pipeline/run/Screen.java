@@ -103,4 +103,9 @@ public record Screen(String title, FrameSize size, Optional<FrameRate> rate) {
               + " if not.");
     }
   }
+
+  /** Whether an array's values seem to be grey levels from 0 to 255, though they are not bytes. */
+  public static boolean looksLikeGreyLevels(GreyRange range) {
+    return range.black() >= 0 && range.white() > 16 && range.white() <= 255;
+  }
 }

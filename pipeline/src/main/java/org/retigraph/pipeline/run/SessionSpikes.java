@@ -54,8 +54,7 @@ final class SessionSpikes {
               .withSpikes(recorded, resources.log()));
     }
     List<StimulusPart> parts = sharing(StimulusPart.of(experiment));
-    OpenRecording opened =
-        OpenRecording.ofSeveral(experiment, parts, part -> spikes(part).frames(), resources);
+    OpenRecording opened = OpenRecording.ofSeveral(experiment, parts, this::spikes, resources);
     requireApart(parts, opened.stimuli());
     List<OpenStimulus> stimuli = new ArrayList<>();
     for (int k = 0; k < parts.size(); k++) {
@@ -146,7 +145,7 @@ final class SessionSpikes {
     Spikes recorded = spikes(part);
     return part.naming(
         resources.log(),
-        () -> recorded.showings(opened.asShown().frames(), opened.asShown().rate()));
+        () -> recorded.showings(opened.asShown().frames(), opened.asShown().stated()));
   }
 
   private static void requireNoOverlap(

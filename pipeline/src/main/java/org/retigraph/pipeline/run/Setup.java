@@ -7,15 +7,18 @@ import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.input.movie.Stills;
 import org.retigraph.pipeline.input.recording.Recording;
+import org.retigraph.pipeline.input.recording.Use;
 import org.retigraph.pipeline.input.spikes.SpikeCounts;
 import org.retigraph.pipeline.stage.balance.Labeller;
 import org.retigraph.pipeline.stage.extract.FeatureMatrix;
 import org.retigraph.pipeline.stage.extract.FeatureSet;
 import org.retigraph.pipeline.stage.group.PopulationSettings;
+import org.retigraph.pipeline.stage.group.Response;
 import org.retigraph.pipeline.stage.group.SpikeRaster;
 import org.retigraph.pipeline.stage.group.SpikeRates;
 import org.retigraph.pipeline.stage.group.Target;
 import org.retigraph.pipeline.stage.split.CrossValidation;
+import org.retigraph.pipeline.stage.split.ScoredStimulus;
 import org.retigraph.pipeline.stage.split.SplitTarget;
 import org.retigraph.pipeline.stage.split.Splitting;
 import org.retigraph.pipeline.stage.train.Combination;
@@ -59,6 +62,9 @@ record Setup(
   /** Refuses targets that some model cannot predict, or that could not be split. */
   void check(List<Target> targets) {
     Splitting.check(targets, crossValidation);
+    if (targets.size() == 1 || targets.get(1).kind() == Target.Kind.COMPONENT) {
+      requireObserved(targets.get(0));
+    }
     boolean rates =
         targets.get(0).responseGiven().apply(crossValidation.frames()) instanceof SpikeRates;
     for (ModelChain chain : chains) {
@@ -68,6 +74,22 @@ record Setup(
                 + chain.name()
                 + "' cannot predict firing rates. Use --model anchor, cnn or glm, or --target each"
                 + " for whether each cell fired.");
+      }
+    }
+  }
+
+  private void requireObserved(Target target) {
+    Response response = target.responseGiven().apply(crossValidation.frames());
+    for (ScoredStimulus stimulus : crossValidation.scored(recording)) {
+      if (stimulus.use() == Use.TEST && response.observed(stimulus.frames()).length == 0) {
+        throw new InputException(
+            "The target '"
+                + target.name()
+                + "' cannot be scored on '"
+                + stimulus.name()
+                + "', because in every frame there one of its cells ("
+                + response.describeCells()
+                + ") is missing. Choose cells that were recorded, or use --target rates or each.");
       }
     }
   }

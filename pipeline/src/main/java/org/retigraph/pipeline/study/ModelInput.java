@@ -198,13 +198,27 @@ record ModelInput(Dataset data, int[] ids, int[] frames, Optional<TestStimulus> 
                   Screen.requireSameScale(
                       own, trained.get(), "the model's training movie", "movie.range"));
     }
+    if (!rangeGiven
+        && !trained.equals(opened.settings().range())
+        && trained.filter(Screen::looksLikeGreyLevels).isPresent()) {
+      throw new InputException(
+          "The movie has 8-bit grey levels, but the model stretched its training movie's "
+              + trained.orElseThrow()
+              + " from black to white. Save this movie as floating-point numbers too, or add --set"
+              + " movie.range=0,255 if its levels are right.");
+    }
     if (experiment.inputs().spikes().isEmpty()) {
       return OpenStimulus.asItIs(experiment, opened, resources);
     }
     Screen screen = screen(model);
-    Optional<FrameRate> rate = experiment.inputs().rate().or(opened.movie()::rate).or(screen::rate);
+    OpenStimulus.AsShown asShown =
+        OpenStimulus.AsShown.of(
+                opened.movie(),
+                experiment.inputs().rate().or(opened.movie()::rate),
+                new StageFactory(experiment, new RunLog()).spikes())
+            .orAt(screen.rate());
     return OpenStimulus.onScreen(
-        experiment.with(opened.settings()), opened, rate, screen, resources);
+        experiment.with(opened.settings()), opened, asShown, screen, resources);
   }
 
   private static OpenStimulus openStimulus(

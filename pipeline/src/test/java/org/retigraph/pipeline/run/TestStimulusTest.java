@@ -3,6 +3,7 @@ package org.retigraph.pipeline.run;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,11 +15,13 @@ import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
 import org.junit.jupiter.api.Test;
 import org.retigraph.extractors.FrameReader;
+import org.retigraph.extractors.Movie;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.pipeline.Cli;
 import org.retigraph.pipeline.Recordings;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.ExperimentFile;
+import org.retigraph.pipeline.input.array.NpyHeader;
 import org.retigraph.pipeline.input.spikes.CountsFile;
 import org.retigraph.pipeline.input.spikes.SpikeCounts;
 import org.retigraph.pipeline.stage.split.Fold;
@@ -275,5 +278,115 @@ class TestStimulusTest extends NoiseExperiments {
         .refused("no cell in common", "a, b", "0, 1");
     run(options, "--test-movie", folder.resolve("train.npy"), "--test-spikes", spikes)
         .refused("nothing is left to train on");
+  }
+
+  @Test
+  void eachTestMovieOfASweepIsTakenOutOfItsOwnTraining() {
+    DMatrixRMaj frames = noise(900);
+    Experiment experiment =
+        Recordings.experiment(
+            List.of(
+                "--movie",
+                movie("train", frames, SIDE),
+                "--spikes",
+                spikes("train", frames, 2, 1),
+                "--model",
+                "ridge",
+                "--test-spikes",
+                spikes("test", noise(200), 2, 1)));
+    List<Experiment> both =
+        IntStream.of(100, 600)
+            .mapToObj(
+                from ->
+                    experiment.with(
+                        "test-movie",
+                        movie(
+                                "from" + from,
+                                Dense.rows(frames, IntStream.range(from, from + 200).toArray()),
+                                SIDE)
+                            .toString()))
+            .toList();
+    List<Plan> plans = Pipeline.plan(both, experiment.workspace().resources());
+    assertThat(plans.get(0).crossValidation().frames()).contains(700).doesNotContain(200);
+    assertThat(plans.get(1).crossValidation().frames()).contains(200).doesNotContain(700);
+  }
+
+  private static float[] firstTestFrame(Experiment experiment) {
+    Movie test =
+        Pipeline.plan(List.of(experiment), experiment.workspace().resources())
+            .get(0)
+            .recording()
+            .movies()
+            .get(1);
+    try (FrameReader reader = test.open()) {
+      return reader.next().pixels();
+    }
+  }
+
+  @Test
+  void greyLevelsAreTheSameAsBytesAndAsNumbers() throws IOException {
+    DMatrixRMaj frames = noise(600);
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    bytes.write(NpyHeader.encode("|u1", 600, SIDE, SIDE));
+    Arrays.stream(frames.data).forEach(value -> bytes.write(128 + 64 * (int) value));
+    DMatrixRMaj test = noise(200);
+    Arrays.setAll(test.data, at -> 128 + 64 * test.data[at]);
+    assertThat(
+            firstTestFrame(
+                Recordings.experiment(
+                    List.of(
+                        "--movie",
+                        Files.write(folder.resolve("bytes.npy"), bytes.toByteArray()),
+                        "--spikes",
+                        spikes("train", frames, 2, 1),
+                        "--test-movie",
+                        movie("test", test, SIDE),
+                        "--test-spikes",
+                        spikes("test", test, 2, 1)))))
+        .containsOnly(64, 192);
+  }
+
+  @Test
+  void aGreyTestMovieKeepsItsPlanesBesideAColourOne() {
+    DMatrixRMaj frames = Clips.noise(600, 48, random);
+    DMatrixRMaj grey = noise(200);
+    double[] planes =
+        IntStream.range(0, 3 * grey.data.length).mapToDouble(at -> grey.data[at / 3]).toArray();
+    assertThat(
+            firstTestFrame(
+                Recordings.experiment(
+                    List.of(
+                        "--movie",
+                        Recordings.npy(folder.resolve("rgb.npy"), frames.data, 600, SIDE, SIDE, 3),
+                        "--spikes",
+                        spikes("train", frames, 2, 1),
+                        "--target",
+                        "rates",
+                        "--test-movie",
+                        Recordings.npy(folder.resolve("grey.npy"), planes, 200, SIDE, SIDE, 3),
+                        "--test-spikes",
+                        spikes("test", grey, 2, 1)))))
+        .hasSize(SIDE * SIDE);
+  }
+
+  @Test
+  void aCellThatTheTestLacksIsLeftOutOfAnyAndCannotBeScoredAlone() {
+    DMatrixRMaj frozen = noise(300);
+    SpikeCounts counts = Recordings.driven(frozen, 2, 1, 0);
+    Arrays.fill(counts.counts()[0][0], SpikeCounts.MISSING);
+    List<Object> test =
+        List.of(
+            "--test-movie",
+            movie("test", frozen, SIDE),
+            "--test-spikes",
+            Recordings.spikes(folder, counts));
+    List<Object> options = training(noise(600));
+    run(options, test).refused("'cells:0' cannot be scored on 'test'");
+    assertThat(
+            run(options.stream().map(word -> word.equals("cells:0") ? "any" : word).toList(), test)
+                .succeeded()
+                .err())
+        .contains("'any' leaves out", "1 of 2");
+    assertThat(accuracy("test")).isBetween(0.0, 1.0);
   }
 }

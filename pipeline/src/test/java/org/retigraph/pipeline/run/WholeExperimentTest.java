@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
@@ -20,6 +21,7 @@ import org.retigraph.pipeline.Cli;
 import org.retigraph.pipeline.Recordings;
 import org.retigraph.pipeline.stage.score.Verdict;
 import org.retigraph.pipeline.stage.split.Fold;
+import org.retigraph.pipeline.stage.split.replay.Clips;
 import org.retigraph.pipeline.study.Run;
 
 /** Sessions, missing counts and responses to still images, as a user gives them. */
@@ -47,7 +49,7 @@ class WholeExperimentTest extends NoiseExperiments {
     Path file =
         Files.writeString(
             folder.resolve("session.yaml"),
-            "spikes: times.csv\nrate: 10\nextractor: pixels\nmodel: ridge\ntarget: each\nstimuli:\n"
+            "spikes: times.csv\nextractor: pixels\nmodel: ridge\ntarget: each\nstimuli:\n"
                 + stimuli);
     return Cli.run("run", file, "--no-cache", "--quiet", "--out", folder.resolve("out"));
   }
@@ -62,9 +64,9 @@ class WholeExperimentTest extends NoiseExperiments {
                 + rows("b 0.5,", shown.get(1), 0, 1)
                 + rows("c,", shown.get(2), 0, 3),
             """
-            - {name: c, movie: m2.npy, use: Test}
-            - {name: a, movie: m0.npy, use: train}
-            - {name: b 0.5, movie: m1.npy}
+            - {name: c, movie: m2.npy, rate: 10, use: Test}
+            - {name: a, movie: m0.npy, rate: 10, use: train}
+            - {name: b 0.5, movie: m1.npy, rate: 10}
             """)
         .succeeded();
     assertThat(scores("a", "ridge")).isEmpty();
@@ -89,8 +91,8 @@ class WholeExperimentTest extends NoiseExperiments {
         "cell,time_s\n" + rows("", first, 5, 1) + rows("", second, 60, 1) + rows("", second, 95, 1);
     String stimuli =
         """
-        - {name: noise, movie: m0.npy, offset: 5}
-        - {name: frozen, movie: m1.npy, use: test, set: {spikes.triggers: starts.txt}}
+        - {name: noise, movie: m0.npy, rate: 10, offset: 5}
+        - {name: frozen, movie: m1.npy, rate: 10, use: test, set: {spikes.triggers: starts.txt}}
         """;
     Files.writeString(folder.resolve("starts.txt"), "50\n95\n");
     session(table, stimuli).refused("'noise' and 'frozen' overlap", "55.000", "50.000");
@@ -99,6 +101,26 @@ class WholeExperimentTest extends NoiseExperiments {
     assertThat(List.of(accuracy("noise"), accuracy("frozen"))).allMatch(found -> found > 0.98);
     session(table, stimuli.replace("offset", "ofset")).refused("'noise'", "Did you mean 'offset'");
     session(table, stimuli.replace("frozen", "noise")).refused("two stimuli called 'noise'");
+  }
+
+  @Test
+  void frameTimesShowThatAStimulusRanAtAnotherRate() throws IOException {
+    DMatrixRMaj first = noise(500);
+    DMatrixRMaj second = noise(300);
+    movie("m0", first, SIDE);
+    movie("m1", Clips.held(second, 2), SIDE);
+    Files.write(
+        folder.resolve("pulses.txt"),
+        IntStream.range(0, 600).mapToObj(t -> Double.toString(60 + t / 20.0)).toList());
+    Cli cli =
+        session(
+            "cell,time_s\n" + rows("", first, 5, 1) + rows("", second, 60, 1),
+            """
+            - {name: noise, movie: m0.npy, rate: 10, offset: 5}
+            - {name: fast, movie: m1.npy, use: test, frame-times: pulses.txt}
+            """);
+    assertThat(cli.succeeded().err()).contains("from 20 to 10 Hz");
+    assertThat(accuracy("fast")).isGreaterThan(0.98);
   }
 
   @Test
@@ -142,7 +164,8 @@ class WholeExperimentTest extends NoiseExperiments {
         Files.writeString(
             folder.resolve("groups.csv"),
             Arrays.stream(Rows.shuffled(Rows.all(600), random))
-                .mapToObj(image -> (image + 1) + ";clip" + image % 20)
+                .mapToObj(
+                    image -> String.format(Locale.ROOT, "%.4e", image + 1.0) + ";clip" + image % 20)
                 .collect(Collectors.joining("\n", "Image;Group\n", "\n")));
     Results results =
         Run.into(

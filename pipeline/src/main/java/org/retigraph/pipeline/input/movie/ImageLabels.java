@@ -12,6 +12,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.InputException;
+import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.input.array.ArrayFiles;
 import org.retigraph.pipeline.input.array.ImageFiles;
 import org.retigraph.pipeline.input.array.NumberedFiles;
@@ -67,9 +68,16 @@ final class ImageLabels {
     return number.scale() <= 0 ? number.toPlainString() : text;
   }
 
-  /** The table's rows in the order of the images: by file name if it has them. */
+  /**
+   * The table's rows in the order of the images: by their numbers or file names, if it has them.
+   */
   private static List<Integer> rows(TextTable table, Source labels, Source images) {
     OptionalInt names = table.column(FILE_COLUMNS);
+    OptionalInt numbers = table.column("image", "index");
+    boolean named = names.isPresent() && !names.equals(numbers) && Files.isDirectory(images.file());
+    if (!named && numbers.isPresent() && mostlyNumbers(table, numbers.getAsInt())) {
+      return byNumber(table, numbers.getAsInt(), labels);
+    }
     if (names.isEmpty() || !Files.isDirectory(images.file())) {
       return IntStream.range(0, table.rowCount()).boxed().toList();
     }
@@ -89,5 +97,30 @@ final class ImageLabels {
       rows.add(found.get(0));
     }
     return rows;
+  }
+
+  private static boolean mostlyNumbers(TextTable table, int column) {
+    return 2
+            * IntStream.range(0, table.rowCount())
+                .filter(row -> label(table.text(row, column)).matches("\\d+"))
+                .count()
+        > table.rowCount();
+  }
+
+  /** Numbers that ascend leave the rows as they are. Others must count the images from 0 or 1. */
+  private static List<Integer> byNumber(TextTable table, int column, Source file) {
+    int[] rows = Rows.all(table.rowCount());
+    double[] numbers = Arrays.stream(rows).mapToDouble(row -> table.number(row, column)).toArray();
+    int[] sorted = Rows.sortedBy(numbers);
+    double least = numbers[sorted[0]];
+    if (!Arrays.equals(sorted, rows)
+        && (least > 1 || Arrays.stream(rows).anyMatch(k -> numbers[sorted[k]] != least + k))) {
+      throw new InputException(
+          file.file()
+              + " does not number each image once, from 0 or from 1. Correct or remove its column '"
+              + table.header().get(column)
+              + "'.");
+    }
+    return Arrays.stream(sorted).boxed().toList();
   }
 }

@@ -121,4 +121,9 @@ record RebinnedSpikes(TimedSpikes spread, int bins, FrameRate binRate) implement
                 + " its spikes by overlap.");
     return spread.count(windows, frames);
   }
+
+  @Override
+  public Optional<FrameRate> recordedRate() {
+    return spread.recordedRate();
+  }
 }

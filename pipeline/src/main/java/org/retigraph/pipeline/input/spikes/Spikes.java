@@ -53,4 +53,9 @@ public interface Spikes {
   default List<Showing> showings(int frames, Optional<FrameRate> rate) {
     return List.of();
   }
+
+  /** The rate that the recorded frame times show, if there are any. */
+  default Optional<FrameRate> recordedRate() {
+    return Optional.empty();
+  }
 }

@@ -31,6 +31,11 @@ record SpikesByStimulus(SpikeTable table, IdColumn shown, SpikeSettings settings
     return only().perFrame(frames, rate);
   }
 
+  @Override
+  public Optional<FrameRate> recordedRate() {
+    return only().recordedRate();
+  }
+
   private Spikes only() {
     if (stimuli().size() > 1) {
       throw new InputException(

@@ -174,4 +174,13 @@ record TimedSpikes(
             windows.end(),
             evidence));
   }
+
+  @Override
+  public Optional<FrameRate> recordedRate() {
+    return timing
+        .frameTimes()
+        .map(FrameTimes::usual)
+        .filter(interval -> interval > 0)
+        .map(interval -> new FrameRate(Math.max(1, Math.round(100 / interval)), 100));
+  }
 }

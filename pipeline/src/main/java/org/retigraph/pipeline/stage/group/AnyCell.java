@@ -1,6 +1,8 @@
 package org.retigraph.pipeline.stage.group;
 
+import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import org.retigraph.model.data.Rows;
 
 /** The thesis's target: whether some cell fired. */
@@ -17,6 +19,28 @@ public record AnyCell() implements Grouping {
 
   @Override
   public List<Target> targets(SpikeRaster spikes, Request request) {
-    return List.of(Target.fixed(name(), spikes.anyOf(Rows.all(spikes.cells()))));
+    return List.of(Target.fixed(name(), spikes.anyOf(cells(spikes))));
+  }
+
+  /**
+   * One cell that a stimulus lacks would make all its frames unknown, so such cells are left out.
+   */
+  private static int[] cells(SpikeRaster spikes) {
+    int[] throughout =
+        Arrays.stream(Rows.all(spikes.cells())).filter(spikes::inEveryStimulus).toArray();
+    return throughout.length > 0 ? throughout : Rows.all(spikes.cells());
+  }
+
+  @Override
+  public Optional<String> caveat(List<Response> chosen) {
+    Firing firing = (Firing) chosen.get(0);
+    int lost = firing.spikes().cells() - firing.cells().length;
+    return Optional.of(
+            "'any' leaves out the cells that were not observed in every stimulus: "
+                + lost
+                + " of "
+                + firing.spikes().cells()
+                + ".")
+        .filter(unused -> lost > 0);
   }
 }

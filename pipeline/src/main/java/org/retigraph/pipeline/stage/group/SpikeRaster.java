@@ -158,6 +158,16 @@ public final class SpikeRaster {
     return repeat.isEmpty() || repeat.get() == trial.repeat();
   }
 
+  /** Whether a cell was observed at some time during each stimulus. */
+  boolean inEveryStimulus(int cell) {
+    Predicate<Trial> observed =
+        trial ->
+            IntStream.range(0, trial.frames())
+                .anyMatch(t -> trial.counts()[cell][t] != SpikeCounts.MISSING);
+    return trials.stream().filter(observed).map(Trial::firstFrame).distinct().count()
+        == trials.stream().map(Trial::firstFrame).distinct().count();
+  }
+
   /** Whether any of some cells fired. */
   public Firing anyOf(int... cells) {
     return responses.computeIfAbsent(

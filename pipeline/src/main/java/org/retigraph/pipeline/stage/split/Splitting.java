@@ -47,6 +47,14 @@ public final class Splitting {
     if (reported.size() == 1) {
       requireVariation(reported.get(0), responses.get(0), design.frames());
     }
+    if (design.settings().groups().isPresent() && !separable(design)) {
+      throw new InputException(
+          "With the groups in "
+              + design.settings().groups().get()
+              + ", some fold would have fewer than "
+              + CrossValidation.LEAST_TRAIN
+              + " images to train on. Give more groups, or leave out protocol.groups.");
+    }
     CrossValidation part = design.heldOutInTurn();
     if (part.frames().length > 0) {
       design
