@@ -1,6 +1,7 @@
 package org.retigraph.extractors;
 
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A named way to make features, found by {@link java.util.ServiceLoader}. Constructing a provider
@@ -23,6 +24,14 @@ public interface ExtractorProvider<S extends Record> {
   /** Raise this whenever the same settings would give other vectors, so that caches are renewed. */
   default int version() {
     return 1;
+  }
+
+  /**
+   * What to try when models on these features score no better than chance, in whole sentences for
+   * the user. Empty if no other settings are likelier to work.
+   */
+  default Optional<String> adviceAtChance(S settings) {
+    return Optional.empty();
   }
 
   /**

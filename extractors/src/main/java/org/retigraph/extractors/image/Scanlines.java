@@ -68,7 +68,8 @@ public final class Scanlines {
     return of(frame.pixels(), frame.width());
   }
 
-  static float[][] of(float[] pixels, int width) {
+  /** The same for an image that is held row by row in one array. */
+  public static float[][] of(float[] pixels, int width) {
     float[][] rows = new float[pixels.length / width][];
     Arrays.setAll(rows, y -> Arrays.copyOfRange(pixels, y * width, (y + 1) * width));
     return rows;

@@ -30,7 +30,7 @@ import org.retigraph.extractors.Layout;
  */
 final class Sift implements Extractor {
   private static final int CELLS = 4;
-  private static final int BINS = 8;
+  private static final int BINS = CompassBins.COUNT;
   private static final int LENGTH = CELLS * CELLS * BINS;
   private static final int LAYERS_PER_OCTAVE = 3;
   private static final double SIGMA = 1.6;
@@ -56,12 +56,11 @@ final class Sift implements Extractor {
     int column = index / BINS % CELLS;
     int bin = index % BINS;
     String channel = keypoint == 0 ? "top_left" : "bottom_right";
-    // OpenCV's bins turn anticlockwise on screen, away from the keypoint's y axis.
-    double angle = -2 * Math.PI * bin / BINS;
+
     return Feature.named(channel + "_y" + row + "_x" + column + "_bin" + bin)
         .withLag(0)
         .withChannel(channel)
-        .withDirection(new Feature.Direction(Math.cos(angle), Math.sin(angle), 0))
+        .withDirection(CompassBins.direction(bin))
         .withCell(new Feature.DescriptorCell(keypoint, column, row, 0));
   }
 

@@ -1,9 +1,14 @@
 package org.retigraph.extractors.sift;
 
+import java.util.Optional;
 import org.retigraph.extractors.Extractor;
 import org.retigraph.extractors.ExtractorProvider;
 import org.retigraph.extractors.FrameSize;
 import org.retigraph.extractors.Limits;
+import org.retigraph.extractors.local.GradientHistograms;
+import org.retigraph.extractors.local.LocalExtractor;
+import org.retigraph.extractors.local.LocalGrid;
+import org.retigraph.extractors.local.Sampling;
 
 /** Provides {@link Sift}. */
 public final class SiftProvider implements ExtractorProvider<SiftProvider.Settings> {
@@ -12,8 +17,17 @@ public final class SiftProvider implements ExtractorProvider<SiftProvider.Settin
    *
    * @param contrastThreshold lower values keep fainter keypoints
    * @param edgeThreshold the largest ratio of principal curvatures; higher values keep more edges
+   * @param preset whether to describe keypoints or a grid
+   * @param grid for the local preset, as in {@link LocalGrid}; so are {@code lags} and {@code
+   *     lagStep}
    */
-  public record Settings(double contrastThreshold, double edgeThreshold) {
+  public record Settings(
+      double contrastThreshold,
+      double edgeThreshold,
+      Sampling preset,
+      int grid,
+      int lags,
+      int lagStep) {
     public Settings {
       if (!(contrastThreshold >= 0
           && contrastThreshold <= 1
@@ -22,6 +36,18 @@ public final class SiftProvider implements ExtractorProvider<SiftProvider.Settin
         throw new IllegalArgumentException(
             "contrast-threshold must be from 0 to 1, and edge-threshold from 1 to 1000");
       }
+      LocalGrid.check(grid, lags, lagStep);
+    }
+
+    /** For keypoints. */
+    public Settings(double contrastThreshold, double edgeThreshold) {
+      this(
+          contrastThreshold,
+          edgeThreshold,
+          Sampling.DEFAULT,
+          LocalGrid.DEFAULT.grid(),
+          LocalGrid.DEFAULT.lags(),
+          LocalGrid.DEFAULT.lagStep());
     }
   }
 
@@ -45,7 +71,22 @@ public final class SiftProvider implements ExtractorProvider<SiftProvider.Settin
 
   @Override
   public Extractor create(Settings settings, FrameSize size) {
+    if (settings.preset() == Sampling.LOCAL) {
+      return new LocalExtractor(
+          name(),
+          new LocalGrid(settings.grid(), settings.lags(), settings.lagStep()),
+          size,
+          sampled -> new GradientHistograms(sampled, new CompassBins()));
+    }
     Limits.requireSides(name(), size, LEAST_SIDE);
     return new Sift(settings, size);
+  }
+
+  @Override
+  public Optional<String> adviceAtChance(Settings settings) {
+    return settings.preset() == Sampling.LOCAL
+        ? Optional.empty()
+        : Optional.of(
+            LocalExtractor.advice(name(), "describes only two keypoints of the newest frame"));
   }
 }

@@ -2,10 +2,11 @@ package org.retigraph.extractors.soenet;
 
 import java.util.Arrays;
 import java.util.function.IntFunction;
+import org.retigraph.extractors.Feature;
 
 /**
  * One frame of a layer's output: oriented responses, split by sign, squared, and divided by their
- * total at the pixel plus that total's mean over the frame.
+ * total at the pixel plus {@link Variant#semisaturation}.
  */
 final class Energies {
   private final Shape shape;
@@ -39,14 +40,21 @@ final class Energies {
     for (int direction = 0; direction < OrientedFilters.DIRECTIONS; direction += 2) {
       addSquares(squares, responses[y][direction], responses[y][direction + 1]);
     }
-    int channels = shape.channels();
-    for (int x = 0; x < shape.width(); x++) {
+    sumChannels(squares, totals[y]);
+    for (float total : totals[y]) {
+      frameTotal += total;
+    }
+  }
+
+  /** Sets each column's sum, from a row that is ordered (column, channel). */
+  static void sumChannels(float[] row, float[] sums) {
+    int channels = row.length / sums.length;
+    for (int x = 0; x < sums.length; x++) {
       float sum = 0;
       for (int channel = 0; channel < channels; channel++) {
-        sum += squares[x * channels + channel];
+        sum += row[x * channels + channel];
       }
-      totals[y][x] = sum;
-      frameTotal += sum;
+      sums[x] = sum;
     }
   }
 
@@ -56,15 +64,32 @@ final class Energies {
     }
   }
 
+  /** Names a path and gives its direction. A third derivative is negative on a rising edge. */
+  static Feature feature(int path, String suffix) {
+    int direction = path % OrientedFilters.DIRECTIONS;
+    boolean positive = path < OrientedFilters.DIRECTIONS;
+    return Feature.named((positive ? "pos" : "neg") + "_dir" + direction + "_" + suffix)
+        .withDirection(OrientedFilters.direction(direction, positive ? -1 : 1));
+  }
+
+  /** Overwrites {@code paths} with what {@link #addRow} would add. */
+  void row(int y, float[][] paths) {
+    for (float[] path : paths) {
+      Arrays.fill(path, 0);
+    }
+    addRow(y, paths);
+  }
+
   /**
    * Adds the energies of row y to {@code sums}, which is (path, column and channel). Paths 0 to 9
    * are the directions' positive parts, and 10 to 19 their negative parts.
    */
   void addRow(int y, float[][] sums) {
-    double mean = frameTotal / ((double) shape.width() * shape.height());
+    double added =
+        shape.variant().semisaturation(frameTotal / ((double) shape.width() * shape.height()));
     int channels = shape.channels();
     for (int x = 0; x < shape.width(); x++) {
-      double divisor = totals[y][x] + mean;
+      double divisor = totals[y][x] + added;
       // A black frame has no energy to share. The quarter undoes the doubling in addPart.
       float gain = divisor < Float.MIN_NORMAL ? 0 : (float) (0.25 / divisor);
       Arrays.fill(gains, x * channels, (x + 1) * channels, gain);

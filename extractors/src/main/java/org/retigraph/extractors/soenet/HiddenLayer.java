@@ -9,22 +9,13 @@ import java.util.function.IntFunction;
  * serves the result as the next layer's volume.
  */
 final class HiddenLayer {
-  /** After layer 1, each block of 100 energies is pooled into 10 channels. */
-  private static final int POOLED = 10;
 
   private final Shape shape;
   private final Shape next;
   private final Energies energies;
   private final Taps blur;
-  private final Lines wideLines;
-  private final Lines thinLines;
-  private final float[][] paths;
-
-  /** The next layer's channel for each (path, channel) of this one. */
-  private final int[][] targets;
-
-  /** One frame after pooling across channels, at full size. */
-  private final float[][] pooled;
+  private final Pooling pooling;
+  private final Lines lines;
 
   /** Every frame, blurred and thinned in space. */
   private final float[][][] spatial;
@@ -39,15 +30,8 @@ final class HiddenLayer {
     next = shape.next();
     energies = new Energies(shape);
     blur = Shape.blurAfter(shape.layer());
-    wideLines = new Lines(shape.width(), next.channels());
-    thinLines = new Lines(next.width(), next.channels());
-    paths = new float[Shape.PATHS][shape.rowLength()];
-    targets = new int[Shape.PATHS][shape.channels()];
-    for (int j = 0; j < Shape.PATHS * shape.channels(); j++) {
-      targets[j / shape.channels()][j % shape.channels()] =
-          shape.layer() == 1 ? j : j / (POOLED * POOLED) * POOLED + j % POOLED;
-    }
-    pooled = new float[shape.height()][shape.width() * next.channels()];
+    pooling = new Pooling(shape);
+    lines = new Lines(next.width(), next.channels(), shape.variant());
     spatial = new float[shape.frames()][next.height()][next.rowLength()];
     served = new float[Taps.LENGTH][next.height()][next.rowLength()];
   }
@@ -70,44 +54,7 @@ final class HiddenLayer {
     for (int t = 0; t < shape.frames(); t++) {
       if (!(slid && shape.carriesOver(t))) {
         energies.compute(volume, t);
-        for (int y = 0; y < shape.height(); y++) {
-          poolChannels(y);
-        }
-        blurInSpace(spatial[t]);
-      }
-    }
-  }
-
-  private void poolChannels(int y) {
-    for (float[] path : paths) {
-      Arrays.fill(path, 0);
-    }
-    energies.addRow(y, paths);
-    float[] row = pooled[y];
-    Arrays.fill(row, 0);
-    float share = shape.layer() == 1 ? 1 : 1f / POOLED;
-    int channels = shape.channels();
-    int nextChannels = next.channels();
-    for (int path = 0; path < Shape.PATHS; path++) {
-      float[] source = paths[path];
-      int[] target = targets[path];
-      for (int x = 0; x < shape.width(); x++) {
-        for (int channel = 0; channel < channels; channel++) {
-          row[x * nextChannels + target[channel]] += share * source[x * channels + channel];
-        }
-      }
-    }
-  }
-
-  private void blurInSpace(float[][] result) {
-    float[] down = new float[pooled[0].length];
-    float[] across = new float[down.length];
-    int channels = next.channels();
-    for (int y = 0; y < next.height(); y++) {
-      blur.apply(wideLines.around(y * shape.step(), shape.height(), row -> pooled[row]), down);
-      blur.apply(wideLines.along(down), across);
-      for (int x = 0; x < next.width(); x++) {
-        System.arraycopy(across, x * shape.step() * channels, result[y], x * channels, channels);
+        pooling.apply(energies, spatial[t]);
       }
     }
   }
@@ -120,7 +67,7 @@ final class HiddenLayer {
       for (int y = 0; y < next.height(); y++) {
         int row = y;
         blur.apply(
-            thinLines.around(t * shape.step(), shape.frames(), frame -> spatial[frame][row]),
+            lines.around(t * shape.step(), shape.frames(), frame -> spatial[frame][row]),
             served[slot][y]);
       }
     }

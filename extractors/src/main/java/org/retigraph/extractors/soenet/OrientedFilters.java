@@ -40,6 +40,7 @@ final class OrientedFilters {
 
   private final Shape shape;
   private final Lines lines;
+  private final List<Taps> derivativesInTime;
   private final float[] inTime;
 
   /** The last 13 rows after the passes along t and x: (filter, row modulo 13). */
@@ -50,7 +51,9 @@ final class OrientedFilters {
 
   OrientedFilters(Shape shape) {
     this.shape = shape;
-    lines = new Lines(shape.width(), shape.channels());
+    lines = new Lines(shape.width(), shape.channels(), shape.variant());
+    derivativesInTime =
+        IntStream.range(0, DERIVATIVES.size()).mapToObj(shape.variant()::inTime).toList();
     inTime = new float[shape.rowLength()];
     recent = new float[ORDERS.length][Taps.LENGTH][shape.rowLength()];
     separable = new float[ORDERS.length][shape.rowLength()];
@@ -107,7 +110,7 @@ final class OrientedFilters {
     float[][] frames = lines.around(t, shape.frames(), frame -> volume.apply(frame)[y]);
     int filter = 0;
     for (int order = 0; order < DERIVATIVES.size(); order++) {
-      DERIVATIVES.get(order).apply(frames, inTime);
+      derivativesInTime.get(order).apply(frames, inTime);
       float[][] columns = lines.along(inTime);
       for (; filter < ORDERS.length && ORDERS[filter][2] == order; filter++) {
         DERIVATIVES.get(ORDERS[filter][0]).apply(columns, recent[filter][y % Taps.LENGTH]);

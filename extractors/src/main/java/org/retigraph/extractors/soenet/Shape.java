@@ -4,14 +4,19 @@ import java.util.stream.IntStream;
 import org.retigraph.extractors.FrameSize;
 
 /** The size of the volume that enters a layer. Layers count from 1. */
-record Shape(int layer, int frames, int height, int width, int channels) {
+record Shape(int layer, int frames, int height, int width, int channels, Variant variant) {
   static final int WINDOW = 42;
 
   /** Ten directions, each rectified into two signs. */
   static final int PATHS = 2 * OrientedFilters.DIRECTIONS;
 
   static Shape ofInput(FrameSize size) {
-    return new Shape(1, WINDOW, size.height(), size.width(), 1);
+    return new Shape(1, WINDOW, size.height(), size.width(), 1, Variant.PUBLISHED);
+  }
+
+  /** The frames that the local preset needs in order to filter one. */
+  static Shape ofLocalInput(FrameSize size) {
+    return new Shape(1, 2 * Variant.LOCAL_REACH + 1, size.height(), size.width(), 1, Variant.LOCAL);
   }
 
   Shape next() {
@@ -21,7 +26,8 @@ record Shape(int layer, int frames, int height, int width, int channels) {
         (frames + step - 1) / step,
         (height + step - 1) / step,
         (width + step - 1) / step,
-        layer == 1 ? PATHS : 2 * channels);
+        layer == 1 ? PATHS : 2 * channels,
+        variant);
   }
 
   /** The blur between a layer and the next, on all three axes. */
@@ -31,7 +37,7 @@ record Shape(int layer, int frames, int height, int width, int channels) {
 
   /** The next layer gets one sample in this many, on all three axes. */
   int step() {
-    return Math.max(1, layer - 1);
+    return variant == Variant.LOCAL ? 1 : Math.max(1, layer - 1);
   }
 
   /** The floats in a row, which is ordered (column, channel). */

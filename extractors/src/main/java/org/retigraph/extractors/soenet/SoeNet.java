@@ -55,15 +55,12 @@ final class SoeNet implements Extractor {
   private Feature feature(int index, FrameSize size) {
     int channel = index / grid.pixels() % last.channels();
     int path = index / grid.pixels() / last.channels();
-    int direction = path % OrientedFilters.DIRECTIONS;
-    boolean positive = path < OrientedFilters.DIRECTIONS;
     int stride = hidden.stream().mapToInt(Shape::step).reduce(1, (a, b) -> a * b);
-    // The lag is the middle of the summed frames. A third derivative is negative on a rising edge.
+    // The lag is the middle of the summed frames.
     Feature feature =
-        Feature.named((positive ? "pos" : "neg") + "_dir" + direction + "_in" + channel)
+        Energies.feature(path, "in" + channel)
             .withLag(Shape.WINDOW - 1 - (last.frames() - 1) * stride / 2)
-            .withChannel("in" + channel)
-            .withDirection(OrientedFilters.direction(direction, positive ? -1 : 1));
+            .withChannel("in" + channel);
     if (grid.pixels() == 1) {
       return feature;
     }

@@ -43,7 +43,14 @@ final class Taps {
 
   /** The derivative of exp(-u^2) of an order from 0 to 3, sampled at u = k / 2. */
   static Taps derivative(int order) {
-    return new Taps(k -> hermite(order, k / 2.0) * Math.exp(-k * k / 4.0), order % 2 == 1);
+    return derivative(order, 0.5, REACH);
+  }
+
+  /** The same, sampled at u = k * spacing and cut off beyond {@code reach} taps. */
+  static Taps derivative(int order, double spacing, int reach) {
+    return new Taps(
+        k -> k > reach ? 0 : hermite(order, k * spacing) * Math.exp(-(k * spacing) * (k * spacing)),
+        order % 2 == 1);
   }
 
   private static double hermite(int order, double u) {

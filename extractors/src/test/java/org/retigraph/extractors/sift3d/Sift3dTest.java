@@ -45,7 +45,9 @@ class Sift3dTest extends ExtractorContract<Sift3dProvider.Settings> {
         .hasMessageContaining("at least 8 x 8");
     assertThatThrownBy(
             () ->
-                provider().create(settings(), size()).allKeypoints(TestMovies.blobs(size(), 31, 0)))
+                provider()
+                    .keypoints(settings(), size())
+                    .allKeypoints(TestMovies.blobs(size(), 31, 0)))
         .hasMessageContaining("expected 32 frames of 53 x 37, got 31");
   }
 
@@ -67,7 +69,7 @@ class Sift3dTest extends ExtractorContract<Sift3dProvider.Settings> {
     for (int start = 0; start < central.size(); start++) {
       FeatureVector expected =
           provider()
-              .create(settings, size)
+              .keypoints(settings, size)
               .allKeypoints(frames.subList(start, start + window))
               .stream()
               .sorted(nearer)
@@ -97,7 +99,7 @@ class Sift3dTest extends ExtractorContract<Sift3dProvider.Settings> {
   void allKeypointsMatchSift3d(int end) throws IOException {
     List<Frame> frames = ReferenceArrays.frames("sift3d/movie.npy").subList(end - 31, end + 1);
     List<FeatureVector> found =
-        provider().create(settings(), frames.get(0).size()).allKeypoints(frames);
+        provider().keypoints(settings(), frames.get(0).size()).allKeypoints(frames);
     float[][] descriptors = ReferenceArrays.rows("sift3d/descriptors_" + end + ".npy");
     List<double[]> table = ReferenceArrays.table("sift3d/keypoints_" + end + ".csv");
     List<Integer> matches = new ArrayList<>();

@@ -26,6 +26,7 @@ import org.retigraph.extractors.FeatureVector;
 import org.retigraph.extractors.Frame;
 import org.retigraph.extractors.FrameSize;
 import org.retigraph.extractors.dog.DogProvider;
+import org.retigraph.extractors.local.Sampling;
 import org.retigraph.extractors.pixels.PixelsProvider;
 import org.retigraph.extractors.sift.SiftProvider;
 import org.retigraph.extractors.sift3d.Sift3dProvider;
@@ -48,7 +49,20 @@ public class ExtractorBenchmark {
   private static final int FRAMES = 300;
   private static final int WAVES = 12;
 
-  @Param({"pixels", "dog", "sift", "sift3d", "slowfast", "soenet", "soenet-thesis", "torchscript"})
+  @Param({
+    "pixels",
+    "dog",
+    "sift",
+    "sift3d",
+    "slowfast",
+    "soenet",
+    "soenet-thesis",
+    "torchscript",
+    "sift-local",
+    "sift3d-local",
+    "soenet-local",
+    "soenet-local-unshrunk"
+  })
   public String extractor;
 
   private List<Frame> movie;
@@ -95,10 +109,23 @@ public class ExtractorBenchmark {
       case "soenet" -> withDefaults(new SoeNetProvider());
       case "soenet-thesis" ->
           new SoeNetProvider().create(new SoeNetSettings(2, SoeNetSettings.Preset.THESIS, 1), SIZE);
+      case "sift-local" ->
+          new SiftProvider()
+              .create(new SiftProvider.Settings(0.04, 10, Sampling.LOCAL, 6, 3, 2), SIZE);
+      case "sift3d-local" ->
+          new Sift3dProvider()
+              .create(new Sift3dProvider.Settings(32, Sampling.LOCAL, 6, 3, 2), SIZE);
+      case "soenet-local" -> localSoeNet(6);
+      case "soenet-local-unshrunk" -> localSoeNet(25);
       case "torchscript" ->
           new TorchScriptProvider().create(TorchScriptSettings.of(standIn("tiny.pt"), 8), SIZE);
       default -> throw new IllegalArgumentException("no benchmark is named " + extractor);
     };
+  }
+
+  private static Extractor localSoeNet(int grid) {
+    return new SoeNetProvider()
+        .create(new SoeNetSettings(2, SoeNetSettings.Preset.LOCAL, grid), SIZE);
   }
 
   private static <S extends Record> Extractor withDefaults(ExtractorProvider<S> provider) {
