@@ -87,7 +87,7 @@ class SavedModelTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"anchor,grid.npy", "cnn,movie.npy", "glm,movie.npy"})
+  @CsvSource({"anchor,grid.npy", "cnn,movie.npy", "glm,movie.npy", "linear,movie.npy"})
   void rateModelsOfFormatOneStillPredictTheSame(String name, String movie) {
     Path rates = folder.resolve("rates.csv");
     Cli.run(

@@ -1,16 +1,8 @@
 package org.retigraph.model.rate.fit;
 
 import java.util.Arrays;
-import java.util.List;
-import java.util.stream.IntStream;
 import org.retigraph.model.data.State;
-import org.retigraph.model.data.Vectors;
-import org.retigraph.model.rate.RateModel;
 import org.retigraph.model.rate.field.Survey;
-import org.retigraph.model.rate.input.Binning;
-import org.retigraph.model.rate.input.LagBins;
-import org.retigraph.model.rate.input.Saved;
-import org.retigraph.model.rate.input.Timeline;
 import org.retigraph.model.rate.network.AnchorGraph;
 import org.retigraph.model.rate.network.Core;
 import org.retigraph.model.rate.network.DenseCore;
@@ -19,25 +11,12 @@ import org.retigraph.model.rate.network.Softplus;
 import org.retigraph.model.rate.network.SubunitCore;
 
 /**
- * A fitted rate model. It holds only its arrays, and builds a network from them for each call.
+ * A fitted network, which is built from its arrays for each call.
  *
- * <p>Below, F counts the fitted cells, R the rows of a cell's B, and indices start at 0. A vector
- * is saved as one row. Every model has these, and one that fitted no cell has nothing else:
- *
- * <ul>
- *   <li>{@code features}: the number of features that it takes.
- *   <li>{@code mean_rates} (cells): spikes in a frame of one trial.
- *   <li>{@code fitted} (cells): 1 for a fitted cell, and 0 for one that gets its mean rate.
- * </ul>
- *
- * <p>From features to inputs, and from the network's rate to the model's:
+ * <p>Below, F counts the fitted cells, R the rows of a cell's B, and indices start at 0. Beside the
+ * arrays of a {@link StoredModel} it has:
  *
  * <ul>
- *   <li>{@code feature_inputs} (features): the input that each feature is added to, or -1.
- *   <li>{@code input_means}, {@code input_scales} (inputs): an input is (sum - mean) * scale,
- *       clipped at 50 either side of 0.
- *   <li>{@code lag_edges} (bins + 1): a bin sums an input over the lags from its edge up to the
- *       next, in frames, and divides by the root of their number.
  *   <li>{@code place_centres} (places, 2), if the features lie on a grid: row and column in the
  *       movie's pixels. The inputs are then numbered by place and then channel.
  *   <li>{@code network_shares} (F): a rate is share * the network's + (1 - share) * the mean rate.
@@ -77,51 +56,15 @@ import org.retigraph.model.rate.network.SubunitCore;
  *       gain. The rate is gain * log(1 + exp(z + offset)).
  * </ul>
  */
-final class NetworkModel implements RateModel {
-  private static final String FEATURES = "features";
-  private static final String MEANS = "mean_rates";
-  private static final String FITTED = "fitted";
+final class NetworkModel extends StoredModel {
   private static final String CENTRES = "place_centres";
   private static final String SHARES = "network_shares";
 
-  /** Rows whose inputs are held at once. */
-  private static final int BLOCK = 4096;
-
   private final Kind kind;
-  private final State state;
-  private final int width;
-  private final double[] means;
-  private final int[] fitted;
-  private final int lookback;
 
   NetworkModel(Kind kind, State state) {
+    super(state);
     this.kind = kind;
-    this.state = state;
-    width = (int) state.number(FEATURES);
-    means = state.vector(MEANS);
-    int[] flags = Saved.indices(state, FITTED, 0, 2);
-    State.require(flags.length == means.length, "the arrays of the cells differ in length");
-    fitted = IntStream.range(0, flags.length).filter(cell -> flags[cell] == 1).toArray();
-    lookback = fitted.length == 0 ? 0 : LagBins.restore(state).lookback();
-    if (fitted.length > 0) {
-      // Building it once checks that all the arrays fit together.
-      Binning binning = Binning.restore(state);
-      State.require(binning.inputOf().length == width, "the inputs do not fit the features");
-      State.require(
-          Arrays.stream(state.vector(SHARES, fitted.length)).allMatch(s -> s >= 0 && s <= 1),
-          "the network's shares must be from 0 to 1");
-      State.require(
-          !state.matrices().containsKey(CENTRES) || state.matrix(CENTRES).numCols == 2,
-          "a place's centre must have a row and a column");
-      network(binning);
-    }
-  }
-
-  /** The arrays that every model has. */
-  static State population(int width, double[] means, int[] fittedCells) {
-    int[] flags = new int[means.length];
-    Arrays.stream(fittedCells).forEach(cell -> flags[cell] = 1);
-    return State.EMPTY.with(FEATURES, width).with(MEANS, means).with(FITTED, flags);
   }
 
   /** Adds the arrays of the fitted cells. */
@@ -130,72 +73,34 @@ final class NetworkModel implements RateModel {
     return survey.places().centres().map(centres -> state.with(CENTRES, centres)).orElse(state);
   }
 
-  private Network network(Binning binning) {
+  @Override
+  Predictor predictor(int inputs) {
+    State state = state();
+    double[] means = fittedMeans();
+    double[] shares = state.vector(SHARES, means.length);
+    State.require(
+        Arrays.stream(shares).allMatch(s -> s >= 0 && s <= 1),
+        "the network's shares must be from 0 to 1");
+    State.require(
+        !state.matrices().containsKey(CENTRES) || state.matrix(CENTRES).numCols == 2,
+        "a place's centre must have a row and a column");
     Core core =
         SubunitCore.isIn(state)
-            ? SubunitCore.restore(state, binning.inputs(), fitted.length)
-            : DenseCore.restore(state, binning.inputs(), fitted.length);
-    return new Network(
-        core,
-        kind == Kind.ANCHOR ? AnchorGraph.restore(state, core) : Softplus.restore(state, core));
-  }
-
-  @Override
-  public float[][] rates(List<Vectors> stimuli, int[] rows) {
-    stimuli.forEach(stimulus -> stimulus.requireWidth(width));
-    float[][] rates = new float[means.length][rows.length];
-    for (int cell = 0; cell < means.length; cell++) {
-      Arrays.fill(rates[cell], (float) means[cell]);
-    }
-    if (fitted.length == 0) {
-      return rates;
-    }
-    Binning binning = Binning.restore(state);
-    Network network = network(binning);
-    double[] shares = state.vector(SHARES);
-    for (int first = 0; first < rows.length; first += BLOCK) {
-      int[] block = Arrays.copyOfRange(rows, first, Math.min(rows.length, first + BLOCK));
-      Timeline timeline = new Timeline(stimuli, block, lookback);
-      float[][] found = network.rates(binning.read(timeline), timeline.positions());
-      for (int c = 0; c < fitted.length; c++) {
-        double rest = (1 - shares[c]) * means[fitted[c]];
-        for (int i = 0; i < block.length; i++) {
-          rates[fitted[c]][first + i] = (float) (shares[c] * found[c][i] + rest);
+            ? SubunitCore.restore(state, inputs, means.length)
+            : DenseCore.restore(state, inputs, means.length);
+    Network network =
+        new Network(
+            core,
+            kind == Kind.ANCHOR ? AnchorGraph.restore(state, core) : Softplus.restore(state, core));
+    return (series, positions) -> {
+      float[][] rates = network.rates(series, positions);
+      for (int c = 0; c < means.length; c++) {
+        double rest = (1 - shares[c]) * means[c];
+        for (int i = 0; i < positions.length; i++) {
+          rates[c][i] = (float) (shares[c] * rates[c][i] + rest);
         }
       }
-    }
-    return rates;
-  }
-
-  @Override
-  public int cells() {
-    return means.length;
-  }
-
-  @Override
-  public int width() {
-    return width;
-  }
-
-  @Override
-  public int lookback() {
-    return lookback;
-  }
-
-  @Override
-  public double[] meanRates() {
-    return means.clone();
-  }
-
-  @Override
-  public int[] silentCells() {
-    return IntStream.range(0, cells())
-        .filter(cell -> Arrays.binarySearch(fitted, cell) < 0)
-        .toArray();
-  }
-
-  @Override
-  public State state() {
-    return state;
+      return rates;
+    };
   }
 }

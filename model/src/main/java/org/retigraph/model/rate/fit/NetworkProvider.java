@@ -4,7 +4,7 @@ import java.util.Locale;
 import org.retigraph.model.rate.RateTrainer;
 import org.retigraph.model.rate.RateTrainerProvider;
 
-/** Provides the rate models. They share their settings, so that they are compared alike. */
+/** Provides the networks. They share their settings, so that they are compared alike. */
 public abstract class NetworkProvider implements RateTrainerProvider<RateSettings> {
   private final Kind kind;
   private final String description;
@@ -42,7 +42,7 @@ public abstract class NetworkProvider implements RateTrainerProvider<RateSetting
 
   @Override
   public String group() {
-    return "rates";
+    return RateSettings.GROUP;
   }
 
   @Override

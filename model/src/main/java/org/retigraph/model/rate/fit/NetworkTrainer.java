@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.OptionalDouble;
 import java.util.SplittableRandom;
 import java.util.function.DoubleConsumer;
-import java.util.stream.IntStream;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.State;
 import org.retigraph.model.rate.RateExamples;
@@ -28,11 +27,6 @@ import org.retigraph.model.tuning.Split;
  * frames, and each cell's rate is drawn towards its mean as far as validation advised.
  */
 record NetworkTrainer(Kind kind, RateSettings settings) implements RateTrainer {
-  /** Where the frame rate is unknown, this gives the whole look-back on any usual display. */
-  private static final double ASSUMED_HERTZ = 60;
-
-  /** A cell with fewer spikes to learn from gets its mean rate. */
-  private static final int FEWEST_SPIKES = 10;
 
   /** The shares of a fit that are done once the cells are found, and once the shape is chosen. */
   private static final double SURVEYED = 0.15;
@@ -41,12 +35,12 @@ record NetworkTrainer(Kind kind, RateSettings settings) implements RateTrainer {
 
   @Override
   public int lookback(OptionalDouble frameRate) {
-    return (int) Math.round(settings.lookback() * frameRate.orElse(ASSUMED_HERTZ));
+    return settings.lookbackFrames(frameRate);
   }
 
   @Override
   public RateModel restore(State state) {
-    return new NetworkModel(kind, state);
+    return new NetworkModel(kind, state).checked();
   }
 
   @Override
@@ -54,19 +48,11 @@ record NetworkTrainer(Kind kind, RateSettings settings) implements RateTrainer {
     int lookback = lookback(examples.frameRate());
     Split split = InnerSplit.of(examples, lookback);
     int[] learning = Rows.pick(examples.rows(), split.train());
-    int[] cells =
-        IntStream.range(0, split.test().length == 0 ? 0 : examples.spikes().cells())
-            .filter(cell -> totals(examples, cell, learning).spikes() >= FEWEST_SPIKES)
-            .toArray();
-    double[] means =
-        IntStream.range(0, examples.spikes().cells())
-            .mapToDouble(cell -> totals(examples, cell, examples.rows()).meanRate())
-            .toArray();
-    State state = NetworkModel.population(examples.layout().width(), means, cells);
+    int[] cells = split.test().length == 0 ? new int[0] : Totals.activeCells(examples, learning);
+    State state = StoredModel.population(examples, cells);
     RateFit fit =
         cells.length == 0
-            ? new RateFit(
-                restore(state), "mean rates: too few spikes to fit", OptionalDouble.empty(), 0)
+            ? new RateFit(restore(state), StoredModel.TOO_FEW, OptionalDouble.empty(), 0)
             : fit(examples, split, cells, state, new SplittableRandom(seed), progress);
     progress.accept(1);
     return fit;
@@ -98,7 +84,7 @@ record NetworkTrainer(Kind kind, RateSettings settings) implements RateTrainer {
     String choice =
         Arrays.stream(trust.shares()).anyMatch(share -> share > 0)
             ? best.description()
-            : "mean rates: nothing beat them on inner validation";
+            : StoredModel.UNBEATEN;
     return new RateFit(
         restore(state), choice, OptionalDouble.of(trust.bitsPerSpike()), best.epochs());
   }
@@ -127,19 +113,5 @@ record NetworkTrainer(Kind kind, RateSettings settings) implements RateTrainer {
 
   private static DoubleConsumer part(DoubleConsumer progress, double from, double to) {
     return share -> progress.accept(Math.min(to, from + share * (to - from)));
-  }
-
-  private record Totals(long spikes, long trials) {
-    double meanRate() {
-      return (double) spikes / Math.max(1, trials);
-    }
-  }
-
-  private static Totals totals(RateExamples examples, int cell, int[] rows) {
-    int[] counts = examples.spikes().counts(cell, rows);
-    int[] trials = examples.spikes().trials(cell, rows);
-    return new Totals(
-        IntStream.range(0, rows.length).mapToLong(i -> trials[i] > 0 ? counts[i] : 0).sum(),
-        Arrays.stream(trials).asLongStream().sum());
   }
 }

@@ -3,10 +3,10 @@ package org.retigraph.model.rate.input;
 import java.util.concurrent.CancellationException;
 
 /** Lets long loops stop when their thread is interrupted. */
-final class Interruption {
+public final class Interruption {
   private Interruption() {}
 
-  static void check() {
+  public static void check() {
     if (Thread.currentThread().isInterrupted()) {
       throw new CancellationException("the rate model was interrupted");
     }

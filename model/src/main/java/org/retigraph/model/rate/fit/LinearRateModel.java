@@ -1,0 +1,66 @@
+package org.retigraph.model.rate.fit;
+
+import java.util.Arrays;
+import org.ejml.data.DMatrixRMaj;
+import org.retigraph.model.data.State;
+import org.retigraph.model.linalg.Blas;
+import org.retigraph.model.rate.input.Batch;
+import org.retigraph.model.rate.input.LagBins;
+
+/**
+ * A fitted {@code linear} model. Beside the arrays of a {@link StoredModel}, with F fitted cells,
+ * it has {@code linear_weights} (F, bins * inputs), by lag bin and then input, and {@code
+ * linear_biases} (F). A cell's rate is its mean rate times {@link Link#factor} of the weighted sum
+ * plus the bias.
+ */
+final class LinearRateModel extends StoredModel {
+  static final String WEIGHTS = "linear_weights";
+  static final String BIASES = "linear_biases";
+
+  LinearRateModel(State state) {
+    super(state);
+  }
+
+  /** A new matrix with a row for each position, ordered (lag bin, input). */
+  static DMatrixRMaj lagged(float[][] series, LagBins lags, int[] positions) {
+    DMatrixRMaj matrix = new DMatrixRMaj(positions.length, lags.count() * series.length);
+    float[] values = new float[Batch.SIZE];
+    float[] spare = new float[Batch.SIZE];
+    int first = 0;
+    for (Batch batch : Batch.inOrder(positions)) {
+      for (int column = 0; column < matrix.numCols; column++) {
+        lags.gather(series[column % series.length], batch, column / series.length, values, spare);
+        for (int i = 0; i < batch.size(); i++) {
+          matrix.unsafe_set(first + i, column, values[i]);
+        }
+      }
+      first += batch.size();
+    }
+    return matrix;
+  }
+
+  @Override
+  Predictor predictor(int inputs) {
+    LagBins lags = LagBins.restore(state());
+    double[] means = fittedMeans();
+    double[] biases = state().vector(BIASES, means.length);
+    DMatrixRMaj weights = state().matrix(WEIGHTS);
+    State.require(
+        weights.numRows == means.length && weights.numCols == (long) lags.count() * inputs,
+        "the array '" + WEIGHTS + "' does not fit the cells, the inputs and their lags");
+    return (series, positions) -> {
+      float[][] rates = new float[means.length][positions.length];
+      for (int first = 0; first < positions.length; first += Batch.SIZE) {
+        int[] some =
+            Arrays.copyOfRange(positions, first, Math.min(positions.length, first + Batch.SIZE));
+        DMatrixRMaj sums = Blas.timesTransposed(weights, lagged(series, lags, some));
+        for (int c = 0; c < means.length; c++) {
+          for (int i = 0; i < some.length; i++) {
+            rates[c][first + i] = (float) (means[c] * Link.factor(sums.get(c, i) + biases[c]));
+          }
+        }
+      }
+      return rates;
+    };
+  }
+}

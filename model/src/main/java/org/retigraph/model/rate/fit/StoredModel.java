@@ -1,0 +1,157 @@
+package org.retigraph.model.rate.fit;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.retigraph.model.data.Rows;
+import org.retigraph.model.data.State;
+import org.retigraph.model.data.Vectors;
+import org.retigraph.model.rate.RateExamples;
+import org.retigraph.model.rate.RateModel;
+import org.retigraph.model.rate.input.Binning;
+import org.retigraph.model.rate.input.LagBins;
+import org.retigraph.model.rate.input.Saved;
+import org.retigraph.model.rate.input.Timeline;
+
+/**
+ * What rate models have in common: they hold only their arrays, and give cells with too few spikes
+ * their mean rates. A vector is saved as one row. Every model has these arrays, and one that fitted
+ * no cell has nothing else:
+ *
+ * <ul>
+ *   <li>{@code features}: the number of features that it takes.
+ *   <li>{@code mean_rates} (cells): spikes in a frame of one trial.
+ *   <li>{@code fitted} (cells): 1 for a fitted cell, and 0 for one that gets its mean rate.
+ * </ul>
+ *
+ * <p>From features to inputs:
+ *
+ * <ul>
+ *   <li>{@code feature_inputs} (features): the input that each feature is added to, or -1.
+ *   <li>{@code input_means}, {@code input_scales} (inputs): an input is (sum - mean) * scale,
+ *       clipped at 50 either side of 0.
+ *   <li>{@code lag_edges} (bins + 1): a bin sums an input over the lags from its edge up to the
+ *       next, in frames, and divides by the root of their number.
+ * </ul>
+ */
+abstract class StoredModel implements RateModel {
+  /** The two reasons for which a fit gives every cell its mean rate. */
+  static final String TOO_FEW = "mean rates: too few spikes to fit";
+
+  static final String UNBEATEN = "mean rates: nothing beat them on inner validation";
+
+  private static final String FEATURES = "features";
+  private static final String MEANS = "mean_rates";
+  private static final String FITTED = "fitted";
+
+  /** Rows whose inputs are held at once. */
+  private static final int BLOCK = 4096;
+
+  /** The fitted cells' rates at some positions, from the inputs by input and then position. */
+  @FunctionalInterface
+  interface Predictor {
+    float[][] rates(float[][] series, int[] positions);
+  }
+
+  private final State state;
+  private final int width;
+  private final double[] means;
+  private final int[] fitted;
+  private final int lookback;
+
+  StoredModel(State state) {
+    this.state = state;
+    width = (int) state.number(FEATURES);
+    means = state.vector(MEANS);
+    int[] flags = Saved.indices(state, FITTED, 0, 2);
+    State.require(flags.length == means.length, "the arrays of the cells differ in length");
+    fitted = IntStream.range(0, flags.length).filter(cell -> flags[cell] == 1).toArray();
+    lookback = fitted.length == 0 ? 0 : LagBins.restore(state).lookback();
+    State.require(
+        fitted.length == 0 || Binning.restore(state).inputOf().length == width,
+        "the inputs do not fit the features");
+  }
+
+  /** The arrays that every model has. */
+  static State population(RateExamples examples, int[] fittedCells) {
+    double[] means = new double[examples.spikes().cells()];
+    Arrays.setAll(means, cell -> Totals.of(examples, cell, examples.rows()).meanRate());
+    int[] flags = new int[means.length];
+    Arrays.stream(fittedCells).forEach(cell -> flags[cell] = 1);
+    return State.EMPTY
+        .with(FEATURES, examples.layout().width())
+        .with(MEANS, means)
+        .with(FITTED, flags);
+  }
+
+  /** Builds the predictor for one thread, and so checks that its arrays fit together. */
+  abstract Predictor predictor(int inputs);
+
+  /** The mean rates of the fitted cells alone. */
+  final double[] fittedMeans() {
+    return Rows.pick(means, fitted);
+  }
+
+  /** Refuses arrays that do not fit together. */
+  final RateModel checked() {
+    if (fitted.length > 0) {
+      predictor(Binning.restore(state).inputs());
+    }
+    return this;
+  }
+
+  @Override
+  public float[][] rates(List<Vectors> stimuli, int[] rows) {
+    stimuli.forEach(stimulus -> stimulus.requireWidth(width));
+    float[][] rates = new float[means.length][rows.length];
+    for (int cell = 0; cell < means.length; cell++) {
+      Arrays.fill(rates[cell], (float) means[cell]);
+    }
+    if (fitted.length == 0) {
+      return rates;
+    }
+    Binning binning = Binning.restore(state);
+    Predictor predictor = predictor(binning.inputs());
+    for (int first = 0; first < rows.length; first += BLOCK) {
+      int[] block = Arrays.copyOfRange(rows, first, Math.min(rows.length, first + BLOCK));
+      Timeline timeline = new Timeline(stimuli, block, lookback);
+      float[][] found = predictor.rates(binning.read(timeline), timeline.positions());
+      for (int c = 0; c < fitted.length; c++) {
+        System.arraycopy(found[c], 0, rates[fitted[c]], first, block.length);
+      }
+    }
+    return rates;
+  }
+
+  @Override
+  public int cells() {
+    return means.length;
+  }
+
+  @Override
+  public int width() {
+    return width;
+  }
+
+  @Override
+  public int lookback() {
+    return lookback;
+  }
+
+  @Override
+  public double[] meanRates() {
+    return means.clone();
+  }
+
+  @Override
+  public int[] silentCells() {
+    return IntStream.range(0, cells())
+        .filter(cell -> Arrays.binarySearch(fitted, cell) < 0)
+        .toArray();
+  }
+
+  @Override
+  public State state() {
+    return state;
+  }
+}
