@@ -33,7 +33,7 @@ public record AnyCell() implements Grouping {
 
   @Override
   public Optional<String> caveat(List<Response> chosen) {
-    Firing firing = (Firing) chosen.get(0);
+    if (!(chosen.get(0) instanceof Firing firing)) { return Optional.empty(); }
     int lost = firing.spikes().cells() - firing.cells().length;
     return Optional.of(
             "'any' leaves out the cells that were not observed in every stimulus: "
