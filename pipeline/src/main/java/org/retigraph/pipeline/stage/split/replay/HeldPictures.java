@@ -31,6 +31,9 @@ final class HeldPictures {
   /** Brief pictures that vary in fewer ways than this are the levels of a flicker. */
   private static final int LEAST_BRIEF_RANK = 8;
 
+  /** In frames. Any natural movie has a few dull ones that look alike. */
+  private static final int FEWEST_REPLAYED = 8;
+
   /** The frames from {@code from} up to but not including {@code to}. */
   record Hold(int from, int to) {
     int length() {
@@ -43,20 +46,21 @@ final class HeldPictures {
   private final List<List<Hold>> byPicture = new ArrayList<>();
   private final List<Hold> brief = new ArrayList<>();
   private final boolean singleFrames;
+  private final int gap;
   private final BitSet blank = new BitSet();
 
   HeldPictures(Sketches sketches, ReplaySearch.Scales scales) {
     this.sketches = sketches;
     singleFrames = scales.span() == 1;
     int shortest = singleFrames ? scales.fewestMoving() : scales.shortest();
-    int gap = scales.gap();
+    gap = scales.gap();
     findHolds();
     List<Hold> held = new ArrayList<>();
 
     for (Hold hold : holds) {
       if (sketches.uniform(hold.from)) {
         blank.set(hold.from, hold.to, hold.length() >= shortest);
-      } else if ((hold.length() > gap || beginsSuddenly(hold)) && !isFaintNoise(hold, gap)) {
+      } else if ((hold.length() > gap || beginsSuddenly(hold)) && !isFaintNoise(hold)) {
         if (hold.length() >= shortest) {
           held.add(hold);
         } else if (singleFrames || !sketches.sparse(hold.from)) {
@@ -69,7 +73,7 @@ final class HeldPictures {
     if (scales.readyMade()) {
       removePause(pictures);
     }
-    addHeld(pictures, shortest, gap);
+    addHeld(pictures, shortest);
   }
 
   private void findHolds() {
@@ -87,7 +91,7 @@ final class HeldPictures {
   }
 
   /** A compressed still changes a little too, but it lies between two cuts and does not last. */
-  private boolean isFaintNoise(Hold hold, int gap) {
+  private boolean isFaintNoise(Hold hold) {
     boolean cutOut =
         Math.min(sketches.step(hold.from), sketches.step(hold.to)) > 4 * sketches.samePicture();
     return (hold.length() > LONGEST_NOISY_HOLD * gap || !cutOut)
@@ -120,7 +124,7 @@ final class HeldPictures {
             .values());
   }
 
-  private void addHeld(List<List<Hold>> pictures, int shortest, int gap) {
+  private void addHeld(List<List<Hold>> pictures, int shortest) {
 
     int[] drawn =
         Rows.sample(
@@ -178,11 +182,24 @@ final class HeldPictures {
    */
   List<List<Hold>> byPicture(Sources known) {
     List<Hold> open = brief.stream().filter(hold -> known.isNew(hold.from)).toList();
-    return Stream.concat(
-            byPicture.stream(),
-            grouped(open, LEAST_BRIEF_RANK, singleFrames && sketches.continuous()).stream()
-                .filter(showings -> showings.size() > 1))
-        .toList();
+    List<List<Hold>> all =
+        Stream.concat(
+                byPicture.stream(),
+                grouped(open, LEAST_BRIEF_RANK, singleFrames && sketches.continuous()).stream()
+                    .filter(showings -> showings.size() > 1))
+            .toList();
+    int replayed =
+        all.stream()
+            .flatMap(
+                showings ->
+                    showings.stream().filter(hold -> hold.from - showings.get(0).from > gap))
+            .mapToInt(Hold::length)
+            .sum();
+    return replayed >= FEWEST_REPLAYED
+        ? all
+        : all.stream()
+            .filter(showings -> showings.stream().anyMatch(hold -> hold.length() > gap / 2))
+            .toList();
   }
 
   BitSet blank() {
