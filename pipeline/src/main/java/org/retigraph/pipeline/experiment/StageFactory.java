@@ -59,6 +59,15 @@ public record StageFactory(Experiment experiment, RunLog log) {
         settings().get(provider.name(), provider.defaults()), movie.size(), movie.planes());
   }
 
+  /** What to try if an extractor's features score at chance with these settings. */
+  public Optional<String> adviceAtChance(String extractor) {
+    return adviceAtChance(catalog().extractor(extractor));
+  }
+
+  private <S extends Record> Optional<String> adviceAtChance(ExtractorProvider<S> provider) {
+    return provider.adviceAtChance(settings().get(provider.name(), provider.defaults()));
+  }
+
   /** Stands for an extractor, its code and its settings in cache keys. */
   public String extractorFingerprint(String name) {
     return new Digest()

@@ -243,6 +243,7 @@ public final class Pipeline {
               stimulus,
               resources.log().timed("score", () -> scoring.score(fits, resources.threads()))));
     }
+    ChanceAdvice.note(plan.experiment(), scores, resources.log());
     return new Results(plan.experiment(), plan.recording(), design, scores, resources);
   }
 

@@ -72,8 +72,8 @@ record Setup(
         throw new InputException(
             "'"
                 + chain.name()
-                + "' cannot predict firing rates. Use --model anchor, cnn or glm, or --target each"
-                + " for whether each cell fired.");
+                + "' cannot predict firing rates. Use --model anchor, cnn, glm or linear, or"
+                + " --target each for whether each cell fired.");
       }
     }
   }

@@ -1,5 +1,6 @@
 package org.retigraph.pipeline.stage.extract;
 
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -23,6 +24,12 @@ public record Recipe(Map<String, String> settings, Map<String, String> sha256, b
     if (settings.containsKey("movie.range")) {
       settings.putIfAbsent("movie.colour", Colour.GREY.toString());
     }
+    // One that says nothing of an extractor's preset was written before it had a local one.
+    for (String extractor : List.of("sift", "sift3d")) {
+      if (settings.keySet().stream().anyMatch(key -> key.startsWith(extractor + "."))) {
+        settings.putIfAbsent(extractor + ".preset", "default");
+      }
+    }
     sha256 = new TreeMap<>(sha256);
   }
 
@@ -38,7 +45,9 @@ public record Recipe(Map<String, String> settings, Map<String, String> sha256, b
   }
 
   /**
-   * The first key on which two known recipes differ. Files count by content, and decoders agree.
+   * The first key on which two known recipes differ. Files count by content, and decoders agree. A
+   * key that only one has is newer than the other, and matters only under a preset that the other
+   * lacks.
    */
   public Optional<String> differenceFrom(Recipe other) {
     if (!known() || !other.known()) {
@@ -48,6 +57,7 @@ public record Recipe(Map<String, String> settings, Map<String, String> sha256, b
       return Optional.of("images");
     }
     return settings.keySet().stream()
+        .filter(other.settings::containsKey)
         .filter(
             key ->
                 !key.equals("movie.decoder") && !Objects.equals(valueOf(key), other.valueOf(key)))
