@@ -8,6 +8,7 @@ import static org.bytedeco.ffmpeg.global.avcodec.avcodec_open2;
 import static org.bytedeco.ffmpeg.global.avcodec.avcodec_parameters_to_context;
 import static org.bytedeco.ffmpeg.global.avcodec.avcodec_receive_frame;
 import static org.bytedeco.ffmpeg.global.avcodec.avcodec_send_packet;
+import static org.bytedeco.ffmpeg.global.avutil.av_dict_get;
 import static org.bytedeco.ffmpeg.global.avutil.av_frame_alloc;
 import static org.bytedeco.ffmpeg.global.avutil.av_frame_free;
 import static org.bytedeco.ffmpeg.presets.avutil.AVERROR_EAGAIN;
@@ -19,6 +20,7 @@ import java.util.NavigableMap;
 import java.util.function.Consumer;
 import org.bytedeco.ffmpeg.avcodec.AVCodec;
 import org.bytedeco.ffmpeg.avcodec.AVCodecContext;
+import org.bytedeco.ffmpeg.avformat.AVStream;
 import org.bytedeco.ffmpeg.avutil.AVDictionary;
 import org.bytedeco.ffmpeg.avutil.AVFrame;
 import org.bytedeco.ffmpeg.global.avcodec;
@@ -52,7 +54,7 @@ final class FfmpegReader implements FrameReader {
     this.size = size;
     demuxer = new Demuxer(file);
     converter = new FrameConverter(file, colour, demuxer.is(Container.AVI), notes);
-    AVCodec codec = avcodec_find_decoder(demuxer.video().codecpar().codec_id());
+    AVCodec codec = codecOf(demuxer.video());
     decoder = avcodec_alloc_context3(codec);
     avcodec_parameters_to_context(decoder, demuxer.video().codecpar());
     // By default a decoder paints over damage, and we would analyse frames that nobody saw.
@@ -62,6 +64,17 @@ final class FfmpegReader implements FrameReader {
       throw new InputException(
           file + " uses a codec that cannot be decoded here. Export it as H.264 or FFV1.");
     }
+  }
+
+  /** WebM keeps transparency beside each picture, where only libvpx looks for it. */
+  private static AVCodec codecOf(AVStream video) {
+    int id = video.codecpar().codec_id();
+    if (av_dict_get(video.metadata(), "alpha_mode", null, 0) != null
+        && (id == avcodec.AV_CODEC_ID_VP8 || id == avcodec.AV_CODEC_ID_VP9)) {
+      return avcodec.avcodec_find_decoder_by_name(
+          id == avcodec.AV_CODEC_ID_VP8 ? "libvpx" : "libvpx-vp9");
+    }
+    return avcodec_find_decoder(id);
   }
 
   @Override

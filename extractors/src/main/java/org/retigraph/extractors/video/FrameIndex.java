@@ -13,6 +13,7 @@ import static org.bytedeco.ffmpeg.global.avutil.av_q2d;
 
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.IntSummaryStatistics;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.stream.DoubleStream;
@@ -108,11 +109,15 @@ record FrameIndex(Schedule schedule, NavigableMap<Integer, Integer> entries) {
           DoubleStream.concat(Arrays.stream(times), DoubleStream.of(end))
               .mapToInt(time -> (int) Math.round(time / tick))
               .toArray();
-      int shortest =
-          IntStream.range(0, times.length).map(i -> ticks[i + 1] - ticks[i]).min().orElseThrow();
+      IntSummaryStatistics delays =
+          IntStream.range(0, times.length).map(i -> ticks[i + 1] - ticks[i]).summaryStatistics();
+      int shortest = delays.getMin();
       // Writers merge equal frames into one of a longer delay. A rate such as 30 Hz, which the
-      // clock cannot show, gives delays that are not multiples of the shortest.
-      return shortest > 0 && Arrays.stream(ticks).allMatch(at -> at % shortest == 0)
+      // clock cannot show, gives delays that are not multiples of the shortest; above 50 Hz they
+      // are 1 and 2.
+      return shortest > 0
+              && !(shortest == 1 && delays.getMax() == 2)
+              && Arrays.stream(ticks).allMatch(at -> at % shortest == 0)
           ? Schedule.holding(
               Arrays.copyOf(ticks, times.length), ticks[times.length], shortest, clock)
           : plain;

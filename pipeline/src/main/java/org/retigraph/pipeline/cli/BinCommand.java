@@ -4,10 +4,15 @@ import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.retigraph.pipeline.experiment.Experiment;
+import org.retigraph.pipeline.experiment.Inputs;
 import org.retigraph.pipeline.experiment.StageFactory;
+import org.retigraph.pipeline.input.spikes.NwbClock;
 import org.retigraph.pipeline.input.spikes.SpikeCounts;
 import org.retigraph.pipeline.input.spikes.SpikeFiles;
+import org.retigraph.pipeline.input.spikes.SpikeSettings;
+import org.retigraph.pipeline.input.spikes.Spikes;
 import org.retigraph.pipeline.util.RunLog;
+import org.retigraph.pipeline.util.io.Source;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -48,7 +53,7 @@ final class BinCommand extends Subcommand {
     RunLog log = new RunLog();
     SpikeCounts counts =
         SpikeFiles.bin(
-            new StageFactory(experiment, log)::spikes,
+            () -> open(experiment, log),
             optional(frames),
             experiment.inputs().rate(),
             file,
@@ -66,5 +71,18 @@ final class BinCommand extends Subcommand {
                 + file
                 + ".");
     call.showNotes(log);
+  }
+
+  private Spikes open(Experiment experiment, RunLog log) {
+    Inputs inputs = experiment.inputs();
+    Source source = inputs.spikes().orElseThrow();
+    SpikeSettings settings = new StageFactory(experiment, log).spikeSettings();
+    return SpikeFiles.open(
+        source,
+        inputs.spikeAxes(),
+        inputs.movie().isPresent()
+            ? settings
+            : NwbClock.aligned(settings, optional(frames), source, inputs.rate().isPresent(), log),
+        log);
   }
 }

@@ -22,6 +22,9 @@ import org.retigraph.pipeline.util.settings.Names;
  * @param guessed whether they hold a unit, a column or an axis that the file does not state
  */
 record Advice(String options, boolean guessed) {
+  /** A larger array is not read just to check what it may be. */
+  static final long MOST_CHECKED = 5_000_000;
+
   static Advice of(String option, Source source) {
     return new Advice(option + " " + Shell.quoted(source), false);
   }
@@ -65,9 +68,9 @@ record Advice(String options, boolean guessed) {
     if (format == Format.IDX) {
       return List.of(of(shape.length == 1 ? "--labels" : "--images", source));
     }
-    Advice spikes = of("--spikes", source);
+
     if (format == Format.NPY && CountsFile.beside(source.file()).isPresent()) {
-      return List.of(spikes);
+      return List.of(of("--spikes", source));
     }
     List<Advice> advice = new ArrayList<>();
     boolean pictures =
@@ -75,11 +78,14 @@ record Advice(String options, boolean guessed) {
             || format == Format.FOLDER
             || opened.flatMap(NumericArray::declaredAxes).isPresent();
     String name = numbers.ownName().toLowerCase(Locale.ROOT);
-    if (!pictures && name.matches(".*(count|spike).*") && lengths.length <= 3) {
-      return List.of(counts(spikes, lengths));
-    }
-    if (!pictures && !name.matches(".*(movie|stim|image).*") && lengths.length <= 3) {
-      advice.add(counts(spikes, lengths));
+    if (!pictures && lengths.length <= 3) {
+      boolean named = name.matches(".*(count|spike).*");
+      if (named || !name.matches(".*(movie|stim|image).*")) {
+        counts(source, numbers, lengths).ifPresent(advice::add);
+      }
+      if (named) {
+        return advice;
+      }
     }
     if (axes.isPresent()) {
       advice.add(new Advice(of("--movie", source).options + " --movie-axes " + axes.get(), false));
@@ -101,13 +107,21 @@ record Advice(String options, boolean guessed) {
     return advice;
   }
 
-  private static Advice counts(Advice spikes, int[] lengths) {
-    return lengths.length == 1
-        ? spikes
-        : spikes.guessing(
-            "--spike-axes "
-                + around(
-                    lengths, lengths.length == 2 ? List.of("cell") : List.of("repeat", "cell")));
+  /** Empty if the values are no counts. */
+  private static Optional<Advice> counts(Source source, Variable.Numbers numbers, int[] lengths) {
+    Optional<Names> axes =
+        lengths.length == 1
+            ? Optional.empty()
+            : Optional.of(
+                Names.parse(
+                    around(
+                        lengths,
+                        lengths.length == 2 ? List.of("cell") : List.of("repeat", "cell"))));
+    Advice spikes = of("--spikes", source);
+    return Arrays.stream(lengths).asDoubleStream().reduce(1, (a, b) -> a * b) > MOST_CHECKED
+            || SpikeSurvey.holdsCounts(source, numbers.array().get(), axes)
+        ? Optional.of(axes.map(names -> spikes.guessing("--spike-axes " + names)).orElse(spikes))
+        : Optional.empty();
   }
 
   /** Unless one axis is far longer than a screen is wide, time is first, and in MATLAB last. */
@@ -117,7 +131,9 @@ record Advice(String options, boolean guessed) {
     int time = sorted[last] > 2L * sorted[last - 1] ? longest(lengths) : matlab ? last : 0;
     List<String> names = new ArrayList<>(List.of("y", "x"));
     if (lengths.length == 4) {
-      names.add(lengths[time == 0 ? 1 : 0] == sorted[0] ? 0 : 2, "colour");
+      // Colour comes before or after the picture's axes, and is the shorter of the two.
+      names.add(
+          lengths[time == 0 ? 1 : 0] < lengths[time == last ? last - 1 : last] ? 0 : 2, "colour");
     }
     names.add(time, "time");
     return String.join(",", names);

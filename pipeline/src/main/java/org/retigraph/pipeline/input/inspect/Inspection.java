@@ -116,7 +116,8 @@ public final class Inspection {
         !format.hasRows()
             && format != Format.FOLDER
             && format != Format.IDX
-            && (variables.size() > 1 || meant.filter(Inspection::mayBeTimes).isPresent())
+            && (variables.size() > 1
+                || meant.filter(only -> mayBeTimes(only) || isSmallMatrix(only)).isPresent())
             && spikes(source, meant.isEmpty());
     for (Variable variable : variables) {
       lines.add(
@@ -126,7 +127,9 @@ public final class Inspection {
       lines.add("Pick one with " + source.file() + ":NAME.");
     }
     variables.stream()
-        .filter(variable -> size(variable) > 1 && !(spikes && mayBeTimes(variable)))
+        .filter(
+            variable ->
+                size(variable) > 1 && !(spikes && (mayBeTimes(variable) || variables.size() == 1)))
         .sorted(Comparator.comparingDouble(Inspection::size).reversed())
         .limit(MOST_ADVISED)
         .forEach(
@@ -195,6 +198,12 @@ public final class Inspection {
             && size(variable) < MOST_SURVEYED
             && Arrays.stream(numbers.shape()).filter(length -> length > 1).count() <= 2
             && Arrays.stream(numbers.shape()).filter(length -> length > 2).count() <= 1);
+  }
+
+  private static boolean isSmallMatrix(Variable variable) {
+    return variable instanceof Variable.Numbers numbers
+        && numbers.shape().length == 2
+        && size(variable) <= Advice.MOST_CHECKED;
   }
 
   private static double size(Variable variable) {

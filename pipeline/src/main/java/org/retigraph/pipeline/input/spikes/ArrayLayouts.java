@@ -1,12 +1,15 @@
 package org.retigraph.pipeline.input.spikes;
 
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.input.array.ArrayFiles;
 import org.retigraph.pipeline.input.array.Format;
@@ -20,6 +23,9 @@ import org.retigraph.pipeline.util.io.Source;
 record ArrayLayouts(Reading reading) {
   /** Beside times, arrays of these names hold cells' ids if their values look like ids. */
   private static final Pattern VAGUE_IDS = Pattern.compile("i|idx|index|indices|ids?|labels?");
+
+  /** Longer lists are raw signals, and are not read just to word a refusal. */
+  private static final int MOST_SEARCHED = 20_000_000;
 
   Optional<Layout> find() {
     Source source = reading.source();
@@ -38,7 +44,7 @@ record ArrayLayouts(Reading reading) {
     int[] axes = OrientedArray.longAxes(array);
     if (ArrayTable.length(meant.get()) >= 0) {
       return Optional.of(
-          beside(meant.get(), siblings(meant.get()))
+          beside(meant.get(), siblings(meant.get()), true)
               .orElseGet(
                   () ->
                       new TimeLists(reading)
@@ -54,7 +60,8 @@ record ArrayLayouts(Reading reading) {
     }
     // A table has more spikes than columns, whichever way it was saved.
     boolean turned = reading.axes().isEmpty() && array.shape()[axes[0]] < array.shape()[axes[1]];
-    return new GridLayouts(reading, ArrayTable.ofMatrix(source, array, turned), false).find();
+    return new GridLayouts(reading, ArrayTable.ofMatrix(source, array, turned), false, turned)
+        .find();
   }
 
   private List<Variable> siblings(Variable list) {
@@ -86,33 +93,62 @@ record ArrayLayouts(Reading reading) {
                                     || list.ownName().equalsIgnoreCase("spikes")))
             .toList();
     if (times.size() == 1) {
-      Optional<Layout> layout = beside(times.get(0), siblings(times.get(0)));
+      Optional<Layout> layout = beside(times.get(0), siblings(times.get(0)), false);
       if (layout.isPresent()) {
         return layout;
       }
     }
     // Each unit may have a group of its own, with its times among other things.
     List<String> groups = times.stream().map(Variable::group).toList();
-    if (given.isEmpty() && areSeries(groups)) {
+    if (given.isEmpty()
+        && Set.copyOf(groups).size() == groups.size()
+        && TrainNames.areSeries(groups)) {
       return Optional.of(
           new TimeLists(reading).ofVariables(times, list -> list.group().replaceFirst(".*/", "")));
     }
+    if (given.isPresent()) {
+      return Optional.empty();
+    }
+    requireNoIdsBeside(lists);
+    return trains(variables, lists, times.isEmpty());
+  }
+
+  /**
+   * A list for each train.
+   *
+   * @param untimed whether no list is named as a table's times are
+   */
+  private Optional<Layout> trains(List<Variable> variables, List<Variable> lists, boolean untimed) {
     // A group that was named, and holds nothing but lists, need not number them.
     boolean whole =
         reading.source().variable().isPresent()
-            && times.isEmpty()
+            && untimed
             && lists.equals(variables)
             && lists.stream().map(Variable::group).distinct().count() == 1;
     List<Variable> all = lists.stream().filter(Variable.Numbers.class::isInstance).toList();
-    List<Variable> series = all.stream().filter(list -> list.ownName().matches(".*\\d.*")).toList();
-    boolean isSeries = areSeries(series.stream().map(Variable::name).toList());
-    List<Variable> trains = isSeries || !whole ? series : all;
-    if (given.isPresent()
-        || trains.isEmpty()
-        || !(isSeries || whole)
-        || !(reading.times() || rises(trains.get(0)))) {
+    List<Variable> numbered =
+        all.stream().filter(list -> TrainNames.isNumbered(list.ownName())).toList();
+    List<String> series =
+        TrainNames.longestSeries(numbered.stream().map(Variable::ownName).toList());
+    boolean isSeries =
+        !series.isEmpty()
+            && numbered.stream().map(Variable::group).distinct().count() == 1
+            && (reading.times() || series.size() == numbered.size());
+    boolean picked = reading.settings().lists().isPresent();
+    List<Variable> candidates = picked || (whole && !isSeries) ? all : numbered;
+    if (candidates.isEmpty()
+        || !(isSeries || whole || picked)
+        || !(reading.times() || rises(candidates.get(0)))) {
       return Optional.empty();
     }
+    List<Variable> trains =
+        picked || isSeries
+            ? Arrays.stream(
+                    new TrainNames(reading)
+                        .chosen(candidates.stream().map(Variable::ownName).toList()))
+                .mapToObj(candidates::get)
+                .toList()
+            : candidates;
     List<String> others =
         variables.stream()
             .filter(variable -> !trains.contains(variable))
@@ -126,30 +162,53 @@ record ArrayLayouts(Reading reading) {
                   + reading.source()
                   + " that were not read as spikes: "
                   + Silences.some(others)
-                  + ".");
+                  + ". To choose others, set spikes.lists.");
     }
     return Optional.of(new TimeLists(reading).ofVariables(trains, Variable::ownName));
   }
 
   private boolean rises(Variable list) {
     return SpikeTimes.stepBack(
-            ArrayFiles.numbers(reading.source(), list).readList(reading.source()))
+            TimeLists.withoutPadding(
+                ArrayFiles.numbers(reading.source(), list).readList(reading.source())))
         .isEmpty();
   }
 
-  /** Whether there are several names, in one group, that are alike up to their first digit. */
-  private static boolean areSeries(List<String> names) {
-    return names.size() > 1
-        && Set.copyOf(names).size() == names.size()
-        && names.stream()
-                .map(name -> name.toLowerCase(Locale.ROOT).replaceFirst("\\d[^/]*$", "0"))
-                .distinct()
-                .count()
-            == 1;
+  /** Times beside ids under names that we do not know must not pass for trains, or for one cell. */
+  private void requireNoIdsBeside(List<Variable> lists) {
+    Map<String, List<Variable>> tables =
+        lists.stream()
+            .filter(list -> ArrayTable.length(list) > 1 && ArrayTable.length(list) < MOST_SEARCHED)
+            .collect(
+                Collectors.groupingBy(
+                    list -> list.group() + "/" + ArrayTable.length(list),
+                    LinkedHashMap::new,
+                    Collectors.toList()));
+    for (List<Variable> columns : tables.values()) {
+      if (columns.size() > 1 && reading.times() && reading.settings().lists().isEmpty()) {
+        Optional<ColumnNames> likely =
+            new GridLayouts(reading, ArrayTable.ofLists(reading.source(), columns), true)
+                .spikesBesideIds();
+        if (likely.isPresent()) {
+          throw new InputException(
+              reading.source()
+                  + " seems to hold spike times beside their cells' ids, but the names do not say"
+                  + " so. If it does, add "
+                  + reading.advise(likely.get())
+                  + "; otherwise name one array, as in "
+                  + reading.source().file()
+                  + ":NAME.");
+        }
+      }
+    }
   }
 
-  /** Times that another list divides among cells: by an id for each, or by the trains' lengths. */
-  private Optional<Layout> beside(Variable times, List<Variable> siblings) {
+  /**
+   * Times that another list divides among cells: by an id for each, or by the trains' lengths.
+   *
+   * @param alone whether the source stands for the times alone, and not for what holds them
+   */
+  private Optional<Layout> beside(Variable times, List<Variable> siblings, boolean alone) {
     List<Variable> columns =
         siblings.stream()
             .filter(other -> ArrayTable.length(other) == ArrayTable.length(times))
@@ -168,9 +227,7 @@ record ArrayLayouts(Reading reading) {
         cell = OptionalInt.of(column);
       }
     }
-    if (cell.isPresent()
-        && given.of(Role.CELL).isEmpty()
-        && reading.source().variable().filter(name -> name.endsWith(times.ownName())).isPresent()) {
+    if (cell.isPresent() && given.of(Role.CELL).isEmpty() && alone) {
       reading
           .log()
           .note(
@@ -180,13 +237,43 @@ record ArrayLayouts(Reading reading) {
                   + ", which lies beside it. If it is one cell, add --set"
                   + " spikes.columns=cell:none.");
     }
-    if (cell.isPresent() || headings.column(Role.REPEAT).isPresent()) {
+    OptionalInt repeat = headings.column(Role.REPEAT);
+    if (repeat.isPresent() && given.of(Role.REPEAT).isEmpty()) {
+      String name = table.header().get(repeat.getAsInt());
+      // Times that count from each repeat's start step back.
+      if (cell.isEmpty() && rises(times)) {
+        repeat = OptionalInt.empty();
+        reading
+            .log()
+            .note(
+                reading.source()
+                    + " rises throughout, and was read as one repeat. If "
+                    + name
+                    + " numbers its repeats, add "
+                    + reading.columns().or(Role.REPEAT, name).option()
+                    + ".");
+      } else if (alone) {
+        reading
+            .log()
+            .note(
+                reading.source()
+                    + " was divided among repeats by "
+                    + name
+                    + ", which lies beside it. If it is one repeat, add "
+                    + reading.columns().or(Role.REPEAT, "none").option()
+                    + ".");
+      }
+    }
+    if (cell.isPresent() || repeat.isPresent()) {
       return reading.table(
           table,
           given.or(Role.CELL, cell.isPresent() ? table.header().get(cell.getAsInt()) : "none"));
     }
+    if (given.of(Role.CELL).isPresent()) {
+      return alone ? Optional.empty() : reading.table(table, given);
+    }
     Optional<Layout> trains = EndToEnd.find(reading, times, siblings).map(Layout.class::cast);
-    if (trains.isEmpty() && reading.source().variable().isPresent()) {
+    if (trains.isEmpty() && alone && columns.size() > 1) {
       new GridLayouts(reading, table, true).noteUnusedIds(times.ownName());
     }
     return trains;

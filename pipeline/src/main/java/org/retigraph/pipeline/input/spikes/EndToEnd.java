@@ -14,7 +14,7 @@ import org.retigraph.pipeline.util.io.Source;
 
 /** Trains that lie end to end in one list, beside another of their lengths, ends or starts. */
 final class EndToEnd {
-  /** A list that fits by chance is not believed, unless its name or the times bear it out. */
+  /** Beside times that rise throughout, only a list of such a name is worth a note. */
   private static final Pattern TELLING =
       Pattern.compile(".*(count|len|nspikes|index|indptr|offset|ends).*");
 
@@ -23,7 +23,10 @@ final class EndToEnd {
 
   private EndToEnd() {}
 
-  /** Empty unless the siblings give just one division, under which every train rises. */
+  /**
+   * Empty unless the siblings give just one division, under which every train rises. Times that
+   * rise throughout are one train, unless the axes say otherwise.
+   */
   static Optional<SpikeTimes> find(Reading reading, Variable list, List<Variable> siblings) {
     Source source = reading.source();
     int total = ArrayTable.length(list);
@@ -39,11 +42,13 @@ final class EndToEnd {
       return Optional.empty();
     }
     double[] times = SpikeTimes.values(ArrayFiles.numbers(source, list), source);
-    boolean stepsBack = SpikeTimes.stepBack(times).isPresent();
+    boolean several =
+        reading.axisNames().matches("(cell|repeat).*")
+            || SpikeTimes.stepBack(TimeLists.withoutPadding(times)).isPresent();
     Map<List<Integer>, Variable> dividers = new HashMap<>();
     double[][] trains = {};
     for (Variable other : shorter) {
-      if (stepsBack || TELLING.matcher(Headings.letters(other.ownName())).matches()) {
+      if (several || TELLING.matcher(Headings.letters(other.ownName())).matches()) {
         for (double[] ends : endsBy(ArrayFiles.numbers(source, other).readList(source), total)) {
           Optional<double[][]> cut = SpikeTimes.cut(times, ends).filter(EndToEnd::allRise);
           if (cut.isPresent()) {
@@ -57,6 +62,16 @@ final class EndToEnd {
       return Optional.empty();
     }
     String divider = dividers.values().iterator().next().ownName();
+    if (!several) {
+      reading
+          .log()
+          .note(
+              source
+                  + " rises throughout, and was not cut by "
+                  + divider
+                  + ". If that divides it among cells, add --spike-axes cell.");
+      return Optional.empty();
+    }
     boolean repeats = reading.axisNames().startsWith("repeat");
     reading
         .log()
@@ -67,7 +82,10 @@ final class EndToEnd {
                 + (repeats ? " repeats" : " cells")
                 + " by "
                 + divider
-                + (repeats ? "." : ". If they are one cell's repeats, add --spike-axes repeat."));
+                + (repeats
+                    ? "."
+                    : ". If they are one cell's repeats, add --spike-axes repeat; if they are one"
+                        + " train, --set spikes.columns=cell:none."));
     return Optional.of(
         new TimeLists(reading).ofTrains(names(source, siblings, trains.length), List.of(trains)));
   }

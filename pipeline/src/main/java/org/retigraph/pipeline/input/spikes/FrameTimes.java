@@ -3,6 +3,7 @@ package org.retigraph.pipeline.input.spikes;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.FrameRate;
@@ -31,6 +32,9 @@ record FrameTimes(Source source, double[] seconds, int[] positions, boolean judg
 
   /** How far recorded frame times may be from the stated rate. */
   private static final double RATE_TOLERANCE = 0.05;
+
+  /** Fewer intervals have no range to compare one with. */
+  private static final int FEWEST_JUDGED = 10;
 
   private static final String UNLESS =
       " If the times are right as they are, add --set spikes.check-frame-times=false.";
@@ -98,7 +102,7 @@ record FrameTimes(Source source, double[] seconds, int[] positions, boolean judg
     return seconds[i] - seconds[i - 1];
   }
 
-  /** Where frames have no usual length, no interval is odd. */
+  /** Where frames have no usual length, no pulse is certainly a stray. */
   private boolean steady() {
     double usual = usual();
     return count() > 3
@@ -117,12 +121,12 @@ record FrameTimes(Source source, double[] seconds, int[] positions, boolean judg
           && Math.abs(seconds[best + 1] - due) < Math.abs(seconds[best] - due)) {
         best++;
       }
-      // A frame that came late is cut short by the next, and shifts nothing.
-      boolean catchesUp = last == i - 1 && makesUp(last, usual);
-      if (!catchesUp && Math.abs(seconds[best] - due) <= JITTER * usual) {
+      // A frame that came early or late shifts nothing.
+      boolean inStep = keepsStep(i - 1, i + 1, usual) || keepsStep(i - 2, i + 2, usual);
+      if (!inStep && Math.abs(seconds[best] - due) <= JITTER * usual) {
         i = best;
       }
-      if (catchesUp || seconds[i] - seconds[last] >= usual / 2) {
+      if (inStep || seconds[i] - seconds[last] >= usual / 2) {
         kept.add(i);
         last = i;
       }
@@ -130,19 +134,26 @@ record FrameTimes(Source source, double[] seconds, int[] positions, boolean judg
     return kept.build().toArray();
   }
 
-  /** Whether a time is late, and the next is where it belongs. */
-  private boolean makesUp(int i, double usual) {
-    return i > 0
-        && i + 1 < count()
-        && before(i) > (1 + JITTER) * usual
-        && Math.abs((before(i) + before(i + 1)) / usual - 2) <= JITTER;
+  /** Whether two times have as many pulses between them as there is room for frames. */
+  private boolean keepsStep(int from, int to, double usual) {
+    return from >= 0
+        && to < count()
+        && Math.round((seconds[to] - seconds[from]) / usual) == to - from;
+  }
+
+  /** Whether the intervals around the one before a time make up for its length. */
+  private boolean isMadeUp(int i, double usual) {
+    return keepsStep(i - 1, i + 1, usual)
+        || keepsStep(i - 2, i, usual)
+        || keepsStep(i - 2, i + 1, usual);
   }
 
   /** The times that end an interval of about two usual ones. */
   private int[] held() {
     double usual = usual();
     return IntStream.range(1, count())
-        .filter(i -> before(i) > LONG * usual && before(i) <= PAUSE * usual && !makesUp(i, usual))
+        .filter(i -> before(i) > LONG * usual && before(i) <= PAUSE * usual)
+        .filter(i -> !isMadeUp(i, usual))
         .toArray();
   }
 
@@ -177,6 +188,9 @@ record FrameTimes(Source source, double[] seconds, int[] positions, boolean judg
       requirePausesInPlace(frames);
     }
     FrameTimes times = judged ? onePulseEach(frames, rate, log) : this;
+    if (judged) {
+      times.requireNoSlip(frames);
+    }
     if (rate.isPresent() && !suits(times.usual(), rate.get())) {
       throw new InputException(
           String.format(
@@ -189,6 +203,51 @@ record FrameTimes(Source source, double[] seconds, int[] positions, boolean judg
     }
 
     return times;
+  }
+
+  /**
+   * A pulse that is far too close to another, or far from all, may be a stray. It has shifted
+   * frames if there is a time to spare, or if a pulse seems lost. This holds for any cadence, since
+   * the intervals are compared with the range of the others.
+   */
+  private void requireNoSlip(int frames) {
+    double[] sorted = IntStream.range(1, count()).mapToDouble(this::before).sorted().toArray();
+    if (sorted.length < FEWEST_JUDGED) {
+      return;
+    }
+    int rare = Math.max(2, sorted.length / 50);
+    double shortest = (1 - JITTER) * sorted[rare];
+    double longest = sorted[sorted.length - 1 - rare];
+    double usual = usual();
+    boolean steady = steady();
+    double pause = PAUSE * (steady ? usual : longest);
+    IntPredicate apart = i -> i == 0 || i == count() || before(i) > pause;
+    OptionalInt stray =
+        IntStream.range(0, count() - count() % frames)
+            .filter(
+                i ->
+                    (apart.test(i) && apart.test(i + 1) && count() % frames == 0)
+                        || (i > 0 && before(i) < shortest && !(steady && isMadeUp(i, usual))))
+            .findFirst();
+    OptionalInt lost =
+        (steady
+                ? Arrays.stream(held())
+                : IntStream.range(1, count())
+                    .filter(i -> before(i) > longest + shortest && before(i) <= pause))
+            .filter(i -> i % frames != 0)
+            .findFirst();
+    if (stray.isPresent() && (lost.isPresent() || count() % frames == 1)) {
+      throw new InputException(
+          source
+              + " has a pulse at "
+              + place(stray.getAsInt())
+              + " that may be a stray, and "
+              + (lost.isPresent()
+                  ? "a long interval before " + place(lost.getAsInt()) + ", where one may be lost"
+                  : "one time more than frames")
+              + ". Frames would be shifted. Remove the stray pulse, and add any lost one."
+              + UNLESS);
+    }
   }
 
   /** Times that were rounded to whole milliseconds are off by up to one. */

@@ -7,8 +7,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Predicate;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.input.spikes.ColumnNames.Role;
 import org.retigraph.pipeline.input.spikes.SpikeSettings.Unit;
@@ -22,7 +24,7 @@ import org.retigraph.pipeline.util.io.Source;
  * @param given overrides what the names say
  */
 record Headings(Source source, List<String> names, ColumnNames given) {
-  /** In order of preference. A channel is a cell only where nothing was sorted. */
+  /** In order of preference. */
   private static final List<String> CELL =
       List.of(
           "cell",
@@ -36,15 +38,20 @@ record Headings(Source source, List<String> names, ColumnNames given) {
           "node",
           "gid",
           "sender",
-          "spiketemplate",
-          "channel");
+          "spiketemplate");
+
+  /** Words for a cell that may also mean a computer or a device. */
+  private static final Pattern VAGUE = Pattern.compile("node|gid|sender");
 
   private static final List<String> SITE =
       List.of("channel", "chan", "ch", "electrode", "tetrode", "shank", "probe", "population");
   private static final List<String> REPEAT =
       List.of("repeat", "trial", "repetition", "rep", "sweep", "presentation");
+  private static final Pattern ONE_REPEAT =
+      Pattern.compile("(?i)[ _.#-]*(?<!\\p{L})(?:" + String.join("|", REPEAT) + ")[ _.#-]*(\\d+)");
   private static final List<String> STIMULUS = List.of("stimulus", "stim", "condition", "movie");
-  private static final String SUFFIX = "(s|ids?|index|indexes|idx|no|nr|num|number|names?)?";
+  private static final String NUMBER = "(s|ids?|index|indexes|idx|no|nr|num|number)";
+  private static final String NAME = "names?";
 
   private static final String SECONDS = "s|secs?|seconds";
   private static final String MILLISECONDS = "ms|msecs?|milliseconds";
@@ -59,7 +66,7 @@ record Headings(Source source, List<String> names, ColumnNames given) {
 
   /** A device's own count, which gives way to any other column of times. */
   private static final Pattern RAW_TIME =
-      Pattern.compile("ts|samples?index|.*(" + MICROSECONDS + ")");
+      Pattern.compile("ts|samples?(index)?|.*(" + MICROSECONDS + ")");
 
   private static final Map<Unit, String> UNITS =
       Map.of(Unit.S, SECONDS, Unit.MS, MILLISECONDS, Unit.US, MICROSECONDS, Unit.SAMPLES, SAMPLES);
@@ -70,7 +77,8 @@ record Headings(Source source, List<String> names, ColumnNames given) {
       return named(given.of(role).get());
     }
     return switch (role) {
-      case CELL -> like(CELL);
+      // A channel is a cell only where nothing was sorted.
+      case CELL -> like(CELL).isPresent() ? like(CELL) : like(List.of("channel"));
       case TIME -> time();
       case REPEAT -> like(REPEAT);
       case STIMULUS -> like(STIMULUS);
@@ -89,13 +97,48 @@ record Headings(Source source, List<String> names, ColumnNames given) {
 
   /** The column that is called by the first of some words, perhaps with an ending such as "id". */
   OptionalInt like(List<String> words) {
-    for (String word : words) {
-      int[] found = free(name -> letters(name).matches(word + SUFFIX));
-      if (found.length > 0) {
-        return named(names.get(found[0]));
-      }
+    return allLike(words).limit(1).flatMap(column -> named(names.get(column)).stream()).findFirst();
+  }
+
+  /** The best first. Names come last, since several cells or repeats may share one. */
+  private IntStream allLike(List<String> words) {
+    return Stream.concat(
+            words.stream().flatMap(word -> Stream.of(word, word + NUMBER)),
+            words.stream().map(word -> word + NAME))
+        .flatMapToInt(pattern -> Arrays.stream(free(name -> letters(name).matches(pattern))));
+  }
+
+  /** Other columns that may as well hold the cells or the repeats, unless a setting chose one. */
+  int[] rivals(Role role) {
+    OptionalInt chosen = column(role);
+    if (given.of(role).isPresent() || chosen.isEmpty()) {
+      return new int[0];
     }
-    return OptionalInt.empty();
+    return allLike(role == Role.CELL ? CELL : REPEAT)
+        .filter(column -> column != chosen.getAsInt())
+        .filter(
+            column ->
+                stem(column).equals(stem(chosen.getAsInt()))
+                    || letters(names.get(column)).matches(".*" + NAME))
+        .toArray();
+  }
+
+  private String stem(int column) {
+    return letters(names.get(column)).replaceFirst("(?<=...)" + NUMBER + "$", "");
+  }
+
+  boolean isVague(int column) {
+    return VAGUE.matcher(stem(column)).matches();
+  }
+
+  /** Whether a text is nothing but a unit of time. */
+  static boolean isUnit(String text) {
+    return UNITS.values().stream().anyMatch(text::matches);
+  }
+
+  /** Whether a column counts spikes, so that a row is a bin and not a spike. */
+  boolean hasCounts() {
+    return free(name -> letters(name).matches("(spike)?counts?|n?spikes?")).length > 0;
   }
 
   private OptionalInt time() {
@@ -143,9 +186,9 @@ record Headings(Source source, List<String> names, ColumnNames given) {
     return TIME.matcher(letters(name)).matches();
   }
 
-  /** Whether a name is that of one repeat, such as {@code trial 3}. */
-  static boolean isOneRepeat(String name) {
-    return REPEAT.stream().anyMatch(word -> letters(name).matches(word + "\\d+"));
+  /** The part of a train's name that numbers its repeat, as in {@code cell3_trial2}. */
+  static Optional<MatchResult> repeatIn(String name) {
+    return ONE_REPEAT.matcher(name).results().findFirst();
   }
 
   /** The unit that a name states, as in {@code time (ms)}. */

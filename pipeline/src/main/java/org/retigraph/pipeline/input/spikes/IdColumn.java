@@ -25,9 +25,10 @@ import org.retigraph.pipeline.util.io.Source;
  */
 record IdColumn(List<String> ids, int[] ofRow) {
   private static final Pattern NO_ID =
-      Pattern.compile("(?i)|nan|#?n/a|(grand )?(totals?|sum|mean|average)\\b.*");
+      Pattern.compile(
+          "(?i)|nan|[+-]?inf(inity)?|#?n/?a|#.*[!?]|(grand )?(totals?|sum|mean|average)\\b.*");
 
-  /** Whether a text is empty, or heads a spreadsheet's sums. */
+  /** Whether a text is empty, stands for a failed calculation, or heads a spreadsheet's sums. */
   static boolean isNoId(String text) {
     return NO_ID.matcher(text).matches();
   }

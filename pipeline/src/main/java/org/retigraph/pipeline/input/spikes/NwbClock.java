@@ -1,7 +1,11 @@
 package org.retigraph.pipeline.input.spikes;
 
+import java.util.Arrays;
 import java.util.Optional;
+import java.util.OptionalInt;
+import org.retigraph.pipeline.input.array.ArrayFiles;
 import org.retigraph.pipeline.input.array.NwbSeries;
+import org.retigraph.pipeline.input.array.Variable;
 import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
 
@@ -17,9 +21,7 @@ public final class NwbClock {
    */
   public static SpikeSettings aligned(
       SpikeSettings settings, Source movie, Source spikes, boolean rateGiven, RunLog log) {
-    if (settings.offset().isPresent()
-        || settings.frameTimes().isPresent()
-        || settings.triggers().isPresent()) {
+    if (isPlaced(settings)) {
       return settings;
     }
     Optional<Source> stamps = NwbSeries.times(movie, "timestamps");
@@ -36,11 +38,11 @@ public final class NwbClock {
             movie
                 + " says that it began at "
                 + start
-                + " s. If the times in "
+                + " s. If "
                 + spikes
-                + " are on that clock, add --set spikes.offset="
+                + " holds times on that clock, add --set spikes.offset="
                 + start
-                + ".");
+                + "; counts must begin with the first frame, and need nothing.");
       }
       return settings;
     }
@@ -48,5 +50,46 @@ public final class NwbClock {
     return stamps.isPresent() && !rateGiven
         ? settings.shownAt(Optional.empty(), stamps)
         : settings.shownAt(Optional.of(stated[0]), Optional.empty());
+  }
+
+  /**
+   * The same where no movie is named. The only stimulus in the spikes' own file is taken to be the
+   * one if it has as many frames as are asked for.
+   */
+  public static SpikeSettings aligned(
+      SpikeSettings settings, OptionalInt frames, Source spikes, boolean rateGiven, RunLog log) {
+    Source file = Source.of(spikes.file());
+    if (isPlaced(settings)
+        || NwbUnits.at(spikes).isEmpty()
+        || !(ArrayFiles.meant(file, ArrayFiles.variables(file)).orElse(null)
+            instanceof Variable.Numbers series)) {
+      return settings;
+    }
+    if (frames.equals(OptionalInt.of(series.shape()[0]))) {
+      return aligned(settings, file, spikes, rateGiven, log);
+    }
+    NwbSeries.times(file, "timestamps").or(() -> NwbSeries.times(file, "starting_time")).stream()
+        .flatMapToDouble(times -> Arrays.stream(SpikeTimes.list(times)).limit(1))
+        .filter(start -> start != 0)
+        .mapToObj(SpikeTimes::plain)
+        .forEach(
+            start ->
+                log.note(
+                    "Frames were counted from 0 s, but the stimulus of "
+                        + series.shape()[0]
+                        + " frames in "
+                        + file
+                        + " began at "
+                        + start
+                        + " s. To count from then, add --set spikes.offset="
+                        + start
+                        + "."));
+    return settings;
+  }
+
+  private static boolean isPlaced(SpikeSettings settings) {
+    return settings.offset().isPresent()
+        || settings.frameTimes().isPresent()
+        || settings.triggers().isPresent();
   }
 }

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.input.array.ArrayFiles;
+import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
 
 /** When an NWB file says that its units were not observed, or that nothing can be trusted. */
@@ -20,10 +21,11 @@ final class NwbGaps {
    * @param kept the units that are the cells
    * @param perSecond how many of the trains' units make a second
    */
-  static Gaps of(Source table, double[][] trains, int[] kept, double perSecond) {
+  static Gaps of(Source table, double[][] trains, int[] kept, double perSecond, RunLog log) {
     List<Gaps.Span> spans = new ArrayList<>();
-    if (exists(NwbUnits.column(table, "obs_intervals"))) {
-      double[][] observed = observed(table, trains.length);
+    Optional<double[][]> stated = observed(table, trains.length, log);
+    if (stated.isPresent()) {
+      double[][] observed = stated.get();
       // Whoever broke the format's rule of seconds for spikes may have kept it for intervals.
       double scale = latest(observed) * Math.sqrt(perSecond) > latest(trains) ? perSecond : 1;
       for (int cell = 0; cell < kept.length; cell++) {
@@ -59,17 +61,33 @@ final class NwbGaps {
   }
 
   /** For each unit, starts and stops in turn. */
-  private static double[][] observed(Source table, int units) {
+  private static Optional<double[][]> observed(Source table, int units, RunLog log) {
     Source column = NwbUnits.column(table, "obs_intervals");
+    if (!exists(column)) {
+      return Optional.empty();
+    }
     double[] edges = ArrayFiles.open(column).readAll(column);
-    double[] ends = SpikeTimes.list(NwbUnits.column(table, "obs_intervals_index"));
-    return SpikeTimes.cut(edges, Arrays.stream(ends).map(end -> 2 * end).toArray())
-        .filter(lists -> lists.length == units)
-        .filter(
-            lists ->
-                IntStream.range(0, edges.length / 2)
-                    .allMatch(i -> edges[2 * i] <= edges[2 * i + 1]))
-        .orElseThrow(() -> misfit(column));
+    Source index = NwbUnits.column(table, "obs_intervals_index");
+    if (!exists(index) && edges.length != 2 * units) {
+      log.note(
+          "The obs_intervals of "
+              + table
+              + " were not used: nothing says which unit each belongs to.");
+      return Optional.empty();
+    }
+    // A column without an index has one row for each unit.
+    double[] ends =
+        exists(index)
+            ? SpikeTimes.list(index)
+            : IntStream.rangeClosed(1, units).asDoubleStream().toArray();
+    return Optional.of(
+        SpikeTimes.cut(edges, Arrays.stream(ends).map(end -> 2 * end).toArray())
+            .filter(lists -> lists.length == units)
+            .filter(
+                lists ->
+                    IntStream.range(0, edges.length / 2)
+                        .allMatch(i -> edges[2 * i] <= edges[2 * i + 1]))
+            .orElseThrow(() -> misfit(column)));
   }
 
   private static void addOutside(double[] edges, int cell, List<Gaps.Span> spans) {

@@ -5,7 +5,9 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.input.array.ArrayFiles;
 import org.retigraph.pipeline.input.array.Format;
@@ -22,6 +24,8 @@ final class NwbUnits {
   /** A person's labels come before the sorter's. */
   private static final List<String> LABELS =
       List.of("quality", "cluster_group", "group", "label", "KSLabel");
+
+  private static final Pattern QUALITY = Pattern.compile("(?i)good|mua|noise");
 
   private NwbUnits() {}
 
@@ -71,6 +75,7 @@ final class NwbUnits {
     List<Variable> columns = ArrayFiles.variables(table);
     List<String> names =
         texts(table, columns, List.of("unit_name"), ids.size())
+            .findFirst()
             .map(texts -> texts.stream().map(Ids::written).toList())
             .filter(
                 texts ->
@@ -86,6 +91,9 @@ final class NwbUnits {
     int[] kept =
         Quality.kept(
             texts(table, columns, LABELS, ids.size())
+                // A column of such a name may as well hold shanks or cell types.
+                .filter(labels -> labels.stream().anyMatch(QUALITY.asMatchPredicate()))
+                .findFirst()
                 .orElseGet(() -> Collections.nCopies(ids.size(), "")),
             table,
             settings,
@@ -98,16 +106,15 @@ final class NwbUnits {
           Arrays.stream(kept).mapToObj(unit -> trains[unit]).toArray(double[][]::new)
         },
         new SpikeTimes.Clock(Optional.of(Unit.S), Optional.empty(), Optional.of(Unit.S), true),
-        NwbGaps.of(table, trains, kept, perSecond));
+        NwbGaps.of(table, trains, kept, perSecond, log));
   }
 
-  /** The first of some columns that has a text for each unit. */
-  private static Optional<List<String>> texts(
+  /** Those of some columns that have a text or a number for each unit, in the order given. */
+  private static Stream<List<String>> texts(
       Source table, List<Variable> columns, List<String> names, int units) {
     return names.stream()
         .flatMap(name -> columns.stream().filter(column -> column.ownName().equalsIgnoreCase(name)))
-        .filter(column -> column instanceof Variable.Text text && text.length() == units)
-        .findFirst()
+        .filter(column -> ArrayTable.length(column) == units)
         .map(column -> ArrayTable.ofLists(table, List.of(column)))
         .map(column -> IntStream.range(0, units).mapToObj(unit -> column.text(unit, 0)).toList());
   }

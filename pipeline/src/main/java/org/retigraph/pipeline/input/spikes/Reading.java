@@ -4,6 +4,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.input.array.Format;
 import org.retigraph.pipeline.input.text.Table;
@@ -15,9 +16,33 @@ import org.retigraph.pipeline.util.settings.Names;
  * A source of spikes, and what the user said about it.
  *
  * @param times whether plain numbers are to be taken for times, and not for counts
+ * @param offers gets the reading that a refusal or a note advises, for {@code inspect} to try
  */
 record Reading(
-    Source source, Optional<Names> axes, SpikeSettings settings, boolean times, RunLog log) {
+    Source source,
+    Optional<Names> axes,
+    SpikeSettings settings,
+    boolean times,
+    RunLog log,
+    Consumer<Reading> offers) {
+  Reading(Source source, Optional<Names> axes, SpikeSettings settings, boolean times, RunLog log) {
+    this(source, axes, settings, times, log, offer -> {});
+  }
+
+  void offer(SpikeSettings other) {
+    offers.accept(new Reading(source, axes, other, times, log));
+  }
+
+  void offer(Names otherAxes) {
+    offers.accept(new Reading(source, Optional.of(otherAxes), settings, times, log));
+  }
+
+  /** Offers the columns, and gives the option that names them. */
+  String advise(ColumnNames names) {
+    offer(settings.withColumns(names));
+    return names.option();
+  }
+
   /** Empty if the source does not hold times in any layout; it may then hold counts. */
   Optional<Layout> layout() {
     Optional<Path> phy = PhyFolder.at(source.file());
@@ -57,6 +82,6 @@ record Reading(
   }
 
   Optional<Layout> table(Table table, ColumnNames given) {
-    return SpikeTable.of(source, table, given, settings, log).map(Layout.class::cast);
+    return SpikeTable.of(this, table, given).map(Layout.class::cast);
   }
 }

@@ -33,6 +33,7 @@ public final class SpikeFiles {
                 settings.unit().isPresent() && !BinnedSpikes.namesImages(axes),
                 log)
             .layout();
+    TrainNames.requireUsed(source, settings, layout);
     if (PhyFolder.at(source.file()).isEmpty()) {
       log.checksum(source.file());
     }

@@ -3,6 +3,7 @@ package org.retigraph.pipeline.input.spikes;
 import java.util.Optional;
 import org.retigraph.extractors.FrameRate;
 import org.retigraph.pipeline.util.io.Source;
+import org.retigraph.pipeline.util.settings.Names;
 
 /**
  * The {@code spikes.*} settings.
@@ -20,8 +21,11 @@ import org.retigraph.pipeline.util.io.Source;
  * @param unitsByChannel whether a table numbers its units anew on each channel; if empty, a unit on
  *     several channels is refused
  * @param columns which column of a table holds what, where their names do not say
+ * @param lists the names of the columns, arrays or files that are trains; {@code *} is any text
+ * @param header whether bare trains begin with a number that is not a spike, such as their name
  * @param stimulus the one to take from a table that names several
  * @param checkRange whether to stop if the spikes' times do not suit the stimulus's length
+ * @param checkOrder whether to refuse a train that steps back in time, as it may be several
  * @param checkFrameTimes whether to look for stray, lost and doubled pulses among the frame times
  */
 public record SpikeSettings(
@@ -36,8 +40,11 @@ public record SpikeSettings(
     boolean keepNoise,
     Optional<Boolean> unitsByChannel,
     Optional<ColumnNames> columns,
+    Optional<Names> lists,
+    Optional<Boolean> header,
     Optional<String> stimulus,
     boolean checkRange,
+    boolean checkOrder,
     boolean checkFrameTimes) {
   public static final SpikeSettings DEFAULT =
       new SpikeSettings(
@@ -53,6 +60,9 @@ public record SpikeSettings(
           Optional.empty(),
           Optional.empty(),
           Optional.empty(),
+          Optional.empty(),
+          Optional.empty(),
+          true,
           true,
           true);
 
@@ -87,12 +97,35 @@ public record SpikeSettings(
         keepNoise,
         unitsByChannel,
         columns,
+        lists,
+        header,
         stimulus,
         checkRange,
+        checkOrder,
         false);
   }
 
-  SpikeSettings with(ColumnNames names) {
+  SpikeSettings withColumns(ColumnNames names) {
+    return laidOut(unitsByChannel, Optional.of(names), lists, header);
+  }
+
+  SpikeSettings withLists(Names names) {
+    return laidOut(unitsByChannel, columns, Optional.of(names), header);
+  }
+
+  SpikeSettings withHeader() {
+    return laidOut(unitsByChannel, columns, lists, Optional.of(true));
+  }
+
+  SpikeSettings withUnitsByChannel() {
+    return laidOut(Optional.of(true), columns, lists, header);
+  }
+
+  private SpikeSettings laidOut(
+      Optional<Boolean> byChannel,
+      Optional<ColumnNames> roles,
+      Optional<Names> trains,
+      Optional<Boolean> headed) {
     return new SpikeSettings(
         unit,
         sampleRate,
@@ -103,10 +136,13 @@ public record SpikeSettings(
         clockUnit,
         goodOnly,
         keepNoise,
-        unitsByChannel,
-        Optional.of(names),
+        byChannel,
+        roles,
+        trains,
+        headed,
         stimulus,
         checkRange,
+        checkOrder,
         checkFrameTimes);
   }
 }

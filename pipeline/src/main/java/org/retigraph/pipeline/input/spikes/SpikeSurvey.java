@@ -11,11 +11,10 @@ import java.util.function.BiConsumer;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.input.array.ArrayFiles;
 import org.retigraph.pipeline.input.array.Format;
+import org.retigraph.pipeline.input.array.NumericArray;
 import org.retigraph.pipeline.input.array.Variable;
 import org.retigraph.pipeline.input.spikes.SpikeSettings.Unit;
-import org.retigraph.pipeline.input.text.LooseTable;
 import org.retigraph.pipeline.input.text.Shell;
-import org.retigraph.pipeline.input.text.TextTable;
 import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
 import org.retigraph.pipeline.util.settings.Names;
@@ -40,23 +39,54 @@ public record SpikeSurvey(String summary, List<String> options, boolean guessed)
    */
   public static Optional<SpikeSurvey> of(Source source, SpikeSettings settings, RunLog log) {
     Optional<Names> axes = Optional.of(Names.parse("cell")).filter(names -> isRowOfCells(source));
-    Reading reading = new Reading(source, axes, settings, true, log);
-    Optional<Layout> layout;
+    return following(new Reading(source, axes, settings, true, log), axes.isPresent());
+  }
+
+  /** Follows a reading's own advice, if that works. Each step fills in a setting, so it ends. */
+  private static Optional<SpikeSurvey> following(Reading given, boolean guessed) {
+    List<Reading> offers = new ArrayList<>();
+    Reading reading =
+        new Reading(
+            given.source(), given.axes(), given.settings(), true, new RunLog(), offers::add);
+    Optional<SpikeSurvey> own;
     try {
-      layout = reading.layout();
+      own = reading.layout().map(found -> of(reading, found, guessed));
     } catch (InputException refusal) {
-      if (settings.columns().isPresent() || !TextTable.recognises(source.file())) {
-        throw refusal;
-      }
-      SpikeSettings named =
-          settings.with(
-              new GridLayouts(reading, new LooseTable(source.file()), true)
-                  .likely()
-                  .orElseThrow(() -> refusal));
-      Reading guess = new Reading(source, axes, named, true, log);
-      return guess.layout().map(found -> of(guess, found, true));
+      SpikeSurvey advised = firstOf(offers, given.log()).orElseThrow(() -> refusal);
+      given.log().note("The options answer this with a guess: " + refusal.getMessage());
+      return Optional.of(advised);
     }
-    return layout.map(found -> of(reading, found, axes.isPresent()));
+    Optional<SpikeSurvey> advised = firstOf(offers, given.log());
+    if (advised.isEmpty()) {
+      reading.log().notes().forEach(given.log()::note);
+    }
+    return advised.or(() -> own);
+  }
+
+  private static Optional<SpikeSurvey> firstOf(List<Reading> offers, RunLog log) {
+    try {
+      return offers.stream()
+          .findFirst()
+          .flatMap(
+              offer ->
+                  following(
+                      new Reading(offer.source(), offer.axes(), offer.settings(), true, log),
+                      true));
+    } catch (InputException wrongGuess) {
+      return Optional.empty();
+    }
+  }
+
+  /** Whether an array would be read as counts under some axes. */
+  public static boolean holdsCounts(Source source, NumericArray array, Optional<Names> axes) {
+    try {
+      BinnedSpikes.read(source, array, axes, Optional.empty());
+      return new Reading(source, axes, SpikeSettings.DEFAULT, false, new RunLog())
+          .layout()
+          .isEmpty();
+    } catch (InputException notCounts) {
+      return false;
+    }
   }
 
   /** Whether a source is what Kilosort or Phy wrote. */
@@ -81,6 +111,11 @@ public record SpikeSurvey(String summary, List<String> options, boolean guessed)
         (key, value) ->
             options.add("--set " + Shell.quoted("spikes." + key + "=" + Values.format(value)));
     settings.columns().ifPresent(columns -> set.accept("columns", columns));
+    settings.lists().ifPresent(lists -> set.accept("lists", lists));
+    settings.header().ifPresent(header -> set.accept("header", header));
+    if (!settings.checkOrder()) {
+      set.accept("check-order", false);
+    }
     settings.unitsByChannel().ifPresent(apart -> set.accept("units-by-channel", apart));
     List<String> stimuli =
         layout instanceof SpikeTable table

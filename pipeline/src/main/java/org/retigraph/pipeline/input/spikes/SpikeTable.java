@@ -10,24 +10,57 @@ import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.input.spikes.ColumnNames.Role;
-import org.retigraph.pipeline.input.text.Shell;
 import org.retigraph.pipeline.input.text.Table;
 import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
+import org.retigraph.pipeline.util.settings.Values;
 
 /**
  * Spike times as a table with a row for each spike. An empty time lists a cell that never fired.
  */
-record SpikeTable(Table table, Headings headings, SpikeSettings settings, RunLog log)
-    implements Layout {
+record SpikeTable(Table table, Headings headings, Reading reading) implements Layout {
   private static final int MOST_TRAINS = 1 << 24;
 
   /** Empty if the columns are not those of a row for each spike. */
-  static Optional<SpikeTable> of(
-      Source source, Table table, ColumnNames given, SpikeSettings settings, RunLog log) {
+  static Optional<SpikeTable> of(Reading reading, Table table, ColumnNames given) {
     return Optional.of(
-            new SpikeTable(table, new Headings(source, table.header(), given), settings, log))
-        .filter(SpikeTable::hasRowForEachSpike);
+            new SpikeTable(table, new Headings(reading.source(), table.header(), given), reading))
+        .filter(SpikeTable::hasRowForEachSpike)
+        .flatMap(SpikeTable::withTellingCells);
+  }
+
+  /**
+   * A column that says the same in every row may not be about cells, as with {@code node}, or a
+   * {@code unit} that is that of the times. It leaves the cells to the channels, or to a setting.
+   */
+  private Optional<SpikeTable> withTellingCells() {
+    OptionalInt cell = headings.column(Role.CELL);
+    if (headings.given().of(Role.CELL).isPresent() || cell.isEmpty() || table.rowCount() == 0) {
+      return Optional.of(this);
+    }
+    String first = table.text(0, cell.getAsInt());
+    OptionalInt channel = headings.like(List.of("channel"));
+    boolean aside =
+        channel.isPresent()
+            ? Headings.isUnit(first) || headings.isVague(cell.getAsInt())
+            : Headings.isUnit(first) && !unused().isEmpty();
+    if (!aside
+        || IntStream.range(0, table.rowCount())
+            .anyMatch(row -> !table.text(row, cell.getAsInt()).equals(first))) {
+      return Optional.of(this);
+    }
+    return channel.stream()
+        .mapToObj(column -> headings.given().or(Role.CELL, table.header().get(column)))
+        .map(given -> new SpikeTable(table, new Headings(source(), table.header(), given), reading))
+        .findFirst();
+  }
+
+  private SpikeSettings settings() {
+    return reading.settings();
+  }
+
+  private RunLog log() {
+    return reading.log();
   }
 
   Source source() {
@@ -39,14 +72,14 @@ record SpikeTable(Table table, Headings headings, SpikeSettings settings, RunLog
     return headings.column(Role.TIME).isPresent()
         && (headings.given().of(Role.CELL).isPresent()
             || ((headings.column(Role.CELL).isPresent() || unused().isEmpty())
-                && headings.like(List.of("count", "spikecount", "spike", "nspike")).isEmpty()));
+                && !headings.hasCounts()));
   }
 
   private List<String> unused() {
     Set<Integer> used = new HashSet<>();
     Arrays.stream(Role.values()).forEach(role -> headings.column(role).ifPresent(used::add));
     segment().ifPresent(used::add);
-    if (headings.column(Role.CELL).isPresent() && settings.unitsByChannel().orElse(false)) {
+    if (headings.column(Role.CELL).isPresent() && settings().unitsByChannel().orElse(false)) {
       used.addAll(headings.sites());
     }
     return IntStream.range(0, table.header().size())
@@ -60,12 +93,12 @@ record SpikeTable(Table table, Headings headings, SpikeSettings settings, RunLog
     return headings.column(Role.STIMULUS).stream()
         .mapToObj(
             column -> {
-              IdColumn all = IdColumn.read(table, column, text -> false, source(), log);
+              IdColumn all = IdColumn.read(table, column, text -> false, source(), log());
               List<String> named = all.ids().stream().filter(id -> !id.isEmpty()).toList();
               return named.size() > 1
                   ? named.equals(all.ids())
                       ? all
-                      : IdColumn.read(table, column, String::isEmpty, source(), log)
+                      : IdColumn.read(table, column, String::isEmpty, source(), log())
                   : new IdColumn(named, new int[table.rowCount()]);
             })
         .filter(shown -> !shown.ids().isEmpty())
@@ -86,7 +119,7 @@ record SpikeTable(Table table, Headings headings, SpikeSettings settings, RunLog
     }
     int[] rows =
         IntStream.range(0, table.rowCount()).filter(row -> shown.ofRow()[row] == wanted).toArray();
-    return new SpikeTable(new ChosenRows(table, rows), headings, settings, log);
+    return new SpikeTable(new ChosenRows(table, rows), headings, reading);
   }
 
   @Override
@@ -94,32 +127,35 @@ record SpikeTable(Table table, Headings headings, SpikeSettings settings, RunLog
     int time = headings.column(Role.TIME).orElseThrow();
     requireOneSegment();
     if (!unused().isEmpty()) {
-      log.note(
-          "The columns "
-              + unused()
-              + " of "
-              + source()
-              + " were not used: rows were pooled whatever these say. If one numbers the repeats,"
-              + " add --set spikes.columns=repeat:NAME.");
+      log()
+          .note(
+              "The columns "
+                  + unused()
+                  + " of "
+                  + source()
+                  + " were not used: rows were pooled whatever these say. If one numbers the"
+                  + " repeats, add --set spikes.columns=repeat:NAME.");
     }
     long blank =
         IntStream.range(0, table.rowCount()).filter(row -> table.isBlank(row, time)).count();
     if (blank > 0) {
-      log.note("Rows of " + source() + " that have no time, and so are no spike: " + blank + ".");
+      log().note("Rows of " + source() + " that have no time, and so are no spike: " + blank + ".");
     }
     IdColumn cells = cells();
-    IdColumn repeats = ids(headings.column(Role.REPEAT));
+    IdColumn repeats = ids(Role.REPEAT);
     if (repeats.skipsNumbers()) {
-      log.note(
-          "The repeats in "
-              + source()
-              + " are not numbered consecutively; only the "
-              + repeats.ids().size()
-              + " that it names were used. A row with an empty time adds a silent one.");
+      log()
+          .note(
+              "The repeats in "
+                  + source()
+                  + " are not numbered consecutively; only the "
+                  + repeats.ids().size()
+                  + " that it names were used. A row with an empty time adds a silent one.");
     }
     double[][][] times = trains(time, repeats, cells);
     if (headings.column(Role.CELL).isEmpty()) {
-      Arrays.stream(times).forEach(repeat -> SpikeTimes.requireOneTrain(repeat[0], source()));
+      Arrays.stream(times)
+          .forEach(repeat -> SpikeTimes.requireOneTrain(repeat[0], settings(), source()));
     }
     boolean ownClocks =
         headings.column(Role.REPEAT).isPresent() || headings.column(Role.STIMULUS).isPresent();
@@ -135,7 +171,32 @@ record SpikeTable(Table table, Headings headings, SpikeSettings settings, RunLog
   }
 
   private IdColumn ids(OptionalInt column) {
-    return IdColumn.read(table, column, source(), log);
+    return IdColumn.read(table, column, source(), log());
+  }
+
+  /** The ids of a role. No other column that is named for it may tell apart what they join. */
+  private IdColumn ids(Role role) {
+    IdColumn ids = ids(headings.column(role));
+    for (int rival : headings.rivals(role)) {
+      if (ids.within(IdColumn.read(table, rival, text -> false, source(), new RunLog()))
+              .ids()
+              .size()
+          > ids.ids().size()) {
+        String other = table.header().get(rival);
+        throw new InputException(
+            source()
+                + " has the columns "
+                + table.header().get(headings.column(role).orElseThrow())
+                + " and "
+                + other
+                + ", which divide its rows differently. Name the one that gives each "
+                + Values.format(role)
+                + " an id of its own, as in "
+                + headings.given().or(role, other).option()
+                + ".");
+      }
+    }
+    return ids;
   }
 
   private OptionalInt segment() {
@@ -150,10 +211,8 @@ record SpikeTable(Table table, Headings headings, SpikeSettings settings, RunLog
         && ids(segment).ids().size() > 1) {
       throw new InputException(
           source()
-              + " has several segments, whose spikes would be added up. Add --set "
-              + Shell.quoted(
-                  "spikes.columns="
-                      + headings.given().or(Role.REPEAT, table.header().get(segment.getAsInt())))
+              + " has several segments, whose spikes would be added up. Add "
+              + headings.given().or(Role.REPEAT, table.header().get(segment.getAsInt())).option()
               + " if they are repeats; write stimulus for repeat if they are different stimuli, or"
               + " repeat:none if they share a clock.");
     }
@@ -163,11 +222,11 @@ record SpikeTable(Table table, Headings headings, SpikeSettings settings, RunLog
    * Some sorters number units anew on each channel; others name the channel of each spike's peak.
    */
   private IdColumn cells() {
-    IdColumn units = ids(headings.column(Role.CELL));
+    IdColumn units = ids(Role.CELL);
     IdColumn cells = units;
     for (int site :
-        settings.unitsByChannel().orElse(true) ? headings.sites() : List.<Integer>of()) {
-      if (settings.unitsByChannel().isPresent()) {
+        settings().unitsByChannel().orElse(true) ? headings.sites() : List.<Integer>of()) {
+      if (settings().unitsByChannel().isPresent()) {
         cells = cells.within(ids(OptionalInt.of(site)));
       } else {
         requireOneSiteEach(units, site);
@@ -186,6 +245,7 @@ record SpikeTable(Table table, Headings headings, SpikeSettings settings, RunLog
       } else if (!here.isEmpty()
           && !here.equals(siteOf[unit])
           && !Ids.key(here).equals(Ids.key(siteOf[unit]))) {
+        reading.offer(settings().withUnitsByChannel());
         throw new InputException(
             source()
                 + " has the cell "

@@ -124,9 +124,9 @@ record SpikeTimes(List<String> cells, double[][][] times, Clock clock, Gaps gaps
   }
 
   /** Refuses times that nothing assigns to cells, if they may be several trains end to end. */
-  static void requireOneTrain(double[] times, Object name) {
+  static void requireOneTrain(double[] times, SpikeSettings settings, Object name) {
     OptionalInt back = stepBack(times);
-    if (back.isPresent()) {
+    if (back.isPresent() && settings.checkOrder()) {
       throw new InputException(
           name
               + " steps back from "
@@ -136,8 +136,8 @@ record SpikeTimes(List<String> cells, double[][][] times, Clock clock, Gaps gaps
               + " after "
               + back.getAsInt()
               + " times, so it is not one cell's train. Give a table with the columns cell, time"
-              + " and perhaps repeat; if it is one train after all, sort it, and if it holds"
-              + " counts, leave out spikes.unit.");
+              + " and perhaps repeat; if it is one train after all, add --set"
+              + " spikes.check-order=false, and if it holds counts, leave out spikes.unit.");
     }
   }
 

@@ -2,6 +2,7 @@ package org.retigraph.pipeline.input.spikes;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.input.spikes.ColumnNames.Role;
 import org.retigraph.pipeline.input.text.LooseTable;
@@ -19,7 +20,7 @@ record TextLayouts(Reading reading) {
     }
     if (!reading.counts() && reading.settings().columns().isEmpty()) {
       Optional<Layout> stacked =
-          StackedLists.read(source.file()).map(new TimeLists(reading)::ofStacked);
+          StackedLists.read(source.file()).flatMap(new TimeLists(reading)::ofStacked);
       if (stacked.isPresent()) {
         return stacked;
       }
@@ -49,11 +50,13 @@ record TextLayouts(Reading reading) {
         || (header.size() == 1 && table.mayBeDecimalCommas())) {
       return new ArrayLayouts(reading).find();
     }
-    if (!reading.axisNames().endsWith(",time")) {
+    if (!reading.axisNames().endsWith(",time") && !table.isAligned()) {
+      new GridLayouts(reading, table, table.hasHeader()).offerAxes();
       table.requireAligned();
     }
     if (table.mayBeDecimalCommas()
         && !table.hasHeader()
+        && !reading.axisNames().contains(",")
         && reading.settings().columns().isEmpty()
         && reading.times()) {
       throw new InputException(
@@ -66,6 +69,10 @@ record TextLayouts(Reading reading) {
 
   /** A column that was named holds the times of a table, or else a list of its own. */
   private Optional<Layout> column(List<String> header, String name) {
+    Optional<Layout> train = train(header, name);
+    if (train.isPresent()) {
+      return train;
+    }
     boolean known = header.stream().anyMatch(name::equalsIgnoreCase);
     if (!known) {
       return new ArrayLayouts(reading).find();
@@ -80,5 +87,31 @@ record TextLayouts(Reading reading) {
               }
               return new ArrayLayouts(reading).find();
             });
+  }
+
+  /** One of several lists that stand side by side and differ in length. */
+  private Optional<Layout> train(List<String> header, String name) {
+    Headings headings = new Headings(reading.source(), header, ColumnNames.UNSAID);
+    if (!reading.times()
+        || reading.settings().columns().isPresent()
+        || Headings.isTime(name)
+        || headings.column(Role.CELL).isPresent()
+        || headings.column(Role.REPEAT).isPresent()) {
+      return Optional.empty();
+    }
+    LooseTable table = new LooseTable(reading.source().file());
+    GridLayouts grid = new GridLayouts(reading, table, true);
+    int[] found =
+        IntStream.range(0, table.header().size())
+            .filter(column -> table.header().get(column).equalsIgnoreCase(name))
+            .toArray();
+    if (!table.hasHeader()
+        || found.length != 1
+        || IntStream.range(0, table.header().size()).noneMatch(grid::endsEarly)) {
+      return Optional.empty();
+    }
+    table.requireAligned();
+    grid.noteUnusedIds(name);
+    return Optional.of(new TimeLists(reading).ofColumn(table, found[0]));
   }
 }

@@ -22,7 +22,6 @@ import org.retigraph.pipeline.util.io.Source;
 
 /** Spike times as a list for each train: in cells, columns, rows, arrays or files, or just one. */
 final class TimeLists {
-  private static final Pattern NUMBERED = Pattern.compile(".*\\d.*");
 
   private final Reading reading;
   private final Source source;
@@ -139,100 +138,100 @@ final class TimeLists {
 
   SpikeTimes ofOneCell(double[] stored) {
     double[] train = train(stored);
-    SpikeTimes.requireOneTrain(train, source);
+    SpikeTimes.requireOneTrain(train, reading.settings(), source);
     notePadding();
     return SpikeTimes.numbered(new double[][][] {{train}});
   }
 
-  SpikeTimes ofColumns(Table table, int[] columns, boolean named) {
-    if (columns.length < table.header().size()) {
-      reading
-          .log()
-          .note(
-              "Columns of "
-                  + source
-                  + " that hold words, and were left out: "
-                  + (table.header().size() - columns.length)
-                  + ".");
-    }
-    return ofTrains(
-        named
-            ? Arrays.stream(columns).mapToObj(table.header()::get).toList()
-            : SpikeTimes.positions(columns.length),
-        Arrays.stream(columns).mapToObj(column -> upToLast(column(table, column))).toList());
+  /** One column of a table whose columns may end early. */
+  SpikeTimes ofColumn(Table table, int column) {
+    return ofOneCell(upToLast(column(table, column)));
   }
 
-  /** With {@code named}, each row begins with its name. */
-  SpikeTimes ofRows(Table table, boolean named) {
+  SpikeTimes ofColumns(Table table, int[] columns, List<String> names) {
     return ofTrains(
-        named
-            ? IntStream.range(0, table.rowCount()).mapToObj(row -> table.text(row, 0)).toList()
-            : SpikeTimes.positions(table.rowCount()),
-        IntStream.range(0, table.rowCount())
-            .mapToObj(
-                row ->
-                    IntStream.range(named ? 1 : 0, table.header().size())
-                        .mapToDouble(column -> valueAt(table, row, column))
-                        .toArray())
-            .map(TimeLists::upToLast)
-            .toList());
+        names, Arrays.stream(columns).mapToObj(column -> upToLast(column(table, column))).toList());
   }
 
-  /** Words that break into one rising train, or name the same thing again, are no cells' names. */
-  Layout ofStacked(StackedLists stacked) {
+  /** Empty if the lines between the times are only remarks on one train. */
+  Optional<Layout> ofStacked(StackedLists stacked) {
     List<String> names = stacked.names();
+    List<double[]> lists = withoutLengths(stacked.lists());
+    if (reading.axes().isEmpty() && reading.settings().lists().isEmpty()) {
+      double[] all = lists.stream().flatMapToDouble(Arrays::stream).toArray();
+      if (stacked.comments()
+          && (SpikeTimes.stepBack(all).isEmpty() || !reading.settings().checkOrder())) {
+        reading
+            .log()
+            .note(
+                source
+                    + " was read as one train with comments. If each comment begins a cell's train,"
+                    + " add --spike-axes cell.");
+        return Optional.empty();
+      }
+      requireNames(names, lists);
+    }
+    int[] chosen = new TrainNames(reading).chosen(names);
+    return Optional.of(
+        ofTrains(
+            Arrays.stream(chosen).mapToObj(names::get).toList(),
+            Arrays.stream(chosen).mapToObj(lists::get).toList()));
+  }
+
+  /** Words that break into one rising train are no cell's name, unless they continue a series. */
+  private void requireNames(List<String> names, List<double[]> lists) {
     for (int k = 1; k < names.size(); k++) {
-      double[] before = stacked.lists().get(k - 1);
-      double[] own = stacked.lists().get(k);
+      double[] before = lists.get(k - 1);
+      double[] own = lists.get(k);
       boolean anew = before.length == 0 || own.length == 0 || own[0] < before[before.length - 1];
-      if (!anew
-          && !(NUMBERED.matcher(names.get(k)).matches()
-              && NUMBERED.matcher(names.get(k - 1)).matches())) {
+      if (!anew && !TrainNames.areSeries(names.subList(k - 1, k + 1))) {
         throw new InputException(
             source
                 + " has the line '"
                 + names.get(k)
-                + "' among rising times. Remove it, or number the names if each begins a cell's"
-                + " train.");
+                + "' among rising times. Remove it or, if each such line begins a cell's train, add"
+                + " --spike-axes cell.");
       }
     }
-    return ofTrains(names, stacked.lists());
+  }
+
+  /** Some programs write the number of spikes above each train. */
+  private List<double[]> withoutLengths(List<double[]> lists) {
+    boolean counted =
+        lists.stream().allMatch(list -> list.length > 0 && list[0] == list.length - 1);
+    if (!reading.settings().header().orElse(counted)) {
+      return lists;
+    }
+    reading
+        .log()
+        .note(
+            "The first number under each name in "
+                + source
+                + " was left out"
+                + (counted ? ", as it counts the others" : "")
+                + ". If it is a spike, add --set spikes.header=false.");
+    return lists.stream().map(list -> Arrays.stream(list).skip(1).toArray()).toList();
   }
 
   SpikeTimes ofVariables(List<Variable> lists, Function<Variable, String> name) {
     return ofTrains(lists.stream().map(name).toList(), lists.stream().map(this::values).toList());
   }
 
-  /** Where some files are numbered, the others are taken for notes and triggers. */
   SpikeTimes ofFolder() {
     List<Path> all =
         NumberedFiles.list(
             source.file(),
             Pattern.compile("(?i).*\\.(txt|csv|tsv|dat|asc|npy|mat|xlsx|spk|spikes)"));
-    List<Path> numbered =
-        all.stream().filter(file -> NUMBERED.matcher(Source.of(file).stem()).matches()).toList();
-    List<Path> files = numbered.isEmpty() ? all : numbered;
-    if (files.isEmpty() || (numbered.isEmpty() && !reading.times())) {
+    List<String> stems = all.stream().map(file -> Source.of(file).stem()).toList();
+    if (all.isEmpty() || (stems.stream().noneMatch(TrainNames::isNumbered) && !reading.times())) {
       throw new InputException(
           source.file()
               + " has no spike_times.npy, and no numbered file of times for each unit. Name a file"
               + " or the folder that Kilosort or Phy wrote; if each file is a unit's, give"
               + " spikes.unit.");
     }
-    if (files.size() < all.size()) {
-      reading
-          .log()
-          .note(
-              "Files in "
-                  + source
-                  + " that are not numbered like the others, and were left out: "
-                  + Silences.some(
-                      all.stream()
-                          .filter(file -> !files.contains(file))
-                          .map(NumberedFiles::name)
-                          .toList())
-                  + ".");
-    }
+    List<Path> files =
+        Arrays.stream(new TrainNames(reading).chosen(stems)).mapToObj(all::get).toList();
     List<SpikeTimes> units = files.stream().map(this::ofFile).toList();
     List<Optional<SpikeSettings.Unit>> stated =
         units.stream()
@@ -274,7 +273,7 @@ final class TimeLists {
         names, lists, stated.size() == 1 && names.size() > 1 ? stated.get(0) : Optional.empty());
   }
 
-  /** Trains are cells, unless their names or the axes call them one cell's repeats. */
+  /** Trains are cells, unless their names or the axes call them repeats. */
   private SpikeTimes ofTrains(
       List<String> names, List<double[]> lists, Optional<SpikeSettings.Unit> unit) {
     Map<String, String> seen = new HashMap<>();
@@ -296,40 +295,25 @@ final class TimeLists {
                 + "'. Give each a name of its own, or join those of one cell.");
       }
       double[] train = train(lists.get(k));
-      SpikeTimes.requireOneTrain(train, "The train " + name + " in " + source);
+      SpikeTimes.requireOneTrain(train, reading.settings(), "The train " + name + " in " + source);
       byId.put(Ids.written(name), train);
     }
-    List<String> ids = Ids.sorted(byId.keySet());
-    double[][] trains = ids.stream().map(byId::get).toArray(double[][]::new);
     notePadding();
-    boolean repeats =
-        reading.axes().isPresent()
-            ? reading.axisNames().contains("repeat")
-            : names.stream().allMatch(Headings::isOneRepeat);
-    if (reading.axisNames().contains("cell") && repeats) {
-      throw new InputException(
-          source
-              + " has one list for each cell, or for each repeat. Give --spike-axes only one of the"
-              + " two.");
-    }
+    TrainNames.Grid grid = new TrainNames(reading).arranged(byId.keySet());
     return new SpikeTimes(
-        repeats ? List.of("0") : ids,
-        repeats
-            ? Arrays.stream(trains).map(train -> new double[][] {train}).toArray(double[][][]::new)
-            : new double[][][] {trains},
-        new SpikeTimes.Clock(unit, Optional.empty(), Optional.empty(), !repeats),
+        grid.cells(),
+        grid.repeats().stream()
+            .map(repeat -> repeat.stream().map(byId::get).toArray(double[][]::new))
+            .toArray(double[][][]::new),
+        new SpikeTimes.Clock(unit, Optional.empty(), Optional.empty(), grid.repeats().size() == 1),
         Gaps.NONE);
   }
 
   /** A table's column, with NaN for its empty cells. */
   static double[] column(Table table, int column) {
     return IntStream.range(0, table.rowCount())
-        .mapToDouble(row -> valueAt(table, row, column))
+        .mapToDouble(row -> table.isBlank(row, column) ? Double.NaN : table.number(row, column))
         .toArray();
-  }
-
-  private static double valueAt(Table table, int row, int column) {
-    return table.isBlank(row, column) ? Double.NaN : table.number(row, column);
   }
 
   /** Empty cells after a list need no note, but those within it do. */
@@ -341,15 +325,16 @@ final class TimeLists {
     return Arrays.copyOf(values, end);
   }
 
-  /** Without NaNs, and without the zeros that fill a list up to a common length. */
+  /** Without NaNs, and without the zeros or the -1s that fill a list up to a common length. */
   static double[] withoutPadding(double[] stored) {
     double[] times = Arrays.stream(stored).filter(time -> !Double.isNaN(time)).toArray();
     int end = times.length;
-    while (end > 0 && times[end - 1] == 0) {
+    double filler = end > 0 && times[end - 1] == -1 ? -1 : 0;
+    while (end > 0 && times[end - 1] == filler) {
       end--;
     }
-    // One zero that keeps the times in order is a spike.
-    if (end == times.length - 1 && (end == 0 || times[end - 1] < 0)) {
+    // One such value that keeps the times in order is a spike.
+    if (end == times.length - 1 && (end == 0 || times[end - 1] < filler)) {
       end++;
     }
     return Arrays.copyOf(times, end);
@@ -368,7 +353,12 @@ final class TimeLists {
     if (padding > 0) {
       reading
           .log()
-          .note("NaNs and trailing zeros in " + source + " left out as padding: " + padding + ".");
+          .note(
+              "NaNs and trailing zeros or -1s in "
+                  + source
+                  + " left out as padding: "
+                  + padding
+                  + ".");
     }
   }
 }

@@ -95,15 +95,20 @@ public final class LooseTable implements Table {
     return header.isPresent();
   }
 
-  /** Refuses short rows between spaces, which do not show which of their cells are empty. */
+  /** False for short rows between spaces, which do not show which of their cells are empty. */
+  public boolean isAligned() {
+    return text.separator() != ' ' || firstShortLine == 0;
+  }
+
   public void requireAligned() {
-    if (text.separator() == ' ' && firstShortLine > 0) {
+    if (!isAligned()) {
       throw new InputException(
           text.path()
               + ", line "
               + firstShortLine
               + " has fewer cells than there are columns, and spaces do not show which are empty."
-              + " Save it with tabs or commas, or write NaN in the empty cells.");
+              + " Save it with tabs or commas, or write NaN in the empty cells; if each row is a"
+              + " cell's times, add --spike-axes cell,time.");
     }
   }
 

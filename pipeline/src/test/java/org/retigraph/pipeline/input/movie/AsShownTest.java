@@ -210,4 +210,22 @@ class AsShownTest {
     Cli.run("inspect", file).refused("unknown kind");
     Cli.run("extract", file, "--out", folder.resolve("f.npy")).refused("unknown kind");
   }
+
+  @Test
+  void aGifFasterThanHalfItsClockHasOneFrameForEachPicture() throws Exception {
+    assertThat(levels(open(encoded("-vf settb=1/60,setpts=N -r 60 -pix_fmt gray", "a.gif"))))
+        .isEqualTo(LEVELS);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"libvpx-vp9", "libvpx -auto-alt-ref 0"})
+  void transparentWebmIsShownOnGrey(String codec) throws Exception {
+    Movie movie =
+        open(
+            encoded(
+                "-vf format=rgba,colorchannelmixer=aa=0 -pix_fmt yuva420p -c:v " + codec,
+                "a.webm"));
+    assertThat(levels(movie)).hasSize(8).containsOnly(130);
+    assertThat(log.notes()).anyMatch(note -> note.contains("transparen"));
+  }
 }

@@ -1,5 +1,7 @@
 package org.retigraph.pipeline.input.spikes;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,6 +17,9 @@ import org.retigraph.pipeline.util.io.Source;
 
 /** Runs {@code retigraph bin} in a folder, and reads back what it wrote. */
 abstract class Binning {
+  static final String TEN_SECONDS = "--rate 10 --frames 100";
+  static final String ONE_FRAME = "--rate 1 --frames 1";
+
   @TempDir Path folder;
 
   /** What the last successful run printed on stderr. */
@@ -87,5 +92,23 @@ abstract class Binning {
           units.putDataset("spike_times_index", ends);
           units.putDataset("spike_times", seconds);
         });
+  }
+
+  static long[] totals(SpikeCounts counts) {
+    return Arrays.stream(counts.counts()[0]).mapToLong(Silences::sum).toArray();
+  }
+
+  Path lines(String rows) throws IOException {
+    return text("a.txt", rows.replace('/', '\n').replace('>', '\t'));
+  }
+
+  /** The counts under the options that {@code inspect} ends with. */
+  SpikeCounts pasted(Object file) {
+    List<String> lines = Cli.run("inspect", file).succeeded().out().lines().toList();
+    List<String> options = List.of(lines.get(lines.size() - 1).strip().replace("'", "").split(" "));
+    assertThat(options).first().isEqualTo("--spikes");
+    return bin(
+        options.get(1),
+        String.join(" ", options.subList(2, options.size())).concat(" " + TEN_SECONDS).strip());
   }
 }

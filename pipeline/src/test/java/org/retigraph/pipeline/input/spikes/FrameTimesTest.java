@@ -10,6 +10,7 @@ import java.util.stream.IntStream;
 import org.assertj.core.data.Index;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Pulses for 100 frames at 50 Hz, and a spike early in frame 70. */
@@ -97,5 +98,33 @@ class FrameTimesTest extends Binning {
                     recorded(DoubleStream.concat(pulses(FRAMES, 0), pulses(FRAMES, 5))))
                 .repeats())
         .isEqualTo(2);
+  }
+
+  @Test
+  void earlyAndJitteredFramesAreNoStrays() throws IOException {
+    assertInPlace("--frames 100", recorded(without(pulses(FRAMES, 0), 0.6), 0.587));
+    assertThat(notes).doesNotContain("Stray");
+    assertInPlace(
+        "--frames 100", recorded(without(without(pulses(FRAMES, 0), 0.6), 0.62), 0.606, 0.614));
+    assertThat(notes).doesNotContain("Stray");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"-0.5,line 2", "2.5,line 101"})
+  void aLonePulseAtAnEndDoesNotMakeUpForALostOne(double stray, String line) throws IOException {
+    run(times(1.401), "--frames 100", recorded(without(pulses(FRAMES, 0), 1), stray))
+        .refused(line, "may be lost");
+  }
+
+  @Test
+  void aBounceIsFoundAmongFramesOfTwoLengths() throws IOException {
+    double[] cadence =
+        IntStream.range(0, FRAMES).mapToDouble(frame -> frame * 0.02 - frame % 2 * 0.004).toArray();
+    assertInPlace("--frames 100", recorded(Arrays.stream(cadence)));
+    assertInPlace("--frames 100", recorded(Arrays.stream(cadence), 2));
+    run(times(1.401), "--frames 100", recorded(Arrays.stream(cadence), 0.6002))
+        .refused("line 33", "stray");
+    run(times(1.401), "--frames 100", recorded(without(Arrays.stream(cadence), 1.6), 0.6002))
+        .refused("line 33", "may be lost");
   }
 }

@@ -6,6 +6,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.retigraph.pipeline.Cli;
 import org.retigraph.pipeline.input.array.Samples;
 
@@ -43,5 +45,30 @@ class InspectTest extends Binning {
     assertThat(inspect(npy("a.npy", new double[24], 2, 3, 4))).contains("(2, 3, 4)", "time,y,x");
     Path labels = Files.write(folder.resolve("my labels"), Samples.idx(new double[] {1, 2}, 2));
     assertThat(inspect(labels).strip()).endsWith("--labels '" + labels + "'");
+  }
+
+  @Test
+  void offersOnlyWhatTheValuesAndTheShapeAllow() throws IOException {
+    assertThat(inspect(lines("0.3/0.1/0.2"))).doesNotContain("--spikes");
+    assertThat(inspect(lines("0 1/2 0/0 0/1 1/".repeat(3))))
+        .contains("--spike-axes time,cell")
+        .doesNotContain("spikes.unit=");
+    Path stack =
+        Samples.hdf5(folder.resolve("a.h5"), hdf -> hdf.putDataset("a", new int[3][4][32][48]));
+    assertThat(inspect(stack)).contains("--movie-axes time,colour,y,x");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "Channel,Unit,time_s/1,1,0.5/2,1,2/1,1,4/1,1,9",
+        "time_s,Electrode,Amplitude/0.5,A1,0.4/2,A2,0.2/4,A1,0.7/9,A1,0.1",
+        "0.5 4.1 9.2/2.3",
+        "1,2/0.5,2.3/4.1,/9.2,",
+        "sig1,sig2,Event1/0.5,2.3,1/4.1,,/9.2,,"
+      })
+  void followsTheAdviceOfARefusal(String rows) throws IOException {
+    run(lines(rows), TEN_SECONDS, "unit=s").refused("a.txt");
+    assertThat(totals(pasted(lines(rows)))).containsExactly(3, 1);
   }
 }

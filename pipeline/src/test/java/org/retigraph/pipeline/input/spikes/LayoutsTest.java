@@ -5,33 +5,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.retigraph.pipeline.Cli;
 import org.retigraph.pipeline.input.array.Samples;
 import us.hebi.matlab.mat.format.Mat5;
 import us.hebi.matlab.mat.types.Cell;
 
 /** The layouts in which labs keep spike times. The samples hold cells of 30, 20 and 10 spikes. */
 class LayoutsTest extends Binning {
-  private static final String TEN_SECONDS = "--rate 10 --frames 100";
-  private static final String ONE_FRAME = "--rate 1 --frames 1";
-
   private static String sample(String name) {
     return Samples.resource("layouts") + "/" + name;
-  }
-
-  private static long[] totals(SpikeCounts counts) {
-    return Arrays.stream(counts.counts()[0]).mapToLong(Silences::sum).toArray();
-  }
-
-  private Path lines(String rows) throws IOException {
-    return text("a.txt", rows.replace('/', '\n').replace('>', '\t'));
   }
 
   @ParameterizedTest
@@ -64,16 +50,6 @@ class LayoutsTest extends Binning {
         .isDeepEqualTo(expected);
   }
 
-  /** The counts under the options that {@code inspect} ends with. */
-  private SpikeCounts pasted(Object file) {
-    List<String> lines = Cli.run("inspect", file).succeeded().out().lines().toList();
-    List<String> options = List.of(lines.get(lines.size() - 1).strip().replace("'", "").split(" "));
-    assertThat(options).first().isEqualTo("--spikes");
-    return bin(
-        options.get(1),
-        String.join(" ", options.subList(2, options.size())).concat(" " + TEN_SECONDS).strip());
-  }
-
   @ParameterizedTest
   @ValueSource(
       strings = {
@@ -91,7 +67,17 @@ class LayoutsTest extends Binning {
         "u2,u1,Remarks/0.2,0.1,/,0.3,doubtful/,0.5,",
         "Spikes of Monday/0,1;u1/0,2;u2/0,3;U1/0,5;u1",
         "u1,0.1,0.3,0.5/u2,0.2",
-        "u1 0.1 0.3 0.5/u2 0.2"
+        "u1 0.1 0.3 0.5/u2 0.2",
+        "u1,u2/0.1,0.2/0.3,-1/0.5,-1",
+        "u1/Time (s)/0.1/0.3/0.5//u2/Time (s)/0.2",
+        "u1/3/0.1/0.3/0.5/u2/1/0.2",
+        "u1,u2,AllFile/0.1,0.2,0/0.3,,/0.5,,",
+        "cell_name,cell_id,time/ON,u1,0.1/ON,u2,0.2/ON,u1,0.3/ON,u1,0.5",
+        "cell_name,unit,time/ON,u1,0.1/ON,u2,0.2/ON,u1,0.3/ON,u1,0.5",
+        "spike_id,cell,time/0,u1,0.1/1,u2,0.2/2,u1,0.3/3,u1,0.5",
+        "node,channel,time/7,u1,0.1/7,u2,0.2/7,u1,0.3/7,u1,0.5",
+        "channel,time,units/u1,0.1,s/u2,0.2,s/u1,0.3,s/u1,0.5,s",
+        "# Monday/cell,time/u1,0.1/u2,0.2/# restarted/u1,0.3/u1,0.5"
       })
   void textIsReadHoweverItWasSaved(String rows) throws IOException {
     SpikeCounts counts = bin(lines(rows), ONE_FRAME, "unit=s");
@@ -103,14 +89,24 @@ class LayoutsTest extends Binning {
   @CsvSource(
       delimiter = '|',
       value = {
-        "0.1/0.3/0.2|steps back from 0.3 to 0.2", "time/0.1/0.3/0.2|steps back",
-            "u1 u2/0.1 0.2/0.3/0.5|line 3",
-        "0,1/0,2/0,3/0,4|decimal commas", "time/0.1/oops/0.2|'oops'",
-            "u1/0.1/0.2/U_1/0.1|'u1' and 'U_1'",
-        "u1/0.1/0.2x/u2/0.1|line 3", "cell,time/cell_1,0.1/cell01,0.2|Spell them alike",
-            "0.1,0.2/0.3,0.4|--spike-axes time,cell",
-        "u1,#REF!,0.3/u2,0.1,0.2/u3,0.2|line 1", "1,inf/2,0.1/1,0.2/1,0.3|line 1",
-            "unit,segment,time/1,0,0.1/1,1,0.2|several segments"
+        "0.1/0.3/0.2|steps back from 0.3 to 0.2",
+        "time/0.1/0.3/0.2|steps back",
+        "u1 u2/0.1 0.2/0.3/0.5|line 3",
+        "0,1/0,2/0,3/0,4|decimal commas",
+        "time/0.1/oops/0.2|'oops'",
+        "u1/0.1/0.2/U_1/0.1|'u1' and 'U_1'",
+        "u1/0.1/0.2x/u2/0.1|line 3",
+        "cell,time/cell_1,0.1/cell01,0.2|Spell them alike",
+        "0.1,0.2/0.3,0.4|--spike-axes time,cell",
+        "u1,#REF!,0.3/u2,0.1,0.2/u3,0.2|line 1",
+        "1,inf/2,0.1/1,0.2/1,0.3|line 1",
+        "unit,segment,time/1,0,0.1/1,1,0.2|several segments",
+        "cell,cell_id,time/ON,1,0.1/ON,2,0.2|spikes.columns=cell:cell_id",
+        "id,time,unit/1,0.1,s/2,0.2,s|nothing says",
+        "cell,time/1,0.1/#VALUE!,0.2|'#VALUE!'",
+        "cell,time/1,0.1/inf,0.2|'inf'",
+        "0.1 -54/0.2 -58/0.3 -54/0.4 -58|cell:none",
+        "0.1 54/0.2 58/0.3 54/0.4 58|cell:none"
       })
   void whatIsAmbiguousIsRefusedWithItsCause(String rows, String cause) throws IOException {
     run(lines(rows), ONE_FRAME, "unit=s").refused(cause);
@@ -148,7 +144,7 @@ class LayoutsTest extends Binning {
     SpikeCounts counts = bin(units, ONE_FRAME, "unit=s");
     assertThat(counts.cells()).containsExactly("c9", "c10", "c11");
     assertThat(totals(counts)).containsExactly(1, 2, 0);
-    assertThat(notes).contains("left out: triggers.txt");
+    assertThat(notes).contains("left out: triggers.", "the cells c9, c10, c11");
     text("units/c12.csv", "cell,time\n1,0.1\n2,0.2\n");
     run(units, ONE_FRAME, "unit=s").refused("c12.csv is not one cell's");
   }

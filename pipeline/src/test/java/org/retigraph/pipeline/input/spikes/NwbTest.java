@@ -34,6 +34,12 @@ class NwbTest extends Binning {
     return units;
   }
 
+  private static WritableGroup series(WritableGroup root) {
+    WritableGroup series = root.putGroup("stimulus").putGroup("presentation").putGroup("noise");
+    series.putAttribute("neurodata_type", "OpticalSeries");
+    return series;
+  }
+
   private Path file(Consumer<WritableGroup> content) {
     return Samples.hdf5(folder.resolve("a.nwb"), content::accept);
   }
@@ -53,6 +59,45 @@ class NwbTest extends Binning {
     assertThat(counts.counts()).isDeepEqualTo(new short[][][] {{{1, 0}, {0, 1}}});
     assertThat(bin(nwb, TWO_FRAMES, "good-only=true").cells()).containsExactly("12");
     assertThat(bin(nwb, TWO_FRAMES, "keep-noise=true").cells()).containsExactly("12", "40", "7");
+  }
+
+  @Test
+  void aColumnOfOtherLabelsHidesNoQualityAndNamesMayBeNumbers() {
+    Path nwb =
+        file(
+            root -> {
+              WritableGroup units = units(root, 0.5, 0.5, 1.5);
+              units.putDataset("unit_name", new int[] {12, 40, 7});
+              units.putDataset("group", new String[] {"a", "a", "b"});
+              units.putDataset("KSLabel", new String[] {"good", "noise", "mua"});
+            });
+    assertThat(bin(nwb, TWO_FRAMES).cells()).containsExactly("12", "7");
+  }
+
+  @Test
+  void intervalsWithoutAnIndexAreOneForEachUnit() {
+    Path nwb =
+        file(
+            root ->
+                units(root, 1.5, 0.5).putDataset("obs_intervals", new double[][] {{0, 2}, {0, 1}}));
+    assertThat(bin(nwb, TWO_FRAMES).counts()).isDeepEqualTo(new short[][][] {{{0, 1}, {1, -1}}});
+  }
+
+  @Test
+  void binCountsFromTheStartOfASeriesOfItsLengthAndElseSaysSo() {
+    Path nwb =
+        file(
+            root -> {
+              units(root, 2.5);
+              WritableGroup series = series(root);
+              series.putDataset("data", new int[2][2][2]);
+              series.putDataset("starting_time", 2.0).putAttribute("rate", 1f);
+            });
+    assertThat(train(nwb, TWO_FRAMES)).containsExactly(1, 0);
+    assertThat(notes).contains("began at 2 s");
+    assertThat(train(nwb, TWO_FRAMES, "offset=1")).containsExactly(0, 1);
+    assertThat(train(nwb, "--rate 1 --frames 3")).containsExactly(0, 0, 1);
+    assertThat(notes).contains("--set spikes.offset=2");
   }
 
   @Test
@@ -92,9 +137,7 @@ class NwbTest extends Binning {
         file(
             root -> {
               units(root, 2.22);
-              WritableGroup series =
-                  root.putGroup("stimulus").putGroup("presentation").putGroup("noise");
-              series.putAttribute("neurodata_type", "OpticalSeries");
+              WritableGroup series = series(root);
               series.putDataset(
                   "data",
                   new int[][][] {

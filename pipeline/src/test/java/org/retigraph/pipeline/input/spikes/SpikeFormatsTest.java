@@ -30,7 +30,6 @@ import us.hebi.matlab.mat.format.Mat5;
 import us.hebi.matlab.mat.types.Cell;
 
 class SpikeFormatsTest extends Binning {
-  private static final String ONE_FRAME = "--rate 1 --frames 1";
 
   /** A spike at a sample of a 20 kHz clock that starts with its repeat. */
   private record Spike(int cell, int repeat, int sample) {
