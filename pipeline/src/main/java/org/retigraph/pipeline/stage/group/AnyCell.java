@@ -33,7 +33,9 @@ public record AnyCell() implements Grouping {
 
   @Override
   public Optional<String> caveat(List<Response> chosen) {
-    if (!(chosen.get(0) instanceof Firing firing)) { return Optional.empty(); }
+    if (!(chosen.get(0) instanceof Firing firing)) {
+      return Optional.empty();
+    }
     int lost = firing.spikes().cells() - firing.cells().length;
     return Optional.of(
             "'any' leaves out the cells that were not observed in every stimulus: "
