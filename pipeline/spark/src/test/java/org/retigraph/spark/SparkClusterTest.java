@@ -68,7 +68,10 @@ class SparkClusterTest {
     String output = onBothWorkers(EXTRACT + " --cache " + name + " --out " + name + ".npy", kill);
 
     assertThat(file(name + ".npy")).hasSameBinaryContentAs(file("local-" + name + ".npy"));
-    assertThat(reused(output, "chunks of features")).isEqualTo(entries("local-" + name));
+    // The driver makes the thumbnails itself; a second local run says how many chunks those are.
+    String again = local(EXTRACT + " --cache local-" + name + " --out local-" + name + ".npy");
+    assertThat(reused(output, "chunks of features"))
+        .isEqualTo(entries("local-" + name) - reused(again, "thumbnail chunks"));
   }
 
   @ParameterizedTest(name = "a worker is killed: {0}")
@@ -134,9 +137,9 @@ class SparkClusterTest {
     }
   }
 
-  private static void local(String line) throws Exception {
+  private static String local(String line) throws Exception {
     try (Child run = retigraph.local(line)) {
-      run.exitsWith(0);
+      return run.exitsWith(0);
     }
   }
 

@@ -3,7 +3,6 @@ package org.retigraph.pipeline.stage.score;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.hipparchus.stat.regression.SimpleRegression;
 import org.retigraph.model.data.ClassWeights;
 import org.retigraph.model.data.Labels;
 import org.retigraph.model.data.Rows;
@@ -31,7 +30,9 @@ record Clock(Timeline timeline, CrossValidation design) {
     if (!labels.vary()) {
       return FoldResult.constant(fold, 2 * labels.mean() - 1);
     }
-    List<Estimator> estimators = new ArrayList<>(List.of(this::trend));
+    List<Estimator> estimators = new ArrayList<>();
+    estimators.add(
+        (values, train, test) -> new Trend(timeline).through(train, frame -> values[frame], test));
     for (TimeKernel kernel : TimeKernel.candidates(timeline)) {
       estimators.add((values, train, test) -> localMean(kernel, values, train, test));
     }
@@ -78,18 +79,5 @@ record Clock(Timeline timeline, CrossValidation design) {
     double[] weights = kernel.sums(train, frame -> 1, test);
     Arrays.setAll(sums, i -> sums[i] / weights[i]);
     return sums;
-  }
-
-  /** Each stimulus has its own least-squares line. */
-  private double[] trend(double[] values, int[] train, int[] test) {
-    double[] labels = new double[test.length];
-    for (Timeline.Segment segment : timeline.segments()) {
-      SimpleRegression line = new SimpleRegression();
-      Arrays.stream(train)
-          .filter(segment::holds)
-          .forEach(frame -> line.addData(frame, values[frame]));
-      Arrays.stream(segment.positions(test)).forEach(i -> labels[i] = line.predict(test[i]));
-    }
-    return labels;
   }
 }

@@ -53,7 +53,7 @@ public final class ContentCheck {
           copies
               + " of the "
               + images.frames().length
-              + " images are copies of others. Copies were held out"
+              + " images are copies or near copies of others. These were held out"
               + " together, and count once in the intervals.");
     }
     return new ImageSet(images.frames(), showings);

@@ -2,6 +2,7 @@ package org.retigraph.pipeline.stage.score;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import java.util.Arrays;
 import java.util.List;
@@ -57,7 +58,9 @@ class RateControlsTest {
       slow[t] = spikes / trials;
     }
     RateClock clock =
-        new RateClock(Optional.of(new TimeKernel(Recordings.timeline(200, loop), 7, false)));
+        new RateClock(
+            Optional.of(new TimeKernel(Recordings.timeline(200, loop), 7, false)),
+            Optional.empty());
     assertThat(clock.rates(cell, train, Rows.all(200))).containsExactly(slow, within(1e-9));
   }
 
@@ -74,7 +77,8 @@ class RateControlsTest {
                   .rates(cell, train, new int[] {900, 19_100});
           return ends[1] / ends[0];
         };
-    assertThat(lateOverEarly.apply(t -> 0.1 + t / 50_000.0)).isGreaterThan(2);
+    assertThat(lateOverEarly.apply(t -> 0.1 + t / 50_000.0))
+        .isCloseTo(0.482 / 0.118, withinPercentage(15));
     assertThat(lateOverEarly.apply(t -> 0.3)).isCloseTo(1, within(0.1));
   }
 
