@@ -212,12 +212,9 @@ class TestStimulusTest extends NoiseExperiments {
     Path spikes = spikes("test", faint, 2, 1);
     Results results =
         Pipeline.run(
-            Recordings.experiment(
+            trainedOn(
+                frames,
                 List.of(
-                    "--movie",
-                    movie("train", frames, SIDE),
-                    "--spikes",
-                    spikes("train", frames, 2, 1),
                     "--model",
                     "ridge",
                     "--test-movie",
@@ -284,16 +281,8 @@ class TestStimulusTest extends NoiseExperiments {
   void eachTestMovieOfASweepIsTakenOutOfItsOwnTraining() {
     DMatrixRMaj frames = noise(900);
     Experiment experiment =
-        Recordings.experiment(
-            List.of(
-                "--movie",
-                movie("train", frames, SIDE),
-                "--spikes",
-                spikes("train", frames, 2, 1),
-                "--model",
-                "ridge",
-                "--test-spikes",
-                spikes("test", noise(200), 2, 1)));
+        trainedOn(
+            frames, List.of("--model", "ridge", "--test-spikes", spikes("test", noise(200), 2, 1)));
     List<Experiment> both =
         IntStream.of(100, 600)
             .mapToObj(
@@ -309,6 +298,12 @@ class TestStimulusTest extends NoiseExperiments {
     List<Plan> plans = Pipeline.plan(both, experiment.workspace().resources());
     assertThat(plans.get(0).crossValidation().frames()).contains(700).doesNotContain(200);
     assertThat(plans.get(1).crossValidation().frames()).contains(200).doesNotContain(700);
+  }
+
+  private Experiment trainedOn(DMatrixRMaj frames, List<Object> options) {
+    return Recordings.experiment(options)
+        .with("movie", movie("train", frames, SIDE).toString())
+        .with("spikes", spikes("train", frames, 2, 1).toString());
   }
 
   private static float[] firstTestFrame(Experiment experiment) {

@@ -14,7 +14,7 @@ import org.retigraph.pipeline.report.plot.Colours;
 import org.retigraph.pipeline.report.plot.Figure;
 import org.retigraph.pipeline.report.plot.Plot;
 import org.retigraph.pipeline.report.tables.RateSummary;
-import org.retigraph.pipeline.report.tables.Summary;
+import org.retigraph.pipeline.report.tables.StimulusSummary;
 import org.retigraph.pipeline.run.Results;
 import org.retigraph.pipeline.stage.group.SpikeRates;
 import org.retigraph.pipeline.stage.score.Evaluation;
@@ -32,7 +32,7 @@ final class RateChapter {
     TargetResult all = results.targets().get(0);
     List<TargetResult> cells = results.targets().subList(1, results.targets().size());
     boolean stills = results.recording().stills().isPresent();
-    page.chapter(Summary.about("The answer", results));
+    page.chapter(StimulusSummary.about("The answer", results));
     RateSummary.sentences(results).forEach(page::answer);
     page.paragraph(
         results.describe()
@@ -64,8 +64,8 @@ final class RateChapter {
     if (ranked.length > 2) {
       figures.add(overTime(results, all.best(), ranked[ranked.length / 2], "median"));
     }
-    page.figures(Summary.fileName(results), figures);
-    page.chapter(Summary.about("Each cell", results));
+    page.figures(StimulusSummary.fileName(results), figures);
+    page.chapter(StimulusSummary.about("Each cell", results));
     page.paragraph("Click a heading to sort.");
     page.table(RateSummary.cellRows(results));
   }

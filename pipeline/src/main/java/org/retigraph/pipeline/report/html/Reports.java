@@ -18,6 +18,7 @@ import org.retigraph.pipeline.analysis.CellSurvey;
 import org.retigraph.pipeline.input.recording.Recording;
 import org.retigraph.pipeline.report.plot.Figure;
 import org.retigraph.pipeline.report.tables.Provenance;
+import org.retigraph.pipeline.report.tables.StimulusSummary;
 import org.retigraph.pipeline.report.tables.Summary;
 import org.retigraph.pipeline.report.tables.SweepResult;
 import org.retigraph.pipeline.run.Decoding;
@@ -65,7 +66,7 @@ public final class Reports {
     if (results.ofSeveralStimuli()) {
       page.chapter("The stimuli");
       page.paragraph("Each stimulus that is scored has its own chapter below.");
-      page.table(Summary.stimulusRows(results));
+      page.table(StimulusSummary.rows(results));
       notes.forEach(page::note);
       notes = List.of();
     }
@@ -86,7 +87,7 @@ public final class Reports {
   /** The report on yes-or-no targets and counts. */
   private static void labels(
       Page page, Results results, Pipeline.Explained run, List<String> notes) {
-    page.chapter(Summary.about("The answer", results));
+    page.chapter(StimulusSummary.about("The answer", results));
     Summary.sentences(results).forEach(page::answer);
     page.paragraph(
         results.describe()
@@ -141,7 +142,7 @@ public final class Reports {
   }
 
   private static void population(Page page, Results results, Pipeline.Explained run) {
-    page.chapter(Summary.about("The population", results));
+    page.chapter(StimulusSummary.about("The population", results));
     List<SavedModel> winners =
         results.targets().stream()
             .map(target -> target.models().get(0))
@@ -150,7 +151,7 @@ public final class Reports {
             .filter(model -> !model.predictsRates())
             .toList();
     page.figures(
-        Summary.fileName(results),
+        StimulusSummary.fileName(results),
         Stream.concat(
                 Stream.of(PopulationFigure.of(results.targets())),
                 FieldFigures.mosaic(winners).stream())
@@ -161,7 +162,7 @@ public final class Reports {
 
   private static void target(Page page, TargetResult target, Results results) {
     if (results.targets().size() > 1) {
-      page.chapter(Summary.about("Target " + target.name(), results));
+      page.chapter(StimulusSummary.about("Target " + target.name(), results));
     }
     List<Figure> figures = new ArrayList<>(List.of(ScoreFigures.scores(target)));
     boolean detection = target.best().score() instanceof ClassificationScore;
@@ -174,7 +175,7 @@ public final class Reports {
     if (detection) {
       figures.addAll(List.of(ScoreFigures.roc(target), ScoreFigures.errors(target)));
     }
-    page.figures((Summary.fileName(results) + " " + target.name()).strip(), figures);
+    page.figures((StimulusSummary.fileName(results) + " " + target.name()).strip(), figures);
   }
 
   private static void recording(Page page, Results results, List<SavedModel> models, Path folder)

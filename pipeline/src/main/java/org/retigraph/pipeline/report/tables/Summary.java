@@ -3,7 +3,6 @@ package org.retigraph.pipeline.report.tables;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -14,8 +13,6 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.retigraph.pipeline.analysis.CellSurvey;
-import org.retigraph.pipeline.input.recording.Stimulus;
-import org.retigraph.pipeline.input.spikes.SpikeCounts;
 import org.retigraph.pipeline.run.Decoding;
 import org.retigraph.pipeline.run.Results;
 import org.retigraph.pipeline.stage.group.Target;
@@ -55,46 +52,6 @@ public final class Summary {
         + "\n"
         + String.join("\n", results.ofRates() ? RateSummary.sentences(results) : sentences(results))
         + "\n";
-  }
-
-  /** A heading, with the stimulus if there are several. */
-  public static String about(String heading, Results results) {
-    return heading + (results.ofSeveralStimuli() ? " for '" + results.stimulus().name() + "'" : "");
-  }
-
-  /** What tells the files of one stimulus's figures from another's. */
-  public static String fileName(Results results) {
-    return results.ofSeveralStimuli() ? results.stimulus().name() : "";
-  }
-
-  /** Each stimulus, with its best score for the first target. */
-  public static List<List<String>> stimulusRows(Results results) {
-    Map<String, Evaluation> best = new HashMap<>();
-    results
-        .byStimulus()
-        .forEach(one -> best.put(one.stimulus().name(), one.targets().get(0).best()));
-    String headline =
-        headlineName(results.evaluations().get(0).score())
-            + " for "
-            + results.targets().get(0).name();
-    List<List<String>> rows =
-        new ArrayList<>(
-            List.of(
-                List.of("stimulus", "use", "frames", "repeats", "cells", "best model", headline)));
-    for (Stimulus stimulus : results.recording().stimuli()) {
-      SpikeCounts counts = stimulus.spikes().orElseThrow();
-      Optional<Evaluation> model = Optional.ofNullable(best.get(stimulus.name()));
-      rows.add(
-          List.of(
-              stimulus.name(),
-              Values.format(stimulus.use()),
-              Integer.toString(stimulus.frames()),
-              Integer.toString(counts.repeats()),
-              Integer.toString(counts.cells().size()),
-              model.map(own -> own.model() + " on " + own.features()).orElse(""),
-              model.map(own -> text(own.score().headline().interval())).orElse("")));
-    }
-    return rows;
   }
 
   public static boolean many(Results results) {

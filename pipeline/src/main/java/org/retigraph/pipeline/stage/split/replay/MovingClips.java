@@ -178,8 +178,8 @@ final class MovingClips {
 
   /**
    * Each time that the picture has changed and still matches, the evidence grows by how rare the
-   * picture is: by 0.7 nats for a binary flicker, and by 7 for a checkerboard. How long the last
-   * one was held adds to that.
+   * picture is: by 0.7 nats for a binary flicker, and by 7 for a checkerboard. If how long the last
+   * one was held is rarer still, that counts instead: in a binary flicker it implies the picture.
    */
   private boolean unlikely(Match match) {
     double needed = CHANCE_POWER * Math.log(sketches.frames().length);
@@ -190,7 +190,7 @@ final class MovingClips {
       if (!likeness.same(t, t - match.shift)) {
         evidence -= likeness.mismatch(t, t - match.shift, WORST_MISMATCH) - 1;
       } else if (t == match.from || likeness.moved(t, last)) {
-        evidence += likeness.surprise(t) + (changes > 1 ? likeness.surpriseOfTiming(t) : 0);
+        evidence += Math.max(likeness.surprise(t), changes > 1 ? likeness.surpriseOfTiming(t) : 0);
         changes++;
         last = t;
       }

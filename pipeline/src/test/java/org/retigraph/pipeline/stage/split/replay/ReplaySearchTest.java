@@ -78,6 +78,14 @@ class ReplaySearchTest {
   }
 
   @Test
+  void anHourOfBinaryFlickerHasNoReplays() {
+    for (int seed = 0; seed < 2; seed++) {
+      assertThat(Clips.search(Clips.noise(216_000, 1, new SplittableRandom(seed)), SPAN))
+          .isSameAs(Showings.ALL_NEW);
+    }
+  }
+
+  @Test
   void aFlickeringSpotSparseNoiseAWanderingBarAndRandomFlashesAreNoReplays() {
     DMatrixRMaj spot = Blas.times(Clips.noise(10_000, 1, random), Dense.gaussian(1, 64, random));
     DMatrixRMaj sparse = new DMatrixRMaj(10_000, 100);
