@@ -33,7 +33,12 @@ final class CellsCommand extends FolderCommand {
     Resources resources = call.workspace().resources();
     CellSurvey survey =
         Run.survey(folder, call.experiment(), optional(frames), optional(groups), resources);
-    call.out().println(Summary.align(Summary.rows(survey).stream().limit(SHOWN + 1).toList()));
+    call.out()
+        .println(
+            Summary.align(
+                Summary.rows(survey, call.experiment().inputs().rate()).stream()
+                    .limit(SHOWN + 1)
+                    .toList()));
     call.out().println(Summary.sentence(survey));
     call.finish(folder, resources.log());
   }

@@ -14,6 +14,7 @@ import org.retigraph.pipeline.stage.group.TargetSpec;
 import org.retigraph.pipeline.stage.split.BlockedProtocol;
 import org.retigraph.pipeline.stage.split.Protocol;
 import org.retigraph.pipeline.util.settings.Names;
+import org.retigraph.pipeline.util.settings.Values;
 
 /** What an experiment compares, and how. */
 public record Design(
@@ -39,8 +40,20 @@ public record Design(
     }
   }
 
+  /** Whether each model has its own default features, as when rate models are set beside others. */
+  boolean featuresByModel() {
+    return extractor.list().equals(List.of(Values.AUTO));
+  }
+
+  static String defaultExtractor(boolean rateModel) {
+    return rateModel ? "pixels" : DEFAULT.extractor.toString();
+  }
+
   /** The feature sets to compare, each as the extractors that are joined in it. */
   public List<List<String>> featureSets() {
+    if (featuresByModel()) {
+      return List.of(List.of(defaultExtractor(false)), List.of(defaultExtractor(true)));
+    }
     return extractor.list().stream()
         .map(set -> Arrays.stream(set.split("\\+", -1)).map(String::strip).toList())
         .toList();

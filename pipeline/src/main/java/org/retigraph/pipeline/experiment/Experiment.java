@@ -103,9 +103,11 @@ public record Experiment(
   private Experiment changed(Settings others, Set<String> keys) {
     Set<String> all = new HashSet<>(chosen);
     all.addAll(keys);
+    if (others.get(Design.class).featuresByModel()) {
+      all.remove("extractor");
+    }
     Map<String, String> defaults =
-        new HashMap<>(
-            RateDefaults.of(others.get(Design.class), all.contains("model"), workspace.catalog()));
+        new HashMap<>(RateDefaults.of(others.get(Design.class), all, workspace.catalog()));
     defaults.keySet().removeAll(all);
     return new Experiment(workspace, others.with(defaults, resolver(Path.of(""))), all, stimuli);
   }
@@ -113,7 +115,8 @@ public record Experiment(
   /** With what a movie's size and length settle: how many of its pixels a rate model gets. */
   public Experiment suitedTo(Movie movie) {
     return chosen.contains(RateDefaults.PIXELS_SIZE)
-            || !RateDefaults.onlyRateModels(design().model(), workspace.catalog())
+            || !(design().featuresByModel()
+                || RateDefaults.onlyRateModels(design().model(), workspace.catalog()))
         ? this
         : with(RateDefaults.PIXELS_SIZE, Integer.toString(RateDefaults.pixelsSize(movie)));
   }
@@ -148,7 +151,9 @@ public record Experiment(
     // Without its plug-in, a name's settings are unknown too; the name is the better thing to
     // report.
     names(changes, "model").forEach(workspace.catalog()::modelSettings);
-    names(changes, "extractor").forEach(workspace.catalog()::extractor);
+    names(changes, "extractor")
+        .filter(name -> !name.equals(Values.AUTO))
+        .forEach(workspace.catalog()::extractor);
     Map<String, String> all = new LinkedHashMap<>(changes);
     if (STIMULI.stream().anyMatch(changes::containsKey)) {
       STIMULI.forEach(key -> all.putIfAbsent(key, Values.AUTO));
@@ -200,6 +205,14 @@ public record Experiment(
 
   public Inputs inputs() {
     return settings.get(Inputs.class);
+  }
+
+  /** Whether one of its models is trained on one of its feature sets. */
+  public boolean pairs(String model, String features) {
+    return !design().featuresByModel()
+        || hasReadyFeatures()
+        || features.equals(
+            Design.defaultExtractor(workspace.catalog().rateModel(model).isPresent()));
   }
 
   /** Whether its stimuli come as vectors, so that no extractor runs. */

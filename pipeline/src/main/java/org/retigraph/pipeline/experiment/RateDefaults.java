@@ -1,6 +1,7 @@
 package org.retigraph.pipeline.experiment;
 
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.FrameSize;
 import org.retigraph.extractors.Limits;
@@ -24,20 +25,25 @@ final class RateDefaults {
 
   private RateDefaults() {}
 
-  /** Each such key's default, given the target and any models that were chosen. */
-  static Map<String, String> of(Design design, boolean modelChosen, Catalog catalog) {
+  /** Each such key's default, given the target and the keys that were chosen. */
+  static Map<String, String> of(Design design, Set<String> chosen, Catalog catalog) {
     boolean rates = design.target().grouping() instanceof FiringRates;
     Names models =
-        modelChosen ? design.model() : rates ? Names.parse("anchor") : Design.DEFAULT.model();
+        chosen.contains("model")
+            ? design.model()
+            : rates ? Names.parse("anchor") : Design.DEFAULT.model();
+    boolean onlyRates = onlyRateModels(models, catalog);
+    boolean mixed =
+        !onlyRates && models.list().stream().anyMatch(name -> catalog.rateModel(name).isPresent());
     // A rate model looks back and finds its own resolution, so it gets single frames as they are.
-    boolean ownPixels = onlyRateModels(models, catalog);
+    boolean ownPixels = onlyRates || (mixed && !chosen.contains("extractor"));
     PixelsProvider.Settings pixels =
         ownPixels ? new PixelsProvider.Settings(1, LONGEST_SIDE) : new PixelsProvider().defaults();
     return Map.of(
         "model",
         models.toString(),
         "extractor",
-        ownPixels ? "pixels" : Design.DEFAULT.extractor().toString(),
+        mixed ? Values.AUTO : Design.defaultExtractor(onlyRates),
         "pixels.window",
         Integer.toString(pixels.window()),
         PIXELS_SIZE,

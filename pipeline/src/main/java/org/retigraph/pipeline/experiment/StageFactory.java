@@ -4,6 +4,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.retigraph.extractors.Extractor;
 import org.retigraph.extractors.ExtractorProvider;
 import org.retigraph.extractors.FrameRate;
@@ -82,6 +83,15 @@ public record StageFactory(Experiment experiment, RunLog log) {
 
   /** The earlier frames whose vectors the transforms and the models may read. */
   public int reach(Optional<FrameRate> rate) {
+    return reach(rate, model -> true);
+  }
+
+  /** The same for the models of one feature set. */
+  public int reach(Optional<FrameRate> rate, String features) {
+    return reach(rate, model -> experiment.pairs(model, features));
+  }
+
+  private int reach(Optional<FrameRate> rate, Predicate<String> counted) {
     if (hertz(rate).isEmpty()
         && experiment.design().model().list().stream()
             .anyMatch(model -> rateChain(model, rate).isPresent())) {
@@ -90,6 +100,7 @@ public record StageFactory(Experiment experiment, RunLog log) {
               + " Give --rate if it is higher.");
     }
     return experiment.design().model().list().stream()
+        .filter(counted)
         .mapToInt(
             model -> rateChain(model, rate).map(RateChain::reach).orElseGet(transforms()::reach))
         .max()

@@ -15,6 +15,7 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.FrameRate;
 import org.retigraph.model.data.DataException;
+import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.cache.Cache;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.input.recording.Recording;
@@ -25,6 +26,8 @@ import org.retigraph.pipeline.stage.balance.TrainingLabels;
 import org.retigraph.pipeline.stage.explain.Explanation;
 import org.retigraph.pipeline.stage.explain.Insights;
 import org.retigraph.pipeline.stage.explain.Picture;
+import org.retigraph.pipeline.stage.explain.SpikeWeights;
+import org.retigraph.pipeline.stage.explain.TriggeredAverages;
 import org.retigraph.pipeline.stage.group.Response;
 import org.retigraph.pipeline.stage.group.Scale;
 import org.retigraph.pipeline.stage.group.WeightedCount;
@@ -81,12 +84,14 @@ final class FinalModels {
   private Outcome attempt(FoldJob job, BiFunction<FoldJob, TrainingLabels, TrainedModel> train) {
     TrainingLabels labels = job.trainingLabels();
     TrainingLabels balanced = job.balance(labels);
-    String digest = labels.addTo(new Digest().add("final", job.key(balanced).digest())).hex();
+    double[] spikes = Rows.pick(SpikeWeights.of(job.response()).byFrame(), labels.frames());
+    String digest =
+        labels.addTo(new Digest().add("final", job.key(balanced).digest()).add(spikes)).hex();
     Supplier<FinalFit> fit =
         () -> {
           TrainedModel trained = train.apply(job, balanced);
           int gap = job.combination().crossValidation().gap();
-          return FinalFit.of(trained, new Insights(trained, job.data(), labels, gap).find());
+          return FinalFit.of(trained, new Insights(trained, job.data(), labels, gap).find(spikes));
         };
     return attempt(digest, fit);
   }
@@ -122,7 +127,15 @@ final class FinalModels {
             .mapToObj(k -> Explanation.of(evaluations.get(k), fits.get(k).insight()))
             .toList();
     List<Explanation> explanations =
-        resources.log().timed("explain", () -> Picture.addTo(withoutPictures, results.recording()));
+        resources
+            .log()
+            .timed(
+                "explain",
+                () ->
+                    TriggeredAverages.addTo(
+                        Picture.addTo(withoutPictures, results.recording()),
+                        evaluations,
+                        results.recording()));
     Map<Combination, SavedModel> models = new LinkedHashMap<>();
     for (int k = 0; k < fits.size(); k++) {
       Combination combination = evaluations.get(k).combination();

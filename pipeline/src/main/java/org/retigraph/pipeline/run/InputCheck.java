@@ -7,8 +7,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.InputException;
 import org.retigraph.model.graph.GraphSettings;
 import org.retigraph.pipeline.cache.Resources;
@@ -97,7 +99,8 @@ final class InputCheck {
         opened.stream().collect(Collectors.groupingBy(Comparison::of));
     Map<Comparison, Lookback> lookbacks = new HashMap<>();
     for (OpenRecording one : opened) {
-      int reach = stages(one.experiment()).reach(one.stimuli().get(0).stimulus().rate());
+      Optional<FrameRate> rate = one.stimuli().get(0).stimulus().rate();
+      ToIntFunction<String> reach = features -> stages(one.experiment()).reach(rate, features);
       one.stimuli()
           .forEach(own -> lookbacks.merge(Comparison.of(one), own.lookback(reach), Lookback::max));
     }

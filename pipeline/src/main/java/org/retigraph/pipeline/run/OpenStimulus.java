@@ -4,6 +4,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.ToIntFunction;
 import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.InputException;
 import org.retigraph.extractors.Movie;
@@ -259,9 +260,16 @@ public record OpenStimulus(
 
   /** How far the longest window looks back, if this many earlier vectors are read as well. */
   public Lookback lookback(int reach) {
+    return lookback(features -> reach);
+  }
+
+  /** The same with a reach for each feature set, by its name. */
+  Lookback lookback(ToIntFunction<String> reach) {
     return featureSets.stream()
-        .flatMap(set -> set.parts().stream())
-        .map(info -> Lookback.of(info, reach, stimulus.loop()))
+        .flatMap(
+            set ->
+                set.parts().stream()
+                    .map(info -> Lookback.of(info, reach.applyAsInt(set.name()), stimulus.loop())))
         .reduce(Lookback::max)
         .orElseThrow();
   }

@@ -101,7 +101,9 @@ record Setup(
     for (SplitTarget target : targets) {
       List<Combination> own = new ArrayList<>();
       for (FeatureMatrix matrix : features) {
-        chains.forEach(chain -> own.add(new Combination(target, matrix, chain, labeller, settled)));
+        chains.stream()
+            .filter(chain -> experiment.pairs(chain.name(), matrix.name()))
+            .forEach(chain -> own.add(new Combination(target, matrix, chain, labeller, settled)));
       }
       byTarget.add(own);
     }

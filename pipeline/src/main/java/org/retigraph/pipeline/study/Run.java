@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.analysis.CellSurvey;
@@ -39,6 +40,15 @@ public final class Run {
 
   /** Runs an experiment, trains its models on all frames, and reports. */
   public static Results into(Path folder, Experiment experiment) {
+    return into(folder, experiment, partial -> List.of());
+  }
+
+  /**
+   * The same, with more results that {@code others} writes into the folder for the report to link
+   * to.
+   */
+  static Results into(
+      Path folder, Experiment experiment, Function<Path, List<Reports.Link>> others) {
     OutputFolder output =
         new OutputFolder(folder, "run", experiment.paths(), experiment.workspace().overwrite());
     Pipeline.Explained explained = Pipeline.runWithModels(experiment);
@@ -62,6 +72,7 @@ public final class Run {
           }
           Reports.run(
               explained,
+              others.apply(partial),
               origin(
                   results.experiment(),
                   results.experiment().groupsInUse(),
@@ -142,6 +153,7 @@ public final class Run {
           Tables.write(survey, partial);
           Reports.cells(
               survey,
+              experiment.inputs().rate(),
               Provenance.of(experiment.design().seed(), resources),
               partial,
               resources.log());

@@ -76,7 +76,9 @@ public record TableFit(SavedModel model, double seconds) {
 
     TrainingWarnings.guessed(trained.tuned().guessed(), log);
 
-    FinalFit fit = FinalFit.of(trained, new Insights(trained, data, training, gap).find());
+    FinalFit fit =
+        FinalFit.of(
+            trained, new Insights(trained, data, training, gap).find(training.labels().shares()));
     FeatureInfo info =
         new FeatureInfo(
             Source.of(file).stem(),
@@ -87,7 +89,13 @@ public record TableFit(SavedModel model, double seconds) {
             Optional.empty());
     Explanation explanation =
         new Explanation(
-            List.of(info), fit.insight(), Optional.empty(), List.of(), List.of(), Map.of());
+            List.of(info),
+            fit.insight(),
+            Optional.empty(),
+            List.of(),
+            List.of(),
+            Map.of(),
+            Optional.empty());
     ModelCard card =
         ModelCard.of(
             experiment,

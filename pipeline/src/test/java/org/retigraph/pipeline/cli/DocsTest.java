@@ -58,7 +58,7 @@ class DocsTest {
 
   @Test
   void theDemoBeatsItsControlsByAClearMargin() {
-    assertThat(Cli.run("demo", "--no-cache", "--out", folder).succeeded().out())
+    assertThat(Cli.run("demo", "--model", "bglr", "--no-cache", "--out", folder).succeeded().out())
         .contains("simulated", "beats clock and majority");
     assertThat(Recordings.score(folder, "bglr", "balanced_accuracy"))
         .isGreaterThan(

@@ -294,7 +294,7 @@ class RatesTest {
     assertThat(texts.apply(rates)).containsExactly("anchor", "pixels", "1", "5");
     assertThat(texts.apply(rates.with("target", "any"))).containsExactly("bglr", "dog", "6", "10");
     assertThat(texts.apply(Experiment.defaults().with("model", "bglr,anchor")))
-        .containsExactly("bglr,anchor", "dog", "6", "10");
+        .containsExactly("bglr,anchor", "auto", "1", "10");
     assertThat(
             texts.apply(
                 Experiment.defaults()

@@ -1,14 +1,11 @@
 package org.retigraph.pipeline.report.html;
 
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.retigraph.extractors.FrameSize;
-import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.report.plot.Axis;
 import org.retigraph.pipeline.report.plot.Box;
 import org.retigraph.pipeline.report.plot.Colours;
@@ -16,102 +13,193 @@ import org.retigraph.pipeline.report.plot.Figure;
 import org.retigraph.pipeline.report.plot.Ink;
 import org.retigraph.pipeline.report.plot.Mark;
 import org.retigraph.pipeline.report.plot.Plot;
-import org.retigraph.pipeline.saved.SavedModel;
-import org.retigraph.pipeline.stage.explain.Explanation;
 import org.retigraph.pipeline.stage.explain.FieldMap;
-import org.retigraph.pipeline.stage.explain.Picture;
 
-/** Receptive fields on the stimulus. */
-final class FieldFigures {
+/**
+ * One receptive field on the stimulus.
+ *
+ * @param prefix begins the figures' names
+ */
+record FieldFigures(FieldMap map, TimeScale time, String prefix) {
+
   private static final int MOST_LAGS = 8;
-  private static final double LEFT = 64;
+  private static final int MOST_CHANNELS = 6;
+  private static final double LEFT = 76;
   private static final double BAR = 92;
   private static final double GAP = 8;
 
-  private FieldFigures() {}
+  /** A field with only one place has no map, and one with only one lag has no time course. */
+  List<Figure> figures() {
+    boolean timed = map.lags().length > 1;
+    List<Figure> figures = new ArrayList<>();
+    if (!timed || !map.uniform()) {
+      figures.add(
+          timed && Math.min(map.rows().length, map.columns().length) == 1 ? spaceTime() : maps());
+    }
+    if (timed) {
+      figures.add(timeCourse());
+    }
+    return figures;
+  }
 
-  private record Layer(String name, String unit, List<double[]> maps, boolean signed) {}
-
-  private static List<Layer> layers(FieldMap map) {
-    return Stream.of(
-            new Layer("importance", "share of M", map.importance(), false),
-            new Layer("leading direction", "weight", map.leading(), true),
-            new Layer("triggered average", "deviations", map.average(), true))
-        .filter(layer -> !layer.maps().isEmpty())
+  /** Of each kind, the strongest channels, in their own order. */
+  private List<FieldMap.Layer> layers() {
+    return map.layers().stream()
+        .filter(
+            layer ->
+                ofItsKind(layer).filter(other -> other.strength() > layer.strength()).count()
+                    < MOST_CHANNELS)
         .toList();
   }
 
-  static Figure maps(FieldMap map, Optional<Picture> backdrop) {
-    List<Layer> layers = layers(map);
-    int first =
-        Math.max(0, Math.min(map.lags().length - MOST_LAGS, map.peak().lag() - MOST_LAGS / 2));
-    int count = Math.min(MOST_LAGS, map.lags().length);
-    double width = Math.min(230, (Figure.WIDE - LEFT - BAR) / count - GAP);
+  private Stream<FieldMap.Layer> ofItsKind(FieldMap.Layer layer) {
+    return map.layers().stream().filter(other -> other.kind() == layer.kind());
+  }
+
+  private static String name(FieldMap.Kind kind) {
+    return switch (kind) {
+      case IMPORTANCE -> "importance";
+      case LEADING -> "leading direction";
+      case FEATURE_AVERAGE -> "features' average";
+      case STIMULUS_AVERAGE -> "triggered average";
+    };
+  }
+
+  private static String name(FieldMap.Layer layer) {
+    return name(layer.kind()) + (layer.channel().isEmpty() ? "" : ": " + layer.channel());
+  }
+
+  private static String unit(FieldMap.Kind kind) {
+    return kind == FieldMap.Kind.IMPORTANCE
+        ? "share"
+        : kind == FieldMap.Kind.LEADING ? "weight" : "deviations";
+  }
+
+  private boolean has(FieldMap.Kind kind) {
+    return map.layers().stream().anyMatch(layer -> layer.kind() == kind);
+  }
+
+  /** What is drawn, and what its sign does and does not say. */
+  private String meaning(String positive, String negative) {
+    if (has(FieldMap.Kind.STIMULUS_AVERAGE)) {
+      return "The spike-triggered average of the stimulus, in which every spike counts. "
+          + positive
+          + " is brighter than usual, and "
+          + negative
+          + " darker.";
+    }
+    String meaning =
+        has(FieldMap.Kind.IMPORTANCE)
+            ? "Where and when the model uses its features."
+            : "The features when the target fired.";
+    if (has(FieldMap.Kind.LEADING) || has(FieldMap.Kind.FEATURE_AVERAGE)) {
+      meaning +=
+          " "
+              + positive
+              + " is where a larger feature goes with firing, and "
+              + negative
+              + " where a smaller one does.";
+    }
+    if (has(FieldMap.Kind.FEATURE_AVERAGE)) {
+      meaning +=
+          " The features' average is their mean at firing less their overall mean, and owes nothing"
+              + " to the model.";
+    }
+    if (map.framesEach() > 1) {
+      meaning +=
+          " Each feature is filtered over the "
+              + time.duration(map.framesEach())
+              + " before its time here, so these signs and times are not the cell's polarity and"
+              + " latency.";
+    }
+    return meaning;
+  }
+
+  /** Channels of one kind share a scale, so that they can be compared. */
+  private Ink ink(FieldMap.Layer layer) {
+    return Ink.of(
+        ofItsKind(layer).flatMapToDouble(FieldMap.Layer::values),
+        layer.kind() != FieldMap.Kind.IMPORTANCE,
+        1);
+  }
+
+  /**
+   * The positions of some lags around the peak, spread out if it is late, so that a rebound shows.
+   */
+  private int[] shownLags() {
+    int all = map.lags().length;
+    int peak = map.peak().lag();
+    int step = Math.max(1, Math.min(all / MOST_LAGS, (peak + 1) / 2));
+    int[] spaced = IntStream.iterate(peak % step, k -> k < all, k -> k + step).toArray();
+    int first = Math.max(0, Math.min(spaced.length - MOST_LAGS, peak / step - 3));
+    return Arrays.copyOfRange(spaced, first, Math.min(spaced.length, first + MOST_LAGS));
+  }
+
+  private Figure frame(String caption, double height) {
+    return new Figure(
+        prefix + "fields",
+        meaning("Orange", "blue") + caption,
+        Figure.WIDE,
+        height,
+        "map",
+        "lag",
+        "row",
+        "column",
+        "value");
+  }
+
+  private Figure maps() {
+    List<FieldMap.Layer> layers = layers();
+    int[] shown = shownLags();
+    FrameSize size = map.size();
+    double width = Math.min(230, (Figure.WIDE - LEFT - BAR) / shown.length - GAP);
     Box tile =
         FrameView.fitted(
-            map.size(),
-            0,
-            0,
-            map.size().width() >= map.size().height()
-                ? width
-                : Math.min(230, width * map.size().height() / map.size().width()));
+            size, 0, 0, Math.min(230, width * Math.max(1, (double) size.height() / size.width())));
     double pitch = Math.max(104, tile.height()) + GAP;
     Figure figure =
-        new Figure(
-            "fields",
-            "Where and when the stimulus matters, over one of its frames; lag 0 is the newest"
-                + " frame. "
-                + (map.average().isEmpty()
-                    ? ""
-                    : "Orange is where brightening goes with firing, and blue where darkening does."
-                        + " The triggered average owes nothing to the model."),
-            Figure.WIDE,
-            54 + pitch * layers.size(),
-            "map",
-            "lag",
-            "row",
-            "column",
-            "value");
+        frame(
+            shown.length > 1 ? " Times are before the response." : "", 54 + pitch * layers.size());
     for (int row = 0; row < layers.size(); row++) {
-      Layer layer = layers.get(row);
-      Ink ink =
-          Ink.of(
-              layer.maps().stream().flatMapToDouble(Arrays::stream),
-              layer.signed(),
-              layer.signed() ? 0.65 : 0.8);
+      FieldMap.Layer layer = layers.get(row);
+      Ink ink = ink(layer);
       double top = 22 + row * pitch + (pitch - GAP - tile.height()) / 2;
-      for (int k = 0; k < count; k++) {
+      for (int k = 0; k < shown.length; k++) {
         FrameView view =
             new FrameView(
                 figure,
                 new Box(LEFT + k * (tile.width() + GAP), top, tile.width(), tile.height()),
-                map.size());
-        view.show(backdrop, true);
-        double[] values = layer.maps().get(first + k);
-        figure.add(ink.raster(gridBox(map, view), map.columns().length, values));
-        int lag = map.lags()[first + k];
-        IntStream.range(0, values.length)
-            .forEach(
-                at ->
-                    figure.row(layer.name(), lag, map.row(at), map.column(at), (float) values[at]));
-        if (row == 0) {
-          figure.label(
-              view.box().centreX(), top - 11, "lag " + lag + (k == 0 ? " (frames)" : ""), 0.5);
+                size);
+        figure.add(ink.raster(gridBox(view), map.columns().length, layer.byLag().get(shown[k])));
+        view.outline();
+        addNumbers(figure, layer, shown[k]);
+        if (row == 0 && shown.length > 1) {
+          figure.label(view.box().centreX(), top - 11, time.duration(map.lags()[shown[k]]), 0.5);
         }
         if (k == 0) {
-          pixelAxes(view, row == layers.size() - 1);
+          view.pixelAxes(row == layers.size() - 1);
         }
       }
-      figure.add(new Mark.Label(9, top + tile.height() / 2, layer.name(), 0.5, true));
+      figure.add(new Mark.Label(9, top + tile.height() / 2, name(layer.kind()), 0.5, true));
+      figure.add(
+          new Mark.Label(
+              24, top + tile.height() / 2, Figure.clipped(layer.channel(), 16), 0.5, true));
       ink.bar(
           figure,
-          new Box(LEFT + count * (tile.width() + GAP) + 4, top, 10, tile.height()),
-          layer.unit());
+          new Box(LEFT + shown.length * (tile.width() + GAP) + 4, top, 10, tile.height()),
+          unit(layer.kind()));
     }
     return figure;
   }
 
-  private static Box gridBox(FieldMap map, FrameView view) {
+  private void addNumbers(Figure figure, FieldMap.Layer layer, int lag) {
+    double[] values = layer.byLag().get(lag);
+    for (int at = 0; at < values.length; at++) {
+      figure.row(name(layer), map.lags()[lag], map.row(at), map.column(at), (float) values[at]);
+    }
+  }
+
+  private Box gridBox(FrameView view) {
     double across =
         map.columns().length > 1 ? map.columns()[1] - map.columns()[0] : map.cell().width();
     double down = map.rows().length > 1 ? map.rows()[1] - map.rows()[0] : map.cell().height();
@@ -122,121 +210,87 @@ final class FieldFigures {
         down * map.rows().length * view.scale());
   }
 
-  private static void pixelAxes(FrameView view, boolean bottom) {
-    Figure figure = view.figure();
-    Box box = view.box();
-    figure.label(box.left() - 4, box.top() + 5, "0", 1);
-    figure.label(box.left() - 4, box.bottom() - 5, Integer.toString(view.size().height() - 1), 1);
-    figure.add(new Mark.Label(box.left() - 32, box.centreY(), "row (px)", 0.5, true));
-    if (bottom) {
-      figure.label(box.left(), box.bottom() + 10, "0", 0);
-      figure.label(box.right(), box.bottom() + 10, Integer.toString(view.size().width() - 1), 1);
-      figure.label(box.centreX(), box.bottom() + 24, "column (px)", 0.5);
+  /** For bars, which vary along one side only: place against time. */
+  private Figure spaceTime() {
+    List<FieldMap.Layer> layers = layers();
+    boolean across = map.rows().length == 1;
+    int pixels = across ? map.size().width() : map.size().height();
+    int[] lags = map.lags();
+    double half = (lags[1] - lags[0]) / 2.0;
+    Axis places = Axis.whole(across ? "column (px)" : "row (px)", -0.5, pixels - 0.5);
+    Axis before =
+        Axis.whole(
+            time.lagAxis(lags).label(),
+            time.lag(lags[lags.length - 1] + half),
+            time.lag(lags[0] - half));
+    Figure figure = frame("", 280 * Math.ceil(layers.size() / 2.0));
+    for (int k = 0; k < layers.size(); k++) {
+      FieldMap.Layer layer = layers.get(k);
+      Plot plot =
+          Plot.in(
+              figure,
+              new Box(480 * (k % 2), 280 * Math.floorDiv(k, 2) + 14, 390, 260),
+              places,
+              before);
+      Box box = plot.box();
+      figure.add(ink(layer).raster(box, layer.byLag().get(0).length, layer.values().toArray()));
+      figure.label(box.centreX(), box.top() - 11, Figure.clipped(name(layer), 40), 0.5);
+      ink(layer)
+          .bar(figure, new Box(box.right() + 10, box.top(), 10, box.height()), unit(layer.kind()));
+      IntStream.range(0, lags.length).forEach(lag -> addNumbers(figure, layer, lag));
     }
+    return figure;
   }
 
-  static Figure timeCourse(FieldMap map) {
+  private Figure timeCourse() {
     int at = map.peak().at();
-    List<Layer> layers = layers(map);
+    List<FieldMap.Layer> layers = layers();
     Figure figure =
         new Figure(
-            "time-course",
-            "The time course at the field's peak, row "
-                + Axis.number(map.row(at), 4)
-                + " and column "
-                + Axis.number(map.column(at), 4)
-                + ".",
+            prefix + "time-course",
+            map.uniform()
+                ? meaning("Up", "down")
+                : "The time course at the peak, row "
+                    + Axis.number(map.row(at), 4)
+                    + " and column "
+                    + Axis.number(map.column(at), 4)
+                    + ".",
             Figure.NARROW,
             240 + 17 * layers.size(),
             "map",
             "lag",
             "value");
-    double[] lags = Rows.asDoubles(map.lags());
+    double[] lags = Arrays.stream(map.lags()).mapToDouble(time::lag).toArray();
+    boolean signed = layers.get(layers.size() - 1).kind() != FieldMap.Kind.IMPORTANCE;
+    Axis before = time.lagAxis(map.lags());
     Plot plot =
         Plot.filling(
-            figure,
-            layers.size(),
-            Axis.whole(
-                "lag (frames before the response)", lags[0] - 0.3, lags[lags.length - 1] + 0.3),
-            Axis.of(
-                "share of its own peak", layers.get(layers.size() - 1).signed() ? -1.1 : 0, 1.1));
-    plot.guide(lags[0] - 1, 0, lags[lags.length - 1] + 1, 0);
+            figure, layers.size(), before, Axis.of("share of the peak", signed ? -1.1 : 0, 1.1));
+    plot.guide(before.from(), 0, before.to(), 0);
     for (int k = 0; k < layers.size(); k++) {
-      Layer layer = layers.get(k);
-      double most = Ink.of(layer.maps().stream().mapToDouble(values -> values[at]), true, 1).most();
-      double[] course = layer.maps().stream().mapToDouble(values -> values[at] / most).toArray();
-      int colour = Colours.series(k + 2);
+      FieldMap.Layer layer = layers.get(k);
+      double most =
+          Ink.of(ofItsKind(layer).flatMapToDouble(own -> Arrays.stream(own.course(at))), true, 1)
+              .most();
+      double[] course = Arrays.stream(layer.course(at)).map(value -> value / most).toArray();
+      int colour = colour(layer, k);
       plot.line(lags, course, colour, false);
-      plot.legend(k, layer.name(), colour);
-      IntStream.range(0, lags.length)
-          .forEach(
-              i -> {
-                plot.dot(lags[i], course[i], colour);
-                figure.row(layer.name(), map.lags()[i], course[i]);
-              });
+      plot.legend(k, name(layer), colour);
+      for (int i = 0; i < lags.length; i++) {
+        plot.dot(lags[i], course[i], colour);
+        figure.row(name(layer), map.lags()[i], course[i]);
+      }
     }
     return figure;
   }
 
-  /**
-   * Each model's field as a ring with the area over which it is at least half as strong as its
-   * peak.
-   */
-  static Optional<Figure> mosaic(List<SavedModel> models) {
-    Map<String, FieldMap> maps = new LinkedHashMap<>();
-    models.forEach(
-        model ->
-            FieldMap.of(model.explanation()).stream()
-                .limit(1)
-                .forEach(map -> maps.putIfAbsent(model.card().target(), map)));
-    if (maps.isEmpty()) {
-      return Optional.empty();
-    }
-    FrameSize size = maps.values().iterator().next().size();
-    Box box = FrameView.fitted(size, 56, 12, Figure.NARROW - 72);
-    Figure figure =
-        new Figure(
-            "mosaic",
-            "The receptive fields of the targets that beat the controls, at half their peak. Orange"
-                + " fields prefer brightening and blue ones darkening; black ones have no sign.",
-            Figure.NARROW,
-            box.bottom() + 36,
-            "target",
-            "row",
-            "column",
-            "radius",
-            "sign");
-    FrameView view = new FrameView(figure, box, size);
-    Explanation any = models.get(0).explanation();
-    view.show(any.samples().stream().findFirst().flatMap(any::picture), true);
-    pixelAxes(view, true);
-    maps.forEach(
-        (target, map) -> {
-          double[] field = map.field().get(map.peak().lag());
-          double peak = field[map.peak().at()];
-          int[] strong =
-              IntStream.range(0, field.length)
-                  .filter(at -> at == map.peak().at() || field[at] / peak >= 0.5)
-                  .toArray();
-          double row = Arrays.stream(strong).mapToDouble(map::row).average().orElseThrow();
-          double column = Arrays.stream(strong).mapToDouble(map::column).average().orElseThrow();
-          double radius =
-              Math.sqrt(strong.length * map.cell().width() * map.cell().height() / Math.PI);
-          int sign = map.field().equals(map.importance()) ? 0 : (int) Math.signum(peak);
-          figure.add(
-              new Mark.Dot(
-                  view.x(column),
-                  view.y(row),
-                  radius * view.scale(),
-                  sign == 0 ? Colours.INK : sign > 0 ? Colours.RED : Colours.BLUE,
-                  false));
-          figure.label(
-              view.x(column),
-              view.y(row),
-              Figure.clipped(target.replaceFirst("^cells:", ""), 8),
-              0.5);
-          figure.row(target, row, column, radius, sign);
-        });
-    return Optional.of(figure);
+  /** A colour plane must not be drawn in another's colour. */
+  private static int colour(FieldMap.Layer layer, int line) {
+    return switch (layer.channel()) {
+      case "red" -> Colours.RED;
+      case "green" -> Colours.series(2);
+      case "blue" -> Colours.BLUE;
+      default -> line == 0 ? Colours.INK : Colours.series(line + 1);
+    };
   }
 }

@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.retigraph.extractors.FrameRate;
 import org.retigraph.pipeline.input.recording.Stimulus;
 import org.retigraph.pipeline.report.plot.Axis;
 import org.retigraph.pipeline.report.plot.Box;
@@ -67,19 +66,9 @@ final class FoldFigure {
             "use",
             "first_frame",
             "last_frame");
-    Optional<FrameRate> rate =
-        results
-            .recording()
-            .stimuli()
-            .get(0)
-            .rate()
-            .filter(unused -> timeline.segments().size() == 1);
-    Axis time =
-        Axis.of(
-            rate.isPresent() ? "time (s)" : "time (frames)",
-            0,
-            timeline.length() / rate.map(FrameRate::hertz).orElse(1.0));
-    Plot plot = Plot.filling(figure, 0, time, Axis.named("", rows, true));
+    TimeScale time = TimeScale.of(results.recording());
+    Plot plot =
+        Plot.filling(figure, 0, time.axis(0, timeline.length()), Axis.named("", rows, true));
     for (int k = 0; k < rows.size(); k++) {
       Band band = new Band(figure, rows.get(k), timeline.length());
       if (k < folds.size()) {
@@ -98,7 +87,9 @@ final class FoldFigure {
     }
     timeline.segments().stream()
         .skip(1)
-        .forEach(segment -> plot.guide(segment.first(), -1, segment.first(), rows.size()));
+        .forEach(
+            segment ->
+                plot.guide(time.at(segment.first()), -1, time.at(segment.first()), rows.size()));
     return figure;
   }
 

@@ -12,6 +12,7 @@ import org.retigraph.pipeline.report.plot.Colours;
 import org.retigraph.pipeline.report.plot.Figure;
 import org.retigraph.pipeline.report.plot.Mark;
 import org.retigraph.pipeline.run.Decoding;
+import org.retigraph.pipeline.saved.SavedModel;
 import org.retigraph.pipeline.stage.explain.Explanation;
 
 /** Rows of frames. Without pictures there are none. */
@@ -24,8 +25,8 @@ final class FrameFigures {
   /** A frame, two lines about it, and keypoints to mark on it. */
   record Shot(int frame, String first, String second, List<Keypoint> keypoints) {}
 
-  static Optional<Figure> strip(
-      String name, String caption, Explanation explanation, List<Shot> shots) {
+  static Optional<Figure> strip(String name, String caption, SavedModel model, List<Shot> shots) {
+    Explanation explanation = model.explanation();
     Optional<FrameSize> size = explanation.parts().get(0).size();
     if (shots.isEmpty() || size.isEmpty() || explanation.pictures().isEmpty()) {
       return Optional.empty();
@@ -40,10 +41,16 @@ final class FrameFigures {
       FrameView view =
           new FrameView(
               figure, FrameView.fitted(size.get(), 4 + k * (SIDE + GAP), 20, SIDE), size.get());
-      view.show(explanation.picture(shot.frame()), false);
+      view.show(explanation.picture(shot.frame()));
       IntStream.range(0, shot.keypoints().size())
           .forEach(i -> view.mark(shot.keypoints().get(i), Colours.series(1 - i % 2)));
-      figure.label(view.box().centreX(), 9, "frame " + explanation.id(shot.frame()), 0.5);
+      figure.label(
+          view.box().centreX(),
+          9,
+          model.card().recipe().stills()
+              ? "image " + explanation.id(shot.frame())
+              : TimeScale.of(model.card()).frame(explanation.id(shot.frame())),
+          0.5);
       figure.label(view.box().centreX(), view.box().bottom() + 12, shot.first(), 0.5);
       figure.label(view.box().centreX(), view.box().bottom() + 28, shot.second(), 0.5);
       figure.row(explanation.id(shot.frame()), shot.first(), shot.second());
@@ -51,12 +58,14 @@ final class FrameFigures {
     return Optional.of(figure);
   }
 
-  static Optional<Figure> samples(Explanation explanation) {
+  static Optional<Figure> samples(SavedModel model) {
     return strip(
         "frames",
         "Frames from across the stimulus.",
-        explanation,
-        explanation.samples().stream().map(frame -> new Shot(frame, "", "", List.of())).toList());
+        model,
+        model.explanation().samples().stream()
+            .map(frame -> new Shot(frame, "", "", List.of()))
+            .toList());
   }
 
   static Figure reconstructions(Decoding decoding) {
@@ -91,7 +100,7 @@ final class FrameFigures {
                     .mapToInt(Colours::grey)
                     .toArray()));
         if (row == 0) {
-          figure.label(box.centreX(), 9, "frame " + sample.frame(), 0.5);
+          figure.label(box.centreX(), 9, new TimeScale(decoding.rate()).frame(sample.frame()), 0.5);
           IntStream.range(0, sample.truth().length)
               .forEach(
                   i ->

@@ -30,8 +30,7 @@ record FrameView(Figure figure, Box box, FrameSize size) {
     return box.width() / size.width();
   }
 
-  /** Draws the frame; one that ink will go on is washed out. */
-  void show(Optional<Picture> picture, boolean washed) {
+  void show(Optional<Picture> picture) {
     picture.ifPresent(
         shown ->
             figure.add(
@@ -40,9 +39,25 @@ record FrameView(Figure figure, Box box, FrameSize size) {
                     shown.size().width(),
                     IntStream.range(0, shown.levels().length)
                         .map(i -> shown.levels()[i] & 0xff)
-                        .map(level -> Colours.grey(washed ? 239 + level * 0.0625 : level))
+                        .map(Colours::grey)
                         .toArray())));
+    outline();
+  }
+
+  void outline() {
     figure.add(box.outline(Colours.GREY));
+  }
+
+  /** Numbers the rows at its left and, if asked, the columns below it. */
+  void pixelAxes(boolean columns) {
+    figure.label(box.left() - 4, box.top() + 5, "0", 1);
+    figure.label(box.left() - 4, box.bottom() - 5, Integer.toString(size.height() - 1), 1);
+    figure.add(new Mark.Label(box.left() - 32, box.centreY(), "row (px)", 0.5, true));
+    if (columns) {
+      figure.label(box.left(), box.bottom() + 10, "0", 0);
+      figure.label(box.right(), box.bottom() + 10, Integer.toString(size.width() - 1), 1);
+      figure.label(box.centreX(), box.bottom() + 24, "column (px)", 0.5);
+    }
   }
 
   /** A ring as large as the keypoint's scale, with a line along its first axis. */

@@ -98,7 +98,7 @@ record MetricFigures(
             "importance",
             "The most important of "
                 + columns.size()
-                + " features: M's diagonal, ranked."
+                + " features."
                 + folds
                     .map(
                         range ->

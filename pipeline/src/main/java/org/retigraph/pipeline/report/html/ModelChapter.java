@@ -1,7 +1,7 @@
 package org.retigraph.pipeline.report.html;
 
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.report.plot.Axis;
@@ -11,72 +11,90 @@ import org.retigraph.pipeline.saved.SavedModel;
 import org.retigraph.pipeline.stage.explain.Explanation;
 import org.retigraph.pipeline.stage.explain.FieldMap;
 import org.retigraph.pipeline.stage.explain.Insight;
-import org.retigraph.pipeline.stage.explain.MetricInsight;
 
 /**
  * The part of a report that explains one saved model. It reads layouts, never extractors' names.
  */
 final class ModelChapter {
   private final Page page;
+  private final SavedModel model;
   private final Explanation explanation;
   private final String about;
 
   private ModelChapter(Page page, SavedModel model) {
     this.page = page;
+    this.model = model;
     explanation = model.explanation();
     about = model.card().target() + "_" + model.card().features() + "_" + model.card().model();
   }
 
   static void add(Page page, SavedModel model) {
     page.chapter("Explaining " + model.card().title());
-    page.paragraph(
-        "This is the model trained on all frames ("
-            + model.card().choice()
-            + "). Importance is a feature's share of the metric once all features have the same"
-            + " variance, so it does not depend on their units. It shows what the model uses, which"
-            + " in a correlated stimulus is more than what the cell sees.");
     ModelChapter chapter = new ModelChapter(page, model);
-    Optional<MetricInsight> metric = model.explanation().insight().metric();
-    if (metric.isEmpty()) {
-      page.note(
-          "This model has neither a metric nor weights, or its metric is 0, so it has no"
-              + " importances.");
-    }
+    chapter.triggeredAverage();
+    FieldNotes.edges(model).forEach(page::note);
     chapter.onTheStimulus();
-    metric
-        .map(found -> new MetricFigures(model.explanation(), found, model.explanation().columns()))
+    Explanation explanation = model.explanation();
+    explanation
+        .insight()
+        .metric()
         .ifPresent(
-            figures -> {
-              chapter.keypoints(figures);
-              page.heading("The metric");
-              page.figures(
-                  chapter.about,
-                  Stream.of(
-                          Optional.of(figures.diagonal()),
-                          Optional.of(figures.heatMap()),
-                          figures.pairs(),
-                          Optional.of(figures.spectrum()),
-                          figures.directions())
-                      .flatMap(Optional::stream)
-                      .toList());
-              model
-                  .explanation()
-                  .insight()
-                  .example()
-                  .ifPresent(example -> chapter.example(example, figures));
-            });
+            metric ->
+                chapter.metric(new MetricFigures(explanation, metric, explanation.columns())));
     chapter.confusing();
   }
 
+  private void triggeredAverage() {
+    TimeScale time = TimeScale.of(model.card());
+    explanation
+        .triggeredAverage()
+        .ifPresent(
+            average -> {
+              page.answer(FieldNotes.peak(average, time));
+              page.figures(about, new FieldFigures(average.map(), time, "triggered-").figures());
+            });
+  }
+
+  private void metric(MetricFigures figures) {
+    keypoints(figures);
+    List<Figure> drawn = new ArrayList<>(List.of(figures.diagonal()));
+    if (figures.metric().linear()) {
+      page.heading("The weights");
+    } else {
+      page.heading("The metric");
+      page.paragraph(
+          "The model compares frames by a learned distance. Its metric M says how much each"
+              + " feature, and each pair of features, adds to that distance.");
+      drawn.add(figures.heatMap());
+      figures.pairs().ifPresent(drawn::add);
+      drawn.add(figures.spectrum());
+    }
+    figures.directions().ifPresent(drawn::add);
+    page.figures(about, drawn);
+    explanation.insight().example().ifPresent(example -> example(example, figures));
+  }
+
   private void onTheStimulus() {
+    page.heading("What the model uses");
+    page.paragraph(
+        "This is the model trained on all frames ("
+            + model.card().choice()
+            + "). "
+            + explanation
+                .insight()
+                .metric()
+                .map(
+                    metric ->
+                        "Importance is a feature's share of the "
+                            + (metric.linear() ? "squared weights" : "model's distances")
+                            + " once all features have the same variance, and the leading direction"
+                            + " is the pattern that raises the model's score most. In a correlated"
+                            + " stimulus, a model uses more than the cell sees.")
+                .orElse(
+                    "It has neither weights nor a learned distance, or they are 0, so it has no"
+                        + " importances."));
     for (FieldMap map : FieldMap.of(explanation)) {
-      page.heading("On the stimulus");
-      Figure maps =
-          FieldFigures.maps(
-              map, explanation.samples().stream().findFirst().flatMap(explanation::picture));
-      page.figures(
-          about,
-          map.lags().length > 1 ? List.of(maps, FieldFigures.timeCourse(map)) : List.of(maps));
+      page.figures(about, new FieldFigures(map, TimeScale.of(model.card()), "").figures());
     }
   }
 
@@ -95,7 +113,7 @@ final class ModelChapter {
                       "The chosen keypoints, in the frames where they lie. A ring's radius is the"
                           + " keypoint's scale, and its line is the first axis. The first keypoint"
                           + " is orange, a second one blue.",
-                      explanation,
+                      model,
                       shots)
                       .stream(),
                   new DescriptorFigures(metric.columns(), part, metric.metric()).figures().stream())
@@ -141,9 +159,9 @@ final class ModelChapter {
     if (!confusing.isEmpty()) {
       page.heading("The most confusing frames");
       page.paragraph(
-          "Their labels differ most from those of their nearest neighbours under the metric: the"
-              + " labels, high-pass filtered on the graph. Either the features miss what drove the"
-              + " response, or the label is noise.");
+          "Their responses differ most from those of the frames that the model finds most like"
+              + " them. Either the features miss what drove the response, or the response is"
+              + " noise.");
       frames(
           "confusing",
           "The most confusing frames, the worst first.",
@@ -162,7 +180,7 @@ final class ModelChapter {
 
   /** Pictures if there are any, and otherwise a table. */
   private void frames(String name, String caption, String heading, List<FrameFigures.Shot> shots) {
-    FrameFigures.strip(name, caption, explanation, shots)
+    FrameFigures.strip(name, caption, model, shots)
         .ifPresentOrElse(
             figure -> page.figures(about, List.of(figure)),
             () ->
@@ -180,6 +198,6 @@ final class ModelChapter {
   }
 
   private static String label(double share) {
-    return "label " + Summary.text(share);
+    return "response " + Summary.text(share);
   }
 }

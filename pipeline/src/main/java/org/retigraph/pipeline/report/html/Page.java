@@ -57,7 +57,14 @@ final class Page {
 
   /** A sentence that the reader must not miss. */
   void answer(String text) {
-    element("p", "answer", text);
+    element("p", "answer", text.replace(" %", "\u00a0%"));
+  }
+
+  void link(Reports.Link link) {
+    body.append(
+        "<p class=\"answer\">%s <a href=\"%s\">%s</a></p>\n"
+            .formatted(
+                Svg.escape(link.sentence()), Svg.escape(link.address()), Svg.escape(link.text())));
   }
 
   void note(String text) {

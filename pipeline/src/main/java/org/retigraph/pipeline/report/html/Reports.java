@@ -4,19 +4,19 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.Movie;
 import org.retigraph.pipeline.analysis.CellSurvey;
 import org.retigraph.pipeline.input.recording.Recording;
 import org.retigraph.pipeline.report.plot.Figure;
+import org.retigraph.pipeline.report.tables.PlainAnswer;
 import org.retigraph.pipeline.report.tables.Provenance;
 import org.retigraph.pipeline.report.tables.StimulusSummary;
 import org.retigraph.pipeline.report.tables.Summary;
@@ -28,7 +28,6 @@ import org.retigraph.pipeline.saved.SavedModel;
 import org.retigraph.pipeline.stage.extract.FeatureBlock;
 import org.retigraph.pipeline.stage.group.SpikeRaster;
 import org.retigraph.pipeline.stage.score.ClassificationScore;
-import org.retigraph.pipeline.stage.score.Evaluation;
 import org.retigraph.pipeline.stage.score.TargetResult;
 import org.retigraph.pipeline.stage.score.Verdict;
 import org.retigraph.pipeline.util.RunLog;
@@ -48,20 +47,17 @@ public final class Reports {
   /** What a result was made from: its experiment file's text, and its provenance. */
   public record Origin(String settings, Provenance provenance) {}
 
-  public static void run(Pipeline.Explained run, Origin origin, Path folder) throws IOException {
+  /** A sentence on another result, and the words that lead to its report by a relative address. */
+  public record Link(String sentence, String text, String address) {}
+
+  public static void run(Pipeline.Explained run, List<Link> links, Origin origin, Path folder)
+      throws IOException {
     Results results = run.results();
     List<SavedModel> models = run.models();
     Page page =
         new Page(
             "Retigraph: predicting "
-                + (results.overview().size() == 1
-                    ? "'" + results.targets().get(0).name() + "'"
-                    : results.targets().size() + " targets")
-                + " from "
-                + results.evaluations().stream()
-                    .map(Evaluation::features)
-                    .distinct()
-                    .collect(Collectors.joining(", ")));
+                + (results.ofRates() ? "firing rates" : PlainAnswer.question(results)));
     List<String> notes = origin.provenance().notes();
     if (results.ofSeveralStimuli()) {
       page.chapter("The stimuli");
@@ -74,7 +70,7 @@ public final class Reports {
       if (results.ofRates()) {
         RateChapter.add(page, one, notes);
       } else {
-        labels(page, one, run, notes);
+        labels(page, one, run, links, notes);
       }
     }
     recording(page, results, models, folder);
@@ -86,11 +82,14 @@ public final class Reports {
 
   /** The report on yes-or-no targets and counts. */
   private static void labels(
-      Page page, Results results, Pipeline.Explained run, List<String> notes) {
+      Page page, Results results, Pipeline.Explained run, List<Link> links, List<String> notes) {
     page.chapter(StimulusSummary.about("The answer", results));
-    Summary.sentences(results).forEach(page::answer);
+    PlainAnswer.of(results).forEach(page::answer);
+    links.forEach(page::link);
+    TimeScale time = TimeScale.of(results.recording());
     page.paragraph(
         results.describe()
+            + (time.rate().isPresent() ? " A frame lasts " + time.duration(1) + "." : "")
             + " Intervals are 95 %, from resampling "
             + (results.recording().stills().isPresent()
                 ? "images. "
@@ -102,6 +101,7 @@ public final class Reports {
             + (results.targets().get(0).control(TargetResult.CEILING).isPresent()
                 ? " The ceiling is what the other repeats of the same stimulus predict."
                 : ""));
+    page.paragraph(String.join(" ", Summary.sentences(results)));
     notes.forEach(page::note);
     if (Summary.many(results)) {
       population(page, results, run);
@@ -154,8 +154,9 @@ public final class Reports {
         StimulusSummary.fileName(results),
         Stream.concat(
                 Stream.of(PopulationFigure.of(results.targets())),
-                FieldFigures.mosaic(winners).stream())
+                MosaicFigures.of(winners).stream())
             .toList());
+    MosaicFigures.edgeNote(winners).ifPresent(page::note);
     page.paragraph("Click a heading to sort. The best targets follow in detail.");
     page.table(Summary.rows(results));
   }
@@ -168,9 +169,7 @@ public final class Reports {
     boolean detection = target.best().score() instanceof ClassificationScore;
 
     if (results.recording().stills().isEmpty() && !target.best().heldOut().isEmpty()) {
-      figures.add(
-          TimeFigures.prediction(
-              target.best(), TimeFigures.shown(results), results.stimulus().first()));
+      figures.add(TimeFigures.prediction(target.best(), results));
     }
     if (detection) {
       figures.addAll(List.of(ScoreFigures.roc(target), ScoreFigures.errors(target)));
@@ -186,21 +185,13 @@ public final class Reports {
         Optional.of(recording.spikes())
             .filter(counts -> !counts.isEmpty() && recording.stills().isEmpty())
             .map(counts -> new SpikeRaster(counts, Optional.empty()))
-            .map(
-                spikes ->
-                    TimeFigures.raster(
-                        spikes,
-                        results.crossValidation().frames(),
-                        TimeFigures.shown(results),
-                        results.stimulus().first()));
+            .map(spikes -> TimeFigures.raster(spikes, results));
     page.figures("", FoldFigure.of(results).stream().toList());
     page.figures(
         "",
         Stream.concat(
                 raster.stream(),
-                models.stream()
-                    .limit(1)
-                    .flatMap(model -> FrameFigures.samples(model.explanation()).stream()))
+                models.stream().limit(1).flatMap(model -> FrameFigures.samples(model).stream()))
             .toList());
     Optional<Movie> movie =
         recording.movies().stream().findFirst().filter(unused -> recording.stills().isEmpty());
@@ -225,20 +216,7 @@ public final class Reports {
     Page page =
         new Page("Retigraph: a sweep over " + String.join(", ", all.get(0).varied().keySet()));
     page.chapter("The answer");
-    List<Verdict> verdicts =
-        SweepResult.byStimulus(all).stream()
-            .flatMap(result -> result.results().overview().stream())
-            .flatMap(target -> target.models().stream())
-            .map(Evaluation::verdict)
-            .toList();
-    page.answer(
-        "Of "
-            + verdicts.size()
-            + " results, "
-            + Collections.frequency(verdicts, Verdict.BEATS_CONTROLS)
-            + " beat the controls, and "
-            + Collections.frequency(verdicts, Verdict.UNDECIDABLE)
-            + " cannot be judged.");
+    page.answer(PlainAnswer.of(all));
     page.paragraph(
         "Every model met the same draws. Intervals come from resampling stretches of time, or"
             + " images, and draws.csv has each draw. Clock knows only the frame number.");
@@ -256,29 +234,35 @@ public final class Reports {
     page.write(folder, log);
   }
 
-  public static void cells(CellSurvey survey, Provenance provenance, Path folder, RunLog log)
+  public static void cells(
+      CellSurvey survey, Optional<FrameRate> rate, Provenance provenance, Path folder, RunLog log)
       throws IOException {
     Page page = new Page("Retigraph: " + survey.cells().size() + " cells");
     page.chapter("Groups");
-    page.answer(Summary.sentence(survey));
+    page.answer(PlainAnswer.of(survey, rate));
+    page.paragraph(Summary.sentence(survey));
     provenance.notes().forEach(page::note);
-    page.figures("", List.of(CellGraphFigure.of(survey), TimeFigures.groupMeans(survey)));
+    page.figures(
+        "",
+        List.of(CellGraphFigure.of(survey), TimeFigures.groupMeans(survey, new TimeScale(rate))));
     page.chapter("Cells");
     page.paragraph(
-        "Information is Equation 87. Reliability is the correlation between even and odd repeats."
-            + " Low-pass is a cell's correlation with the mean of its neighbours on the graph, and"
-            + " high-pass the share of its variance left when that mean is taken away. Click a"
-            + " heading to sort.");
-    page.table(Summary.rows(survey));
+        "Bits a spike say how much a cell's mean rate varies over the stimulus. Reliability is the"
+            + " correlation between even and odd repeats. Low-pass is a cell's correlation with the"
+            + " mean of its neighbours on the graph, and high-pass the share of its variance left"
+            + " when that mean is taken away. Click a heading to sort.");
+    page.table(Summary.rows(survey, rate));
     finish(page, new Origin("", provenance), folder, log);
   }
 
   public static void decoding(Decoding decoding, Origin origin, Path folder) throws IOException {
     Page page = new Page("Retigraph: the stimulus, decoded from spikes");
     page.chapter("The answer");
-    page.answer(Summary.sentence(decoding));
+    page.answer(PlainAnswer.of(decoding));
     page.paragraph(
-        decoding.crossValidation().describe()
+        Summary.sentence(decoding)
+            + " "
+            + decoding.crossValidation().describe()
             + " The decoder is a ridge regression of the frames' leading principal components on"
             + " the cells' mean responses.");
     origin.provenance().notes().forEach(page::note);

@@ -31,7 +31,7 @@ final class TimeFigures {
   private TimeFigures() {}
 
   /** The first frames, as far as the target's response can be followed by eye. */
-  static int[] shown(Results results) {
+  private static int[] shown(Results results) {
     Response response = results.targets().get(0).target().whole();
     int[] observed = response.observed(results.stimulus().frames());
     int[] frames = shown(observed.length > 0 ? observed : results.stimulus().frames());
@@ -49,13 +49,18 @@ final class TimeFigures {
     return Arrays.copyOf(frames, Math.min(MOST_FRAMES, frames.length));
   }
 
-  private static Axis time(int[] frames) {
-    return Axis.whole("time (frames)", frames[0], frames[frames.length - 1] + 1);
+  private static Axis axis(int[] frames, TimeScale time) {
+    return time.axis(frames[0], frames[frames.length - 1] + 1);
   }
 
-  /** Takes frames of the recording, and the number of their stimulus's first. */
-  static Figure prediction(Evaluation model, int[] shown, int first) {
-    int[] frames = Arrays.stream(shown).map(frame -> frame - first).toArray();
+  private static Axis withoutTicks(Axis axis) {
+    return new Axis("", axis.from(), axis.to(), Map.of());
+  }
+
+  static Figure prediction(Evaluation model, Results results) {
+    int[] shown = shown(results);
+    int[] frames = Arrays.stream(shown).map(frame -> frame - results.stimulus().first()).toArray();
+    TimeScale time = TimeScale.of(results.recording());
     // Under random draws a frame is scored several times, or never.
     double[] recorded = new double[frames.length];
     double[] predicted = new double[frames.length];
@@ -85,14 +90,14 @@ final class TimeFigures {
             "frame",
             "recorded",
             "predicted");
-    double[] xs = Rows.asDoubles(frames);
+    double[] xs = Arrays.stream(frames).mapToDouble(time::at).toArray();
     IntStream.range(0, xs.length).forEach(i -> figure.row(frames[i], recorded[i], predicted[i]));
     if (graded) {
       Plot plot =
           Plot.filling(
               figure,
               2,
-              time(frames),
+              axis(frames, time),
               Axis.around(
                   "cells that fired",
                   DoubleStream.concat(Arrays.stream(recorded), Arrays.stream(predicted))));
@@ -106,21 +111,26 @@ final class TimeFigures {
         Plot.in(
             figure,
             new Box(0, 0, Figure.WIDE, 170),
-            new Axis("", frames[0], frames[frames.length - 1] + 1, Map.of()),
+            withoutTicks(axis(frames, time)),
             Axis.of("fired (share of repeats)", 0, 1));
     upper.line(xs, recorded, Colours.INK, false);
     Axis scores =
         Axis.around(
             "held-out score", DoubleStream.concat(DoubleStream.of(0), Arrays.stream(predicted)));
-    Plot lower = Plot.under(upper, 150, time(frames), scores);
+    Plot lower = Plot.under(upper, 150, axis(frames, time), scores);
     lower.guide(xs[0], 0, xs[xs.length - 1], 0);
     lower.line(xs, predicted, Colours.BLUE, false);
     return figure;
   }
 
-  static Figure raster(SpikeRaster spikes, int[] all, int[] shown, int first) {
-    int[] frames = Arrays.stream(shown).map(frame -> frame - first).toArray();
-    int[] cells = Arrays.stream(Information.ranked(spikes, all)).limit(RASTER_CELLS).toArray();
+  static Figure raster(SpikeRaster spikes, Results results) {
+    int[] shown = shown(results);
+    int[] frames = Arrays.stream(shown).map(frame -> frame - results.stimulus().first()).toArray();
+    TimeScale time = TimeScale.of(results.recording());
+    int[] cells =
+        Arrays.stream(Information.ranked(spikes, results.crossValidation().frames()))
+            .limit(RASTER_CELLS)
+            .toArray();
     int repeats = Math.min(spikes.repeats(), 20);
     Figure figure =
         new Figure(
@@ -128,7 +138,8 @@ final class TimeFigures {
             (cells.length > 1
                     ? "Spikes of the "
                         + cells.length
-                        + " most informative cells (Equation 87), the most informative at the top"
+                        + " cells whose spikes tell most about the stimulus, the most informative"
+                        + " at the top"
                     : "The cell's spikes")
                 + (repeats > 1 ? ". Each band stacks the first " + repeats + " repeats." : "."),
             Figure.WIDE,
@@ -140,7 +151,7 @@ final class TimeFigures {
         Plot.filling(
             figure,
             0,
-            time(frames),
+            axis(frames, time),
             Axis.named(
                 "cell",
                 Arrays.stream(cells)
@@ -170,13 +181,14 @@ final class TimeFigures {
     return figure;
   }
 
-  static Figure groupMeans(CellSurvey survey) {
+  static Figure groupMeans(CellSurvey survey, TimeScale time) {
+    String unit = time.rate().isPresent() ? "spikes a second" : "spikes a bin";
     int groups = survey.cells().stream().mapToInt(CellSurvey.Cell::group).max().orElseThrow();
     int[] frames = shown(Rows.all(survey.responses().get(0).length));
     Figure figure =
         new Figure(
             "groups",
-            "Each group's mean response, in spikes for each cell and bin.",
+            "The mean firing rate of each group's cells.",
             Figure.WIDE,
             60 + 92 * groups,
             "group",
@@ -194,16 +206,21 @@ final class TimeFigures {
               .mapToDouble(
                   t -> members.stream().mapToDouble(response -> response[t]).average().orElse(0))
               .toArray();
-      Axis full = time(frames);
-      Axis rate = Axis.of("spikes a bin", 0, 1.3 * Arrays.stream(mean).max().orElse(1));
+      Axis full = axis(frames, time);
+      double[] rates = Arrays.stream(mean).map(spikes -> spikes / time.at(1)).toArray();
+      Axis rate = Axis.of(unit, 0, 1.3 * Arrays.stream(rates).max().orElse(1));
       Plot plot =
           Plot.drawn(
               figure,
               new Box(76, 10 + 92 * (group - 1), Figure.WIDE - 92, 80),
               9,
-              group < groups ? new Axis("", full.from(), full.to(), Map.of()) : full,
+              group < groups ? withoutTicks(full) : full,
               rate.thinned());
-      plot.line(Rows.asDoubles(frames), mean, Colours.series(group - 1), false);
+      plot.line(
+          Arrays.stream(frames).mapToDouble(time::at).toArray(),
+          rates,
+          Colours.series(group - 1),
+          false);
       figure.label(
           plot.box().right() - 6,
           plot.box().top() + 10,

@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.retigraph.extractors.FrameRate;
 import org.retigraph.pipeline.analysis.CellSurvey;
 import org.retigraph.pipeline.run.Decoding;
 import org.retigraph.pipeline.run.Results;
@@ -50,7 +51,11 @@ public final class Summary {
         + " Intervals are 95 %.\n\n"
         + align(results.ofRates() ? RateSummary.rows(results) : rows(results))
         + "\n"
-        + String.join("\n", results.ofRates() ? RateSummary.sentences(results) : sentences(results))
+        + String.join(
+            "\n",
+            results.ofRates()
+                ? RateSummary.sentences(results)
+                : cells(sentences(results), PlainAnswer.of(results), List.of()))
         + "\n";
   }
 
@@ -166,7 +171,7 @@ public final class Summary {
     return withoutEmptyColumns(rows);
   }
 
-  public static List<List<String>> rows(CellSurvey survey) {
+  public static List<List<String>> rows(CellSurvey survey, Optional<FrameRate> rate) {
     Stream<List<String>> cells =
         survey.ranked().stream()
             .map(
@@ -174,7 +179,10 @@ public final class Summary {
                     List.of(
                         Integer.toString(cell.rank()),
                         cell.id(),
-                        String.format(Locale.ROOT, "%.4f", cell.rate()),
+                        String.format(
+                            Locale.ROOT,
+                            rate.isPresent() ? "%.2f" : "%.4f",
+                            cell.rate() * rate.map(FrameRate::hertz).orElse(1.0)),
                         text(cell.information()),
                         cell.group() > 0 ? Integer.toString(cell.group()) : "-",
                         text(cell.reliability()),
@@ -185,7 +193,7 @@ public final class Summary {
                 List.of(
                     "rank",
                     "cell",
-                    "spikes a bin",
+                    rate.isPresent() ? "spikes a second" : "spikes a bin",
                     "bits a spike",
                     "group",
                     "reliability",
@@ -195,7 +203,7 @@ public final class Summary {
         .toList();
   }
 
-  /** The answer in words. */
+  /** Each model's verdict against the controls. */
   public static List<String> sentences(Results results) {
     String controls = results.recording().stills().isPresent() ? "majority" : "clock and majority";
     if (!many(results)) {

@@ -26,6 +26,8 @@ import org.retigraph.pipeline.stage.train.FoldResult;
  * @param parts the extractors whose features it reads, in order
  * @param samples frames spread over the stimulus, to show and to draw on
  * @param pictures of the samples, of the frames that the insight and the keypoints name, by frame
+ * @param triggeredAverage of the stimulus itself; empty without a movie, and in a model that was
+ *     saved before it was kept
  */
 public record Explanation(
     List<FeatureInfo> parts,
@@ -33,7 +35,8 @@ public record Explanation(
     Optional<Stability> stability,
     List<Integer> samples,
     List<Sighting> keypoints,
-    Map<Integer, Picture> pictures) {
+    Map<Integer, Picture> pictures,
+    Optional<TriggeredAverage> triggeredAverage) {
   private static final int SAMPLES = 6;
 
   /** The keypoints that one extractor chose for one vector, and the frame that they lie in. */
@@ -85,7 +88,8 @@ public record Explanation(
             .filter(unused -> insight.metric().isPresent()),
         Arrays.stream(samples).boxed().toList(),
         sightings,
-        Map.of());
+        Map.of(),
+        Optional.empty());
   }
 
   /** The frames that it shows. */
@@ -101,7 +105,18 @@ public record Explanation(
   Explanation withPictures(Map<Integer, Picture> all) {
     Map<Integer, Picture> own = new TreeMap<>(all);
     own.keySet().retainAll(shownFrames().boxed().collect(Collectors.toSet()));
-    return new Explanation(parts, insight, stability, samples, keypoints, own);
+    return new Explanation(parts, insight, stability, samples, keypoints, own, triggeredAverage);
+  }
+
+  Explanation withTriggeredAverage(TriggeredAverage average) {
+    return new Explanation(
+        parts, insight, stability, samples, keypoints, pictures, Optional.of(average));
+  }
+
+  /** The frames that one prediction rests on, with those that the transforms reach back to. */
+  public int framesSeen() {
+    FeatureInfo joined = FeatureInfo.joined(parts);
+    return joined.window() + insight.average().length / joined.layout().size() - 1;
   }
 
   public List<Column> columns() {

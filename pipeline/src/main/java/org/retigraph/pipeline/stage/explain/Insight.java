@@ -8,7 +8,7 @@ import java.util.stream.IntStream;
  * What a trained model attends to, in the extractors' own features. Arrays by feature hold lag 0's
  * features, then those one frame back and so on, as far as the transforms reach.
  *
- * @param average the spike-triggered average, in each feature's standard deviations
+ * @param average the features' spike-triggered average, in each feature's standard deviations
  * @param metric empty for a model that has neither a metric nor weights
  * @param example empty for a model without voters
  * @param confusing the frames whose labels most differ from their neighbours', the worst first

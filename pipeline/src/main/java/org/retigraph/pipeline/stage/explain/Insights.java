@@ -60,11 +60,12 @@ public final class Insights {
     transformed = trained.predictor().transforms().apply(data.stimuli());
   }
 
-  public Insight find() {
+  /** Takes the weight of each training frame in the triggered average, such as its spikes. */
+  public Insight find(double[] spikes) {
     int lags = trained.loadings().map(loadings -> loadings.byLag().size()).orElse(1);
     double[] average =
         IntStream.range(0, lags)
-            .mapToObj(this::triggeredAverage)
+            .mapToObj(lag -> triggeredAverage(lag, spikes))
             .flatMapToDouble(Arrays::stream)
             .toArray();
     Optional<DMatrixRMaj> directions =
@@ -85,16 +86,15 @@ public final class Insights {
         confusing(points));
   }
 
-  private double[] triggeredAverage(int lag) {
+  private double[] triggeredAverage(int lag, double[] spikes) {
+    double mean = Arrays.stream(spikes).average().orElseThrow();
     Vectors earlier =
         Vectors.stacked(data.stimuli().stream().map(own -> Lags.delayed(own, lag)).toList())
             .select(rows);
     double[] sum =
         Dense.weightedSum(
             earlier,
-            Arrays.stream(labels.shares())
-                .map(p -> (p / labels.mean() - 1) / rows.length)
-                .toArray());
+            Arrays.stream(spikes).map(count -> (count / mean - 1) / rows.length).toArray());
     double[] deviation = Moments.of(earlier).deviation();
     return IntStream.range(0, sum.length)
         .mapToDouble(c -> deviation[c] > 0 ? sum[c] / deviation[c] : 0)

@@ -65,6 +65,11 @@ public record MetricInsight(
         importance, loadings.signed() ? leading : new double[0], spectrum, shown, entries);
   }
 
+  /** Whether it has one direction, as a linear model does. M is then only its weights' products. */
+  public boolean linear() {
+    return spectrum.length < 2 || spectrum[1] < 1e-9;
+  }
+
   /** Two features and their entry of M. */
   public record Pair(int first, int second, double entry) {}
 

@@ -25,8 +25,7 @@ public final class Reliability {
 
   /** Warns where Equation 87 has put cells first that are only sparse. */
   public static Optional<String> caveat(SpikeRaster spikes, int[] leading) {
-    String cause =
-        "Ranking by bits a spike (Equation 87) favours cells that seldom fire, even at random. ";
+    String cause = "Ranking by bits a spike favours cells that seldom fire, even at random. ";
     if (spikes.repeats() < 2) {
       return Optional.of(cause + "One repeat cannot tell those from informative ones.")
           .filter(unused -> spikes.cells() > 1);

@@ -38,14 +38,7 @@ public record Combination(
 
   private Job job(int number, Fold fold, Response response) {
     return chain instanceof RateChain rates
-        ? new RateJob(
-            features,
-            rates,
-            crossValidation,
-            population(response),
-            number,
-            fold,
-            !(response instanceof SpikeRates))
+        ? new RateJob(features, rates, crossValidation, population(response), number, fold)
         : new FoldJob(this, (TrainingChain) chain, number, fold, response);
   }
 

@@ -25,7 +25,6 @@ import org.retigraph.pipeline.util.Digest;
  * fold make equal jobs, and so share the fit.
  *
  * @param number the fold's, from 0; -1 for the model of all frames
- * @param calibrating whether to predict some training frames too, as yes-or-no targets need
  */
 public record RateJob(
     FeatureMatrix features,
@@ -33,8 +32,7 @@ public record RateJob(
     CrossValidation crossValidation,
     SpikeRates population,
     int number,
-    Fold fold,
-    boolean calibrating)
+    Fold fold)
     implements Job {
   /**
    * Raise this whenever the same job would give other rates for a reason that no provider knows.
@@ -95,12 +93,13 @@ public record RateJob(
     };
   }
 
-  /** The sets of frames that are predicted: the fold's test sets, and then any for calibration. */
+  /**
+   * The sets of frames that are predicted: the fold's test sets, and then some training frames, on
+   * which yes-or-no targets are calibrated. A run on rates has those too, so both share their fits.
+   */
   List<int[]> predictedSets() {
     List<int[]> sets = new ArrayList<>(fold.tests());
-    if (calibrating) {
-      sets.add(Rows.thinned(fold.train(), CALIBRATION_FRAMES));
-    }
+    sets.add(Rows.thinned(fold.train(), CALIBRATION_FRAMES));
     return sets;
   }
 

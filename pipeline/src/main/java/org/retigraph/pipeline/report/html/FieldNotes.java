@@ -1,0 +1,95 @@
+package org.retigraph.pipeline.report.html;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.retigraph.pipeline.saved.SavedModel;
+import org.retigraph.pipeline.stage.explain.Explanation;
+import org.retigraph.pipeline.stage.explain.FieldMap;
+import org.retigraph.pipeline.stage.explain.TriggeredAverage;
+
+/** What a model's maps show, in words, and where they may be cut off. */
+final class FieldNotes {
+
+  private FieldNotes() {}
+
+  /** Where, when and to what sign of brightness the target responds most. */
+  static String peak(TriggeredAverage average, TimeScale time) {
+    FieldMap map = average.map();
+    FieldMap.Peak peak = map.peak();
+    if (!average.standsOut(peak.value())) {
+      return "The spike-triggered average has no peak that stands clear of chance, so it gives no"
+                 + " polarity or latency.";
+    }
+    String change =
+        map.layers().stream()
+            .map(layer -> Map.entry(layer.channel(), layer.byLag().get(peak.lag())[peak.at()]))
+            .filter(plane -> average.standsOut(plane.getValue()))
+            .map(
+                plane ->
+                    (plane.getValue() > 0 ? "brightening (ON)" : "darkening (OFF)")
+                        + (plane.getKey().isEmpty() ? "" : " of " + plane.getKey()))
+            .collect(Collectors.joining(" and "));
+    return "The spike-triggered average peaks with "
+        + change
+        + (map.uniform()
+            ? ""
+            : " at row "
+                + Math.round(map.row(peak.at()))
+                + ", column "
+                + Math.round(map.column(peak.at())))
+        + (map.lags().length > 1
+            ? ", " + time.duration(map.lags()[peak.lag()]) + " before the spikes."
+            : ".");
+  }
+
+  /** Warnings of a response that lies at the edge of what the features see, or beyond it. */
+  static List<String> edges(SavedModel model) {
+    Explanation explanation = model.explanation();
+    TimeScale time = TimeScale.of(model.card());
+    List<String> notes = new ArrayList<>();
+    Optional<FieldMap> average =
+        explanation
+            .triggeredAverage()
+            .filter(own -> own.standsOut(own.map().peak().value()))
+            .map(TriggeredAverage::map);
+    if (average.filter(FieldMap::peaksAtBorder).isPresent()) {
+      notes.add("The field peaks at the edge of the screen, so part of it may lie outside.");
+    }
+    if (model.card().recipe().stills()) {
+      return notes;
+    }
+    int seen = explanation.framesSeen();
+    String advice =
+        " Lengthen the features' window, as with pixels.window, dog.lags or --transform lags:N.";
+    Optional<Integer> latency = average.map(map -> map.lags()[map.peak().lag()]);
+    if (latency.filter(lag -> lag >= seen).isPresent()) {
+      notes.add(
+          "The spike-triggered average peaks "
+              + time.duration(latency.get())
+              + " before the spikes, beyond the edge of the model's window, which reaches back "
+              + time.duration(seen - 1)
+              + "."
+              + advice);
+    } else if (cutOff(explanation)) {
+      notes.add(
+          "The model's field peaks at the edge of its window, at the oldest lag, so an earlier part"
+              + " may be cut off."
+              + advice);
+    }
+    if (latency.filter(lag -> lag == 0).isPresent()) {
+      notes.add(
+          "The spike-triggered average peaks at the edge of its window, in the frame of the spikes"
+              + " themselves. Unless the stimulus changes slowly, check that the spikes are not"
+              + " aligned too early.");
+    }
+    return notes;
+  }
+
+  /** Whether one of a model's fields is strongest at its oldest lag. */
+  static boolean cutOff(Explanation explanation) {
+    return FieldMap.of(explanation).stream().anyMatch(FieldMap::peaksAtOldestLag);
+  }
+}

@@ -1,0 +1,232 @@
+package org.retigraph.pipeline.report.tables;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import org.retigraph.extractors.FrameRate;
+import org.retigraph.pipeline.analysis.CellSurvey;
+import org.retigraph.pipeline.report.plot.Axis;
+import org.retigraph.pipeline.run.Decoding;
+import org.retigraph.pipeline.run.Results;
+import org.retigraph.pipeline.stage.group.Firing;
+import org.retigraph.pipeline.stage.group.ImageClasses;
+import org.retigraph.pipeline.stage.group.Response;
+import org.retigraph.pipeline.stage.group.Target;
+import org.retigraph.pipeline.stage.group.WeightedCount;
+import org.retigraph.pipeline.stage.score.ClassificationScore;
+import org.retigraph.pipeline.stage.score.Evaluation;
+import org.retigraph.pipeline.stage.score.TargetResult;
+import org.retigraph.pipeline.stage.score.Verdict;
+
+/** The sentences that open a report. They need no knowledge of Retigraph's controls or targets. */
+public final class PlainAnswer {
+
+  private static final int MOST_CELLS_NAMED = 3;
+
+  private PlainAnswer() {}
+
+  /** What a run on yes-or-no targets or counts asks, to follow "predicting". */
+  public static String question(Results results) {
+    List<TargetResult> targets = results.targets();
+    if (targets.size() == 1 || targets.get(0).target().whole() instanceof WeightedCount) {
+      return question(targets.get(0));
+    }
+    return "whether each of " + targets.size() + " " + members(results) + " fires";
+  }
+
+  private static String question(TargetResult target) {
+    Response response = target.target().whole();
+    if (response instanceof ImageClasses) {
+      return "which of two classes an image is in";
+    }
+    if (!(response instanceof Firing firing)) {
+      return target.target().kind() == Target.Kind.COMPONENT
+          ? "which of the cells fire"
+          : "how many cells fire";
+    }
+    List<String> ids = Arrays.stream(firing.cells()).mapToObj(firing.spikes().ids()::get).toList();
+    String cells;
+    if (ids.size() == 1) {
+      cells = firing.spikes().cells() == 1 ? "the cell" : "cell " + ids.get(0);
+    } else if (ids.size() == firing.spikes().cells()) {
+      cells = "any of the " + ids.size() + " cells";
+    } else {
+      cells =
+          ids.isEmpty() || ids.size() > MOST_CELLS_NAMED
+              ? "any of " + ids.size() + " cells"
+              : "cell " + String.join(" or ", ids);
+    }
+    return "whether "
+        + cells
+        + (target.target().kind() == Target.Kind.CHOSEN ? " (" + target.name() + ")" : "")
+        + " fires";
+  }
+
+  private static String members(Results results) {
+    return results.targets().stream()
+            .allMatch(target -> target.target().whole().cells().length == 1)
+        ? "cells"
+        : "groups of cells";
+  }
+
+  /** One for each target, or one for all if there are many. */
+  public static List<String> of(Results results) {
+    return Summary.many(results)
+        ? List.of(ofMany(results))
+        : results.targets().stream().map(target -> ofOne(target, results)).toList();
+  }
+
+  private static String ofOne(TargetResult target, Results results) {
+    Evaluation model =
+        target.models().stream()
+            .min(
+                Comparator.comparing(Evaluation::verdict)
+                    .thenComparingDouble(own -> -own.score().headline().value()))
+            .orElseThrow();
+    String question = question(target);
+    if (model.verdict() == Verdict.UNDECIDABLE) {
+      return "This recording cannot show that the stimulus predicts "
+          + question
+          + ", as "
+          + results.crossValidation().whyUndecidable()
+          + ".";
+    }
+    boolean predicted = model.verdict() == Verdict.BEATS_CONTROLS;
+    List<String> rivals = new ArrayList<>();
+    if (model.score() instanceof ClassificationScore) {
+      rivals.add("guessing gives " + percent(model.score().chance()));
+    }
+    target
+        .control(predicted ? TargetResult.CEILING : TargetResult.CLOCK)
+        .map(score -> score.headline().value())
+        .filter(Double::isFinite)
+        .ifPresent(
+            value ->
+                rivals.add(
+                    (predicted
+                            ? "the cells' own repeats give "
+                            : "time alone, without the stimulus, gives ")
+                        + percent(value)));
+    return "The stimulus "
+        + (predicted ? "predicts " : "is not shown to predict ")
+        + question
+        + ". "
+        + (target.models().size() > 1 ? "The best model (" : "The model (")
+        + name(model)
+        + ") "
+        + achieves(model.score().headline().value(), model, results)
+        + (rivals.isEmpty() ? "." : "; " + String.join(", and ", rivals) + ".");
+  }
+
+  /** Speaks of the model that predicts most targets. A best one for each would overcount them. */
+  private static String ofMany(Results results) {
+    List<Evaluation> predicted =
+        IntStream.range(0, results.targets().get(0).models().size())
+            .mapToObj(
+                m ->
+                    results.targets().stream()
+                        .map(target -> target.models().get(m))
+                        .filter(model -> model.verdict() == Verdict.BEATS_CONTROLS)
+                        .toList())
+            .max(Comparator.comparingInt(List::size))
+            .orElseThrow();
+    String all = " of the " + results.targets().size() + " " + members(results);
+    if (predicted.isEmpty()) {
+      return "The stimulus is not shown to predict the firing of any" + all + ".";
+    }
+    double median =
+        median(predicted.stream().mapToDouble(model -> model.score().headline().value()));
+    return "The stimulus predicts the firing of "
+        + predicted.size()
+        + all
+        + ". At their median, the model ("
+        + name(predicted.get(0))
+        + ") "
+        + achieves(median, predicted.get(0), results)
+        + "; guessing gives "
+        + percent(predicted.get(0).score().chance())
+        + ".";
+  }
+
+  private static String achieves(double score, Evaluation model, Results results) {
+    String unseen =
+        (results.recording().stills().isPresent() ? "images" : "frames")
+            + " that it was not trained on";
+    if (!(model.score() instanceof ClassificationScore)) {
+      return "explains " + percent(score) + " of the variance in " + unseen;
+    }
+    return "is right in "
+        + percent(score)
+        + " of the "
+        + unseen
+        + ", with "
+        + (results.recording().spikes().isEmpty() ? "the classes" : "firing and silence")
+        + " weighed equally";
+  }
+
+  /** How many of a sweep's results show that the stimulus predicts the response. */
+  public static String of(List<SweepResult> sweep) {
+    List<Verdict> verdicts =
+        SweepResult.byStimulus(sweep).stream()
+            .flatMap(result -> result.results().overview().stream())
+            .flatMap(target -> target.models().stream())
+            .map(Evaluation::verdict)
+            .toList();
+    int undecided = Collections.frequency(verdicts, Verdict.UNDECIDABLE);
+    return "The stimulus predicts the response in "
+        + Collections.frequency(verdicts, Verdict.BEATS_CONTROLS)
+        + " of the "
+        + verdicts.size()
+        + " cases that were tried."
+        + (undecided > 0 ? " In " + undecided + ", the recording cannot tell." : "");
+  }
+
+  /** How much the cells fire, and how well they repeat themselves. */
+  public static String of(CellSurvey survey, Optional<FrameRate> rate) {
+    double spikes = median(survey.cells().stream().mapToDouble(CellSurvey.Cell::rate));
+    double reliability = median(survey.cells().stream().mapToDouble(CellSurvey.Cell::reliability));
+    return (survey.cells().size() == 1
+            ? "The cell fires "
+            : "The median of the " + survey.cells().size() + " cells fires ")
+        + Axis.number(spikes * rate.map(FrameRate::hertz).orElse(1.0), 2)
+        + (rate.isPresent() ? " spikes a second." : " spikes a bin.")
+        + (Double.isNaN(reliability)
+            ? ""
+            : " Responses to even and to odd repeats have a median correlation of "
+                + Axis.number(reliability, 2)
+                + ".");
+  }
+
+  /** How much of the movie the spikes give back. */
+  public static String of(Decoding decoding) {
+    return (decoding.scores().judgement().verdict() == Verdict.BEATS_CONTROLS
+            ? "The spikes tell what was on the screen. "
+            : "The spikes are not shown to tell what was on the screen. ")
+        + "Frames rebuilt from them explain "
+        + percent(decoding.scores().decoder().headline().value())
+        + " of the variance in frames that were not trained on.";
+  }
+
+  private static String name(Evaluation model) {
+    return model.model() + " on " + model.features();
+  }
+
+  /** A share that is small keeps a decimal. */
+  private static String percent(double share) {
+    return String.format(Locale.ROOT, Math.abs(share) < 0.1 ? "%.1f %%" : "%.0f %%", 100 * share);
+  }
+
+  /** Of the values that are defined; NaN if none is. */
+  private static double median(DoubleStream values) {
+    double[] sorted = values.filter(Double::isFinite).sorted().toArray();
+    return sorted.length == 0
+        ? Double.NaN
+        : (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+  }
+}

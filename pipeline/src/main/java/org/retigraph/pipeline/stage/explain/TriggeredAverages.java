@@ -1,0 +1,250 @@
+package org.retigraph.pipeline.stage.explain;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.retigraph.extractors.FrameReader;
+import org.retigraph.extractors.FrameSize;
+import org.retigraph.extractors.Movie;
+import org.retigraph.extractors.image.ImageFilter;
+import org.retigraph.model.linalg.Dense;
+import org.retigraph.pipeline.input.movie.ChosenFrames;
+import org.retigraph.pipeline.input.recording.Recording;
+import org.retigraph.pipeline.input.recording.Stimulus;
+import org.retigraph.pipeline.stage.group.Response;
+import org.retigraph.pipeline.stage.score.Evaluation;
+import org.retigraph.pipeline.stage.train.Combination;
+import org.retigraph.pipeline.stage.train.TrainingChain;
+
+/** Works out the {@link TriggeredAverage}s of any number of targets in one pass over the movie. */
+public final class TriggeredAverages {
+
+  /** Salamander cells, the slowest in common use, peak near 0.15 s and rebound after that. */
+  private static final double SECONDS = 0.5;
+
+  private static final int LAGS_WITHOUT_A_RATE = 24;
+  private static final int FEWEST_LAGS = 8;
+  private static final int MOST_LAGS = 32;
+
+  /** Averages with the spikes moved far in time, which show what chance gives. */
+  private static final int SHIFTS = 11;
+
+  /** Frames are shrunk to keep each model's file small, and all targets' sums within 200 MB. */
+  private static final int MOST_VALUES_EACH = 1 << 16;
+
+  private static final int MOST_VALUES = 1 << 24;
+
+  private final Recording recording;
+  private final Movie movie;
+  private final int[] lags;
+  private final FrameSize grid;
+  private final int width;
+
+  private TriggeredAverages(Recording recording, int targets) {
+    this.recording = recording;
+    movie = recording.movies().get(0);
+    lags = lags(recording);
+    int planes = movie.planes().size();
+    long most = Math.min(MOST_VALUES_EACH, MOST_VALUES / targets) / ((long) planes * lags.length);
+    int longer = Math.max(movie.size().width(), movie.size().height());
+    // A whole divisor keeps the checks of a checkerboard apart.
+    grid =
+        IntStream.rangeClosed(1, longer)
+            .mapToObj(divisor -> movie.size().boundedBy((longer + divisor - 1) / divisor))
+            .filter(size -> size.pixels() <= Math.max(1, most))
+            .findFirst()
+            .orElseThrow();
+    width = planes * grid.pixels();
+  }
+
+  private static int[] lags(Recording recording) {
+    if (recording.stills().isPresent()) {
+      return new int[] {0};
+    }
+    int span =
+        recording
+            .stimuli()
+            .get(0)
+            .rate()
+            .map(rate -> (int) Math.max(FEWEST_LAGS, Math.ceil(SECONDS * rate.hertz())))
+            .orElse(LAGS_WITHOUT_A_RATE);
+    int step = Math.floorDiv(span - 1, MOST_LAGS) + 1;
+    return IntStream.iterate(0, lag -> lag < span, lag -> lag + step).toArray();
+  }
+
+  /**
+   * Gives explanations their targets' averages, if there is a movie. Models of firing rates have no
+   * one target, and get none.
+   *
+   * @param evaluations one for each explanation
+   */
+  public static List<Explanation> addTo(
+      List<Explanation> explanations, List<Evaluation> evaluations, Recording recording) {
+    List<Combination> combinations = evaluations.stream().map(Evaluation::combination).toList();
+    List<Response> targets =
+        combinations.stream()
+            .filter(combination -> combination.chain() instanceof TrainingChain)
+            .map(combination -> combination.target().whole())
+            .distinct()
+            .toList();
+    if (targets.isEmpty() || recording.movies().isEmpty()) {
+      return explanations;
+    }
+    int[] frames = combinations.get(0).crossValidation().frames();
+    List<TriggeredAverage> averages =
+        of(
+            recording,
+            targets.stream().map(target -> SpikeWeights.of(target).within(frames)).toList());
+    return IntStream.range(0, explanations.size())
+        .mapToObj(
+            k ->
+                combinations.get(k).chain() instanceof TrainingChain
+                    ? explanations
+                        .get(k)
+                        .withTriggeredAverage(
+                            averages.get(targets.indexOf(combinations.get(k).target().whole())))
+                    : explanations.get(k))
+        .toList();
+  }
+
+  static List<TriggeredAverage> of(Recording recording, List<SpikeWeights> targets) {
+    return new TriggeredAverages(recording, targets.size()).read(targets);
+  }
+
+  private List<TriggeredAverage> read(List<SpikeWeights> targets) {
+    List<Sums> sums = targets.stream().map(target -> new Sums(target.byFrame())).toList();
+    int[] needed =
+        IntStream.range(0, targets.get(0).byFrame().length)
+            .filter(
+                frame ->
+                    Arrays.stream(later(frame))
+                        .anyMatch(t -> sums.stream().anyMatch(own -> own.observed(t))))
+            .toArray();
+    ImageFilter shrink = ImageFilter.areaMean(movie.size(), grid);
+    Mean levels = new Mean();
+    double squares = 0;
+    try (FrameReader reader = new ChosenFrames(recording.movies(), needed).open()) {
+      for (int frame : needed) {
+        double[] image = new double[width];
+        int at = 0;
+        for (float[] plane : reader.next().planes()) {
+          for (float level : shrink.apply(plane)) {
+            image[at++] = level;
+          }
+        }
+        levels.add(1, image);
+        squares += Dense.dot(image, image);
+        int[] later = later(frame);
+        sums.forEach(own -> own.add(frame, later, image));
+      }
+    }
+    double[] mean = levels.value();
+    double deviation = Math.sqrt((squares / needed.length - Dense.dot(mean, mean)) / width);
+    // A movie that never changes has a deviation of rounding errors alone.
+    double scale = deviation > 1e-3 ? 1 / deviation : 0;
+    return sums.stream().map(own -> own.average(scale)).toList();
+  }
+
+  /** For each lag, the frame that comes so much later in the same stimulus; -1 past its end. */
+  private int[] later(int frame) {
+    int own = frame;
+    for (Stimulus stimulus : recording.stimuli()) {
+      if (own < stimulus.frames()) {
+        int[] later = new int[lags.length];
+        for (int k = 0; k < lags.length; k++) {
+          boolean shown = stimulus.loop() || own + lags[k] < stimulus.frames();
+          later[k] = shown ? frame - own + (own + lags[k]) % stimulus.frames() : -1;
+        }
+        return later;
+      }
+      own -= stimulus.frames();
+    }
+    throw new IndexOutOfBoundsException(frame);
+  }
+
+  /** A weighted mean of images. */
+  private final class Mean {
+    private final double[] sum = new double[width];
+    private double total;
+
+    void add(double weight, double[] image) {
+      if (weight > 0) {
+        Dense.addScaled(sum, weight, image);
+        total += weight;
+      }
+    }
+
+    double[] value() {
+      return Arrays.stream(sum).map(level -> level / total).toArray();
+    }
+
+    /** Its difference from an overall mean; 0 if nothing was added. */
+    DoubleStream less(double[] overall) {
+      return IntStream.range(0, width)
+          .mapToDouble(at -> total > 0 ? sum[at] / total - overall[at] : 0);
+    }
+  }
+
+  /** One target's means. */
+  private final class Sums {
+    private final double[] weights;
+    private final int[] observedFrames;
+    private final Mean overall = new Mean();
+    private final List<Mean> byLag = Stream.generate(Mean::new).limit(lags.length).toList();
+    private final List<Mean> shifted = Stream.generate(Mean::new).limit(SHIFTS).toList();
+
+    /** The position of the next observed frame; frames are added in their order. */
+    private int position;
+
+    Sums(double[] weights) {
+      this.weights = weights;
+      observedFrames =
+          IntStream.range(0, weights.length).filter(t -> !Double.isNaN(weights[t])).toArray();
+    }
+
+    boolean observed(int frame) {
+      return frame >= 0 && !Double.isNaN(weights[frame]);
+    }
+
+    void add(int frame, int[] later, double[] image) {
+      for (int k = 0; k < later.length; k++) {
+        byLag.get(k).add(observed(later[k]) ? weights[later[k]] : 0, image);
+      }
+      if (observed(frame)) {
+        overall.add(1, image);
+        for (int k = 0; k < SHIFTS; k++) {
+          // Square roots keep the shifts out of step with a stimulus that repeats.
+          int shift = (int) (observedFrames.length * Math.sqrt((k + 0.3) / (SHIFTS + 1)));
+          shifted
+              .get(k)
+              .add(weights[observedFrames[(position + shift) % observedFrames.length]], image);
+        }
+        position++;
+      }
+    }
+
+    TriggeredAverage average(double scale) {
+      double[] mean = overall.value();
+      float[] values = new float[lags.length * width];
+      for (int lag = 0; lag < lags.length; lag++) {
+        double[] planes = byLag.get(lag).less(mean).toArray();
+        for (int at = 0; at < width; at++) {
+          int plane = at / grid.pixels();
+          // Four decimals are far finer than the noise, and halve the model's file.
+          values[(plane * lags.length + lag) * grid.pixels() + at % grid.pixels()] =
+              Math.round(1e4 * scale * planes[at]) / 1e4f;
+        }
+      }
+      double[] sizes =
+          shifted.stream()
+              .mapToDouble(own -> Math.sqrt(own.less(mean).map(x -> x * x).sum() / width))
+              .sorted()
+              .toArray();
+      // The upper quartile, since a shift may still land on a replay.
+      double noise = scale * sizes[3 * SHIFTS / 4];
+      return new TriggeredAverage(movie.size(), grid, movie.planes(), lags, values, noise);
+    }
+  }
+}
