@@ -46,7 +46,7 @@ class ArchitectureTest {
   @ParameterizedTest
   @CsvSource({
     "pipeline,cli study report tabular run saved experiment analysis stage cache input util",
-    "pipeline.stage,explain score train split balance group extract"
+    "pipeline.stage,explain atlas score train split balance group extract"
   })
   void packagesKeepTheirOrder(String parent, String order) {
     List<String> names = List.of(order.split(" "));
@@ -137,7 +137,7 @@ class ArchitectureTest {
   void explanationsNeverAskWhichExtractorRan() {
     noClasses()
         .that()
-        .resideInAnyPackage("..explain..", "..report..")
+        .resideInAnyPackage("..explain..", "..atlas..", "..report..")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(

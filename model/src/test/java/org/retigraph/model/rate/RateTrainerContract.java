@@ -2,6 +2,7 @@ package org.retigraph.model.rate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import java.util.ArrayList;
@@ -22,6 +23,10 @@ import org.retigraph.model.data.DataException;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.State;
 import org.retigraph.model.data.Vectors;
+import org.retigraph.model.rate.input.Batch;
+import org.retigraph.model.rate.input.Timeline;
+import org.retigraph.model.rate.probe.CellModel;
+import org.retigraph.model.rate.probe.ProbeableModel;
 import org.retigraph.model.tuning.Splitter;
 
 /** What every rate model promises. */
@@ -87,8 +92,36 @@ public abstract class RateTrainerContract<S extends Record> {
       assertThat(recording.correlation(fit.model(), cell)).isGreaterThan(0.9);
     }
     assertThat(fit.innerBitsPerSpike().orElseThrow()).isGreaterThan(0.5);
+    assertThatOneCellCanBeProbed(fit.model(), recording);
     assertThat(fit.epochs()).isPositive();
     assertThat(shares).isSorted().hasSizeGreaterThan(5).endsWith(1.0);
+  }
+
+  /** A cell's own model gives the population's rates, and its slopes are those of small steps. */
+  private static void assertThatOneCellCanBeProbed(RateModel model, Recording recording) {
+    ProbeableModel.Parts parts = ((ProbeableModel) model).parts().orElseThrow();
+    int cell = model.cells() - 1;
+    int[] row = {recording.testRows()[20]};
+    Timeline timeline = new Timeline(recording.stimuli(), row, model.lookback());
+    float[][] series = parts.binning().read(timeline);
+    Batch batch = Batch.inOrder(timeline.positions()).get(0);
+    CellModel own = parts.cells().apply(cell).orElseThrow();
+    float[][] slopes = new float[own.window().size()][Batch.SIZE];
+    float[][] unused = new float[own.window().size()][Batch.SIZE];
+    assertThat(own.respond(series, batch, slopes)[0])
+        .isCloseTo(model.rates(recording.stimuli(), row)[cell][0], within(1e-5f));
+    double[] sizes = Arrays.stream(slopes).mapToDouble(slope -> Math.abs(slope[0])).toArray();
+    for (int pair : Rows.largest(sizes, 5)) {
+      float[] input = series[own.window().inputs()[pair]];
+      // Every lag bin of this recording is one frame wide.
+      int at = timeline.positions()[0] - own.window().bins()[pair];
+      input[at] += 0.02f;
+      float above = own.respond(series, batch, unused)[0];
+      input[at] -= 0.04f;
+      float below = own.respond(series, batch, unused)[0];
+      input[at] += 0.02f;
+      assertThat((above - below) / 0.04f / slopes[pair][0]).isCloseTo(1, within(0.02f));
+    }
   }
 
   @Test

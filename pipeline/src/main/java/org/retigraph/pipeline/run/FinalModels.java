@@ -2,6 +2,7 @@ package org.retigraph.pipeline.run;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -16,12 +17,16 @@ import java.util.stream.IntStream;
 import org.retigraph.extractors.FrameRate;
 import org.retigraph.model.data.DataException;
 import org.retigraph.model.data.Rows;
+import org.retigraph.model.data.State;
 import org.retigraph.pipeline.cache.Cache;
 import org.retigraph.pipeline.cache.Resources;
+import org.retigraph.pipeline.input.movie.MovieSettings;
 import org.retigraph.pipeline.input.recording.Recording;
 import org.retigraph.pipeline.saved.FinalFit;
 import org.retigraph.pipeline.saved.ModelCard;
 import org.retigraph.pipeline.saved.SavedModel;
+import org.retigraph.pipeline.stage.atlas.Atlas;
+import org.retigraph.pipeline.stage.atlas.AtlasMaker;
 import org.retigraph.pipeline.stage.balance.TrainingLabels;
 import org.retigraph.pipeline.stage.explain.Explanation;
 import org.retigraph.pipeline.stage.explain.Insights;
@@ -114,7 +119,8 @@ final class FinalModels {
   Map<Combination, SavedModel> explain(Results results) {
     List<Evaluation> evaluations = new ArrayList<>();
     List<FinalFit> fits = new ArrayList<>();
-    for (Evaluation evaluation : results.evaluations()) {
+    for (Evaluation evaluation :
+        results.overview().stream().flatMap(target -> target.models().stream()).toList()) {
       fitOf(evaluation.combination())
           .ifPresent(
               fit -> {
@@ -139,12 +145,34 @@ final class FinalModels {
     Map<Combination, SavedModel> models = new LinkedHashMap<>();
     for (int k = 0; k < fits.size(); k++) {
       Combination combination = evaluations.get(k).combination();
+      List<State> states = fits.get(k).states();
+      Evaluation evaluation = evaluations.get(k);
+      Optional<Atlas> atlas =
+          results.ofRates()
+              ? Optional.of(
+                  resources.log().timed("atlas", () -> atlas(results, evaluation, states)))
+              : Optional.empty();
       models.put(
           combination,
           new SavedModel(
-              card(combination, fits.get(k), results), fits.get(k).states(), explanations.get(k)));
+              card(combination, fits.get(k), results), states, explanations.get(k), atlas));
     }
     return models;
+  }
+
+  private Atlas atlas(Results results, Evaluation together, List<State> states) {
+    int model = results.targets().get(0).models().indexOf(together);
+    List<Evaluation> cells =
+        IntStream.range(1, results.targets().size())
+            .mapToObj(
+                cell ->
+                    results.scores().stream()
+                        .map(stimulus -> stimulus.targets().get(cell).models().get(model))
+                        .min(Comparator.comparing(Evaluation::verdict))
+                        .orElseThrow())
+            .toList();
+    return new AtlasMaker(together.fits(), cells, resources.threads())
+        .make(states, results.experiment().settings().get(MovieSettings.class).pixelSize());
   }
 
   /** Notes where a model fell short or was refused. */

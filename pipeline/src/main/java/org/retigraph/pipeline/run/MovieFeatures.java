@@ -99,6 +99,8 @@ record MovieFeatures(Experiment experiment, OpenMovie opened, BitSet needed, Res
                   .files()
                   .forEach((key, file) -> checksums.put(key, resources.log().checksum(file)));
             });
+    // The features are the same on a screen of any size.
+    settings.remove("movie.pixel-size");
     return new Recipe(settings, checksums, experiment.inputs().images().isPresent());
   }
 }

@@ -15,6 +15,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.zip.CRC32;
@@ -26,6 +27,7 @@ import org.ejml.data.DMatrixRMaj;
 import org.retigraph.extractors.InputException;
 import org.retigraph.model.data.State;
 import org.retigraph.pipeline.input.array.NpyHeader;
+import org.retigraph.pipeline.stage.atlas.Atlas;
 import org.retigraph.pipeline.stage.explain.Explanation;
 import org.retigraph.pipeline.util.Memory;
 import org.retigraph.pipeline.util.io.AtomicFile;
@@ -34,12 +36,13 @@ import org.retigraph.pipeline.util.settings.Names;
 
 /**
  * A model as one zip file that {@code numpy.load} opens too: {@code model.json}, {@code
- * explanation.json}, and float64 arrays named {@code model/NAME.npy} and {@code
- * transformK/NAME.npy}.
+ * explanation.json}, after a run on rates {@code atlas.json}, and float64 arrays named {@code
+ * model/NAME.npy} and {@code transformK/NAME.npy}.
  */
 public final class ModelFile {
   private static final String CARD = "model.json";
   private static final String EXPLANATION = "explanation.json";
+  private static final String ATLAS = "atlas.json";
   private static final Pattern ARRAY = Pattern.compile("(?:model|transform(\\d{1,2}))/(.+)\\.npy");
 
   private ModelFile() {}
@@ -54,6 +57,10 @@ public final class ModelFile {
             begin(zip, CARD).write(Json.readable(model.card()).getBytes(StandardCharsets.UTF_8));
             begin(zip, EXPLANATION)
                 .write(Json.compact(model.explanation()).getBytes(StandardCharsets.UTF_8));
+            if (model.atlas().isPresent()) {
+              begin(zip, ATLAS)
+                  .write(Json.compact(model.atlas().get()).getBytes(StandardCharsets.UTF_8));
+            }
             for (int k = 0; k < model.states().size(); k++) {
               String stage = k == model.states().size() - 1 ? "model/" : "transform" + k + "/";
               for (Map.Entry<String, DMatrixRMaj> array :
@@ -97,7 +104,11 @@ public final class ModelFile {
       ModelCard card = Json.read(bytes(zip, CARD), ModelCard.class, ModelCard.VERSION, file);
       Explanation explanation =
           Json.read(bytes(zip, EXPLANATION), Explanation.class, ModelCard.VERSION, file);
-      return new SavedModel(card, states(zip, card, file), explanation);
+      Optional<Atlas> atlas =
+          zip.getEntry(ATLAS) == null
+              ? Optional.empty()
+              : Optional.of(Json.read(bytes(zip, ATLAS), Atlas.class, ModelCard.VERSION, file));
+      return new SavedModel(card, states(zip, card, file), explanation, atlas);
     } catch (IOException | IllegalArgumentException e) {
       throw new InputException(
           file

@@ -13,6 +13,7 @@ import org.retigraph.model.tuning.Tuning;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.StageFactory;
 import org.retigraph.pipeline.experiment.Workspace;
+import org.retigraph.pipeline.stage.atlas.Atlas;
 import org.retigraph.pipeline.stage.explain.Explanation;
 import org.retigraph.pipeline.stage.extract.FeatureInfo;
 import org.retigraph.pipeline.stage.train.ModelChain;
@@ -26,10 +27,17 @@ import org.retigraph.pipeline.util.RunLog;
  * A model trained on all frames, with all that is needed to apply it and to explain it.
  *
  * @param states those of the transforms, in order, and last that of the model
+ * @param atlas its cells, if it comes from a run on firing rates
  */
-public record SavedModel(ModelCard card, List<State> states, Explanation explanation) {
+public record SavedModel(
+    ModelCard card, List<State> states, Explanation explanation, Optional<Atlas> atlas) {
   public SavedModel {
     states = List.copyOf(states);
+  }
+
+  /** One with no atlas. */
+  public SavedModel(ModelCard card, List<State> states, Explanation explanation) {
+    this(card, states, explanation, Optional.empty());
   }
 
   /** The features that it reads. */

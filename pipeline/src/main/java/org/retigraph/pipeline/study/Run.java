@@ -20,6 +20,7 @@ import org.retigraph.pipeline.report.tables.Provenance;
 import org.retigraph.pipeline.report.tables.RateFiles;
 import org.retigraph.pipeline.report.tables.SweepResult;
 import org.retigraph.pipeline.report.tables.Tables;
+import org.retigraph.pipeline.run.CellResults;
 import org.retigraph.pipeline.run.Decoding;
 import org.retigraph.pipeline.run.Pipeline;
 import org.retigraph.pipeline.run.Results;
@@ -59,7 +60,7 @@ public final class Run {
           Tables.write(List.of(SweepResult.alone(results)), partial);
           ImportanceTable.write(models, partial.resolve("importance.csv"));
           if (results.ofRates()) {
-            RateFiles.write(results, partial);
+            RateFiles.write(CellResults.of(explained), partial);
           }
           UniqueNames names = new UniqueNames();
           for (SavedModel model : models) {

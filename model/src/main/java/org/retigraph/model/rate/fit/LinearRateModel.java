@@ -1,11 +1,18 @@
 package org.retigraph.model.rate.fit;
 
 import java.util.Arrays;
+import java.util.Optional;
 import org.ejml.data.DMatrixRMaj;
+import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.State;
 import org.retigraph.model.linalg.Blas;
+import org.retigraph.model.linalg.FloatLoops;
 import org.retigraph.model.rate.input.Batch;
+import org.retigraph.model.rate.input.Binning;
 import org.retigraph.model.rate.input.LagBins;
+import org.retigraph.model.rate.input.Saved;
+import org.retigraph.model.rate.input.Window;
+import org.retigraph.model.rate.probe.CellModel;
 
 /**
  * A fitted {@code linear} model. Beside the arrays of a {@link StoredModel}, with F fitted cells,
@@ -62,5 +69,41 @@ final class LinearRateModel extends StoredModel {
       }
       return rates;
     };
+  }
+
+  @Override
+  Parts fittedParts(Binning binning, LagBins lags) {
+    Window whole = Window.of(lags, binning.inputs(), Rows.all(lags.count() * binning.inputs()));
+    float[][] weights = Saved.rows(state().matrix(WEIGHTS));
+    double[] biases = state().vector(BIASES);
+    double[] means = fittedMeans();
+    return new Parts(
+        binning,
+        lags,
+        c ->
+            FloatLoops.dot(weights[c], weights[c]) == 0
+                ? Optional.empty()
+                : Optional.of(new Cell(whole, weights[c], biases[c], means[c])),
+        Optional.empty());
+  }
+
+  private record Cell(Window window, float[] weights, double bias, double meanRate)
+      implements CellModel {
+    @Override
+    public float[] respond(float[][] series, Batch batch, float[][] slopes) {
+      window.gather(series, batch, slopes);
+      float[] rates = new float[Batch.SIZE];
+      FloatLoops.combine(rates, (float) bias, slopes, weights);
+      float[] steepness = new float[Batch.SIZE];
+      for (int t = 0; t < rates.length; t++) {
+        steepness[t] = (float) (meanRate * Link.slope(rates[t]));
+        rates[t] = (float) (meanRate * Link.factor(rates[t]));
+      }
+      for (int pair = 0; pair < weights.length; pair++) {
+        Arrays.fill(slopes[pair], 0);
+        FloatLoops.addScaled(slopes[pair], weights[pair], steepness);
+      }
+      return rates;
+    }
   }
 }

@@ -27,6 +27,11 @@ record Link(double gain, double bias) {
     return Math.max(LEAST_FACTOR, softplus(x));
   }
 
+  /** The derivative of {@link #factor}. */
+  static double slope(double x) {
+    return softplus(x) > LEAST_FACTOR ? 1 / (1 + Math.exp(-x)) / LOG_2 : 0;
+  }
+
   private static double softplus(double x) {
     return (Math.max(0, x) + Math.log1p(Math.exp(-Math.abs(x)))) / LOG_2;
   }

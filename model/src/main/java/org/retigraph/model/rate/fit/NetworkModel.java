@@ -1,8 +1,11 @@
 package org.retigraph.model.rate.fit;
 
 import java.util.Arrays;
+import java.util.Optional;
 import org.retigraph.model.data.State;
 import org.retigraph.model.rate.field.Survey;
+import org.retigraph.model.rate.input.Binning;
+import org.retigraph.model.rate.input.LagBins;
 import org.retigraph.model.rate.network.AnchorGraph;
 import org.retigraph.model.rate.network.Core;
 import org.retigraph.model.rate.network.DenseCore;
@@ -84,14 +87,7 @@ final class NetworkModel extends StoredModel {
     State.require(
         !state.matrices().containsKey(CENTRES) || state.matrix(CENTRES).numCols == 2,
         "a place's centre must have a row and a column");
-    Core core =
-        SubunitCore.isIn(state)
-            ? SubunitCore.restore(state, inputs, means.length)
-            : DenseCore.restore(state, inputs, means.length);
-    Network network =
-        new Network(
-            core,
-            kind == Kind.ANCHOR ? AnchorGraph.restore(state, core) : Softplus.restore(state, core));
+    Network network = network(inputs, means.length);
     return (series, positions) -> {
       float[][] rates = network.rates(series, positions);
       for (int c = 0; c < means.length; c++) {
@@ -102,5 +98,35 @@ final class NetworkModel extends StoredModel {
       }
       return rates;
     };
+  }
+
+  private Network network(int inputs, int cells) {
+    State state = state();
+    Core core =
+        SubunitCore.isIn(state)
+            ? SubunitCore.restore(state, inputs, cells)
+            : DenseCore.restore(state, inputs, cells);
+    return new Network(
+        core,
+        kind == Kind.ANCHOR ? AnchorGraph.restore(state, core) : Softplus.restore(state, core));
+  }
+
+  @Override
+  Parts fittedParts(Binning binning, LagBins lags) {
+    double[] means = fittedMeans();
+    double[] shares = state().vector(SHARES);
+    Network network = network(binning.inputs(), means.length);
+    return new Parts(
+        binning,
+        lags,
+        c ->
+            shares[c] == 0
+                ? Optional.empty()
+                : Optional.of(
+                    new NetworkCell(
+                        network.core().only(c), network.head().only(c), shares[c], means[c])),
+        network.core() instanceof SubunitCore core && state().matrices().containsKey(CENTRES)
+            ? Optional.of(core.filters().weights())
+            : Optional.empty());
   }
 }

@@ -2,6 +2,8 @@ package org.retigraph.model.rate.fit;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.State;
@@ -12,6 +14,8 @@ import org.retigraph.model.rate.input.Binning;
 import org.retigraph.model.rate.input.LagBins;
 import org.retigraph.model.rate.input.Saved;
 import org.retigraph.model.rate.input.Timeline;
+import org.retigraph.model.rate.probe.CellModel;
+import org.retigraph.model.rate.probe.ProbeableModel;
 
 /**
  * What rate models have in common: they hold only their arrays, and give cells with too few spikes
@@ -34,7 +38,7 @@ import org.retigraph.model.rate.input.Timeline;
  *       next, in frames, and divides by the root of their number.
  * </ul>
  */
-abstract class StoredModel implements RateModel {
+abstract class StoredModel implements ProbeableModel {
   /** The two reasons for which a fit gives every cell its mean rate. */
   static final String TOO_FEW = "mean rates: too few spikes to fit";
 
@@ -86,6 +90,23 @@ abstract class StoredModel implements RateModel {
 
   /** Builds the predictor for one thread, and so checks that its arrays fit together. */
   abstract Predictor predictor(int inputs);
+
+  /** The model's parts, with the cells numbered among the fitted ones. */
+  abstract Parts fittedParts(Binning binning, LagBins lags);
+
+  @Override
+  public Optional<Parts> parts() {
+    if (fitted.length == 0) {
+      return Optional.empty();
+    }
+    Parts own = fittedParts(Binning.restore(state), LagBins.restore(state));
+    IntFunction<Optional<CellModel>> cells =
+        cell -> {
+          int at = Arrays.binarySearch(fitted, cell);
+          return at < 0 ? Optional.empty() : own.cells().apply(at);
+        };
+    return Optional.of(new Parts(own.binning(), own.lags(), cells, own.filters()));
+  }
 
   /** The mean rates of the fitted cells alone. */
   final double[] fittedMeans() {

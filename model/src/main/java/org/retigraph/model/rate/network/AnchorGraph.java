@@ -121,6 +121,11 @@ public final class AnchorGraph implements Head {
   }
 
   @Override
+  public Head only(int cell) {
+    return new AnchorGraph(places.rows(cell, 1), logRates.rows(cell, 1));
+  }
+
+  @Override
   public State addTo(State state) {
     return logRates.addTo(places.addTo(state));
   }

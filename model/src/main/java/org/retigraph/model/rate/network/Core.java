@@ -2,6 +2,7 @@ package org.retigraph.model.rate.network;
 
 import org.retigraph.model.data.State;
 import org.retigraph.model.rate.input.Batch;
+import org.retigraph.model.rate.input.Window;
 
 /**
  * The part of a network that turns the stimulus into a few coordinates for each cell: B f, where f
@@ -21,6 +22,20 @@ public interface Core {
    * @param slopes the loss's derivatives by the coordinates, which may be overwritten
    */
   void backward(float[][] series, Batch batch, float[][][] slopes);
+
+  /**
+   * Like {@link #backward}, but gives the derivatives by the stimulus. The parameters' gradients
+   * mean nothing afterwards.
+   *
+   * @param into is overwritten, by pair of the {@link #window} and frame
+   */
+  void backwardToWindow(float[][][] slopes, float[][] into);
+
+  /** All that it reads. */
+  Window window();
+
+  /** A core of one cell, which shares these weights and nothing else. */
+  Core only(int cell);
 
   int cells();
 

@@ -119,13 +119,44 @@ public final class DenseCore implements Core {
         layer.biases().gradient()[0][unit] += FloatLoops.sum(above[unit]);
       }
       if (i > 0) {
-        products.transposedTimes(layer.weights().values(), above, hiddenSlopes[i - 1]);
-        above = activity[i];
-        for (int unit = 0; unit < above.length; unit++) {
-          Rectifier.backward(above[unit], Rectifier.value(0), hiddenSlopes[i - 1][unit]);
-        }
+        above = throughLayer(i, above);
       }
     }
+  }
+
+  /** From the derivatives by a layer's sums to those by the sums of the hidden layer below. */
+  private float[][] throughLayer(int i, float[][] above) {
+    products.transposedTimes(layers.get(i).weights().values(), above, hiddenSlopes[i - 1]);
+    for (int unit = 0; unit < activity[i].length; unit++) {
+      Rectifier.backward(activity[i][unit], Rectifier.value(0), hiddenSlopes[i - 1][unit]);
+    }
+    return activity[i];
+  }
+
+  @Override
+  public void backwardToWindow(float[][][] slopes, float[][] into) {
+    float[][] above = Arrays.stream(slopes).flatMap(Arrays::stream).toArray(float[][]::new);
+    for (int i = layers.size() - 1; i > 0; i--) {
+      above = throughLayer(i, above);
+    }
+    products.transposedTimes(layers.get(0).weights().values(), above, into);
+  }
+
+  @Override
+  public Window window() {
+    return window;
+  }
+
+  @Override
+  public Core only(int cell) {
+    List<Layer> own = new ArrayList<>(layers);
+    Layer readout = own.remove(own.size() - 1);
+    int first = cell * rank();
+    own.add(
+        Layer.readout(
+            readout.weights().rows(first, rank()),
+            Arrays.copyOfRange(readout.biases().values()[0], first, first + rank())));
+    return new DenseCore(window, own, 1);
   }
 
   @Override

@@ -16,5 +16,8 @@ public interface Head {
   void backward(
       int cell, float[][] coordinates, float[] rates, float[] rateSlopes, float[][] slopes);
 
+  /** A head of one cell, which shares these weights and nothing else. */
+  Head only(int cell);
+
   State addTo(State state);
 }

@@ -22,6 +22,14 @@ public final class Network {
     slopes = new float[core.cells()][core.rank()][Batch.SIZE];
   }
 
+  public Core core() {
+    return core;
+  }
+
+  public Head head() {
+    return head;
+  }
+
   /** The expected spikes in one trial, by cell and then by index in {@code positions}. */
   public float[][] rates(float[][] series, int[] positions) {
     float[][] all = new float[core.cells()][positions.length];

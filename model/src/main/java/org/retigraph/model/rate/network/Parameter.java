@@ -24,6 +24,11 @@ public record Parameter(String name, float[][] values, float[][] gradient) {
     return new Parameter(name, Saved.rows(state, name, rows, columns));
   }
 
+  /** Some consecutive rows of the values, which are shared. */
+  float[][] rows(int first, int count) {
+    return Arrays.copyOfRange(values, first, first + count);
+  }
+
   State addTo(State state) {
     return state.with(name, Saved.matrix(values));
   }

@@ -8,6 +8,7 @@ import org.retigraph.model.rate.input.Batch;
 import org.retigraph.model.rate.input.LagBins;
 import org.retigraph.model.rate.input.Lattice;
 import org.retigraph.model.rate.input.Saved;
+import org.retigraph.model.rate.input.Window;
 
 /**
  * Filters that are applied at every place and shared by all cells, like bipolar cells. Each is a
@@ -117,6 +118,29 @@ public final class SharedFilters {
     return offsets;
   }
 
+  /** The arrays are shared. */
+  public Weights weights() {
+    return new Weights(courses.values(), kernels.values(), offsets.values()[0]);
+  }
+
+  Lattice lattice() {
+    return lattice;
+  }
+
+  LagBins lags() {
+    return lags;
+  }
+
+  /** All that the wanted places read: by place, then lag bin, then channel. */
+  Window window() {
+    int length = lags.count() * channels;
+    int[] inputs = new int[reached.length * length];
+    int[] bins = new int[inputs.length];
+    Arrays.setAll(inputs, pair -> reached[pair / length] * channels + pair % channels);
+    Arrays.setAll(bins, pair -> pair % length / channels);
+    return new Window(lags, inputs, bins);
+  }
+
   int count() {
     return count;
   }
@@ -168,6 +192,21 @@ public final class SharedFilters {
       throughKernel(k);
     }
     throughCourses(series, batch);
+  }
+
+  /** In place of {@link #backward}: the loss's derivatives by each pair of the window. */
+  void backwardToWindow(float[][] into) {
+    for (int k = 0; k < count; k++) {
+      throughKernel(k);
+    }
+    int length = lags.count() * channels;
+    float[] column = new float[count];
+    for (int pair = 0; pair < into.length; pair++) {
+      for (int k = 0; k < count; k++) {
+        column[k] = courses.values()[k][pair % length];
+      }
+      FloatLoops.combine(into[pair], 0, filtered[reached[pair / length]], column);
+    }
   }
 
   private void addKernelGradient(int k) {

@@ -54,6 +54,11 @@ public final class Softplus implements Head {
   }
 
   @Override
+  public Head only(int cell) {
+    return new Softplus(shape.rows(cell, 1));
+  }
+
+  @Override
   public State addTo(State state) {
     return shape.addTo(state);
   }

@@ -11,6 +11,7 @@ import org.retigraph.model.rate.input.Batch;
 import org.retigraph.model.rate.input.LagBins;
 import org.retigraph.model.rate.input.Lattice;
 import org.retigraph.model.rate.input.Saved;
+import org.retigraph.model.rate.input.Window;
 
 /**
  * A core for inputs on a grid. Each cell pools every shared filter under its own sparse mask, which
@@ -146,6 +147,35 @@ public final class SubunitCore implements Core {
 
   @Override
   public void backward(float[][] series, Batch batch, float[][][] slopes) {
+    backwardToFilters(slopes);
+    filters.backward(series, batch);
+  }
+
+  @Override
+  public void backwardToWindow(float[][][] slopes, float[][] into) {
+    backwardToFilters(slopes);
+    filters.backwardToWindow(into);
+  }
+
+  @Override
+  public Window window() {
+    return filters.window();
+  }
+
+  @Override
+  public Core only(int cell) {
+    return new SubunitCore(
+        filters.lattice(),
+        filters.lags(),
+        filters.weights(),
+        new Weights(
+            new int[][] {places[cell]},
+            masks.rows(cell, 1),
+            readout.rows(cell * rank, rank),
+            Arrays.copyOfRange(biases.values()[0], cell * rank, (cell + 1) * rank)));
+  }
+
+  private void backwardToFilters(float[][][] slopes) {
     for (int cell = 0; cell < places.length; cell++) {
       throughReadout(cell, slopes[cell]);
     }
@@ -155,7 +185,6 @@ public final class SubunitCore implements Core {
         throughMasks(place, products);
       }
     }
-    filters.backward(series, batch);
   }
 
   private void throughReadout(int cell, float[][] slopes) {

@@ -7,9 +7,25 @@ import java.util.Optional;
  *
  * @param range for arrays that are not 8-bit; if empty, the extremes of the whole array
  * @param colour if empty, red, green and blue become grey, and other planes are kept
+ * @param pixelSize micrometres on the retina. It changes no frame, only the units of the atlas.
  */
-public record MovieSettings(Optional<GreyRange> range, Decoder decoder, Optional<Colour> colour) {
+public record MovieSettings(
+    Optional<GreyRange> range,
+    Decoder decoder,
+    Optional<Colour> colour,
+    Optional<Double> pixelSize) {
   public static final MovieSettings DEFAULT = new MovieSettings(Optional.empty(), Decoder.FFMPEG);
+
+  public MovieSettings {
+    if (pixelSize.filter(size -> !(size > 0)).isPresent()) {
+      throw new IllegalArgumentException("pixel-size must be above 0 micrometres");
+    }
+  }
+
+  /** With no pixel size. */
+  public MovieSettings(Optional<GreyRange> range, Decoder decoder, Optional<Colour> colour) {
+    this(range, decoder, colour, Optional.empty());
+  }
 
   /** With the default for colour. */
   public MovieSettings(Optional<GreyRange> range, Decoder decoder) {

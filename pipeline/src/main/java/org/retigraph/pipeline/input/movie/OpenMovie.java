@@ -64,7 +64,8 @@ public record OpenMovie(Movie movie, MovieSettings settings, String fingerprint)
             .hex();
     return new OpenMovie(
         movie,
-        new MovieSettings(Optional.of(range), settings.decoder(), Optional.of(colour)),
+        new MovieSettings(
+            Optional.of(range), settings.decoder(), Optional.of(colour), settings.pixelSize()),
         fingerprint);
   }
 

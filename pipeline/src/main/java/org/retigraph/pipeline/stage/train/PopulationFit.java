@@ -3,6 +3,7 @@ package org.retigraph.pipeline.stage.train;
 import java.nio.FloatBuffer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.retigraph.model.data.ScratchFile;
 import org.retigraph.pipeline.cache.Cache;
@@ -19,8 +20,14 @@ public record PopulationFit(RateJob job, Summary summary, FloatBuffer values) {
    * @param choice the shape that inner validation chose
    * @param innerScore its bits a spike there; NaN if nothing was fitted
    * @param silentCells those with too few training spikes to be fitted, ascending
+   * @param model its transforms and itself, if the job {@link RateJob#keepsModel keeps} them
    */
-  public record Summary(String choice, double innerScore, int[] silentCells, double seconds) {}
+  public record Summary(
+      String choice,
+      double innerScore,
+      int[] silentCells,
+      double seconds,
+      Optional<List<Map<String, StoredMatrix>>> model) {}
 
   /** Rates that the cache does not hold go to a temporary file, as a long run has too many. */
   public static PopulationFit of(RateJob job, Cache.WithValues<Summary> fitted) {
@@ -43,6 +50,11 @@ public record PopulationFit(RateJob job, Summary summary, FloatBuffer values) {
     int start = before * job.population().cells().length + cell * rates.length;
     Arrays.setAll(rates, i -> values.get(start + i));
     return rates;
+  }
+
+  /** The fold's own model, if it was kept. */
+  public Optional<RatePredictor> predictor() {
+    return summary.model().map(StoredMatrix::states).map(job.chain()::restore);
   }
 
   /** As a fold's result, with the scores that a target gets from its rates. */

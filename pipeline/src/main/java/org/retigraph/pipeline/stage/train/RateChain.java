@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import org.retigraph.extractors.Feature;
+import org.retigraph.model.data.State;
 import org.retigraph.model.rate.FeatureLayout;
 import org.retigraph.model.rate.RateTrainer;
 import org.retigraph.model.transform.TransformChain;
@@ -28,6 +29,12 @@ public record RateChain(
   @Override
   public int reach() {
     return transforms.reach() + trainer.lookback(hertz);
+  }
+
+  /** Rebuilds a predictor from the states of the transforms, and last that of the model. */
+  public RatePredictor restore(List<State> states) {
+    return new RatePredictor(
+        transforms.restore(states), trainer.restore(states.get(states.size() - 1)));
   }
 
   /** Where each feature looks. Transforms may mix the features, so after one that is not known. */

@@ -4,6 +4,7 @@ import java.nio.FloatBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.DoubleConsumer;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.Vectors;
@@ -103,6 +104,11 @@ public record RateJob(
     return sets;
   }
 
+  /** The first fold keeps its model, for the atlas to show where it puts held-out frames. */
+  boolean keepsModel() {
+    return number == 0;
+  }
+
   /** The rates by set, then cell, then frame. */
   public Cache.WithValues<PopulationFit.Summary> predict(Trained trained) {
     long start = System.nanoTime();
@@ -117,7 +123,10 @@ public record RateJob(
             trained.fit().choice(),
             trained.fit().innerBitsPerSpike().orElse(Double.NaN),
             trained.fit().model().silentCells(),
-            trained.seconds() + (System.nanoTime() - start) / 1e9);
+            trained.seconds() + (System.nanoTime() - start) / 1e9,
+            Optional.of(trained.predictor())
+                .filter(unused -> keepsModel())
+                .map(own -> StoredMatrix.stages(own.transforms(), own.model().state())));
     return new Cache.WithValues<>(summary, rates.flip());
   }
 
@@ -132,6 +141,9 @@ public record RateJob(
             .add(seed())
             .add(fold.train());
     predictedSets().forEach(digest::add);
+    if (keepsModel()) {
+      digest.add("with its model");
+    }
     PopulationSpikes spikes = spikes();
     for (int cell = 0; cell < spikes.cells(); cell++) {
       digest.add(spikes.counts(cell, fold.train())).add(spikes.trials(cell, fold.train()));

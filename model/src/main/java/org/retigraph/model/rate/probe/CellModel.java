@@ -1,0 +1,33 @@
+package org.retigraph.model.rate.probe;
+
+import java.util.Optional;
+import org.retigraph.model.rate.input.Batch;
+import org.retigraph.model.rate.input.Window;
+
+/** The part of a rate model that gives one cell's rate. For one thread. */
+public interface CellModel {
+  /** The pairs of an input and a lag bin that the rate depends on. */
+  Window window();
+
+  /**
+   * The expected spikes in each frame of a batch, as a new array.
+   *
+   * @param series by input and position; only the window's inputs are read
+   * @param slopes is overwritten with the rate's derivatives, by pair of the window and frame
+   */
+  float[] respond(float[][] series, Batch batch, float[][] slopes);
+
+  /** The cell's graph with some frames in it, if its rate is a vote of anchors. */
+  default Optional<Graph> graph(float[][] series, int[] positions) {
+    return Optional.empty();
+  }
+
+  /**
+   * Anchors and frames in a cell's own coordinates, where an edge weighs exp(-distance^2).
+   *
+   * @param anchors by anchor and coordinate
+   * @param rates the spikes a frame that each anchor votes for
+   * @param frames by coordinate and frame
+   */
+  record Graph(float[][] anchors, float[] rates, float[][] frames) {}
+}

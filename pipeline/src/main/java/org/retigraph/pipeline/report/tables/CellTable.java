@@ -1,0 +1,127 @@
+package org.retigraph.pipeline.report.tables;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import org.retigraph.model.data.Rows;
+import org.retigraph.pipeline.run.CellResults;
+import org.retigraph.pipeline.stage.atlas.Atlas;
+import org.retigraph.pipeline.stage.atlas.CellField;
+import org.retigraph.pipeline.stage.atlas.CellProfile;
+import org.retigraph.pipeline.stage.atlas.Centre;
+import org.retigraph.pipeline.stage.atlas.Display;
+import org.retigraph.pipeline.stage.score.Interval;
+import org.retigraph.pipeline.util.io.CsvFile;
+import org.retigraph.pipeline.util.settings.Values;
+
+/** Writes the {@code cells.csv} of a run on rates. Its leading columns are a contract. */
+final class CellTable {
+  private static final Interval NONE = new Interval(Double.NaN, Double.NaN, Double.NaN);
+
+  /** A heading, and each cell's value under it, if it has one. */
+  private record Column(String name, IntFunction<Optional<?>> value) {}
+
+  private final Optional<Atlas> atlas;
+  private final IntFunction<CellProfile> profiles;
+  private final List<Column> columns = new ArrayList<>();
+
+  private CellTable(Optional<Atlas> atlas, IntFunction<CellProfile> profiles) {
+    this.atlas = atlas;
+    this.profiles = profiles;
+    profile("cell", cell -> Optional.of(cell.id()));
+    centre("row", Centre::row);
+    centre("column", Centre::column);
+    centre("sigma_major", centre -> Optional.of(centre.sigmaMajor()));
+    centre("sigma_minor", Centre::sigmaMinor);
+    centre("angle", Centre::angle);
+    field("polarity", field -> Optional.of(field.polarity().label()));
+    field(
+        "latency_ms",
+        field ->
+            field.peak().flatMap(peak -> atlas.flatMap(own -> own.milliseconds(peak.latency()))));
+    field("biphasic_index", field -> field.peak().map(CellField.Peak::biphasicIndex));
+    profile("type", CellProfile::type);
+  }
+
+  /** The scores are those on the first scored stimulus. */
+  public static void write(CellResults run, Path file) throws IOException {
+    CellTable table = new CellTable(run.atlas(), run::profile);
+    table.addScores(run);
+    table.addDetails();
+    table.write(run.cells(), file);
+  }
+
+  /** A saved model's cells, which have no scores. */
+  public static void write(Atlas atlas, Path file) throws IOException {
+    CellTable table = new CellTable(Optional.of(atlas), atlas.cells()::get);
+    table.addDetails();
+    table.write(atlas.cells().size(), file);
+  }
+
+  private void addScores(CellResults run) {
+    score("features", cell -> run.evaluation(cell).features());
+    score("model", cell -> run.evaluation(cell).model());
+    score("spikes", cell -> run.score(cell).spikes());
+    score("bits_per_spike", cell -> run.score(cell).headline().value());
+    score("bits_low", cell -> run.score(cell).headline().interval().low());
+    score("bits_high", cell -> run.score(cell).headline().interval().high());
+    score("correlation", cell -> run.score(cell).correlation().value());
+    score("explainable_variance", cell -> run.score(cell).explainableVariance().value());
+    score("verdict", cell -> Values.format(run.evaluation(cell).verdict()));
+    score("gain_over_glm", cell -> run.gainOverGlm(cell).orElse(NONE).value());
+    score("gain_low", cell -> run.gainOverGlm(cell).orElse(NONE).low());
+    score("gain_high", cell -> run.gainOverGlm(cell).orElse(NONE).high());
+  }
+
+  private void addDetails() {
+    Optional<Display> display = atlas.flatMap(Atlas::display);
+    Optional<Double> pixelSize = display.flatMap(Display::pixelSize);
+    centre("sigma_major_um", centre -> pixelSize.map(size -> size * centre.sigmaMajor()));
+    centre(
+        "sigma_minor_um",
+        centre -> pixelSize.flatMap(size -> centre.sigmaMinor().map(sigma -> size * sigma)));
+    centre("gaussian_fit", centre -> Optional.of(centre.fit()));
+    field("latency_frames", field -> field.peak().map(CellField.Peak::latency));
+    field("on_off_index", field -> Optional.of(field.onOffIndex()));
+    profile("duplicate_of", cell -> cell.duplicate().map(CellProfile.Duplicate::of));
+    profile(
+        "duplicate_correlation", cell -> cell.duplicate().map(CellProfile.Duplicate::correlation));
+    List<String> planes =
+        display.map(Display::planes).filter(own -> own.size() > 1).orElse(List.of());
+    for (int plane : Rows.all(planes.size())) {
+      field("weight_" + planes.get(plane), field -> Optional.of(field.colourWeights()[plane]));
+    }
+  }
+
+  private void score(String name, IntFunction<Object> value) {
+    columns.add(new Column(name, cell -> Optional.of(value.apply(cell))));
+  }
+
+  private void profile(String name, Function<CellProfile, Optional<?>> value) {
+    columns.add(new Column(name, cell -> value.apply(profiles.apply(cell))));
+  }
+
+  private void field(String name, Function<CellField, Optional<?>> value) {
+    profile(name, cell -> cell.clearField().flatMap(value));
+  }
+
+  private void centre(String name, Function<Centre, Optional<?>> value) {
+    profile(name, cell -> cell.centre().flatMap(value));
+  }
+
+  private void write(int cells, Path file) throws IOException {
+    try (CsvFile csv = new CsvFile(file, columns.stream().map(Column::name).toList())) {
+      for (int cell : Rows.all(cells)) {
+        csv.row(
+            Tables.rounded(
+                columns.stream()
+                    .map(column -> column.value.apply(cell).<Object>map(own -> own).orElse(""))
+                    .toArray()));
+      }
+    }
+  }
+}

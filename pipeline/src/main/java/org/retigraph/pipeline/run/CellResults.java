@@ -1,0 +1,103 @@
+package org.retigraph.pipeline.run;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.retigraph.pipeline.saved.SavedModel;
+import org.retigraph.pipeline.stage.atlas.Atlas;
+import org.retigraph.pipeline.stage.atlas.CellProfile;
+import org.retigraph.pipeline.stage.group.SpikeRates;
+import org.retigraph.pipeline.stage.score.Evaluation;
+import org.retigraph.pipeline.stage.score.Interval;
+import org.retigraph.pipeline.stage.score.RateScore;
+
+/**
+ * A run on firing rates, cell by cell, under the one model that describes the cells.
+ *
+ * @param model that model's position among each target's
+ */
+public record CellResults(Results results, int model, Optional<Atlas> atlas) {
+  private static final String GLM = "glm";
+
+  /** Takes the model that is best for all cells together, of those that read pixels if any do. */
+  public static CellResults of(Pipeline.Explained run) {
+    List<Evaluation> models = run.results().targets().get(0).models();
+    Function<Evaluation, Optional<Atlas>> atlas =
+        own -> run.modelOf(own).flatMap(SavedModel::atlas);
+    Evaluation chosen =
+        models.stream()
+            .max(
+                Comparator.comparing(
+                        (Evaluation own) -> atlas.apply(own).filter(Atlas::ofPixels).isPresent())
+                    .thenComparingDouble(own -> own.score().headline().value()))
+            .orElseThrow();
+    return new CellResults(run.results(), models.indexOf(chosen), atlas.apply(chosen));
+  }
+
+  /** The same on each scored stimulus. The other methods speak of the first. */
+  public List<CellResults> byStimulus() {
+    return results.byStimulus().stream().map(one -> new CellResults(one, model, atlas)).toList();
+  }
+
+  public SpikeRates population() {
+    return (SpikeRates) results.targets().get(0).target().whole();
+  }
+
+  public int cells() {
+    return results.targets().size() - 1;
+  }
+
+  /** The result for all cells together. */
+  public Evaluation together() {
+    return results.targets().get(0).models().get(model);
+  }
+
+  /** One cell's results under every model. */
+  public List<Evaluation> models(int cell) {
+    return results.targets().get(cell + 1).models();
+  }
+
+  public Evaluation evaluation(int cell) {
+    return models(cell).get(model);
+  }
+
+  public RateScore score(int cell) {
+    return (RateScore) evaluation(cell).score();
+  }
+
+  /** Empty but for its id, if there is no atlas. */
+  public CellProfile profile(int cell) {
+    return atlas
+        .map(own -> own.cells().get(cell))
+        .orElseGet(
+            () ->
+                new CellProfile(
+                    population().spikes().ids().get(population().cells()[cell]),
+                    Optional.empty(),
+                    Optional.empty(),
+                    Optional.empty(),
+                    Optional.empty()));
+  }
+
+  /**
+   * The position of {@code glm} on the same features, if it was run and is not the model itself.
+   */
+  public OptionalInt glm() {
+    List<Evaluation> models = results.targets().get(0).models();
+    return IntStream.range(0, models.size())
+        .filter(m -> m != model && models.get(m).model().equals(GLM))
+        .filter(m -> models.get(m).features().equals(together().features()))
+        .findFirst();
+  }
+
+  /** The bits a spike that the model gains over {@code glm}, with a paired interval. */
+  public Optional<Interval> gainOverGlm(int cell) {
+    return glm().stream()
+        .mapToObj(
+            m -> score(cell).headline().minus(models(cell).get(m).score().headline()).interval())
+        .findFirst();
+  }
+}

@@ -1,0 +1,48 @@
+package org.retigraph.pipeline.stage.atlas;
+
+import java.util.Optional;
+
+/**
+ * A cell's receptive field, as its fitted model has it.
+ *
+ * @param filter the slopes of its rate by the stimulus, with the centre of the map positive
+ * @param clear false if the screen could show a centre, but no Gaussian fits the map
+ * @param onOffIndex from -1, if only darkening excites the cell, to 1, if only brightening does
+ * @param peak of the time course; empty for still images, or if it lies at the end of the look-back
+ * @param colourWeights by plane, positive for ON; their sizes sum to 1
+ * @param strongest the stimulus that excites the cell most
+ * @param strongestRate the spikes a frame that the model gives for that stimulus
+ */
+public record CellField(
+    Sketch filter,
+    boolean clear,
+    Optional<Centre> centre,
+    Polarity polarity,
+    double onOffIndex,
+    Optional<Peak> peak,
+    double[] colourWeights,
+    ResponseCurve nonlinearity,
+    Sketch strongest,
+    double strongestRate) {
+  /**
+   * The first lobe of a time course.
+   *
+   * @param latency in frames, where 0 is the frame of the spike
+   * @param biphasicIndex the height of the opposite lobe that follows, as a share of this one's
+   */
+  public record Peak(double latency, double biphasicIndex) {}
+
+  /**
+   * Rates against the stimulus as seen through the cell's leading filter.
+   *
+   * @param drives the mean of each bin, in standard deviations
+   * @param fitted the model's spikes a frame in each bin
+   * @param recorded NaN where the cell was not observed
+   */
+  public record ResponseCurve(float[] drives, float[] fitted, float[] recorded) {}
+
+  /** The time course of the plane that drives the cell most, by lag bin. */
+  public float[] course() {
+    return filter.courses()[filter.leadingPlane()];
+  }
+}

@@ -1,0 +1,101 @@
+package org.retigraph.pipeline.stage.atlas;
+
+import java.util.Arrays;
+import java.util.List;
+import org.ejml.data.DMatrixRMaj;
+import org.ejml.dense.row.CommonOps_DDRM;
+import org.retigraph.model.data.Rows;
+import org.retigraph.model.linalg.Blas;
+import org.retigraph.model.linalg.Dense;
+import org.retigraph.model.linalg.FloatLoops;
+
+/**
+ * The pairs of an input and a lag bin that one cell reads, laid out in space and time. A map runs
+ * over the patch's places, and a course over steps: by plane, and then lag bin.
+ *
+ * @param places of each pair, like {@code steps}
+ */
+record CellWindow(Display display, Patch patch, int[] places, int[] steps) {
+  int stepCount() {
+    return display.planes().size() * display.bins();
+  }
+
+  /** Values of the pairs as a matrix, by place and step. */
+  DMatrixRMaj matrix(float[] values) {
+    DMatrixRMaj matrix = new DMatrixRMaj(patch.places(), stepCount());
+    for (int pair = 0; pair < values.length; pair++) {
+      matrix.add(places[pair], steps[pair], values[pair]);
+    }
+    return matrix;
+  }
+
+  /** The product of a map and a course, for each pair. */
+  float[] pairs(double[] map, double[] course) {
+    float[] values = new float[places.length];
+    for (int pair = 0; pair < values.length; pair++) {
+      values[pair] = (float) (map[places[pair]] * course[steps[pair]]);
+    }
+    return values;
+  }
+
+  /** Projects values, by pair and frame, on a course. The result is by place and frame. */
+  float[][] project(float[][] values, double[] course) {
+    float[][] projected = new float[patch.places()][values[0].length];
+    for (int pair = 0; pair < values.length; pair++) {
+      FloatLoops.addScaled(projected[places[pair]], (float) course[steps[pair]], values[pair]);
+    }
+    return projected;
+  }
+
+  static double[] map(DMatrixRMaj matrix, double[] course) {
+    return CommonOps_DDRM.mult(matrix, DMatrixRMaj.wrap(course.length, 1, course), null).data;
+  }
+
+  static double[] course(DMatrixRMaj matrix, double[] map) {
+    return CommonOps_DDRM.mult(DMatrixRMaj.wrap(1, map.length, map), matrix, null).data;
+  }
+
+  /** The unit course that, with some map, comes nearest to a matrix. */
+  static double[] leadingCourse(DMatrixRMaj matrix) {
+    return Dense.row(Blas.largest(Blas.gram(matrix, true), 1).vectors(), 0);
+  }
+
+  /** Some lag bins of one plane of a matrix, each as a map for one frame. */
+  List<double[]> frames(DMatrixRMaj matrix, int plane, int[] bins) {
+    return Arrays.stream(bins)
+        .mapToObj(
+            bin -> {
+              double[] course = new double[stepCount()];
+              course[plane * display.bins() + bin] = 1 / Math.sqrt(display.binWidth(bin));
+              return map(matrix, course);
+            })
+        .toList();
+  }
+
+  /** What a sketch shows of a matrix: under bars all its lag bins, and otherwise one map of it. */
+  List<double[]> images(DMatrixRMaj matrix, double[] map, int plane) {
+    return switch (display.dimensions()) {
+      case 0 -> List.of();
+      case 1 -> frames(matrix, plane, imageBins());
+      default -> List.of(map);
+    };
+  }
+
+  /** The lag bins of those images. */
+  int[] imageBins() {
+    return Rows.all(display.dimensions() == 1 ? display.bins() : 0);
+  }
+
+  /** A sketch in which {@code most} is the largest level of the images. */
+  Sketch sketch(List<double[]> images, int[] bins, double most, double[] course) {
+    return new Sketch(
+        patch,
+        images.stream().map(image -> Sketch.levels(image, most)).toList(),
+        bins,
+        display.perFrame(course));
+  }
+
+  static double largestSize(List<double[]> images) {
+    return images.stream().mapToDouble(Sketch::largestSize).max().orElse(0);
+  }
+}

@@ -1,0 +1,28 @@
+package org.retigraph.pipeline.stage.atlas;
+
+import java.util.Optional;
+
+/**
+ * A Gaussian fitted to a receptive field, in the movie's pixels. Under bars it has only the one
+ * coordinate and the one width that they can show.
+ *
+ * @param angle of the major axis, in degrees from rightwards towards downwards, from 0 up to 180
+ * @param fit the share of the map's sum of squares that it explains
+ */
+public record Centre(
+    Optional<Double> row,
+    Optional<Double> column,
+    double sigmaMajor,
+    Optional<Double> sigmaMinor,
+    Optional<Double> angle,
+    double fit) {
+  /** The standard deviation of the round Gaussian of the same area. */
+  public double sigma() {
+    return Math.sqrt(sigmaMajor * sigmaMinor.orElse(sigmaMajor));
+  }
+
+  double distanceTo(Centre other) {
+    return Math.hypot(
+        row.orElse(0.0) - other.row.orElse(0.0), column.orElse(0.0) - other.column.orElse(0.0));
+  }
+}

@@ -1,0 +1,257 @@
+package org.retigraph.pipeline.stage.atlas;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.IntToDoubleFunction;
+import org.ejml.data.DMatrixRMaj;
+import org.hipparchus.stat.StatUtils;
+import org.retigraph.model.data.Rows;
+import org.retigraph.model.linalg.Dense;
+import org.retigraph.model.linalg.FloatLoops;
+import org.retigraph.model.rate.input.Batch;
+import org.retigraph.model.rate.probe.CellModel;
+
+/**
+ * Measures one cell's receptive field on its fitted model.
+ *
+ * <p>It takes the slopes of the logarithm of the rate by the stimulus, in frames that are drawn in
+ * proportion to that rate. Their mean is the filter. For Gaussian noise it equals the triggered
+ * average with the stimulus's own correlations taken out, so a correlated movie does not blur it.
+ * The slopes of an ON-OFF cell cancel in the mean, so its map is their mean size instead.
+ */
+final class FieldProbe {
+  private static final int FRAMES = 2 * Batch.SIZE;
+  private static final int POWER_STEPS = 10;
+
+  /** At this index the weaker polarity has a quarter of the stronger one's drive. */
+  private static final double ON_OFF_INDEX = 0.6;
+
+  /** The shares of the frames at which the nonlinearity's bins end; the tails matter most. */
+  private static final double[] QUANTILES = {
+    0, 0.01, 0.04, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.96, 0.99, 1
+  };
+
+  private final CellModel model;
+  private final CellWindow window;
+  private final Display display;
+  private final FrameSample sample;
+  private final float[] rates;
+
+  /** By pair of the window and drawn frame. */
+  private final float[][] slopes;
+
+  private final float[][] stimuli;
+
+  /**
+   * A field as the product of a map and a course.
+   *
+   * @param filter the one direction, by pair, that matters most
+   */
+  private record Shape(double[] map, double[] course, float[] filter, Optional<Centre> centre) {}
+
+  /** Takes the model's rates in the sample's frames. */
+  FieldProbe(CellModel model, CellWindow window, FrameSample sample, float[] rates) {
+    this.model = model;
+    this.window = window;
+    this.sample = sample;
+    this.rates = rates;
+    display = window.display();
+    slopes = new float[window.places().length][FRAMES];
+    stimuli = new float[slopes.length][FRAMES];
+    float[][] values = new float[slopes.length][Batch.SIZE];
+    int first = 0;
+    for (Batch batch : Batch.inOrder(drawnByRate())) {
+      float[] inverses = model.respond(sample.series(), batch, values);
+      for (int t = 0; t < inverses.length; t++) {
+        inverses[t] = 1 / Math.max(Float.MIN_NORMAL, inverses[t]);
+      }
+      Arrays.stream(values).forEach(row -> FloatLoops.multiply(row, inverses));
+      copy(values, slopes, first);
+      model.window().gather(sample.series(), batch, values);
+      copy(values, stimuli, first);
+      first += Batch.SIZE;
+    }
+  }
+
+  private static void copy(float[][] batch, float[][] into, int first) {
+    for (int pair = 0; pair < batch.length; pair++) {
+      System.arraycopy(batch[pair], 0, into[pair], first, Batch.SIZE);
+    }
+  }
+
+  /** Positions at even steps of the expected spikes, so nothing is random. */
+  private int[] drawnByRate() {
+    double step = (double) FloatLoops.sum(rates) / FRAMES;
+    int[] drawn = new int[FRAMES];
+    int frame = 0;
+    double passed = rates[0];
+    for (int i = 0; i < FRAMES; i++) {
+      while (passed < (i + 0.5) * step && frame < rates.length - 1) {
+        passed += rates[++frame];
+      }
+      drawn[i] = sample.positions()[frame];
+    }
+    return drawn;
+  }
+
+  /**
+   * Empty if the rate does not depend on the stimulus.
+   *
+   * @param counts the recorded spikes in each frame of the recording
+   */
+  Optional<CellField> measure(double[] counts) {
+    if (Arrays.stream(slopes).allMatch(row -> FloatLoops.dot(row, row) == 0)) {
+      return Optional.empty();
+    }
+    double[] brightening = leadingCourse();
+    float[][] sensitivities = window.project(slopes, brightening);
+    double index = onOffIndex(sensitivities, window.project(stimuli, brightening));
+    boolean both = Math.abs(index) < ON_OFF_INDEX;
+    Shape shape = both ? ofSizes(sensitivities, times(brightening, index < 0 ? -1 : 1)) : ofMean();
+
+    double[] course =
+        times(shape.course(), 1 / Math.sqrt(Dense.dot(shape.course(), shape.course())));
+    float[][] courses = display.perFrame(course);
+    int plane = TimeCourse.leadingPlane(courses);
+    List<double[]> images = window.images(window.matrix(shape.filter()), shape.map(), plane);
+    double[] drives = drives(shape.filter());
+    StrongestStimulus strongest = new StrongestStimulus(model, shape.filter(), drives);
+    return Optional.of(
+        new CellField(
+            window.sketch(images, window.imageBins(), CellWindow.largestSize(images), course),
+            display.dimensions() == 0 || shape.centre().isPresent(),
+            shape.centre(),
+            both ? Polarity.ON_OFF : TimeCourse.sign(courses) > 0 ? Polarity.ON : Polarity.OFF,
+            index,
+            TimeCourse.peak(courses[plane], display.lags()),
+            TimeCourse.colourWeights(courses),
+            nonlinearity(drives, Rows.pick(counts, sample.frames())),
+            strongest.sketch(window, shape.map(), plane),
+            strongest.rate()));
+  }
+
+  /** The course along which the slopes vary most, at any place; its first lobe is positive. */
+  private double[] leadingCourse() {
+    double[] course = new double[window.stepCount()];
+    for (int pair = 0; pair < slopes.length; pair++) {
+      course[window.steps()[pair]] += FloatLoops.dot(slopes[pair], slopes[pair]);
+    }
+    int strongest = Rows.largest(course, 1)[0];
+    Arrays.setAll(course, step -> step == strongest ? 1 : 0);
+    for (int round = 0; round < POWER_STEPS; round++) {
+      float[][] projected = window.project(slopes, course);
+      Arrays.fill(course, 0);
+      for (int pair = 0; pair < slopes.length; pair++) {
+        course[window.steps()[pair]] +=
+            FloatLoops.dot(slopes[pair], projected[window.places()[pair]]);
+      }
+      course = times(course, 1 / Math.sqrt(Dense.dot(course, course)));
+    }
+    return times(course, TimeCourse.sign(display.perFrame(course)));
+  }
+
+  /**
+   * Compares the drive, slope times stimulus, from places that brightened with that from places
+   * that darkened. A polarity that suppresses the cell counts as 0.
+   */
+  private static double onOffIndex(float[][] sensitivities, float[][] contrasts) {
+    double[] drives = new double[2];
+    for (int place = 0; place < contrasts.length; place++) {
+      for (int t = 0; t < FRAMES; t++) {
+        drives[contrasts[place][t] > 0 ? 0 : 1] += sensitivities[place][t] * contrasts[place][t];
+      }
+    }
+    double on = Math.max(0, drives[0]);
+    double off = Math.max(0, drives[1]);
+    // A cell that either polarity suppresses goes by the one that does so less.
+    return on + off > 0 ? (on - off) / (on + off) : drives[0] > drives[1] ? 1 : -1;
+  }
+
+  private Shape ofMean() {
+    float[] mean = new float[slopes.length];
+    for (int pair = 0; pair < mean.length; pair++) {
+      mean[pair] = FloatLoops.sum(slopes[pair]);
+    }
+    DMatrixRMaj matrix = window.matrix(FloatLoops.normalise(mean));
+    double[] unsigned = CellWindow.map(matrix, CellWindow.leadingCourse(matrix));
+    double[] map = times(unsigned, GaussianFit.sign(unsigned, window.patch()));
+    Optional<GaussianFit> fit = fit(map);
+    Optional<Centre> centre = fit.flatMap(GaussianFit::centre);
+    // The centre's course leaves out the surround's, and most of the noise.
+    double[] pooling = centre.isPresent() ? fit.orElseThrow().weights() : map;
+    return new Shape(map, CellWindow.course(matrix, pooling), mean, centre);
+  }
+
+  private Shape ofSizes(float[][] sensitivities, double[] course) {
+    double[] map = new double[sensitivities.length];
+    for (int place = 0; place < map.length; place++) {
+      for (float sensitivity : sensitivities[place]) {
+        map[place] += Math.abs(sensitivity);
+      }
+    }
+    float[] filter = FloatLoops.normalise(window.pairs(map, course));
+    float[] along = new float[FRAMES];
+    for (int round = 0; round < POWER_STEPS; round++) {
+      FloatLoops.combine(along, 0, slopes, filter);
+      for (int pair = 0; pair < filter.length; pair++) {
+        filter[pair] = FloatLoops.dot(slopes[pair], along);
+      }
+      FloatLoops.normalise(filter);
+    }
+    return new Shape(map, course, filter, fit(map).flatMap(GaussianFit::centre));
+  }
+
+  private Optional<GaussianFit> fit(double[] map) {
+    return display.dimensions() == 0
+        ? Optional.empty()
+        : Optional.of(new GaussianFit(map, window.patch(), display));
+  }
+
+  /** The sample's stimuli, projected on a filter. */
+  private double[] drives(float[] filter) {
+    double[] drives = new double[rates.length];
+    float[] batch = new float[Batch.SIZE];
+    sample.read(
+        model.window(),
+        (values, first) -> {
+          FloatLoops.combine(batch, 0, values, filter);
+          for (int t = first; t < Math.min(drives.length, first + Batch.SIZE); t++) {
+            drives[t] = batch[t - first];
+          }
+        });
+    return drives;
+  }
+
+  private CellField.ResponseCurve nonlinearity(double[] drives, double[] counts) {
+    int[] order = Rows.sortedBy(drives);
+    double mean = StatUtils.mean(drives);
+    double spread = Math.max(Double.MIN_NORMAL, Math.sqrt(StatUtils.populationVariance(drives)));
+    int[] edges =
+        Arrays.stream(QUANTILES)
+            .mapToInt(q -> (int) Math.round(q * order.length))
+            .distinct()
+            .toArray();
+    float[][] curve = new float[3][edges.length - 1];
+    for (int bin = 0; bin + 1 < edges.length; bin++) {
+      int[] frames = Arrays.copyOfRange(order, edges[bin], edges[bin + 1]);
+      curve[0][bin] = meanOf(frames, t -> (drives[t] - mean) / spread);
+      curve[1][bin] = meanOf(frames, t -> rates[t]);
+      curve[2][bin] = meanOf(frames, t -> counts[t]);
+    }
+    return new CellField.ResponseCurve(curve[0], curve[1], curve[2]);
+  }
+
+  private static float meanOf(int[] frames, IntToDoubleFunction value) {
+    return (float)
+        Arrays.stream(frames)
+            .mapToDouble(value)
+            .filter(Double::isFinite)
+            .average()
+            .orElse(Double.NaN);
+  }
+
+  private static double[] times(double[] values, double factor) {
+    return Arrays.stream(values).map(value -> factor * value).toArray();
+  }
+}

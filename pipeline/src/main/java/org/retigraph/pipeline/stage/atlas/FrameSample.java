@@ -1,0 +1,44 @@
+package org.retigraph.pipeline.stage.atlas;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.ObjIntConsumer;
+import org.retigraph.model.data.Rows;
+import org.retigraph.model.data.Vectors;
+import org.retigraph.model.rate.input.Batch;
+import org.retigraph.model.rate.input.Window;
+import org.retigraph.model.rate.probe.ProbeableModel;
+
+/**
+ * A model's inputs in some frames and before them.
+ *
+ * @param frames of the recording, ascending
+ * @param series by input and position
+ * @param positions of the frames in the series
+ */
+record FrameSample(int[] frames, float[][] series, int[] positions) {
+  /** Neighbouring frames share their look-back, so runs of them are cheap to read. */
+  private static final int RUN = 64;
+
+  /** At most {@code most} of some frames, in runs that are spread evenly over them. */
+  static FrameSample of(ProbeableModel.Parts parts, List<Vectors> stimuli, int[] all, int most) {
+    int[] frames =
+        Arrays.stream(Rows.thinned(Rows.all((all.length + RUN - 1) / RUN), most / RUN))
+            .flatMap(run -> Arrays.stream(all, run * RUN, Math.min(all.length, (run + 1) * RUN)))
+            .toArray();
+    org.retigraph.model.rate.input.Timeline timeline =
+        new org.retigraph.model.rate.input.Timeline(stimuli, frames, parts.lags().lookback());
+    return new FrameSample(frames, parts.binning().read(timeline), timeline.positions());
+  }
+
+  /** Visits a window's values batch by batch, by pair and frame, with the batch's first index. */
+  void read(Window window, ObjIntConsumer<float[][]> visitor) {
+    float[][] values = new float[window.size()][Batch.SIZE];
+    int first = 0;
+    for (Batch batch : Batch.inOrder(positions)) {
+      window.gather(series, batch, values);
+      visitor.accept(values, first);
+      first += batch.size();
+    }
+  }
+}

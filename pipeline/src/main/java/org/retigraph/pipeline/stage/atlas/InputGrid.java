@@ -1,0 +1,164 @@
+package org.retigraph.pipeline.stage.atlas;
+
+import java.util.Arrays;
+import java.util.IntSummaryStatistics;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.retigraph.extractors.Feature;
+import org.retigraph.model.data.Rows;
+import org.retigraph.model.linalg.FloatLoops;
+import org.retigraph.model.rate.input.Binning;
+import org.retigraph.model.rate.input.LagBins;
+import org.retigraph.model.rate.input.Window;
+
+/** Where on the screen, and in which plane, each of a model's inputs lies. */
+final class InputGrid {
+  /** Places whose values agree as well as this show the same thing. */
+  private static final double ALIKE = 0.99;
+
+  private final double height;
+  private final double width;
+  private final List<String> planeNames;
+  private final double squareHeight;
+  private final double squareWidth;
+
+  /** By input; rows and columns count squares. */
+  private final int[] rows;
+
+  private final int[] columns;
+  private final int[] planes;
+
+  /** Takes features that are {@link #arePixels pixels}. */
+  InputGrid(List<Feature> features, Binning binning) {
+    height = extent(features, region -> region.row() + region.height() / 2);
+    width = extent(features, region -> region.column() + region.width() / 2);
+    planeNames = features.stream().map(InputGrid::plane).distinct().toList();
+    rows = new int[binning.inputs()];
+    columns = new int[rows.length];
+    planes = new int[rows.length];
+    int[] inputOf = binning.inputOf();
+    squareHeight = side(features, inputOf, Feature.Region::row) + region(features.get(0)).height();
+    squareWidth = side(features, inputOf, Feature.Region::column) + region(features.get(0)).width();
+    for (int f = 0; f < inputOf.length; f++) {
+      if (inputOf[f] >= 0) {
+        rows[inputOf[f]] = (int) ((region(features.get(f)).row() + 0.5) / squareHeight);
+        columns[inputOf[f]] = (int) ((region(features.get(f)).column() + 0.5) / squareWidth);
+        planes[inputOf[f]] = planeNames.indexOf(plane(features.get(f)));
+      }
+    }
+  }
+
+  /**
+   * Whether features are the brightness of the newest frame, in tiles that cover each plane once.
+   */
+  static boolean arePixels(List<Feature> features) {
+    if (!features.stream()
+        .allMatch(
+            feature ->
+                feature.polarity() == 1
+                    && feature.region() != null
+                    && Objects.equals(feature.lag(), 0))) {
+      return false;
+    }
+    double covered =
+        features.stream()
+            .map(InputGrid::region)
+            .mapToDouble(own -> own.height() * own.width())
+            .sum();
+    double screen =
+        extent(features, region -> region.row() + region.height() / 2)
+            * extent(features, region -> region.column() + region.width() / 2);
+    long planes = features.stream().map(InputGrid::plane).distinct().count();
+    return Math.abs(covered / screen / planes - 1) < 1e-6;
+  }
+
+  private static Feature.Region region(Feature feature) {
+    return Objects.requireNonNull(feature.region());
+  }
+
+  private static String plane(Feature feature) {
+    return Objects.requireNonNullElse(feature.channel(), "");
+  }
+
+  private static double extent(List<Feature> features, ToDoubleFunction<Feature.Region> end) {
+    return features.stream().map(InputGrid::region).mapToDouble(end).max().orElseThrow() + 0.5;
+  }
+
+  /** The farthest that two features of one input lie apart, along one axis. */
+  private static double side(
+      List<Feature> features, int[] inputOf, ToDoubleFunction<Feature.Region> middle) {
+    return IntStream.range(0, inputOf.length)
+        .filter(f -> inputOf[f] >= 0)
+        .boxed()
+        .collect(
+            Collectors.groupingBy(
+                f -> inputOf[f],
+                Collectors.summarizingDouble(f -> middle.applyAsDouble(region(features.get(f))))))
+        .values()
+        .stream()
+        .mapToDouble(range -> range.getMax() - range.getMin())
+        .max()
+        .orElse(0);
+  }
+
+  /** Finds from some frames along which axes the stimulus varies. */
+  Display display(FrameSample sample, LagBins lags, Optional<Double> pixelSize) {
+    return new Display(
+        height,
+        width,
+        height > 2.01 * squareHeight && varies(sample, columns),
+        width > 2.01 * squareWidth && varies(sample, rows),
+        planeNames,
+        lags.edges(),
+        pixelSize);
+  }
+
+  /** Whether the two ends of the lines of inputs differ, in the mean over the lines. */
+  private boolean varies(FrameSample sample, int[] lineOf) {
+    float[][] series = sample.series();
+    return IntStream.range(0, lineOf.length)
+            .filter(input -> FloatLoops.dot(series[input], series[input]) > 0)
+            .boxed()
+            .collect(
+                Collectors.groupingBy(input -> lineOf[input] * planeNames.size() + planes[input]))
+            .values()
+            .stream()
+            .filter(line -> line.size() > 1)
+            .mapToDouble(
+                line ->
+                    FloatLoops.dot(
+                        FloatLoops.normalise(series[line.get(0)].clone()),
+                        FloatLoops.normalise(series[line.get(line.size() - 1)].clone())))
+            .average()
+            .orElse(0)
+        < ALIKE;
+  }
+
+  /**
+   * Lays out a cell's window. Inputs that differ only along an axis that tells nothing are joined.
+   */
+  CellWindow place(Window window, Display display) {
+    int[] down = display.hasRows() ? Rows.pick(rows, window.inputs()) : new int[window.size()];
+    int[] across =
+        display.hasColumns() ? Rows.pick(columns, window.inputs()) : new int[window.size()];
+    IntSummaryStatistics ys = Arrays.stream(down).summaryStatistics();
+    IntSummaryStatistics xs = Arrays.stream(across).summaryStatistics();
+    Patch patch =
+        new Patch(
+            ys.getMin(),
+            xs.getMin(),
+            ys.getMax() - ys.getMin() + 1,
+            xs.getMax() - xs.getMin() + 1,
+            display.hasRows() ? squareHeight : height,
+            display.hasColumns() ? squareWidth : width);
+    int[] places = new int[window.size()];
+    int[] steps = new int[window.size()];
+    Arrays.setAll(places, i -> (down[i] - ys.getMin()) * patch.columns() + across[i] - xs.getMin());
+    Arrays.setAll(steps, i -> planes[window.inputs()[i]] * display.bins() + window.bins()[i]);
+    return new CellWindow(display, patch, places, steps);
+  }
+}

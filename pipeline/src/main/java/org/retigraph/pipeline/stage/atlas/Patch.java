@@ -1,0 +1,34 @@
+package org.retigraph.pipeline.stage.atlas;
+
+/**
+ * A rectangle of the squares into which a model bins the screen. Its places run row by row.
+ *
+ * @param firstRow among the squares, like {@code firstColumn}
+ * @param squareHeight in the movie's pixels; the last square of the screen may be cut short
+ */
+public record Patch(
+    int firstRow, int firstColumn, int rows, int columns, double squareHeight, double squareWidth) {
+  public int places() {
+    return rows * columns;
+  }
+
+  /** In the movie's pixels, where the screen's own top is at -0.5. */
+  public double top() {
+    return firstRow * squareHeight - 0.5;
+  }
+
+  public double left() {
+    return firstColumn * squareWidth - 0.5;
+  }
+
+  /** The middle of a place, in the movie's pixels. */
+  public double row(int place, Display display) {
+    double top = top() + Math.floorDiv(place, columns) * squareHeight;
+    return (top + Math.min(top + squareHeight, display.height() - 0.5)) / 2;
+  }
+
+  public double column(int place, Display display) {
+    double left = left() + (place % columns) * squareWidth;
+    return (left + Math.min(left + squareWidth, display.width() - 0.5)) / 2;
+  }
+}
