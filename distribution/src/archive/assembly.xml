@@ -38,6 +38,15 @@
         <include>docs/**</include>
       </includes>
     </fileSet>
+    <fileSet>
+      <directory>${project.basedir}/../pipeline/python</directory>
+      <outputDirectory>python</outputDirectory>
+      <includes>
+        <include>pyproject.toml</include>
+        <include>src/retigraph/*.py</include>
+        <include>src/retigraph/py.typed</include>
+      </includes>
+    </fileSet>
     <!-- Only under the spark profile does this folder hold the jar. -->
     <fileSet>
       <directory>${spark.folder}</directory>

@@ -1,0 +1,22 @@
+"""Predicts retinal spikes from a stimulus movie, by running the ``retigraph`` command.
+
+``run`` fits and scores models, ``predict`` applies a saved one, ``extract`` turns a movie into
+features, and ``load`` opens the folder of an earlier run.
+"""
+
+from retigraph._api import extract, predict, run
+from retigraph._errors import InputError, RetigraphError, RetigraphWarning
+from retigraph._results import Features, Prediction, Result, load
+
+__all__ = [
+    "Features",
+    "InputError",
+    "Prediction",
+    "Result",
+    "RetigraphError",
+    "RetigraphWarning",
+    "extract",
+    "load",
+    "predict",
+    "run",
+]
