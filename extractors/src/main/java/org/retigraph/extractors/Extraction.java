@@ -1,5 +1,7 @@
 package org.retigraph.extractors;
 
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -26,6 +28,9 @@ public final class Extraction {
   @FunctionalInterface
   public interface Sink {
     void accept(Chunk chunk, List<FeatureVector> vectors);
+
+    /** Called just before a chunk is accepted, with the CPU time that describing it took. */
+    default void took(Chunk chunk, double seconds) {}
 
     /** Called after each single vector, for showing progress. */
     default void described() {}
@@ -104,7 +109,7 @@ public final class Extraction {
       for (Chunk chunk : wanted) {
         int newest = chunk.first() + (chunk.first() < overlap() ? movie.frameCount() : 0);
         List<Frame> frames = cursor.read(newest - overlap(), newest + chunk.length());
-        running.add(pool.submit(() -> sink.accept(chunk, describe(chunk, frames, sink))));
+        running.add(pool.submit(() -> deliver(chunk, frames, sink)));
         if (running.size() > workers) {
           await(running.remove());
         }
@@ -113,6 +118,14 @@ public final class Extraction {
     } finally {
       pool.shutdownNow();
     }
+  }
+
+  private void deliver(Chunk chunk, List<Frame> frames, Sink sink) {
+    ThreadMXBean clock = ManagementFactory.getThreadMXBean();
+    long start = clock.getCurrentThreadCpuTime();
+    List<FeatureVector> vectors = describe(chunk, frames, sink);
+    sink.took(chunk, (clock.getCurrentThreadCpuTime() - start) / 1e9);
+    sink.accept(chunk, vectors);
   }
 
   private List<FeatureVector> describe(Chunk chunk, List<Frame> frames, Sink sink) {

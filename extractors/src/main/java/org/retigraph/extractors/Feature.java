@@ -48,6 +48,11 @@ public record Feature(
     return new Feature(name, null, null, null, 0, null, null);
   }
 
+  /** Without its name and its region. Features that differ only in place become equal. */
+  public Feature anywhere() {
+    return new Feature("anywhere", lag, null, channel, polarity, direction, cell);
+  }
+
   public Feature withName(String name) {
     return new Feature(name, lag, region, channel, polarity, direction, cell);
   }

@@ -1,6 +1,5 @@
 package org.retigraph.model.transform;
 
-import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
@@ -48,8 +47,7 @@ public record Lags(int count) implements Transform, FittedTransform {
 
   @Override
   public Units units(Units input) {
-    return new Units(
-        IntStream.range(0, count).flatMap(lag -> Arrays.stream(input.groups())).toArray());
+    return input.repeated(count);
   }
 
   @Override

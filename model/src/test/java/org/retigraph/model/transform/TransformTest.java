@@ -1,6 +1,7 @@
 package org.retigraph.model.transform;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import java.util.Arrays;
@@ -14,6 +15,7 @@ import org.ejml.data.DMatrixRMaj;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.retigraph.model.data.Edges;
 import org.retigraph.model.data.Moments;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.Vectors;
@@ -21,7 +23,8 @@ import org.retigraph.model.linalg.Dense;
 
 class TransformTest {
   private static final int[] TRAINING = IntStream.range(5, 25).toArray();
-  private static final Units UNITS = Units.ofRuns(7);
+  private static final Units UNITS =
+      new Units(new int[7], new Edges(new int[] {0, 1, 2, 5}, new int[] {1, 2, 3, 6}));
 
   static Stream<Transform> all() {
     return ServiceLoader.load(TransformProvider.class).stream()
@@ -119,5 +122,31 @@ class TransformTest {
             + Dense.dot(loadings.byLag().get(1).data, scaled.read(new int[] {8}).data);
     assertThat(rebuilt)
         .isCloseTo(Dense.dot(direction.data, output.read(new int[] {9}).data), within(1e-9));
+  }
+
+  @Test
+  void diffusionAveragesOverNeighboursAgainAndAgain() {
+    DMatrixRMaj spot = new DMatrixRMaj(40, 7);
+    spot.set(0, 0, 18);
+    assertThat(run(new Diffuse(2), spot, UNITS).read(new int[] {0}).data)
+        .containsExactly(
+            new double[] {18, 0, 0, 0, 0, 0, 0, 9, 6, 0, 0, 0, 0, 0, 7.5, 5, 2, 0, 0, 0, 0},
+            within(1e-12));
+    assertThatThrownBy(() -> run(new Diffuse(2), spot, Units.ofRuns(7)))
+        .hasMessageContaining("on a grid");
+  }
+
+  @Test
+  void weightsOnDiffusionsGiveTheSameScoresAsThoseTakenBack() {
+    Vectors timeline = Vectors.of(Dense.gaussian(40, 7, new SplittableRandom(0)));
+    FittedTransform fitted = new Diffuse(2).fit(timeline, UNITS);
+    Vectors diffused = fitted.apply(timeline);
+    DMatrixRMaj weights = Dense.gaussian(2, 21, new SplittableRandom(1));
+    DMatrixRMaj back =
+        fitted.back(Loadings.of(weights, Moments.of(diffused).deviation())).byLag().get(0);
+    Dense.scaleColumns(
+        back, Arrays.stream(Moments.of(timeline).deviation()).map(own -> 1 / own).toArray());
+    assertThat(Dense.project(timeline, back).toMatrix().data)
+        .containsExactly(Dense.project(diffused, weights).toMatrix().data, within(1e-10));
   }
 }

@@ -23,7 +23,6 @@ public final class Benchmarks {
           "Glmnn.warm large", Map.entry("Clarabel", 75.0),
           "Glmnn.cold large", Map.entry("Clarabel", 75.0),
           "Extractor.window sift3d", Map.entry("SIFT3D as the thesis ran it", 4.8),
-          "Extractor.window slowfast", Map.entry("PyTorchVideo", 0.5),
           "Extractor.window soenet-thesis", Map.entry("SOE-Net on TensorFlow", 32.0));
 
   /**
@@ -37,6 +36,10 @@ public final class Benchmarks {
           31.0,
           "Rate.checkerboard glm",
           30.0);
+
+  /** For a case of ours, the case that times another program on the same work. */
+  private static final Map<String, String> PEERS =
+      Map.of("Extractor.window slowfast", "Peer.slowfastStem");
 
   /** For each case with ten times the work, the case that it grew from. */
   private static final Map<String, String> SMALLER =
@@ -94,26 +97,28 @@ public final class Benchmarks {
   }
 
   private static String comparison(String name, double ours, Map<String, Double> all) {
+    if (PEERS.containsKey(name) && all.containsKey(PEERS.get(name))) {
+      return PEERS.get(name)
+          + ", in this run: "
+          + Axis.number(all.get(PEERS.get(name)) / ours, 2)
+          + " times as long";
+    }
     if (OTHERS.containsKey(name)) {
-      return beside(OTHERS.get(name).getKey(), OTHERS.get(name).getValue(), ours);
+      return recorded(OTHERS.get(name).getKey(), OTHERS.get(name).getValue(), "another machine");
     }
     if (PYTORCH.containsKey(name)) {
-      return beside("PyTorch, on the machine of docs/results.md", PYTORCH.get(name), ours);
+      return recorded("PyTorch", PYTORCH.get(name), "the machine of docs/results.md");
     }
     if (SMALLER.containsKey(name) && all.containsKey(SMALLER.get(name))) {
       return Axis.number(ours / all.get(SMALLER.get(name)), 2) + " times " + SMALLER.get(name);
     }
     return name.equals("Scale.product")
-        ? Axis.number(2 / ours, 2) + " GFLOP/s; the other programs' machine had 43"
+        ? Axis.number(2 / ours, 2) + " GFLOP/s; the other machine had 43"
         : "";
   }
 
-  private static String beside(String program, double theirs, double ours) {
-    return program
-        + ": "
-        + Axis.number(theirs, 3)
-        + " s, "
-        + Axis.number(theirs / ours, 2)
-        + " times as long";
+  /** A time from elsewhere gets no ratio, which would compare the machines as well. */
+  private static String recorded(String program, double seconds, String machine) {
+    return "not timed here: " + program + " took " + Axis.number(seconds, 3) + " s on " + machine;
   }
 }

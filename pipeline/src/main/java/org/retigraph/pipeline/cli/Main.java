@@ -83,6 +83,7 @@ public final class Main {
         new DemoCommand(),
         new RunCommand(),
         new SweepCommand(),
+        new CompareCommand(),
         new ExtractCommand(),
         new FitCommand(),
         new PredictCommand(),

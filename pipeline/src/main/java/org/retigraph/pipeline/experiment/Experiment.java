@@ -112,6 +112,14 @@ public record Experiment(
     return new Experiment(workspace, others.with(defaults, resolver(Path.of(""))), all, stimuli);
   }
 
+  /**
+   * For work that trains nothing. Some model must be named, and this one neither looks back nor
+   * changes a default, so the features are left to see the past themselves.
+   */
+  public Experiment withoutModels() {
+    return with("model", "ridge");
+  }
+
   /** With what a movie's size and length settle: how many of its pixels a rate model gets. */
   public Experiment suitedTo(Movie movie) {
     return chosen.contains(RateDefaults.PIXELS_SIZE)

@@ -1,5 +1,6 @@
 package org.retigraph.pipeline.experiment;
 
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -8,6 +9,7 @@ import java.util.function.Predicate;
 import org.retigraph.extractors.Extractor;
 import org.retigraph.extractors.ExtractorProvider;
 import org.retigraph.extractors.FrameRate;
+import org.retigraph.extractors.FrameSize;
 import org.retigraph.extractors.InputException;
 import org.retigraph.extractors.Movie;
 import org.retigraph.model.Trainer;
@@ -52,12 +54,16 @@ public record StageFactory(Experiment experiment, RunLog log) {
   }
 
   public Extractor extractor(String name, Movie movie) {
-    return create(catalog().extractor(name), movie);
+    return extractor(name, movie.size(), movie.planes());
   }
 
-  private <S extends Record> Extractor create(ExtractorProvider<S> provider, Movie movie) {
-    return provider.create(
-        settings().get(provider.name(), provider.defaults()), movie.size(), movie.planes());
+  public Extractor extractor(String name, FrameSize size, List<String> planes) {
+    return create(catalog().extractor(name), size, planes);
+  }
+
+  private <S extends Record> Extractor create(
+      ExtractorProvider<S> provider, FrameSize size, List<String> planes) {
+    return provider.create(settings().get(provider.name(), provider.defaults()), size, planes);
   }
 
   /** What to try if an extractor's features score at chance with these settings. */

@@ -3,6 +3,7 @@ package org.retigraph.pipeline.run;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -50,8 +51,17 @@ public final class FeatureExport {
             experiment.with("protocol.frames", Values.AUTO), OptionalInt.empty(), resources);
     opened.experiment().extractOnCluster(opened.featureSets());
     FeatureSet set = opened.featureSets().get(0);
+    BitSet trainedOn = LearnedCheck.trainedOn(opened, resources.log());
+    if (!trainedOn.isEmpty()) {
+      resources
+          .log()
+          .note(
+              "The learned filters were trained on "
+                  + trainedOn.cardinality()
+                  + " of these frames, so a run will refuse to score those.");
+    }
     if (opened.stimulus().stills().isPresent()) {
-      return writeImages(opened.stimulus().stills().get(), set, writer, resources.log());
+      return writeImages(opened.stimulus().stills().get(), set, trainedOn, writer, resources.log());
     }
     List<FeatureWriter.Part> parts =
         set.stimuli().get(0).joined().stream()
@@ -61,7 +71,12 @@ public final class FeatureExport {
                         source.info(), receiver -> source.stream(source.chunks(), receiver)))
             .toList();
     return writer.write(
-        parts, set.recipe(), opened.stimulus().rate(), Optional.empty(), replays(opened));
+        parts,
+        set.recipe(),
+        opened.stimulus().rate(),
+        Optional.empty(),
+        replays(opened),
+        trainedOn);
   }
 
   /** A run on the file will not have the movie, so the movie is searched now. */
@@ -80,7 +95,7 @@ public final class FeatureExport {
 
   /** As in a run, an image that an extractor cannot describe is dropped. */
   private static FeatureInfo writeImages(
-      Stills stills, FeatureSet set, FeatureWriter writer, RunLog log) {
+      Stills stills, FeatureSet set, BitSet trainedOn, FeatureWriter writer, RunLog log) {
     FeatureMatrix features = new FeatureStore().extract(set);
     int[] kept = stills.kept(Rows.all(stills.ids().length), features::blank, log);
     List<FeatureWriter.Part> parts = new ArrayList<>();
@@ -94,6 +109,11 @@ public final class FeatureExport {
                       .forEach(row -> receiver.accept(block.renumbered(kept[row], row)))));
     }
     List<Integer> ids = Arrays.stream(Rows.pick(stills.ids(), kept)).boxed().toList();
-    return writer.write(parts, set.recipe(), Optional.empty(), Optional.of(ids), Optional.empty());
+    BitSet trainedRows = new BitSet();
+    IntStream.range(0, kept.length)
+        .filter(row -> trainedOn.get(kept[row]))
+        .forEach(trainedRows::set);
+    return writer.write(
+        parts, set.recipe(), Optional.empty(), Optional.of(ids), Optional.empty(), trainedRows);
   }
 }

@@ -25,6 +25,7 @@ import org.retigraph.pipeline.input.recording.Recording;
 import org.retigraph.pipeline.saved.FinalFit;
 import org.retigraph.pipeline.saved.ModelCard;
 import org.retigraph.pipeline.saved.SavedModel;
+import org.retigraph.pipeline.saved.learned.TrainedFrames;
 import org.retigraph.pipeline.stage.atlas.Atlas;
 import org.retigraph.pipeline.stage.atlas.AtlasMaker;
 import org.retigraph.pipeline.stage.balance.TrainingLabels;
@@ -73,17 +74,18 @@ final class FinalModels {
                 job.bytes(),
                 progress ->
                     job instanceof RateJob rates
-                        ? attempt(rates, progress)
+                        ? attempt(rates, plan.recording(), progress)
                         : attempt((FoldJob) job, train)));
       }
     }
   }
 
-  private Outcome attempt(RateJob job, DoubleConsumer progress) {
+  private Outcome attempt(RateJob job, Recording recording, DoubleConsumer progress) {
     List<String> cells = job.population().ids();
     String digest =
-        new Digest().add("final", job.key().digest()).add(cells.toArray(String[]::new)).hex();
-    return attempt(digest, () -> FinalFit.of(job.train(progress), cells));
+        new Digest().add("final rates", job.key().digest()).add(cells.toArray(String[]::new)).hex();
+    return attempt(
+        digest, () -> FinalFit.of(TrainedFrames.addTo(job.train(progress), job, recording), cells));
   }
 
   private Outcome attempt(FoldJob job, BiFunction<FoldJob, TrainingLabels, TrainedModel> train) {

@@ -141,6 +141,27 @@ final class InputCheck {
     return setup;
   }
 
+  /** The setups that compare experiments' features, on folds that keep neighbours in time apart. */
+  List<Setup> checkComparison(List<Experiment> experiments) {
+    return check(experiments.stream().map(this::heldOut).toList()).stream()
+        .map(Setup::withoutModels)
+        .toList();
+  }
+
+  private Experiment heldOut(Experiment experiment) {
+    Protocol protocol = experiment.design().protocol();
+    if (protocol.holdsOut()) {
+      return experiment;
+    }
+    resources
+        .log()
+        .note(
+            "The "
+                + protocol.name()
+                + " protocol would let neighbours in time count, so blocks were used.");
+    return experiment.with("protocol", "blocked");
+  }
+
   private OpenRecording open(Experiment experiment) {
     experiment.requireDownloads();
     Protocol protocol = experiment.design().protocol();
@@ -204,6 +225,9 @@ final class InputCheck {
                 groups(experiment, first.stills().get()))
             : Timeline.of(recording, lookback, protocol.frames());
     Design design = experiment.design();
+    CrossValidation crossValidation =
+        new CrossValidation(design.protocol(), protocol, frames, design.seed());
+    LearnedCheck.require(opened, crossValidation, resources.log());
     return new Setup(
         experiment,
         recording,
@@ -212,7 +236,7 @@ final class InputCheck {
         design.protocol().holdsOut()
             ? distinct(compared.stream().map(OpenRecording::shown))
             : List.of(),
-        new CrossValidation(design.protocol(), protocol, frames, design.seed()),
+        crossValidation,
         design.model().list().stream()
             .map(model -> stages(experiment).chain(model, first.rate()))
             .toList());

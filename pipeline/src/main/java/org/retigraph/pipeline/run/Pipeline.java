@@ -12,6 +12,7 @@ import org.retigraph.model.metric.GraphTrainer;
 import org.retigraph.pipeline.analysis.Decoder;
 import org.retigraph.pipeline.analysis.DecodingScores;
 import org.retigraph.pipeline.analysis.DecodingTask;
+import org.retigraph.pipeline.analysis.SmoothnessTask;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Cluster;
 import org.retigraph.pipeline.experiment.Experiment;
@@ -265,5 +266,26 @@ public final class Pipeline {
     scheduler.run("Decoding");
     DecodingScores scores = task.score(decoders.stream().map(Supplier::get).toList());
     return Decoding.of(setup, crossValidation, scores, resources);
+  }
+
+  /**
+   * The same chain up to the split. Then, in place of a model, each frame's nearest training frames
+   * show how smooth the response is among the features.
+   */
+  public static List<Compared> compare(List<Experiment> experiments) {
+    Resources resources = experiments.get(0).workspace().resources();
+    List<Setup> setups = new InputCheck(resources).checkComparison(experiments);
+    List<List<Target>> targets =
+        setups.stream().map(setup -> group(setup, resources.log())).toList();
+    FeatureStore features = extract(setups, resources.log());
+    Splitting splitting = new Splitting(resources.log());
+    List<Compared> compared = new ArrayList<>();
+    for (Setup setup : setups) {
+      List<Target> own = targets.get(compared.size());
+      CrossValidation design = settleFrames(setup, features, splitting);
+      SmoothnessTask task = new SmoothnessTask(own, Splitting.shared(own, design), design);
+      compared.add(Compared.of(setup, features.get(setup.featureSets()), task, resources));
+    }
+    return compared;
   }
 }

@@ -50,6 +50,11 @@ record Setup(
     return new SpikeRaster(counts, crossValidation.repeat(repeats));
   }
 
+  Setup withoutModels() {
+    return new Setup(
+        experiment, recording, featureSets, comparedFeatureSets, shown, crossValidation, List.of());
+  }
+
   PopulationSettings population() {
     return experiment.settings().get(PopulationSettings.class);
   }

@@ -49,6 +49,7 @@ public record TestStimulus(SpikeRaster spikes, SavedScoring scoring) {
     }
     Recording recording = new Recording(List.of(stimulus));
     Timeline timeline = Timeline.of(recording, lookback, Optional.empty());
+    LearnedCheck.require(opened, timeline.testFrames(), log);
     FrameSet frames =
         stimulus.stills().isPresent()
             ? new ImageSet(timeline.testFrames())

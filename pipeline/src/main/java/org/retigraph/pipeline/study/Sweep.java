@@ -86,14 +86,7 @@ public record Sweep(Experiment base, List<Variation> variations) {
   public List<SweepResult> into(Path folder, boolean metrics) {
     List<Point> points = points();
     OutputFolder output =
-        new OutputFolder(
-            folder,
-            "sweep",
-            points.stream()
-                .flatMap(point -> point.experiment().paths().stream())
-                .distinct()
-                .toList(),
-            base.workspace().overwrite());
+        new OutputFolder(folder, "sweep", paths(points), base.workspace().overwrite());
     List<SweepResult> all = run();
     output.write(
         partial -> {
@@ -104,14 +97,25 @@ public record Sweep(Experiment base, List<Variation> variations) {
           Reports.sweep(
               all,
               new Reports.Origin(
-                  settingsText(points, partial),
+                  settingsText(base, variations, points, partial),
                   Provenance.of(base.design().seed(), all.get(0).results().resources())),
               partial);
         });
     return all;
   }
 
-  private String settingsText(List<Point> points, Path folder) throws IOException {
+  /** All that their result must not replace. */
+  static List<Path> paths(List<Point> points) {
+    return points.stream()
+        .flatMap(point -> point.experiment().paths().stream())
+        .distinct()
+        .toList();
+  }
+
+  /** The experiment file that gives some combinations again. */
+  static String settingsText(
+      Experiment base, List<Variation> variations, List<Point> points, Path folder)
+      throws IOException {
     Map<String, List<Experiment>> vary = new LinkedHashMap<>();
     variations.forEach(
         variation -> vary.put(variation.key(), points.stream().map(Point::experiment).toList()));

@@ -73,6 +73,8 @@ class DocsTest {
         words ->
             Cli.run(
                     words.stream()
+                        // The tutorial's small recording stands in for the demo's, which is slower.
+                        .map(word -> word.replace("assets/demo/", "tutorial/data/"))
                         .map(
                             word ->
                                 word.startsWith("tutorial/")

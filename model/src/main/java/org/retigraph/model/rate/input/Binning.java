@@ -4,6 +4,7 @@ import java.util.Arrays;
 import org.ejml.data.DMatrixRMaj;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.State;
+import org.retigraph.model.data.Vectors;
 
 /**
  * Turns features into a model's inputs. An input is the sum of some features, less its mean and
@@ -63,12 +64,26 @@ public record Binning(int[] inputOf, double[] means, double[] scales) {
           for (int row = 0; row < block.numRows; row++) {
             sum(block, row, sums);
             for (int input = 0; input < sums.length; input++) {
-              double value = (sums[input] - means[input]) * scales[input];
-              series[input][first + row] = (float) Math.max(-CLIP, Math.min(CLIP, value));
+              series[input][first + row] = standardised(sums[input], input);
             }
           }
         });
     return series;
+  }
+
+  /** The inputs of one frame. */
+  public float[] read(float[] features) {
+    double[] sums = new double[inputs()];
+    sum(Vectors.of(new float[][] {features}).toMatrix(), 0, sums);
+    float[] inputs = new float[sums.length];
+    for (int input = 0; input < sums.length; input++) {
+      inputs[input] = standardised(sums[input], input);
+    }
+    return inputs;
+  }
+
+  private float standardised(double sum, int input) {
+    return (float) Math.max(-CLIP, Math.min(CLIP, (sum - means[input]) * scales[input]));
   }
 
   private void sum(DMatrixRMaj block, int row, double[] sums) {

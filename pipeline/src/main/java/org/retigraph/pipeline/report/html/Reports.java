@@ -271,7 +271,7 @@ public final class Reports {
   }
 
   /** Also writes the two files that it shows. */
-  private static void finish(Page page, Origin origin, Path folder, RunLog log) throws IOException {
+  static void finish(Page page, Origin origin, Path folder, RunLog log) throws IOException {
     page.chapter("Settings and provenance");
     Map<String, String> files =
         new TreeMap<>(

@@ -194,9 +194,16 @@ public final class Tables {
 
   /** The name of a varied key such as "model" is taken, so its column is "vary.model". */
   static List<String> variedColumns(List<SweepResult> all) {
-    return all.get(0).varied().keySet().stream()
-        .map(key -> NAMES.contains(key) ? "vary." + key : key)
-        .toList();
+    return all.get(0).varied().keySet().stream().map(Tables::variedColumn).toList();
+  }
+
+  static String variedColumn(String key) {
+    return NAMES.contains(key) ? "vary." + key : key;
+  }
+
+  /** As text, a negative number would be taken for a formula. */
+  static Object variedCell(String value) {
+    return value.matches("-\\d+(\\.\\d+)?") ? new BigDecimal(value) : value;
   }
 
   private static CsvFile open(Path file, String columns, List<String> varied) throws IOException {
@@ -209,8 +216,7 @@ public final class Tables {
     void write(CsvFile file, List<?> cells) {
       List<Object> row = new ArrayList<>(names);
       row.addAll(cells);
-      varied.forEach(
-          value -> row.add(value.matches("-\\d+(\\.\\d+)?") ? new BigDecimal(value) : value));
+      varied.forEach(value -> row.add(variedCell(value)));
       file.row(row);
     }
   }

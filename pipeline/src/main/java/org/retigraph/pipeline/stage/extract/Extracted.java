@@ -3,7 +3,10 @@ package org.retigraph.pipeline.stage.extract;
 import java.nio.FloatBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.retigraph.extractors.Chunk;
@@ -102,9 +105,18 @@ public record Extracted(
         chunks,
         resources.threads(),
         new Extraction.Sink() {
+          private final Map<Chunk, Double> costs = new ConcurrentHashMap<>();
+
+          @Override
+          public void took(Chunk chunk, double seconds) {
+            costs.put(chunk, seconds);
+          }
+
           @Override
           public void accept(Chunk chunk, List<FeatureVector> vectors) {
-            FeatureChunk made = FeatureChunk.of(chunk, vectors);
+            FeatureChunk made =
+                FeatureChunk.of(chunk, vectors)
+                    .costing(Objects.requireNonNull(costs.remove(chunk)));
             FloatBuffer values =
                 resources
                     .cache()

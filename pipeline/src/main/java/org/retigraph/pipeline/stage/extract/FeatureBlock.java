@@ -66,6 +66,13 @@ public final class FeatureBlock {
         .flatMapToInt(chunk -> IntStream.range(chunk.first(), chunk.first() + chunk.length()));
   }
 
+  /** The CPU time that extracting it took, in this run or an earlier one; NaN if not known. */
+  double seconds() {
+    return byFirstFrame.values().stream()
+        .mapToDouble(chunk -> chunk.annotations().seconds().orElse(Double.NaN))
+        .sum();
+  }
+
   /** The first frame that was extracted. */
   public int firstExtracted() {
     return byFirstFrame.firstKey();

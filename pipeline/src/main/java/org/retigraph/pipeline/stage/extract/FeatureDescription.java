@@ -20,6 +20,7 @@ import org.retigraph.pipeline.util.io.Sidecar;
  * @param keypoints those of each row that has any, by row
  * @param images for still images, each row's position among all the images of their source
  * @param replays empty if the movie shows nothing twice, or was not searched
+ * @param trainedOn the frames that learned filters were trained on, which must not be scored
  */
 public record FeatureDescription(
     String format,
@@ -35,7 +36,8 @@ public record FeatureDescription(
     List<Integer> blankRows,
     SortedMap<Integer, List<Keypoint>> keypoints,
     Optional<List<Integer>> images,
-    Optional<Replays> replays) {
+    Optional<Replays> replays,
+    Optional<List<Replays.Span>> trainedOn) {
   static final String FORMAT = "retigraph-features";
   static final int VERSION = 1;
 
@@ -48,6 +50,9 @@ public record FeatureDescription(
     }
     if (replays.filter(found -> !found.fit(frames)).isPresent()) {
       throw new IllegalArgumentException("its replays go past its frames");
+    }
+    if (trainedOn.stream().flatMap(List::stream).anyMatch(span -> span.to() > frames)) {
+      throw new IllegalArgumentException("the frames that were trained on go past its frames");
     }
     rate.ifPresent(FrameRate::parse);
     layout =

@@ -128,6 +128,11 @@ public final class FeatureFile implements FeatureSource {
   }
 
   @Override
+  public List<Replays.Span> trainedOn() {
+    return description.flatMap(FeatureDescription::trainedOn).orElse(List.of());
+  }
+
+  @Override
   public List<Chunk> chunks() {
     int length = Math.max(1, VALUES_IN_CHUNK / info.layout().size());
     return IntStream.iterate(info.firstFrame(), t -> t < info.frames(), t -> t + length)

@@ -1,8 +1,10 @@
 package org.retigraph.pipeline.stage.extract;
 
 import java.util.List;
+import java.util.OptionalDouble;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.retigraph.extractors.Keypoint;
 import org.retigraph.model.data.Vectors;
 import org.retigraph.model.transform.Units;
@@ -12,6 +14,7 @@ public final class FeatureMatrix {
   private final FeatureSet set;
   private final List<List<FeatureBlock>> blocks;
   private final String fingerprint;
+  private @Nullable Units units;
 
   /** Takes, for each stimulus, the blocks that stand side by side. */
   FeatureMatrix(FeatureSet set, List<List<FeatureBlock>> blocks) {
@@ -67,9 +70,21 @@ public final class FeatureMatrix {
     return set.stimuli().get(stimulus).joined().get(0).replays();
   }
 
-  /** Each extractor's features share a unit. */
-  public Units units() {
-    return Units.ofRuns(parts().stream().mapToInt(part -> part.layout().size()).toArray());
+  /** Each extractor's features share a unit, and lie on its grid. */
+  public synchronized Units units() {
+    if (units == null) {
+      int[] widths = parts().stream().mapToInt(part -> part.layout().size()).toArray();
+      units = new Units(Units.ofRuns(widths).groups(), LayoutGrid.of(parts()));
+    }
+    return units;
+  }
+
+  /** The CPU time that the extractors took for a frame; empty for ready features. */
+  public OptionalDouble secondsPerFrame() {
+    double seconds = blocks.stream().flatMap(List::stream).mapToDouble(FeatureBlock::seconds).sum();
+    return Double.isNaN(seconds)
+        ? OptionalDouble.empty()
+        : OptionalDouble.of(seconds / extractedFrames().length);
   }
 
   /** Stands for the values in cache keys. */

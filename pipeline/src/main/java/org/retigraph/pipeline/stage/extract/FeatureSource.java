@@ -25,4 +25,9 @@ public interface FeatureSource {
   default Replays replays() {
     return Replays.NONE;
   }
+
+  /** The frames that learned filters behind a features file were trained on. */
+  default List<Replays.Span> trainedOn() {
+    return List.of();
+  }
 }

@@ -9,6 +9,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -54,9 +55,10 @@ public final class FeatureWriter {
       Recipe recipe,
       Optional<FrameRate> rate,
       Optional<List<Integer>> images,
-      Optional<Replays> replays) {
+      Optional<Replays> replays,
+      BitSet trainedOn) {
     FeatureInfo info = FeatureInfo.joined(parts.stream().map(Part::info).toList());
-    output.write(() -> write(parts, info, recipe, rate, images, replays));
+    output.write(() -> write(parts, info, recipe, rate, images, replays, trainedOn));
     return info;
   }
 
@@ -66,7 +68,8 @@ public final class FeatureWriter {
       Recipe recipe,
       Optional<FrameRate> rate,
       Optional<List<Integer>> images,
-      Optional<Replays> replays) {
+      Optional<Replays> replays,
+      BitSet trainedOn) {
     AtomicFile.write(
         file,
         partial -> {
@@ -98,7 +101,8 @@ public final class FeatureWriter {
                   List.copyOf(blankRows),
                   keypoints,
                   images,
-                  replays));
+                  replays,
+                  Optional.of(Replays.Span.of(trainedOn)).filter(spans -> !spans.isEmpty())));
         });
   }
 

@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.retigraph.extractors.FrameRate;
 import org.retigraph.pipeline.input.recording.Recording;
@@ -116,14 +117,21 @@ public final class ContentCheck {
             .mapToDouble(FrameRate::hertz)
             .min()
             .orElse(ASSUMED_HERTZ);
-    int shortest = (int) Math.min(timeline.span(), Math.ceil(SHORTEST_SECONDS * hertz - 0.01));
+    return search(
+        sketches, hertz, timeline.span(), timeline.safeGap(), recording.movies().isEmpty());
+  }
+
+  /** The replays among sketches of frames, for vectors that look back as far as a rate model. */
+  public static Showings search(Sketches sketches, Optional<FrameRate> rate) {
+    double hertz = rate.map(FrameRate::hertz).orElse(ASSUMED_HERTZ);
+    return search(sketches, hertz, Timeline.LEAST_FRAMES, Timeline.LEAST_FRAMES, false);
+  }
+
+  private static Showings search(
+      Sketches sketches, double hertz, int span, int gap, boolean readyMade) {
+    int shortest = (int) Math.min(span, Math.ceil(SHORTEST_SECONDS * hertz - 0.01));
     return ReplaySearch.inTime(
-        sketches,
-        new ReplaySearch.Scales(
-            Math.max(1, shortest),
-            timeline.span(),
-            timeline.safeGap(),
-            recording.movies().isEmpty()));
+        sketches, new ReplaySearch.Scales(Math.max(1, shortest), span, gap, readyMade));
   }
 
   /** Scores that are compared must share their folds, so the stimulus with most replays decides. */

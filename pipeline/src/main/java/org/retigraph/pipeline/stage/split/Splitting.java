@@ -210,6 +210,12 @@ public final class Splitting {
     return split;
   }
 
+  /** One set of folds for all targets, which keeps the frames that some were not observed in. */
+  public static List<Fold> shared(List<Target> targets, CrossValidation design) {
+    check(targets, design);
+    return design.folds(labels(targets.get(0).responseGiven().apply(design.frames()), design));
+  }
+
   /** A frame that was not observed counts as silent here. It is taken out of the folds later. */
   private static Labels labels(Response response, CrossValidation design) {
     return response.labelsOf(

@@ -1,0 +1,52 @@
+package org.retigraph.pipeline.run;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalDouble;
+import org.retigraph.model.transform.TransformChain;
+import org.retigraph.pipeline.analysis.SmoothnessTask;
+import org.retigraph.pipeline.cache.Resources;
+import org.retigraph.pipeline.experiment.Experiment;
+import org.retigraph.pipeline.experiment.StageFactory;
+import org.retigraph.pipeline.stage.extract.FeatureInfo;
+import org.retigraph.pipeline.stage.extract.FeatureMatrix;
+import org.retigraph.pipeline.util.Progress;
+
+/**
+ * How smooth an experiment's responses are on each of its feature sets' graphs.
+ *
+ * @param experiment with what its files settled filled in
+ * @param featureSets in the order of {@code --extractor}
+ */
+public record Compared(Experiment experiment, List<Features> featureSets, Resources resources) {
+  /**
+   * One feature set.
+   *
+   * @param fingerprint stands for its values
+   * @param secondsPerFrame the CPU time that its extraction took; empty for ready features
+   */
+  public record Features(
+      FeatureInfo info,
+      String fingerprint,
+      OptionalDouble secondsPerFrame,
+      SmoothnessTask.Result smoothness) {}
+
+  static Compared of(
+      Setup setup, List<FeatureMatrix> features, SmoothnessTask task, Resources resources) {
+    TransformChain transforms = new StageFactory(setup.experiment(), resources.log()).transforms();
+    Progress.Task progress = resources.progress().start("Comparing", features.size());
+    List<Features> measured = new ArrayList<>();
+    for (FeatureMatrix one : features) {
+      measured.add(
+          new Features(
+              FeatureInfo.joined(one.parts()),
+              one.fingerprint(),
+              one.secondsPerFrame(),
+              resources
+                  .log()
+                  .timed("compare", () -> task.measure(one, transforms, resources.threads()))));
+      progress.advance(1);
+    }
+    return new Compared(setup.experiment(), measured, resources);
+  }
+}

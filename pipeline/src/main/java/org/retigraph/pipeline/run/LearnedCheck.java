@@ -1,0 +1,89 @@
+package org.retigraph.pipeline.run;
+
+import java.util.Arrays;
+import java.util.BitSet;
+import org.retigraph.extractors.InputException;
+import org.retigraph.pipeline.experiment.Experiment;
+import org.retigraph.pipeline.input.recording.Stimulus;
+import org.retigraph.pipeline.saved.learned.LearnedProvider;
+import org.retigraph.pipeline.saved.learned.SourceModel;
+import org.retigraph.pipeline.stage.split.CrossValidation;
+import org.retigraph.pipeline.stage.split.ScoredStimulus;
+import org.retigraph.pipeline.util.RunLog;
+
+/**
+ * Keeps learned filters from being scored on stimulus that they were trained on. They have seen the
+ * responses to it, and no split can undo that.
+ */
+final class LearnedCheck {
+  private LearnedCheck() {}
+
+  /**
+   * The frames of a stimulus that its features' filters were trained on; none for fixed filters.
+   */
+  static BitSet trainedOn(OpenStimulus opened, RunLog log) {
+    Experiment experiment = opened.experiment();
+    Stimulus stimulus = opened.stimulus();
+    BitSet frames = new BitSet();
+    if (stimulus.movie().isEmpty()) {
+      opened
+          .featureSets()
+          .get(0)
+          .stimuli()
+          .get(0)
+          .joined()
+          .get(0)
+          .trainedOn()
+          .forEach(span -> frames.set(span.from(), span.to()));
+    } else if (LearnedProvider.isUsedBy(experiment)) {
+      SourceModel source =
+          SourceModel.open(experiment.settings().get(LearnedProvider.Settings.class));
+      if (new Screen("", stimulus.movie().get().size(), source.rate())
+          .differsInRate(stimulus.rate())) {
+        log.note(
+            "The learned filters were trained at "
+                + source.rate().orElseThrow()
+                + " Hz and count their lags in frames, but the movie runs at "
+                + stimulus.rate().orElseThrow()
+                + " Hz. Resample it to give them their own time course.");
+      }
+      frames.or(source.trainedFrames().shownIn(stimulus));
+    }
+    return frames;
+  }
+
+  /** Refuses a recording in which any such frame would be scored. */
+  static void require(OpenRecording opened, CrossValidation design, RunLog log) {
+    for (ScoredStimulus scored : design.scored(opened.recording())) {
+      opened.stimuli().stream()
+          .filter(own -> own.stimulus().name().equals(scored.name()))
+          .forEach(
+              own ->
+                  require(
+                      own,
+                      Arrays.stream(scored.frames()).map(frame -> frame - scored.first()).toArray(),
+                      log));
+    }
+  }
+
+  /** The same for some frames of one stimulus. */
+  static void require(OpenStimulus opened, int[] scored, RunLog log) {
+    int[] both = Arrays.stream(scored).filter(trainedOn(opened, log)::get).toArray();
+    if (both.length > 0) {
+      Stimulus stimulus = opened.stimulus();
+      throw new InputException(
+          "The learned filters were trained on "
+              + both.length
+              + " of the "
+              + scored.length
+              + " frames of '"
+              + stimulus.name()
+              + "' that would be scored, from "
+              + stimulus.ids()[both[0]]
+              + " to "
+              + stimulus.ids()[both[both.length - 1]]
+              + ", so the scores would be too high. Score another stimulus, or choose other frames"
+              + " with protocol.frames.");
+    }
+  }
+}

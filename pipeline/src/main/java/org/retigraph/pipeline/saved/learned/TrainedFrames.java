@@ -1,0 +1,155 @@
+package org.retigraph.pipeline.saved.learned;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.DoubleSummaryStatistics;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.ejml.data.DMatrixRMaj;
+import org.ejml.dense.row.CommonOps_DDRM;
+import org.retigraph.extractors.FrameRate;
+import org.retigraph.extractors.FrameReader;
+import org.retigraph.extractors.FrameSize;
+import org.retigraph.extractors.Movie;
+import org.retigraph.extractors.image.ImageFilter;
+import org.retigraph.model.data.Rows;
+import org.retigraph.model.data.State;
+import org.retigraph.model.data.Vectors;
+import org.retigraph.model.linalg.Dense;
+import org.retigraph.model.rate.RateModel;
+import org.retigraph.pipeline.input.recording.Recording;
+import org.retigraph.pipeline.input.recording.Stimulus;
+import org.retigraph.pipeline.stage.split.ContentCheck;
+import org.retigraph.pipeline.stage.split.replay.ReplaySearch;
+import org.retigraph.pipeline.stage.split.replay.Showings;
+import org.retigraph.pipeline.stage.split.replay.Sketches;
+import org.retigraph.pipeline.stage.train.RateJob;
+import org.retigraph.pipeline.stage.train.RatePredictor;
+
+/**
+ * Tiny grey copies of the frames that a model was trained on, by which they are recognised in any
+ * movie. They have one size, whatever the movie's.
+ *
+ * @param pictures one frame in each row
+ * @param stills whether they are separate images
+ */
+public record TrainedFrames(DMatrixRMaj pictures, boolean stills, Optional<FrameRate> rate) {
+  /** Its name among a model's arrays. */
+  private static final String ARRAY = "trained_frames";
+
+  private static final FrameSize SIZE = new FrameSize(6, 6);
+
+  /** Rounding to about this many grey levels lets the model file compress them. */
+  private static final int LEVELS = 256;
+
+  /** A job's model with its training frames among its arrays, if it has filters to lend. */
+  public static RateJob.Trained addTo(RateJob.Trained trained, RateJob job, Recording recording) {
+    RatePredictor predictor = trained.predictor();
+    State state = predictor.model().state();
+    if (recording.movies().isEmpty() || !SourceModel.sharesFilters(state)) {
+      return trained;
+    }
+    RateModel model =
+        job.chain().trainer().restore(state.with(ARRAY, picturesOf(recording, job.fold().train())));
+    return new RateJob.Trained(
+        new RatePredictor(predictor.transforms(), model), trained.fit(), trained.seconds());
+  }
+
+  static DMatrixRMaj picturesOf(Recording recording, int[] frames) {
+    DMatrixRMaj pictures =
+        Vectors.stacked(
+                recording.movies().stream().map(movie -> Vectors.of(picturesOf(movie))).toList())
+            .read(frames);
+    DoubleSummaryStatistics range = Arrays.stream(pictures.data).summaryStatistics();
+    double step =
+        Math.scalb(1.0, Math.getExponent(Math.max(1e-9, range.getMax() - range.getMin()) / LEVELS));
+    Arrays.setAll(pictures.data, at -> Math.rint(pictures.data[at] / step) * step);
+    return pictures;
+  }
+
+  private static DMatrixRMaj picturesOf(Movie movie) {
+    ImageFilter shrink = ImageFilter.areaMean(movie.size(), SIZE);
+    DMatrixRMaj pictures = new DMatrixRMaj(movie.frameCount(), SIZE.pixels());
+    try (FrameReader reader = movie.open()) {
+      for (int t = 0; t < pictures.numRows; t++) {
+        float[] picture = shrink.apply(reader.next().pixels());
+        for (int at = 0; at < picture.length; at++) {
+          pictures.unsafe_set(t, at, picture[at]);
+        }
+      }
+    }
+    return pictures;
+  }
+
+  static boolean areIn(State state) {
+    return state.matrices().containsKey(ARRAY)
+        && state.matrix(ARRAY).numCols == SIZE.pixels()
+        && state.matrix(ARRAY).numRows > 0;
+  }
+
+  static TrainedFrames restore(State state, boolean stills, Optional<FrameRate> rate) {
+    return new TrainedFrames(state.matrix(ARRAY), stills, rate);
+  }
+
+  /**
+   * The frames of a stimulus that show any of them. They are searched for as replays are: as they
+   * were, with brightness and contrast evened out, and as a change of frame rate would leave them.
+   */
+  public BitSet shownIn(Stimulus stimulus) {
+    DMatrixRMaj shown = picturesOf(stimulus.movie().orElseThrow());
+    List<DMatrixRMaj> versions = new ArrayList<>(List.of(pictures));
+    if (!stills
+        && rate.isPresent()
+        && stimulus.rate().isPresent()
+        && !rate.equals(stimulus.rate())) {
+      versions.add(retimed(stimulus.rate().get().hertz() / rate.get().hertz()));
+    }
+    BitSet found = new BitSet();
+    for (DMatrixRMaj version : versions) {
+      for (Overlap overlap :
+          List.of(
+              search(version, shown, stimulus),
+              search(standardised(version), standardised(shown), stimulus))) {
+        // The first search that finds a stretch knows its ends best.
+        overlap.stretches().stream()
+            .filter(span -> found.get(span.from(), span.to()).isEmpty())
+            .forEach(span -> found.set(span.from(), span.to()));
+      }
+    }
+    return found;
+  }
+
+  private DMatrixRMaj retimed(double factor) {
+    int count = (int) Math.max(1, Math.min(8, factor) * pictures.numRows);
+    return Dense.rows(
+        pictures,
+        IntStream.range(0, count)
+            .map(t -> (int) Math.min(pictures.numRows - 1, (t + 0.5) / factor))
+            .toArray());
+  }
+
+  private static DMatrixRMaj standardised(DMatrixRMaj pictures) {
+    DMatrixRMaj scaled =
+        DMatrixRMaj.wrap(pictures.numRows, pictures.numCols, Dense.standardised(pictures.data));
+    // From a length of 1 to a deviation of 1.
+    CommonOps_DDRM.scale(Math.sqrt(scaled.getNumElements()), scaled);
+    return scaled;
+  }
+
+  private Overlap search(DMatrixRMaj trained, DMatrixRMaj shown, Stimulus stimulus) {
+    Sketches sketches =
+        new Sketches(
+            List.of(Vectors.of(trained), Vectors.of(shown)),
+            Rows.all(trained.numRows + shown.numRows));
+    boolean inTime = !stills && stimulus.stills().isEmpty();
+    return new Overlap(
+        trained,
+        shown,
+        inTime
+            ? ContentCheck.search(sketches, stimulus.rate())
+            : ReplaySearch.amongImages(sketches, Showings.ALL_NEW),
+        inTime);
+  }
+}
