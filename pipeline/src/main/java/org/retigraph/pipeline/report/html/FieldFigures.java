@@ -110,7 +110,7 @@ record FieldFigures(FieldMap map, TimeScale time, String prefix) {
           " Each feature is filtered over the "
               + time.duration(map.framesEach())
               + " before its time here, so these signs and times are not the cell's polarity and"
-              + " latency.";
+              + " latency: a slow OFF cell can weigh ON features.";
     }
     return meaning;
   }
@@ -251,9 +251,9 @@ record FieldFigures(FieldMap map, TimeScale time, String prefix) {
             map.uniform()
                 ? meaning("Up", "down")
                 : "The time course at the peak, row "
-                    + Axis.number(map.row(at), 4)
+                    + Math.round(map.row(at))
                     + " and column "
-                    + Axis.number(map.column(at), 4)
+                    + Math.round(map.column(at))
                     + ".",
             Figure.NARROW,
             240 + 17 * layers.size(),

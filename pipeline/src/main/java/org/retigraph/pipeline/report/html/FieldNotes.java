@@ -21,7 +21,7 @@ final class FieldNotes {
     FieldMap.Peak peak = map.peak();
     if (!average.standsOut(peak.value())) {
       return "The spike-triggered average has no peak that stands clear of chance, so it gives no"
-                 + " polarity or latency.";
+          + " polarity or latency.";
     }
     String change =
         map.layers().stream()
@@ -55,22 +55,23 @@ final class FieldNotes {
             .triggeredAverage()
             .filter(own -> own.standsOut(own.map().peak().value()))
             .map(TriggeredAverage::map);
-    if (average.filter(FieldMap::peaksAtBorder).isPresent()) {
+    if (model.card().training().isPresent()
+        && average.filter(FieldMap::peaksAtBorder).isPresent()) {
       notes.add("The field peaks at the edge of the screen, so part of it may lie outside.");
     }
     if (model.card().recipe().stills()) {
       return notes;
     }
-    int seen = explanation.framesSeen();
+    int oldest = explanation.oldestLag();
     String advice =
         " Lengthen the features' window, as with pixels.window, dog.lags or --transform lags:N.";
     Optional<Integer> latency = average.map(map -> map.lags()[map.peak().lag()]);
-    if (latency.filter(lag -> lag >= seen).isPresent()) {
+    if (latency.filter(lag -> lag > oldest).isPresent()) {
       notes.add(
           "The spike-triggered average peaks "
               + time.duration(latency.get())
-              + " before the spikes, beyond the edge of the model's window, which reaches back "
-              + time.duration(seen - 1)
+              + " before the spikes, past the edge of the model's window, whose oldest lag is "
+              + time.duration(oldest)
               + "."
               + advice);
     } else if (cutOff(explanation)) {

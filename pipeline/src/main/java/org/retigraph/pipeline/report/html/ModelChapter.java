@@ -50,7 +50,12 @@ final class ModelChapter {
         .triggeredAverage()
         .ifPresent(
             average -> {
-              page.answer(FieldNotes.peak(average, time));
+              if (model.card().training().isPresent()) {
+                page.answer(FieldNotes.peak(average, time));
+              } else {
+                page.paragraph(
+                    "There are no spikes here, so each image of the second class counts as one.");
+              }
               page.figures(about, new FieldFigures(average.map(), time, "triggered-").figures());
             });
   }

@@ -135,7 +135,9 @@ final class MosaicFigures {
     Figure figure =
         new Figure(
             "time-courses",
-            "Their spike-triggered averages over time, each at its field's peak." + SIGNS,
+            "The time courses of the targets that are predicted: their spike-triggered averages,"
+                + " each at its field's peak."
+                + SIGNS,
             Figure.NARROW,
             280,
             "target",

@@ -117,9 +117,7 @@ public final class PlainAnswer {
         + (predicted ? "predicts " : "is not shown to predict ")
         + question
         + ". "
-        + (target.models().size() > 1 ? "The best model (" : "The model (")
-        + name(model)
-        + ") "
+        + (target.models().size() > 1 ? "The best model (" + name(model) + ") " : "The model ")
         + achieves(model.score().headline().value(), model, results)
         + (rivals.isEmpty() ? "." : "; " + String.join(", and ", rivals) + ".");
   }
@@ -145,9 +143,10 @@ public final class PlainAnswer {
     return "The stimulus predicts the firing of "
         + predicted.size()
         + all
-        + ". At their median, the model ("
-        + name(predicted.get(0))
-        + ") "
+        + ". For the median one, the "
+        + (results.targets().get(0).models().size() > 1
+            ? "best model (" + name(predicted.get(0)) + ") "
+            : "model ")
         + achieves(median, predicted.get(0), results)
         + "; guessing gives "
         + percent(predicted.get(0).score().chance())

@@ -233,12 +233,17 @@ public final class Summary {
                     + Collections.frequency(model.getValue(), Verdict.BEATS_CONTROLS)
                     + " of "
                     + model.getValue().size()
-                    + " targets, allowing for their number; "
-                    + Collections.frequency(model.getValue(), Verdict.UNDECIDABLE)
-                    + " cannot be judged, as "
-                    + results.crossValidation().whyUndecidable()
+                    + " targets, allowing for their number"
+                    + undecided(model.getValue(), results)
                     + ".")
         .toList();
+  }
+
+  private static String undecided(List<Verdict> verdicts, Results results) {
+    int count = Collections.frequency(verdicts, Verdict.UNDECIDABLE);
+    return count == 0
+        ? ""
+        : "; " + count + " cannot be judged, as " + results.crossValidation().whyUndecidable();
   }
 
   public static String sentence(CellSurvey survey) {

@@ -113,10 +113,22 @@ public record Explanation(
         parts, insight, stability, samples, keypoints, pictures, Optional.of(average));
   }
 
-  /** The frames that one prediction rests on, with those that the transforms reach back to. */
-  public int framesSeen() {
+  /**
+   * The oldest frame whose brightness the model weighs, in frames before the response. Features
+   * that follow brightness do so at their lags; others may use their whole window.
+   */
+  public int oldestLag() {
     FeatureInfo joined = FeatureInfo.joined(parts);
-    return joined.window() + insight.average().length / joined.layout().size() - 1;
+    int own =
+        joined.layout().features().stream()
+            .mapToInt(
+                feature ->
+                    feature.polarity() != 0 && feature.lag() != null
+                        ? feature.lag()
+                        : joined.window() - 1)
+            .max()
+            .orElseThrow();
+    return own + insight.average().length / joined.layout().size() - 1;
   }
 
   public List<Column> columns() {

@@ -26,7 +26,9 @@ public final class TriggeredAverages {
 
   private static final int LAGS_WITHOUT_A_RATE = 24;
   private static final int FEWEST_LAGS = 8;
-  private static final int MOST_LAGS = 32;
+
+  /** Above 128 Hz lags are skipped, by steps that are still far shorter than a response. */
+  private static final int MOST_LAGS = 64;
 
   /** Averages with the spikes moved far in time, which show what chance gives. */
   private static final int SHIFTS = 11;

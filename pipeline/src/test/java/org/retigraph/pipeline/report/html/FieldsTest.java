@@ -131,6 +131,7 @@ class FieldsTest {
     assertThat(report)
         .contains(
             "peaks with darkening (OFF) at row 2, column 3, 100 ms before the spikes",
+            "whose oldest lag is 20 ms",
             "are not the cell's polarity and latency")
         .doesNotContain("brightening");
   }
@@ -143,8 +144,7 @@ class FieldsTest {
             + " %";
     assertThat(report)
         .contains(
-            "class=\"answer\">The stimulus predicts whether the cell fires. The model (ridge on"
-                + " pixels) is right in "
+            "class=\"answer\">The stimulus predicts whether the cell fires. The model is right in "
                 + percent)
         .contains("time (s)", "time before the response (ms)", "A frame lasts 20 ms", "The weights")
         .doesNotContain("(frames)", "Equation", "metric", "edge of");
@@ -238,8 +238,8 @@ class FieldsTest {
       delimiter = ';',
       value = {
         "2;2;peaks at the edge of its window, at the oldest lag",
-        "2;6;peaks 120 ms before the spikes, beyond the edge of the model's window, which reaches"
-            + " back 40 ms",
+        "2;6;peaks 120 ms before the spikes, past the edge of the model's window, whose oldest lag"
+            + " is 40 ms",
         "2;0;in the frame of the spikes themselves",
         "0;1;peaks at the edge of the screen"
       })

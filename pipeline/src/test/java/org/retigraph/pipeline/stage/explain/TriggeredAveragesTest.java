@@ -50,7 +50,7 @@ class TriggeredAveragesTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"false,20,10,1", "true,20,10,1", "false,100,25,2"})
+  @CsvSource({"false,20,10,1", "true,20,10,1", "false,64.1,33,1", "false,140,35,2"})
   void matchesASumOverSpikesThatStaysWithinEachStimulus(
       boolean loop, String rate, int lags, int step) {
     SplittableRandom random = new SplittableRandom(1);
