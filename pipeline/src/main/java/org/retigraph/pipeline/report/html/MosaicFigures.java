@@ -23,7 +23,7 @@ final class MosaicFigures {
   /**
    * One target's field.
    *
-   * @param outline empty if the stimulus gives it no extent in two dimensions
+   * @param outline empty if no Gaussian fits it
    * @param course of the stimulus's average at the field's peak; empty without a movie
    */
   private record Field(
@@ -103,7 +103,8 @@ final class MosaicFigures {
         new Figure(
             "mosaic",
             "The fields of the targets that are predicted, as their models see them. A ring has the"
-                + " area in which a field is over half its peak."
+                + " area of a fitted Gaussian at half its height; a field that none fits has no"
+                + " ring."
                 + SIGNS,
             Figure.NARROW,
             box.bottom() + 36,

@@ -205,7 +205,7 @@ public final class PlainAnswer {
   /** How much of the movie the spikes give back. */
   public static String of(Decoding decoding) {
     return (decoding.scores().judgement().verdict() == Verdict.BEATS_CONTROLS
-            ? "The spikes tell what was on the screen. "
+            ? "The spikes tell something of what was on the screen. "
             : "The spikes are not shown to tell what was on the screen. ")
         + "Frames rebuilt from them explain "
         + percent(decoding.scores().decoder().headline().value())

@@ -9,7 +9,7 @@ import org.retigraph.model.linalg.Dense;
 import org.retigraph.model.linalg.Lbfgs;
 
 /** Fits an elliptical Gaussian to a map by least squares. */
-final class GaussianFit {
+public final class GaussianFit {
   /** A Gaussian that explains less of the map's sum of squares is no account of it. */
   private static final double LEAST_FIT = 0.5;
 
@@ -36,7 +36,7 @@ final class GaussianFit {
   private final double[] best;
 
   /** Takes a map whose centre is positive. */
-  GaussianFit(double[] values, Patch patch, Display display) {
+  public GaussianFit(double[] values, Patch patch, Display display) {
     this.patch = patch;
     this.display = display;
     ys = byPlace(place -> patch.row(place, display) / patch.squareHeight());
@@ -113,7 +113,7 @@ final class GaussianFit {
   }
 
   /** Empty if the fit is poor, or if it is centred off the map or is too broad for it. */
-  Optional<Centre> centre() {
+  public Optional<Centre> centre() {
     double[] bell = weights();
     double fit = Math.pow(Dense.dot(bell, map), 2) / Dense.dot(bell, bell);
     double a = Math.exp(best[LOG_A]);
