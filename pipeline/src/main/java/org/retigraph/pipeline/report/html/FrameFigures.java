@@ -100,7 +100,8 @@ final class FrameFigures {
                     .mapToInt(Colours::grey)
                     .toArray()));
         if (row == 0) {
-          figure.label(box.centreX(), 9, new TimeScale(decoding.rate()).frame(sample.frame()), 0.5);
+          figure.label(
+              box.centreX(), 9, new TimeScale(decoding.rate()).moment(sample.frame()), 0.5);
           IntStream.range(0, sample.truth().length)
               .forEach(
                   i ->

@@ -58,10 +58,13 @@ record TimeScale(Optional<FrameRate> rate) {
     return at(frames) < 1 ? Axis.number(lag(frames), 3) + " ms" : Axis.number(at(frames), 3) + " s";
   }
 
+  /** When a frame begins, or else its number. */
+  String moment(int frame) {
+    return rate.isPresent() ? String.format(Locale.ROOT, "%.2f s", at(frame)) : "frame " + frame;
+  }
+
   /** Names a frame by its number, and by its time too. */
   String frame(int number) {
-    return "frame "
-        + number
-        + (rate.isPresent() ? String.format(Locale.ROOT, ", %.2f s", at(number)) : "");
+    return "frame " + number + (rate.isPresent() ? ", " + moment(number) : "");
   }
 }
