@@ -12,9 +12,9 @@ import org.retigraph.model.data.Vectors;
 import org.retigraph.model.linalg.Dense;
 
 /**
- * The features X beside their diffusions AX, AAX and so on, as in SIGN (Frasca et al. 2020). A
- * replaces each feature by the mean of itself and its neighbours on the layout's grid. A model that
- * shrinks its weights then prefers a smooth receptive field.
+ * The features X beside their diffusions AX, AAX and so on, as in a scalable inception graph
+ * network (SIGN). A replaces each feature by the mean of itself and its neighbours on the layout's
+ * grid. A model that shrinks its weights then prefers a smooth receptive field.
  */
 public record Diffuse(int steps) implements Transform {
   private static final int MOST_STEPS = 16;

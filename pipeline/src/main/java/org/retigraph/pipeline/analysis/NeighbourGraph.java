@@ -11,9 +11,9 @@ import org.retigraph.model.graph.Distances;
 import org.retigraph.model.linalg.FloatLoops;
 
 /**
- * One fold's part of a latent geometry graph (Lassance, Gripon and Ortega 2021): each scored frame
- * is joined to the training frames whose features are nearest. The fold has already kept its
- * neighbours in time, and its replays, out of those.
+ * One fold's part of a latent geometry graph (Lassance et al. 2021): each scored frame is joined to
+ * the training frames whose features are nearest. The fold has already kept its neighbours in time,
+ * and its replays, out of those.
  *
  * @param neighbours for each of {@code frames}, positions in {@code candidates}
  */

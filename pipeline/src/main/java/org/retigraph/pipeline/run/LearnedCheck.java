@@ -82,8 +82,8 @@ final class LearnedCheck {
               + stimulus.ids()[both[0]]
               + " to "
               + stimulus.ids()[both[both.length - 1]]
-              + ", so the scores would be too high. Score another stimulus, or choose other frames"
-              + " with protocol.frames.");
+              + ", so the scores would be too high. Score another stimulus, or other frames by"
+              + " protocol.frames. In a list of stimuli, this one may have 'use: train'.");
     }
   }
 }
