@@ -8,6 +8,7 @@ transform: normalise
 model: bglr,mlp
 protocol: thesis
 set:
+  protocol.tune-threshold: false
   bglr.optimiser: thesis
   bglr.mu: 1
   graph.edges: complete

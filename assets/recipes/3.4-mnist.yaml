@@ -7,6 +7,7 @@ extractor: sift
 transform: normalise
 protocol: thesis
 set:
+  protocol.tune-threshold: false
   bglr.optimiser: thesis
   bglr.mu: 1
   graph.edges: complete

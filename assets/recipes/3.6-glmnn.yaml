@@ -9,6 +9,7 @@ transform: normalise,pca:10
 model: bglr,glmnn-sdp,glmnn-gdpa
 protocol: thesis
 set:
+  protocol.tune-threshold: false
   bglr.mu: 1
   glmnn.mu: 0
   graph.edges: random

@@ -1,6 +1,7 @@
 package org.retigraph.model;
 
 import java.util.SplittableRandom;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
 import org.retigraph.model.data.ClassWeights;
@@ -41,5 +42,19 @@ public final class TestExamples {
             .mapToDouble(i -> scores[i] >= 0 ? weights.firing()[i] : weights.silent()[i])
             .sum()
         / scores.length;
+  }
+
+  /** Gaussian features, and spikes drawn with a firing probability that depends on them. */
+  public static Examples firing(
+      int count, int width, ToDoubleFunction<double[]> probability, long seed) {
+    SplittableRandom random = new SplittableRandom(seed);
+    DMatrixRMaj features = Dense.gaussian(count, width, random);
+    double[] labels =
+        IntStream.range(0, count)
+            .mapToDouble(
+                i ->
+                    random.nextDouble() < probability.applyAsDouble(Dense.row(features, i)) ? 1 : 0)
+            .toArray();
+    return Examples.of(Nodes.of(Vectors.of(features)), new Labels(labels));
   }
 }

@@ -3,12 +3,12 @@ package org.retigraph.model.bglr;
 import java.util.Optional;
 
 /**
- * The settings of {@code bglr}. With neither form of mu given, it is tuned.
+ * The settings of {@code bglr}. With neither form of mu given, it is tuned. Giving mu or the
+ * whitening has the metric learned on all features, not in a subspace.
  *
  * @param mu the weight of tr(M) in Equation 59, in the features' own units
  * @param muFraction mu as a fraction of the least value at which the optimum is M = 0
- * @param whitening how much the penalty charges for the spread of all nodes; if empty, it is tuned
- *     along with mu, or is 0 if mu is given
+ * @param whitening how much the penalty charges for the spread of all nodes; if empty, not at all
  * @param steps the most steps; if empty, 3000 for L-BFGS and 16 for the thesis's optimiser
  */
 public record BglrSettings(

@@ -28,6 +28,9 @@ final class EdgeCosts {
 
   private static final int MEAN_DEGREE = 20;
 
+  /** A metric of few features has few entries, which this many edges fix well. */
+  private static final long EDGES_PER_FEATURE = 3000;
+
   private EdgeCosts() {}
 
   /** The target itself, then the related targets whose labels vary. */
@@ -74,7 +77,11 @@ final class EdgeCosts {
     long budget =
         degree
             .map(d -> Math.max(1, nodes * d / 2))
-            .orElse(Math.max(CHEAP_EDGES, nodes * MEAN_DEGREE / 2));
+            .orElse(
+                Math.max(
+                    CHEAP_EDGES,
+                    Math.min(
+                        nodes * MEAN_DEGREE / 2, EDGES_PER_FEATURE * examples.vectors().width())));
     if (nodes * (nodes - 1) / 2 <= budget) {
       return on(Graphs.complete(examples.count()), examples);
     }

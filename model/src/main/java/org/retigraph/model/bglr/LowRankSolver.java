@@ -38,7 +38,7 @@ final class LowRankSolver {
 
   private final GlrObjective objective;
   private final boolean precise;
-  private final boolean proved;
+
   private final int mostSteps;
   private final SplittableRandom random;
   private DMatrixRMaj b;
@@ -51,18 +51,13 @@ final class LowRankSolver {
   /**
    * Prepares to solve.
    *
-   * @param precise whether to go on until E is within 0.1 % of its lower bound
-   * @param proved whether the final bound must use exact eigenvalues instead of estimates
+   * @param precise whether to go on until E is within 0.1 % of a lower bound from exact eigenvalues
    */
-  LowRankSolver(
-      GlrObjective objective,
-      boolean precise,
-      boolean proved,
-      int mostSteps,
-      SplittableRandom random) {
+  LowRankSolver(GlrObjective objective, boolean precise, int mostSteps, SplittableRandom random) {
+
     this.objective = objective;
     this.precise = precise;
-    this.proved = proved;
+
     this.mostSteps = mostSteps;
     this.random = random;
     b = new DMatrixRMaj(0, objective.features().width());
@@ -88,7 +83,7 @@ final class LowRankSolver {
       double bound = GlrObjective.lowerBound(terms, distances, mu, leading.values()[0]);
       boolean exhausted =
           steps >= mostSteps || round == MOST_ROUNDS || idleRounds == MOST_IDLE_ROUNDS;
-      if (proved && (exhausted || bound >= value * (1 - tolerance))) {
+      if (precise && (exhausted || bound >= value * (1 - tolerance))) {
         leading = scatter.largest(b.numRows + mostNewRows());
         bound = GlrObjective.lowerBound(terms, distances, mu, leading.values()[0]);
       }

@@ -8,10 +8,16 @@ import java.util.Optional;
  *
  * @param balanced whether firing and silence weigh the same in total, however rare one of them is
  * @param edges the training graph, if the caller brings one
- * @param related targets that share the metric; only B-GLR looks at them
+ * @param related targets that share the metric; only graph models look at them
+ * @param shared for the fits of other labels on these same nodes
  */
 public record Examples(
-    Nodes nodes, Labels labels, boolean balanced, Optional<Edges> edges, List<Related> related) {
+    Nodes nodes,
+    Labels labels,
+    boolean balanced,
+    Optional<Edges> edges,
+    List<Related> related,
+    SharedWork shared) {
   public Examples {
     related = List.copyOf(related);
     if (nodes.count() != labels.count()) {
@@ -21,7 +27,7 @@ public record Examples(
   }
 
   public Examples(Nodes nodes, Labels labels, boolean balanced, Optional<Edges> edges) {
-    this(nodes, labels, balanced, edges, List.of());
+    this(nodes, labels, balanced, edges, List.of(), new SharedWork());
   }
 
   /** Examples balanced by weight, with no graph of their own. */
@@ -38,7 +44,13 @@ public record Examples(
   }
 
   public Examples withEdges(Edges graph) {
-    return new Examples(nodes, labels, balanced, Optional.of(graph), related);
+    return new Examples(nodes, labels, balanced, Optional.of(graph), related, shared);
+  }
+
+  /** The same nodes with other features. */
+  public Examples withVectors(Vectors vectors) {
+    return new Examples(
+        new Nodes(vectors, nodes.times()), labels, balanced, edges, related, new SharedWork());
   }
 
   public Examples select(int[] rows) {
@@ -47,7 +59,8 @@ public record Examples(
         labels.select(rows),
         balanced,
         edges.map(graph -> graph.among(rows, count())),
-        related.stream().map(task -> task.select(rows)).toList());
+        related.stream().map(task -> task.select(rows)).toList(),
+        new SharedWork());
   }
 
   /** As {@link ClassWeights#of}. */

@@ -47,6 +47,11 @@ public record Glmnn(Method method, GlmnnSettings settings, Optional<Integer> deg
   }
 
   @Override
+  public boolean onAllFeatures() {
+    return settings.mu().isPresent();
+  }
+
+  @Override
   public List<String> candidates() {
     return settings.mu().isPresent()
         ? List.of("mu=" + settings.mu().get())

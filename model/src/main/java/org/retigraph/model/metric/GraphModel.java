@@ -20,7 +20,9 @@ import org.retigraph.model.graph.Partners;
 import org.retigraph.model.graph.Propagation;
 import org.retigraph.model.graph.Vote;
 import org.retigraph.model.graph.WeightedEdges;
+import org.retigraph.model.linalg.Blas;
 import org.retigraph.model.linalg.Dense;
+import org.retigraph.model.subspace.Subspace;
 
 /** Scores nodes by their neighbours' labels under a learned metric (Equation 85). */
 public final class GraphModel implements Model {
@@ -67,6 +69,20 @@ public final class GraphModel implements Model {
             voters.weights());
     return new GraphModel(
         Dense.scaleRows(b.copy(), row -> 1 / bandwidth), origin, nearer, graph, seed);
+  }
+
+  /** This model of places in a subspace, as one of the features from which those come. */
+  GraphModel onFeatures(Subspace subspace) {
+    Vectors fromZero =
+        Moments.centred(
+            Vectors.of(voters.points()),
+            embed(Vectors.of(new DMatrixRMaj(1, origin.length)), origin, b).data);
+    return new GraphModel(
+        Blas.times(b, subspace.directions()),
+        subspace.mean(),
+        new Voters(fromZero.toMatrix(), voters.times(), voters.weights()),
+        graph,
+        seed);
   }
 
   static GraphModel restore(State state, GraphSettings graph) {

@@ -17,6 +17,9 @@ import org.retigraph.model.graph.CompleteEdges;
 import org.retigraph.model.graph.GraphSettings;
 import org.retigraph.model.graph.Partners;
 import org.retigraph.model.linalg.Dense;
+import org.retigraph.model.subspace.Subspace;
+import org.retigraph.model.tuning.Split;
+import org.retigraph.model.tuning.VotingTrainer;
 
 /**
  * The thesis's method: build a graph, learn its metric, and let neighbours vote.
@@ -25,7 +28,7 @@ import org.retigraph.model.linalg.Dense;
  * carries over better to new ones. So when the learner is tuned, the vote's bandwidth is too.
  */
 public record GraphTrainer(MetricLearner learner, GraphSettings graph, boolean graded)
-    implements Trainer {
+    implements VotingTrainer {
   private static final List<Double> FOR_CLASSES = List.of(2.0, 1.0);
 
   /** A graded signal has peaks, which a soft vote flattens. */
@@ -40,7 +43,11 @@ public record GraphTrainer(MetricLearner learner, GraphSettings graph, boolean g
     return graph
         .bandwidth()
         .map(List::of)
-        .orElseGet(() -> !learner.open() ? List.of(1.0) : graded ? FOR_SIGNALS : FOR_CLASSES);
+        .orElseGet(
+            () ->
+                learner.candidates().size() == 1
+                    ? List.of(1.0)
+                    : graded ? FOR_SIGNALS : FOR_CLASSES);
   }
 
   @Override
@@ -50,7 +57,25 @@ public record GraphTrainer(MetricLearner learner, GraphSettings graph, boolean g
 
   @Override
   public Trainer suitedTo(Examples examples) {
-    return new GraphTrainer(learner.sizedFor(examples.count()), graph, examples.labels().graded());
+    return new GraphTrainer(learner, graph, examples.labels().graded());
+  }
+
+  @Override
+  public Optional<Narrowed> narrow(Examples examples, List<Split> splits, long seed) {
+    if (learner.onAllFeatures()) {
+      return Optional.empty();
+    }
+    return Subspace.of(examples, splits, seed)
+        .filter(subspace -> subspace.examples().labels().vary())
+        .map(
+            subspace ->
+                new Narrowed(
+                    subspace.examples(), model -> ((GraphModel) model).onFeatures(subspace)));
+  }
+
+  @Override
+  public boolean needsThreshold() {
+    return !learner.asTheThesis();
   }
 
   @Override

@@ -26,14 +26,15 @@ public interface MetricLearner {
     Blas.load();
   }
 
-  /** The learner to use on this many examples. */
-  default MetricLearner sizedFor(int examples) {
-    return this;
-  }
+  /**
+   * Whether the user gave a setting that refers to the features themselves. If not, the metric is
+   * learned in a subspace of them.
+   */
+  boolean onAllFeatures();
 
-  /** Whether the user left its settings open, so that the vote may be tuned as well. */
-  default boolean open() {
-    return candidates().size() > 1;
+  /** Whether the user asked for the thesis's method, of which nothing is tuned. */
+  default boolean asTheThesis() {
+    return false;
   }
 
   /** As {@link Trainer#candidates()}. */

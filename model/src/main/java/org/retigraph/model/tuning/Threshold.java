@@ -25,13 +25,24 @@ record Threshold(Model model, double cut) implements Adjusted {
     State.require(Math.abs(cut) < 1, "the threshold is not between -1 and 1");
   }
 
-  /**
-   * Keeps the threshold at 0, or moves it to where the held-out rates of misses and false alarms
-   * are equal. That point varies far less than the threshold with the best accuracy, and is seldom
-   * much worse.
-   */
+  /** Moves the threshold as {@link #atEqualErrors} does, but only if that clearly helps. */
   static UnaryOperator<Model> fit(double[] scores, Labels labels) {
     ClassWeights weights = ClassWeights.of(labels, true);
+    double cut = equalErrors(scores, weights);
+    return accuracy(scores, weights, cut) > accuracy(scores, weights, 0) + WORTHWHILE
+        ? moved(cut)
+        : model -> model;
+  }
+
+  /**
+   * Moves the threshold to where the held-out rates of misses and false alarms are equal. That
+   * point varies far less than the threshold with the best accuracy, and is seldom much worse.
+   */
+  static UnaryOperator<Model> atEqualErrors(double[] scores, Labels labels) {
+    return moved(equalErrors(scores, ClassWeights.of(labels, true)));
+  }
+
+  private static double equalErrors(double[] scores, ClassWeights weights) {
     int[] order = Rows.sortedBy(scores);
     double cut = 0;
     double leastImbalance = Double.POSITIVE_INFINITY;
@@ -47,9 +58,7 @@ record Threshold(Model model, double cut) implements Adjusted {
         cut = between;
       }
     }
-    return accuracy(scores, weights, cut) > accuracy(scores, weights, 0) + WORTHWHILE
-        ? moved(cut)
-        : model -> model;
+    return cut;
   }
 
   private static UnaryOperator<Model> moved(double cut) {

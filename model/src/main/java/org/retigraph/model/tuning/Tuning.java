@@ -1,41 +1,26 @@
 package org.retigraph.model.tuning;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.retigraph.model.Fit;
 import org.retigraph.model.Model;
 import org.retigraph.model.Trainer;
-import org.retigraph.model.data.ClassWeights;
 import org.retigraph.model.data.DataException;
 import org.retigraph.model.data.Examples;
 import org.retigraph.model.data.Labels;
-import org.retigraph.model.data.Nodes;
-import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.State;
 
 /**
  * Trains a model, choosing its settings by cross-validation inside the training examples. The
  * candidate is chosen by AUC, and then its threshold by balanced accuracy. For a graded signal,
  * such as a spike count, the candidate is chosen by explained variance and its scores are rescaled
- * by least squares. A trainer with only one candidate is not tuned.
+ * by least squares. A trainer with only one candidate is not tuned, unless it is a {@link
+ * VotingTrainer} that needs a threshold.
  */
 public final class Tuning {
   private static final int FOLDS = 4;
-
-  /** Once this many nodes have been held out, more folds would not change the choice. */
-  private static final int ENOUGH_HELD_OUT = 4000;
-
-  /** A metric of higher rank than this is slow to fit, so the search may stop at it. */
-  private static final int LOW_RANK = 12;
-
-  /** The inner folds cannot tell apart candidates whose AUC or explained variance is this close. */
-  private static final double SCORE_TOLERANCE = 0.002;
 
   /** What the inner folds are to judge. */
   public enum Goal {
@@ -54,14 +39,6 @@ public final class Tuning {
    * @param guessed whether there was a choice, but too little data for any inner fold
    */
   public record Tuned(Fit fit, String choice, OptionalDouble innerScore, boolean guessed) {}
-
-  /**
-   * How one candidate did on the inner folds.
-   *
-   * @param scores for each fold, the scores that it gave to the held-out examples
-   * @param innerScore the AUC of those scores or, for a graded signal, their explained variance
-   */
-  private record CandidateScores(int candidate, List<double[]> scores, double innerScore) {}
 
   private Tuning() {}
 
@@ -85,24 +62,41 @@ public final class Tuning {
               + " training examples have the same label, so there is nothing to learn. Give"
               + " examples of both classes.");
     }
-    List<Split> splits =
-        trainer.candidates().size() > 1 ? usableSplits(examples, splitter) : List.of();
-    Optional<CandidateScores> best =
-        splits.isEmpty() ? Optional.empty() : Optional.of(search(trainer, examples, splits, seed));
-    UnaryOperator<Model> adjustment =
-        best.map(
-                scored ->
-                    adjustment(joined(scored.scores()), heldOut(splits, examples.labels()), goal))
-            .orElse(model -> model);
+    VotingTrainer voting = trainer instanceof VotingTrainer own ? own : null;
+    boolean choice = trainer.candidates().size() > 1;
+    boolean voteThreshold =
+        voting != null
+            && voting.needsThreshold()
+            && goal == Goal.BALANCED_ACCURACY
+            && !examples.labels().graded();
+    List<Split> splits = choice || voteThreshold ? folds(examples, splitter) : List.of();
+    Optional<VotingTrainer.Narrowed> narrowed =
+        voting == null ? Optional.empty() : voting.narrow(examples, splits, seed);
+    Examples seen = narrowed.map(VotingTrainer.Narrowed::examples).orElse(examples);
+    Optional<CandidateSearch.Best> best =
+        new CandidateSearch(trainer, seen, voteThreshold && narrowed.isEmpty(), seed)
+            .best(narrowed.isPresent() ? folds(seen, splitter) : splits);
     // With too little data for any inner fold, the middle of the range is the safest guess.
-    int candidate = best.map(CandidateScores::candidate).orElse(trainer.candidates().size() / 2);
-    try (Trainer.Fits fits = trainer.start(examples, Trainer.Effort.FULL, seed)) {
+    int candidate =
+        best.map(CandidateSearch.Best::candidate).orElse(trainer.candidates().size() / 2);
+    try (Trainer.Fits fits = trainer.start(seen, Trainer.Effort.FULL, seed)) {
       Fit fit = fits.fit(candidate);
+      Model model = narrowed.map(own -> own.onFeatures().apply(fit.model())).orElse(fit.model());
+      Model adjusted =
+          best.map(
+                  found ->
+                      adjustment(
+                              found.scoresFor(fit.model(), seen),
+                              found.labels(),
+                              goal,
+                              voteThreshold)
+                          .apply(model))
+              .orElse(model);
       return new Tuned(
-          new Fit(adjustment.apply(fit.model()), fit.report()),
+          new Fit(adjusted, fit.report()),
           trainer.candidates().get(candidate),
-          best.stream().mapToDouble(CandidateScores::innerScore).findFirst(),
-          best.isEmpty() && trainer.candidates().size() > 1);
+          best.stream().mapToDouble(CandidateSearch.Best::innerScore).findFirst(),
+          best.isEmpty() && choice);
     }
   }
 
@@ -111,92 +105,23 @@ public final class Tuning {
     return Adjusted.restore(trainer.restore(state), state);
   }
 
-  private static UnaryOperator<Model> adjustment(double[] scores, Labels labels, Goal goal) {
+  private static UnaryOperator<Model> adjustment(
+      double[] scores, Labels labels, Goal goal, boolean vote) {
     if (labels.graded()) {
       return Rescaled.fit(scores, labels);
     }
-    return goal == Goal.BALANCED_ACCURACY ? Threshold.fit(scores, labels) : model -> model;
-  }
-
-  private static double[] joined(List<double[]> scores) {
-    return scores.stream().flatMapToDouble(Arrays::stream).toArray();
-  }
-
-  private static Labels heldOut(List<Split> splits, Labels labels) {
-    return labels.select(
-        splits.stream().flatMapToInt(split -> Arrays.stream(split.test())).toArray());
-  }
-
-  private static List<Split> usableSplits(Examples examples, Splitter splitter) {
-    Labels labels = examples.labels();
-    List<Split> usable = new ArrayList<>();
-    int heldOut = 0;
-    for (Split split : splitter.split(examples.nodes().times(), labels, FOLDS)) {
-      int[] test = Rows.thinned(split.test(), 2 * ENOUGH_HELD_OUT);
-      if (heldOut < ENOUGH_HELD_OUT
-          && labels.select(split.train()).vary()
-          && labels.select(test).vary()) {
-        usable.add(new Split(split.train(), test));
-        heldOut += test.length;
-      }
+    if (goal == Goal.RANKING) {
+      return model -> model;
     }
-    return usable;
+    // A regression's own threshold is about right. A vote's is off whenever one class is the more
+    // scattered.
+    return vote ? Threshold.atEqualErrors(scores, labels) : Threshold.fit(scores, labels);
   }
 
-  private static CandidateScores search(
-      Trainer trainer, Examples examples, List<Split> splits, long seed) {
-    int count = trainer.candidates().size();
-    List<List<double[]>> scores =
-        Stream.<List<double[]>>generate(ArrayList::new).limit(count).toList();
-    List<CandidateScores> results = new ArrayList<>();
-    // A single large fold gives precise scores but is slow. There the search ends once it is two
-    // candidates past the best one and the metrics have grown to a high rank.
-    boolean mayStopEarly = splits.size() == 1 && splits.get(0).test().length >= ENOUGH_HELD_OUT;
-    for (int fold = 0; fold < splits.size(); fold++) {
-      Nodes test = examples.nodes().select(splits.get(fold).test());
-      try (Trainer.Fits fits =
-          trainer.start(examples.select(splits.get(fold).train()), Trainer.Effort.ROUGH, seed)) {
-        for (int candidate = 0; candidate < count; candidate++) {
-          Fit fit = fits.fit(candidate);
-          scores.get(candidate).add(fit.model().score(test));
-          if (fold < splits.size() - 1) {
-            continue;
-          }
-          results.add(
-              new CandidateScores(
-                  candidate,
-                  scores.get(candidate),
-                  innerScore(scores.get(candidate), splits, examples.labels())));
-          if (mayStopEarly
-              && candidate > simplestOfTheBest(results).candidate() + 1
-              && fit.report().filter(report -> report.rank() > LOW_RANK).isPresent()) {
-            break;
-          }
-        }
-      }
-    }
-    return simplestOfTheBest(results);
-  }
-
-  private static CandidateScores simplestOfTheBest(List<CandidateScores> results) {
-    double best = results.stream().mapToDouble(CandidateScores::innerScore).max().orElseThrow();
-    return results.stream()
-        .filter(scored -> scored.innerScore() >= best - SCORE_TOLERANCE)
-        .findFirst()
-        .orElseThrow();
-  }
-
-  private static double innerScore(List<double[]> scores, List<Split> splits, Labels labels) {
-    if (labels.graded()) {
-      return Rescaled.explained(joined(scores), heldOut(splits, labels));
-    }
-    return IntStream.range(0, splits.size())
-        .mapToObj(
-            fold ->
-                Ranking.of(
-                    scores.get(fold),
-                    ClassWeights.of(labels.select(splits.get(fold).test()), false)))
-        .reduce(Ranking.NONE, Ranking::plus)
-        .auc();
+  /** The inner folds that have both classes to train on. */
+  private static List<Split> folds(Examples examples, Splitter splitter) {
+    return splitter.split(examples.nodes().times(), examples.labels(), FOLDS).stream()
+        .filter(split -> split.test().length > 0 && examples.labels().select(split.train()).vary())
+        .toList();
   }
 }

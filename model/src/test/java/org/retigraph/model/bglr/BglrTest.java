@@ -29,10 +29,10 @@ import org.retigraph.model.data.Labels;
 import org.retigraph.model.data.Moments;
 import org.retigraph.model.data.Nodes;
 import org.retigraph.model.data.Related;
+import org.retigraph.model.data.SharedWork;
 import org.retigraph.model.data.Vectors;
 import org.retigraph.model.graph.Graphs;
 import org.retigraph.model.graph.WeightedEdges;
-import org.retigraph.model.linalg.Blas;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.model.linalg.Lbfgs;
 import org.retigraph.model.linalg.PackedVectors;
@@ -203,7 +203,7 @@ class BglrTest extends TrainerContract<BglrSettings> {
 
   @Test
   void theAutomaticGraphGrowsLinearlyAndStandsForTheCompleteOne() {
-    Examples examples = soft(4000, 2, 0);
+    Examples examples = soft(4000, 14, 0);
     Labels labels = examples.labels();
     WeightedEdges sampled =
         EdgeCosts.automatic(examples, Optional.empty(), new SplittableRandom(0));
@@ -273,27 +273,16 @@ class BglrTest extends TrainerContract<BglrSettings> {
     Examples own = soft(6, 2, 0);
     Examples shared =
         new Examples(
-            own.nodes(), own.labels(), true, own.edges(), List.of(new Related(own.labels(), 0.5)));
+            own.nodes(),
+            own.labels(),
+            true,
+            own.edges(),
+            List.of(new Related(own.labels(), 0.5)),
+            new SharedWork());
     Edges edges = own.edges().orElseThrow();
     assertThat(EdgeCosts.on(edges, shared).weights())
         .containsExactly(
             Arrays.stream(EdgeCosts.on(edges, own).weights()).map(cost -> 1.5 * cost).toArray(),
             within(1e-12));
-  }
-
-  @Test
-  void fewNodesGetTheMeanOfTheMetricsThatManyChooseAmong() {
-    Bglr bglr = new Bglr(BglrSettings.DEFAULT, Optional.empty());
-    Examples examples = soft(30, 4, 0);
-    DMatrixRMaj sum = new DMatrixRMaj(4, 4);
-    try (MetricLearner.Solutions each =
-            bglr.sizedFor(100_000).start(examples, Trainer.Effort.ROUGH, 0);
-        MetricLearner.Solutions mean = bglr.sizedFor(30).start(examples, Trainer.Effort.ROUGH, 0)) {
-      int count = bglr.candidates().size();
-      IntStream.range(0, count)
-          .forEach(
-              k -> CommonOps_DDRM.addEquals(sum, 1.0 / count, Blas.gram(each.solve(k).b(), true)));
-      assertThat(Blas.gram(mean.solve(0).b(), true).data).containsExactly(sum.data, within(1e-6));
-    }
   }
 }

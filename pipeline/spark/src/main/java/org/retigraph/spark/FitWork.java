@@ -1,6 +1,7 @@
 package org.retigraph.spark;
 
 import java.util.List;
+import org.retigraph.model.data.SharedWork;
 import org.retigraph.pipeline.cache.Cache;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.run.Pipeline;
@@ -26,7 +27,7 @@ record FitWork(List<Job> jobs, Resources resources) implements Work {
       if (jobs.get(position) instanceof RateJob rates) {
         Pipeline.fit(rates, share -> {}, resources);
       } else {
-        Pipeline.fit((FoldJob) jobs.get(position), resources);
+        Pipeline.fit((FoldJob) jobs.get(position), new SharedWork(), resources);
       }
     }
   }

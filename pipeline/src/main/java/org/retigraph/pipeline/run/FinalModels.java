@@ -10,13 +10,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.function.DoubleConsumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.FrameRate;
 import org.retigraph.model.data.DataException;
 import org.retigraph.model.data.Rows;
+import org.retigraph.model.data.SharedWork;
 import org.retigraph.model.data.State;
 import org.retigraph.pipeline.cache.Cache;
 import org.retigraph.pipeline.cache.Resources;
@@ -52,15 +52,16 @@ final class FinalModels {
   /** A model of all frames, or why there is none. */
   private record Outcome(Optional<FinalFit> fit, String refusal) {}
 
+  /** The stage that trains. */
+  interface Training {
+    TrainedModel train(FoldJob job, TrainingLabels balanced, SharedWork shared);
+  }
+
   private final Resources resources;
   private final IdentityHashMap<Combination, Supplier<Outcome>> outcomes = new IdentityHashMap<>();
 
   /** Queues a plan's models of all frames. */
-  FinalModels(
-      Plan plan,
-      BiFunction<FoldJob, TrainingLabels, TrainedModel> train,
-      TrainingScheduler scheduler,
-      Resources resources) {
+  FinalModels(Plan plan, Training train, TrainingScheduler scheduler, Resources resources) {
     this.resources = resources;
     Set<Job> queued = new HashSet<>();
     for (Combination combination :
@@ -70,12 +71,10 @@ final class FinalModels {
       if (queued.add(job)) {
         outcomes.put(
             combination,
-            scheduler.addWithProgress(
-                job.bytes(),
-                progress ->
-                    job instanceof RateJob rates
-                        ? attempt(rates, plan.recording(), progress)
-                        : attempt((FoldJob) job, train)));
+            job instanceof FoldJob labels
+                ? scheduler.addSharing(labels, shared -> attempt(labels, train, shared))
+                : scheduler.addWithProgress(
+                    job.bytes(), progress -> attempt((RateJob) job, plan.recording(), progress)));
       }
     }
   }
@@ -88,7 +87,7 @@ final class FinalModels {
         digest, () -> FinalFit.of(TrainedFrames.addTo(job.train(progress), job, recording), cells));
   }
 
-  private Outcome attempt(FoldJob job, BiFunction<FoldJob, TrainingLabels, TrainedModel> train) {
+  private Outcome attempt(FoldJob job, Training train, SharedWork shared) {
     TrainingLabels labels = job.trainingLabels();
     TrainingLabels balanced = job.balance(labels);
     double[] spikes = Rows.pick(SpikeWeights.of(job.response()).byFrame(), labels.frames());
@@ -96,7 +95,7 @@ final class FinalModels {
         labels.addTo(new Digest().add("final", job.key(balanced).digest()).add(spikes)).hex();
     Supplier<FinalFit> fit =
         () -> {
-          TrainedModel trained = train.apply(job, balanced);
+          TrainedModel trained = train.train(job, balanced, shared);
           int gap = job.combination().crossValidation().gap();
           return FinalFit.of(trained, new Insights(trained, job.data(), labels, gap).find(spikes));
         };

@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.function.DoubleConsumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.retigraph.model.data.SharedWork;
 import org.retigraph.model.graph.EdgeRule;
 import org.retigraph.model.metric.GraphTrainer;
 import org.retigraph.pipeline.analysis.Decoder;
@@ -177,7 +178,7 @@ public final class Pipeline {
    * the user asks, and the {@link Balancer} that {@code protocol.balance} names balances those.
    * Then a model is trained, unless the cache has its predictions.
    */
-  public static FoldResult fit(FoldJob job, Resources resources) {
+  public static FoldResult fit(FoldJob job, SharedWork shared, Resources resources) {
     TrainingLabels balanced = job.balance(job.trainingLabels());
     return resources
         .cache()
@@ -186,7 +187,7 @@ public final class Pipeline {
             resources.log(),
             () ->
                 balanced.labels().vary()
-                    ? job.predict(train(job, balanced))
+                    ? job.predict(train(job, balanced, shared))
                     : job.predictConstant(balanced));
   }
 
@@ -209,8 +210,8 @@ public final class Pipeline {
    * GraphTrainer}, because tuning needs a graph of its own for each inner fold. The default rule
    * lets the learner draw the edges that suit its objective.
    */
-  public static TrainedModel train(FoldJob job, TrainingLabels balanced) {
-    TrainingChain.Transformed transformed = job.transform(balanced);
+  public static TrainedModel train(FoldJob job, TrainingLabels balanced, SharedWork shared) {
+    TrainingChain.Transformed transformed = job.transform(balanced, shared);
     return job.buildGraphAndTrain(transformed);
   }
 
@@ -223,7 +224,7 @@ public final class Pipeline {
     FitQueue queue =
         new FitQueue(
             scheduler,
-            job -> fit(job, resources),
+            (job, shared) -> fit(job, shared, resources),
             (job, progress) -> fit(job, progress, resources));
     List<Supplier<List<List<CombinationFits>>>> fits =
         plans.stream().map(plan -> plan.queue(queue)).toList();

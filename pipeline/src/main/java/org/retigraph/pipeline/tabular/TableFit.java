@@ -11,6 +11,7 @@ import org.retigraph.extractors.InputException;
 import org.retigraph.extractors.Layout;
 import org.retigraph.model.data.Labels;
 import org.retigraph.model.data.Nodes;
+import org.retigraph.model.data.SharedWork;
 import org.retigraph.model.tuning.Splitter;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.StageFactory;
@@ -70,7 +71,11 @@ public record TableFit(SavedModel model, double seconds) {
     chain.trainer().loadLibraries();
     TrainingLabels balanced = Balancing.apply(balancer, training, seed);
     TrainedModel trained =
-        chain.train(chain.transform(data, balanced), inner, protocol.goal(balancer), seed);
+        chain.train(
+            chain.transform(data, balanced, new SharedWork()),
+            inner,
+            protocol.goal(balancer),
+            seed);
     TrainingWarnings.stoppedShort(
         chain.name(), trained.tuned().fit().report().stream().toList(), log);
 

@@ -23,6 +23,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.retigraph.extractors.Feature;
 import org.retigraph.model.data.Rows;
+import org.retigraph.model.data.SharedWork;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.pipeline.Cli;
 import org.retigraph.pipeline.Recordings;
@@ -253,7 +254,7 @@ class ReferenceTest {
             .with("pixels.window", "4");
     Resources resources = experiment.workspace().withCache(Cache.NONE).resources();
     FoldJob job = (FoldJob) Plan.jobs(Pipeline.plan(List.of(experiment), resources)).get(0);
-    FoldResult result = Pipeline.fit(job, resources);
+    FoldResult result = Pipeline.fit(job, new SharedWork(), resources);
     assertThat(
             new HeldOut(0, 0, job.fold().tests().get(0), job.response(), result.scores().get(0))
                 .rates()

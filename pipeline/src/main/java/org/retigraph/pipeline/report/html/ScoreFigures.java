@@ -1,14 +1,10 @@
 package org.retigraph.pipeline.report.html;
 
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.retigraph.model.data.ClassWeights;
-import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.report.plot.Axis;
 import org.retigraph.pipeline.report.plot.Colours;
 import org.retigraph.pipeline.report.plot.Figure;
@@ -16,15 +12,14 @@ import org.retigraph.pipeline.report.plot.Plot;
 import org.retigraph.pipeline.report.tables.Summary;
 import org.retigraph.pipeline.stage.score.ClassificationScore;
 import org.retigraph.pipeline.stage.score.Evaluation;
-import org.retigraph.pipeline.stage.score.HeldOut;
 import org.retigraph.pipeline.stage.score.Interval;
+import org.retigraph.pipeline.stage.score.RocCurve;
 import org.retigraph.pipeline.stage.score.Score;
 import org.retigraph.pipeline.stage.score.TargetResult;
 
 /** How well one target's models did. */
 final class ScoreFigures {
   private static final int ROW = 24;
-  private static final int ROC_POINTS = 200;
 
   private ScoreFigures() {}
 
@@ -135,8 +130,8 @@ final class ScoreFigures {
     Figure figure =
         new Figure(
             "roc",
-            "Hits against false alarms as the threshold moves. The dot is the threshold in use, and"
-                + " the diagonal is chance.",
+            "Hits against false alarms as the threshold moves, averaged over the folds. The dot is"
+                + " the threshold in use, over all folds together, and the diagonal is chance.",
             Figure.NARROW,
             330 + 17 * models.size(),
             "model",
@@ -152,37 +147,13 @@ final class ScoreFigures {
     for (int k = 0; k < models.size(); k++) {
       Evaluation model = models.get(k);
       ClassificationScore found = (ClassificationScore) model.score();
-      double[][] curve = curve(model.heldOut());
-      plot.line(curve[0], curve[1], Colours.series(k), false);
+      RocCurve curve = RocCurve.of(model.heldOut());
+      plot.line(curve.falseAlarms(), curve.hits(), Colours.series(k), false);
       plot.dot(found.falseAlarm().value(), 1 - found.missed().value(), Colours.series(k));
       plot.legend(k, name(model) + ", AUC " + Summary.text(found.auc()), Colours.series(k));
-      IntStream.range(0, curve[0].length)
-          .forEach(i -> figure.row(name(model), curve[0][i], curve[1][i]));
+      IntStream.range(0, curve.falseAlarms().length)
+          .forEach(i -> figure.row(name(model), curve.falseAlarms()[i], curve.hits()[i]));
     }
     return figure;
-  }
-
-  /** False alarms and hits, from the highest threshold down; equal scores move together. */
-  private static double[][] curve(List<HeldOut> sets) {
-    double[] negated =
-        sets.stream()
-            .flatMapToDouble(set -> Arrays.stream(set.scores()))
-            .map(score -> -score)
-            .toArray();
-    ClassWeights weights = ClassificationScore.weights(sets);
-    int[] order = Rows.sortedBy(negated);
-    int[] cuts =
-        IntStream.range(1, order.length)
-            .filter(k -> negated[order[k]] != negated[order[k - 1]])
-            .toArray();
-    int[] shown = Rows.merged(Rows.thinned(cuts, ROC_POINTS), new int[] {0, order.length});
-    return Stream.of(weights.silent(), weights.firing())
-        .map(
-            each -> {
-              double[] sums = new double[order.length + 1];
-              IntStream.range(0, order.length).forEach(k -> sums[k + 1] = sums[k] + each[order[k]]);
-              return Arrays.stream(shown).mapToDouble(k -> sums[k] / sums[order.length]).toArray();
-            })
-        .toArray(double[][]::new);
   }
 }

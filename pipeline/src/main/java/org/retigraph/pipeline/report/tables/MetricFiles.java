@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.retigraph.model.Model;
+import org.retigraph.model.data.SharedWork;
 import org.retigraph.pipeline.run.Pipeline;
 import org.retigraph.pipeline.saved.ModelFile;
 import org.retigraph.pipeline.stage.score.Evaluation;
@@ -68,7 +69,10 @@ public final class MetricFiles {
 
   private static List<Object> write(Draw draw, Path folder) {
     FoldJob job = draw.job();
-    Model model = Pipeline.train(job, job.balance(job.trainingLabels())).predictor().model();
+    Model model =
+        Pipeline.train(job, job.balance(job.trainingLabels()), new SharedWork())
+            .predictor()
+            .model();
     try (OutputStream out =
         new BufferedOutputStream(
             Files.newOutputStream(folder.resolve(draw.row().get(0).toString())))) {

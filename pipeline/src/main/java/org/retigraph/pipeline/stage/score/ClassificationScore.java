@@ -6,9 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.function.IntFunction;
 import java.util.stream.DoubleStream;
-import java.util.stream.IntStream;
 import org.retigraph.model.data.ClassWeights;
 import org.retigraph.model.tuning.Ranking;
 import org.retigraph.pipeline.stage.group.Ceiling;
@@ -19,6 +17,8 @@ import org.retigraph.pipeline.stage.group.Response;
  * How well firing was told from silence.
  *
  * @param headline the balanced accuracy
+ * @param auc from pairs of frames in one test set, since two folds' models score on different
+ *     scales
  * @param events the separate stretches of time, in effect, that hold the rarer class
  */
 public record ClassificationScore(
@@ -35,8 +35,9 @@ public record ClassificationScore(
   }
 
   static ClassificationScore of(List<HeldOut> sets, Bootstrap bootstrap) {
-    double[] scores = sets.stream().flatMapToDouble(set -> Arrays.stream(set.scores())).toArray();
-    return of(tally(sets, bootstrap, HeldOut::outcomes), Ranking.of(scores, weights(sets)));
+    return of(
+        tally(sets, bootstrap, HeldOut::outcomes),
+        withinSets(sets, (set, weights) -> Ranking.of(set.scores(), weights)));
   }
 
   static ClassificationScore ofCeiling(List<HeldOut> sets, Bootstrap bootstrap) {
@@ -54,22 +55,30 @@ public record ClassificationScore(
                   ceiling.apply(set).hits()[set.frames()[i]],
                   ceiling.apply(set).falseAlarms()[set.frames()[i]]
                 });
-    // A trial that fired and one that did not see different others, so each frame enters twice.
-    Function<Boolean, double[]> predicted =
-        fired ->
-            sets.stream()
-                .flatMapToDouble(
-                    set ->
-                        Arrays.stream(set.frames())
-                            .mapToDouble(frame -> ceiling.apply(set).inOtherTrials(frame, fired)))
-                .toArray();
-    ClassWeights weights = weights(sets);
-    double[] none = new double[weights.count()];
     return of(
         sums,
-        Ranking.of(
-            joined(predicted.apply(true), predicted.apply(false)),
-            new ClassWeights(joined(weights.firing(), none), joined(none, weights.silent()))));
+        withinSets(sets, (set, weights) -> ranking(ceiling.apply(set), set.frames(), weights)));
+  }
+
+  /** A trial that fired and one that did not see different others, so each frame enters twice. */
+  private static Ranking ranking(Ceiling ceiling, int[] frames, ClassWeights weights) {
+    Function<Boolean, double[]> predicted =
+        fired ->
+            Arrays.stream(frames)
+                .mapToDouble(frame -> ceiling.inOtherTrials(frame, fired))
+                .toArray();
+    double[] none = new double[frames.length];
+    return Ranking.of(
+        joined(predicted.apply(true), predicted.apply(false)),
+        new ClassWeights(joined(weights.firing(), none), joined(none, weights.silent())));
+  }
+
+  private static Ranking withinSets(
+      List<HeldOut> sets, BiFunction<HeldOut, ClassWeights, Ranking> ranking) {
+    FoldWeights foldWeights = new FoldWeights(sets);
+    return sets.stream()
+        .map(set -> ranking.apply(set, foldWeights.weights(set)))
+        .reduce(Ranking.NONE, Ranking::plus);
   }
 
   private static ClassificationScore of(StretchSums tally, Ranking ranking) {
@@ -97,22 +106,6 @@ public record ClassificationScore(
       }
     }
     return tally;
-  }
-
-  /** The held-out frames' weights of firing and silence, set after set. */
-  public static ClassWeights weights(List<HeldOut> sets) {
-    FoldWeights foldWeights = new FoldWeights(sets);
-    IntFunction<double[]> ofClass =
-        k ->
-            sets.stream()
-                .flatMapToDouble(
-                    set -> {
-                      double factor = foldWeights.factors(set)[k];
-                      return IntStream.range(0, set.frames().length)
-                          .mapToDouble(i -> factor * set.outcomes(i)[k]);
-                    })
-                .toArray();
-    return new ClassWeights(ofClass.apply(0), ofClass.apply(1));
   }
 
   private static double[] joined(double[] first, double[] second) {

@@ -6,7 +6,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.retigraph.model.data.ClassWeights;
 
 /**
  * Weights for pooling folds that chose different cells. Unweighted, a score that only knew which of
@@ -44,5 +46,16 @@ final class FoldWeights {
     return own > 0 && own < 1
         ? new double[] {firing / own, (1 - firing) / (1 - own)}
         : new double[2];
+  }
+
+  /** One set's frames' weights of firing and of silence. */
+  ClassWeights weights(HeldOut set) {
+    double[] factors = factors(set);
+    IntFunction<double[]> ofClass =
+        k ->
+            IntStream.range(0, set.frames().length)
+                .mapToDouble(i -> factors[k] * set.outcomes(i)[k])
+                .toArray();
+    return new ClassWeights(ofClass.apply(0), ofClass.apply(1));
   }
 }

@@ -6,21 +6,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.DoubleConsumer;
-import java.util.function.Function;
 import java.util.function.Supplier;
+import org.retigraph.model.data.SharedWork;
 import org.retigraph.pipeline.stage.group.Response;
 
 /** Queues combinations' jobs. A population's fit is queued once, however many targets read it. */
 public final class FitQueue {
   private final TrainingScheduler scheduler;
-  private final Function<FoldJob, FoldResult> fitLabels;
+  private final BiFunction<FoldJob, SharedWork, FoldResult> fitLabels;
   private final BiFunction<RateJob, DoubleConsumer, PopulationFit> fitRates;
   private final Map<RateJob, Supplier<PopulationFit>> populations = new HashMap<>();
 
   /** Takes the work to do for each kind of job. That on rates reports the share that is done. */
   public FitQueue(
       TrainingScheduler scheduler,
-      Function<FoldJob, FoldResult> fitLabels,
+      BiFunction<FoldJob, SharedWork, FoldResult> fitLabels,
       BiFunction<RateJob, DoubleConsumer, PopulationFit> fitRates) {
     this.scheduler = scheduler;
     this.fitLabels = fitLabels;
@@ -43,7 +43,8 @@ public final class FitQueue {
         rates.add(fit);
         folds.add(() -> new RateReadout(fit.get()).predict(response));
       } else {
-        folds.add(scheduler.add(job.bytes(), () -> fitLabels.apply((FoldJob) job)));
+        FoldJob labels = (FoldJob) job;
+        folds.add(scheduler.addSharing(labels, shared -> fitLabels.apply(labels, shared)));
       }
     }
     return () ->

@@ -1,6 +1,8 @@
 package org.retigraph.pipeline.stage.train;
 
+import java.nio.IntBuffer;
 import java.util.List;
+import org.retigraph.model.data.SharedWork;
 import org.retigraph.model.transform.Loadings;
 import org.retigraph.model.tuning.Tuning;
 import org.retigraph.pipeline.cache.Cache;
@@ -23,7 +25,7 @@ public record FoldJob(
   /**
    * Raise this whenever the same job would give other scores for a reason that no provider knows.
    */
-  private static final int VERSION = 4;
+  private static final int VERSION = 5;
 
   /** Edges, their weights and the frames' coordinates under a metric of a few dozen rows. */
   private static final long BYTES_PER_FRAME = 1000;
@@ -36,8 +38,17 @@ public record FoldJob(
     return Balancing.apply(combination.crossValidation().balancer(), labels, seed());
   }
 
-  public TrainingChain.Transformed transform(TrainingLabels balanced) {
-    return chain.transform(data(), balanced);
+  public TrainingChain.Transformed transform(TrainingLabels balanced, SharedWork shared) {
+    return chain.transform(data(), balanced, shared);
+  }
+
+  /**
+   * Jobs that are equal in this have the same features after their transforms, whatever their
+   * labels.
+   */
+  public List<Object> input() {
+    return List.of(
+        combination.features().fingerprint(), chain.fingerprint(), IntBuffer.wrap(fold.train()));
   }
 
   public TrainedModel buildGraphAndTrain(TrainingChain.Transformed transformed) {

@@ -1,14 +1,21 @@
 package org.retigraph.pipeline.stage.train;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.retigraph.model.data.SharedWork;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.util.Parallel;
 import org.retigraph.pipeline.util.Progress;
@@ -16,7 +23,11 @@ import org.retigraph.pipeline.util.Progress;
 /** Runs fits side by side, on as many threads as there is memory for. For one thread. */
 public final class TrainingScheduler {
   private final Resources resources;
-  private final List<Consumer<DoubleConsumer>> fits = new ArrayList<>();
+
+  /** The fits by what they share, in the order in which each input was first asked for. */
+  private final Map<Object, List<BiConsumer<SharedWork, DoubleConsumer>>> byInput =
+      new LinkedHashMap<>();
+
   private long mostBytes;
 
   public TrainingScheduler(Resources resources) {
@@ -35,14 +46,31 @@ public final class TrainingScheduler {
 
   /** The same for a long fit, which reports the share of it that is done. */
   public <R> Supplier<R> addWithProgress(long bytes, Function<DoubleConsumer, R> fit) {
+    return queue(new Object(), bytes, (shared, progress) -> fit.apply(progress));
+  }
+
+  /**
+   * The same for a fit that can share work with those of other cells. They run one after another,
+   * so that what they share need not be kept for long.
+   */
+  public <R> Supplier<R> addSharing(FoldJob job, Function<SharedWork, R> fit) {
+    return queue(job.input(), job.bytes(), (shared, progress) -> fit.apply(shared));
+  }
+
+  private <R> Supplier<R> queue(
+      Object input, long bytes, BiFunction<SharedWork, DoubleConsumer, R> fit) {
     AtomicReference<R> result = new AtomicReference<>();
-    fits.add(progress -> result.set(fit.apply(progress)));
+    byInput
+        .computeIfAbsent(input, unused -> new ArrayList<>())
+        .add((shared, progress) -> result.set(fit.apply(shared, progress)));
     mostBytes = Math.max(mostBytes, bytes);
     return () -> Objects.requireNonNull(result.get(), "the fit has not run");
   }
 
   /** Does all that was queued, under a label for the progress display. */
   public void run(String label) {
+    List<Consumer<DoubleConsumer>> fits =
+        byInput.values().stream().flatMap(TrainingScheduler::sharing).toList();
     Progress.Task task = resources.progress().start(label, fits.size());
     UnaryOperator<Consumer<DoubleConsumer>> counted =
         fit -> {
@@ -59,5 +87,21 @@ public final class TrainingScheduler {
         };
     int threads = Parallel.affordable(resources.threads(), mostBytes);
     resources.log().timed("fit", () -> Parallel.map(fits, threads, counted));
+  }
+
+  /** Hands some fits one store for their shared work, which is emptied when the last has ended. */
+  private static Stream<Consumer<DoubleConsumer>> sharing(
+      List<BiConsumer<SharedWork, DoubleConsumer>> fits) {
+    SharedWork shared = new SharedWork();
+    AtomicInteger left = new AtomicInteger(fits.size());
+    return fits.stream()
+        .map(
+            fit ->
+                progress -> {
+                  fit.accept(shared, progress);
+                  if (left.decrementAndGet() == 0) {
+                    shared.clear();
+                  }
+                });
   }
 }

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.within;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.Function;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -162,5 +164,39 @@ class ScoreTest {
     ClassificationScore found = ClassificationScore.of(sets, Recordings.bootstrap(1000));
     assertThat(new double[] {found.headline().value(), found.auc()})
         .containsExactly(new double[] {0.5, 0.5}, within(1e-12));
+  }
+
+  @Test
+  void eachFoldMayScoreOnAScaleOfItsOwn() {
+    Response response = SpikeRaster.of(spikes(5)).anyOf(1);
+    SplittableRandom random = new SplittableRandom(0);
+    // Rounding makes ties, through which the curve must run straight.
+    double[] scores =
+        Arrays.stream(response.values())
+            .map(p -> Math.rint(8 * (p + 0.3 * random.nextGaussian())) / 20)
+            .toArray();
+    Function<Double, List<HeldOut>> shifted =
+        shift ->
+            IntStream.range(0, 3)
+                .mapToObj(
+                    k -> {
+                      int[] frames = IntStream.range(100 * k, 100 * k + 100).toArray();
+                      return new HeldOut(
+                          k,
+                          k,
+                          frames,
+                          response,
+                          Arrays.stream(frames)
+                              .mapToDouble(t -> k * shift + scores[t] / (1 + k * shift))
+                              .toArray());
+                    })
+                .toList();
+    double auc = ClassificationScore.of(shifted.apply(0.0), Recordings.bootstrap(300)).auc();
+    assertThat(auc).isGreaterThan(0.7);
+    assertThat(ClassificationScore.of(shifted.apply(0.4), Recordings.bootstrap(300)).auc())
+        .isEqualTo(auc);
+    double[] hits = RocCurve.of(shifted.apply(0.4)).hits();
+    double area = (Arrays.stream(hits).sum() - (hits[0] + 1) / 2) / (hits.length - 1);
+    assertThat(area).isCloseTo(auc, within(0.003));
   }
 }

@@ -1,0 +1,238 @@
+package org.retigraph.model.subspace;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.ejml.data.DMatrixRMaj;
+import org.ejml.dense.row.CommonOps_DDRM;
+import org.retigraph.model.baseline.linear.PenaltySettings;
+import org.retigraph.model.data.Examples;
+import org.retigraph.model.data.Labels;
+import org.retigraph.model.data.Moments;
+import org.retigraph.model.data.Related;
+import org.retigraph.model.data.Rows;
+import org.retigraph.model.data.Vectors;
+import org.retigraph.model.linalg.Blas;
+import org.retigraph.model.linalg.Dense;
+import org.retigraph.model.linalg.Eigen;
+import org.retigraph.model.tuning.InnerScore;
+import org.retigraph.model.tuning.Split;
+
+/**
+ * Finds a {@link Subspace}: the filter of a ridge regression, and those directions of the
+ * spike-triggered covariance that the inner folds bear out.
+ */
+final class DirectionSearch {
+  /** The most excitatory directions, and the most suppressive ones. */
+  private static final int OF_EACH_KIND = 4;
+
+  static final int MOST_DIRECTIONS = 1 + 2 * OF_EACH_KIND;
+
+  /** From weak whitening to strong, as fractions of the features' total variance. */
+  private static final List<Double> COVARIANCE_PENALTIES = List.of(3e-2, 3e-3, 3e-4);
+
+  private final Examples examples;
+  private final FoldAxes axes;
+  private final SplittableRandom random;
+  private final TriggeredMoments all;
+  private final List<Fold> folds = new ArrayList<>();
+
+  /** The held-out nodes, fold after fold. */
+  private final int[] heldOut;
+
+  /** The moments of a fold's training nodes, and its held-out nodes. */
+  private record Fold(TriggeredMoments moments, int[] test) {}
+
+  /**
+   * Directions, each a row of weights on its fit's axes.
+   *
+   * @param ofFolds as each fold found them
+   * @param places for each fold, its held-out nodes' places along them, with a column for each node
+   */
+  private record Found(List<DMatrixRMaj> ofFolds, List<DMatrixRMaj> places) {
+    Found select(int[] directions) {
+      return new Found(
+          ofFolds.stream().map(rows -> Dense.rows(rows, directions)).toList(),
+          places.stream().map(own -> Dense.rows(own, directions)).toList());
+    }
+
+    /** All held-out nodes' places along one direction. */
+    double[] along(int direction) {
+      return places.stream()
+          .flatMapToDouble(own -> Arrays.stream(Dense.row(own, direction)))
+          .toArray();
+    }
+  }
+
+  /** How many covariance directions of each kind one penalty gave. */
+  private record Supported(int penalty, int excitatory, int suppressive, double unexplained) {}
+
+  DirectionSearch(Examples examples, List<Split> splits, FoldAxes axes, long seed) {
+    this.examples = examples;
+    this.axes = axes;
+    random = new SplittableRandom(seed);
+    Vectors vectors = axes.span().coordinates();
+    double[] weights = triggerWeights(examples);
+    WeightedScatter triggered = WeightedScatter.of(vectors, weights, Rows.all(weights.length));
+    all = new TriggeredMoments(axes.all(), triggered, weights.length);
+    for (int k = 0; k < splits.size(); k++) {
+      int[] train = splits.get(k).train();
+      WeightedScatter own = triggered.keeping(train, vectors, weights);
+      folds.add(
+          new Fold(
+              new TriggeredMoments(axes.folds().get(k), own, train.length), splits.get(k).test()));
+    }
+    heldOut = splits.stream().flatMapToInt(split -> Arrays.stream(split.test())).toArray();
+  }
+
+  /** The labels, averaged with those of the targets that share the metric. */
+  private static double[] triggerWeights(Examples examples) {
+    double[] sums = examples.labels().shares();
+    double total = 1;
+    for (Related target : examples.related()) {
+      if (target.labels().vary()) {
+        double weight = target.weight() * examples.labels().mean() / target.labels().mean();
+        Dense.addScaled(sums, weight, target.labels().shares());
+        total += weight;
+      }
+    }
+    double divisor = total;
+    return Arrays.stream(sums).map(sum -> sum / divisor).toArray();
+  }
+
+  Subspace subspace() {
+    List<Double> penalties = PenaltySettings.DEFAULT.penalties();
+    Found filters = find(k -> stacked(penalties.stream().map(folds.get(k).moments()::linear)));
+    int best = bestFilter(filters, penalties.size());
+    Found linear = filters.select(new int[] {best});
+    DMatrixRMaj directions = all.linear(penalties.get(best));
+    DMatrixRMaj places = joined(linear.places());
+
+    Found changed =
+        find(
+            k ->
+                stacked(
+                    COVARIANCE_PENALTIES.stream()
+                        .map(
+                            penalty ->
+                                changed(
+                                    folds.get(k).moments(), penalty, linear.ofFolds().get(k)))));
+    Supported supported =
+        IntStream.range(0, COVARIANCE_PENALTIES.size())
+            .mapToObj(penalty -> supported(changed, penalty, linear.along(0)))
+            .min(Comparator.comparingDouble(Supported::unexplained))
+            .orElseThrow();
+    if (supported.excitatory() + supported.suppressive() > 0) {
+      DMatrixRMaj ofAll = changed(all, COVARIANCE_PENALTIES.get(supported.penalty()), directions);
+      int offset = supported.penalty() * 2 * OF_EACH_KIND;
+      for (int[] kind :
+          List.of(
+              IntStream.range(0, supported.excitatory()).toArray(),
+              IntStream.range(OF_EACH_KIND, OF_EACH_KIND + supported.suppressive()).toArray())) {
+        DMatrixRMaj own = Dense.rows(ofAll, kind);
+        Found ofKind = changed.select(Arrays.stream(kind).map(row -> offset + row).toArray());
+        directions = Dense.stack(directions, own);
+        places = Dense.stack(places, aligned(ofKind, own));
+      }
+    }
+    return standardised(directions, places);
+  }
+
+  private DMatrixRMaj changed(TriggeredMoments moments, double penalty, DMatrixRMaj linear) {
+    return moments.changed(penalty, linear, OF_EACH_KIND, random);
+  }
+
+  /** Places each fold's held-out nodes along its own directions. */
+  private Found find(IntFunction<DMatrixRMaj> directionsOfFold) {
+    List<DMatrixRMaj> directions =
+        IntStream.range(0, folds.size()).mapToObj(directionsOfFold).toList();
+    List<DMatrixRMaj> places = new ArrayList<>();
+    for (int k = 0; k < folds.size(); k++) {
+      Vectors test = axes.span().coordinates().select(folds.get(k).test());
+      places.add(
+          CommonOps_DDRM.transpose(folds.get(k).moments().place(test, directions.get(k)), null));
+    }
+    return new Found(directions, places);
+  }
+
+  /** The filter that predicts held-out labels best, chosen as that of {@code ridge} is. */
+  private int bestFilter(Found filters, int count) {
+    List<Labels> labels =
+        folds.stream().map(fold -> examples.labels().select(fold.test())).toList();
+    return InnerScore.simplestOfTheBest(
+        IntStream.range(0, count)
+            .mapToDouble(
+                k ->
+                    InnerScore.of(
+                        filters.places().stream().map(own -> Dense.row(own, k)).toList(), labels))
+            .toArray());
+  }
+
+  /** Takes one penalty's directions of each kind in turn, until one fails on the held-out nodes. */
+  private Supported supported(Found changed, int penalty, double[] linear) {
+    int[] foldOfNode =
+        IntStream.range(0, folds.size())
+            .flatMap(k -> Arrays.stream(folds.get(k).test()).map(node -> k))
+            .toArray();
+    HeldOutEvidence evidence =
+        new HeldOutEvidence(examples.labels().select(heldOut).shares(), foldOfNode, linear);
+    int[] counts = new int[2];
+    for (int kind = 0; kind < 2; kind++) {
+      int first = (2 * penalty + kind) * OF_EACH_KIND;
+      while (counts[kind] < OF_EACH_KIND
+          && evidence.accept(changed.along(first + counts[kind]), kind == 0 ? 1 : -1)) {
+        counts[kind]++;
+      }
+    }
+    return new Supported(penalty, counts[0], counts[1], evidence.unexplained());
+  }
+
+  /**
+   * Eigenvectors have no sign, and those of like eigenvalues mix. So each fold's places are turned
+   * by the rotation that brings its directions nearest to the target's (orthogonal Procrustes).
+   */
+  private DMatrixRMaj aligned(Found found, DMatrixRMaj target) {
+    List<DMatrixRMaj> turned = new ArrayList<>();
+    for (int k = 0; k < folds.size(); k++) {
+      DMatrixRMaj own =
+          Blas.timesTransposed(
+              folds.get(k).moments().onCoordinates(found.ofFolds().get(k)), axes.all().axes());
+      DMatrixRMaj overlap = all.covariance(target, own);
+      // With overlap = U S V', the rotation U V' is (overlap overlap')^(-1/2) overlap.
+      Eigen square = Blas.eigen(Blas.gram(overlap, false)).above(1e-12);
+      DMatrixRMaj root = square.scaled(value -> Math.pow(value, -0.25));
+      turned.add(Blas.times(Blas.times(Blas.gram(root, true), overlap), found.places().get(k)));
+    }
+    return joined(turned);
+  }
+
+  /** Scales each direction to give the held-out nodes unit variance, and puts those in order. */
+  private Subspace standardised(DMatrixRMaj directions, DMatrixRMaj places) {
+    int[] order = Rows.sortedBy(Rows.asDoubles(heldOut));
+    DMatrixRMaj byNode = Dense.rows(CommonOps_DDRM.transpose(places, null), order);
+    double[] factors =
+        Arrays.stream(Moments.of(Vectors.of(byNode)).deviation())
+            .map(deviation -> deviation > 0 ? 1 / deviation : 0)
+            .toArray();
+    return new Subspace(
+        axes.mean(),
+        Dense.scaleRows(axes.span().expand(all.onCoordinates(directions)), k -> factors[k]),
+        examples
+            .select(Rows.pick(heldOut, order))
+            .withVectors(Vectors.of(Dense.scaleColumns(byNode, factors))));
+  }
+
+  private static DMatrixRMaj stacked(Stream<DMatrixRMaj> rows) {
+    return rows.reduce(Dense::stack).orElseThrow();
+  }
+
+  /** The folds' columns side by side. */
+  private static DMatrixRMaj joined(List<DMatrixRMaj> parts) {
+    return CommonOps_DDRM.concatColumnsMulti(parts.toArray(DMatrixRMaj[]::new));
+  }
+}

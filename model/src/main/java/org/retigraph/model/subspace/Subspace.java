@@ -1,0 +1,58 @@
+package org.retigraph.model.subspace;
+
+import java.nio.IntBuffer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.ejml.data.DMatrixRMaj;
+import org.retigraph.model.data.Examples;
+import org.retigraph.model.data.Moments;
+import org.retigraph.model.data.Vectors;
+import org.retigraph.model.linalg.Dense;
+import org.retigraph.model.linalg.PrincipalAxes;
+import org.retigraph.model.tuning.Split;
+
+/**
+ * A few directions in which to learn a graph's metric, with the training nodes placed along them.
+ *
+ * <p>Among a thousand noisy features, a metric finds directions that set the firing frames apart by
+ * chance. New frames do not share that luck, so all of them land nearer to the silent voters. Hence
+ * the directions are few, and each node is placed by those of an inner fold that did not train on
+ * it. The voters then lie where new frames will.
+ *
+ * @param directions one row for each; a vector f lies at {@code directions (f - mean)}
+ * @param examples with those places as their features; any that no fold held out are missing
+ */
+public record Subspace(double[] mean, DMatrixRMaj directions, Examples examples) {
+  /** Empty if there are too few examples for any inner fold, or the features never vary. */
+  public static Optional<Subspace> of(Examples examples, List<Split> splits, long seed) {
+    if (examples.vectors().width() <= DirectionSearch.MOST_DIRECTIONS) {
+      return whitened(examples);
+    }
+    if (splits.isEmpty()) {
+      return Optional.empty();
+    }
+    List<IntBuffer> key = splits.stream().map(split -> IntBuffer.wrap(split.train())).toList();
+    FoldAxes axes =
+        examples.shared().get(FoldAxes.class, key, () -> FoldAxes.of(examples.vectors(), splits));
+    return axes.vary()
+        ? Optional.of(new DirectionSearch(examples, splits, axes, seed).subspace())
+        : Optional.empty();
+  }
+
+  /** So few features can all be kept. The labels play no part, so nothing need be held out. */
+  private static Optional<Subspace> whitened(Examples examples) {
+    PrincipalAxes axes = PrincipalAxes.of(examples.vectors(), examples.vectors().width());
+    double[] variances = axes.variances();
+    // The floor keeps rounding noise along an axis without variance from being blown up.
+    double floor = 1e-3 * Arrays.stream(variances).sum();
+    DMatrixRMaj directions =
+        Dense.scaleRows(axes.axes().copy(), k -> 1 / Math.sqrt(variances[k] + floor));
+    if (directions.numRows == 0) {
+      return Optional.empty();
+    }
+    Vectors places = Dense.project(Moments.centred(examples.vectors(), axes.mean()), directions);
+    return Optional.of(
+        new Subspace(axes.mean(), directions, examples.withVectors(places.keptIfSmall())));
+  }
+}
