@@ -18,28 +18,26 @@ import org.retigraph.model.data.State;
 record Threshold(Model model, double cut) implements Adjusted {
   static final String NAME = "threshold";
 
-  /** The gain in balanced accuracy for which it is worth leaving the model's own threshold. */
-  private static final double WORTHWHILE = 0.01;
+  /** A difference in balanced accuracy that the inner folds can tell from none. */
+  private static final double CLEAR = 0.01;
 
   Threshold {
     State.require(Math.abs(cut) < 1, "the threshold is not between -1 and 1");
   }
 
-  /** Moves the threshold as {@link #atEqualErrors} does, but only if that clearly helps. */
-  static UnaryOperator<Model> fit(double[] scores, Labels labels) {
+  /**
+   * Keeps the threshold at 0, or moves it to where the held-out rates of misses and false alarms
+   * are equal. That point varies far less than the threshold with the best accuracy, and is seldom
+   * much worse.
+   *
+   * @param vote whether the scores are votes. A regression's 0 is about right, so it stays unless
+   *     moving clearly helps. A vote's is usually off, so it moves unless that clearly harms.
+   */
+  static UnaryOperator<Model> fit(double[] scores, Labels labels, boolean vote) {
     ClassWeights weights = ClassWeights.of(labels, true);
     double cut = equalErrors(scores, weights);
-    return accuracy(scores, weights, cut) > accuracy(scores, weights, 0) + WORTHWHILE
-        ? moved(cut)
-        : model -> model;
-  }
-
-  /**
-   * Moves the threshold to where the held-out rates of misses and false alarms are equal. That
-   * point varies far less than the threshold with the best accuracy, and is seldom much worse.
-   */
-  static UnaryOperator<Model> atEqualErrors(double[] scores, Labels labels) {
-    return moved(equalErrors(scores, ClassWeights.of(labels, true)));
+    double gain = accuracy(scores, weights, cut) - accuracy(scores, weights, 0);
+    return gain > (vote ? -CLEAR : CLEAR) ? model -> new Threshold(model, cut) : model -> model;
   }
 
   private static double equalErrors(double[] scores, ClassWeights weights) {
@@ -59,10 +57,6 @@ record Threshold(Model model, double cut) implements Adjusted {
       }
     }
     return cut;
-  }
-
-  private static UnaryOperator<Model> moved(double cut) {
-    return model -> new Threshold(model, cut);
   }
 
   private static double accuracy(double[] scores, ClassWeights weights, double cut) {

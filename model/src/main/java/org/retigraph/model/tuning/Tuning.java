@@ -110,12 +110,7 @@ public final class Tuning {
     if (labels.graded()) {
       return Rescaled.fit(scores, labels);
     }
-    if (goal == Goal.RANKING) {
-      return model -> model;
-    }
-    // A regression's own threshold is about right. A vote's is off whenever one class is the more
-    // scattered.
-    return vote ? Threshold.atEqualErrors(scores, labels) : Threshold.fit(scores, labels);
+    return goal == Goal.BALANCED_ACCURACY ? Threshold.fit(scores, labels, vote) : model -> model;
   }
 
   /** The inner folds that have both classes to train on. */

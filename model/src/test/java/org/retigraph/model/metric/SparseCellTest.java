@@ -25,8 +25,13 @@ import org.retigraph.model.tuning.Tuning;
 
 /** Simulated cells that fire in a twentieth of the frames, behind many features of noise. */
 class SparseCellTest {
-  private static final ToDoubleFunction<double[]> LINEAR = f -> 0.035 * Math.exp(0.9 * f[0]);
-  private static final ToDoubleFunction<double[]> COMPLEX = f -> 0.04 * (f[0] * f[0] + f[1] * f[1]);
+  private static double linear(double[] f) {
+    return 0.035 * Math.exp(0.9 * f[0]);
+  }
+
+  private static double complex(double[] f) {
+    return 0.04 * (f[0] * f[0] + f[1] * f[1]);
+  }
 
   private record Rates(double missed, double falseAlarms) {
     double balancedAccuracy() {
@@ -72,26 +77,31 @@ class SparseCellTest {
   @ParameterizedTest
   @MethodSource("learners")
   void aGraphKeepsUpWithRidgeOnALinearCell(Trainer trainer) {
-    Rates graph = rates(trainer, 150, LINEAR);
+    Rates graph = rates(trainer, 150, SparseCellTest::linear);
     assertThat(Math.max(graph.missed(), graph.falseAlarms())).isLessThan(0.55);
     assertThat(graph.balancedAccuracy())
         .isGreaterThan(
-            rates(new Ridge(PenaltySettings.DEFAULT), 150, LINEAR).balancedAccuracy() - 0.02);
+            rates(new Ridge(PenaltySettings.DEFAULT), 150, SparseCellTest::linear)
+                    .balancedAccuracy()
+                - 0.02);
   }
 
   @Test
   void bglrIsAheadOfRidgeOnAComplexCell() {
     Trainer trainer = new BglrProvider().create(BglrSettings.DEFAULT, GraphSettings.DEFAULT);
-    assertThat(rates(trainer, 20, COMPLEX).balancedAccuracy())
+    assertThat(rates(trainer, 20, SparseCellTest::complex).balancedAccuracy())
         .isGreaterThan(
-            rates(new Ridge(PenaltySettings.DEFAULT), 20, COMPLEX).balancedAccuracy() + 0.1);
+            rates(new Ridge(PenaltySettings.DEFAULT), 20, SparseCellTest::complex)
+                    .balancedAccuracy()
+                + 0.1);
   }
 
   @Test
   void aFixedPenaltyStillGetsAThresholdUnlessThatIsSwitchedOff() {
     Trainer fixed = new BglrProvider().create(BglrSettings.withMu(40_000), GraphSettings.DEFAULT);
-    Rates tuned = rates(fixed, 150, LINEAR);
+    Rates tuned = rates(fixed, 150, SparseCellTest::linear);
     assertThat(Math.max(tuned.missed(), tuned.falseAlarms())).isLessThan(0.6);
-    assertThat(rates(fixed, 150, LINEAR, Tuning.Goal.RANKING).missed()).isGreaterThan(0.8);
+    assertThat(rates(fixed, 150, SparseCellTest::linear, Tuning.Goal.RANKING).missed())
+        .isGreaterThan(0.8);
   }
 }

@@ -94,10 +94,10 @@ class TuningTest {
           }
         };
     Model moved =
-        Threshold.fit(offCentre.score(examples.nodes()), examples.labels()).apply(offCentre);
+        Threshold.fit(offCentre.score(examples.nodes()), examples.labels(), false).apply(offCentre);
     assertThat(TestExamples.balancedAccuracy(moved.score(examples.nodes()), examples))
         .isGreaterThan(0.9);
-    assertThat(Threshold.fit(moved.score(examples.nodes()), examples.labels()).apply(moved))
+    assertThat(Threshold.fit(moved.score(examples.nodes()), examples.labels(), false).apply(moved))
         .isSameAs(moved);
     assertThat(Adjusted.restore(offCentre, moved.state())).isEqualTo(moved);
   }
