@@ -8,19 +8,22 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.retigraph.pipeline.saved.SavedModel;
 import org.retigraph.pipeline.stage.atlas.Atlas;
+import org.retigraph.pipeline.stage.atlas.AtlasMaker;
 import org.retigraph.pipeline.stage.atlas.CellProfile;
 import org.retigraph.pipeline.stage.group.SpikeRates;
 import org.retigraph.pipeline.stage.score.Evaluation;
 import org.retigraph.pipeline.stage.score.Interval;
 import org.retigraph.pipeline.stage.score.RateScore;
+import org.retigraph.pipeline.stage.train.RateJob;
 
 /**
  * A run on firing rates, cell by cell, under the one model that describes the cells.
  *
  * @param model that model's position among each target's
  */
-public record CellResults(Results results, int model, Optional<Atlas> atlas) {
-  private static final String GLM = "glm";
+public record CellResults(Results results, int model, Atlas atlas) {
+  /** The model that the others are set against. */
+  public static final String GLM = "glm";
 
   /** Takes the model that is best for all cells together, of those that read pixels if any do. */
   public static CellResults of(Pipeline.Explained run) {
@@ -34,7 +37,11 @@ public record CellResults(Results results, int model, Optional<Atlas> atlas) {
                         (Evaluation own) -> atlas.apply(own).filter(Atlas::ofPixels).isPresent())
                     .thenComparingDouble(own -> own.score().headline().value()))
             .orElseThrow();
-    return new CellResults(run.results(), models.indexOf(chosen), atlas.apply(chosen));
+    RateJob job = (RateJob) chosen.combination().finalJob();
+    return new CellResults(
+        run.results(),
+        models.indexOf(chosen),
+        atlas.apply(chosen).orElseGet(() -> AtlasMaker.blank(job)));
   }
 
   /** The same on each scored stimulus. The other methods speak of the first. */
@@ -68,18 +75,8 @@ public record CellResults(Results results, int model, Optional<Atlas> atlas) {
     return (RateScore) evaluation(cell).score();
   }
 
-  /** Empty but for its id, if there is no atlas. */
   public CellProfile profile(int cell) {
-    return atlas
-        .map(own -> own.cells().get(cell))
-        .orElseGet(
-            () ->
-                new CellProfile(
-                    population().spikes().ids().get(population().cells()[cell]),
-                    Optional.empty(),
-                    Optional.empty(),
-                    Optional.empty(),
-                    Optional.empty()));
+    return atlas.cells().get(cell);
   }
 
   /**

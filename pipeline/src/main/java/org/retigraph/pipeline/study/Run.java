@@ -15,6 +15,7 @@ import org.retigraph.pipeline.experiment.ExperimentFile;
 import org.retigraph.pipeline.experiment.StageFactory;
 import org.retigraph.pipeline.input.spikes.SpikeFiles;
 import org.retigraph.pipeline.report.html.Reports;
+import org.retigraph.pipeline.report.tables.CellTable;
 import org.retigraph.pipeline.report.tables.ImportanceTable;
 import org.retigraph.pipeline.report.tables.Provenance;
 import org.retigraph.pipeline.report.tables.RateFiles;
@@ -93,15 +94,19 @@ public final class Run {
   public static void explain(Path modelFile, Path folder, Overwrite overwrite, RunLog log) {
     OutputFolder output = new OutputFolder(folder, "explanation", List.of(modelFile), overwrite);
     SavedModel model = ModelFile.read(modelFile);
-    if (model.predictsRates()) {
+    if (model.predictsRates() && model.atlas().isEmpty()) {
       throw new InputException(
           modelFile
-              + " is a model of firing rates, and explain draws only models of one label. Its"
-              + " filters are arrays that numpy.load opens.");
+              + " is a model of firing rates that was saved without its atlas, which needs each"
+              + " cell's held-out score. Train it with --target rates.");
     }
     output.write(
         partial -> {
-          ImportanceTable.write(List.of(model), partial.resolve("importance.csv"));
+          if (model.atlas().isPresent()) {
+            CellTable.write(model.atlas().get(), partial.resolve("cells.csv"));
+          } else {
+            ImportanceTable.write(List.of(model), partial.resolve("importance.csv"));
+          }
           Reports.explanation(model, partial, log);
         });
   }

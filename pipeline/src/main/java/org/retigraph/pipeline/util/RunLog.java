@@ -19,6 +19,9 @@ import org.retigraph.extractors.InputException;
  * What a run must own up to: its notes to the user, its inputs' checksums and its stages' times.
  */
 public final class RunLog {
+  /** How the notes on the cache begin. */
+  public static final String REUSED = "Reused from the cache: ";
+
   private final Set<String> notes = new LinkedHashSet<>();
   private final Map<Path, String> checksums = new TreeMap<>();
   private final Map<String, Double> seconds = new LinkedHashMap<>();
@@ -83,7 +86,7 @@ public final class RunLog {
 
   public synchronized List<String> notes() {
     List<String> all = new ArrayList<>(notes);
-    reused.forEach((kind, count) -> all.add("Reused from the cache: " + kind + ", " + count + "."));
+    reused.forEach((kind, count) -> all.add(REUSED + kind + ", " + count + "."));
     return all;
   }
 

@@ -92,18 +92,56 @@ final class Page {
 
   /** A table whose first row is its header; a click on a heading sorts by it. */
   void table(List<List<String>> rows) {
-    body.append("<div class=\"table\"><table><thead><tr>");
+    table(rows, false);
+  }
+
+  private void table(List<List<String>> rows, boolean opensCards) {
+    body.append("<div class=\"table\" tabindex=\"0\"><table><thead><tr>");
     rows.get(0)
         .forEach(
             heading ->
                 body.append("<th><button>").append(Svg.escape(heading)).append("</button></th>"));
     body.append("</tr></thead><tbody>\n");
-    for (List<String> row : rows.subList(1, rows.size())) {
+    for (int k = 1; k < rows.size(); k++) {
+      List<String> row = rows.get(k);
       body.append("<tr>");
-      row.forEach(cell -> element("td", "", cell));
+      if (opensCards) {
+        body.append(
+            "<td><a href=\"#card-%s\">%s</a></td>".formatted(k - 1, Svg.escape(row.get(0))));
+      }
+      row.stream().skip(opensCards ? 1 : 0).forEach(cell -> element("td", "", cell));
       body.append("</tr>");
     }
     body.append("</tbody></table></div>\n");
+  }
+
+  /**
+   * A table whose first column opens each row's card below it.
+   *
+   * @param open the markup of the card that is shown at first, and its row
+   * @param packed each row's card, as {@link Card#packed} gives it
+   */
+  void cards(List<List<String>> rows, String open, int openRow, List<String> packed) {
+    table(rows, true);
+    body.append(
+        """
+        <p class="controls"><button id="previous">Previous</button> <button id="next">Next</button>
+        <button id="back">Back to the table</button></p>
+        <section id="card" tabindex="-1" data-row="%s">%s</section>
+        <script type="text/plain" id="cards">%s</script>
+        """
+            .formatted(openRow, open, String.join("\n", packed)));
+  }
+
+  /** A figure that is drawn already, with its caption. */
+  static String markup(Figure figure, String svg) {
+    return "<figure class=\"%s\"><div>%s</div><figcaption>%s</figcaption></figure>\n"
+        .formatted(
+            figure.width() > Figure.NARROW
+                ? "wide"
+                : figure.width() == Figure.SMALL ? "small" : "narrow",
+            svg,
+            Svg.escape(figure.caption()));
   }
 
   /** Figures side by side, as far as they fit; {@code about} goes into their files' names. */
@@ -112,13 +150,7 @@ final class Page {
     for (Figure figure : group) {
       figures.put(
           about.isEmpty() ? names.of(figure.name()) : names.of(about, figure.name()), figure);
-      body.append("<figure class=\"")
-          .append(figure.width() > Figure.NARROW ? "wide" : "narrow")
-          .append("\"><div>")
-          .append(Svg.of(figure))
-          .append("</div>");
-      element("figcaption", "", figure.caption());
-      body.append("</figure>\n");
+      body.append(markup(figure, Svg.of(figure)));
     }
     body.append("</div>\n");
   }
@@ -144,7 +176,7 @@ final class Page {
     }
     for (Map.Entry<String, Figure> figure : figures.entrySet()) {
       Files.writeString(drawn.resolve(figure.getKey() + ".svg"), Svg.of(figure.getValue()));
-      figure.getValue().writeNumbers(drawn.resolve(figure.getKey() + ".csv"));
+      Files.writeString(drawn.resolve(figure.getKey() + ".csv"), figure.getValue().numbers());
       if (png) {
         Png.write(figure.getValue(), drawn.resolve(figure.getKey() + ".png"));
       }
@@ -166,7 +198,7 @@ final class Page {
                 Svg.escape(title),
                 contents,
                 body,
-                resource("sort.js")));
+                resource("sort.js") + resource("cards.js")));
   }
 
   private static String resource(String name) throws IOException {

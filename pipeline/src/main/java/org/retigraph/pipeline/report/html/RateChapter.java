@@ -3,174 +3,146 @@ package org.retigraph.pipeline.report.html;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
-import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.retigraph.extractors.FrameRate;
-import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.report.plot.Axis;
 import org.retigraph.pipeline.report.plot.Colours;
 import org.retigraph.pipeline.report.plot.Figure;
 import org.retigraph.pipeline.report.plot.Plot;
 import org.retigraph.pipeline.report.tables.RateSummary;
 import org.retigraph.pipeline.report.tables.StimulusSummary;
+import org.retigraph.pipeline.run.CellResults;
 import org.retigraph.pipeline.run.Results;
-import org.retigraph.pipeline.stage.group.SpikeRates;
 import org.retigraph.pipeline.stage.score.Evaluation;
-import org.retigraph.pipeline.stage.score.RateScore;
 import org.retigraph.pipeline.stage.score.TargetResult;
 import org.retigraph.pipeline.stage.score.Verdict;
+import org.retigraph.pipeline.util.settings.Values;
 
-/** The report's account of firing rates: all cells together, each cell, and a few over time. */
+/** How well the population's rates were predicted on one stimulus, with the models side by side. */
 final class RateChapter {
-  private static final int SHOWN_FRAMES = 300;
+  /** The other models that get a figure of their own. */
+  private static final int MOST_COMPARED = 5;
+
+  private static final int HEIGHT = 278;
+
+  /** For each unit of correlation. */
+  private static final int BINS = 20;
 
   private RateChapter() {}
 
-  static void add(Page page, Results results, List<String> notes) {
+  static void add(Page page, CellResults run) {
+    Results results = run.results();
     TargetResult all = results.targets().get(0);
-    List<TargetResult> cells = results.targets().subList(1, results.targets().size());
-    boolean stills = results.recording().stills().isPresent();
-    page.chapter(StimulusSummary.about("The answer", results));
-    RateSummary.sentences(results).forEach(page::answer);
+    page.chapter(StimulusSummary.about("The population", results));
+    page.paragraph(String.join(" ", RateSummary.sentences(results)));
+    page.table(RateSummary.rows(results));
     page.paragraph(
         results.describe()
             + " Bits a spike are what a prediction gains over each cell's mean rate, in Poisson"
             + " log-likelihood. Intervals are 95 %, from resampling "
-            + (stills
+            + (results.recording().stills().isPresent()
                 ? "images or their groups."
                 : "stretches of time. Clock knows only when a frame was shown.")
             + (all.control(TargetResult.CEILING).isPresent()
                 ? " The ceiling is what the other repeats of the same stimulus predict."
                 : ""));
-    notes.forEach(page::note);
-    page.table(RateSummary.rows(results));
-    int best = all.models().indexOf(all.best());
-    List<Figure> figures = new ArrayList<>(List.of(ScoreFigures.scores(all)));
-    if (cells.size() > 1) {
-      figures.add(byCell(cells));
+    RateSummary.gain(run).ifPresent(page::paragraph);
+    List<Figure> figures = new ArrayList<>();
+    if (run.cells() > 1) {
+      figures.add(correlations(run));
+      IntStream.range(0, all.models().size())
+          .filter(other -> other != run.model())
+          .limit(MOST_COMPARED)
+          .forEach(other -> figures.add(comparison(run, other)));
     }
-    int[] ranked =
-        Arrays.stream(
-                Rows.largest(
-                    cells.stream().mapToDouble(cell -> correlation(cell, best)).toArray(),
-                    cells.size()))
-            .filter(cell -> cells.get(cell).models().get(best).verdict() != Verdict.UNDECIDABLE)
-            .toArray();
-    if (ranked.length > 0) {
-      figures.add(overTime(results, all.best(), ranked[0], "best"));
-    }
-    if (ranked.length > 2) {
-      figures.add(overTime(results, all.best(), ranked[ranked.length / 2], "median"));
-    }
+    figures.add(ScoreFigures.scores(all));
     page.figures(StimulusSummary.fileName(results), figures);
-    page.chapter(StimulusSummary.about("Each cell", results));
-    page.paragraph("Click a heading to sort.");
-    page.table(RateSummary.cellRows(results));
   }
 
-  /** Cells are picked by this, since the most bits a spike go to those that hardly fire. */
-  private static double correlation(TargetResult cell, int model) {
-    double correlation = ((RateScore) cell.models().get(model).score()).correlation().value();
-    return Double.isFinite(correlation) ? correlation : 0;
+  private static boolean predicted(CellResults run, int cell) {
+    return run.evaluation(cell).verdict() == Verdict.BEATS_CONTROLS;
   }
 
-  /** A cell with no held-out spike has none, and counts as 0. */
-  private static double bits(TargetResult cell, int model) {
-    double bits = cell.models().get(model).score().headline().value();
-    return Double.isFinite(bits) ? bits : 0;
-  }
-
-  private static Figure byCell(List<TargetResult> cells) {
-    List<Evaluation> models = cells.get(0).models();
-    int[] order =
-        Rows.largest(cells.stream().mapToDouble(cell -> bits(cell, 0)).toArray(), cells.size());
+  private static Figure correlations(CellResults run) {
     Figure figure =
         new Figure(
             "population",
-            "Each cell's held-out bits a spike, in the order that "
-                + ScoreFigures.name(models.get(0))
-                + " gives them.",
-            Figure.NARROW,
-            280 + 17 * models.size(),
-            "target",
-            "model",
-            "bits_per_spike");
-    DoubleStream values =
-        cells.stream()
-            .flatMapToDouble(
-                cell -> IntStream.range(0, models.size()).mapToDouble(m -> bits(cell, m)));
+            "The cells by the correlation of their recorded counts with what "
+                + ScoreFigures.name(run.together())
+                + " predicts. Those that are not shown to be predicted are grey.",
+            Figure.SMALL,
+            HEIGHT,
+            "cell",
+            "correlation",
+            "verdict");
+    // Bins run from -1 to 1: all cells, and then the predicted ones.
+    int[][] counts = new int[2][2 * BINS];
+    for (int cell = 0; cell < run.cells(); cell++) {
+      double correlation = run.score(cell).correlation().value();
+      if (Double.isFinite(correlation)) {
+        int bin = (int) Math.max(0, Math.min(2 * BINS - 1, (correlation + 1) * BINS));
+        counts[0][bin]++;
+        counts[1][bin] += predicted(run, cell) ? 1 : 0;
+      }
+      figure.row(
+          run.profile(cell).id(), correlation, Values.format(run.evaluation(cell).verdict()));
+    }
+    int first = IntStream.range(0, BINS).filter(bin -> counts[0][bin] > 0).min().orElse(BINS);
     Plot plot =
         Plot.filling(
             figure,
-            models.size(),
-            Axis.whole("cell, by rank", 0, cells.size() + 1),
-            Axis.around("bits a spike", DoubleStream.concat(DoubleStream.of(0), values)));
-    plot.guide(0, 0, cells.size() + 1, 0);
-    for (int m = models.size() - 1; m >= 0; m--) {
-      plot.legend(m, ScoreFigures.name(models.get(m)), Colours.series(m));
-      for (int rank = 0; rank < order.length; rank++) {
-        TargetResult cell = cells.get(order[rank]);
-        plot.dot(rank + 1, bits(cell, m), Colours.series(m));
-        figure.row(cell.name(), ScoreFigures.name(models.get(m)), bits(cell, m));
-      }
+            0,
+            Axis.of("held-out correlation", (double) first / BINS - 1, 1),
+            Axis.whole(
+                "cells", 0, 1.06 * Math.max(1, Arrays.stream(counts[0]).max().orElseThrow())));
+    for (int bin = first; bin < 2 * BINS; bin++) {
+      double from = (bin + 0.05) / BINS - 1;
+      plot.patch(from, counts[1][bin], from + 0.9 / BINS, counts[0][bin], Colours.grey(180));
+      plot.patch(from, 0, from + 0.9 / BINS, counts[1][bin], Colours.BLUE);
     }
     return figure;
   }
 
-  /**
-   * Frames from the middle of the recording, in seconds and spikes a second if the frame rate is
-   * known.
-   */
-  private static Figure overTime(Results results, Evaluation model, int cell, String which) {
-    SpikeRates population = (SpikeRates) model.combination().target().whole();
-    int[] all = results.stimulus().frames();
-    int first = results.stimulus().first();
-    boolean stills = results.recording().stills().isPresent();
-    int[] frames =
-        Arrays.copyOfRange(
-            all, all.length / 2, Math.min(all.length / 2 + SHOWN_FRAMES, all.length));
-    Optional<FrameRate> rate =
-        results.recording().stimuli().get(0).rate().filter(unused -> !stills);
-    double hertz = rate.map(FrameRate::hertz).orElse(1.0);
-    double[] counts =
-        population.spikes().meanCounts(population.cells()[cell], population.spikes()::inUse);
-    float[] rates = model.fits().heldOutRates(cell);
-    double[] times = Arrays.stream(frames).mapToDouble(frame -> (frame - first) / hertz).toArray();
-    double[] recorded = Arrays.stream(frames).mapToDouble(frame -> hertz * counts[frame]).toArray();
-    double[] predicted = Arrays.stream(frames).mapToDouble(frame -> hertz * rates[frame]).toArray();
+  private static Figure comparison(CellResults run, int other) {
+    Evaluation rival = run.results().targets().get(0).models().get(other);
+    String own = ScoreFigures.name(run.together());
     Figure figure =
         new Figure(
-            which + "-cell",
-            "The "
-                + which
-                + " cell by correlation, "
-                + population.ids().get(cell)
-                + ": its recorded rate, and what "
-                + ScoreFigures.name(model)
-                + " predicted for each frame while it was held out.",
-            Figure.WIDE,
-            280,
-            "time",
-            "recorded",
-            "predicted");
-    IntStream.range(0, frames.length).forEach(i -> figure.row(times[i], recorded[i], predicted[i]));
+            "against-" + rival.features() + "-" + rival.model(),
+            "Each cell's held-out bits a spike under two models. Above the line, "
+                + own
+                + " is the better.",
+            Figure.SMALL,
+            HEIGHT,
+            "cell",
+            "bits_per_spike",
+            "other_bits_per_spike");
+    int[] judged =
+        IntStream.range(0, run.cells())
+            .filter(cell -> run.evaluation(cell).verdict() != Verdict.UNDECIDABLE)
+            .toArray();
+    double[] ys =
+        Arrays.stream(judged).mapToDouble(cell -> run.score(cell).headline().value()).toArray();
+    double[] xs =
+        Arrays.stream(judged)
+            .mapToDouble(cell -> run.models(cell).get(other).score().headline().value())
+            .toArray();
+    Axis range = Axis.around("", Stream.of(new double[1], xs, ys).flatMapToDouble(Arrays::stream));
     Plot plot =
         Plot.filling(
             figure,
-            2,
-            Axis.of(
-                rate.isPresent() ? "time (s)" : stills ? "image" : "time (frames)",
-                times[0],
-                times[times.length - 1] + 1 / hertz),
-            Axis.around(
-                rate.isPresent() ? "spikes a second" : stills ? "spikes" : "spikes a frame",
-                Stream.of(new double[] {0}, recorded, predicted).flatMapToDouble(Arrays::stream)));
-    plot.line(times, recorded, Colours.GREY, false);
-    plot.line(times, predicted, Colours.BLUE, false);
-    plot.legend(0, "recorded", Colours.GREY);
-    plot.legend(1, "predicted", Colours.BLUE);
+            0,
+            Axis.of(Figure.clipped(ScoreFigures.name(rival), 36), range.from(), range.to()),
+            Axis.of(Figure.clipped(own, 36), range.from(), range.to()));
+    plot.guide(range.from(), range.from(), range.to(), range.to());
+    for (int k = 0; k < judged.length; k++) {
+      plot.dot(
+          xs[k],
+          ys[k],
+          2.5,
+          Colours.faded(predicted(run, judged[k]) ? Colours.BLUE : Colours.GREY, 0.6));
+      figure.row(run.profile(judged[k]).id(), ys[k], xs[k]);
+    }
     return figure;
   }
 }

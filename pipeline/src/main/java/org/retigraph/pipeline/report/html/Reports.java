@@ -21,6 +21,7 @@ import org.retigraph.pipeline.report.tables.Provenance;
 import org.retigraph.pipeline.report.tables.StimulusSummary;
 import org.retigraph.pipeline.report.tables.Summary;
 import org.retigraph.pipeline.report.tables.SweepResult;
+import org.retigraph.pipeline.run.CellResults;
 import org.retigraph.pipeline.run.Decoding;
 import org.retigraph.pipeline.run.Pipeline;
 import org.retigraph.pipeline.run.Results;
@@ -54,30 +55,31 @@ public final class Reports {
       throws IOException {
     Results results = run.results();
     List<SavedModel> models = run.models();
-    Page page =
-        new Page(
-            "Retigraph: predicting "
-                + (results.ofRates() ? "firing rates" : PlainAnswer.question(results)));
     List<String> notes = origin.provenance().notes();
-    if (results.ofSeveralStimuli()) {
-      page.chapter("The stimuli");
-      page.paragraph("Each stimulus that is scored has its own chapter below.");
-      page.table(StimulusSummary.rows(results));
-      notes.forEach(page::note);
-      notes = List.of();
-    }
-    for (Results one : results.byStimulus()) {
-      if (results.ofRates()) {
-        RateChapter.add(page, one, notes);
-      } else {
-        labels(page, one, run, links, notes);
-      }
-    }
+    Page page =
+        results.ofRates()
+            ? RateReport.of(CellResults.of(run), notes, folder)
+            : labels(run, links, notes);
     recording(page, results, models, folder);
     if (!results.ofRates()) {
       explanations(page, run);
     }
     finish(page, origin, folder, results.resources().log());
+  }
+
+  private static Page labels(Pipeline.Explained run, List<Link> links, List<String> notes) {
+    Results results = run.results();
+    Page page = new Page("Retigraph: predicting " + PlainAnswer.question(results));
+    if (results.ofSeveralStimuli()) {
+      page.chapter("The stimuli");
+      page.paragraph("Each stimulus that is scored has its own chapter below.");
+      page.table(StimulusSummary.rows(results));
+      notes.forEach(page::note);
+    }
+    for (Results one : results.byStimulus()) {
+      labels(page, one, run, links, results.ofSeveralStimuli() ? List.of() : notes);
+    }
+    return page;
   }
 
   /** The report on yes-or-no targets and counts. */
@@ -227,8 +229,13 @@ public final class Reports {
   }
 
   public static void explanation(SavedModel model, Path folder, RunLog log) throws IOException {
-    Page page = new Page("Retigraph: " + model.card().title());
-    ModelChapter.add(page, model);
+    Page page;
+    if (model.atlas().isPresent()) {
+      page = RateReport.of(model.atlas().get(), model.card(), folder);
+    } else {
+      page = new Page("Retigraph: " + model.card().title());
+      ModelChapter.add(page, model);
+    }
     page.chapter("Settings and provenance");
     page.listing("model.json", Json.readable(model.card()));
     page.write(folder, log);

@@ -1,7 +1,8 @@
 package org.retigraph.pipeline.report.plot;
 
 import java.io.IOException;
-import java.nio.file.Path;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.retigraph.pipeline.util.io.CsvFile;
@@ -12,6 +13,9 @@ public final class Figure {
   public static final int NARROW = 470;
 
   public static final int WIDE = 960;
+
+  /** Three small figures stand in a row. */
+  public static final int SMALL = 306;
 
   private final String name;
   private final String caption;
@@ -76,9 +80,14 @@ public final class Figure {
     return marks;
   }
 
-  public void writeNumbers(Path file) throws IOException {
-    try (CsvFile csv = new CsvFile(file, header)) {
+  /** The numbers that were drawn, as CSV. */
+  public String numbers() {
+    StringWriter text = new StringWriter();
+    try (CsvFile csv = new CsvFile(text, header)) {
       rows.forEach(csv::row);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
+    return text.toString();
   }
 }

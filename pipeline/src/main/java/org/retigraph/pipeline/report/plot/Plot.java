@@ -82,6 +82,10 @@ public record Plot(Figure figure, Box box, Axis horizontal, Axis vertical) {
   }
 
   public void line(double[] xs, double[] ys, int colour, boolean dashed) {
+    line(xs, ys, colour, dashed ? 1 : 1.5, dashed);
+  }
+
+  public void line(double[] xs, double[] ys, int colour, double width, boolean dashed) {
     int[] known =
         IntStream.range(0, xs.length)
             .filter(i -> Double.isFinite(xs[i]) && Double.isFinite(ys[i]))
@@ -91,7 +95,7 @@ public record Plot(Figure figure, Box box, Axis horizontal, Axis vertical) {
             Arrays.stream(known).mapToDouble(i -> x(xs[i])).toArray(),
             Arrays.stream(known).mapToDouble(i -> y(ys[i])).toArray(),
             colour,
-            dashed ? 1 : 1.5,
+            width,
             dashed));
   }
 
@@ -105,8 +109,12 @@ public record Plot(Figure figure, Box box, Axis horizontal, Axis vertical) {
   }
 
   public void dot(double x, double y, int colour) {
+    dot(x, y, 3.5, colour);
+  }
+
+  public void dot(double x, double y, double radius, int colour) {
     if (Double.isFinite(x) && Double.isFinite(y)) {
-      figure.add(new Mark.Dot(x(x), y(y), 3.5, colour, true));
+      figure.add(new Mark.Dot(x(x), y(y), radius, colour, true));
     }
   }
 

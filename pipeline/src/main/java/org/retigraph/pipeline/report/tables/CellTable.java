@@ -19,19 +19,17 @@ import org.retigraph.pipeline.util.io.CsvFile;
 import org.retigraph.pipeline.util.settings.Values;
 
 /** Writes the {@code cells.csv} of a run on rates. Its leading columns are a contract. */
-final class CellTable {
+public final class CellTable {
   private static final Interval NONE = new Interval(Double.NaN, Double.NaN, Double.NaN);
 
   /** A heading, and each cell's value under it, if it has one. */
   private record Column(String name, IntFunction<Optional<?>> value) {}
 
-  private final Optional<Atlas> atlas;
-  private final IntFunction<CellProfile> profiles;
+  private final Atlas atlas;
   private final List<Column> columns = new ArrayList<>();
 
-  private CellTable(Optional<Atlas> atlas, IntFunction<CellProfile> profiles) {
+  private CellTable(Atlas atlas) {
     this.atlas = atlas;
-    this.profiles = profiles;
     profile("cell", cell -> Optional.of(cell.id()));
     centre("row", Centre::row);
     centre("column", Centre::column);
@@ -39,27 +37,24 @@ final class CellTable {
     centre("sigma_minor", Centre::sigmaMinor);
     centre("angle", Centre::angle);
     field("polarity", field -> Optional.of(field.polarity().label()));
-    field(
-        "latency_ms",
-        field ->
-            field.peak().flatMap(peak -> atlas.flatMap(own -> own.milliseconds(peak.latency()))));
+    field("latency_ms", field -> field.peak().flatMap(peak -> atlas.milliseconds(peak.latency())));
     field("biphasic_index", field -> field.peak().map(CellField.Peak::biphasicIndex));
     profile("type", CellProfile::type);
   }
 
   /** The scores are those on the first scored stimulus. */
   public static void write(CellResults run, Path file) throws IOException {
-    CellTable table = new CellTable(run.atlas(), run::profile);
+    CellTable table = new CellTable(run.atlas());
     table.addScores(run);
     table.addDetails();
-    table.write(run.cells(), file);
+    table.save(file);
   }
 
   /** A saved model's cells, which have no scores. */
   public static void write(Atlas atlas, Path file) throws IOException {
-    CellTable table = new CellTable(Optional.of(atlas), atlas.cells()::get);
+    CellTable table = new CellTable(atlas);
     table.addDetails();
-    table.write(atlas.cells().size(), file);
+    table.save(file);
   }
 
   private void addScores(CellResults run) {
@@ -78,7 +73,7 @@ final class CellTable {
   }
 
   private void addDetails() {
-    Optional<Display> display = atlas.flatMap(Atlas::display);
+    Optional<Display> display = atlas.display();
     Optional<Double> pixelSize = display.flatMap(Display::pixelSize);
     centre("sigma_major_um", centre -> pixelSize.map(size -> size * centre.sigmaMajor()));
     centre(
@@ -102,7 +97,7 @@ final class CellTable {
   }
 
   private void profile(String name, Function<CellProfile, Optional<?>> value) {
-    columns.add(new Column(name, cell -> value.apply(profiles.apply(cell))));
+    columns.add(new Column(name, cell -> value.apply(atlas.cells().get(cell))));
   }
 
   private void field(String name, Function<CellField, Optional<?>> value) {
@@ -113,9 +108,9 @@ final class CellTable {
     profile(name, cell -> cell.centre().flatMap(value));
   }
 
-  private void write(int cells, Path file) throws IOException {
+  private void save(Path file) throws IOException {
     try (CsvFile csv = new CsvFile(file, columns.stream().map(Column::name).toList())) {
-      for (int cell : Rows.all(cells)) {
+      for (int cell : Rows.all(atlas.cells().size())) {
         csv.row(
             Tables.rounded(
                 columns.stream()

@@ -3,14 +3,21 @@ package org.retigraph.pipeline.report.tables;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.hipparchus.stat.StatUtils;
 import org.retigraph.model.data.Rows;
+import org.retigraph.pipeline.run.CellResults;
 import org.retigraph.pipeline.run.Results;
-import org.retigraph.pipeline.stage.group.SpikeRates;
 import org.retigraph.pipeline.stage.score.Evaluation;
+import org.retigraph.pipeline.stage.score.Interval;
+import org.retigraph.pipeline.stage.score.RateScore;
 import org.retigraph.pipeline.stage.score.Score;
 import org.retigraph.pipeline.stage.score.TargetResult;
 import org.retigraph.pipeline.stage.score.Verdict;
-import org.retigraph.pipeline.util.settings.Values;
 
 /** A run on firing rates in words and in rows of text. A header comes first. */
 public final class RateSummary {
@@ -32,21 +39,128 @@ public final class RateSummary {
     return Summary.withoutEmptyColumns(rows);
   }
 
-  /** Each model for each cell. */
-  public static List<List<String>> cellRows(Results results) {
-    List<String> ids = ((SpikeRates) results.targets().get(0).target().whole()).ids();
-    List<List<String>> rows = new ArrayList<>(List.of(header("cell", "verdict")));
-    for (int cell = 0; cell < ids.size(); cell++) {
-      for (Evaluation model : results.targets().get(cell + 1).models()) {
-        rows.add(
-            row(
-                ids.get(cell),
-                model.model() + " on " + model.features(),
-                model.score(),
-                Values.format(model.verdict())));
-      }
+  /** Each cell's scores, to stand beside its properties. */
+  public static List<List<String>> cellRows(CellResults run) {
+    List<List<String>> rows = new ArrayList<>();
+    rows.add(
+        List.of(
+            "spikes",
+            "predicted",
+            "bits a spike",
+            "gain over glm",
+            "correlation",
+            "explainable variance"));
+    for (int cell : Rows.all(run.cells())) {
+      RateScore score = run.score(cell);
+      rows.add(
+          List.of(
+              Long.toString(score.spikes()),
+              switch (run.evaluation(cell).verdict()) {
+                case BEATS_CONTROLS -> "yes";
+                case NO_BETTER -> "no";
+                case UNDECIDABLE -> "undecidable";
+              },
+              AtlasSummary.fixed(score.headline().value(), 2),
+              AtlasSummary.fixed(run.gainOverGlm(cell).map(Interval::value).orElse(Double.NaN), 2),
+              AtlasSummary.fixed(score.correlation().value(), 2),
+              AtlasSummary.fixed(score.explainableVariance().value(), 2)));
     }
-    return Summary.withoutEmptyColumns(rows);
+    return rows;
+  }
+
+  /** How many cells are predicted, and how well, in plain words. */
+  public static String answer(CellResults run) {
+    Results results = run.results();
+    List<RateScore> predicted =
+        IntStream.range(0, run.cells())
+            .filter(cell -> run.evaluation(cell).verdict() == Verdict.BEATS_CONTROLS)
+            .mapToObj(run::score)
+            .toList();
+    String stimulus =
+        results.ofSeveralStimuli()
+            ? "Stimulus '" + results.stimulus().name() + "'"
+            : "The stimulus";
+    if (predicted.isEmpty()) {
+      return run.together().verdict() == Verdict.UNDECIDABLE
+          ? stimulus + " cannot be judged: " + results.crossValidation().whyUndecidable() + "."
+          : stimulus
+              + " is not shown to predict the firing of "
+              + (run.cells() == 1
+                  ? "the cell."
+                  : "any single one of the " + run.cells() + " cells.");
+    }
+    double explained = median(predicted, score -> score.explainableVariance().value());
+    return stimulus
+        + " predicts the firing of "
+        + (run.cells() == 1 ? "the cell" : predicted.size() + " of " + run.cells() + " cells")
+        + ". In held-out "
+        + (results.recording().stills().isPresent() ? "images" : "frames")
+        + (predicted.size() == 1 ? ", its" : ", their")
+        + " predicted and recorded spike counts correlate at "
+        + (predicted.size() == 1 ? "" : "a median of ")
+        + AtlasSummary.fixed(median(predicted, score -> score.correlation().value()), 2)
+        + (Double.isNaN(explained)
+            ? "."
+            : ", and the model accounts for "
+                + Math.round(100 * explained)
+                + " % of the variance that is not noise.");
+  }
+
+  private static double median(List<RateScore> scores, ToDoubleFunction<RateScore> value) {
+    return StatUtils.percentile(
+        scores.stream().mapToDouble(value).filter(Double::isFinite).toArray(), 50);
+  }
+
+  /** What the model gains over {@code glm}, or how to find that out. */
+  public static Optional<String> gain(CellResults run) {
+    List<Evaluation> models = run.results().targets().get(0).models();
+    if (models.stream().noneMatch(model -> model.model().equals(CellResults.GLM))) {
+      return Optional.of(
+          "To see what each cell gains over one linear filter, run again with --model "
+              + Stream.concat(
+                      models.stream().map(Evaluation::model).distinct(), Stream.of(CellResults.GLM))
+                  .collect(Collectors.joining(","))
+              + ". The fits that are in the cache are not repeated.");
+    }
+    return run.glm().stream()
+        .mapToObj(
+            m ->
+                "Over glm, which has one linear filter for each cell, "
+                    + run.together().model()
+                    + " gains "
+                    + Summary.text(
+                        run.together()
+                            .score()
+                            .headline()
+                            .minus(models.get(m).score().headline())
+                            .interval())
+                    + " bits a spike"
+                    + (run.cells() == 1
+                        ? "."
+                        : ". For "
+                            + IntStream.range(0, run.cells())
+                                .filter(cell -> run.gainOverGlm(cell).orElseThrow().low() > 0)
+                                .count()
+                            + " of the "
+                            + run.cells()
+                            + " cells, the interval of their own gain lies above 0."))
+        .findFirst();
+  }
+
+  /** One cell's scores on one stimulus, in a sentence. */
+  public static String describe(CellResults run, int cell) {
+    RateScore score = run.score(cell);
+    return (run.results().ofSeveralStimuli()
+            ? "For '" + run.results().stimulus().name() + "', from "
+            : "From ")
+        + score.spikes()
+        + " held-out spikes: "
+        + Summary.text(score.headline().interval())
+        + " bits a spike, "
+        + run.gainOverGlm(cell).map(gain -> Summary.text(gain) + " more than glm, ").orElse("")
+        + "and a correlation of "
+        + Summary.text(score.correlation())
+        + ".";
   }
 
   private static List<String> header(String first, String last) {

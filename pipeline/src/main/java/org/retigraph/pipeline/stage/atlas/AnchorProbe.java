@@ -139,6 +139,9 @@ final class AnchorProbe {
         IntStream.range(0, order.length)
             .filter(a -> FloatLoops.sum(weights[a]) >= LEAST_FRAMES)
             .toArray();
+    if (used.length == 0) {
+      return Map.of();
+    }
     List<DMatrixRMaj> means = Arrays.stream(meanStimuli(used)).map(window::matrix).toList();
     DMatrixRMaj scatter = new DMatrixRMaj(window.stepCount(), window.stepCount());
     for (int k = 0; k < used.length; k++) {
@@ -153,15 +156,16 @@ final class AnchorProbe {
     double[] pooling = pooling(maps, used, window.patch());
 
     int plane = TimeCourse.leadingPlane(courses);
+    int[] bins = window.imageBins(courses[plane]);
     List<List<double[]>> images =
         IntStream.range(0, used.length)
-            .mapToObj(k -> window.images(means.get(k), maps.get(k), plane))
+            .mapToObj(k -> window.images(means.get(k), maps.get(k), plane, bins))
             .toList();
     double most = images.stream().mapToDouble(CellWindow::largestSize).max().orElse(0);
     Map<Integer, Sketch> sketches = new HashMap<>();
     for (int k = 0; k < used.length; k++) {
       double[] own = CellWindow.course(means.get(k), pooling);
-      sketches.put(used[k], window.sketch(images.get(k), window.imageBins(), most, own));
+      sketches.put(used[k], window.sketch(images.get(k), bins, most, own));
     }
     return sketches;
   }
@@ -177,21 +181,23 @@ final class AnchorProbe {
     return Arrays.stream(powers).map(power -> power / total).toArray();
   }
 
-  /** By each of some anchors, and by pair of the window. */
+  /** By each of some anchors and by pair of the window, less the mean of all the frames. */
   private float[][] meanStimuli(int[] used) {
-    float[][] sums = new float[used.length][model.window().size()];
+    float[][] contrasts = new float[used.length][];
+    for (int k = 0; k < used.length; k++) {
+      contrasts[k] = weights[used[k]].clone();
+      FloatLoops.scale(contrasts[k], 1 / FloatLoops.sum(contrasts[k]));
+      FloatLoops.add(contrasts[k], -1f / contrasts[k].length);
+    }
+    float[][] means = new float[used.length][model.window().size()];
     FloatProducts products = new FloatProducts();
     sample.read(
         model.window(),
         (values, first) -> {
           float[][] batch = new float[used.length][];
-          Arrays.setAll(
-              batch, k -> Arrays.copyOfRange(weights[used[k]], first, first + Batch.SIZE));
-          products.addTimesTransposed(batch, values, sums);
+          Arrays.setAll(batch, k -> Arrays.copyOfRange(contrasts[k], first, first + Batch.SIZE));
+          products.addTimesTransposed(batch, values, means);
         });
-    for (int k = 0; k < used.length; k++) {
-      FloatLoops.scale(sums[k], 1 / FloatLoops.sum(weights[used[k]]));
-    }
-    return sums;
+    return means;
   }
 }

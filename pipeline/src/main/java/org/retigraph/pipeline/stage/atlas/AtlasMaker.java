@@ -54,8 +54,32 @@ public final class AtlasMaker {
     this.cells = cells;
     this.threads = threads;
     job = (RateJob) fits.combination().finalJob();
-    features = FeatureInfo.joined(job.features().parts()).layout().features();
-    ofPixels = job.chain().transforms().steps().isEmpty() && InputGrid.arePixels(features);
+    features = features(job);
+    ofPixels = readsPixels(job);
+  }
+
+  private static List<Feature> features(RateJob job) {
+    return FeatureInfo.joined(job.features().parts()).layout().features();
+  }
+
+  private static boolean readsPixels(RateJob job) {
+    return job.chain().transforms().steps().isEmpty() && InputGrid.arePixels(features(job));
+  }
+
+  private static Optional<Double> hertz(RateJob job) {
+    return job.chain().hertz().stream().filter(hertz -> hertz > 0).boxed().findFirst();
+  }
+
+  /** The atlas where there is no model of all frames: it has only the cells' ids. */
+  public static Atlas blank(RateJob job) {
+    List<CellProfile> cells =
+        job.population().ids().stream()
+            .map(
+                id ->
+                    new CellProfile(
+                        id, Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty()))
+            .toList();
+    return new Atlas(readsPixels(job), Optional.empty(), hertz(job), List.of(), cells);
   }
 
   /**
@@ -82,7 +106,7 @@ public final class AtlasMaker {
     return new Atlas(
         ofPixels,
         display,
-        job.chain().hertz().stream().filter(hertz -> hertz > 0).boxed().findFirst(),
+        hertz(job),
         whole
             .flatMap(own -> own.parts.filters())
             .map(weights -> sharedFilters(weights, display.orElseThrow()))

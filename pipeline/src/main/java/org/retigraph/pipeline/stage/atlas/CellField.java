@@ -5,7 +5,8 @@ import java.util.Optional;
 /**
  * A cell's receptive field, as its fitted model has it.
  *
- * @param filter the slopes of its rate by the stimulus, with the centre of the map positive
+ * @param filter the slopes of its rate by the stimulus, with the centre of the map positive; for an
+ *     ON-OFF cell, the first lobe of the course is positive too
  * @param clear false if the screen could show a centre, but no Gaussian fits the map
  * @param onOffIndex from -1, if only darkening excites the cell, to 1, if only brightening does
  * @param peak of the time course; empty for still images, or if it lies at the end of the look-back
@@ -40,9 +41,4 @@ public record CellField(
    * @param recorded NaN where the cell was not observed
    */
   public record ResponseCurve(float[] drives, float[] fitted, float[] recorded) {}
-
-  /** The time course of the plane that drives the cell most, by lag bin. */
-  public float[] course() {
-    return filter.courses()[filter.leadingPlane()];
-  }
 }

@@ -22,8 +22,8 @@ import org.retigraph.model.linalg.Dense;
  *
  * <p>Within a polarity, each cell is joined to its nearest neighbours in those properties. Groups
  * that an edge joins are merged, the closest first (Ward's rule), unless a valley of density lies
- * between them. So the data set the number of types, and a continuum stays one type however many
- * cells it has.
+ * between them, or they are too unlike for one mean to stand for both. So the data set the number
+ * of types, and cells that merely scatter about one mean stay one type however many they are.
  */
 final class CellTypes {
   private static final int NEIGHBOURS = 10;
@@ -33,6 +33,12 @@ final class CellTypes {
 
   /** A valley's p-value must be under this over the two groups' cells, each a place for a cut. */
   private static final double LEVEL = 0.04;
+
+  /** The discriminant takes groups to be round, with the weight of this many cells. */
+  private static final int PRIOR_CELLS = 10;
+
+  /** Means this far apart have courses that correlate at 0.82, or sizes in a ratio of 1.8. */
+  private static final double UNLIKE = 0.6;
 
   /** The shares of a group that are left off each end to get its core; each is tried. */
   private static final double[] TRIMS = {0, 0.1, 0.25};
@@ -48,14 +54,24 @@ final class CellTypes {
       this.members = members;
       this.mean = mean;
     }
+
+    double[] stepTo(Group other) {
+      double[] step = other.mean.clone();
+      Dense.addScaled(step, -1, mean);
+      return step;
+    }
+
+    double squaredDistanceTo(Group other) {
+      double[] step = stepTo(other);
+      return Dense.dot(step, step);
+    }
   }
 
   private record Merger(Group first, Group second, double cost) {
     static Merger of(Group first, Group second) {
-      double[] step = second.mean.clone();
-      Dense.addScaled(step, -1, first.mean);
+
       double weight = 1 / (1.0 / first.members.length + 1.0 / second.members.length);
-      return new Merger(first, second, weight * Dense.dot(step, step));
+      return new Merger(first, second, weight * first.squaredDistanceTo(second));
     }
   }
 
@@ -152,14 +168,16 @@ final class CellTypes {
     return joined;
   }
 
+  private static boolean apart(DMatrixRMaj points, Group first, Group second) {
+    return Math.min(first.members.length, second.members.length) >= FEWEST_CELLS
+        && (first.squaredDistanceTo(second) > UNLIKE * UNLIKE || hasValley(points, first, second));
+  }
+
   /**
    * Whether the gap between two groups' cores holds too few points for its width. With only one
    * mode, it would be at least as dense as the sparser core.
    */
-  private static boolean apart(DMatrixRMaj points, Group first, Group second) {
-    if (Math.min(first.members.length, second.members.length) < FEWEST_CELLS) {
-      return false;
-    }
+  private static boolean hasValley(DMatrixRMaj points, Group first, Group second) {
     double[] direction = direction(points, first, second);
     double[] lower = sortedAlong(points, first, direction);
     double[] upper = sortedAlong(points, second, direction);
@@ -201,13 +219,12 @@ final class CellTypes {
       CommonOps_DDRM.multAddTransA(own, own, scatter);
     }
     int count = first.members.length + second.members.length;
-    double ridge = NEIGHBOURS * CommonOps_DDRM.trace(scatter) / count + Double.MIN_NORMAL;
+    double ridge = PRIOR_CELLS * CommonOps_DDRM.trace(scatter) / count + Double.MIN_NORMAL;
     CommonOps_DDRM.scale(1 / ridge, scatter);
     CommonOps_DDRM.addEquals(scatter, CommonOps_DDRM.identity(width));
-    double[] step = second.mean.clone();
-    Dense.addScaled(step, -1, first.mean);
+
     DMatrixRMaj direction = new DMatrixRMaj(width, 1);
-    CommonOps_DDRM.solve(scatter, DMatrixRMaj.wrap(width, 1, step), direction);
+    CommonOps_DDRM.solve(scatter, DMatrixRMaj.wrap(width, 1, first.stepTo(second)), direction);
     return direction.data;
   }
 

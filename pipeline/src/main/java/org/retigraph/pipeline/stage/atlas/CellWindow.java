@@ -72,18 +72,19 @@ record CellWindow(Display display, Patch patch, int[] places, int[] steps) {
         .toList();
   }
 
-  /** What a sketch shows of a matrix: under bars all its lag bins, and otherwise one map of it. */
-  List<double[]> images(DMatrixRMaj matrix, double[] map, int plane) {
+  /** What a sketch shows of a matrix: under bars some lag bins, and otherwise one map of it. */
+  List<double[]> images(DMatrixRMaj matrix, double[] map, int plane, int[] bins) {
     return switch (display.dimensions()) {
       case 0 -> List.of();
-      case 1 -> frames(matrix, plane, imageBins());
+      case 1 -> frames(matrix, plane, bins);
       default -> List.of(map);
     };
   }
 
-  /** The lag bins of those images. */
-  int[] imageBins() {
-    return Rows.all(display.dimensions() == 1 ? display.bins() : 0);
+  /** The lag bins of those images: under bars, up to a little after a course has died away. */
+  int[] imageBins(float[] course) {
+    return Rows.all(
+        display.dimensions() == 1 ? Math.min(course.length, TimeCourse.lastStrong(course) + 4) : 0);
   }
 
   /** A sketch in which {@code most} is the largest level of the images. */

@@ -108,18 +108,19 @@ final class FieldProbe {
     float[][] sensitivities = window.project(slopes, brightening);
     double index = onOffIndex(sensitivities, window.project(stimuli, brightening));
     boolean both = Math.abs(index) < ON_OFF_INDEX;
-    Shape shape = both ? ofSizes(sensitivities, times(brightening, index < 0 ? -1 : 1)) : ofMean();
+    Shape shape = both ? ofSizes(sensitivities, brightening) : ofMean();
 
     double[] course =
         times(shape.course(), 1 / Math.sqrt(Dense.dot(shape.course(), shape.course())));
     float[][] courses = display.perFrame(course);
     int plane = TimeCourse.leadingPlane(courses);
-    List<double[]> images = window.images(window.matrix(shape.filter()), shape.map(), plane);
+    int[] bins = window.imageBins(courses[plane]);
+    List<double[]> images = window.images(window.matrix(shape.filter()), shape.map(), plane, bins);
     double[] drives = drives(shape.filter());
     StrongestStimulus strongest = new StrongestStimulus(model, shape.filter(), drives);
     return Optional.of(
         new CellField(
-            window.sketch(images, window.imageBins(), CellWindow.largestSize(images), course),
+            window.sketch(images, bins, CellWindow.largestSize(images), course),
             display.dimensions() == 0 || shape.centre().isPresent(),
             shape.centre(),
             both ? Polarity.ON_OFF : TimeCourse.sign(courses) > 0 ? Polarity.ON : Polarity.OFF,
@@ -127,7 +128,7 @@ final class FieldProbe {
             TimeCourse.peak(courses[plane], display.lags()),
             TimeCourse.colourWeights(courses),
             nonlinearity(drives, Rows.pick(counts, sample.frames())),
-            strongest.sketch(window, shape.map(), plane),
+            strongest.sketch(window, shape.map(), plane, bins),
             strongest.rate()));
   }
 

@@ -15,7 +15,7 @@ import org.retigraph.model.rate.probe.CellModel;
 /**
  * Finds the stimulus of a fixed energy that gives a cell's model its highest rate, by ascent on a
  * sphere from the cell's leading filter and its opposite. The energy is that which drives this
- * filter as hard as the strongest hundredth of the movie's frames do, so that the model is asked
+ * filter as hard as the strongest thousandth of the movie's frames do, so that the model is asked
  * only about contrasts that it has seen.
  */
 final class StrongestStimulus {
@@ -44,7 +44,7 @@ final class StrongestStimulus {
   StrongestStimulus(CellModel model, float[] filter, double[] drives) {
     this.model = model;
     window = model.window();
-    length = (float) StatUtils.percentile(Arrays.stream(drives).map(Math::abs).toArray(), 99);
+    length = (float) StatUtils.percentile(Arrays.stream(drives).map(Math::abs).toArray(), 99.9);
     slopes = new float[window.size()][Batch.SIZE];
     best = filter;
     uphill = filter;
@@ -96,11 +96,15 @@ final class StrongestStimulus {
     return rate;
   }
 
-  /** Its frames in one plane, and its course under the cell's map. */
-  Sketch sketch(CellWindow placed, double[] map, int plane) {
+  /**
+   * Its frames in one plane, and its course under the cell's map.
+   *
+   * @param barBins the lag bins to show, if the stimulus is bars
+   */
+  Sketch sketch(CellWindow placed, double[] map, int plane, int[] barBins) {
     DMatrixRMaj matrix = placed.matrix(best);
     int dimensions = placed.display().dimensions();
-    int[] bins = dimensions == 2 ? strongBins(placed, matrix, plane) : placed.imageBins();
+    int[] bins = dimensions == 2 ? strongBins(placed, matrix, plane) : barBins;
     List<double[]> frames = placed.frames(matrix, plane, bins);
     double[] unitMap = Dense.unitRows(DMatrixRMaj.wrap(1, map.length, map.clone())).data;
     return placed.sketch(

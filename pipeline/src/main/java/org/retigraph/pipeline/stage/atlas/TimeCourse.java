@@ -11,6 +11,8 @@ final class TimeCourse {
   /** A lobe must reach this share of the largest to count as the first. */
   private static final double LEAST_LOBE = 0.5;
 
+  private static final double FAINT = 0.12;
+
   private TimeCourse() {}
 
   static int leadingPlane(float[][] courses) {
@@ -20,8 +22,7 @@ final class TimeCourse {
 
   /** The bin in which the first lobe peaks. The rebound of a biphasic cell may be the larger. */
   static int firstPeak(float[] course) {
-    double most =
-        IntStream.range(0, course.length).mapToDouble(b -> Math.abs(course[b])).max().orElse(0);
+    double most = largestSize(course);
     int bin = 0;
     while (Math.abs(course[bin]) < LEAST_LOBE * most) {
       bin++;
@@ -31,6 +32,19 @@ final class TimeCourse {
       peak = Math.abs(course[bin]) > Math.abs(course[peak]) ? bin : peak;
     }
     return peak;
+  }
+
+  private static double largestSize(float[] course) {
+    return IntStream.range(0, course.length).mapToDouble(b -> Math.abs(course[b])).max().orElse(0);
+  }
+
+  /** The last bin that is not faint. */
+  static int lastStrong(float[] course) {
+    double least = FAINT * largestSize(course);
+    return IntStream.range(0, course.length)
+        .filter(b -> Math.abs(course[b]) >= least)
+        .max()
+        .orElse(0);
   }
 
   /** 1 if the first lobe of the leading plane is positive, and otherwise -1. */

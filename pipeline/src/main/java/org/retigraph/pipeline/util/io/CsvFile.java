@@ -3,7 +3,10 @@ package org.retigraph.pipeline.util.io;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -18,8 +21,12 @@ public final class CsvFile implements AutoCloseable {
   private final int width;
 
   public CsvFile(Path file, List<String> header) throws IOException {
-    writer =
-        CsvWriter.builder().lineDelimiter(LineDelimiter.LF).build(file, StandardCharsets.UTF_8);
+    this(new OutputStreamWriter(Files.newOutputStream(file), StandardCharsets.UTF_8), header);
+  }
+
+  /** Closing it closes the writer. */
+  public CsvFile(Writer out, List<String> header) {
+    writer = CsvWriter.builder().lineDelimiter(LineDelimiter.LF).build(out);
     width = header.size();
     row(header);
   }

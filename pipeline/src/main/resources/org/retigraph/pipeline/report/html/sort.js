@@ -4,9 +4,13 @@ for (const heading of document.querySelectorAll("th")) {
     const way = heading.getAttribute("aria-sort") === "descending" ? 1 : -1;
     table.querySelectorAll("th").forEach((other) => other.removeAttribute("aria-sort"));
     heading.setAttribute("aria-sort", way > 0 ? "ascending" : "descending");
-    const text = (row) => row.cells[heading.cellIndex].textContent;
-    const number = (row) => (text(row) === "-" ? -Infinity : parseFloat(text(row)));
-    const order = (a, b) => number(a) - number(b) || text(a).localeCompare(text(b), "en", { numeric: true });
-    table.tBodies[0].append(...[...table.tBodies[0].rows].sort((a, b) => way * order(a, b)));
+    const byText = new Intl.Collator("en", { numeric: true }).compare;
+    const keyed = [...table.tBodies[0].rows].map((row) => {
+      const text = row.cells[heading.cellIndex].textContent;
+      return { row, text, number: parseFloat(text), missing: text === "-" };
+    });
+    // Rows with no value come last either way.
+    keyed.sort((a, b) => a.missing - b.missing || way * (a.number - b.number || byText(a.text, b.text)));
+    table.tBodies[0].append(...keyed.map((entry) => entry.row));
   });
 }

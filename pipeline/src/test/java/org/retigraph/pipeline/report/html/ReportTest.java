@@ -5,12 +5,10 @@ import static org.assertj.core.api.Assertions.within;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.ejml.data.DMatrixRMaj;
@@ -36,43 +34,11 @@ import org.retigraph.pipeline.stage.explain.FieldMap;
 import org.retigraph.pipeline.study.Run;
 import org.retigraph.pipeline.util.io.Folders;
 import org.retigraph.pipeline.util.io.Overwrite;
-import org.retigraph.testing.Programs;
 
 class ReportTest {
   private static final String ODD_NAME = "=<img src=x onerror=alert(1)>&\"";
 
   @TempDir Path folder;
-
-  /** Opens a page with the network unreachable, and returns its final markup and its console. */
-  private String browse(Path page) throws Exception {
-
-    List<String> command =
-        new ArrayList<>(
-            List.of(
-                Programs.find("chromium").toString(),
-                "--headless",
-                "--disable-gpu",
-                "--disable-quic",
-                "--no-first-run",
-                "--disable-background-networking",
-                "--disable-component-update",
-                "--disable-sync",
-                "--host-resolver-rules=MAP * ~NOTFOUND",
-                "--user-data-dir=" + Files.createTempDirectory(folder, "profile"),
-                "--enable-logging=stderr",
-                "--dump-dom",
-                page.toUri().toString()));
-    if (System.getProperty("user.name").equals("root")) {
-      command.add(1, "--no-sandbox");
-    }
-    Path log = folder.resolve("browser.log");
-    Process process =
-        new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile()).start();
-    boolean ended = process.waitFor(2, TimeUnit.MINUTES);
-    process.destroyForcibly();
-    assertThat(ended).isTrue();
-    return Files.readString(log);
-  }
 
   @Test
   void opensWithNoErrorsAndNoRequestsAndUsersTextStaysText() throws Exception {
@@ -88,7 +54,7 @@ class ReportTest {
     String html = Files.readString(out.resolve("report.html"));
 
     // The page's policy turns any request into an error on the console, as the second page shows.
-    String plain = browse(out.resolve("report.html"));
+    String plain = Browser.open(folder, out.resolve("report.html"));
     assertThat(plain)
         .contains("The population", "&lt;img src=x")
         .doesNotContain(":CONSOLE", "<img");
@@ -96,7 +62,9 @@ class ReportTest {
         "<img src=\"missing.png\"><script>document.querySelector('th').click();"
             + " console.log('first', document.querySelector('td').textContent)</script></body>";
     assertThat(
-            browse(Files.writeString(folder.resolve("probe.html"), html.replace("</body>", probe))))
+            Browser.open(
+                folder,
+                Files.writeString(folder.resolve("probe.html"), html.replace("</body>", probe))))
         .contains(":CONSOLE", "Content Security Policy", "first cells:e");
 
     assertThat(html).doesNotContainPattern("(src|href)=\"(?!data:|#)");

@@ -1,0 +1,85 @@
+package org.retigraph.pipeline.report.html;
+
+import java.util.Arrays;
+import java.util.List;
+import org.retigraph.pipeline.report.plot.Box;
+import org.retigraph.pipeline.report.plot.Colours;
+import org.retigraph.pipeline.report.plot.Figure;
+import org.retigraph.pipeline.report.plot.Ink;
+import org.retigraph.pipeline.stage.atlas.Atlas;
+import org.retigraph.pipeline.stage.atlas.Display;
+
+/** The filters that a model's cells share, side by side. */
+final class SharedFilterFigure {
+  private static final int ACROSS = 4;
+  private static final double WIDTH = 117;
+  private static final double HEIGHT = 100;
+  private static final double KERNEL = 24;
+
+  private SharedFilterFigure() {}
+
+  static Figure of(List<Atlas.SharedFilter> filters, Panels panels) {
+    Display display = panels.display();
+    Figure figure =
+        new Figure(
+            "shared-filters",
+            "The filters that the model applies at every place, like bipolar cells. Each has a"
+                + " kernel over 3 x 3 places, positive in orange"
+                + (panels.hasTime()
+                    ? ", and a time course from 0 to %s %s before the spike."
+                        .formatted(
+                            panels.units().lagText(display.lagEdges()[display.bins()] - 1),
+                            panels.units().lagUnit())
+                    : "."),
+            Figure.NARROW,
+            HEIGHT * Math.ceil((double) filters.size() / ACROSS),
+            "filter",
+            "part",
+            "position",
+            "weight");
+    double most =
+        filters.stream()
+            .mapToDouble(filter -> Panels.largest(filter.courses()))
+            .max()
+            .orElseThrow();
+    for (int k = 0; k < filters.size(); k++) {
+      Box box =
+          new Box(
+              4 + WIDTH * (k % ACROSS),
+              6 + HEIGHT * Math.floorDiv(k, ACROSS),
+              WIDTH - 13,
+              HEIGHT - 10);
+      double[][] courses = Panels.scaled(filters.get(k).courses(), most);
+      double[] kernel = Panels.doubles(filters.get(k).kernel());
+      if (panels.hasTime()) {
+        panels.sparkline(figure, box, courses);
+        draw(figure, new Box(box.right() - KERNEL, box.top(), KERNEL, KERNEL), kernel, 1);
+      } else {
+        // With no course to show it, the kernel takes the filter's sign.
+        double sign = Math.signum(Arrays.stream(courses).mapToDouble(own -> own[0]).sum());
+        draw(figure, Panels.fitted(box, 1, 1), kernel, sign);
+      }
+      for (int n = 0; n < kernel.length; n++) {
+        figure.row(k + 1, "kernel", n, Panels.rounded(kernel[n]));
+      }
+      double[] lags = panels.lags();
+      for (int plane = 0; plane < courses.length; plane++) {
+        for (int bin = 0; bin < lags.length; bin++) {
+          figure.row(
+              k + 1,
+              panels.courseName(plane),
+              Panels.rounded(lags[bin]),
+              Panels.rounded(courses[plane][bin]));
+        }
+      }
+    }
+    return figure;
+  }
+
+  private static void draw(Figure figure, Box box, double[] kernel, double sign) {
+    figure.add(
+        new Ink(1, true, 1)
+            .raster(box, 3, Arrays.stream(kernel).map(weight -> sign * weight).toArray()));
+    figure.add(box.outline(Colours.GREY));
+  }
+}

@@ -1,0 +1,286 @@
+package org.retigraph.pipeline.report.tables;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.hipparchus.stat.StatUtils;
+import org.retigraph.pipeline.report.plot.Axis;
+import org.retigraph.pipeline.stage.atlas.Atlas;
+import org.retigraph.pipeline.stage.atlas.CellField;
+import org.retigraph.pipeline.stage.atlas.CellProfile;
+import org.retigraph.pipeline.stage.atlas.Centre;
+import org.retigraph.pipeline.stage.atlas.Display;
+import org.retigraph.pipeline.stage.atlas.Polarity;
+
+/** An atlas in words and in rows of text. A header comes first. */
+public record AtlasSummary(Atlas atlas, AtlasUnits units) {
+  private static final String NONE = "-";
+
+  /** What the cells are like, in a sentence or two; none if no field is clear. */
+  public List<String> sentences() {
+    List<CellField> fields = clear(atlas.cells());
+    List<String> sentences = new ArrayList<>();
+    if (!fields.isEmpty()) {
+      int types = atlas.types().size();
+      String what = dimensions() == 0 ? "time course" : "receptive field";
+      sentences.add(
+          (fields.size() == 1
+                  ? "One cell has a clear "
+                      + what
+                      + ", and is "
+                      + fields.get(0).polarity().label()
+                      + "."
+                  : fields.size()
+                      + " cells have a clear "
+                      + what
+                      + ": "
+                      + polarities(fields)
+                      + ". They fall into "
+                      + count(types, "type.", "types."))
+              + medians(fields));
+    }
+    long duplicates = atlas.cells().stream().filter(cell -> cell.duplicate().isPresent()).count();
+    if (duplicates > 0) {
+      sentences.add(
+          count(duplicates, "unit looks like a duplicate", "units look like duplicates")
+              + " of another.");
+    }
+    return sentences.isEmpty() ? sentences : List.of(String.join(" ", sentences));
+  }
+
+  public static String count(long number, String one, String several) {
+    return number + " " + (number == 1 ? one : several);
+  }
+
+  private int dimensions() {
+    return atlas.display().map(Display::dimensions).orElse(0);
+  }
+
+  private static List<CellField> clear(List<CellProfile> cells) {
+    return cells.stream().flatMap(cell -> cell.clearField().stream()).toList();
+  }
+
+  private static String polarities(List<CellField> fields) {
+    return Arrays.stream(Polarity.values())
+        .map(own -> Map.entry(own, fields.stream().filter(f -> f.polarity() == own).count()))
+        .filter(entry -> entry.getValue() > 0)
+        .sorted(Map.Entry.<Polarity, Long>comparingByValue().reversed())
+        .map(entry -> entry.getValue() + " " + entry.getKey().label())
+        .collect(Collectors.joining(", "));
+  }
+
+  private String medians(List<CellField> fields) {
+    List<String> parts = new ArrayList<>();
+    latency(fields).ifPresent(text -> parts.add("latency is " + text + " " + units.lagUnit()));
+    diameter(fields).ifPresent(text -> parts.add("diameter is " + text + " " + units.lengthUnit()));
+    String the = fields.size() > 1 ? "he median " : "he ";
+    return parts.isEmpty() ? "" : " T" + the + String.join(", and t" + the, parts) + ".";
+  }
+
+  private static Optional<Double> median(
+      List<CellField> fields, Function<CellField, Optional<Double>> value) {
+    double[] values =
+        fields.stream().flatMap(f -> value.apply(f).stream()).mapToDouble(v -> v).toArray();
+    return values.length == 0 ? Optional.empty() : Optional.of(StatUtils.percentile(values, 50));
+  }
+
+  private Optional<String> latency(List<CellField> fields) {
+    return median(fields, field -> field.peak().map(CellField.Peak::latency)).map(units::lagText);
+  }
+
+  private Optional<String> diameter(List<CellField> fields) {
+    return median(fields, field -> field.centre().map(units::diameter))
+        .map(size -> Axis.number(size, 3));
+  }
+
+  private static Optional<String> biphasic(List<CellField> fields) {
+    return median(fields, field -> field.peak().map(CellField.Peak::biphasicIndex))
+        .map(index -> fixed(index, 2));
+  }
+
+  static String fixed(double value, int decimals) {
+    return Double.isFinite(value) ? String.format(Locale.ROOT, "%." + decimals + "f", value) : NONE;
+  }
+
+  /** Why some values are missing, and how to get them. */
+  public List<String> limits() {
+    if (!atlas.ofPixels()) {
+      return List.of(
+          "This model reads other features than the movie's own pixels, so it shows no receptive"
+              + " fields, time courses or types. For those, run with the default extractor and"
+              + " transform.");
+    }
+    List<CellField> fields = atlas.cells().stream().flatMap(cell -> cell.field().stream()).toList();
+    if (fields.isEmpty()) {
+      return List.of(
+          "No fitted model predicts any single cell, so none has a receptive field or a type.");
+    }
+    List<String> limits = new ArrayList<>();
+    if (dimensions() == 0) {
+      limits.add(
+          "The stimulus is alike all over the screen, or has too few pixels, so it cannot show a"
+              + " cell's place or size.");
+    } else if (dimensions() == 1) {
+      limits.add(
+          "The stimulus varies along one axis, so each cell has one coordinate and one width.");
+    }
+    long unclear = fields.stream().filter(field -> !field.clear()).count();
+    if (unclear > 0) {
+      limits.add(
+          "No Gaussian fits the field of "
+              + count(
+                  unclear, "predicted cell. Its card shows", "predicted cells. Their cards show")
+              + " the map, but no numbers.");
+    }
+    long late = fields.stream().filter(field -> field.clear() && field.peak().isEmpty()).count();
+    if (units.stills()) {
+      limits.add("Still images have no time, so the cells have no time course or latency.");
+    } else if (late > 0) {
+      limits.add(
+          count(late, "time course peaks", "time courses peak")
+              + " at the edge of the window, and so gave no latency. Raise rates.lookback.");
+    }
+    if (!units.stills() && units.hertz().isEmpty()) {
+      limits.add(
+          "The frame rate is not known, so times are in frames. Give --rate for milliseconds.");
+    }
+    return limits;
+  }
+
+  /** Each type, with its cells' medians. */
+  public List<List<String>> typeRows() {
+    List<List<String>> rows = new ArrayList<>();
+    rows.add(Summary.cells(List.of("type", "polarity", "cells"), measureNames(), List.of()));
+    for (List<CellProfile> type : atlas.types()) {
+      List<CellField> fields = clear(type);
+      List<String> names =
+          List.of(
+              type.get(0).type().orElseThrow().toString(),
+              fields.get(0).polarity().label(),
+              Integer.toString(type.size()));
+      rows.add(Summary.cells(names, measures(fields), List.of()));
+    }
+    return withoutBlankColumns(rows);
+  }
+
+  private List<String> measureNames() {
+    return List.of(
+        "diameter (" + units.lengthUnit() + ")",
+        "latency (" + units.lagUnit() + ")",
+        "biphasic index");
+  }
+
+  private List<String> measures(List<CellField> fields) {
+    return Stream.of(diameter(fields), latency(fields), biphasic(fields))
+        .map(text -> text.orElse(NONE))
+        .toList();
+  }
+
+  /**
+   * Each cell.
+   *
+   * @param scores a header, and then a row for each cell, to stand beside its properties
+   */
+  public List<List<String>> cellRows(List<List<String>> scores) {
+    List<List<String>> rows = new ArrayList<>();
+    rows.add(
+        Summary.cells(
+            Summary.cells(List.of("cell", "polarity", "type"), measureNames(), List.of()),
+            scores.get(0),
+            List.of("duplicate of")));
+    for (CellProfile cell : atlas.cells()) {
+      List<String> names =
+          List.of(
+              cell.id(),
+              cell.clearField().map(field -> field.polarity().label()).orElse(NONE),
+              cell.type().map(Object::toString).orElse(NONE));
+      rows.add(
+          Summary.cells(
+              Summary.cells(names, measures(clear(List.of(cell))), List.of()),
+              scores.get(rows.size()),
+              List.of(cell.duplicate().map(CellProfile.Duplicate::of).orElse(NONE))));
+    }
+    return withoutBlankColumns(rows);
+  }
+
+  /** The first column stays, whatever a cell is called. */
+  private static List<List<String>> withoutBlankColumns(List<List<String>> rows) {
+    int[] kept =
+        IntStream.range(0, rows.get(0).size())
+            .filter(c -> c == 0 || rows.stream().skip(1).anyMatch(row -> !row.get(c).equals(NONE)))
+            .toArray();
+    return rows.stream().map(row -> Arrays.stream(kept).mapToObj(row::get).toList()).toList();
+  }
+
+  /** One cell in a few sentences. */
+  public String describe(CellProfile cell) {
+    List<String> sentences = new ArrayList<>();
+    cell.clearField()
+        .ifPresent(field -> sentences.addAll(describe(field, cell.type().orElseThrow())));
+    if (cell.clearField().isEmpty() && atlas.ofPixels()) {
+      sentences.add(
+          cell.field().isPresent()
+              ? "No Gaussian fits its field, so it gets no numbers."
+              : "The model does not predict it, so it gets no receptive field.");
+    }
+    cell.duplicate()
+        .ifPresent(
+            other ->
+                sentences.add(
+                    "It may be a duplicate of cell "
+                        + other.of()
+                        + ": "
+                        + (other.sameField() ? "their fields and time courses coincide, and " : "")
+                        + "their counts correlate at "
+                        + fixed(other.correlation(), 2)
+                        + " beyond what the stimulus explains."));
+    return String.join(" ", sentences);
+  }
+
+  private List<String> describe(CellField field, int type) {
+    List<String> sentences =
+        new ArrayList<>(List.of(field.polarity().label() + ", type " + type + "."));
+    field.centre().map(this::describe).ifPresent(sentences::add);
+    field
+        .peak()
+        .ifPresent(
+            peak ->
+                sentences.add(
+                    "Its latency is %s %s, and its biphasic index %s."
+                        .formatted(
+                            units.lagText(peak.latency()),
+                            units.lagUnit(),
+                            fixed(peak.biphasicIndex(), 2))));
+    List<String> planes = atlas.display().orElseThrow().planes();
+    if (planes.size() > 1) {
+      sentences.add(
+          IntStream.range(0, planes.size())
+              .mapToObj(p -> planes.get(p) + " " + fixed(field.colourWeights()[p], 2))
+              .collect(Collectors.joining(", ", "Its colour weights are ", ".")));
+    }
+    return sentences;
+  }
+
+  private String describe(Centre centre) {
+    return "Its centre is at pixel "
+        + Stream.of(
+                centre.row().map(row -> "row " + fixed(row, 1)),
+                centre.column().map(column -> "column " + fixed(column, 1)))
+            .flatMap(Optional::stream)
+            .collect(Collectors.joining(", "))
+        + ", and measures "
+        + Stream.concat(Stream.of(centre.sigmaMajor()), centre.sigmaMinor().stream())
+            .map(sigma -> Axis.number(units.length(2 * sigma), 3))
+            .collect(Collectors.joining(" by "))
+        + " "
+        + units.lengthUnit()
+        + ".";
+  }
+}

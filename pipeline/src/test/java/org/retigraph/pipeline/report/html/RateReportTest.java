@@ -1,0 +1,202 @@
+package org.retigraph.pipeline.report.html;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.ejml.data.DMatrixRMaj;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.retigraph.model.linalg.Dense;
+import org.retigraph.pipeline.Recordings;
+import org.retigraph.pipeline.experiment.Experiment;
+import org.retigraph.pipeline.input.spikes.SpikeCounts;
+import org.retigraph.pipeline.study.Run;
+import org.retigraph.pipeline.util.RunLog;
+
+/** The atlas of stimuli that show only some of a cell's properties, and its page in a browser. */
+class RateReportTest {
+  private static final String ODD_NAME = "=</script><img src=x onerror=alert(1)>";
+  private static final int FRAMES = 3000;
+
+  @TempDir Path folder;
+  private final SplittableRandom random = new SplittableRandom(0);
+
+  /** Poisson counts whose rate is exponential in a drive. */
+  private short[] counts(int frames, IntToDoubleFunction drive) {
+    short[] counts = new short[frames];
+    for (int t = 0; t < frames; t++) {
+      double rate = 0.3 * Math.exp(drive.applyAsDouble(t));
+      for (double wait = random.nextExponential(); wait < rate; wait += random.nextExponential()) {
+        counts[t]++;
+      }
+    }
+    return counts;
+  }
+
+  private Experiment rates(String key, Path stimulus, SpikeCounts spikes) {
+    return Recordings.experiment(
+            List.of("--" + key, stimulus, "--spikes", Recordings.spikes(folder, spikes)))
+        .with("target", "rates")
+        .with("model", "linear")
+        .with("protocol.folds", "2");
+  }
+
+  private List<Map<String, String>> run(Experiment experiment) {
+    Run.into(folder.resolve("out"), experiment);
+    return Recordings.rows(folder.resolve("out/cells.csv"));
+  }
+
+  private String page() {
+    return Recordings.text(folder.resolve("out/report.html"));
+  }
+
+  private static double number(Map<String, String> row, String column) {
+    return Double.parseDouble(row.get(column));
+  }
+
+  /** Upright bars in two colours, stored as a picture; a cell, its duplicate, and a blind one. */
+  private Experiment colouredBars() {
+    DMatrixRMaj bars = Dense.gaussian(FRAMES, 14, random);
+    double[] movie = new double[FRAMES * 3 * 14];
+    Arrays.setAll(movie, at -> bars.get(at / 42, at % 14));
+    IntToDoubleFunction drive =
+        t ->
+            IntStream.rangeClosed(1, 5)
+                .mapToDouble(
+                    x ->
+                        Math.exp(-(x - 3) * (x - 3) / 2.0)
+                            * (0.6 * bars.get(Math.max(0, t - 2), 2 * x)
+                                - 0.3 * bars.get(Math.max(0, t - 2), 2 * x + 1)))
+                .sum();
+    short[] cell = counts(FRAMES, drive);
+    short[] copy = cell.clone();
+    Arrays.fill(copy, 0, 100, (short) 0);
+    SpikeCounts spikes =
+        new SpikeCounts(
+            List.of("a", "blind", ODD_NAME),
+            new short[][][] {{cell, counts(FRAMES, t -> 0), copy}});
+    return rates(
+            "movie", Recordings.npy(folder.resolve("bars.npy"), movie, FRAMES, 3, 7, 2), spikes)
+        .with("movie-axes", "time,y,x,colour")
+        .with("movie.colour", "blue,yellow")
+        .with("rate", "10")
+        .with("model", "anchor")
+        .with("rates.epochs", "20");
+  }
+
+  @Test
+  void barsGiveOneCoordinateAndTheBrowserSortsTheTableAndOpensACard() throws Exception {
+    List<Map<String, String>> cells = run(colouredBars());
+    Map<String, String> cell = cells.get(0);
+    assertThat(cell)
+        .containsEntry("polarity", "ON")
+        .containsEntry("row", "")
+        .containsEntry("angle", "");
+    assertThat(number(cell, "column")).isCloseTo(3, within(0.3));
+    assertThat(number(cell, "sigma_major")).isCloseTo(1, within(0.2));
+    assertThat(number(cell, "latency_ms")).isCloseTo(200, within(20.0));
+    assertThat(number(cell, "weight_blue")).isCloseTo(2 / 3.0, within(0.1));
+    assertThat(number(cell, "weight_yellow")).isCloseTo(-1 / 3.0, within(0.1));
+    assertThat(Stream.of("column", "polarity", "latency_ms", "type").map(cells.get(1)::get))
+        .containsOnly("");
+    assertThat(cells).map(row -> row.get("duplicate_of")).containsExactly("", "", "a");
+    assertThat(page())
+        .contains("predicts the firing of 2 of 3 cells", "--model anchor,glm")
+        .doesNotContainPattern("(src|href)=\"(?!data:|#)");
+    checkTheBrowser();
+    checkTheFiguresAndTheSavedModel(cells);
+  }
+
+  private void checkTheBrowser() throws Exception {
+    String probe =
+        """
+        <script>
+        const heading = [...document.querySelectorAll("th")].find((th) => th.textContent === "spikes");
+        const cells = () => [...heading.closest("table").querySelectorAll("a")];
+        heading.click();
+        heading.click();
+        card.addEventListener("shown", () => console.log("rows", cells().map((a) => a.hash).join(),
+            "card", card.querySelector("h3").textContent, "figures", card.querySelectorAll("svg").length));
+        cells()[1].click();
+        </script></body>\
+        """;
+    Path page = Files.writeString(folder.resolve("probe.html"), page().replace("</body>", probe));
+    assertThat(Browser.open(folder, page).lines().filter(line -> line.contains(":CONSOLE")))
+        .isNotEmpty()
+        .allMatch(
+            line ->
+                line.contains("rows #card-1,#card-2,#card-0 card Cell " + ODD_NAME + " figures 7"));
+  }
+
+  private void checkTheFiguresAndTheSavedModel(List<Map<String, String>> cells) throws Exception {
+    try (FileSystem zip = FileSystems.newFileSystem(folder.resolve("out/figures/cells.zip"))) {
+      // The first of two folds holds out the first half.
+      assertThat(Recordings.rows(zip.getPath("cell_a/anchor-graph.csv")))
+          .filteredOn(row -> row.get("kind").equals("frame"))
+          .hasSize(300)
+          .allMatch(row -> number(row, "number") < FRAMES / 2.0 + 6);
+      assertThat(zip.getPath("cell_blind/prediction.svg")).exists();
+    }
+    Path explained = folder.resolve("explained");
+    Run.explain(folder.resolve("out/models/rates_pixels_anchor.model"), explained, new RunLog());
+    List<Map<String, String>> again = Recordings.rows(explained.resolve("cells.csv"));
+    IntStream.range(0, 3).forEach(k -> assertThat(cells.get(k)).containsAllEntriesOf(again.get(k)));
+    assertThat(explained.resolve("report.html")).content().contains("anchor graph");
+  }
+
+  @Test
+  void aFlickerThatFillsAPictureGivesNoPlaceAndWithoutARateNoMilliseconds() {
+    double[] flicker = Dense.gaussian(FRAMES, 1, random).data;
+    double[] movie = IntStream.range(0, 9 * FRAMES).mapToDouble(at -> flicker[at / 9]).toArray();
+    SpikeCounts spikes =
+        SpikeCounts.numbered(new short[][][] {{counts(FRAMES, t -> -flicker[Math.max(0, t - 3)])}});
+    Path file = Recordings.npy(folder.resolve("flicker.npy"), movie, FRAMES, 3, 3);
+    Experiment experiment =
+        rates("movie", file, spikes).with("movie-axes", "time,y,x").with("rates.lookback", "0.1");
+    Map<String, String> cell = run(experiment.with("model", "linear,glm")).get(0);
+    assertThat(Stream.of("row", "column", "sigma_major", "latency_ms").map(cell::get))
+        .containsOnly("");
+    assertThat(cell).containsEntry("polarity", "OFF").containsEntry("type", "1");
+    assertThat(number(cell, "latency_frames")).isCloseTo(3, within(0.2));
+    assertThat(page()).contains("alike all over the screen", "Give --rate");
+
+    Map<String, String> mixed = run(experiment.with("transform", "pca:1")).get(0);
+    assertThat(mixed).containsEntry("verdict", "beats-controls").containsEntry("polarity", "");
+    assertThat(page()).contains("other features than");
+  }
+
+  @Test
+  void stillImagesGiveAPlaceButNoLatency() {
+    int images = 1200;
+    DMatrixRMaj pixels = Dense.gaussian(images, 42, random);
+    IntToDoubleFunction drive =
+        i ->
+            IntStream.range(0, 42)
+                .mapToDouble(
+                    at ->
+                        -0.5
+                            * pixels.get(i, at)
+                            * Math.exp(
+                                -Math.pow(Math.hypot(Math.floorDiv(at, 7) - 2, at % 7 - 4), 2) / 2))
+                .sum();
+    SpikeCounts spikes =
+        SpikeCounts.numbered(new short[][][] {{counts(images, drive)}, {counts(images, drive)}});
+    Path file = Recordings.npy(folder.resolve("images.npy"), pixels.data, images, 6, 7);
+    Map<String, String> cell =
+        run(rates("images", file, spikes).with("spike-axes", "repeat,cell,image")).get(0);
+    assertThat(cell).containsEntry("polarity", "OFF").containsEntry("latency_frames", "");
+    assertThat(Math.hypot(number(cell, "row") - 2, number(cell, "column") - 4)).isLessThan(0.3);
+    assertThat(page()).contains("Still images have no time");
+  }
+}
