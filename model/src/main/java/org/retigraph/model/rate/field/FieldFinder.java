@@ -71,7 +71,12 @@ final class FieldFinder {
     // there are scenes enough; if not, its peak is noise, and lies somewhere else.
     ReceptiveField sharp = find(average, smoothness);
     boolean agree = lattice.distance(plain.places()[0], sharp.places()[0]) <= AGREEMENT;
-    return agree ? plain.withArea(sharp.area()) : plain;
+    return agree ? plain.sharpenedTo(sharp) : plain.blurred();
+  }
+
+  /** Whether a field may be noise. That of a correlated movie is smooth, and so peaks higher. */
+  boolean isDoubtful(ReceptiveField field) {
+    return field.clarity() <= (smoothness < WHITE ? 1 : 2) * ReceptiveField.CLEAR;
   }
 
   private ReceptiveField find(float[][] average, float sharpening) {
@@ -147,6 +152,7 @@ final class FieldFinder {
         FloatLoops.normalise(weights),
         FloatLoops.normalise(course),
         fourth > 0 ? power * power / fourth : 1,
+        clarity,
         clarity,
         true);
   }

@@ -9,6 +9,7 @@ package org.retigraph.model.rate.field;
  * @param course the time course by lag bin and channel, of length 1
  * @param area of the field in places, which is 2 pi sigma^2 for a Gaussian
  * @param clarity how many standard deviations the peak stands above the noise
+ * @param sharpClarity the same once the blur of a correlated movie is taken out
  * @param signed false if only local contrast showed the field, so that its course has no polarity
  */
 public record ReceptiveField(
@@ -18,6 +19,7 @@ public record ReceptiveField(
     float[] course,
     double area,
     double clarity,
+    double sharpClarity,
     boolean signed) {
   /** Noise alone peaks at about 5 on a large lattice. */
   static final double CLEAR = 8;
@@ -27,11 +29,19 @@ public record ReceptiveField(
     return clarity > CLEAR;
   }
 
-  ReceptiveField withArea(double other) {
-    return new ReceptiveField(places, envelope, profile, course, other, clarity, signed);
+  /** With the size that the sharpened average shows. */
+  ReceptiveField sharpenedTo(ReceptiveField sharp) {
+    return new ReceptiveField(
+        places, envelope, profile, course, sharp.area, clarity, sharp.clarity, signed);
+  }
+
+  /** For a field that sharpening loses in the noise. */
+  ReceptiveField blurred() {
+    return new ReceptiveField(places, envelope, profile, course, area, clarity, 0, signed);
   }
 
   ReceptiveField unsigned() {
-    return new ReceptiveField(places, envelope, profile, course, area, clarity, false);
+    return new ReceptiveField(
+        places, envelope, profile, course, area, clarity, sharpClarity, false);
   }
 }

@@ -1,6 +1,7 @@
 package org.retigraph.model.rate.field;
 
 import java.util.List;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.rate.input.Binning;
@@ -43,11 +44,11 @@ public final class Survey {
           evidence.add(average);
         });
     averages.forEach(
-        IntStream.range(0, found.length).filter(cell -> !found[cell].isClear()).toArray(),
+        IntStream.range(0, found.length).filter(cell -> finder.isDoubtful(found[cell])).toArray(),
         new LocalContrast(series, places.lattice(), frames),
         (average, cell) -> {
           ReceptiveField field = finder.find(average);
-          if (field.isClear()) {
+          if (field.isClear() && field.clarity() > found[cell].clarity()) {
             found[cell] = field.unsigned();
             evidence.add(average);
           }
@@ -83,10 +84,11 @@ public final class Survey {
   }
 
   /** The geometric mean over the cells, in which all unclear fields count alike. */
-  double typicalClarity() {
+  double typical(ToDoubleFunction<ReceptiveField> clarity) {
     return Math.exp(
         fields.stream()
-            .mapToDouble(field -> Math.log(Math.max(ReceptiveField.CLEAR, field.clarity())))
+            .mapToDouble(
+                field -> Math.log(Math.max(ReceptiveField.CLEAR, clarity.applyAsDouble(field))))
             .average()
             .orElseThrow());
   }

@@ -32,6 +32,9 @@ public final class Surveyor {
   /** Larger squares must make the fields this many times clearer to be preferred. */
   private static final double CLEARER = 1.25;
 
+  /** Under this clarity a field's flanks are lost in the noise, and it is measured too small. */
+  private static final double MEASURABLE = 4 * ReceptiveField.CLEAR;
+
   private final TrainingFrames frames;
   private final int budget;
 
@@ -80,13 +83,25 @@ public final class Surveyor {
     Survey best = whole(grid, searchSize(grid));
     for (int size = 2 * searchSize(grid); grid.squareCount(size) >= FEWEST_PLACES; size *= 2) {
       Survey coarser = whole(grid, size);
-      if (coarser.typicalClarity() > CLEARER * best.typicalClarity()) {
+      if (isClearer(coarser, best)) {
         best = coarser;
       } else if (2 * best.clearAreas().length >= frames.cells()) {
         break;
       }
     }
     return best;
+  }
+
+  /**
+   * A correlated movie's plain average is smooth already, and gains nothing from larger squares.
+   * They still count as clearer if only with them the sharpened average can show a field's size.
+   */
+  private static boolean isClearer(Survey coarser, Survey finer) {
+    double sharp = finer.typical(ReceptiveField::sharpClarity);
+    return coarser.typical(ReceptiveField::clarity)
+            > CLEARER * finer.typical(ReceptiveField::clarity)
+        || (sharp < MEASURABLE
+            && coarser.typical(ReceptiveField::sharpClarity) > Math.max(MEASURABLE, 2 * sharp));
   }
 
   private Survey whole(Grid grid, int size) {

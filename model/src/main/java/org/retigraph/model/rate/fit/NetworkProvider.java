@@ -51,6 +51,11 @@ public abstract class NetworkProvider implements RateTrainerProvider<RateSetting
   }
 
   @Override
+  public int version() {
+    return 2;
+  }
+
+  @Override
   public RateSettings defaults() {
     return RateSettings.DEFAULT;
   }
