@@ -125,8 +125,13 @@ final class RateReport {
                 ? " Set movie.pixel-size to get micrometres."
                 : ""));
     page.table(summary.typeRows());
-    page.figures("", figures.mosaics());
-    page.figures("", figures.courses());
+    // Three types stand in a row, each with its time course under its mosaic.
+    List<List<CellProfile>> types = atlas.types();
+    for (int first = 0; first < types.size(); first += 3) {
+      List<List<CellProfile>> row = types.subList(first, Math.min(types.size(), first + 3));
+      page.figures("", figures.mosaics(row));
+      page.figures("", figures.courses(row));
+    }
     page.figures("", figures.properties());
   }
 

@@ -47,16 +47,16 @@ record TypeFigures(Atlas atlas, Panels panels) {
   }
 
   /** Each type's mosaic, if the stimulus shows places. */
-  List<Figure> mosaics() {
+  List<Figure> mosaics(List<List<CellProfile>> types) {
     Box part = covered();
     return panels.display().dimensions() == 0
         ? List.of()
-        : atlas.types().stream().map(type -> mosaic(type, part)).toList();
+        : types.stream().map(type -> mosaic(type, part)).toList();
   }
 
   /** Each type's time course, unless the stimuli were still images. */
-  List<Figure> courses() {
-    return panels.hasTime() ? atlas.types().stream().map(this::course).toList() : List.of();
+  List<Figure> courses(List<List<CellProfile>> types) {
+    return panels.hasTime() ? types.stream().map(this::course).toList() : List.of();
   }
 
   /** The part of the screen that holds all centres, with some room. */
