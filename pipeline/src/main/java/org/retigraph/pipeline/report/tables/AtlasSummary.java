@@ -1,9 +1,10 @@
 package org.retigraph.pipeline.report.tables;
 
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -106,7 +107,9 @@ public record AtlasSummary(Atlas atlas, AtlasUnits units) {
   }
 
   static String fixed(double value, int decimals) {
-    return Double.isFinite(value) ? String.format(Locale.ROOT, "%." + decimals + "f", value) : NONE;
+    return Double.isFinite(value)
+        ? BigDecimal.valueOf(value).setScale(decimals, RoundingMode.HALF_UP).toPlainString()
+        : NONE;
   }
 
   /** Why some values are missing, and how to get them. */
@@ -120,7 +123,7 @@ public record AtlasSummary(Atlas atlas, AtlasUnits units) {
     List<CellField> fields = atlas.cells().stream().flatMap(cell -> cell.field().stream()).toList();
     if (fields.isEmpty()) {
       return List.of(
-          "No fitted model predicts any single cell, so none has a receptive field or a type.");
+          "Only cells that a fitted model is shown to predict get a receptive field and a type.");
     }
     List<String> limits = new ArrayList<>();
     if (dimensions() == 0) {
@@ -228,7 +231,7 @@ public record AtlasSummary(Atlas atlas, AtlasUnits units) {
       sentences.add(
           cell.field().isPresent()
               ? "No Gaussian fits its field, so it gets no numbers."
-              : "The model does not predict it, so it gets no receptive field.");
+              : "The model is not shown to predict it, so it gets no receptive field.");
     }
     cell.duplicate()
         .ifPresent(

@@ -114,7 +114,8 @@ public final class RateSummary {
   /** What the model gains over {@code glm}, or how to find that out. */
   public static Optional<String> gain(CellResults run) {
     List<Evaluation> models = run.results().targets().get(0).models();
-    if (models.stream().noneMatch(model -> model.model().equals(CellResults.GLM))) {
+    if (run.together().verdict() == Verdict.BEATS_CONTROLS
+        && models.stream().noneMatch(model -> model.model().equals(CellResults.GLM))) {
       return Optional.of(
           "To see what each cell gains over one linear filter, run again with --model "
               + Stream.concat(

@@ -140,9 +140,16 @@ public final class AtlasMaker {
   /** Asks about each cell that the model predicts. What it says of the others would be a guess. */
   private <T> List<Optional<T>> eachCell(
       Probed probed, BiFunction<Integer, CellModel, Optional<T>> question) {
+    int pairs =
+        IntStream.range(0, cells.size())
+            .mapToObj(probed.parts.cells())
+            .flatMap(Optional::stream)
+            .findFirst()
+            .map(model -> model.window().size())
+            .orElse(0);
     return Parallel.map(
         IntStream.range(0, cells.size()).boxed().toList(),
-        threads,
+        Parallel.affordable(threads, FieldProbe.bytes(pairs)),
         cell ->
             cells.get(cell).verdict() == Verdict.BEATS_CONTROLS
                 ? probed.parts.cells().apply(cell).flatMap(model -> question.apply(cell, model))

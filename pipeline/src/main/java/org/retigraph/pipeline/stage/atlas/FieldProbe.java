@@ -74,6 +74,11 @@ final class FieldProbe {
     }
   }
 
+  /** About the memory that it takes, for a window of so many pairs. */
+  static long bytes(int pairs) {
+    return 3L * Float.BYTES * FRAMES * pairs;
+  }
+
   private static void copy(float[][] batch, float[][] into, int first) {
     for (int pair = 0; pair < batch.length; pair++) {
       System.arraycopy(batch[pair], 0, into[pair], first, Batch.SIZE);
