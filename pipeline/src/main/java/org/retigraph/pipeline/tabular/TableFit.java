@@ -84,14 +84,7 @@ public record TableFit(SavedModel model, double seconds) {
     FinalFit fit =
         FinalFit.of(
             trained, new Insights(trained, data, training, gap).find(training.labels().shares()));
-    FeatureInfo info =
-        new FeatureInfo(
-            Source.of(file).stem(),
-            nodes.count(),
-            0,
-            1,
-            new Layout(names.stream().map(Feature::named).toList()),
-            Optional.empty());
+    FeatureInfo info = info(file, names, nodes.count());
     Explanation explanation =
         new Explanation(
             List.of(info),
@@ -114,6 +107,12 @@ public record TableFit(SavedModel model, double seconds) {
             Optional.empty(),
             fit);
     return new TableFit(new SavedModel(card, fit.states(), explanation), trained.seconds());
+  }
+
+  /** A table's columns as features, which have names but no places. */
+  private static FeatureInfo info(Path file, List<String> names, int rows) {
+    Layout layout = new Layout(names.stream().map(Feature::named).toList());
+    return new FeatureInfo(Source.of(file).stem(), rows, 0, 1, layout, Optional.empty());
   }
 
   /**
