@@ -38,7 +38,6 @@ final class LowRankSolver {
 
   private final GlrObjective objective;
   private final boolean precise;
-
   private final int mostSteps;
   private final SplittableRandom random;
   private DMatrixRMaj b;
@@ -57,7 +56,6 @@ final class LowRankSolver {
 
     this.objective = objective;
     this.precise = precise;
-
     this.mostSteps = mostSteps;
     this.random = random;
     b = new DMatrixRMaj(0, objective.features().width());

@@ -62,7 +62,8 @@ public record GraphTrainer(MetricLearner learner, GraphSettings graph, boolean g
 
   @Override
   public Optional<Narrowed> narrow(Examples examples, List<Split> splits, long seed) {
-    if (learner.onAllFeatures()) {
+    // A graph that the caller brings says which differences matter, along any feature.
+    if (learner.onAllFeatures() || examples.edges().isPresent()) {
       return Optional.empty();
     }
     return Subspace.of(examples, splits, seed)

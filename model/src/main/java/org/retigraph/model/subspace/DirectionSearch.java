@@ -14,7 +14,6 @@ import org.retigraph.model.baseline.linear.PenaltySettings;
 import org.retigraph.model.data.Examples;
 import org.retigraph.model.data.Labels;
 import org.retigraph.model.data.Moments;
-import org.retigraph.model.data.Related;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.Vectors;
 import org.retigraph.model.linalg.Blas;
@@ -33,6 +32,9 @@ final class DirectionSearch {
 
   static final int MOST_DIRECTIONS = 1 + 2 * OF_EACH_KIND;
 
+  /** The linear filter's penalties are those of {@code ridge}. */
+  private static final List<Double> PENALTIES = PenaltySettings.DEFAULT.penalties();
+
   /** From weak whitening to strong, as fractions of the features' total variance. */
   private static final List<Double> COVARIANCE_PENALTIES = List.of(3e-2, 3e-3, 3e-4);
 
@@ -44,6 +46,11 @@ final class DirectionSearch {
 
   /** The held-out nodes, fold after fold. */
   private final int[] heldOut;
+
+  /** A linear filter for each penalty, and its inner score. */
+  private final Found filters;
+
+  private final double[] filterScores;
 
   /** The moments of a fold's training nodes, and its held-out nodes. */
   private record Fold(TriggeredMoments moments, int[] test) {}
@@ -72,12 +79,18 @@ final class DirectionSearch {
   /** How many covariance directions of each kind one penalty gave. */
   private record Supported(int penalty, int excitatory, int suppressive, double unexplained) {}
 
-  DirectionSearch(Examples examples, List<Split> splits, FoldAxes axes, long seed) {
+  /**
+   * Fits the linear filters.
+   *
+   * @param weights for each node, its weight in the triggered moments, from 0 to 1
+   */
+  DirectionSearch(
+      Examples examples, double[] weights, List<Split> splits, FoldAxes axes, long seed) {
     this.examples = examples;
     this.axes = axes;
     random = new SplittableRandom(seed);
     Vectors vectors = axes.span().coordinates();
-    double[] weights = triggerWeights(examples);
+
     WeightedScatter triggered = WeightedScatter.of(vectors, weights, Rows.all(weights.length));
     all = new TriggeredMoments(axes.all(), triggered, weights.length);
     for (int k = 0; k < splits.size(); k++) {
@@ -88,29 +101,19 @@ final class DirectionSearch {
               new TriggeredMoments(axes.folds().get(k), own, train.length), splits.get(k).test()));
     }
     heldOut = splits.stream().flatMapToInt(split -> Arrays.stream(split.test())).toArray();
+    filters = find(k -> stacked(PENALTIES.stream().map(folds.get(k).moments()::linear)));
+    filterScores = innerScores(filters);
   }
 
-  /** The labels, averaged with those of the targets that share the metric. */
-  private static double[] triggerWeights(Examples examples) {
-    double[] sums = examples.labels().shares();
-    double total = 1;
-    for (Related target : examples.related()) {
-      if (target.labels().vary()) {
-        double weight = target.weight() * examples.labels().mean() / target.labels().mean();
-        Dense.addScaled(sums, weight, target.labels().shares());
-        total += weight;
-      }
-    }
-    double divisor = total;
-    return Arrays.stream(sums).map(sum -> sum / divisor).toArray();
+  /** How well the best linear filter predicts the held-out labels, as {@link InnerScore#of}. */
+  double innerScore() {
+    return Arrays.stream(filterScores).max().orElseThrow();
   }
 
   Subspace subspace() {
-    List<Double> penalties = PenaltySettings.DEFAULT.penalties();
-    Found filters = find(k -> stacked(penalties.stream().map(folds.get(k).moments()::linear)));
-    int best = bestFilter(filters, penalties.size());
+    int best = InnerScore.simplestOfTheBest(filterScores);
     Found linear = filters.select(new int[] {best});
-    DMatrixRMaj directions = all.linear(penalties.get(best));
+    DMatrixRMaj directions = all.linear(PENALTIES.get(best));
     DMatrixRMaj places = joined(linear.places());
 
     Found changed =
@@ -160,17 +163,15 @@ final class DirectionSearch {
     return new Found(directions, places);
   }
 
-  /** The filter that predicts held-out labels best, chosen as that of {@code ridge} is. */
-  private int bestFilter(Found filters, int count) {
+  private double[] innerScores(Found found) {
     List<Labels> labels =
         folds.stream().map(fold -> examples.labels().select(fold.test())).toList();
-    return InnerScore.simplestOfTheBest(
-        IntStream.range(0, count)
-            .mapToDouble(
-                k ->
-                    InnerScore.of(
-                        filters.places().stream().map(own -> Dense.row(own, k)).toList(), labels))
-            .toArray());
+    return IntStream.range(0, PENALTIES.size())
+        .mapToDouble(
+            k ->
+                InnerScore.of(
+                    found.places().stream().map(own -> Dense.row(own, k)).toList(), labels))
+        .toArray();
   }
 
   /** Takes one penalty's directions of each kind in turn, until one fails on the held-out nodes. */

@@ -4,12 +4,15 @@ import java.nio.IntBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.ejml.data.DMatrixRMaj;
 import org.retigraph.model.data.Examples;
 import org.retigraph.model.data.Moments;
+import org.retigraph.model.data.Related;
 import org.retigraph.model.data.Vectors;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.model.linalg.PrincipalAxes;
+import org.retigraph.model.tuning.InnerScore;
 import org.retigraph.model.tuning.Split;
 
 /**
@@ -35,9 +38,29 @@ public record Subspace(double[] mean, DMatrixRMaj directions, Examples examples)
     List<IntBuffer> key = splits.stream().map(split -> IntBuffer.wrap(split.train())).toList();
     FoldAxes axes =
         examples.shared().get(FoldAxes.class, key, () -> FoldAxes.of(examples.vectors(), splits));
-    return axes.vary()
-        ? Optional.of(new DirectionSearch(examples, splits, axes, seed).subspace())
-        : Optional.empty();
+    if (!axes.vary()) {
+      return Optional.empty();
+    }
+    // Related targets lend their spikes only if the inner folds show that this helps.
+    List<DirectionSearch> searches =
+        Stream.concat(Stream.of(examples.labels().shares()), withRelated(examples).stream())
+            .map(weights -> new DirectionSearch(examples, weights, splits, axes, seed))
+            .toList();
+    double[] scores = searches.stream().mapToDouble(DirectionSearch::innerScore).toArray();
+    return Optional.of(searches.get(InnerScore.simplestOfTheBest(scores)).subspace());
+  }
+
+  /** The weighted mean of the target's labels and those of its related targets, if it has any. */
+  private static Optional<double[]> withRelated(Examples examples) {
+    if (examples.related().isEmpty()) {
+      return Optional.empty();
+    }
+    double[] sums = examples.labels().shares();
+    examples
+        .related()
+        .forEach(target -> Dense.addScaled(sums, target.weight(), target.labels().shares()));
+    double total = 1 + examples.related().stream().mapToDouble(Related::weight).sum();
+    return Optional.of(Arrays.stream(sums).map(sum -> sum / total).toArray());
   }
 
   /** So few features can all be kept. The labels play no part, so nothing need be held out. */

@@ -143,6 +143,21 @@ class SubspaceTest {
         .isGreaterThan(Dense.unitRows(of(own).directions()).get(0, 1) + 0.2);
   }
 
+  @Test
+  void aRelatedTargetWithAnotherFilterIsIgnored() {
+    Examples own = TestExamples.firing(400, 40, f -> f[1] > 0 ? 0.4 : 0.05, 2);
+    Labels other = TestExamples.firing(400, 40, f -> f[2] > 0 ? 0.9 : 0, 2).labels();
+    Examples misled =
+        new Examples(
+            own.nodes(),
+            own.labels(),
+            true,
+            Optional.empty(),
+            List.of(new Related(other, 3)),
+            new SharedWork());
+    assertThat(of(misled).directions().data).isEqualTo(of(own).directions().data);
+  }
+
   @ParameterizedTest
   @ValueSource(ints = {3, 20, 100})
   void featuresThatNeverVaryHaveNoSubspace(int width) {

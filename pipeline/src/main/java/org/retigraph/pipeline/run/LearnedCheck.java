@@ -62,17 +62,27 @@ final class LearnedCheck {
                   require(
                       own,
                       Arrays.stream(scored.frames()).map(frame -> frame - scored.first()).toArray(),
+                      design.gap(),
                       log));
     }
   }
 
-  /** The same for some frames of one stimulus. */
-  static void require(OpenStimulus opened, int[] scored, RunLog log) {
-    int[] both = Arrays.stream(scored).filter(trainedOn(opened, log)::get).toArray();
+  /**
+   * The same for some frames of one stimulus.
+   *
+   * @param gap frames this near to a trained one count as trained on, as they do beside a fold
+   */
+  static void require(OpenStimulus opened, int[] scored, int gap, RunLog log) {
+    BitSet trained = trainedOn(opened, log);
+    int[] both =
+        Arrays.stream(scored)
+            .filter(frame -> !trained.get(Math.max(0, frame - gap), frame + gap + 1).isEmpty())
+            .toArray();
     if (both.length > 0) {
       Stimulus stimulus = opened.stimulus();
       throw new InputException(
-          "The learned filters were trained on "
+          "The learned filters were trained on"
+              + (gap > 0 ? ", or within " + gap + " frames of, " : " ")
               + both.length
               + " of the "
               + scored.length

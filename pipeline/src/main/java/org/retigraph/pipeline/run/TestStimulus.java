@@ -49,7 +49,7 @@ public record TestStimulus(SpikeRaster spikes, SavedScoring scoring) {
     }
     Recording recording = new Recording(List.of(stimulus));
     Timeline timeline = Timeline.of(recording, lookback, Optional.empty());
-    LearnedCheck.require(opened, timeline.testFrames(), log);
+    LearnedCheck.require(opened, timeline.testFrames(), timeline.safeGap(), log);
     FrameSet frames =
         stimulus.stills().isPresent()
             ? new ImageSet(timeline.testFrames())

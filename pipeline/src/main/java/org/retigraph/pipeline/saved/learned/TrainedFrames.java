@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
-import org.ejml.dense.row.CommonOps_DDRM;
 import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.FrameReader;
 import org.retigraph.extractors.FrameSize;
@@ -43,6 +42,9 @@ public record TrainedFrames(DMatrixRMaj pictures, boolean stills, Optional<Frame
 
   /** Rounding to about this many grey levels lets the model file compress them. */
   private static final int LEVELS = 256;
+
+  /** Contrast is evened out over this many frames on each side. */
+  private static final int NEIGHBOURS = 15;
 
   /** A job's model with its training frames among its arrays, if it has filters to lend. */
   public static RateJob.Trained addTo(RateJob.Trained trained, RateJob job, Recording recording) {
@@ -130,11 +132,23 @@ public record TrainedFrames(DMatrixRMaj pictures, boolean stills, Optional<Frame
             .toArray());
   }
 
+  /**
+   * Gives each picture's neighbourhood in time a mean of 0 and a deviation of 1, so that a clip is
+   * found at any contrast, whatever is shown before and after it.
+   */
   private static DMatrixRMaj standardised(DMatrixRMaj pictures) {
-    DMatrixRMaj scaled =
-        DMatrixRMaj.wrap(pictures.numRows, pictures.numCols, Dense.standardised(pictures.data));
-    // From a length of 1 to a deviation of 1.
-    CommonOps_DDRM.scale(Math.sqrt(scaled.getNumElements()), scaled);
+    int width = pictures.numCols;
+    DMatrixRMaj scaled = new DMatrixRMaj(pictures.numRows, width);
+    for (int t = 0; t < pictures.numRows; t++) {
+      int first = Math.max(0, t - NEIGHBOURS);
+      int end = Math.min(pictures.numRows, t + NEIGHBOURS + 1);
+      double[] near =
+          Dense.standardised(Arrays.copyOfRange(pictures.data, first * width, end * width));
+      for (int at = 0; at < width; at++) {
+        // From a length of 1 to a deviation of 1.
+        scaled.unsafe_set(t, at, near[(t - first) * width + at] * Math.sqrt(near.length));
+      }
+    }
     return scaled;
   }
 

@@ -140,9 +140,9 @@ class LearnedTest {
   @Test
   void onlyTheFramesThatItWasTrainedOnAreRefused() {
     List<Object> same = List.of("--movie", movie, "--spikes", spikes, learned(model));
-    compare(same).refused("were trained on 988 of the 1488 frames", "from 12 to 999");
-    compare(same, "--set", "protocol.frames=900:1500").refused("from 900 to 999");
-    compare(same, "--set", "protocol.frames=1000:1500").succeeded();
+    compare(same).refused("within 42 frames of, 1030 of the 1488 frames", "from 12 to 1041");
+    compare(same, "--set", "protocol.frames=1000:1500").refused("from 1000 to 1041");
+    compare(same, "--set", "protocol.frames=1042:1500").succeeded();
   }
 
   @Test
@@ -164,7 +164,22 @@ class LearnedTest {
             "--set",
             "movie.range=0,255",
             learned(model))
-        .refused("from 700 to 799");
+        .refused("from 658 to 841");
+  }
+
+  @Test
+  void aFaintCopyIsRefusedAmongFramesOfFullContrast() {
+    DMatrixRMaj frames = noise(3);
+    for (int at = 0; at < 300 * PIXELS; at++) {
+      frames.data[700 * PIXELS + at] = 0.3 * NOISE.data[400 * PIXELS + at];
+    }
+    compare(
+            "--movie",
+            write(folder.resolve("faint.npy"), frames),
+            "--spikes",
+            spikes,
+            learned(model))
+        .refused("learned filters were trained on");
   }
 
   @Test
@@ -195,8 +210,8 @@ class LearnedTest {
                 .err())
         .contains("trained on 988");
     Files.delete(copy);
-    compare("--features", features, "--spikes", spikes).refused("from 12 to 999");
-    compare("--features", features, "--spikes", spikes, "--set", "protocol.frames=1000:1500")
+    compare("--features", features, "--spikes", spikes).refused("from 12 to 1041");
+    compare("--features", features, "--spikes", spikes, "--set", "protocol.frames=1042:1500")
         .succeeded();
   }
 
