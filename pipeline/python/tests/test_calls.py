@@ -127,3 +127,20 @@ def test_features_go_from_extract_to_run_and_predict(
     assert predicted.rates is None
     assert predicted.frames["frame"].tolist() == list(range(2, 700))
     assert np.corrcoef(predicted.frames["score"], recording.counts[0, 2:])[0, 1] > 0.5
+
+
+def test_bars_are_a_movie_and_a_repeated_run_warns_of_nothing(recording: Recording) -> None:
+    bars = recording.movie[:, 0].astype(float)
+    for _ in range(2):
+        result = retigraph.run(
+            bars,
+            recording.counts[0],
+            movie_axes="time,x",
+            extractor="pixels",
+            model="ridge",
+            settings={"protocol.folds": 2, "pixels.window": 1},
+        )
+    assert any("Reused" in note for note in result.notes)
+    np.save("bars.npy", bars)
+    expected = retigraph.predict(result, bars[:, np.newaxis]).frames
+    pd.testing.assert_frame_equal(retigraph.predict(result, "bars.npy").frames, expected)

@@ -117,6 +117,8 @@ def test_spike_times_become_a_table(options: dict[str, object], table: str) -> N
         ({"spikes": [[1, 2], [3, 4]], "spike_axes": "cell,repeat"}, "must be a list of trains"),
         ({"spikes": [[[1], [2]], [[3]]], "spike_axes": "cell,repeat"}, "exactly one train"),
         ({"spikes": {1: [1], "1": [2]}}, "exactly one train"),
+        ({"spikes": {"7": [1], "007": [2]}}, "ids that differ"),
+        ({"spikes": {"a": [1], "A": [2]}}, "ids that differ"),
         ({"spikes": {}}, "no trains"),
         ({"spikes": {"a": [1]}, "spike_axes": "cell,time"}, "give a DataFrame"),
         ({"spikes": pd.DataFrame(np.ones((3, 2)), columns=[1, 1])}, "the same label"),

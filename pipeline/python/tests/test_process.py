@@ -67,6 +67,12 @@ def test_other_failures_are_not_blamed_on_the_input(
     assert not isinstance(raised.value, retigraph.InputError)
 
 
+def test_windows_gets_no_name_that_its_shell_would_run(monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setenv("RETIGRAPH_COMMAND", executable("retigraph.cmd"))
+    with pytest.raises(retigraph.InputError, match="would act on '&'"):
+        retigraph.extract("R&D/movie.mp4")
+
+
 def executable(name: str) -> str:
     file = Path(name).absolute()
     file.parent.mkdir(parents=True, exist_ok=True)

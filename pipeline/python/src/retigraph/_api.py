@@ -17,6 +17,7 @@ from retigraph._arguments import PathLike, as_arguments, as_texts, whole_path
 from retigraph._errors import InputError, RetigraphWarning
 from retigraph._process import execute
 from retigraph._results import Features, Prediction, Result, load, read_description, read_table
+from retigraph._spikes import AUTO
 
 Data: TypeAlias = ArrayLike | PathLike
 Spikes: TypeAlias = Data | Sequence[Any] | Mapping[Any, Any]
@@ -24,6 +25,7 @@ Names: TypeAlias = str | Sequence[str]
 Rate: TypeAlias = float | Fraction | str
 
 _RESULTS = "retigraph-results"
+_REUSED = "Reused from the cache"
 
 
 def run(
@@ -164,6 +166,8 @@ def predict(
     saved = model.model if isinstance(model, Result) else whole_path(model)
     with _scratch() as scratch:
         texts = as_texts(options, settings, scratch)
+        # The command has one place for any input, and tells features from a movie by these.
+        texts.setdefault("feature-axes" if given[0] == "features" else "movie-axes", AUTO)
         # A model of firing rates writes an array and its description. Any other writes a table,
         # whatever the file's name.
         file, scores = scratch / "prediction.npy", scratch / "scores.csv"
@@ -208,4 +212,5 @@ def _result_folder(out: PathLike | None) -> Iterator[Path]:
 
 def _warn(notes: Sequence[str]) -> None:
     for note in notes:
-        warnings.warn(note, RetigraphWarning, stacklevel=3)
+        if not note.startswith(_REUSED):
+            warnings.warn(note, RetigraphWarning, stacklevel=3)

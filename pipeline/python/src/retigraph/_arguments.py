@@ -145,11 +145,10 @@ class _Input:
         return write_array(numbers(self.value, stem.name), stem)
 
     def _usual_axes(self, file: Path) -> list[str]:
-        """Those of a plain array of one or two axes, which predict would take for features."""
+        """Those of a plain array of features, or of full-field flicker."""
         if isinstance(self.value, Features) or file.suffix != ".npy":
             return []
         count = np.load(file, mmap_mode="r").ndim
         if self.role == "features":
             return ["time", "feature"][:count]
-        # Two axes of a movie could be any two, so the command is left to refuse the usual three.
-        return {1: ["time"], 2: ["time", "y", "x"]}.get(count, [])
+        return ["time"] if count == 1 else []

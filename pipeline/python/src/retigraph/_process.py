@@ -33,10 +33,13 @@ def execute(arguments: Sequence[str], scratch: Path) -> Output:
 
     ``scratch`` is the folder that its arrays were written to.
     """
+    command = find_command()
+    if command.lower().endswith(".cmd"):
+        _require_plain_to_cmd(arguments)
     # With only one pipe to read, no second thread is needed; a notebook shows what this one prints.
     with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as summary:
         with subprocess.Popen(
-            [find_command(), *arguments],
+            [command, *arguments],
             stdin=subprocess.DEVNULL,
             stdout=summary,
             stderr=subprocess.PIPE,
@@ -55,6 +58,16 @@ def execute(arguments: Sequence[str], scratch: Path) -> Output:
     if process.returncode != 0:
         raise _failure(process.returncode, ending, printed)
     return Output(printed, tuple(note.strip() for note in f"\n{ending}".split(f"\n{_NOTE}")[1:]))
+
+
+def _require_plain_to_cmd(arguments: Sequence[str]) -> None:
+    """Windows hands a batch file's arguments to its shell, and Python escapes none for that."""
+    for argument in arguments:
+        if special := sorted(set(argument) & set('&|<>^%"\r\n')):
+            raise InputError(
+                f"Windows would act on {special[0]!r} in {argument}. Rename it, or put it in an"
+                " experiment file."
+            )
 
 
 def _show_progress(lines: Iterable[str]) -> str:

@@ -1,6 +1,7 @@
 """Writes spikes that are held in Python: counts, a table, or lists of times."""
 
 import csv
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -90,12 +91,20 @@ def _write_trains(spikes: object, nesting: Sequence[str], stem: Path, heading: s
         writer.writerow([*nesting, heading])
         for ids, times in _trains(spikes, len(nesting), stem.name):
             writer.writerows([(*ids, time) for time in times] or [(*ids, "")])
-            written[ids] += 1
+            written[tuple(map(_as_read, ids))] += 1
     # In a table, a train that is absent would pass for a silent one, and two of one id for one.
     on_each_axis = [len(set(ids)) for ids in zip(*written, strict=True)]
     if len(written) != np.prod(on_each_axis) or written.total() != len(written):
-        raise InputError(f"{stem.name} needs exactly one train for each {' and '.join(nesting)}.")
+        raise InputError(
+            f"{stem.name} needs exactly one train for each {' and '.join(nesting)}, with ids that"
+            " differ by more than case or zeros."
+        )
     return file
+
+
+def _as_read(name: str) -> str:
+    """The command takes 7, 007 and 7.0 in a table for one id, as it does ch1a and CH1A."""
+    return re.sub(r"^0*(\d+)(\.0*)?$", r"\1", name.strip().lower())
 
 
 def _trains(value: Any, depth: int, name: str) -> Iterator[_Train]:  # noqa: ANN401

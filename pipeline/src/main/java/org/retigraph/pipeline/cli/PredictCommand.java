@@ -39,7 +39,9 @@ final class PredictCommand extends Subcommand {
   @Parameters(
       index = "1",
       paramLabel = "INPUT",
-      description = "FILE:VARIABLE picks an array inside a container.")
+      description =
+          "FILE:VARIABLE picks an array inside a container. One of one or two axes is"
+              + " features, unless it fits the flicker or bars that the model was trained on.")
   String input = "";
 
   @Option(

@@ -142,7 +142,8 @@ final class FinalModels {
                     TriggeredAverages.addTo(
                         Picture.addTo(withoutPictures, results.recording()),
                         evaluations,
-                        results.recording()));
+                        results.recording(),
+                        resources));
     Map<Combination, SavedModel> models = new LinkedHashMap<>();
     for (int k = 0; k < fits.size(); k++) {
       Combination combination = evaluations.get(k).combination();

@@ -12,6 +12,8 @@ import org.retigraph.pipeline.experiment.ExperimentFile;
 import org.retigraph.pipeline.experiment.Workspace;
 import org.retigraph.pipeline.report.html.Reports;
 import org.retigraph.pipeline.report.tables.RateSummary;
+import org.retigraph.pipeline.run.CellResults;
+import org.retigraph.pipeline.run.Pipeline;
 import org.retigraph.pipeline.run.Results;
 import org.retigraph.pipeline.util.Release;
 import org.retigraph.pipeline.util.io.Folders;
@@ -57,18 +59,23 @@ public record Demo(Results firing, Results atlas) {
     AtomicReference<Results> atlas = new AtomicReference<>();
     Results firing =
         Run.into(
-            folder,
-            recording.with("model", "bglr,anchor"),
-            partial -> {
-              Results rates = Run.into(partial.resolve(ATLAS), recording.with("target", "rates"));
-              atlas.set(rates);
-              return List.of(
-                  new Reports.Link(
-                      "The second question is each cell's firing rate. "
-                          + RateSummary.sentences(rates).get(0),
-                      "Open the atlas of the cells",
-                      ATLAS + "/report.html"));
-            });
+                folder,
+                recording.with("model", "bglr,anchor"),
+                partial -> {
+                  Pipeline.Explained rates =
+                      Run.into(
+                          partial.resolve(ATLAS),
+                          recording.with("target", "rates"),
+                          unused -> List.of());
+                  atlas.set(rates.results());
+                  return List.of(
+                      new Reports.Link(
+                          "The second question is each cell's firing rate. "
+                              + RateSummary.answer(CellResults.of(rates)),
+                          "Open the atlas of the cells",
+                          ATLAS + "/report.html"));
+                })
+            .results();
     return new Demo(firing, Objects.requireNonNull(atlas.get()));
   }
 }

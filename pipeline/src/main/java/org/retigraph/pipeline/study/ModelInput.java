@@ -18,7 +18,6 @@ import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.StageFactory;
 import org.retigraph.pipeline.experiment.Workspace;
-import org.retigraph.pipeline.input.array.ArrayFiles;
 import org.retigraph.pipeline.input.movie.GreyRange;
 import org.retigraph.pipeline.input.movie.MovieSettings;
 import org.retigraph.pipeline.input.movie.OpenMovie;
@@ -228,10 +227,8 @@ record ModelInput(Dataset data, int[] ids, int[] frames, Optional<TestStimulus> 
       Map<String, String> options,
       Resources resources) {
     Recipe recipe = model.card().recipe();
-    boolean ready =
-        !options.containsKey("movie-axes")
-            && ArrayFiles.recognises(input)
-            && ArrayFiles.open(input).shape().length <= 2;
+    InputKind kind = InputKind.of(model, input, options, resources.log());
+    boolean ready = kind.features();
     if (!ready && !recipe.known()) {
       throw new InputException(
           "The model was trained on ready features, so it does not know how to make them from "
@@ -248,6 +245,7 @@ record ModelInput(Dataset data, int[] ids, int[] frames, Optional<TestStimulus> 
                 keys.computeIfPresent(
                     key, (unused, path) -> Files.exists(Path.of(path)) ? path : null));
     keys.putAll(options);
+    kind.movieAxes().ifPresent(axes -> keys.put("movie-axes", axes));
     keys.put(ready ? "features" : recipe.stills() ? "images" : "movie", input.toString());
     Experiment given = experiment.with(keys, Path.of(""));
     OpenStimulus opened =

@@ -42,14 +42,14 @@ public final class Run {
 
   /** Runs an experiment, trains its models on all frames, and reports. */
   public static Results into(Path folder, Experiment experiment) {
-    return into(folder, experiment, partial -> List.of());
+    return into(folder, experiment, partial -> List.of()).results();
   }
 
   /**
    * The same, with more results that {@code others} writes into the folder for the report to link
    * to.
    */
-  static Results into(
+  static Pipeline.Explained into(
       Path folder, Experiment experiment, Function<Path, List<Reports.Link>> others) {
     OutputFolder output =
         new OutputFolder(folder, "run", experiment.paths(), experiment.workspace().overwrite());
@@ -82,7 +82,7 @@ public final class Run {
                   partial),
               partial);
         });
-    return results;
+    return explained;
   }
 
   /** Reports what a saved model attends to. */

@@ -64,7 +64,8 @@ class CacheTest {
   void reusesWhatItCanRecomputesWhatIsDamagedAndClearsOnlyItsOwn() throws IOException {
     assertThat(Cli.run(options("out")).succeeded().err()).doesNotContain("Reused");
     assertThat(Cli.run(options("out")).succeeded().err())
-        .contains("chunks of features, 6", "fits, 4", "final models, 1");
+        .contains(
+            "chunks of features, 6", "fits, 4", "final models, 1", "sets of triggered averages, 1");
     assertUndisturbed("out");
     for (Path entry : entries()) {
       byte[] bytes = Files.readAllBytes(entry);
@@ -78,9 +79,15 @@ class CacheTest {
     assertThat(Cli.run(options("out"), "--model", "ridge").succeeded().err())
         .contains("chunks of features, 6")
         .doesNotContain("fits,");
+    assertThat(Cli.run(options("out"), "--model", "ridge", "--target", "cells:1").succeeded().err())
+        .doesNotContain("triggered averages");
+    assertThat(
+            Recordings.text(folder.resolve("out/report.html"))
+                .split("Reused from the cache: chunks"))
+        .hasSize(2);
     Path mine = Files.writeString(folder.resolve("cache/stages/mine.txt"), "mine");
     assertThat(Cli.run("cache", "--clear", "--cache", folder.resolve("cache")).out())
-        .contains("22 entries");
+        .contains("29 entries");
     assertThat(entries()).containsExactly(mine);
   }
 

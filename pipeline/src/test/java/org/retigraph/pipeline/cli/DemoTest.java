@@ -34,7 +34,9 @@ class DemoTest {
         .filteredOn(row -> !row.get("features").isEmpty())
         .extracting(row -> row.get("target") + " " + row.get("features") + " " + row.get("model"))
         .containsExactly("any dog bglr", "any pixels anchor");
-    assertThat(out.resolve("report.html")).content().contains("href=\"atlas/report.html\"");
+    assertThat(out.resolve("report.html"))
+        .content()
+        .contains("href=\"atlas/report.html\"", "firing rate. The stimulus ");
     assertThat(out.resolve("atlas/report.html")).exists();
     assertThat(Recordings.rows(out.resolve("atlas/cells.csv"))).hasSize(10);
     assertThat(out.resolve("atlas/provenance.json"))

@@ -17,6 +17,8 @@ import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import java.util.zip.ZipOutputStream;
+import org.ejml.data.DMatrixRMaj;
+import org.ejml.dense.row.CommonOps_DDRM;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -74,6 +76,52 @@ class SavedModelTest {
                     Rows.all(rows.table().rowCount())));
     assertThat(Cli.run("explain", model(), "--out", folder.resolve("why")).succeeded().out())
         .contains("report.html");
+  }
+
+  /** With a window of one frame, the raw movie has as many columns as the model has features. */
+  @ParameterizedTest
+  @CsvSource({"1,1,1", "1,4,1", "4,1,2"})
+  void flickerAndBarsAreMoviesWithoutTheirAxesBeingNamed(int height, int width, int window) {
+    int frames = Recordings.FRAMES;
+    DMatrixRMaj pixels = Recordings.smoothNoise(frames, height * width, 2, 1);
+    Path whole = Recordings.npy(folder.resolve("whole.npy"), pixels.data, frames, height, width);
+    List<Object> recipe =
+        List.of("--extractor", "pixels", "--set", "pixels.window=" + window, "--no-cache");
+    Cli.run(
+            "run",
+            "--movie",
+            whole,
+            "--spikes",
+            Recordings.spikes(folder, Recordings.driven(pixels, 1, 2, 2)),
+            "--model",
+            "ridge",
+            recipe,
+            Recordings.QUICK,
+            "--out",
+            folder.resolve("run"))
+        .succeeded();
+    Path model = folder.resolve("run/models/any_pixels_ridge.model");
+    predict(model, whole).succeeded();
+    double[] expected = predicted();
+
+    Path flat = folder.resolve("flat.npy");
+    Recordings.npy(flat, pixels.data, height == width ? new int[] {frames} : new int[] {frames, 4});
+    assertThat(Cli.run("extract", flat, "--out", folder.resolve("f.npy")).err())
+        .contains("--movie-axes time");
+    assertThat(predict(model, flat).succeeded().err().contains("read as a movie"))
+        .isEqualTo(window == 1);
+    assertThat(predicted()).isEqualTo(expected);
+    Recordings.npy(flat, CommonOps_DDRM.transpose(pixels, null).data, height * width, frames);
+    predict(model, flat, "--movie-axes", "auto").succeeded();
+    assertThat(predicted()).isEqualTo(expected);
+
+    Path features = folder.resolve("features.npy");
+    Cli.run("extract", whole, recipe, "--out", features).succeeded();
+    predict(model, features).succeeded();
+    assertThat(predicted()).isEqualTo(expected);
+    assertThat(folder.resolve("features.json").toFile().delete()).isTrue();
+    predict(model, features, "--feature-axes", "auto").succeeded();
+    assertThat(predicted()).isEqualTo(expected);
   }
 
   @ParameterizedTest

@@ -171,6 +171,9 @@ public record OpenMovie(Movie movie, MovieSettings settings, String fingerprint)
           ? "time,y,x"
           : shape[3] < shape[1] ? "time,y,x,colour" : "time,colour,y,x";
     }
+    if (shape.length < 3) {
+      return shape.length == 1 ? "time" : "time,x";
+    }
     return shape.length == 4
         ? (stored.columnMajor() ? "y,x,colour,time" : "time,y,x,colour")
         : "y,x,time";

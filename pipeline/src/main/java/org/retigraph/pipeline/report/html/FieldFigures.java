@@ -90,7 +90,7 @@ record FieldFigures(FieldMap map, TimeScale time, String prefix) {
     }
     String meaning =
         has(FieldMap.Kind.IMPORTANCE)
-            ? "Where and when the model uses its features."
+            ? (map.lags().length > 1 ? "Where and when" : "Where") + " the model uses its features."
             : "The features when the target fired.";
     if (has(FieldMap.Kind.LEADING) || has(FieldMap.Kind.FEATURE_AVERAGE)) {
       meaning +=

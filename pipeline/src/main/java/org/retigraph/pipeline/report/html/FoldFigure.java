@@ -51,7 +51,7 @@ final class FoldFigure {
             "folds",
             (folds.size() < all.size() ? "The first " + folds.size() + " folds" : "The folds")
                 + " along time. Each scores its blue frames and trains on its grey ones; white ones"
-                + " keep those apart."
+                + " keep those apart, or are not in use."
                 + (timeline.segments().size() > 1
                     ? " Dashed lines part the stimuli: "
                         + results.recording().stimuli().stream()

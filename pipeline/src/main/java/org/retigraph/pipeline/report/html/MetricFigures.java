@@ -231,13 +231,15 @@ record MetricFigures(
             Axis.around(unit, DoubleStream.concat(DoubleStream.of(0), Arrays.stream(values)))
                 .thinned(),
             Axis.named("", names, true));
+    // As in the map of M, orange is positive and blue negative.
+
     for (int k = 0; k < values.length; k++) {
       plot.patch(
           0,
           k - 0.35,
           values[k],
           k + 0.35,
-          Colours.faded(values[k] < 0 ? Colours.RED : Colours.BLUE, 0.6));
+          Colours.faded(values[k] > 0 ? Colours.RED : Colours.BLUE, 0.6));
       figure.row(names.get(k), values[k]);
     }
     return figure;

@@ -51,7 +51,12 @@ final class ModelChapter {
         .ifPresent(
             average -> {
               if (model.card().training().isPresent()) {
-                page.answer(FieldNotes.peak(average, time));
+                int cells = model.card().training().get().targetCells().size();
+                page.answer(
+                    FieldNotes.peak(average, time)
+                        + (cells > 1
+                            ? " It pools " + cells + " cells, so it is no one cell's field."
+                            : ""));
               } else {
                 page.paragraph(
                     "There are no spikes here, so each image of the second class counts as one.");
@@ -135,7 +140,7 @@ final class ModelChapter {
     page.paragraph(
         "Frame "
             + explanation.id(example.frame())
-            + " has the strongest response. These training frames vote most strongly that it fires,"
+            + " fires as reliably as any. These training frames vote most strongly that it fires,"
             + " when it and its neighbours in time may not vote.");
     List<FrameFigures.Shot> shots =
         Stream.concat(

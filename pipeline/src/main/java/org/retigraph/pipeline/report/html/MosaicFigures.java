@@ -39,7 +39,7 @@ final class MosaicFigures {
   }
 
   private static final String SIGNS =
-      " Orange is ON and blue is OFF, by the peak of the spike-triggered average there (in the"
+      " Orange is ON and blue is OFF, by the peak of the spike-triggered average (in the"
           + " strongest colour plane); black has no clear sign.";
 
   private MosaicFigures() {}
@@ -88,13 +88,22 @@ final class MosaicFigures {
         .findFirst()
         .or(() -> average.map(TriggeredAverage::map))
         .map(
-            map -> {
-              int at = map.peak().at();
-              return new Field(
-                  model.card().target(),
-                  FieldOutline.of(map),
-                  average.map(own -> own.courseAt(map.row(at), map.column(at))));
-            });
+            map ->
+                new Field(
+                    model.card().target(),
+                    FieldOutline.of(map),
+                    average.map(own -> course(own, map))));
+  }
+
+  /**
+   * At the average's own peak, if that is clear. A model's grid may be coarser than a small field,
+   * and then peaks beside it, where the average shows nothing.
+   */
+  private static TriggeredAverage.Course course(TriggeredAverage average, FieldMap ofModel) {
+    FieldMap own = average.map();
+    FieldMap map = average.standsOut(own.peak().value()) ? own : ofModel;
+    int at = map.peak().at();
+    return average.courseAt(map.row(at), map.column(at));
   }
 
   private static Figure mosaic(List<Field> fields, FrameSize size) {

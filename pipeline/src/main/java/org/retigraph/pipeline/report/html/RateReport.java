@@ -19,7 +19,6 @@ import org.retigraph.pipeline.saved.ModelCard;
 import org.retigraph.pipeline.stage.atlas.Atlas;
 import org.retigraph.pipeline.stage.atlas.CellProfile;
 import org.retigraph.pipeline.stage.score.Verdict;
-import org.retigraph.pipeline.util.RunLog;
 
 /** The report on firing rates: the answer, the population, its types, and a card for each cell. */
 final class RateReport {
@@ -57,8 +56,7 @@ final class RateReport {
     page.chapter("The answer");
     report.scored.forEach(one -> page.answer(RateSummary.answer(one)));
     report.addSummary();
-    // What came from the cache says nothing of the cells, and is in the provenance.
-    notes.stream().filter(note -> !note.startsWith(RunLog.REUSED)).forEach(page::note);
+    notes.forEach(page::note);
     if (results.ofSeveralStimuli()) {
       page.table(StimulusSummary.rows(results));
     }

@@ -55,7 +55,11 @@ public final class Reports {
       throws IOException {
     Results results = run.results();
     List<SavedModel> models = run.models();
-    List<String> notes = origin.provenance().notes();
+    // What came from the cache says nothing of the cells, and is in the provenance.
+    List<String> notes =
+        origin.provenance().notes().stream()
+            .filter(note -> !note.startsWith(RunLog.REUSED))
+            .toList();
     Page page =
         results.ofRates()
             ? RateReport.of(CellResults.of(run), notes, folder)

@@ -138,8 +138,10 @@ final class TimeFigures {
             (cells.length > 1
                     ? "Spikes of the "
                         + cells.length
-                        + " cells whose spikes tell most about the stimulus, the most informative"
-                        + " at the top"
+                        + " cells with the most bits a spike, in that order"
+                        + (spikes.repeats() > 1
+                            ? ""
+                            : ". With one repeat, those are the cells that seldom fire")
                     : "The cell's spikes")
                 + (repeats > 1 ? ". Each band stacks the first " + repeats + " repeats." : "."),
             Figure.WIDE,

@@ -203,7 +203,9 @@ public record FieldMap(
 
   /** Whether the field is strongest at the last of several lags, so that some may be cut off. */
   public boolean peaksAtOldestLag() {
-    return lags.length > 1 && peak().lag() == lags.length - 1;
+    // A complex cell's leading direction is noise, but its importance is not.
+    Layer used = layers.get(0).kind() == Kind.IMPORTANCE ? layers.get(0) : field();
+    return lags.length > 1 && used.peak().lag() == lags.length - 1;
   }
 
   /** Whether the field is strongest on the screen's border, along a side that has an inside too. */

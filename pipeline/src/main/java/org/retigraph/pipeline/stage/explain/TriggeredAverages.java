@@ -10,6 +10,8 @@ import org.retigraph.extractors.FrameSize;
 import org.retigraph.extractors.Movie;
 import org.retigraph.extractors.image.ImageFilter;
 import org.retigraph.model.linalg.Dense;
+import org.retigraph.pipeline.cache.Cache;
+import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.input.movie.ChosenFrames;
 import org.retigraph.pipeline.input.recording.Recording;
 import org.retigraph.pipeline.input.recording.Stimulus;
@@ -17,6 +19,7 @@ import org.retigraph.pipeline.stage.group.Response;
 import org.retigraph.pipeline.stage.score.Evaluation;
 import org.retigraph.pipeline.stage.train.Combination;
 import org.retigraph.pipeline.stage.train.TrainingChain;
+import org.retigraph.pipeline.util.Digest;
 
 /** Works out the {@link TriggeredAverage}s of any number of targets in one pass over the movie. */
 public final class TriggeredAverages {
@@ -37,6 +40,12 @@ public final class TriggeredAverages {
   private static final int MOST_VALUES_EACH = 1 << 16;
 
   private static final int MOST_VALUES = 1 << 24;
+
+  /** Raise this whenever the same movie and spikes would give other averages. */
+  private static final int VERSION = 1;
+
+  /** What is cached, since the pass decodes every frame of a video. */
+  record Kept(List<TriggeredAverage> averages) {}
 
   private final Recording recording;
   private final Movie movie;
@@ -83,7 +92,10 @@ public final class TriggeredAverages {
    * @param evaluations one for each explanation
    */
   public static List<Explanation> addTo(
-      List<Explanation> explanations, List<Evaluation> evaluations, Recording recording) {
+      List<Explanation> explanations,
+      List<Evaluation> evaluations,
+      Recording recording,
+      Resources resources) {
     List<Combination> combinations = evaluations.stream().map(Evaluation::combination).toList();
     List<Response> targets =
         combinations.stream()
@@ -95,10 +107,23 @@ public final class TriggeredAverages {
       return explanations;
     }
     int[] frames = combinations.get(0).crossValidation().frames();
+    List<SpikeWeights> weights =
+        targets.stream().map(target -> SpikeWeights.of(target).within(frames)).toList();
+    // The features' fingerprint covers the movies, how they are read, and whether they loop.
+    Digest digest =
+        new Digest()
+            .add("triggered averages", combinations.get(0).features().fingerprint())
+            .add(VERSION)
+            .add(lags(recording));
+    weights.forEach(own -> digest.add(own.byFrame()));
     List<TriggeredAverage> averages =
-        of(
-            recording,
-            targets.stream().map(target -> SpikeWeights.of(target).within(frames)).toList());
+        resources
+            .cache()
+            .computeIfAbsent(
+                new Cache.Key<>("sets of triggered averages", Kept.class, digest.hex()),
+                resources.log(),
+                () -> new Kept(of(recording, weights)))
+            .averages();
     return IntStream.range(0, explanations.size())
         .mapToObj(
             k ->

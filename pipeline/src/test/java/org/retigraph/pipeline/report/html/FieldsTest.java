@@ -217,6 +217,22 @@ class FieldsTest {
   }
 
   @Test
+  void aFieldSmallerThanTheModelsGridKeepsItsSign() {
+    List<Cell> cells =
+        IntStream.range(0, 5)
+            .mapToObj(k -> new Cell(2 * k + 1, 9 - 2 * k, 0.2, 1, k % 2 == 0 ? -1 : 1))
+            .toList();
+    report(12, 12, cells, "pixels.size", "3", "pixels.window", "2");
+    for (int k = 0; k < cells.size(); k++) {
+      String target = "cells:" + k;
+      assertThat(Recordings.rows(figure("time-courses")))
+          .filteredOn(row -> row.get("target").equals(target) && row.get("lag").equals("1"))
+          .extracting(row -> Double.parseDouble(row.get("value")))
+          .containsExactly(cells.get(k).planes()[0]);
+    }
+  }
+
+  @Test
   void fullFieldFlickerGetsTimeCoursesAndNoMosaic() {
     String report =
         report(
