@@ -16,7 +16,7 @@ import org.retigraph.extractors.FrameSize;
  * @param lags in frames before the spikes, ascending
  * @param values by plane, lag, row and column: the mean before a spike less the overall mean, in
  *     the stimulus's standard deviations
- * @param noise the root mean square that such values have by chance
+ * @param noise the root mean square that such values have by chance, where the movie varies most
  */
 public record TriggeredAverage(
     FrameSize size, FrameSize grid, List<String> planes, int[] lags, float[] values, double noise) {

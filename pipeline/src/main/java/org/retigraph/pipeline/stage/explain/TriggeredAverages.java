@@ -1,6 +1,7 @@
 package org.retigraph.pipeline.stage.explain;
 
 import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
@@ -42,7 +43,7 @@ public final class TriggeredAverages {
   private static final int MOST_VALUES = 1 << 24;
 
   /** Raise this whenever the same movie and spikes would give other averages. */
-  private static final int VERSION = 1;
+  private static final int VERSION = 2;
 
   /** What is cached, since the pass decodes every frame of a video. */
   record Kept(List<TriggeredAverage> averages) {}
@@ -151,7 +152,7 @@ public final class TriggeredAverages {
             .toArray();
     ImageFilter shrink = ImageFilter.areaMean(movie.size(), grid);
     Mean levels = new Mean();
-    double squares = 0;
+    double[] squares = new double[width];
     try (FrameReader reader = new ChosenFrames(recording.movies(), needed).open()) {
       for (int frame : needed) {
         double[] image = new double[width];
@@ -162,16 +163,24 @@ public final class TriggeredAverages {
           }
         }
         levels.add(1, image);
-        squares += Dense.dot(image, image);
+        for (int k = 0; k < width; k++) {
+          squares[k] += image[k] * image[k];
+        }
         int[] later = later(frame);
         sums.forEach(own -> own.add(frame, later, image));
       }
     }
     double[] mean = levels.value();
-    double deviation = Math.sqrt((squares / needed.length - Dense.dot(mean, mean)) / width);
+    DoubleSummaryStatistics variances =
+        IntStream.range(0, width)
+            .mapToDouble(k -> squares[k] / needed.length - mean[k] * mean[k])
+            .summaryStatistics();
+    double deviation = Math.sqrt(variances.getAverage());
     // A movie that never changes has a deviation of rounding errors alone.
     double scale = deviation > 1e-3 ? 1 / deviation : 0;
-    return sums.stream().map(own -> own.average(scale)).toList();
+    // Chance peaks lie where the movie varies most, as inside an aperture on a steady screen.
+    double widest = scale * Math.sqrt(Math.max(0, variances.getMax()));
+    return sums.stream().map(own -> own.average(scale, widest)).toList();
   }
 
   /** For each lag, the frame that comes so much later in the same stimulus; -1 past its end. */
@@ -252,7 +261,8 @@ public final class TriggeredAverages {
       }
     }
 
-    TriggeredAverage average(double scale) {
+    /** {@code widest} is the largest deviation of a pixel, in units of the whole movie's. */
+    TriggeredAverage average(double scale, double widest) {
       double[] mean = overall.value();
       float[] values = new float[lags.length * width];
       for (int lag = 0; lag < lags.length; lag++) {
@@ -270,7 +280,7 @@ public final class TriggeredAverages {
               .sorted()
               .toArray();
       // The upper quartile, since a shift may still land on a replay.
-      double noise = scale * sizes[3 * SHIFTS / 4];
+      double noise = widest * scale * sizes[3 * SHIFTS / 4];
       return new TriggeredAverage(movie.size(), grid, movie.planes(), lags, values, noise);
     }
   }

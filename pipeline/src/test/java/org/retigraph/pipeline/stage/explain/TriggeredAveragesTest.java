@@ -11,9 +11,9 @@ import java.util.SplittableRandom;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.retigraph.extractors.Frame;
 import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.Movie;
@@ -93,10 +93,14 @@ class TriggeredAveragesTest {
     }
   }
 
-  @Test
-  void spikesThatIgnoreTheStimulusSeldomHaveAClearPeak() {
+  @ParameterizedTest
+  @ValueSource(ints = {PIXELS, 1})
+  void spikesThatIgnoreTheStimulusSeldomHaveAClearPeak(int changingPixels) {
     SplittableRandom random = new SplittableRandom(2);
-    Recording recording = new Recording(List.of(stimulus(noise(1000, random), false, "30")));
+    List<Frame> frames = noise(1000, random);
+    frames.forEach(
+        frame -> frame.planes().forEach(plane -> Arrays.fill(plane, changingPixels, PIXELS, 128)));
+    Recording recording = new Recording(List.of(stimulus(frames, false, "30")));
     List<SpikeWeights> cells =
         Stream.generate(() -> new SpikeWeights(random.ints(1000, 0, 2).asDoubleStream().toArray()))
             .limit(100)
