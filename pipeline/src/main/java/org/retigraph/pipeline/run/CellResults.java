@@ -14,6 +14,7 @@ import org.retigraph.pipeline.stage.group.SpikeRates;
 import org.retigraph.pipeline.stage.score.Evaluation;
 import org.retigraph.pipeline.stage.score.Interval;
 import org.retigraph.pipeline.stage.score.RateScore;
+import org.retigraph.pipeline.stage.score.Verdict;
 import org.retigraph.pipeline.stage.train.RateJob;
 
 /**
@@ -25,7 +26,11 @@ public record CellResults(Results results, int model, Atlas atlas) {
   /** The model that the others are set against. */
   public static final String GLM = "glm";
 
-  /** Takes the model that is best for all cells together, of those that read pixels if any do. */
+  /**
+   * Takes the model that is best for all cells together, of those that read pixels if any do. The
+   * baseline, {@code glm}, gives way to any other that beats the controls: it has no graph, misses
+   * ON-OFF cells, and gains nothing over itself.
+   */
   public static CellResults of(Pipeline.Explained run) {
     List<Evaluation> models = run.results().targets().get(0).models();
     Function<Evaluation, Optional<Atlas>> atlas =
@@ -35,6 +40,8 @@ public record CellResults(Results results, int model, Atlas atlas) {
             .max(
                 Comparator.comparing(
                         (Evaluation own) -> atlas.apply(own).filter(Atlas::ofPixels).isPresent())
+                    .thenComparing(
+                        own -> own.verdict() == Verdict.BEATS_CONTROLS && !own.model().equals(GLM))
                     .thenComparingDouble(own -> own.score().headline().value()))
             .orElseThrow();
     RateJob job = (RateJob) chosen.combination().finalJob();

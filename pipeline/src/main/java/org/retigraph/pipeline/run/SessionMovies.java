@@ -61,7 +61,15 @@ record SessionMovies(
             .orElse(all.get(0));
     Screen screen =
         new Screen(leader.title(), leader.opened.movie().size(), asShown(leader).rate());
-    Experiment settled = whole.suitedTo(leader.opened.movie());
+    // The others are resampled to the leader's pixels, so theirs have its size.
+    Experiment settled =
+        whole
+            .suitedTo(leader.opened.movie())
+            .with(
+                whole
+                    .settings()
+                    .get(MovieSettings.class)
+                    .withPixelSize(leader.opened.settings().pixelSize()));
     List<OpenStimulus> stimuli = new ArrayList<>();
     for (Own own : all) {
 

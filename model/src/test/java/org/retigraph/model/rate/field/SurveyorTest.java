@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -13,6 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.retigraph.model.data.Rows;
+import org.retigraph.model.linalg.Dense;
 import org.retigraph.model.rate.FeatureLayout;
 import org.retigraph.model.rate.Recording;
 import org.retigraph.model.rate.input.LagBins;
@@ -24,14 +26,18 @@ class SurveyorTest {
   private final SplittableRandom random = new SplittableRandom(5);
 
   private Survey survey(float[][] movie, FeatureLayout layout, double[] field, int budget) {
-    Recording recording =
-        Recording.of(movie, layout, random, Recording.rectified(Recording.drive(movie, field)));
-    int[] rows = Rows.all(movie.length);
+    return survey(
+        Recording.of(movie, layout, random, Recording.rectified(Recording.drive(movie, field))),
+        budget);
+  }
+
+  private static Survey survey(Recording recording, int budget) {
+    int[] rows = Rows.all(recording.movie().length);
     Timeline timeline = new Timeline(recording.stimuli(), rows, Recording.LOOKBACK);
-    Responses responses = Responses.read(recording, new int[] {0}, rows, timeline);
+    Responses responses = Responses.read(recording, Rows.all(recording.cells()), rows, timeline);
     LagBins lags = LagBins.upTo(Recording.LOOKBACK);
     return new Surveyor(new TrainingFrames(timeline, lags, responses, timeline.positions()), budget)
-        .survey(layout);
+        .survey(recording.layout());
   }
 
   private static void assertPeaksNear(Survey survey, double row, double column) {
@@ -65,6 +71,37 @@ class SurveyorTest {
             2048);
     assertThat(survey.places().binSize()).isBetween(2, 6);
     assertPeaksNear(survey, 12, 22);
+  }
+
+  /** Lets each pixel keep 0.8 of the one before it along an axis, at a variance of 1. */
+  private static void correlate(float[] frame, int stride, int length) {
+    for (int at = 0; at < frame.length; at++) {
+      if (at / stride % length > 0) {
+        frame[at] = 0.8f * frame[at - stride] + 0.6f * frame[at];
+      }
+    }
+  }
+
+  @Test
+  void largeFieldsAreBinnedToSuitTheirSizeUnderACorrelatedMovie() {
+    int side = 28;
+    float[][] movie = Recording.noise(8000, side * side, random);
+    for (float[] frame : movie) {
+      correlate(frame, 1, side);
+      correlate(frame, side, side);
+    }
+    double[][] rates = new double[4][];
+    for (int cell = 0; cell < rates.length; cell++) {
+      double[] field = Recording.field(side, side, cell < 2 ? 9 : 18, cell % 2 == 0 ? 9 : 18, 3.8);
+      double[] drive = Dense.standardised(Recording.drive(movie, field));
+      rates[cell] =
+          Recording.rectified(Arrays.stream(drive).map(x -> x * Math.sqrt(movie.length)).toArray());
+    }
+    Survey survey =
+        survey(Recording.of(movie, FeatureLayout.pixels(1, side, side), random, rates), 2048);
+    // A field of 2 pi 3.8^2 pixels covers 12 squares that are 2.7 pixels wide.
+    assertThat(survey.places().binSize()).isEqualTo(3);
+    assertPeaksNear(survey, 9, 9);
   }
 
   @Test

@@ -32,6 +32,10 @@ public record MovieSettings(
     this(range, decoder, Optional.empty());
   }
 
+  public MovieSettings withPixelSize(Optional<Double> micrometres) {
+    return new MovieSettings(range, decoder, colour, micrometres);
+  }
+
   /** The library that reads video. */
   public enum Decoder {
     FFMPEG,

@@ -34,8 +34,8 @@ record AnchorFigures(AnchorView view, AtlasUnits units) {
             "The anchor graph of the first fold's model, in its two leading directions. Dots are "
                 + frames
                 + " that this model never saw: grey if silent, and orange by their spikes, with a"
-                + " line to the nearest anchor. Those with spikes are shown more often than they"
-                + " occur. Anchors are numbered by the rate that they vote for, and are bluer as it"
+                + " line to the nearest anchor. The two kinds are not shown in their true shares."
+                + " Anchors are numbered by the rate that they vote for, and are bluer as it"
                 + " rises.",
             Figure.NARROW,
             340,

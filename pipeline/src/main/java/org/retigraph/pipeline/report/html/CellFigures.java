@@ -44,6 +44,13 @@ record CellFigures(Panels panels, CellField field) {
     return figures;
   }
 
+  /** All images of a cell are of the plane that leads in its filter. */
+  private String inPlane() {
+    return display().planes().size() > 1 && display().dimensions() > 0
+        ? ", in the plane " + display().planes().get(field.filter().leadingPlane())
+        : "";
+  }
+
   private Figure map() {
     boolean both = field.polarity() == Polarity.ON_OFF;
     Figure figure =
@@ -52,23 +59,26 @@ record CellFigures(Panels panels, CellField field) {
             (both
                     ? "How much the rate depends on each place, in either polarity."
                     : "The receptive field: brightening excites where it is orange, and darkening"
-                        + " where it is blue.")
+                        + " where it is blue"
+                        + inPlane()
+                        + ".")
                 + (field.centre().isPresent()
                     ? " The outline is the Gaussian at one standard deviation."
                     : ""),
             Figure.SMALL,
             HEIGHT,
             panels.sketchColumns());
-    Sketch sketch = field.filter();
+    Sketch sketch =
+        field.polarity() == Polarity.OFF ? field.filter().withImagesNegated() : field.filter();
     Plot plot =
         panels.screen(figure, new Box(56, 10, 236, HEIGHT - 52), Panels.extent(sketch.patch()));
-    int sign = field.polarity() == Polarity.OFF ? -1 : 1;
+
     figure.add(
         Panels.image(
             plot.box(),
             sketch.patch().columns(),
             sketch.images().get(0),
-            level -> (both ? SIZES : SIGNED).colour(sign * level)));
+            (both ? SIZES : SIGNED)::colour));
     field.centre().ifPresent(centre -> panels.ellipse(plot, centre, Colours.INK, 1.5, false));
     panels.record(figure, sketch, new double[0][]);
     return figure;
@@ -78,7 +88,9 @@ record CellFigures(Panels panels, CellField field) {
     Figure figure =
         new Figure(
             "field",
-            "The leading filter, positive in orange and negative in blue."
+            "The leading filter"
+                + inPlane()
+                + ", positive in orange and negative in blue."
                 + (field.polarity() == Polarity.ON_OFF
                     ? " Its opposite excites the cell too."
                     : ""),
@@ -177,9 +189,7 @@ record CellFigures(Panels panels, CellField field) {
         new Figure(
             "strongest-stimulus",
             "The stimulus that excites the model most, at a contrast that the movie reaches"
-                + (display().planes().size() > 1 && display().dimensions() > 0
-                    ? ", in the plane " + display().planes().get(sketch.leadingPlane())
-                    : "")
+                + inPlane()
                 + ". It gives "
                 + Axis.number(units().rate(field.strongestRate()), 2)
                 + " "

@@ -51,7 +51,7 @@ final class RateChapter {
     if (run.cells() > 1) {
       figures.add(correlations(run));
       IntStream.range(0, all.models().size())
-          .filter(other -> other != run.model())
+          .filter(other -> other != run.model() && judged(run).length > 0)
           .limit(MOST_COMPARED)
           .forEach(other -> figures.add(comparison(run, other)));
     }
@@ -61,6 +61,12 @@ final class RateChapter {
 
   private static boolean predicted(CellResults run, int cell) {
     return run.evaluation(cell).verdict() == Verdict.BEATS_CONTROLS;
+  }
+
+  private static int[] judged(CellResults run) {
+    return IntStream.range(0, run.cells())
+        .filter(cell -> run.evaluation(cell).verdict() != Verdict.UNDECIDABLE)
+        .toArray();
   }
 
   private static Figure correlations(CellResults run) {
@@ -117,10 +123,7 @@ final class RateChapter {
             "cell",
             "bits_per_spike",
             "other_bits_per_spike");
-    int[] judged =
-        IntStream.range(0, run.cells())
-            .filter(cell -> run.evaluation(cell).verdict() != Verdict.UNDECIDABLE)
-            .toArray();
+    int[] judged = judged(run);
     double[] ys =
         Arrays.stream(judged).mapToDouble(cell -> run.score(cell).headline().value()).toArray();
     double[] xs =

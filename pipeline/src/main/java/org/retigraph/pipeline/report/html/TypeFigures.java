@@ -190,16 +190,24 @@ record TypeFigures(Atlas atlas, Panels panels) {
             .filter(cell -> cell.clearField().flatMap(CellField::peak).isPresent())
             .toList();
     List<Figure> figures = new ArrayList<>();
-    if (timed.size() > 1 && panels.display().dimensions() > 0) {
-      String label = "diameter (" + units().lengthUnit() + ")";
+    List<CellProfile> sized =
+        timed.stream()
+            .filter(cell -> cell.field().flatMap(CellField::wholeCentre).isPresent())
+            .toList();
+    if (sized.size() > 1) {
       figures.add(
           scatter(
-              timed, "diameter", label, field -> units().diameter(field.centre().orElseThrow())));
+              sized,
+              "diameter",
+              units().pixelSize().isPresent() ? "diameter_um" : "diameter_pixels",
+              "diameter (" + units().lengthUnit() + ")",
+              field -> units().diameter(field.centre().orElseThrow())));
     }
     if (timed.size() > 1) {
       figures.add(
           scatter(
               timed,
+              "biphasic_index",
               "biphasic_index",
               "biphasic index",
               field -> field.peak().orElseThrow().biphasicIndex()));
@@ -208,7 +216,11 @@ record TypeFigures(Atlas atlas, Panels panels) {
   }
 
   private Figure scatter(
-      List<CellProfile> cells, String name, String label, ToDoubleFunction<CellField> value) {
+      List<CellProfile> cells,
+      String name,
+      String column,
+      String label,
+      ToDoubleFunction<CellField> value) {
     Figure figure =
         new Figure(
             "latency-and-" + name.replace('_', '-'),
@@ -218,7 +230,7 @@ record TypeFigures(Atlas atlas, Panels panels) {
             "cell",
             "type",
             "latency_" + units().lagUnit(),
-            name);
+            column);
     List<CellField> fields = cells.stream().map(cell -> cell.clearField().orElseThrow()).toList();
     double[] xs =
         fields.stream()

@@ -97,7 +97,7 @@ public record AtlasSummary(Atlas atlas, AtlasUnits units) {
   }
 
   private Optional<String> diameter(List<CellField> fields) {
-    return median(fields, field -> field.centre().map(units::diameter))
+    return median(fields, field -> field.wholeCentre().map(units::diameter))
         .map(size -> Axis.number(size, 3));
   }
 
@@ -142,15 +142,40 @@ public record AtlasSummary(Atlas atlas, AtlasUnits units) {
                   unclear, "predicted cell. Its card shows", "predicted cells. Their cards show")
               + " the map, but no numbers.");
     }
-    long late = fields.stream().filter(field -> field.clear() && field.peak().isEmpty()).count();
+    long cutOff = fields.stream().filter(CellField::cutOff).count();
+    if (cutOff > 0) {
+      limits.add(
+          count(cutOff, "field is", "fields are")
+              + " larger than what the model reads for a cell, and so gave no size, and too small"
+              + " an outline. Fit such cells on their own, as in --target rates:3,7.");
+    }
+    limits.addAll(limitsInTime(clear(atlas.cells())));
+    return limits;
+  }
+
+  private List<String> limitsInTime(List<CellField> fields) {
     if (units.stills()) {
-      limits.add("Still images have no time, so the cells have no time course or latency.");
-    } else if (late > 0) {
+      return List.of("Still images have no time, so the cells have no time course or latency.");
+    }
+    List<String> limits = new ArrayList<>();
+    long late = fields.stream().filter(field -> field.peak().isEmpty()).count();
+    if (late > 0) {
       limits.add(
           count(late, "time course peaks", "time courses peak")
               + " at the edge of the window, and so gave no latency. Raise rates.lookback.");
     }
-    if (!units.stills() && units.hertz().isEmpty()) {
+    long early =
+        fields.stream()
+            .flatMap(field -> field.peak().stream())
+            .filter(peak -> peak.latency() == 0)
+            .count();
+    if (early > 0) {
+      limits.add(
+          count(early, "time course peaks", "time courses peak")
+              + " in the spike's own frame. Unless frames are long, check that the spikes are"
+              + " aligned with the movie.");
+    }
+    if (units.hertz().isEmpty()) {
       limits.add(
           "The frame rate is not known, so times are in frames. Give --rate for milliseconds.");
     }
@@ -250,7 +275,7 @@ public record AtlasSummary(Atlas atlas, AtlasUnits units) {
   private List<String> describe(CellField field, int type) {
     List<String> sentences =
         new ArrayList<>(List.of(field.polarity().label() + ", type " + type + "."));
-    field.centre().map(this::describe).ifPresent(sentences::add);
+    field.centre().map(centre -> describe(centre, field.cutOff())).ifPresent(sentences::add);
     field
         .peak()
         .ifPresent(
@@ -271,14 +296,14 @@ public record AtlasSummary(Atlas atlas, AtlasUnits units) {
     return sentences;
   }
 
-  private String describe(Centre centre) {
+  private String describe(Centre centre, boolean cutOff) {
     return "Its centre is at pixel "
         + Stream.of(
                 centre.row().map(row -> "row " + fixed(row, 1)),
                 centre.column().map(column -> "column " + fixed(column, 1)))
             .flatMap(Optional::stream)
             .collect(Collectors.joining(", "))
-        + ", and measures "
+        + (cutOff ? ". The model reads only a part of it, which measures " : ", and measures ")
         + Stream.concat(Stream.of(centre.sigmaMajor()), centre.sigmaMinor().stream())
             .map(sigma -> Axis.number(units.length(2 * sigma), 3))
             .collect(Collectors.joining(" by "))

@@ -33,9 +33,9 @@ public final class CellTable {
     profile("cell", cell -> Optional.of(cell.id()));
     centre("row", Centre::row);
     centre("column", Centre::column);
-    centre("sigma_major", centre -> Optional.of(centre.sigmaMajor()));
-    centre("sigma_minor", Centre::sigmaMinor);
-    centre("angle", Centre::angle);
+    shape("sigma_major", centre -> Optional.of(centre.sigmaMajor()));
+    shape("sigma_minor", Centre::sigmaMinor);
+    shape("angle", Centre::angle);
     field("polarity", field -> Optional.of(field.polarity().label()));
     field("latency_ms", field -> field.peak().flatMap(peak -> atlas.milliseconds(peak.latency())));
     field("biphasic_index", field -> field.peak().map(CellField.Peak::biphasicIndex));
@@ -75,8 +75,8 @@ public final class CellTable {
   private void addDetails() {
     Optional<Display> display = atlas.display();
     Optional<Double> pixelSize = display.flatMap(Display::pixelSize);
-    centre("sigma_major_um", centre -> pixelSize.map(size -> size * centre.sigmaMajor()));
-    centre(
+    shape("sigma_major_um", centre -> pixelSize.map(size -> size * centre.sigmaMajor()));
+    shape(
         "sigma_minor_um",
         centre -> pixelSize.flatMap(size -> centre.sigmaMinor().map(sigma -> size * sigma)));
     centre("gaussian_fit", centre -> Optional.of(centre.fit()));
@@ -106,6 +106,10 @@ public final class CellTable {
 
   private void centre(String name, Function<Centre, Optional<?>> value) {
     profile(name, cell -> cell.centre().flatMap(value));
+  }
+
+  private void shape(String name, Function<Centre, Optional<?>> value) {
+    field(name, field -> field.wholeCentre().flatMap(value));
   }
 
   private void save(Path file) throws IOException {

@@ -163,11 +163,13 @@ public final class AtlasMaker {
 
   private List<Optional<CellField>> fields(RateModel model, Probed probed, Display display) {
     InputGrid grid = grid(probed);
+    ShownPatterns patterns = grid.patterns(probed.sample, display);
     float[][] rates = model.rates(probed.stimuli, probed.sample.frames());
     return eachCell(
         probed,
         (cell, own) ->
-            new FieldProbe(own, grid.place(own.window(), display), probed.sample, rates[cell])
+            new FieldProbe(
+                    own, grid.place(own.window(), display), probed.sample, patterns, rates[cell])
                 .measure(counts(cell)));
   }
 

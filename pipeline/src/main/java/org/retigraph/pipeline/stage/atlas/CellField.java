@@ -8,6 +8,8 @@ import java.util.Optional;
  * @param filter the slopes of its rate by the stimulus, with the centre of the map positive; for an
  *     ON-OFF cell, the first lobe of the course is positive too
  * @param clear false if the screen could show a centre, but no Gaussian fits the map
+ * @param cutOff whether the field reaches well beyond the places that the model reads, so that the
+ *     centre is too small
  * @param onOffIndex from -1, if only darkening excites the cell, to 1, if only brightening does
  * @param peak of the time course; empty for still images, or if it lies at the end of the look-back
  * @param colourWeights by plane, positive for ON; their sizes sum to 1
@@ -18,6 +20,7 @@ public record CellField(
     Sketch filter,
     boolean clear,
     Optional<Centre> centre,
+    boolean cutOff,
     Polarity polarity,
     double onOffIndex,
     Optional<Peak> peak,
@@ -41,4 +44,9 @@ public record CellField(
    * @param recorded NaN where the cell was not observed
    */
   public record ResponseCurve(float[] drives, float[] fitted, float[] recorded) {}
+
+  /** The centre, if its size and shape are the cell's own. */
+  public Optional<Centre> wholeCentre() {
+    return centre.filter(unused -> !cutOff);
+  }
 }

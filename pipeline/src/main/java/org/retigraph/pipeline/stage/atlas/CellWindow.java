@@ -2,6 +2,7 @@ package org.retigraph.pipeline.stage.atlas;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
 import org.retigraph.model.data.Rows;
@@ -16,6 +17,9 @@ import org.retigraph.model.linalg.FloatLoops;
  * @param places of each pair, like {@code steps}
  */
 record CellWindow(Display display, Patch patch, int[] places, int[] steps) {
+  /** A Gaussian with more of its volume beyond the window is over a fifth too narrow. */
+  private static final double MOST_BEYOND = 0.15;
+
   int stepCount() {
     return display.planes().size() * display.bins();
   }
@@ -98,5 +102,19 @@ record CellWindow(Display display, Patch patch, int[] places, int[] steps) {
 
   static double largestSize(List<double[]> images) {
     return images.stream().mapToDouble(Sketch::largestSize).max().orElse(0);
+  }
+
+  /** Whether much of a centre lies on places of the screen that the window does not see. */
+  boolean cutsOff(Centre centre, ShownPatterns patterns) {
+    Set<ShownPatterns.Square> seen = patterns.seenBy(this);
+    Patch around = patch.widened(3 * centre.sigmaMajor(), display);
+    double all = 0;
+    double beyond = 0;
+    for (int place = 0; place < around.places(); place++) {
+      double height = centre.height(around.row(place, display), around.column(place, display));
+      all += height;
+      beyond += seen.contains(ShownPatterns.Square.of(place, around)) ? 0 : height;
+    }
+    return beyond > MOST_BEYOND * all;
   }
 }

@@ -25,4 +25,14 @@ public record Centre(
     return Math.hypot(
         row.orElse(0.0) - other.row.orElse(0.0), column.orElse(0.0) - other.column.orElse(0.0));
   }
+
+  /** The Gaussian at a place, as a share of its peak. */
+  double height(double atRow, double atColumn) {
+    double y = atRow - row.orElse(atRow);
+    double x = atColumn - column.orElse(atColumn);
+    double turn = Math.toRadians(angle.orElse(0.0));
+    double along = (x * Math.cos(turn) + y * Math.sin(turn)) / sigmaMajor;
+    double across = (y * Math.cos(turn) - x * Math.sin(turn)) / sigmaMinor.orElse(sigmaMajor);
+    return Math.exp(-(along * along + across * across) / 2);
+  }
 }

@@ -131,15 +131,23 @@ final class Duplicates {
 
   /** Cells of one type keep their distance. Bars cannot show that, as they hide one coordinate. */
   private boolean sameField(int unit, int other) {
-    Optional<Centre> first = fields.get(unit).flatMap(CellField::centre);
-    Optional<Centre> second = fields.get(other).flatMap(CellField::centre);
+    Optional<Centre> first = fields.get(unit).flatMap(Duplicates::resolved);
+    Optional<Centre> second = fields.get(other).flatMap(Duplicates::resolved);
     if (first.isEmpty() || second.isEmpty() || first.get().angle().isEmpty()) {
       return false;
     }
     double sigma = first.get().sigma();
-    return first.get().distanceTo(second.get()) < SAME_PLACE * sigma
+    return fields.get(unit).orElseThrow().polarity() == fields.get(other).orElseThrow().polarity()
+        && first.get().distanceTo(second.get()) < SAME_PLACE * sigma
         && Math.abs(second.get().sigma() - sigma) < SAME_PLACE * sigma
         && Dense.correlation(courses(unit), courses(other)) > SAME_COURSE;
+  }
+
+  /** All fields that lie within one square look the same, as do those that fill their windows. */
+  private static Optional<Centre> resolved(CellField field) {
+    return field
+        .wholeCentre()
+        .filter(centre -> centre.sigma() > field.filter().patch().squareWidth() / 2);
   }
 
   private double[] courses(int unit) {

@@ -36,6 +36,7 @@ final class FieldProbe {
   private final CellWindow window;
   private final Display display;
   private final FrameSample sample;
+  private final ShownPatterns patterns;
   private final float[] rates;
 
   /** By pair of the window and drawn frame. */
@@ -51,7 +52,13 @@ final class FieldProbe {
   private record Shape(double[] map, double[] course, float[] filter, Optional<Centre> centre) {}
 
   /** Takes the model's rates in the sample's frames. */
-  FieldProbe(CellModel model, CellWindow window, FrameSample sample, float[] rates) {
+  FieldProbe(
+      CellModel model,
+      CellWindow window,
+      FrameSample sample,
+      ShownPatterns patterns,
+      float[] rates) {
+    this.patterns = patterns;
     this.model = model;
     this.window = window;
     this.sample = sample;
@@ -128,6 +135,7 @@ final class FieldProbe {
             window.sketch(images, bins, CellWindow.largestSize(images), course),
             display.dimensions() == 0 || shape.centre().isPresent(),
             shape.centre(),
+            shape.centre().filter(centre -> window.cutsOff(centre, patterns)).isPresent(),
             both ? Polarity.ON_OFF : TimeCourse.sign(courses) > 0 ? Polarity.ON : Polarity.OFF,
             index,
             TimeCourse.peak(courses[plane], display.lags()),
@@ -180,7 +188,8 @@ final class FieldProbe {
       mean[pair] = FloatLoops.sum(slopes[pair]);
     }
     DMatrixRMaj matrix = window.matrix(FloatLoops.normalise(mean));
-    double[] unsigned = CellWindow.map(matrix, CellWindow.leadingCourse(matrix));
+    double[] unsigned =
+        patterns.partOf(CellWindow.map(matrix, CellWindow.leadingCourse(matrix)), window.patch());
     double[] map = times(unsigned, GaussianFit.sign(unsigned, window.patch()));
     Optional<GaussianFit> fit = fit(map);
     Optional<Centre> centre = fit.flatMap(GaussianFit::centre);
@@ -205,7 +214,8 @@ final class FieldProbe {
       }
       FloatLoops.normalise(filter);
     }
-    return new Shape(map, course, filter, fit(map).flatMap(GaussianFit::centre));
+    double[] shown = patterns.partOf(map, window.patch());
+    return new Shape(shown, course, filter, fit(shown).flatMap(GaussianFit::centre));
   }
 
   private Optional<GaussianFit> fit(double[] map) {

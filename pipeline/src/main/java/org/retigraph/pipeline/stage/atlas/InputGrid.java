@@ -2,7 +2,9 @@ package org.retigraph.pipeline.stage.atlas;
 
 import java.util.Arrays;
 import java.util.IntSummaryStatistics;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.ToDoubleFunction;
@@ -160,5 +162,27 @@ final class InputGrid {
     Arrays.setAll(places, i -> (down[i] - ys.getMin()) * patch.columns() + across[i] - xs.getMin());
     Arrays.setAll(steps, i -> planes[window.inputs()[i]] * display.bins() + window.bins()[i]);
     return new CellWindow(display, patch, places, steps);
+  }
+
+  /** The patterns of one plane, which is the first that varies. */
+  ShownPatterns patterns(FrameSample sample, Display display) {
+    float[][] series = sample.series();
+    int plane =
+        IntStream.range(0, planes.length)
+            .filter(input -> FloatLoops.dot(series[input], series[input]) > 0)
+            .map(input -> planes[input])
+            .min()
+            .orElse(0);
+    Map<ShownPatterns.Square, Integer> inputs = new LinkedHashMap<>();
+    for (int input = 0; input < planes.length; input++) {
+      if (planes[input] == plane) {
+        inputs.merge(
+            new ShownPatterns.Square(
+                display.hasRows() ? rows[input] : 0, display.hasColumns() ? columns[input] : 0),
+            input,
+            (one, other) -> FloatLoops.dot(series[one], series[one]) > 0 ? one : other);
+      }
+    }
+    return new ShownPatterns(inputs, sample);
   }
 }

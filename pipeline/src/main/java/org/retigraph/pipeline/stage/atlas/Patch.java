@@ -31,4 +31,16 @@ public record Patch(
     double left = left() + (place % columns) * squareWidth;
     return (left + Math.min(left + squareWidth, display.width() - 0.5)) / 2;
   }
+
+  /** With a margin of some of the movie's pixels, as far as the screen goes. */
+  Patch widened(double margin, Display display) {
+    int down = (int) Math.ceil(margin / squareHeight);
+    int across = (int) Math.ceil(margin / squareWidth);
+    int top = Math.max(0, firstRow - down);
+    int left = Math.max(0, firstColumn - across);
+    int bottom = Math.min(firstRow + rows + down, (int) Math.ceil(display.height() / squareHeight));
+    int right =
+        Math.min(firstColumn + columns + across, (int) Math.ceil(display.width() / squareWidth));
+    return new Patch(top, left, bottom - top, right - left, squareHeight, squareWidth);
+  }
 }

@@ -25,6 +25,16 @@ public record Sketch(Patch patch, List<byte[]> images, int[] bins, float[][] cou
     return TimeCourse.leadingPlane(courses);
   }
 
+  public Sketch withImagesNegated() {
+    List<byte[]> negated = images.stream().map(byte[]::clone).toList();
+    for (byte[] image : negated) {
+      for (int place = 0; place < image.length; place++) {
+        image[place] = (byte) -image[place];
+      }
+    }
+    return new Sketch(patch, negated, bins, courses);
+  }
+
   /** Values as levels, of which {@code most} is 127. */
   static byte[] levels(double[] values, double most) {
     byte[] levels = new byte[values.length];

@@ -36,6 +36,8 @@ if (card) {
   document.getElementById("previous").addEventListener("click", () => step("previousElementSibling"));
   document.getElementById("next").addEventListener("click", () => step("nextElementSibling"));
   document.getElementById("back").addEventListener("click", () => link().focus());
-  card.addEventListener("keydown", (event) => event.key === "Escape" && link().focus());
+  for (const part of [card, card.previousElementSibling]) {
+    part.addEventListener("keydown", (event) => event.key === "Escape" && link().focus());
+  }
   open(location.hash);
 }

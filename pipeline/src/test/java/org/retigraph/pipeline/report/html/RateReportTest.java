@@ -129,6 +129,8 @@ class RateReportTest {
         card.addEventListener("shown", () => console.log("rows", cells().map((a) => a.hash).join(),
             "card", card.querySelector("h3").textContent, "figures", card.querySelectorAll("svg").length));
         cells()[1].click();
+        document.getElementById("next").dispatchEvent(new KeyboardEvent("keydown", { key: "Escape", bubbles: true }));
+        if (document.activeElement !== cells()[1]) console.log("Escape did not lead back");
         </script></body>\
         """;
     Path page = Files.writeString(folder.resolve("probe.html"), page().replace("</body>", probe));
@@ -169,6 +171,8 @@ class RateReportTest {
         .containsOnly("");
     assertThat(cell).containsEntry("polarity", "OFF").containsEntry("type", "1");
     assertThat(number(cell, "latency_frames")).isCloseTo(3, within(0.2));
+    // The baseline scores better here, and yet the other model describes the cell.
+    assertThat(number(cell, "gain_over_glm")).isNegative();
     assertThat(page()).contains("alike all over the screen", "Give --rate");
 
     Map<String, String> mixed = run(experiment.with("transform", "pca:1")).get(0);
@@ -177,7 +181,7 @@ class RateReportTest {
   }
 
   @Test
-  void stillImagesGiveAPlaceButNoLatency() {
+  void stillImagesGiveAPlaceButNoLatency() throws Exception {
     int images = 1200;
     DMatrixRMaj pixels = Dense.gaussian(images, 42, random);
     IntToDoubleFunction drive =
@@ -198,5 +202,27 @@ class RateReportTest {
     assertThat(cell).containsEntry("polarity", "OFF").containsEntry("latency_frames", "");
     assertThat(Math.hypot(number(cell, "row") - 2, number(cell, "column") - 4)).isLessThan(0.3);
     assertThat(page()).contains("Still images have no time");
+    try (FileSystem zip = FileSystems.newFileSystem(folder.resolve("out/figures/cells.zip"))) {
+      assertThat(Recordings.rows(zip.getPath("cell_0/field.csv")))
+          .anyMatch(row -> number(row, "value") == -1);
+    }
+  }
+
+  @Test
+  void aStimulusMayHaveItsOwnPixelSizeAndAPeakWithNoDelayIsQueried() {
+    DMatrixRMaj pixels = Dense.gaussian(1200, 12, random);
+    SpikeCounts spikes =
+        SpikeCounts.numbered(new short[][][] {{counts(1200, t -> pixels.get(t, 5))}});
+    Path movie = Recordings.npy(folder.resolve("noise.npy"), pixels.data, 1200, 3, 4);
+    Experiment experiment =
+        rates("movie", movie, spikes)
+            .with("movie", "auto")
+            .with("stimuli.noise.movie", movie.toString())
+            .with("stimuli.noise.rate", "5")
+            .with("stimuli.noise.movie.pixel-size", "40");
+    Map<String, String> cell = run(experiment).get(0);
+    assertThat(number(cell, "sigma_major_um"))
+        .isCloseTo(40 * number(cell, "sigma_major"), within(1e-3));
+    assertThat(page()).contains("check that the spikes are aligned");
   }
 }
