@@ -30,6 +30,9 @@ public record FoldJob(
   /** Edges, their weights and the frames' coordinates under a metric of a few dozen rows. */
   private static final long BYTES_PER_FRAME = 1000;
 
+  /** The principal axes of each inner fold, and the covariances from which they are found. */
+  private static final long SQUARE_MATRICES = 12;
+
   public TrainingLabels trainingLabels() {
     return combination.labeller().label(response, fold.train());
   }
@@ -108,6 +111,7 @@ public record FoldJob(
   public long bytes() {
     long frames = fold.train().length;
     long width = (long) combination.features().byFrame().width() * (chain.transforms().reach() + 1);
-    return BYTES_PER_FRAME * frames + 8L * Double.BYTES * width * Math.min(width, frames);
+    return BYTES_PER_FRAME * frames
+        + SQUARE_MATRICES * Double.BYTES * width * Math.min(width, frames);
   }
 }
