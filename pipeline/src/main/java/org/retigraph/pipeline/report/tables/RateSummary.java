@@ -194,7 +194,7 @@ public final class RateSummary {
                       results.crossValidation())
               + "."
               + (cells.size() > 1
-                  ? " One by one, it beats them for "
+                  ? " One by one, it does better for "
                       + Collections.frequency(verdicts, Verdict.BEATS_CONTROLS)
                       + " of "
                       + cells.size()
