@@ -68,7 +68,7 @@ public record Bglr(BglrSettings settings, Optional<Integer> degree) implements M
         examples
             .edges()
             .map(edges -> EdgeCosts.on(edges, examples))
-            .orElseGet(() -> EdgeCosts.automatic(examples, degree, random));
+            .orElseGet(() -> EdgeCosts.automatic(examples, degree, !onAllFeatures(), random));
     double whitening = settings.whitening().orElse(0.0);
     Span plain = Span.of(examples.vectors());
     Span.Packed packed = whitening > 0 ? plain.packPrincipal() : plain.pack();

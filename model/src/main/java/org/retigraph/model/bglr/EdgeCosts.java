@@ -28,9 +28,6 @@ final class EdgeCosts {
 
   private static final int MEAN_DEGREE = 20;
 
-  /** A metric of few features has few entries, which this many edges fix well. */
-  private static final long EDGES_PER_FEATURE = 3000;
-
   private EdgeCosts() {}
 
   /** The target itself, then the related targets whose labels vary. */
@@ -70,18 +67,16 @@ final class EdgeCosts {
    * and cost 4 each, with one end drawn in proportion to the firing probability p and the other to
    * 1 - p. In expectation that is the complete graph, scaled down. A graded signal has no classes
    * to draw from, so its edges are drawn uniformly.
+   *
+   * @param inSubspace whether the metric has so few entries that a small graph fixes them well
    */
   static WeightedEdges automatic(
-      Examples examples, Optional<Integer> degree, SplittableRandom random) {
+      Examples examples, Optional<Integer> degree, boolean inSubspace, SplittableRandom random) {
     long nodes = examples.count();
     long budget =
         degree
             .map(d -> Math.max(1, nodes * d / 2))
-            .orElse(
-                Math.max(
-                    CHEAP_EDGES,
-                    Math.min(
-                        nodes * MEAN_DEGREE / 2, EDGES_PER_FEATURE * examples.vectors().width())));
+            .orElse(inSubspace ? CHEAP_EDGES : Math.max(CHEAP_EDGES, nodes * MEAN_DEGREE / 2));
     if (nodes * (nodes - 1) / 2 <= budget) {
       return on(Graphs.complete(examples.count()), examples);
     }

@@ -203,10 +203,10 @@ class BglrTest extends TrainerContract<BglrSettings> {
 
   @Test
   void theAutomaticGraphGrowsLinearlyAndStandsForTheCompleteOne() {
-    Examples examples = soft(4000, 14, 0);
+    Examples examples = soft(4000, 2, 0);
     Labels labels = examples.labels();
     WeightedEdges sampled =
-        EdgeCosts.automatic(examples, Optional.empty(), new SplittableRandom(0));
+        EdgeCosts.automatic(examples, Optional.empty(), false, new SplittableRandom(0));
     assertThat(sampled.edges().count()).isBetween(39_900, 40_000);
     assertThat(meanLabelGap(sampled, labels))
         .isCloseTo(

@@ -25,7 +25,7 @@ public record FoldJob(
   /**
    * Raise this whenever the same job would give other scores for a reason that no provider knows.
    */
-  private static final int VERSION = 6;
+  private static final int VERSION = 7;
 
   /** Edges, their weights and the frames' coordinates under a metric of a few dozen rows. */
   private static final long BYTES_PER_FRAME = 1000;
