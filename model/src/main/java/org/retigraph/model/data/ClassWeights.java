@@ -33,6 +33,22 @@ public record ClassWeights(double[] firing, double[] silent) {
     return firing[node] / total(node);
   }
 
+  /** The summed weights of the nodes with each distinct score, from the lowest score up. */
+  public ClassWeights byScore(double[] scores) {
+    int[] order = Rows.sortedBy(scores);
+    double[] up = new double[order.length];
+    double[] down = new double[order.length];
+    int levels = 0;
+    for (int at = 0; at < order.length; at++) {
+      if (at == 0 || scores[order[at]] != scores[order[at - 1]]) {
+        levels++;
+      }
+      up[levels - 1] += firing[order[at]];
+      down[levels - 1] += silent[order[at]];
+    }
+    return new ClassWeights(Arrays.copyOf(up, levels), Arrays.copyOf(down, levels));
+  }
+
   /** {@code (A - B) / (A + B)}, with rounding noise removed so that a tie is exactly 0. */
   public static double contrast(double firing, double silent) {
     double score = (firing - silent) / (firing + silent);

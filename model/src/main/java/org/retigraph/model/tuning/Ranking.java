@@ -2,7 +2,6 @@ package org.retigraph.model.tuning;
 
 import java.util.Arrays;
 import org.retigraph.model.data.ClassWeights;
-import org.retigraph.model.data.Rows;
 
 /**
  * How well scores rank firing above silence, as the two sums whose ratio is the AUC.
@@ -14,20 +13,12 @@ public record Ranking(double ordered, double pairs) {
   public static final Ranking NONE = new Ranking(0, 0);
 
   public static Ranking of(double[] scores, ClassWeights weights) {
-    int[] order = Rows.sortedBy(scores);
+    ClassWeights levels = weights.byScore(scores);
     double ordered = 0;
     double silentBelow = 0;
-    for (int at = 0; at < order.length; ) {
-      double score = scores[order[at]];
-      double firing = 0;
-      double silent = 0;
-      do {
-        firing += weights.firing()[order[at]];
-        silent += weights.silent()[order[at]];
-        at++;
-      } while (at < order.length && scores[order[at]] == score);
-      ordered += firing * (silentBelow + silent / 2);
-      silentBelow += silent;
+    for (int level = 0; level < levels.count(); level++) {
+      ordered += levels.firing()[level] * (silentBelow + levels.silent()[level] / 2);
+      silentBelow += levels.silent()[level];
     }
     return new Ranking(ordered, Arrays.stream(weights.firing()).sum() * silentBelow);
   }

@@ -39,6 +39,16 @@ class SubspaceTest {
     return Subspace.of(examples, splits(examples), 0).orElseThrow();
   }
 
+  private static Examples sharingWith(Examples own, Labels related) {
+    return new Examples(
+        own.nodes(),
+        own.labels(),
+        true,
+        Optional.empty(),
+        List.of(new Related(related, 3)),
+        new SharedWork());
+  }
+
   @Property(seed = "1", tries = 20)
   void takingNodesAwayGivesTheSumsOfTheRest(@ForAll @IntRange(min = 8, max = 40) int count) {
     SplittableRandom random = new SplittableRandom(count);
@@ -131,14 +141,7 @@ class SubspaceTest {
   void aRelatedTargetLendsItsFilter() {
     Examples own = TestExamples.firing(400, 40, f -> f[1] > 0 ? 0.15 : 0.05, 2);
     Labels similar = TestExamples.firing(400, 40, f -> f[1] > 0 ? 0.9 : 0, 2).labels();
-    Examples helped =
-        new Examples(
-            own.nodes(),
-            own.labels(),
-            true,
-            Optional.empty(),
-            List.of(new Related(similar, 3)),
-            new SharedWork());
+    Examples helped = sharingWith(own, similar);
     assertThat(Dense.unitRows(of(helped).directions()).get(0, 1))
         .isGreaterThan(Dense.unitRows(of(own).directions()).get(0, 1) + 0.2);
   }
@@ -147,14 +150,7 @@ class SubspaceTest {
   void aRelatedTargetWithAnotherFilterIsIgnored() {
     Examples own = TestExamples.firing(400, 40, f -> f[1] > 0 ? 0.4 : 0.05, 2);
     Labels other = TestExamples.firing(400, 40, f -> f[2] > 0 ? 0.9 : 0, 2).labels();
-    Examples misled =
-        new Examples(
-            own.nodes(),
-            own.labels(),
-            true,
-            Optional.empty(),
-            List.of(new Related(other, 3)),
-            new SharedWork());
+    Examples misled = sharingWith(own, other);
     assertThat(of(misled).directions().data).isEqualTo(of(own).directions().data);
   }
 

@@ -4,7 +4,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.retigraph.model.data.ClassWeights;
-import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.Vectors;
 import org.retigraph.model.linalg.Dense;
 
@@ -38,21 +37,16 @@ public record RocCurve(double[] falseAlarms, double[] hits) {
 
   /** One set's curve. The threshold falls, and runs straight through frames of equal scores. */
   private static double[] hits(double[] scores, ClassWeights weights) {
-    int[] order = Rows.sortedBy(Arrays.stream(scores).map(score -> -score).toArray());
+    ClassWeights levels = weights.byScore(scores);
     double firing = Arrays.stream(weights.firing()).sum();
     double silent = Arrays.stream(weights.silent()).sum();
     double[] hits = Vectors.ones(STEPS + 1);
     double hit = 0;
     double falseAlarm = 0;
     int step = 0;
-    for (int at = 0; at < order.length; ) {
-      double score = scores[order[at]];
-      double rise = 0;
-      double run = 0;
-      for (; at < order.length && scores[order[at]] == score; at++) {
-        rise += weights.firing()[order[at]] / firing;
-        run += weights.silent()[order[at]] / silent;
-      }
+    for (int level = levels.count() - 1; level >= 0; level--) {
+      double rise = levels.firing()[level] / firing;
+      double run = levels.silent()[level] / silent;
       for (; step < STEPS && (double) step / STEPS < falseAlarm + run; step++) {
         hits[step] = hit + rise * ((double) step / STEPS - falseAlarm) / run;
       }
