@@ -22,6 +22,7 @@ _TEXT_COLUMNS = [
     "model",
     "stimulus",
     "verdict",
+    "held_out",
     "polarity",
 ]
 

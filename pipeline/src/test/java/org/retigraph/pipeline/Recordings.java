@@ -30,7 +30,6 @@ import org.retigraph.pipeline.stage.score.Bootstrap;
 import org.retigraph.pipeline.stage.split.BlockedProtocol;
 import org.retigraph.pipeline.stage.split.CrossValidation;
 import org.retigraph.pipeline.stage.split.ProtocolSettings;
-import org.retigraph.pipeline.stage.split.ScoredStimulus;
 import org.retigraph.pipeline.stage.split.Timeline;
 import org.retigraph.pipeline.stage.split.replay.Showings;
 
@@ -218,7 +217,8 @@ public final class Recordings {
 
   /** The resamples of such a stimulus's ten blocks. */
   public static Bootstrap bootstrap(int frames) {
-    return new Bootstrap(blocks(frames), new ScoredStimulus("main", Use.BOTH, 0, Rows.all(frames)));
+    return new Bootstrap(
+        blocks(frames), blocks(frames).scored("main", Use.BOTH, 0, Rows.all(frames)));
   }
 
   /** Ten blocks of such a stimulus. */

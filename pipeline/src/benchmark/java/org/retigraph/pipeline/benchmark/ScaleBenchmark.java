@@ -1,6 +1,7 @@
 package org.retigraph.pipeline.benchmark;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
@@ -31,7 +32,6 @@ import org.retigraph.model.linalg.Dense;
 import org.retigraph.pipeline.input.simulate.DeadLeaves;
 import org.retigraph.pipeline.stage.split.replay.ReplaySearch;
 import org.retigraph.pipeline.stage.split.replay.Showings;
-import org.retigraph.pipeline.stage.split.replay.Sketches;
 
 /**
  * The machine's own speed, and how extraction and the search for replays grow with the frames; on
@@ -93,9 +93,12 @@ public class ScaleBenchmark {
 
   @Benchmark
   public Showings replays(Session data) {
-    return ReplaySearch.inTime(
-        new Sketches(List.of(data.pixels), Rows.all(data.frames)),
-        new ReplaySearch.Scales(6, 15, 42, false));
+    return new ReplaySearch(
+            List.of(data.pixels),
+            Rows.all(data.frames),
+            Optional.empty(),
+            new ReplaySearch.Scales(6, 42))
+        .replaysAndStills();
   }
 
   @Benchmark

@@ -1,8 +1,10 @@
 package org.retigraph.pipeline.analysis;
 
 import java.util.List;
+import java.util.Optional;
 import org.retigraph.pipeline.stage.score.Judgement;
 import org.retigraph.pipeline.stage.score.RegressionScore;
+import org.retigraph.pipeline.stage.split.HeldOutBy;
 
 /**
  * How well held-out frames were reconstructed.
@@ -10,11 +12,14 @@ import org.retigraph.pipeline.stage.score.RegressionScore;
  * @param meanFrame the score of the training frames' mean, which a decoder has to beat
  */
 public record DecodingScores(
-    RegressionScore decoder, RegressionScore meanFrame, List<Sample> samples) {
+    RegressionScore decoder,
+    RegressionScore meanFrame,
+    Optional<HeldOutBy> heldOut,
+    List<Sample> samples) {
   /** A held-out frame and its reconstruction, in grey levels row by row. */
   public record Sample(int frame, double[] truth, double[] reconstruction) {}
 
   public Judgement judgement() {
-    return Judgement.of(decoder, List.of(meanFrame));
+    return Judgement.of(decoder, List.of(meanFrame), heldOut);
   }
 }

@@ -75,8 +75,8 @@ public final class DecodingTask {
 
   /** Takes one decoder for each of {@link #folds()}. */
   public DecodingScores score(List<Decoder> decoders) {
-    Bootstrap bootstrap =
-        new Bootstrap(design, new ScoredStimulus(Stimulus.MAIN, Use.BOTH, 0, design.frames()));
+    ScoredStimulus stimulus = design.scored(Stimulus.MAIN, Use.BOTH, 0, design.frames());
+    Bootstrap bootstrap = new Bootstrap(design, stimulus);
     double[] mean = Moments.of(frames.select(design.frames())).mean();
     RegressionScore.Sums decoded = new RegressionScore.Sums(bootstrap, mean);
     RegressionScore.Sums constant = new RegressionScore.Sums(bootstrap, mean);
@@ -93,14 +93,14 @@ public final class DecodingTask {
                 DMatrixRMaj guess = decoder.reconstruct(responses.vectors().select(own));
                 for (int i = 0; i < own.length; i++) {
                   double[] frame = Dense.row(truth, i);
-                  decoded.add(own[i], frame, Dense.row(guess, i), 0);
-                  constant.add(own[i], frame, decoder.stimulus().mean(), 0);
+                  decoded.add(own[i], 0, frame, Dense.row(guess, i), 0);
+                  constant.add(own[i], 0, frame, decoder.stimulus().mean(), 0);
                   if (Arrays.binarySearch(shown, own[i]) >= 0) {
                     samples.add(new DecodingScores.Sample(own[i], frame, Dense.row(guess, i)));
                   }
                 }
               });
     }
-    return new DecodingScores(decoded.score(), constant.score(), samples);
+    return new DecodingScores(decoded.score(), constant.score(), stimulus.heldOut(), samples);
   }
 }

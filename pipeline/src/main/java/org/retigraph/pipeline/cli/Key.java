@@ -34,7 +34,9 @@ enum Key {
           + " rate). Default: any."),
   MODEL("A,B", "Models to compare. Default: bglr, or anchor for rates."),
   PROTOCOL(
-      "NAME", "blocked (held-out blocks of time) or thesis (random frames). Default: blocked."),
+      "NAME",
+      "blocked (held-out blocks of time), trials (whole trials) or thesis (random frames). Default:"
+          + " blocked."),
   SEED("N", "The source of all randomness. Default: 0.");
 
   private final String label;

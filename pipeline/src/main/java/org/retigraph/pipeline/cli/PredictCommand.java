@@ -111,7 +111,11 @@ final class PredictCommand extends Subcommand {
                       AtomicFile.write(
                           Objects.requireNonNull(scores),
                           partial -> Tables.write(accuracy, saved.card(), partial))));
-      call.out().print("\n" + Summary.align(Summary.savedRows(accuracy, saved.card().model())));
+      call.out()
+          .print(
+              "\n"
+                  + accuracy.get(0).heldOut().map(by -> by.sentence() + "\n\n").orElse("")
+                  + Summary.align(Summary.savedRows(accuracy, saved.card().model())));
       call.out()
           .println(
               "\n"

@@ -14,7 +14,6 @@ import org.retigraph.pipeline.stage.group.SpikeRates;
 import org.retigraph.pipeline.stage.score.Evaluation;
 import org.retigraph.pipeline.stage.score.Interval;
 import org.retigraph.pipeline.stage.score.RateScore;
-import org.retigraph.pipeline.stage.score.Verdict;
 import org.retigraph.pipeline.stage.train.RateJob;
 
 /**
@@ -40,8 +39,7 @@ public record CellResults(Results results, int model, Atlas atlas) {
             .max(
                 Comparator.comparing(
                         (Evaluation own) -> atlas.apply(own).filter(Atlas::ofPixels).isPresent())
-                    .thenComparing(
-                        own -> own.verdict() == Verdict.BEATS_CONTROLS && !own.model().equals(GLM))
+                    .thenComparing(own -> own.verdict().predicts() && !own.model().equals(GLM))
                     .thenComparingDouble(own -> own.score().headline().value()))
             .orElseThrow();
     RateJob job = (RateJob) chosen.combination().finalJob();

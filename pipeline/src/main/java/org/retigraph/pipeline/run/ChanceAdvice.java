@@ -23,7 +23,7 @@ final class ChanceAdvice {
               .filter(model -> model.features().equals(String.join("+", extractors)))
               .map(Evaluation::verdict)
               .toList();
-      if (verdicts.contains(Verdict.NO_BETTER) && !verdicts.contains(Verdict.BEATS_CONTROLS)) {
+      if (verdicts.contains(Verdict.NO_BETTER) && verdicts.stream().noneMatch(Verdict::predicts)) {
         extractors.forEach(name -> stages.adviceAtChance(name).ifPresent(log::note));
       }
     }

@@ -24,7 +24,6 @@ import org.retigraph.pipeline.stage.extract.Replays;
 import org.retigraph.pipeline.stage.split.ContentCheck;
 import org.retigraph.pipeline.stage.split.Lookback;
 import org.retigraph.pipeline.stage.split.Timeline;
-import org.retigraph.pipeline.stage.split.replay.Showings;
 import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.settings.Values;
 
@@ -88,9 +87,7 @@ public final class FeatureExport {
     Recording recording = new Recording(List.of(opened.stimulus()));
     Timeline timeline = Timeline.of(recording, lookback, Optional.empty());
     return Optional.of(
-            ContentCheck.search(new FeatureStore().extract(opened.shown()), timeline, recording))
-        .filter(found -> found != Showings.ALL_NEW)
-        .map(Showings::stored);
+        ContentCheck.stored(new FeatureStore().extract(opened.shown()), timeline, recording));
   }
 
   /** As in a run, an image that an extractor cannot describe is dropped. */

@@ -3,6 +3,7 @@ package org.retigraph.pipeline.run;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -10,7 +11,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.DoubleConsumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.FrameRate;
@@ -25,6 +28,7 @@ import org.retigraph.pipeline.input.recording.Recording;
 import org.retigraph.pipeline.saved.FinalFit;
 import org.retigraph.pipeline.saved.ModelCard;
 import org.retigraph.pipeline.saved.SavedModel;
+import org.retigraph.pipeline.saved.TrainingMarks;
 import org.retigraph.pipeline.saved.learned.TrainedFrames;
 import org.retigraph.pipeline.stage.atlas.Atlas;
 import org.retigraph.pipeline.stage.atlas.AtlasMaker;
@@ -38,9 +42,14 @@ import org.retigraph.pipeline.stage.group.Response;
 import org.retigraph.pipeline.stage.group.Scale;
 import org.retigraph.pipeline.stage.group.WeightedCount;
 import org.retigraph.pipeline.stage.score.Evaluation;
+import org.retigraph.pipeline.stage.split.CrossValidation;
+import org.retigraph.pipeline.stage.split.Fold;
 import org.retigraph.pipeline.stage.train.Combination;
+import org.retigraph.pipeline.stage.train.CombinationFits;
+import org.retigraph.pipeline.stage.train.FoldCheck;
 import org.retigraph.pipeline.stage.train.FoldJob;
 import org.retigraph.pipeline.stage.train.Job;
+import org.retigraph.pipeline.stage.train.PopulationFit;
 import org.retigraph.pipeline.stage.train.RateJob;
 import org.retigraph.pipeline.stage.train.TrainedModel;
 import org.retigraph.pipeline.stage.train.TrainingScheduler;
@@ -50,7 +59,7 @@ import org.retigraph.pipeline.util.Digest;
 /** The stage that explains: it trains each model on all frames, and gathers what shows why. */
 final class FinalModels {
   /** A model of all frames, or why there is none. */
-  private record Outcome(Optional<FinalFit> fit, String refusal) {}
+  private record Outcome<F>(Optional<F> fit, String refusal) {}
 
   /** The stage that trains. */
   interface Training {
@@ -58,36 +67,93 @@ final class FinalModels {
   }
 
   private final Resources resources;
-  private final IdentityHashMap<Combination, Supplier<Outcome>> outcomes = new IdentityHashMap<>();
+
+  /** Each gives a combination's model, once its folds' fits are known too. */
+  private final IdentityHashMap<Combination, Function<CombinationFits, Outcome<FinalFit>>>
+      outcomes = new IdentityHashMap<>();
+
+  /** By features; the frames and the spikes are the same for all. */
+  private final Map<String, TrainingMarks> marks = new HashMap<>();
 
   /** Queues a plan's models of all frames. */
-  FinalModels(Plan plan, Training train, TrainingScheduler scheduler, Resources resources) {
+  FinalModels(
+      Plan plan,
+      Training train,
+      BiFunction<RateJob, DoubleConsumer, PopulationFit> fitRates,
+      TrainingScheduler scheduler,
+      Resources resources) {
     this.resources = resources;
     Set<Job> queued = new HashSet<>();
     for (Combination combination :
         plan.combinations().filter(Combination::hasFinalModel).toList()) {
       Job job = combination.finalJob();
       // One model of firing rates serves all targets, and is saved once.
-      if (queued.add(job)) {
+      if (!queued.add(job)) {
+        continue;
+      }
+      if (job instanceof FoldJob labels) {
+        Supplier<Outcome<FinalFit>> outcome =
+            scheduler.addSharing(labels, shared -> attempt(labels, train, shared));
+        outcomes.put(combination, fits -> outcome.get());
+      } else {
         outcomes.put(
-            combination,
-            job instanceof FoldJob labels
-                ? scheduler.addSharing(labels, shared -> attempt(labels, train, shared))
-                : scheduler.addWithProgress(
-                    job.bytes(), progress -> attempt((RateJob) job, plan.recording(), progress)));
+            combination, queue((RateJob) job, combination, fitRates, scheduler, plan.recording()));
       }
     }
   }
 
-  private Outcome attempt(RateJob job, Recording recording, DoubleConsumer progress) {
-    List<String> cells = job.population().ids();
-    String digest =
-        new Digest().add("final rates", job.key().digest()).add(cells.toArray(String[]::new)).hex();
-    return attempt(
-        digest, () -> FinalFit.of(TrainedFrames.addTo(job.train(progress), job, recording), cells));
+  /** A test stimulus has had the model of all frames trained, and checked against the folds. */
+  private Function<CombinationFits, Outcome<FinalFit>> queue(
+      RateJob job,
+      Combination combination,
+      BiFunction<RateJob, DoubleConsumer, PopulationFit> fitRates,
+      TrainingScheduler scheduler,
+      Recording recording) {
+    List<Fold> folds = combination.target().folds();
+    Fold last = folds.get(folds.size() - 1);
+    if (job.crossValidation().trainsOnAll(last)
+        && Arrays.equals(last.train(), job.fold().train())) {
+      return fits ->
+          attempt(() -> saved(fits, job, recording, () -> fits.rates().get(folds.size() - 1)));
+    }
+    Supplier<Outcome<PopulationFit>> whole =
+        scheduler.addWithProgress(
+            job.bytes(), progress -> attempt(() -> fitRates.apply(job, progress)));
+    return fits ->
+        new Outcome<>(
+            whole
+                .get()
+                .fit()
+                .map(
+                    fit ->
+                        saved(
+                            fits,
+                            job,
+                            recording,
+                            () -> FoldCheck.mended(fit, fits.rates(), combination.target()))),
+            whole.get().refusal());
   }
 
-  private Outcome attempt(FoldJob job, Training train, SharedWork shared) {
+  private FinalFit saved(
+      CombinationFits fits, RateJob job, Recording recording, Supplier<PopulationFit> checked) {
+    List<String> cells = job.population().ids();
+    Digest digest =
+        new Digest().add("final rates", job.key().digest()).add(cells.toArray(String[]::new));
+    fits.rates().stream()
+        .map(fit -> fit.job().fold())
+        .forEach(fold -> fold.tests().forEach(digest.add(fold.train())::add));
+    return cached(
+        digest.hex(),
+        () -> {
+          PopulationFit fit = checked.get();
+          return FinalFit.of(
+              TrainedFrames.addTo(fit.predictor().states(), job.fold().train(), recording),
+              fit.summary().choice(),
+              cells);
+        });
+  }
+
+  private Outcome<FinalFit> attempt(FoldJob job, Training train, SharedWork shared) {
     TrainingLabels labels = job.trainingLabels();
     TrainingLabels balanced = job.balance(labels);
     double[] spikes = Rows.pick(SpikeWeights.of(job.response()).byFrame(), labels.frames());
@@ -99,20 +165,25 @@ final class FinalModels {
           int gap = job.combination().crossValidation().gap();
           return FinalFit.of(trained, new Insights(trained, job.data(), labels, gap).find(spikes));
         };
-    return attempt(digest, fit);
+    return attempt(() -> cached(digest, fit));
+  }
+
+  private FinalFit cached(String digest, Supplier<FinalFit> fit) {
+    return resources
+        .cache()
+        .computeIfAbsent(
+            new Cache.Key<>("final models", FinalFit.class, digest), resources.log(), fit);
   }
 
   /**
    * The model of all frames may exceed a limit of size that the smaller folds did not. It is then
    * left out, and the folds keep their scores.
    */
-  private Outcome attempt(String digest, Supplier<FinalFit> fit) {
+  private static <F> Outcome<F> attempt(Supplier<F> fit) {
     try {
-      Cache.Key<FinalFit> key = new Cache.Key<>("final models", FinalFit.class, digest);
-      return new Outcome(
-          Optional.of(resources.cache().computeIfAbsent(key, resources.log(), fit)), "");
+      return new Outcome<>(Optional.of(fit.get()), "");
     } catch (DataException e) {
-      return new Outcome(Optional.empty(), String.valueOf(e.getMessage()));
+      return new Outcome<>(Optional.empty(), String.valueOf(e.getMessage()));
     }
   }
 
@@ -122,7 +193,7 @@ final class FinalModels {
     List<FinalFit> fits = new ArrayList<>();
     for (Evaluation evaluation :
         results.overview().stream().flatMap(target -> target.models().stream()).toList()) {
-      fitOf(evaluation.combination())
+      fitOf(evaluation.fits())
           .ifPresent(
               fit -> {
                 evaluations.add(evaluation);
@@ -178,8 +249,11 @@ final class FinalModels {
   }
 
   /** Notes where a model fell short or was refused. */
-  private Optional<FinalFit> fitOf(Combination combination) {
-    Optional<Outcome> outcome = Optional.ofNullable(outcomes.get(combination)).map(Supplier::get);
+  private Optional<FinalFit> fitOf(CombinationFits fits) {
+    Combination combination = fits.combination();
+    Optional<Outcome<FinalFit>> outcome =
+        Optional.ofNullable(outcomes.get(combination))
+            .map(own -> resources.log().timed("fit", () -> own.apply(fits)));
     outcome
         .filter(own -> own.fit().isEmpty())
         .ifPresent(
@@ -199,7 +273,7 @@ final class FinalModels {
     return fit;
   }
 
-  private static ModelCard card(Combination combination, FinalFit fit, Results results) {
+  private ModelCard card(Combination combination, FinalFit fit, Results results) {
     Optional<Scale> scale =
         fit.cells().isEmpty() && combination.target().whole() instanceof WeightedCount count
             ? Optional.of(count.scale())
@@ -213,11 +287,13 @@ final class FinalModels {
         results.recording().stimuli().get(0).rate().map(FrameRate::toString),
         false,
         scale,
-        training(combination.finalJob(), results.recording()),
+        training(combination, results),
         fit);
   }
 
-  private static Optional<ModelCard.Training> training(Job job, Recording recording) {
+  private Optional<ModelCard.Training> training(Combination combination, Results results) {
+    Recording recording = results.recording();
+    Job job = combination.finalJob();
     List<String> ids =
         recording.spikes().stream().flatMap(counts -> counts.cells().stream()).distinct().toList();
     if (ids.isEmpty()) {
@@ -225,7 +301,17 @@ final class FinalModels {
     }
     Response response =
         job instanceof RateJob rates ? rates.population() : ((FoldJob) job).response();
+    CrossValidation design = results.crossValidation();
+    TrainingMarks own =
+        marks.computeIfAbsent(
+            combination.features().fingerprint(),
+            unused ->
+                TrainingMarks.of(
+                    Combination.population(response).spikes(),
+                    combination.features().byFrame(),
+                    design.frames()));
     return Optional.of(
-        new ModelCard.Training(ids, Arrays.stream(response.cells()).mapToObj(ids::get).toList()));
+        new ModelCard.Training(
+            ids, Arrays.stream(response.cells()).mapToObj(ids::get).toList(), Optional.of(own)));
   }
 }

@@ -18,6 +18,7 @@ import org.retigraph.pipeline.experiment.Design;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.Inputs;
 import org.retigraph.pipeline.experiment.StageFactory;
+import org.retigraph.pipeline.input.movie.FrameGroups;
 import org.retigraph.pipeline.input.movie.ImageGroups;
 import org.retigraph.pipeline.input.movie.Stills;
 import org.retigraph.pipeline.input.recording.Recording;
@@ -138,7 +139,7 @@ final class InputCheck {
     }
     Setup setup = setup(opened, new Lookback(margin, margin, 2 * lags + 1), List.of(opened));
     setup.crossValidation().protocol().check(setup.crossValidation(), Optional.empty());
-    return setup;
+    return setup.withoutModels();
   }
 
   /** The setups that compare experiments' features, on folds that keep neighbours in time apart. */
@@ -173,10 +174,6 @@ final class InputCheck {
               + protocol.name()
               + " draws random frames of one stimulus, so it cannot keep stimuli or groups apart."
               + " Leave it out.");
-    }
-    if (grouped && !images) {
-      throw new InputException(
-          "protocol.groups is for still images. Give --images, or leave it out.");
     }
     return resources
         .log()
@@ -223,7 +220,10 @@ final class InputCheck {
             ? new ImageSet(
                 lookback.frames(first.frames(), protocol.frames()),
                 groups(experiment, first.stills().get()))
-            : Timeline.of(recording, lookback, protocol.frames());
+            : Timeline.of(recording, lookback, protocol.frames())
+                .with(
+                    protocol.groups().map(file -> groups(file, recording)).orElse(Showings.ALL_NEW),
+                    Showings.ALL_NEW);
     Design design = experiment.design();
     CrossValidation crossValidation =
         new CrossValidation(design.protocol(), protocol, frames, design.seed());
@@ -253,6 +253,17 @@ final class InputCheck {
                     ImageGroups.read(
                         file, experiment.inputs().images().orElseThrow(), stills, resources.log())))
         .orElse(Showings.ALL_NEW);
+  }
+
+  private Showings groups(Source file, Recording recording) {
+    Map<String, Integer> lengths = new LinkedHashMap<>();
+    recording.stimuli().forEach(own -> lengths.put(own.name(), own.frames()));
+    List<String> trained =
+        recording.stimuli().stream()
+            .filter(own -> own.use() != Use.TEST)
+            .map(Stimulus::name)
+            .toList();
+    return Showings.ofGroups(FrameGroups.read(file, lengths, trained, resources.log()));
   }
 
   private static List<FeatureSet> distinct(Stream<FeatureSet> sets) {

@@ -30,6 +30,7 @@ import org.retigraph.pipeline.stage.score.Scoring;
 import org.retigraph.pipeline.stage.score.StimulusScores;
 import org.retigraph.pipeline.stage.split.CrossValidation;
 import org.retigraph.pipeline.stage.split.Protocol;
+import org.retigraph.pipeline.stage.split.RepeatFolds;
 import org.retigraph.pipeline.stage.split.ScoredStimulus;
 import org.retigraph.pipeline.stage.split.SplitTarget;
 import org.retigraph.pipeline.stage.split.Splitting;
@@ -95,7 +96,13 @@ public final class Pipeline {
     List<Plan> plans = plan(List.of(experiment), resources);
     TrainingScheduler scheduler = new TrainingScheduler(resources);
     // The models of all frames take longest, so they go first and no core waits for the last.
-    FinalModels finalModels = new FinalModels(plans.get(0), Pipeline::train, scheduler, resources);
+    FinalModels finalModels =
+        new FinalModels(
+            plans.get(0),
+            Pipeline::train,
+            (job, progress) -> fit(job, progress, resources),
+            scheduler,
+            resources);
     Results results = fitAndScore(plans, scheduler, resources).get(0);
     return new Explained(results, finalModels.explain(results));
   }
@@ -128,10 +135,7 @@ public final class Pipeline {
         setup
             .imageClasses()
             .map(classes -> List.of(ImageClasses.target(classes)))
-            .orElseGet(
-                () ->
-                    wanted.group(
-                        setup.spikes(), setup.population(), setup.crossValidation().seed()));
+            .orElseGet(() -> setup.group(setup.spikes()));
     setup.check(targets);
     wanted.caveats(targets, setup.crossValidation().frames()).forEach(log::note);
     return targets;
@@ -156,7 +160,8 @@ public final class Pipeline {
   private static Plan split(
       Setup setup, List<Target> targets, FeatureStore features, Splitting splitting) {
     CrossValidation crossValidation = settleFrames(setup, features, splitting);
-    List<SplitTarget> folds = splitting.split(targets, crossValidation);
+    List<SplitTarget> folds =
+        splitting.split(targets, crossValidation, new RepeatFolds(setup::spikes, setup::group));
     return setup.plan(folds, features.get(setup.featureSets()), crossValidation);
   }
 
@@ -170,7 +175,8 @@ public final class Pipeline {
         features.get(setup.comparedFeatureSets()),
         features.get(setup.shown()),
         setup.crossValidation(),
-        setup.recording());
+        setup.recording(),
+        setup.repeats());
   }
 
   /**

@@ -70,7 +70,11 @@ public record Results(
             ? "never trained on, and predicted by the model of all "
                 + crossValidation.frames().length
                 + " training frames."
-            : "each block held out in turn with a gap of " + crossValidation.gap() + " frames.");
+            : stimulus().repeatFolds() > 1
+                ? "with its repeats held out in " + stimulus().repeatFolds() + " folds."
+                : "each block held out in turn with a gap of "
+                    + crossValidation.gap()
+                    + " frames.");
   }
 
   public List<TargetResult> targets() {

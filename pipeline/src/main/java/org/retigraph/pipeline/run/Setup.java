@@ -1,6 +1,7 @@
 package org.retigraph.pipeline.run;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import org.retigraph.extractors.InputException;
@@ -50,6 +51,18 @@ record Setup(
     return new SpikeRaster(counts, crossValidation.repeat(repeats));
   }
 
+  /** By stimulus, the repeats that the folds may divide among them; only models' folds can. */
+  List<Integer> repeats() {
+    return chains.isEmpty()
+        ? Collections.nCopies(recording.stimuli().size(), 1)
+        : Splitting.repeats(crossValidation, recording);
+  }
+
+  /** The targets that {@code --target} makes of some spikes. */
+  List<Target> group(SpikeRaster spikes) {
+    return experiment.design().target().group(spikes, population(), crossValidation.seed());
+  }
+
   Setup withoutModels() {
     return new Setup(
         experiment, recording, featureSets, comparedFeatureSets, shown, crossValidation, List.of());
@@ -66,7 +79,8 @@ record Setup(
 
   /** Refuses targets that some model cannot predict, or that could not be split. */
   void check(List<Target> targets) {
-    Splitting.check(targets, crossValidation);
+    Splitting.check(
+        targets, crossValidation, recording.stills().isEmpty() && Collections.max(repeats()) > 1);
     if (targets.size() == 1 || targets.get(1).kind() == Target.Kind.COMPONENT) {
       requireObserved(targets.get(0));
     }

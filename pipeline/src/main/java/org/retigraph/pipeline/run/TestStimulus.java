@@ -1,7 +1,10 @@
 package org.retigraph.pipeline.run;
 
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.StageFactory;
 import org.retigraph.pipeline.experiment.StimulusEntry;
@@ -10,17 +13,25 @@ import org.retigraph.pipeline.input.recording.Stimulus;
 import org.retigraph.pipeline.input.recording.Use;
 import org.retigraph.pipeline.input.spikes.SpikeCounts;
 import org.retigraph.pipeline.input.spikes.Spikes;
+import org.retigraph.pipeline.saved.ModelCard;
+import org.retigraph.pipeline.saved.SavedModel;
+import org.retigraph.pipeline.saved.TrainingMarks;
+import org.retigraph.pipeline.saved.learned.TrainedFrames;
+import org.retigraph.pipeline.stage.extract.FeatureMatrix;
 import org.retigraph.pipeline.stage.extract.FeatureStore;
 import org.retigraph.pipeline.stage.group.SpikeRaster;
 import org.retigraph.pipeline.stage.score.SavedScoring;
 import org.retigraph.pipeline.stage.split.BlockedProtocol;
 import org.retigraph.pipeline.stage.split.ContentCheck;
 import org.retigraph.pipeline.stage.split.CrossValidation;
-import org.retigraph.pipeline.stage.split.FrameSet;
+import org.retigraph.pipeline.stage.split.HeldOutBy;
+import org.retigraph.pipeline.stage.split.Holdout;
 import org.retigraph.pipeline.stage.split.ImageSet;
 import org.retigraph.pipeline.stage.split.Lookback;
 import org.retigraph.pipeline.stage.split.ProtocolSettings;
+import org.retigraph.pipeline.stage.split.ScoredStimulus;
 import org.retigraph.pipeline.stage.split.Timeline;
+import org.retigraph.pipeline.stage.split.replay.Showings;
 import org.retigraph.pipeline.util.RunLog;
 
 /**
@@ -33,10 +44,15 @@ public record TestStimulus(SpikeRaster spikes, SavedScoring scoring) {
    * Reads the spikes that the stimulus's experiment names.
    *
    * @param lookback says which frames the model can predict
-   * @param cells all that the model was trained with; empty if its file does not say
+   * @param features the model's, which are extracted only once the spikes have been found to fit
    */
   public static TestStimulus of(
-      OpenStimulus opened, Lookback lookback, Optional<List<String>> cells, Resources resources) {
+      OpenStimulus opened,
+      Lookback lookback,
+      SavedModel model,
+      Supplier<FeatureMatrix> features,
+      Resources resources) {
+    Optional<List<String>> cells = model.card().training().map(ModelCard.Training::cells);
     RunLog log = resources.log();
     Spikes recorded = new StageFactory(opened.experiment(), log).spikes();
     Stimulus stimulus =
@@ -50,20 +66,54 @@ public record TestStimulus(SpikeRaster spikes, SavedScoring scoring) {
     Recording recording = new Recording(List.of(stimulus));
     Timeline timeline = Timeline.of(recording, lookback, Optional.empty());
     LearnedCheck.require(opened, timeline.testFrames(), timeline.safeGap(), log);
-    FrameSet frames =
-        stimulus.stills().isPresent()
-            ? new ImageSet(timeline.testFrames())
-            : timeline.with(
-                ContentCheck.search(
-                    new FeatureStore().extract(opened.shown()), timeline, recording),
-                timeline.safeGap());
-    CrossValidation design =
+    SpikeRaster spikes = SpikeRaster.of(counts);
+    int[] frames = timeline.testFrames();
+    Optional<TrainingMarks> marks = model.card().training().flatMap(ModelCard.Training::marks);
+    Optional<HeldOutBy> known =
+        Stream.concat(
+                marks
+                    .flatMap(
+                        own ->
+                            own.heldOutIn(
+                                spikes,
+                                features.get().byFrame(),
+                                frames,
+                                stimulus.stills().isPresent()))
+                    .stream(),
+                // Without marks, a model that knows the movie cannot tell that the spikes are new.
+                Stream.of(marks.isPresent() ? HeldOutBy.TRIALS : HeldOutBy.NOTHING)
+                    .filter(unused -> wasTrainedOn(model, stimulus)))
+            .max(Comparator.naturalOrder());
+    CrossValidation planned =
         new CrossValidation(
             new BlockedProtocol(),
             ProtocolSettings.DEFAULT,
-            frames,
+            timeline,
             opened.experiment().design().seed());
-    return new TestStimulus(
-        SpikeRaster.of(counts), new SavedScoring(design, design.scored(recording).get(0)));
+    CrossValidation design =
+        planned.on(
+            stimulus.stills().isPresent()
+                ? new ImageSet(
+                    frames, Showings.ALL_NEW, Holdout.inBlocks(known.orElse(HeldOutBy.STIMULUS)))
+                : ContentCheck.ofTest(
+                    planned, new FeatureStore().extract(opened.shown()), recording, known));
+    ScoredStimulus scored = design.scored(recording).get(0);
+    if (marks.isEmpty() && TrainedFrames.of(model).isEmpty()) {
+      log.note(
+          "This model file does not record what it was trained on, so the scores hold only if this"
+              + " stimulus is new to it.");
+      scored =
+          new ScoredStimulus(
+              scored.name(), scored.use(), scored.first(), scored.frames(), Optional.empty(), 1);
+    }
+    return new TestStimulus(spikes, new SavedScoring(design, scored));
+  }
+
+  /** Some rate models keep their training frames, and know them even compressed or shifted. */
+  private static boolean wasTrainedOn(SavedModel model, Stimulus stimulus) {
+    return stimulus.movie().isPresent()
+        && TrainedFrames.of(model)
+            .filter(own -> own.shownIn(stimulus).cardinality() > HeldOutBy.FEW * stimulus.frames())
+            .isPresent();
   }
 }

@@ -7,8 +7,6 @@ import org.retigraph.model.SolverReport;
 import org.retigraph.model.data.State;
 import org.retigraph.pipeline.stage.explain.Insight;
 import org.retigraph.pipeline.stage.train.Predictor;
-import org.retigraph.pipeline.stage.train.RateJob;
-import org.retigraph.pipeline.stage.train.RatePredictor;
 import org.retigraph.pipeline.stage.train.StoredMatrix;
 import org.retigraph.pipeline.stage.train.TrainedModel;
 
@@ -36,11 +34,10 @@ public record FinalFit(
   }
 
   /** A model of firing rates has no one label to explain. */
-  public static FinalFit of(RateJob.Trained trained, List<String> cells) {
-    RatePredictor predictor = trained.predictor();
+  public static FinalFit of(List<State> states, String choice, List<String> cells) {
     return new FinalFit(
-        StoredMatrix.stages(predictor.transforms(), predictor.model().state()),
-        trained.fit().choice(),
+        StoredMatrix.stages(states),
+        choice,
         Optional.empty(),
         new Insight(new double[0], Optional.empty(), Optional.empty(), List.of()),
         Optional.of(cells));

@@ -10,11 +10,13 @@ import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.StageFactory;
 import org.retigraph.pipeline.stage.extract.Recipe;
 import org.retigraph.pipeline.stage.group.Scale;
+import org.retigraph.pipeline.stage.train.RatePredictor;
 import org.retigraph.pipeline.util.Release;
 import org.retigraph.pipeline.util.RunLog;
 
 /**
- * The {@code model.json} of a model file; format version 1.
+ * The {@code model.json} of a model file; format version 1, or 2 if folds' models stand in for some
+ * cells.
  *
  * @param retigraph the release that wrote it
  * @param settings the model, its transforms and their settings, by the keys of an experiment
@@ -44,15 +46,17 @@ public record ModelCard(
     Optional<SolverReport> solver,
     List<List<String>> arrays) {
   static final String FORMAT = "retigraph-model";
-  static final int VERSION = 1;
+  static final int VERSION = 2;
 
   /**
    * The spikes that a model was trained on.
    *
    * @param cells the ids of all the recording's cells
    * @param targetCells those that make its target
+   * @param marks empty in older files
    */
-  public record Training(List<String> cells, List<String> targetCells) {
+  public record Training(
+      List<String> cells, List<String> targetCells, Optional<TrainingMarks> marks) {
     public Training {
       cells = List.copyOf(cells);
       targetCells = List.copyOf(targetCells);
@@ -83,7 +87,7 @@ public record ModelCard(
     Map<String, String> settings = new StageFactory(experiment, new RunLog()).storedSettings(model);
     return new ModelCard(
         FORMAT,
-        VERSION,
+        RatePredictor.hasStandIns(fit.states().get(fit.stages().size() - 1)) ? VERSION : 1,
         Release.version(),
         target,
         features,

@@ -3,12 +3,10 @@ package org.retigraph.pipeline.saved;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import org.retigraph.extractors.InputException;
 import org.retigraph.model.data.DataException;
 import org.retigraph.model.data.State;
-import org.retigraph.model.rate.RateModel;
-import org.retigraph.model.transform.TransformChain;
 import org.retigraph.model.tuning.Tuning;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.StageFactory;
@@ -63,7 +61,10 @@ public record SavedModel(
         new StageFactory(experiment(workspace), new RunLog()).labelChain(card.model());
     return restore(
         chain,
-        (transforms, state) -> new Predictor(transforms, Tuning.restore(chain.trainer(), state)));
+        () ->
+            new Predictor(
+                chain.transforms().restore(states),
+                Tuning.restore(chain.trainer(), states.get(states.size() - 1))));
   }
 
   public RatePredictor ratePredictor(Workspace workspace) {
@@ -76,21 +77,21 @@ public record SavedModel(
                         card.title() + " predicts no firing rates. Use Prediction.of."));
     return restore(
         chain,
-        (transforms, state) -> {
-          RateModel model = chain.trainer().restore(state);
+        () -> {
+          RatePredictor predictor = chain.restore(states);
           State.require(
-              model.cells() == card.cells().orElse(List.of()).size(),
+              predictor.model().cells() == card.cells().orElse(List.of()).size(),
               "its cells do not fit its arrays");
-          return new RatePredictor(transforms, model);
+          return predictor;
         });
   }
 
-  private <P> P restore(ModelChain chain, BiFunction<TransformChain.Fitted, State, P> predictor) {
+  private <P> P restore(ModelChain chain, Supplier<P> predictor) {
     try {
       State.require(
           states.size() == chain.transforms().steps().size() + 1,
           "its transforms do not fit its arrays");
-      return predictor.apply(chain.transforms().restore(states), states.get(states.size() - 1));
+      return predictor.get();
     } catch (DataException e) {
       throw new InputException(
           "The model file is damaged: " + e.getMessage() + ". Copy or train it again.", e);

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.retigraph.extractors.Feature;
 import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.FrameSize;
@@ -26,9 +27,9 @@ import org.retigraph.pipeline.input.text.TextTable;
 import org.retigraph.pipeline.run.OpenStimulus;
 import org.retigraph.pipeline.run.Screen;
 import org.retigraph.pipeline.run.TestStimulus;
-import org.retigraph.pipeline.saved.ModelCard;
 import org.retigraph.pipeline.saved.SavedModel;
 import org.retigraph.pipeline.stage.extract.FeatureInfo;
+import org.retigraph.pipeline.stage.extract.FeatureMatrix;
 import org.retigraph.pipeline.stage.extract.FeatureSet;
 import org.retigraph.pipeline.stage.extract.FeatureStore;
 import org.retigraph.pipeline.stage.extract.Recipe;
@@ -148,27 +149,19 @@ record ModelInput(Dataset data, int[] ids, int[] frames, Optional<TestStimulus> 
     }
     Lookback lookback = opened.lookback(reach);
     int[] frames = lookback.frames(stimulus.frames(), Optional.empty());
+    // Other machines would open the movie as it is, without resampling it.
+    if (opened.experiment().inputs().spikes().isEmpty()) {
+      opened.experiment().extractOnCluster(opened.featureSets());
+    }
+    FeatureStore store = new FeatureStore();
+    Supplier<FeatureMatrix> features = () -> store.extract(opened.featureSets().get(0));
     Optional<TestStimulus> test =
         opened
             .experiment()
             .inputs()
             .spikes()
-            .map(
-                unused ->
-                    TestStimulus.of(
-                        opened,
-                        lookback,
-                        model.card().training().map(ModelCard.Training::cells),
-                        resources));
-    // Other machines would open the movie as it is, without resampling it.
-    if (test.isEmpty()) {
-      opened.experiment().extractOnCluster(opened.featureSets());
-    }
-    return new ModelInput(
-        Dataset.of(new FeatureStore().extract(opened.featureSets().get(0))),
-        stimulus.ids(),
-        frames,
-        test);
+            .map(unused -> TestStimulus.of(opened, lookback, model, features, resources));
+    return new ModelInput(Dataset.of(features.get()), stimulus.ids(), frames, test);
   }
 
   private static List<String> names(FeatureInfo features) {

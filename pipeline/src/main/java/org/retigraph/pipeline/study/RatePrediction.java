@@ -41,7 +41,7 @@ public record RatePrediction(
       Resources resources) {
     RatePredictor predictor = model.ratePredictor(workspace);
     ModelInput opened =
-        ModelInput.open(model, predictor.model().lookback(), input, options, workspace, resources);
+        ModelInput.open(model, predictor.lookback(), input, options, workspace, resources);
     float[][] rates = predictor.rates(opened.data(), opened.frames());
     for (int cell = 0; cell < rates.length; cell++) {
       float[] all = new float[opened.ids().length];

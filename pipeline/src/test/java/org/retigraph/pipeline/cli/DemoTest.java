@@ -36,12 +36,12 @@ class DemoTest {
         .containsExactly("any dog bglr", "any pixels anchor");
     assertThat(out.resolve("report.html"))
         .content()
-        .contains("href=\"atlas/report.html\"", "firing rate. The stimulus ");
+        .contains("href=\"atlas/report.html\"", "firing rate. Held out by stimulus ");
     assertThat(out.resolve("atlas/report.html")).exists();
     assertThat(Recordings.rows(out.resolve("atlas/cells.csv"))).hasSize(10);
     assertThat(out.resolve("atlas/provenance.json"))
         .content()
-        .contains("cache: fits, 2", "cache: final models, 1");
+        .contains("cache: fits, 3", "cache: final models, 1");
 
     // Each folder's experiment file says what was run, from where the folder now lies.
     for (Path result : List.of(out, out.resolve("atlas"))) {

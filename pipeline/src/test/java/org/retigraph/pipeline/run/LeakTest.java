@@ -222,16 +222,15 @@ class LeakTest {
   }
 
   @Test
-  void aClipTooShortToHoldOutIsUndecidable() {
+  void aClipTooShortToHoldOutIsPredictedOnlyOnRepeats() {
     DMatrixRMaj grating = replayed(30, 1, 0);
     Results results =
         Pipeline.run(
             Recordings.experiment(
                     Recordings.features(folder, grating, Recordings.driven(grating, 1, 1, 0)))
                 .with("model", "ridge"));
-    assertThat(results.evaluations().get(0).verdict()).isEqualTo(Verdict.UNDECIDABLE);
-    assertThat(results.headline().low()).isNaN();
-    assertThat(Summary.of(results)).contains("none of it can be held out");
+    assertThat(results.evaluations().get(0).verdict()).isEqualTo(Verdict.REPEATS_ONLY);
+    assertThat(Summary.of(results)).startsWith("Held out by trials");
   }
 
   @Test

@@ -262,7 +262,7 @@ class RatesTest {
     List<Object> cached =
         List.of(run, "--cache", folder.resolve("cache"), "--out", folder.resolve("cached"));
     Cli.run(cached).succeeded();
-    assertThat(Cli.run(cached).succeeded().err()).contains("fits, 5", "final models, 1");
+    assertThat(Cli.run(cached).succeeded().err()).contains("fits, 6", "final models, 1");
     for (String file : List.of("rates/main_pixels_glm.npy", "models/rates_pixels_glm.model")) {
       assertThat(folder.resolve("cached").resolve(file))
           .hasSameBinaryContentAs(folder.resolve("plain").resolve(file));

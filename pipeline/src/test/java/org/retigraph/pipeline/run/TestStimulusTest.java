@@ -273,8 +273,6 @@ class TestStimulusTest extends NoiseExperiments {
     Path others = Files.writeString(folder.resolve("others.csv"), "cell,time_s\na,1\nb,59\n");
     run(options, "--test-movie", test, "--test-spikes", others)
         .refused("no cell in common", "a, b", "0, 1");
-    run(options, "--test-movie", folder.resolve("train.npy"), "--test-spikes", spikes)
-        .refused("nothing is left to train on");
   }
 
   @Test

@@ -282,8 +282,8 @@ class SavedModelTest {
 
   @Test
   void aNewerOrIncompleteModelIsRefused() throws IOException {
-    rewrite(json -> json.replace("\"version\" : 1", "\"version\" : 2"), "");
-    predict(model(), SAMPLES.resolve("table.csv")).refused("format version 2", "newer Retigraph");
+    rewrite(json -> json.replace("\"version\" : 1", "\"version\" : 3"), "");
+    predict(model(), SAMPLES.resolve("table.csv")).refused("format version 3", "newer Retigraph");
     rewrite(json -> json, "model/origin.npy");
     predict(model(), SAMPLES.resolve("table.csv")).refused("damaged");
     predict(SAMPLES.resolve("table.csv"), SAMPLES.resolve("table.csv"))

@@ -59,6 +59,10 @@ final class FoldFigure {
                             .collect(Collectors.joining(", "))
                         + "."
                     : "")
+                + (timeline.segments().stream().anyMatch(own -> own.holdout().byRepeats())
+                    ? " Where repeats are held out, a fold trains on the other repeats of its blue"
+                        + " frames."
+                    : "")
                 + (replayed.length > 0 ? " Orange frames show again what was shown before." : ""),
             Figure.WIDE,
             66 + 18 * rows.size(),

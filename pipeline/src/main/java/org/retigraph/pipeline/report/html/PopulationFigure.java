@@ -56,7 +56,7 @@ final class PopulationFigure {
     if (ceilings) {
       plot.guide(0.5, 0.5, 1, 1);
     }
-    List<Verdict> verdicts = List.of(Verdict.values());
+    List<Verdict> verdicts = models.stream().map(Evaluation::verdict).distinct().sorted().toList();
     verdicts.forEach(
         verdict ->
             plot.legend(
@@ -79,7 +79,7 @@ final class PopulationFigure {
 
   private static int colour(Verdict verdict) {
     return switch (verdict) {
-      case BEATS_CONTROLS -> Colours.BLUE;
+      case BEATS_CONTROLS, REPEATS_ONLY -> Colours.BLUE;
       case NO_BETTER -> Colours.RED;
       case UNDECIDABLE -> Colours.faded(Colours.GREY, 0.5);
     };

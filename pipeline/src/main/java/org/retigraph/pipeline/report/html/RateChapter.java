@@ -60,7 +60,7 @@ final class RateChapter {
   }
 
   private static boolean predicted(CellResults run, int cell) {
-    return run.evaluation(cell).verdict() == Verdict.BEATS_CONTROLS;
+    return run.evaluation(cell).verdict().predicts();
   }
 
   private static int[] judged(CellResults run) {

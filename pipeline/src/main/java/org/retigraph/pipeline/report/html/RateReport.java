@@ -18,7 +18,6 @@ import org.retigraph.pipeline.run.Results;
 import org.retigraph.pipeline.saved.ModelCard;
 import org.retigraph.pipeline.stage.atlas.Atlas;
 import org.retigraph.pipeline.stage.atlas.CellProfile;
-import org.retigraph.pipeline.stage.score.Verdict;
 
 /** The report on firing rates: the answer, the population, its types, and a card for each cell. */
 final class RateReport {
@@ -92,7 +91,7 @@ final class RateReport {
   private static int medianCell(CellResults run) {
     List<Integer> predicted =
         IntStream.range(0, run.cells())
-            .filter(cell -> run.evaluation(cell).verdict() == Verdict.BEATS_CONTROLS)
+            .filter(cell -> run.evaluation(cell).verdict().predicts())
             .boxed()
             .sorted(Comparator.comparingDouble(cell -> run.score(cell).correlation().value()))
             .toList();

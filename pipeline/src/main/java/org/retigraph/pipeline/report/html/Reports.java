@@ -30,7 +30,6 @@ import org.retigraph.pipeline.stage.extract.FeatureBlock;
 import org.retigraph.pipeline.stage.group.SpikeRaster;
 import org.retigraph.pipeline.stage.score.ClassificationScore;
 import org.retigraph.pipeline.stage.score.TargetResult;
-import org.retigraph.pipeline.stage.score.Verdict;
 import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Json;
 
@@ -152,7 +151,7 @@ public final class Reports {
     List<SavedModel> winners =
         results.targets().stream()
             .map(target -> target.models().get(0))
-            .filter(model -> model.verdict() == Verdict.BEATS_CONTROLS)
+            .filter(model -> model.verdict().predicts())
             .flatMap(model -> run.modelOf(model).stream())
             .filter(model -> !model.predictsRates())
             .toList();

@@ -23,6 +23,8 @@ import org.retigraph.pipeline.stage.score.ClassificationScore;
 import org.retigraph.pipeline.stage.score.Evaluation;
 import org.retigraph.pipeline.stage.score.TargetResult;
 import org.retigraph.pipeline.stage.score.Verdict;
+import org.retigraph.pipeline.stage.split.HeldOutBy;
+import org.retigraph.pipeline.util.settings.Values;
 
 /** The sentences that open a report. They need no knowledge of Retigraph's controls or targets. */
 public final class PlainAnswer {
@@ -97,7 +99,7 @@ public final class PlainAnswer {
           + results.crossValidation().whyUndecidable()
           + ".";
     }
-    boolean predicted = model.verdict() == Verdict.BEATS_CONTROLS;
+    boolean predicted = model.verdict().predicts();
     List<String> rivals = new ArrayList<>();
     if (model.score() instanceof ClassificationScore) {
       rivals.add("guessing gives " + percent(model.score().chance()));
@@ -113,7 +115,7 @@ public final class PlainAnswer {
                             ? "the cells' own repeats give "
                             : "time alone, without the stimulus, gives ")
                         + percent(value)));
-    return "The stimulus "
+    return subject(results.stimulus().heldOut(), "the stimulus ")
         + (predicted ? "predicts " : "is not shown to predict ")
         + question
         + ". "
@@ -130,17 +132,21 @@ public final class PlainAnswer {
                 m ->
                     results.targets().stream()
                         .map(target -> target.models().get(m))
-                        .filter(model -> model.verdict() == Verdict.BEATS_CONTROLS)
+                        .filter(model -> model.verdict().predicts())
                         .toList())
             .max(Comparator.comparingInt(List::size))
             .orElseThrow();
     String all = " of the " + results.targets().size() + " " + members(results);
     if (predicted.isEmpty()) {
-      return "The stimulus is not shown to predict the firing of any" + all + ".";
+      return subject(results.stimulus().heldOut(), "the stimulus")
+          + " is not shown to predict the firing of any"
+          + all
+          + ".";
     }
     double median =
         median(predicted.stream().mapToDouble(model -> model.score().headline().value()));
-    return "The stimulus predicts the firing of "
+    return subject(results.stimulus().heldOut(), "the stimulus")
+        + " predicts the firing of "
         + predicted.size()
         + all
         + ". For the median one, the "
@@ -154,9 +160,7 @@ public final class PlainAnswer {
   }
 
   private static String achieves(double score, Evaluation model, Results results) {
-    String unseen =
-        (results.recording().stills().isPresent() ? "images" : "frames")
-            + " that it was not trained on";
+    String unseen = scored(results) + " that it was not trained on";
     if (!(model.score() instanceof ClassificationScore)) {
       return "explains " + percent(score) + " of the variance in " + unseen;
     }
@@ -169,6 +173,21 @@ public final class PlainAnswer {
         + " weighed equally";
   }
 
+  /** Opens the first sentence: what was held out, and then its subject. */
+  static String subject(Optional<HeldOutBy> heldOut, String subject) {
+    return heldOut
+        .map(by -> "Held out by " + Values.format(by) + " (" + by.novelty() + "), " + subject)
+        .orElse(Character.toUpperCase(subject.charAt(0)) + subject.substring(1));
+  }
+
+  /** What was scored, in a word. */
+  static String scored(Results results) {
+    if (results.stimulus().heldOut().equals(Optional.of(HeldOutBy.TRIALS))) {
+      return "trials";
+    }
+    return results.recording().stills().isPresent() ? "images" : "frames";
+  }
+
   /** How many of a sweep's results show that the stimulus predicts the response. */
   public static String of(List<SweepResult> sweep) {
     List<Verdict> verdicts =
@@ -178,11 +197,22 @@ public final class PlainAnswer {
             .map(Evaluation::verdict)
             .toList();
     int undecided = Collections.frequency(verdicts, Verdict.UNDECIDABLE);
-    return "The stimulus predicts the response in "
-        + Collections.frequency(verdicts, Verdict.BEATS_CONTROLS)
+    List<HeldOutBy> ways =
+        SweepResult.byStimulus(sweep).stream()
+            .flatMap(result -> result.results().stimulus().heldOut().stream())
+            .distinct()
+            .toList();
+    return subject(ways.stream().findFirst().filter(unused -> ways.size() == 1), "the stimulus")
+        + " predicts the response in "
+        + verdicts.stream().filter(Verdict::predicts).count()
         + " of the "
         + verdicts.size()
         + " cases that were tried."
+        + (verdicts.contains(Verdict.REPEATS_ONLY)
+            ? " In "
+                + Collections.frequency(verdicts, Verdict.REPEATS_ONLY)
+                + " of those, that is only for repeats of what the model was trained on."
+            : "")
         + (undecided > 0 ? " In " + undecided + ", the recording cannot tell." : "");
   }
 
@@ -204,9 +234,10 @@ public final class PlainAnswer {
 
   /** How much of the movie the spikes give back. */
   public static String of(Decoding decoding) {
-    return (decoding.scores().judgement().verdict() == Verdict.BEATS_CONTROLS
-            ? "The spikes tell something of what was on the screen. "
-            : "The spikes are not shown to tell what was on the screen. ")
+    return subject(decoding.scores().heldOut(), "the spikes")
+        + (decoding.scores().judgement().verdict().predicts()
+            ? " tell something of what was on the screen. "
+            : " are not shown to tell what was on the screen. ")
         + "Frames rebuilt from them explain "
         + percent(decoding.scores().decoder().headline().value())
         + " of the variance in frames that were not trained on.";

@@ -57,6 +57,7 @@ public final class RateSummary {
               Long.toString(score.spikes()),
               switch (run.evaluation(cell).verdict()) {
                 case BEATS_CONTROLS -> "yes";
+                case REPEATS_ONLY -> "on repeats";
                 case NO_BETTER -> "no";
                 case UNDECIDABLE -> "undecidable";
               },
@@ -73,13 +74,15 @@ public final class RateSummary {
     Results results = run.results();
     List<RateScore> predicted =
         IntStream.range(0, run.cells())
-            .filter(cell -> run.evaluation(cell).verdict() == Verdict.BEATS_CONTROLS)
+            .filter(cell -> run.evaluation(cell).verdict().predicts())
             .mapToObj(run::score)
             .toList();
     String stimulus =
-        results.ofSeveralStimuli()
-            ? "Stimulus '" + results.stimulus().name() + "'"
-            : "The stimulus";
+        PlainAnswer.subject(
+            results.stimulus().heldOut(),
+            results.ofSeveralStimuli()
+                ? "stimulus '" + results.stimulus().name() + "'"
+                : "the stimulus");
     if (predicted.isEmpty()) {
       return run.together().verdict() == Verdict.UNDECIDABLE
           ? stimulus + " cannot be judged: " + results.crossValidation().whyUndecidable() + "."
@@ -94,7 +97,7 @@ public final class RateSummary {
         + " predicts the firing of "
         + (run.cells() == 1 ? "the cell" : predicted.size() + " of " + run.cells() + " cells")
         + ". In held-out "
-        + (results.recording().stills().isPresent() ? "images" : "frames")
+        + PlainAnswer.scored(results)
         + (predicted.size() == 1 ? ", its" : ", their")
         + " predicted and recorded spike counts correlate at "
         + (predicted.size() == 1 ? "" : "a median of ")
@@ -114,7 +117,7 @@ public final class RateSummary {
   /** What the model gains over {@code glm}, or how to find that out. */
   public static Optional<String> gain(CellResults run) {
     List<Evaluation> models = run.results().targets().get(0).models();
-    if (run.together().verdict() == Verdict.BEATS_CONTROLS
+    if (run.together().verdict().predicts()
         && models.stream().noneMatch(model -> model.model().equals(CellResults.GLM))) {
       return Optional.of(
           "To see what each cell gains over one linear filter, run again with --model "
@@ -187,15 +190,11 @@ public final class RateSummary {
               + all.features()
               + (cells.size() > 1 ? ", for all cells together, " : " ")
               + all.verdict()
-                  .phrase(
-                      results.recording().stills().isPresent()
-                          ? "the mean rate"
-                          : "clock and the mean rate",
-                      results.crossValidation())
+                  .phrase(Summary.controls(results, "the mean rate"), results.crossValidation())
               + "."
               + (cells.size() > 1
                   ? " One by one, it does better for "
-                      + Collections.frequency(verdicts, Verdict.BEATS_CONTROLS)
+                      + verdicts.stream().filter(Verdict::predicts).count()
                       + " of "
                       + cells.size()
                       + " cells, allowing for their number"

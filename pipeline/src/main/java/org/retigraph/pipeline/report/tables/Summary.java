@@ -47,7 +47,8 @@ public final class Summary {
   }
 
   private static String ofOneStimulus(Results results) {
-    return results.describe()
+    return results.stimulus().heldOut().map(by -> by.sentence() + " ").orElse("")
+        + results.describe()
         + " Intervals are 95 %.\n\n"
         + align(results.ofRates() ? RateSummary.rows(results) : rows(results))
         + "\n"
@@ -205,7 +206,7 @@ public final class Summary {
 
   /** Each model's verdict against the controls. */
   public static List<String> sentences(Results results) {
-    String controls = results.recording().stills().isPresent() ? "majority" : "clock and majority";
+    String controls = controls(results, "majority");
     if (!many(results)) {
       return results.evaluations().stream()
           .map(
@@ -230,13 +231,40 @@ public final class Summary {
                     + " beats "
                     + controls
                     + " for "
-                    + Collections.frequency(model.getValue(), Verdict.BEATS_CONTROLS)
+                    + model.getValue().stream().filter(Verdict::predicts).count()
                     + " of "
                     + model.getValue().size()
                     + " targets, allowing for their number"
+                    + (model.getValue().contains(Verdict.REPEATS_ONLY)
+                        ? ", but only on repeats of what it was trained on"
+                        : "")
                     + undecided(model.getValue(), results)
                     + ".")
         .toList();
+  }
+
+  /**
+   * The controls in words. A model can add to a clock that scores above it, and is then said to.
+   */
+  static String controls(Results results, String constant) {
+    if (results.targets().get(0).control(TargetResult.CLOCK).isEmpty()) {
+      return constant;
+    }
+    boolean outdone =
+        results.targets().stream()
+            .anyMatch(
+                target ->
+                    target.models().stream()
+                        .anyMatch(
+                            model ->
+                                model.verdict().predicts()
+                                    && model.score().headline().value()
+                                        < target
+                                            .control(TargetResult.CLOCK)
+                                            .orElseThrow()
+                                            .headline()
+                                            .value()));
+    return (outdone ? "clock, within short stretches of time, and " : "clock and ") + constant;
   }
 
   private static String undecided(List<Verdict> verdicts, Results results) {
@@ -256,7 +284,8 @@ public final class Summary {
   }
 
   public static String sentence(Decoding decoding) {
-    return "The decoder explains "
+    return decoding.scores().heldOut().map(by -> by.sentence() + " ").orElse("")
+        + "The decoder explains "
         + text(decoding.scores().decoder().headline().interval())
         + " of the held-out frames' variance at "
         + decoding.size()

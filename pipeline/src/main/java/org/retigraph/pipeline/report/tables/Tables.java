@@ -29,6 +29,7 @@ import org.retigraph.pipeline.stage.score.SavedScoring;
 import org.retigraph.pipeline.stage.score.Score;
 import org.retigraph.pipeline.stage.score.TargetResult;
 import org.retigraph.pipeline.stage.split.Fold;
+import org.retigraph.pipeline.stage.split.HeldOutBy;
 import org.retigraph.pipeline.stage.train.FoldResult;
 import org.retigraph.pipeline.util.io.CsvFile;
 import org.retigraph.pipeline.util.settings.Values;
@@ -37,7 +38,7 @@ import org.retigraph.pipeline.util.settings.Values;
 public final class Tables {
   private static final List<String> NAMES = List.of("target", "features", "model");
   private static final String SCORES =
-      "balanced_accuracy,ci_low,ci_high,accuracy,missed,false_alarm,auc,seconds,verdict,difference,difference_low,difference_high,correlation,r2,r2_low,r2_high,stimulus,bits_per_spike,explainable_variance,bits_low,bits_high,correlation_low,correlation_high,explainable_low,explainable_high";
+      "balanced_accuracy,ci_low,ci_high,accuracy,missed,false_alarm,auc,seconds,verdict,difference,difference_low,difference_high,correlation,r2,r2_low,r2_high,stimulus,bits_per_spike,explainable_variance,bits_low,bits_high,correlation_low,correlation_high,explainable_low,explainable_high,held_out";
   private static final String DRAWS =
       "fold,train_frames,test_frames,balanced_accuracy,accuracy,missed,false_alarm,seconds,choice,inner_score,objective,lower_bound,rank,cells,bits_per_spike";
   private static final Interval NONE = new Interval(Double.NaN, Double.NaN, Double.NaN);
@@ -75,6 +76,7 @@ public final class Tables {
 
   private static void writeScores(SweepResult result, CsvFile file) {
     String stimulus = result.results().stimulus().name();
+    Optional<HeldOutBy> heldOut = result.results().stimulus().heldOut();
     for (TargetResult target : result.results().targets()) {
       for (Evaluation model : target.models()) {
         new Line(List.of(target.name(), model.features(), model.model()), result.varied().values())
@@ -83,6 +85,7 @@ public final class Tables {
                 scoreCells(
                     model.score(),
                     stimulus,
+                    heldOut,
                     model.seconds(),
                     Values.format(model.verdict()),
                     model.difference()));
@@ -92,7 +95,7 @@ public final class Tables {
           .forEach(
               (name, score) ->
                   new Line(List.of(target.name(), "", name), result.varied().values())
-                      .write(file, scoreCells(score, stimulus, Double.NaN, "", NONE)));
+                      .write(file, scoreCells(score, stimulus, heldOut, Double.NaN, "", NONE)));
     }
   }
 
@@ -133,7 +136,15 @@ public final class Tables {
                 List.of())
             .write(
                 scores,
-                scoreCells(row.score(), StimulusEntry.TEST, Double.NaN, verdict.orElse(""), NONE));
+                scoreCells(
+                    row.score(),
+                    row.heldOut().equals(Optional.of(HeldOutBy.NOTHING))
+                        ? Stimulus.MAIN
+                        : StimulusEntry.TEST,
+                    row.heldOut(),
+                    Double.NaN,
+                    verdict.orElse(""),
+                    NONE));
       }
     }
   }
@@ -146,6 +157,7 @@ public final class Tables {
               scoreCells(
                   decoding.scores().decoder(),
                   Stimulus.MAIN,
+                  decoding.scores().heldOut(),
                   Double.NaN,
                   Values.format(decoding.scores().judgement().verdict()),
                   NONE));
@@ -155,6 +167,7 @@ public final class Tables {
               scoreCells(
                   decoding.scores().meanFrame(),
                   Stimulus.MAIN,
+                  decoding.scores().heldOut(),
                   Double.NaN,
                   "",
                   decoding
@@ -222,7 +235,12 @@ public final class Tables {
   }
 
   private static List<Object> scoreCells(
-      Score score, String stimulus, double seconds, String verdict, Interval difference) {
+      Score score,
+      String stimulus,
+      Optional<HeldOutBy> heldOut,
+      double seconds,
+      String verdict,
+      Interval difference) {
     Interval headline = score.headline().interval();
     List<Object> cells =
         new ArrayList<>(
@@ -246,6 +264,7 @@ public final class Tables {
                 : Collections.nCopies(4, ""));
     cells.add(stimulus);
     cells.addAll(score instanceof RateScore rates ? rateCells(rates) : Collections.nCopies(8, ""));
+    cells.add(heldOut.map(Values::format).orElse(""));
     return cells;
   }
 

@@ -82,7 +82,7 @@ public final class SourceModel {
               + "'. They need a movie with enough spikes, and usually win with more than 12"
               + " cells.");
     }
-    if (!TrainedFrames.areIn(state())) {
+    if (TrainedFrames.of(model).isEmpty()) {
       throw refusal(
           "does not record the frames that it was trained on, so they could not be kept from being"
               + " scored. Train it again, on the movie itself and not on --features.");
@@ -98,7 +98,7 @@ public final class SourceModel {
   }
 
   public TrainedFrames trainedFrames() {
-    return TrainedFrames.restore(state(), model.card().recipe().stills(), rate());
+    return TrainedFrames.of(model).orElseThrow();
   }
 
   /** The frame rate that it was trained at, if that is known. */

@@ -17,15 +17,15 @@ import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.State;
 import org.retigraph.model.data.Vectors;
 import org.retigraph.model.linalg.Dense;
-import org.retigraph.model.rate.RateModel;
 import org.retigraph.pipeline.input.recording.Recording;
 import org.retigraph.pipeline.input.recording.Stimulus;
+import org.retigraph.pipeline.saved.SavedModel;
 import org.retigraph.pipeline.stage.split.ContentCheck;
+import org.retigraph.pipeline.stage.split.Timeline;
+import org.retigraph.pipeline.stage.split.replay.ImageCopies;
 import org.retigraph.pipeline.stage.split.replay.ReplaySearch;
 import org.retigraph.pipeline.stage.split.replay.Showings;
 import org.retigraph.pipeline.stage.split.replay.Sketches;
-import org.retigraph.pipeline.stage.train.RateJob;
-import org.retigraph.pipeline.stage.train.RatePredictor;
 
 /**
  * Tiny grey copies of the frames that a model was trained on, by which they are recognised in any
@@ -46,17 +46,31 @@ public record TrainedFrames(DMatrixRMaj pictures, boolean stills, Optional<Frame
   /** Contrast is evened out over this many frames on each side. */
   private static final int NEIGHBOURS = 15;
 
-  /** A job's model with its training frames among its arrays, if it has filters to lend. */
-  public static RateJob.Trained addTo(RateJob.Trained trained, RateJob job, Recording recording) {
-    RatePredictor predictor = trained.predictor();
-    State state = predictor.model().state();
-    if (recording.movies().isEmpty() || !SourceModel.sharesFilters(state)) {
-      return trained;
+  /**
+   * A model's states with its training frames among the last one's arrays, if it has filters to
+   * lend.
+   */
+  public static List<State> addTo(List<State> states, int[] frames, Recording recording) {
+    List<State> all = new ArrayList<>(states);
+    State last = states.get(states.size() - 1);
+    if (!recording.movies().isEmpty() && SourceModel.sharesFilters(last)) {
+      all.set(all.size() - 1, last.with(ARRAY, picturesOf(recording, frames)));
     }
-    RateModel model =
-        job.chain().trainer().restore(state.with(ARRAY, picturesOf(recording, job.fold().train())));
-    return new RateJob.Trained(
-        new RatePredictor(predictor.transforms(), model), trained.fit(), trained.seconds());
+    return all;
+  }
+
+  /** Those of a saved model, if it has them. */
+  public static Optional<TrainedFrames> of(SavedModel model) {
+    return Optional.of(model.states().get(model.states().size() - 1))
+        .filter(state -> state.matrices().containsKey(ARRAY))
+        .map(state -> state.matrix(ARRAY))
+        .filter(pictures -> pictures.numCols == SIZE.pixels() && pictures.numRows > 0)
+        .map(
+            pictures ->
+                new TrainedFrames(
+                    pictures,
+                    model.card().recipe().stills(),
+                    model.card().rate().map(FrameRate::parse)));
   }
 
   static DMatrixRMaj picturesOf(Recording recording, int[] frames) {
@@ -83,16 +97,6 @@ public record TrainedFrames(DMatrixRMaj pictures, boolean stills, Optional<Frame
       }
     }
     return pictures;
-  }
-
-  static boolean areIn(State state) {
-    return state.matrices().containsKey(ARRAY)
-        && state.matrix(ARRAY).numCols == SIZE.pixels()
-        && state.matrix(ARRAY).numRows > 0;
-  }
-
-  static TrainedFrames restore(State state, boolean stills, Optional<FrameRate> rate) {
-    return new TrainedFrames(state.matrix(ARRAY), stills, rate);
   }
 
   /**
@@ -153,17 +157,21 @@ public record TrainedFrames(DMatrixRMaj pictures, boolean stills, Optional<Frame
   }
 
   private Overlap search(DMatrixRMaj trained, DMatrixRMaj shown, Stimulus stimulus) {
-    Sketches sketches =
-        new Sketches(
-            List.of(Vectors.of(trained), Vectors.of(shown)),
-            Rows.all(trained.numRows + shown.numRows));
+    List<Vectors> both = List.of(Vectors.of(trained), Vectors.of(shown));
+    int[] frames = Rows.all(trained.numRows + shown.numRows);
     boolean inTime = !stills && stimulus.stills().isEmpty();
     return new Overlap(
         trained,
         shown,
         inTime
-            ? ContentCheck.search(sketches, stimulus.rate())
-            : ReplaySearch.amongImages(sketches, Showings.ALL_NEW),
+            ? new ReplaySearch(
+                    both,
+                    frames,
+                    Optional.of(SIZE),
+                    ContentCheck.scales(
+                        stimulus.rate(), Timeline.LEAST_FRAMES, Timeline.LEAST_FRAMES))
+                .replaysAndStills()
+            : ImageCopies.among(new Sketches(both, frames), Showings.ALL_NEW),
         inTime);
   }
 }

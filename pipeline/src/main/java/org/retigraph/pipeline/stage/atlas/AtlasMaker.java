@@ -3,10 +3,14 @@ package org.retigraph.pipeline.stage.atlas;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.retigraph.extractors.Feature;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.State;
@@ -20,7 +24,6 @@ import org.retigraph.pipeline.stage.extract.FeatureInfo;
 import org.retigraph.pipeline.stage.group.SpikeRaster;
 import org.retigraph.pipeline.stage.group.SpikeRates;
 import org.retigraph.pipeline.stage.score.Evaluation;
-import org.retigraph.pipeline.stage.score.Verdict;
 import org.retigraph.pipeline.stage.train.CombinationFits;
 import org.retigraph.pipeline.stage.train.PopulationFit;
 import org.retigraph.pipeline.stage.train.RateJob;
@@ -90,14 +93,31 @@ public final class AtlasMaker {
    */
   public Atlas make(List<State> states, Optional<Double> pixelSize) {
     RatePredictor predictor = job.chain().restore(states);
-    Optional<Probed> whole =
-        ofPixels ? probed(predictor, job.fold().train(), TRAINING_FRAMES) : Optional.empty();
+    // Each of the model and its stand-ins is probed for its own cells.
+    Map<RatePredictor, Probed> probed = new LinkedHashMap<>();
+    List<RatePredictor> members =
+        Stream.concat(
+                Stream.of(predictor),
+                predictor.standIns().stream().map(RatePredictor.StandIn::predictor))
+            .filter(unused -> ofPixels)
+            .toList();
+    members.forEach(
+        own ->
+            probed(own, job.fold().train(), TRAINING_FRAMES)
+                .ifPresent(found -> probed.put(own, found)));
+    Optional<Probed> whole = probed.values().stream().findFirst();
     Optional<Display> display =
         whole.map(own -> grid(own).display(own.sample, own.parts.lags(), pixelSize));
-    List<Optional<CellField>> fields =
-        whole
-            .map(own -> fields(predictor.model(), own, display.orElseThrow()))
-            .orElseGet(this::none);
+    List<Optional<CellField>> fields = new ArrayList<>(none());
+    probed.forEach(
+        (member, own) -> {
+          IntPredicate served = cell -> predictor.of(cell).equals(member);
+          List<Optional<CellField>> found =
+              fields(member.model(), own, served, display.orElseThrow());
+          IntStream.range(0, fields.size())
+              .filter(served)
+              .forEach(cell -> fields.set(cell, found.get(cell)));
+        });
     List<Optional<AnchorView>> graphs = graphs(display);
     List<Optional<Integer>> types =
         display.map(own -> CellTypes.of(fields, own)).orElseGet(this::none);
@@ -151,7 +171,7 @@ public final class AtlasMaker {
         IntStream.range(0, cells.size()).boxed().toList(),
         Parallel.affordable(threads, FieldProbe.bytes(pairs)),
         cell ->
-            cells.get(cell).verdict() == Verdict.BEATS_CONTROLS
+            cells.get(cell).verdict().predicts()
                 ? probed.parts.cells().apply(cell).flatMap(model -> question.apply(cell, model))
                 : Optional.empty());
   }
@@ -161,16 +181,23 @@ public final class AtlasMaker {
     return spikes.meanCounts(job.population().cells()[cell], spikes::inUse);
   }
 
-  private List<Optional<CellField>> fields(RateModel model, Probed probed, Display display) {
+  private List<Optional<CellField>> fields(
+      RateModel model, Probed probed, IntPredicate served, Display display) {
     InputGrid grid = grid(probed);
     ShownPatterns patterns = grid.patterns(probed.sample, display);
     float[][] rates = model.rates(probed.stimuli, probed.sample.frames());
     return eachCell(
         probed,
         (cell, own) ->
-            new FieldProbe(
-                    own, grid.place(own.window(), display), probed.sample, patterns, rates[cell])
-                .measure(counts(cell)));
+            served.test(cell)
+                ? new FieldProbe(
+                        own,
+                        grid.place(own.window(), display),
+                        probed.sample,
+                        patterns,
+                        rates[cell])
+                    .measure(counts(cell))
+                : Optional.empty());
   }
 
   /** The model of all frames has no held-out ones, so the graphs are those of the first fold. */
@@ -182,8 +209,7 @@ public final class AtlasMaker {
             .distinct()
             .sorted()
             .toArray();
-    return fit.predictor()
-        .flatMap(predictor -> probed(predictor, heldOut, HELD_OUT_FRAMES))
+    return probed(fit.predictor(), heldOut, HELD_OUT_FRAMES)
         .map(probed -> graphs(probed, display))
         .orElseGet(this::none);
   }

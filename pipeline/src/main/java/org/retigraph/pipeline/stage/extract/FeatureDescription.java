@@ -19,7 +19,7 @@ import org.retigraph.pipeline.util.io.Sidecar;
  * @param blankRows rows in which the extractor found nothing to describe
  * @param keypoints those of each row that has any, by row
  * @param images for still images, each row's position among all the images of their source
- * @param replays empty if the movie shows nothing twice, or was not searched
+ * @param replays empty if the movie was not searched
  * @param trainedOn the frames that learned filters were trained on, which must not be scored
  */
 public record FeatureDescription(

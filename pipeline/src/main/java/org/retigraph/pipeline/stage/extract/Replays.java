@@ -2,6 +2,7 @@ package org.retigraph.pipeline.stage.extract;
 
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -12,9 +13,32 @@ import java.util.stream.Stream;
  * @param replayed those of them that are not part of a first showing, as a held picture's frames
  *     are
  * @param cuts the frames that do not resemble the one before
+ * @param withoutStills the same without the stills that merely recur; older files do not tell them
+ *     apart, nor have they a {@code variety}
  */
-public record Replays(List<Copy> copies, List<Span> replayed, List<Span> blank, List<Span> cuts) {
+public record Replays(
+    List<Copy> copies,
+    List<Span> replayed,
+    List<Span> blank,
+    List<Span> cuts,
+    Optional<Replays> withoutStills,
+    Optional<Variety> variety) {
   public static final Replays NONE = new Replays(List.of(), List.of(), List.of(), List.of());
+
+  /**
+   * How much a stimulus shows, once what it shows again is left out.
+   *
+   * @param changes how often the picture changes outside its replays
+   * @param pictures the different pictures, of which one that only drifts counts once, and a blank
+   *     not at all
+   * @param recurring the share of its frames whose picture comes up elsewhere all the same
+   */
+  public record Variety(int changes, int pictures, double recurring) {
+    /** Even a natural movie now and then comes back to a picture. */
+    public boolean mostlyNew() {
+      return recurring <= 0.5;
+    }
+  }
 
   /** Some consecutive frames. */
   public record Span(int from, int to) {
@@ -56,9 +80,19 @@ public record Replays(List<Copy> copies, List<Span> replayed, List<Span> blank, 
     cuts = List.copyOf(cuts);
   }
 
+  public Replays(List<Copy> copies, List<Span> replayed, List<Span> blank, List<Span> cuts) {
+    this(copies, replayed, blank, cuts, Optional.empty(), Optional.empty());
+  }
+
+  public Replays with(Replays replaysAlone, Variety found) {
+    return new Replays(
+        copies, replayed, blank, cuts, Optional.of(replaysAlone), Optional.of(found));
+  }
+
   boolean fit(int frames) {
     return Stream.of(copies.stream().map(Copy::frames).toList(), replayed, blank, cuts)
-        .flatMap(List::stream)
-        .allMatch(span -> span.to <= frames);
+            .flatMap(List::stream)
+            .allMatch(span -> span.to <= frames)
+        && withoutStills.stream().allMatch(own -> own.fit(frames));
   }
 }

@@ -80,6 +80,11 @@ public final class Firing implements Response {
   }
 
   @Override
+  public Response in(SpikeRaster other) {
+    return other.anyOf(cells);
+  }
+
+  @Override
   public String describeCells() {
     return spikes.describe(cells);
   }

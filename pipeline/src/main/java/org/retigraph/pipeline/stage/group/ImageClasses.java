@@ -25,6 +25,11 @@ public record ImageClasses(double[] values) implements Response {
   }
 
   @Override
+  public Response in(SpikeRaster other) {
+    return this;
+  }
+
+  @Override
   public String describeCells() {
     return "";
   }

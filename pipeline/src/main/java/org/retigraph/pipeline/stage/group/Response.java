@@ -18,6 +18,9 @@ public sealed interface Response permits Firing, SpikeRates, WeightedCount, Imag
   /** Whether a frame was observed in several trials, which then show how noisy it is. */
   boolean repeated(int frame);
 
+  /** The same response in the same counts, with other trials in use. */
+  Response in(SpikeRaster other);
+
   /** The labels of some frames, all of which were observed. */
   default Labels labels(int[] frames) {
     return labelsOf(Rows.pick(values(), frames));

@@ -53,7 +53,7 @@ public final class SpikeRaster {
   private final List<String> ids;
   private final int frames;
   private final List<Trial> trials = new ArrayList<>();
-  private final Optional<Integer> repeat;
+  private final Predicate<Trial> inUse;
   private final Map<List<Integer>, Firing> responses = new ConcurrentHashMap<>();
   private final Map<List<Integer>, SpikeRates> rates = new ConcurrentHashMap<>();
   private final Map<String, CellGraph> graphs = new ConcurrentHashMap<>();
@@ -73,7 +73,7 @@ public final class SpikeRaster {
               + repeats
               + ", counted from 0. Change protocol.repeat.");
     }
-    this.repeat = repeat;
+    inUse = trial -> repeat.isEmpty() || repeat.get() == trial.repeat();
     ids = stimuli.stream().flatMap(counts -> counts.cells().stream()).distinct().toList();
     int first = 0;
     for (SpikeCounts counts : stimuli) {
@@ -81,6 +81,18 @@ public final class SpikeRaster {
       first += counts.frames();
     }
     frames = first;
+  }
+
+  private SpikeRaster(SpikeRaster all, Predicate<Trial> inUse) {
+    ids = all.ids;
+    frames = all.frames;
+    trials.addAll(all.trials);
+    this.inUse = inUse;
+  }
+
+  /** The same counts, with only some of the trials left in use. */
+  public SpikeRaster using(Predicate<Trial> chosen) {
+    return new SpikeRaster(this, inUse.and(chosen));
   }
 
   /** All repeats of one stimulus. */
@@ -155,7 +167,7 @@ public final class SpikeRaster {
 
   /** Whether a trial is trained on and scored. The others serve only the ceiling. */
   public boolean inUse(Trial trial) {
-    return repeat.isEmpty() || repeat.get() == trial.repeat();
+    return inUse.test(trial);
   }
 
   /** Whether a cell was observed at some time during each stimulus. */

@@ -52,6 +52,11 @@ public final class SpikeRates implements Response {
   }
 
   @Override
+  public Response in(SpikeRaster other) {
+    return other.rates(cells);
+  }
+
+  @Override
   public String describeCells() {
     return spikes.describe(cells);
   }

@@ -78,6 +78,11 @@ public record WeightedCount(
   }
 
   @Override
+  public Response in(SpikeRaster other) {
+    return other.weighted(weights);
+  }
+
+  @Override
   public String describeCells() {
     return spikes.describe(cells());
   }

@@ -8,6 +8,7 @@ import org.hipparchus.distribution.continuous.TDistribution;
 import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.input.recording.Use;
 import org.retigraph.pipeline.stage.split.CrossValidation;
+import org.retigraph.pipeline.stage.split.FrameSet;
 import org.retigraph.pipeline.stage.split.ScoredStimulus;
 import org.retigraph.pipeline.stage.split.replay.Showings;
 
@@ -39,25 +40,29 @@ public final class Bootstrap {
   private final DMatrixRMaj draws;
   private final Widening widening;
 
-  /** There are no intervals if nothing could be held out, or replays leave too few stretches. */
+  /**
+   * Where folds hold out repeats, each fold's showing of a stretch is resampled on its own. There
+   * are no intervals if replays leave too few stretches.
+   */
   public Bootstrap(CrossValidation design, ScoredStimulus stimulus) {
     this.stimulus = stimulus;
     int[] frames = stimulus.frames();
     boolean inFolds = stimulus.use() == Use.BOTH;
     Showings showings = design.frameSet().showings();
     int distinct = showings.distinctAmong(frames);
-    int wanted =
-        design.inseparable() && inFolds ? 1 : distinct / design.frameSet().stretchLength(distinct);
-    int[] parts = showings.parts(frames, Math.max(1, Math.min(MOST_STRETCHES, wanted)));
+    int wanted = distinct / design.frameSet().stretchLength(distinct);
+    int[] parts =
+        showings.parts(
+            frames, Math.max(1, Math.min(MOST_STRETCHES / stimulus.repeatFolds(), wanted)));
     int[] used = Arrays.stream(parts).distinct().sorted().toArray();
     stretchOf = Arrays.stream(parts).map(part -> Arrays.binarySearch(used, part)).toArray();
-    int stretches = used.length;
+    int stretches = used.length * stimulus.repeatFolds();
     SplittableRandom random = design.random("bootstrap", 0);
     draws = new DMatrixRMaj(RESAMPLES, stretches);
     for (int resample : Rows.all(RESAMPLES)) {
       random.ints(stretches, 0, stretches).forEach(stretch -> draws.add(resample, stretch, 1));
     }
-    boolean tooFew = stretches < Judgement.LEAST_EVENTS && showings != Showings.ALL_NEW;
+    boolean tooFew = stretches < FrameSet.FEWEST_STRETCHES && showings != Showings.ALL_NEW;
     double error = inFolds ? SHARED_TRAINING : 1;
     widening = new Widening(error, tooFew ? Double.NaN : error * studentOverNormal(stretches - 1));
   }
@@ -77,8 +82,9 @@ public final class Bootstrap {
     return draws.numCols;
   }
 
-  int stretchOf(int frame) {
-    return stretchOf[Arrays.binarySearch(stimulus.frames(), frame)];
+  int stretchOf(int frame, int fold) {
+    return stretchOf[Arrays.binarySearch(stimulus.frames(), frame)] * stimulus.repeatFolds()
+        + fold % stimulus.repeatFolds();
   }
 
   /** For each resample, how often it holds each stretch. */

@@ -1,6 +1,10 @@
 package org.retigraph.pipeline.stage.score;
 
+import java.util.List;
+import java.util.Map;
+import org.retigraph.pipeline.stage.group.Response;
 import org.retigraph.pipeline.stage.group.SpikeRaster;
+import org.retigraph.pipeline.stage.group.SpikeRates;
 
 /**
  * One cell's counts, as scores need them.
@@ -13,6 +17,19 @@ record CellCounts(SpikeRaster spikes, int cell, SpikeRaster.Totals used, SpikeRa
     SpikeRaster.Totals used = spikes.totals(cell, spikes::inUse);
     boolean allInUse = spikes.trials().stream().allMatch(spikes::inUse);
     return new CellCounts(spikes, cell, used, allInUse ? used : spikes.totals(cell, trial -> true));
+  }
+
+  /** One cell's counts in each fold's view of the rates. Folds with the same view share them. */
+  static List<CellCounts> byFold(
+      List<Response> views, int cell, Map<SpikeRaster, CellCounts> known) {
+    return views.stream()
+        .map(
+            view -> known.computeIfAbsent(((SpikeRates) view).spikes(), spikes -> of(spikes, cell)))
+        .toList();
+  }
+
+  boolean hasCeiling(int frame) {
+    return observed(frame) && repeated(frame);
   }
 
   boolean observed(int frame) {

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.DoubleStream;
@@ -27,7 +28,8 @@ public record ClassificationScore(
     Interval falseAlarm,
     double accuracy,
     double auc,
-    double events)
+    double events,
+    Optional<Estimate> withinStretches)
     implements Score {
   @Override
   public double chance() {
@@ -89,7 +91,14 @@ public record ClassificationScore(
         resamples.estimate(sums -> ErrorRates.of(sums).falseAlarm()).within(0, 1).interval(),
         ErrorRates.of(resamples.whole()).accuracy(),
         ranking.pairs() > 0 ? ranking.auc() : Double.NaN,
-        Math.min(tally.spread(0), tally.spread(1)));
+        Math.min(tally.spread(0), tally.spread(1)),
+        Optional.of(tally.total(ClassificationScore::covariance)));
+  }
+
+  /** From the weights of firing, silence, hits and false alarms. */
+  private static double covariance(double[] sums) {
+    double frames = sums[0] + sums[1];
+    return frames > 0 ? (sums[2] * sums[1] - sums[3] * sums[0]) / frames : 0;
   }
 
   private static StretchSums tally(
@@ -102,7 +111,7 @@ public record ClassificationScore(
         // The numbers alternate between firing and silence.
         double[] own = numbers.apply(set, i);
         Arrays.setAll(own, k -> own[k] * factors[k % 2]);
-        tally.add(set.frames()[i], own);
+        tally.add(set.frames()[i], set.fold(), own);
       }
     }
     return tally;

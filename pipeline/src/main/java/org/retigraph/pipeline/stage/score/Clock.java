@@ -3,6 +3,7 @@ package org.retigraph.pipeline.stage.score;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import org.retigraph.model.data.ClassWeights;
 import org.retigraph.model.data.Labels;
 import org.retigraph.model.data.Rows;
@@ -11,6 +12,7 @@ import org.retigraph.pipeline.stage.group.Response;
 import org.retigraph.pipeline.stage.group.WeightedCount;
 import org.retigraph.pipeline.stage.split.CrossValidation;
 import org.retigraph.pipeline.stage.split.Fold;
+import org.retigraph.pipeline.stage.split.ScoredStimulus;
 import org.retigraph.pipeline.stage.split.Timeline;
 import org.retigraph.pipeline.stage.train.FoldResult;
 
@@ -23,6 +25,14 @@ record Clock(Timeline timeline, CrossValidation design) {
   /** Estimates the label in some frames from that in others; NaN where it cannot. */
   private interface Estimator {
     double[] labels(double[] values, int[] train, int[] test);
+  }
+
+  /**
+   * The time that a clock may read. Images have none. Where repeats are held out, the time within a
+   * trial stands for the stimulus itself, and is no control.
+   */
+  static Optional<Timeline> timeOf(CrossValidation design, ScoredStimulus stimulus) {
+    return design.frameSet().time().filter(unused -> stimulus.repeatFolds() == 1);
   }
 
   FoldResult predict(Response response, Fold fold) {

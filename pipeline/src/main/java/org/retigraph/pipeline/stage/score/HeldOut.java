@@ -28,7 +28,7 @@ public record HeldOut(int number, int fold, int[] frames, Response response, dou
       for (int k = 0; k < tests.size(); k++) {
         double[] scores = results.get(fold).scores().get(k);
         sets.add(
-            new HeldOut(sets.size(), fold, tests.get(k), target.responses().get(fold), scores)
+            new HeldOut(sets.size(), fold, tests.get(k), target.scored().get(fold), scores)
                 .select(stimulus.positions(tests.get(k))));
       }
     }

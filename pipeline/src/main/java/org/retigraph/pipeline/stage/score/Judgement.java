@@ -2,9 +2,12 @@ package org.retigraph.pipeline.stage.score;
 
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.hipparchus.distribution.continuous.TDistribution;
+import org.retigraph.pipeline.stage.split.FrameSet;
+import org.retigraph.pipeline.stage.split.HeldOutBy;
 
 /**
  * A verdict on a model, and how sure it is.
@@ -14,32 +17,64 @@ import org.hipparchus.distribution.continuous.TDistribution;
 public record Judgement(Verdict verdict, double pValue) {
   static final Judgement UNDECIDABLE = new Judgement(Verdict.UNDECIDABLE, Double.NaN);
 
-  /** A bootstrap over fewer stretches than this says nothing. */
-  static final double LEAST_EVENTS = 5;
+  /** A lead that is printed as 0.000 is none. Rounding alone gives a smaller one, and steadily. */
+  private static final double LEAST_LEAD = 0.0005;
+
+  /** Four trials of a single flash are enough, and never hold quite equal shares of the spikes. */
+  private static final double FEWEST_TRIALS = 3.5;
 
   private static final double FALSE_DISCOVERY_RATE = 0.05;
 
   /** A model wins if its interval clears chance, and each paired interval clears 0. */
-  public static Judgement of(Score model, Collection<Score> controls) {
-    if (!(model.events() >= LEAST_EVENTS)) {
+  public static Judgement of(Score model, Collection<Score> controls, Optional<HeldOutBy> heldOut) {
+    return of(model, controls.stream().map(control -> lead(model, control)), heldOut);
+  }
+
+  /**
+   * The same beside a clock too. For a cell that was lost halfway, the clock knows the silence and
+   * can score above a good model. So where time does tell something, it is enough that the model
+   * follows the response within the stretches of time, which no clock can. Under a protocol that
+   * keeps nothing apart a model can do so by heart, and has to beat the clock outright.
+   */
+  static Judgement of(
+      Score model, Collection<Score> controls, Score clock, Optional<HeldOutBy> heldOut) {
+    Estimate outright = lead(model, clock);
+    boolean outdone =
+        heldOut.isPresent() && !clears(outright) && clears(clock.headline().minus(clock.chance()));
+    return of(
+        model,
+        Stream.concat(
+            controls.stream().map(control -> lead(model, control)),
+            Stream.of(model.withinStretches().filter(unused -> outdone).orElse(outright))),
+        heldOut);
+  }
+
+  private static Estimate lead(Score model, Score control) {
+    return model.headline().minus(control.headline());
+  }
+
+  private static boolean clears(Estimate lead) {
+    return lead.value() >= LEAST_LEAD && lead.interval().low() > 0;
+  }
+
+  private static Judgement of(
+      Score model, Stream<Estimate> overControls, Optional<HeldOutBy> heldOut) {
+    boolean byTrials = heldOut.equals(Optional.of(HeldOutBy.TRIALS));
+    if (!(model.events() >= (byTrials ? FEWEST_TRIALS : FrameSet.FEWEST_STRETCHES))
+        || heldOut.equals(Optional.of(HeldOutBy.NOTHING))) {
       return UNDECIDABLE;
     }
     List<Estimate> leads =
-        Stream.concat(
-                Stream.of(model.headline().minus(model.chance())),
-                controls.stream().map(control -> model.headline().minus(control.headline())))
-            .toList();
+        Stream.concat(Stream.of(model.headline().minus(model.chance())), overControls).toList();
     double pValue =
         leads.stream()
             .mapToDouble(
                 lead -> studentTail(lead.value() / lead.standardError(), (int) model.events() - 1))
             .max()
             .orElseThrow();
+    Verdict success = byTrials ? Verdict.REPEATS_ONLY : Verdict.BEATS_CONTROLS;
     return new Judgement(
-        leads.stream().allMatch(lead -> lead.interval().low() > 0)
-            ? Verdict.BEATS_CONTROLS
-            : Verdict.NO_BETTER,
-        pValue);
+        leads.stream().allMatch(Judgement::clears) ? success : Verdict.NO_BETTER, pValue);
   }
 
   /** One model's judgements on many targets, allowing for their number (Benjamini and Hochberg). */
@@ -59,7 +94,7 @@ public record Judgement(Verdict verdict, double pValue) {
     return each.stream()
         .map(
             one ->
-                pValues.length > 1 && one.verdict == Verdict.BEATS_CONTROLS && one.pValue > allowed
+                pValues.length > 1 && one.verdict.predicts() && one.pValue > allowed
                     ? new Judgement(Verdict.NO_BETTER, one.pValue)
                     : one)
         .toList();

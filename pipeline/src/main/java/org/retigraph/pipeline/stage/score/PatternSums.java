@@ -1,11 +1,17 @@
 package org.retigraph.pipeline.stage.score;
 
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
 import org.retigraph.model.data.Moments;
+import org.retigraph.model.data.Vectors;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.pipeline.stage.group.PopulationPattern;
+import org.retigraph.pipeline.stage.group.Response;
+import org.retigraph.pipeline.stage.group.SpikeRaster;
 import org.retigraph.pipeline.stage.group.WeightedCount;
 import org.retigraph.pipeline.stage.split.SplitTarget;
 
@@ -14,21 +20,32 @@ import org.retigraph.pipeline.stage.split.SplitTarget;
  * along each of their principal axes to where that component was predicted to be.
  */
 final class PatternSums {
-  private final PopulationPattern pattern;
+  /** Folds that hold out repeats each see the spikes in their own way. */
+  private final Map<SpikeRaster, PopulationPattern> patterns = new HashMap<>();
+
+  private final SplitTarget component;
   private final List<double[]> foldMeans;
   private final Bootstrap bootstrap;
 
   /** Takes any one of the components. */
   PatternSums(SplitTarget component, Bootstrap bootstrap) {
+    this.component = component;
     this.bootstrap = bootstrap;
-    pattern = PopulationPattern.of(((WeightedCount) component.whole()).spikes());
-    foldMeans = component.folds().stream().map(fold -> mean(fold.train())).toList();
+    foldMeans =
+        IntStream.range(0, component.folds().size())
+            .mapToObj(k -> mean(component.responses().get(k), component.folds().get(k).train()))
+            .toList();
   }
 
-  private double[] mean(int[] frames) {
+  private PopulationPattern pattern(Response response) {
+    return patterns.computeIfAbsent(((WeightedCount) response).spikes(), PopulationPattern::of);
+  }
+
+  private double[] mean(Response response, int[] frames) {
+    Vectors byFrame = pattern(response).byFrame();
     return frames.length == 0
-        ? new double[pattern.byFrame().width()]
-        : Moments.of(pattern.byFrame().select(frames)).mean();
+        ? new double[byFrame.width()]
+        : Moments.of(byFrame.select(frames)).mean();
   }
 
   /** Takes, for each component, its held-out sets. */
@@ -46,18 +63,26 @@ final class PatternSums {
     RegressionScore.Sums sums =
         new RegressionScore.Sums(
             bootstrap,
-            mean(sets.stream().flatMapToInt(set -> Arrays.stream(set.frames())).toArray()));
+            mean(
+                component.whole(),
+                sets.stream().flatMapToInt(set -> Arrays.stream(set.frames())).toArray()));
     for (HeldOut set : sets) {
       double[] mean = foldMeans.get(set.fold());
+      PopulationPattern pattern = pattern(set.response());
       DMatrixRMaj truth = pattern.byFrame().read(set.frames());
       for (int i = 0; i < truth.numRows; i++) {
         double[] predicted = mean.clone();
-        for (List<HeldOut> component : components) {
-          HeldOut own = component.get(set.number());
+        for (List<HeldOut> each : components) {
+          HeldOut own = each.get(set.number());
           double[] axis = ((WeightedCount) own.response()).weights();
           Dense.addScaled(predicted, own.predicted(i) - Dense.dot(axis, mean), axis);
         }
-        sums.add(set.frames()[i], Dense.row(truth, i), predicted, pattern.noise()[set.frames()[i]]);
+        sums.add(
+            set.frames()[i],
+            set.fold(),
+            Dense.row(truth, i),
+            predicted,
+            pattern.noise()[set.frames()[i]]);
       }
     }
     return sums;

@@ -2,6 +2,7 @@ package org.retigraph.pipeline.stage.score;
 
 import org.retigraph.pipeline.input.spikes.SpikeCounts;
 import org.retigraph.pipeline.stage.group.SpikeRaster;
+import org.retigraph.pipeline.stage.train.PoissonGain;
 
 /**
  * Each trial's counts predicted from the other trials. Their plain mean is often 0 where this trial
@@ -41,7 +42,7 @@ final class RateCeiling {
       if (count != SpikeCounts.MISSING && cell.spikes().inUse(trial)) {
         int others = cell.all().trials()[frame] - 1;
         double excess = cell.all().spikes()[frame] - count - others * mean;
-        gain += RateSums.gain(count, 1, mean + excess / (others + priorTrials), baseline);
+        gain += PoissonGain.bits(count, 1, mean + excess / (others + priorTrials), baseline);
       }
     }
     return gain;

@@ -9,6 +9,7 @@ import org.retigraph.model.tuning.Split;
 import org.retigraph.pipeline.stage.group.SpikeRaster;
 import org.retigraph.pipeline.stage.split.CrossValidation;
 import org.retigraph.pipeline.stage.split.Timeline;
+import org.retigraph.pipeline.stage.train.PoissonGain;
 
 /**
  * The control for rates that knows only the time: a cell's training counts nearby, drawn towards
@@ -55,7 +56,7 @@ record RateClock(Optional<TimeKernel> kernel, Optional<Trend> trend) {
     double gain = 0;
     for (int i = 0; i < test.length; i++) {
       gain +=
-          RateSums.gain(
+          PoissonGain.bits(
               cell.used().spikes()[test[i]], cell.used().trials()[test[i]], rates[i], mean);
     }
     return gain;

@@ -1,5 +1,7 @@
 package org.retigraph.pipeline.stage.score;
 
+import java.util.Optional;
+
 /**
  * How well firing rates were predicted, for one cell or for all.
  *
@@ -7,7 +9,8 @@ package org.retigraph.pipeline.stage.score;
  *     training frames, divided by the held-out spikes
  * @param correlation with the mean count over the trials; for all cells, the mean of theirs
  * @param explainableVariance the share that was predicted of the variance that is not noise between
- *     trials; NaN without repeats
+ *     trials; NaN if the cell does not repeat itself well enough. For all cells, the mean of those
+ *     that do.
  * @param byFold the bits a spike in each fold
  * @param spikes those in the held-out frames of all trials in use
  * @param events the separate stretches of time, in effect, that hold those spikes
@@ -18,7 +21,8 @@ public record RateScore(
     Interval explainableVariance,
     double[] byFold,
     long spikes,
-    double events)
+    double events,
+    Optional<Estimate> withinStretches)
     implements Score {
   @Override
   public double chance() {

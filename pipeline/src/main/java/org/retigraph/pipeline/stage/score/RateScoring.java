@@ -3,6 +3,7 @@ package org.retigraph.pipeline.stage.score;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,6 +11,7 @@ import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.retigraph.model.data.Rows;
+import org.retigraph.pipeline.stage.group.SpikeRaster;
 import org.retigraph.pipeline.stage.group.SpikeRates;
 import org.retigraph.pipeline.stage.split.CrossValidation;
 import org.retigraph.pipeline.stage.split.SplitTarget;
@@ -57,9 +59,7 @@ final class RateScoring {
             .mapToObj(cell -> CellCounts.of(population.spikes(), cell))
             .toList();
     clocks =
-        crossValidation
-            .frameSet()
-            .time()
+        Clock.timeOf(crossValidation, bootstrap.stimulus())
             .map(
                 timeline ->
                     Parallel.map(
@@ -105,7 +105,13 @@ final class RateScoring {
     totals.controls().forEach((name, own) -> controls.put(name, own.score()));
     List<Score> scores = totals.models().stream().<Score>map(RateTotals::score).toList();
     TargetResult result =
-        TargetResult.of(named, fits, Collections.nCopies(fits.size(), List.of()), scores, controls);
+        TargetResult.of(
+            named,
+            fits,
+            Collections.nCopies(fits.size(), List.of()),
+            scores,
+            controls,
+            tally.bootstrap().stimulus());
     return result.judged(
         result.models().stream()
             .map(model -> unfitted.test(model.fits()) ? Judgement.UNDECIDABLE : model.judgement())
@@ -113,9 +119,12 @@ final class RateScoring {
   }
 
   private Totals totals(int position) {
-    CellCounts cell = CellCounts.of(population.spikes(), population.cells()[position]);
-    double[] means =
-        target.folds().stream().mapToDouble(fold -> cell.meanRate(fold.train())).toArray();
+    Map<SpikeRaster, CellCounts> known = new HashMap<>();
+    List<CellCounts> trained =
+        CellCounts.byFold(target.responses(), population.cells()[position], known);
+    List<CellCounts> cell = CellCounts.byFold(target.scored(), population.cells()[position], known);
+    double[] means = new double[trained.size()];
+    Arrays.setAll(means, k -> trained.get(k).meanRate(target.folds().get(k).train()));
     Map<String, RateTotals> controls = new LinkedHashMap<>();
     if (!clocks.isEmpty()) {
       controls.put(
@@ -126,7 +135,10 @@ final class RateScoring {
               set ->
                   clocks
                       .get(set.fold())
-                      .rates(cell, target.folds().get(set.fold()).train(), set.frames())));
+                      .rates(
+                          trained.get(set.fold()),
+                          target.folds().get(set.fold()).train(),
+                          set.frames())));
     }
     controls.put(
         TargetResult.MEAN_RATE,

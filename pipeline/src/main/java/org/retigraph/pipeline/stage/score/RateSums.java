@@ -23,10 +23,12 @@ final class RateSums {
   private static final int NOISE = 12;
   private static final int WIDTH = 13;
 
-  /** Spikes a frame. It keeps a spike where none was expected from costing infinitely much. */
-  private static final double LEAST_RATE = 1e-7;
-
-  private static final double LN_2 = Math.log(2);
+  /**
+   * A cell has an explainable variance if at least this share of its mean response's variance is
+   * not noise, as in Cadena et al. (2019), and that is more than chance. Otherwise the ratio is
+   * noise too.
+   */
+  private static final double LEAST_EXPLAINABLE = 0.15;
 
   private final StretchSums sums;
   private final double[] gainByFold;
@@ -36,13 +38,6 @@ final class RateSums {
     sums = new StretchSums(bootstrap, WIDTH);
     gainByFold = new double[folds];
     spikesByFold = new double[folds];
-  }
-
-  /** The Poisson log-likelihood, in bits, that a rate gains over the mean rate on some trials. */
-  static double gain(int spikes, int trials, double rate, double mean) {
-    double atSpikes =
-        spikes == 0 ? 0 : spikes * Math.log((rate + LEAST_RATE) / (mean + LEAST_RATE));
-    return (atSpikes - trials * (rate - mean)) / LN_2;
   }
 
   /** Adds a frame in which the cell was observed. */
@@ -83,13 +78,21 @@ final class RateSums {
   private RateTotals totals(
       ToDoubleFunction<double[]> correlation, ToDoubleFunction<double[]> explained) {
     StretchSums.Resamples resamples = sums.resample();
+    Estimate share = resamples.estimate(own -> explainable(own) / variation(own));
+    boolean reliable = share.value() >= LEAST_EXPLAINABLE && !(share.interval().low() <= 0);
+    ToDoubleFunction<double[]> counted = own -> reliable && explainable(own) > 0 ? 1 : 0;
     return new RateTotals(
         resamples.estimate(own -> own[GAIN]),
         resamples.estimate(own -> own[SPIKES]),
         resamples.estimate(correlation),
         resamples.estimate(own -> varies(own[AA], own[A], own[FRAMES]) ? 1 : 0),
-        resamples.estimate(explained),
-        resamples.estimate(RateSums::explainable),
+        resamples.estimate(
+            own ->
+                counted.applyAsDouble(own) > 0
+                    ? explained.applyAsDouble(own) / explainable(own)
+                    : 0),
+        resamples.estimate(counted),
+        sums.total(own -> own[FRAMES] > 0 ? own[AB] - own[A] * own[B] / own[FRAMES] : 0),
         gainByFold,
         spikesByFold,
         sums.byStretch(SPIKES));

@@ -2,12 +2,15 @@ package org.retigraph.pipeline.stage.score;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
 import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.stage.split.Fold;
+import org.retigraph.pipeline.stage.train.PoissonGain;
 
 /** Adds up one cell's held-out frames beside some prediction of them, or beside its ceiling. */
 record RateTally(Bootstrap bootstrap, List<TestSet> sets) {
@@ -21,7 +24,7 @@ record RateTally(Bootstrap bootstrap, List<TestSet> sets) {
 
   static RateTally of(List<Fold> folds, Bootstrap bootstrap) {
     List<TestSet> sets = new ArrayList<>();
-    for (int fold = 0; fold < folds.size(); fold++) {
+    for (int fold : Rows.all(folds.size())) {
       List<int[]> tests = folds.get(fold).tests();
       for (int k = 0; k < tests.size(); k++) {
         int[] positions = bootstrap.stimulus().positions(tests.get(k));
@@ -33,23 +36,24 @@ record RateTally(Bootstrap bootstrap, List<TestSet> sets) {
                   k,
                   positions,
                   frames,
-                  Arrays.stream(frames).map(bootstrap::stretchOf).toArray()));
+                  Arrays.stream(frames).map(frame -> bootstrap.stretchOf(frame, fold)).toArray()));
         }
       }
     }
     return new RateTally(bootstrap, sets);
   }
 
-  /** Takes the cell's mean training rate in each fold. */
-  RateTotals totals(CellCounts cell, double[] means, Function<TestSet, double[]> predict) {
+  /** Takes, for each fold, the cell's counts that it scores and its mean training rate. */
+  RateTotals totals(List<CellCounts> scored, double[] means, Function<TestSet, double[]> predict) {
     RateSums sums = new RateSums(bootstrap, means.length);
     for (TestSet set : sets) {
+      CellCounts cell = scored.get(set.fold());
       double[] rates = predict.apply(set);
       for (int i = 0; i < rates.length; i++) {
         int frame = set.frames()[i];
         if (cell.observed(frame)) {
           double gain =
-              RateSums.gain(
+              PoissonGain.bits(
                   cell.used().spikes()[frame],
                   cell.used().trials()[frame],
                   rates[i],
@@ -61,19 +65,31 @@ record RateTally(Bootstrap bootstrap, List<TestSet> sets) {
     return sums.totals();
   }
 
-  Optional<RateTotals> ceiling(CellCounts cell, double[] means) {
-    IntPredicate usable = frame -> cell.observed(frame) && cell.repeated(frame);
-    int[] frames =
-        sets.stream().flatMapToInt(set -> Arrays.stream(set.frames())).filter(usable).toArray();
-    if (frames.length == 0) {
+  Optional<RateTotals> ceiling(List<CellCounts> scored, double[] means) {
+    Map<CellCounts, RateCeiling> ceilings = new HashMap<>();
+    sets.stream()
+        .collect(Collectors.groupingBy(set -> scored.get(set.fold())))
+        .forEach(
+            (cell, own) -> {
+              int[] frames =
+                  own.stream()
+                      .flatMapToInt(set -> Arrays.stream(set.frames()))
+                      .filter(cell::hasCeiling)
+                      .toArray();
+              if (frames.length > 0) {
+                ceilings.put(cell, new RateCeiling(cell, frames));
+              }
+            });
+    if (ceilings.isEmpty()) {
       return Optional.empty();
     }
-    RateCeiling ceiling = new RateCeiling(cell, frames);
     RateSums sums = new RateSums(bootstrap, means.length);
     for (TestSet set : sets) {
-      for (int i = 0; i < set.frames().length; i++) {
+      CellCounts cell = scored.get(set.fold());
+      RateCeiling ceiling = ceilings.get(cell);
+      for (int i = 0; ceiling != null && i < set.frames().length; i++) {
         int frame = set.frames()[i];
-        if (usable.test(frame)) {
+        if (cell.hasCeiling(frame)) {
           sums.add(
               set.fold(),
               set.stretches()[i],

@@ -1,5 +1,6 @@
 package org.retigraph.pipeline.stage.score;
 
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.retigraph.model.linalg.Dense;
 
@@ -8,8 +9,9 @@ import org.retigraph.model.linalg.Dense;
  *
  * @param gain in log-likelihood, in bits
  * @param correlation summed over the cells that have one, which {@code correlated} counts
- * @param explained squared counts that the prediction explains
- * @param explainable those that the true rate would
+ * @param explained the share of the explainable variance, summed over the cells that have one,
+ *     which {@code reliable} counts
+ * @param covariance with the counts, within the stretches of time
  */
 record RateTotals(
     Estimate gain,
@@ -17,7 +19,8 @@ record RateTotals(
     Estimate correlation,
     Estimate correlated,
     Estimate explained,
-    Estimate explainable,
+    Estimate reliable,
+    Estimate covariance,
     double[] gainByFold,
     double[] spikesByFold,
     double[] spikesByStretch) {
@@ -29,7 +32,8 @@ record RateTotals(
         correlation.plus(other.correlation),
         correlated.plus(other.correlated),
         explained.plus(other.explained),
-        explainable.plus(other.explainable),
+        reliable.plus(other.reliable),
+        covariance.plus(other.covariance),
         sum(gainByFold, other.gainByFold),
         sum(spikesByFold, other.spikesByFold),
         sum(spikesByStretch, other.spikesByStretch));
@@ -45,11 +49,12 @@ record RateTotals(
     return new RateScore(
         gain.over(spikes),
         correlation.over(correlated).within(-1, 1).interval(),
-        explained.over(explainable).interval(),
+        explained.over(reliable).interval(),
         IntStream.range(0, gainByFold.length)
             .mapToDouble(k -> spikesByFold[k] > 0 ? gainByFold[k] / spikesByFold[k] : Double.NaN)
             .toArray(),
         Math.round(spikes.value()),
-        StretchSums.spread(spikesByStretch));
+        StretchSums.spread(spikesByStretch),
+        Optional.of(covariance));
   }
 }

@@ -1,6 +1,7 @@
 package org.retigraph.pipeline.stage.score;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.pipeline.stage.group.WeightedCount;
@@ -18,6 +19,11 @@ public record RegressionScore(Estimate headline, double correlation, double even
     return 0;
   }
 
+  @Override
+  public Optional<Estimate> withinStretches() {
+    return Optional.empty();
+  }
+
   static RegressionScore of(List<HeldOut> sets, Bootstrap bootstrap, boolean ceiling) {
     double mean =
         sets.stream()
@@ -31,7 +37,11 @@ public record RegressionScore(Estimate headline, double correlation, double even
       for (int i = 0; i < set.frames().length; i++) {
         int frame = set.frames()[i];
         sums.add(
-            frame, new double[] {set.recorded(i)}, new double[] {set.predicted(i)}, noise[frame]);
+            frame,
+            set.fold(),
+            new double[] {set.recorded(i)},
+            new double[] {set.predicted(i)},
+            noise[frame]);
       }
     }
     return ceiling ? sums.ceiling() : sums.score();
@@ -61,14 +71,15 @@ public record RegressionScore(Estimate headline, double correlation, double even
      * Adds a frame; {@code noise} is the part of its squared error that no prediction can avoid,
      * and matters only to the ceiling.
      */
-    public void add(int frame, double[] truth, double[] predicted, double noise) {
+    public void add(int frame, int fold, double[] truth, double[] predicted, double noise) {
       double[] a = truth.clone();
       double[] b = predicted.clone();
       Dense.addScaled(a, -1, mean);
       Dense.addScaled(b, -1, mean);
       Dense.addScaled(offset, 1, b);
       frames++;
-      tally.add(frame, new double[] {Dense.dot(a, a), Dense.dot(b, b), Dense.dot(a, b), noise});
+      tally.add(
+          frame, fold, new double[] {Dense.dot(a, a), Dense.dot(b, b), Dense.dot(a, b), noise});
     }
 
     public RegressionScore score() {

@@ -1,6 +1,7 @@
 package org.retigraph.pipeline.stage.score;
 
 import java.util.List;
+import java.util.Optional;
 import org.retigraph.pipeline.stage.group.WeightedCount;
 
 /** How well pooled held-out scores predicted a target. */
@@ -13,6 +14,12 @@ public sealed interface Score permits ClassificationScore, RateScore, Regression
 
   /** The separate stretches of time, in effect, on which the headline rests. */
   double events();
+
+  /**
+   * The covariance of the prediction and the response within each stretch of time, added up. What
+   * changes only slowly, as a drift does, has no part in it. Empty for a regression.
+   */
+  Optional<Estimate> withinStretches();
 
   static Score of(List<HeldOut> sets, Bootstrap bootstrap) {
     return sets.get(0).response() instanceof WeightedCount

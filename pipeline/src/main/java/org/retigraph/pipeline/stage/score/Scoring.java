@@ -71,7 +71,7 @@ public final class Scoring {
     repeated(heldOut.get(0))
         .ifPresent(sets -> controls.put(TargetResult.CEILING, Score.ofCeiling(sets, bootstrap)));
     List<Score> scores = heldOut.stream().map(sets -> Score.of(sets, bootstrap)).toList();
-    return TargetResult.of(target, fits, heldOut, scores, controls);
+    return TargetResult.of(target, fits, heldOut, scores, controls, bootstrap.stimulus());
   }
 
   /** The frames that a ceiling can use, if there are any. */
@@ -107,15 +107,18 @@ public final class Scoring {
               own.stream().map(fit -> heldOut(fit.combination().target(), fit.folds())).toList()));
     }
     return TargetResult.of(
-        target, whole, Collections.nCopies(whole.size(), List.of()), scores, controls);
+        target,
+        whole,
+        Collections.nCopies(whole.size(), List.of()),
+        scores,
+        controls,
+        bootstrap.stimulus());
   }
 
-  /** The controls that a model has to beat, by name. Without time there is no clock. */
+  /** The controls that a model has to beat, by name. */
   private Map<String, List<HeldOut>> rivals(SplitTarget target) {
     Map<String, List<HeldOut>> rivals = new LinkedHashMap<>();
-    design
-        .frameSet()
-        .time()
+    Clock.timeOf(design, bootstrap.stimulus())
         .map(timeline -> new Clock(timeline, design))
         .ifPresent(clock -> rivals.put(TargetResult.CLOCK, control(target, clock::predict)));
     rivals.put(TargetResult.MAJORITY, control(target, Scoring::majority));

@@ -18,8 +18,8 @@ final class StretchSums {
     sums = new double[bootstrap.stretches()][width];
   }
 
-  void add(int frame, double[] numbers) {
-    Dense.addScaled(sums[bootstrap.stretchOf(frame)], 1, numbers);
+  void add(int frame, int fold, double[] numbers) {
+    Dense.addScaled(sums[bootstrap.stretchOf(frame, fold)], 1, numbers);
   }
 
   /** One stretch's sums, to be added to. */
@@ -50,6 +50,13 @@ final class StretchSums {
         whole,
         IntStream.range(0, drawn.numRows).mapToObj(k -> Dense.row(drawn, k)).toList(),
         bootstrap.widening());
+  }
+
+  /** The total over the stretches of something that is worked out within each. */
+  Estimate total(ToDoubleFunction<double[]> ofStretch) {
+    StretchSums each = new StretchSums(bootstrap, 1);
+    Arrays.setAll(each.sums, stretch -> new double[] {ofStretch.applyAsDouble(sums[stretch])});
+    return each.resample().estimate(total -> total[0]);
   }
 
   /** Over how many stretches, in effect, one of the numbers is spread. */

@@ -6,15 +6,17 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.retigraph.pipeline.stage.split.ScoredStimulus;
 import org.retigraph.pipeline.stage.split.SplitTarget;
 import org.retigraph.pipeline.stage.train.CombinationFits;
 
 /**
  * All results for one target.
  *
- * @param controls by name: {@code clock} unless there is no time, {@code majority} or for rates
- *     {@code mean-rate}, and {@code ceiling} if there are repeats
+ * @param controls by name: {@code clock} unless there is no time or repeats are held out, {@code
+ *     majority} or for rates {@code mean-rate}, and {@code ceiling} if there are repeats
  */
 public record TargetResult(
     SplitTarget target, List<Evaluation> models, Map<String, Score> controls) {
@@ -53,7 +55,8 @@ public record TargetResult(
       List<CombinationFits> fits,
       List<List<HeldOut>> heldOut,
       List<Score> scores,
-      Map<String, Score> controls) {
+      Map<String, Score> controls,
+      ScoredStimulus stimulus) {
     Estimate best =
         scores.stream()
             .map(Score::headline)
@@ -61,6 +64,12 @@ public record TargetResult(
             .orElseThrow();
     Map<String, Score> rivals = new HashMap<>(controls);
     rivals.remove(CEILING);
+    Optional<Score> clock = Optional.ofNullable(rivals.remove(CLOCK));
+    Function<Score, Judgement> judge =
+        score ->
+            clock.isPresent()
+                ? Judgement.of(score, rivals.values(), clock.get(), stimulus.heldOut())
+                : Judgement.of(score, rivals.values(), stimulus.heldOut());
     List<Evaluation> models =
         IntStream.range(0, scores.size())
             .mapToObj(
@@ -70,7 +79,7 @@ public record TargetResult(
                         heldOut.get(k),
                         scores.get(k),
                         scores.get(k).headline().minus(best).interval(),
-                        Judgement.of(scores.get(k), rivals.values())))
+                        judge.apply(scores.get(k))))
             .toList();
     return new TargetResult(target, models, Collections.unmodifiableMap(controls));
   }

@@ -22,6 +22,11 @@ public record BlockedProtocol() implements Protocol {
     return "hold out each block of time in turn, with a gap around it";
   }
 
+  @Override
+  public boolean splitsRepeats() {
+    return true;
+  }
+
   /** Looks at the middle block, which loses a gap on each side that has the frames for one. */
   @Override
   public void check(CrossValidation design, Optional<Labels> onlyTarget) {
@@ -72,6 +77,13 @@ public record BlockedProtocol() implements Protocol {
 
   @Override
   public String describe(CrossValidation design) {
-    return design.frameSet().describe(design.settings().folds(), design.gap());
+    Holdout holdout = design.frameSet().holdout(design.frames()[0]);
+    int folds = design.settings().folds();
+    return holdout.byRepeats()
+        ? holdout.repeats()
+            + " repeats in "
+            + Math.min(folds, holdout.repeats())
+            + " folds, each held out in turn."
+        : design.frameSet().describe(folds, design.gap());
   }
 }

@@ -19,21 +19,9 @@ import org.retigraph.pipeline.stage.balance.Balancer;
 import org.retigraph.pipeline.stage.split.replay.Showings;
 import org.retigraph.pipeline.util.Digest;
 
-/**
- * A protocol applied to some frames: the outer folds, and how to tune inside each.
- *
- * @param inseparable whether the stimulus repeats so much that none of it could be held out
- */
+/** A protocol applied to some frames: the outer folds, and how to tune inside each. */
 public record CrossValidation(
-    Protocol protocol,
-    ProtocolSettings settings,
-    FrameSet frameSet,
-    long seed,
-    boolean inseparable) {
-  public CrossValidation(
-      Protocol protocol, ProtocolSettings settings, FrameSet frameSet, long seed) {
-    this(protocol, settings, frameSet, seed, false);
-  }
+    Protocol protocol, ProtocolSettings settings, FrameSet frameSet, long seed) {
 
   /** No fold may have fewer frames to train on. */
   static final int LEAST_TRAIN = 10;
@@ -91,7 +79,7 @@ public record CrossValidation(
       if (own.isEmpty() || !own.stream().allMatch(part::wellFormed)) {
         throw refusal("must give folds of the frames in use, each with frames to score, in order");
       }
-      int[] always = frameSet.only(Use.TRAIN).frames();
+      int[] always = alwaysTrained();
       for (Fold fold : own) {
         folds.add(
             protocol.holdsOut()
@@ -99,15 +87,57 @@ public record CrossValidation(
                 : fold);
       }
     }
+    addRepeats(folds);
     if (frameSet.testFrames().length > 0) {
       folds.add(Fold.of(frames(), frameSet.testFrames()));
     }
     return folds;
   }
 
-  /** What the protocol splits: the stimuli that are both trained on and scored. */
+  private int[] alwaysTrained() {
+    return Rows.merged(
+        frameSet.only(Use.TRAIN, false).frames(), frameSet.only(Use.TRAIN, true).frames());
+  }
+
+  /**
+   * Fold k trains on all frames that are held out by their repeats, and scores those that have a
+   * repeat k.
+   */
+  private void addRepeats(List<Fold> folds) {
+    int[] repeated = frameSet.only(Use.BOTH, true).frames();
+    int most = Arrays.stream(repeated).map(this::repeatFolds).max().orElse(0);
+    for (int k : Rows.all(most == 0 ? 0 : Math.max(most, folds.size()))) {
+      int[] scored = Arrays.stream(repeated).filter(frame -> k < repeatFolds(frame)).toArray();
+      if (k == folds.size()) {
+        folds.add(Fold.of(frames(), scored));
+      } else {
+        Fold own = folds.get(k);
+        folds.set(
+            k,
+            Fold.of(Rows.merged(own.train(), repeated), Rows.merged(own.tests().get(0), scored)));
+      }
+    }
+  }
+
+  private int repeatFolds(int frame) {
+    return Math.min(settings.folds(), frameSet.holdout(frame).repeats());
+  }
+
+  /** Whether a fold holds out some repeats of the frames that it trains on. */
+  boolean holdsOutRepeats(Fold fold) {
+    return Arrays.stream(fold.tests().get(0))
+        .anyMatch(frame -> frameSet.holdout(frame).byRepeats());
+  }
+
+  /** What the protocol splits: the frames of stimuli that are both trained on and scored. */
   CrossValidation heldOutInTurn() {
-    return on(frameSet.only(Use.BOTH));
+    return on(frameSet.only(Use.BOTH, false));
+  }
+
+  /** The folds that {@link #splitter()} makes of some frames, as positions among them. */
+  List<Split> blocks(int[] some) {
+    return splitter()
+        .split(Rows.asDoubles(some), new Labels(new double[some.length]), settings.folds());
   }
 
   /** Those of a recording's stimuli that are scored. */
@@ -121,10 +151,27 @@ public record CrossValidation(
       int[] own =
           Arrays.stream(all).filter(t -> t >= first && t < first + stimulus.frames()).toArray();
       if (stimulus.use() != Use.TRAIN && own.length > 0) {
-        scored.add(new ScoredStimulus(stimulus.name(), stimulus.use(), first, own));
+        scored.add(scored(stimulus.name(), stimulus.use(), first, own));
       }
     }
     return scored;
+  }
+
+  /** One of them, which begins at the frame {@code first}. */
+  public ScoredStimulus scored(String name, Use use, int first, int[] own) {
+    return new ScoredStimulus(
+        name,
+        use,
+        first,
+        own,
+        Optional.of(frameSet.holdout(first).by()).filter(unused -> protocol.holdsOut()),
+        repeatFolds(first));
+  }
+
+  /** Whether a fold scores test stimuli alone, and so has the model of all frames. */
+  public boolean trainsOnAll(Fold fold) {
+    return fold.tests().stream()
+        .allMatch(test -> test.length > 0 && Rows.among(test, frameSet.testFrames()));
   }
 
   /**
@@ -132,10 +179,7 @@ public record CrossValidation(
    * are those of the model that is saved.
    */
   public long seedOf(int number, Fold fold) {
-    boolean allFrames =
-        fold.tests().stream()
-            .allMatch(test -> test.length > 0 && Rows.among(test, frameSet.testFrames()));
-    return Digest.seed(seed, "fit", allFrames ? -1 : number);
+    return Digest.seed(seed, "fit", trainsOnAll(fold) ? -1 : number);
   }
 
   private boolean wellFormed(Fold fold) {
@@ -169,20 +213,12 @@ public record CrossValidation(
     return new InputException("--protocol " + protocol.name() + " " + fault + ". Correct it.");
   }
 
-  CrossValidation on(FrameSet other) {
+  public CrossValidation on(FrameSet other) {
     return new CrossValidation(protocol, settings, other, seed);
-  }
-
-  /** The same folds, now known to train on what they score. */
-  CrossValidation asInseparable() {
-    return new CrossValidation(protocol, settings, frameSet, seed, true);
   }
 
   /** Why a model that cannot be judged cannot be. */
   public String whyUndecidable() {
-    if (inseparable) {
-      return "the stimulus repeats itself so much that none of it can be held out";
-    }
     Showings showings = frameSet.showings();
     return showings.replayedAmong(frames()) > 0 && frameSet.time().isPresent()
         ? "the "

@@ -2,6 +2,7 @@ package org.retigraph.pipeline.stage.split;
 
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.retigraph.pipeline.stage.group.Response;
 
 /** Frames to train on, and one or more sets of other frames to be scored. All ascend. */
@@ -16,12 +17,20 @@ public record Fold(int[] train, List<int[]> tests) {
   }
 
   /** The same fold, less the frames in which a response was not observed. */
-  Fold observedIn(Response response) {
-    return new Fold(response.observed(train), tests.stream().map(response::observed).toList());
+  Fold observedIn(Response trained, Response scored) {
+    return new Fold(trained.observed(train), tests.stream().map(scored::observed).toList());
   }
 
-  boolean sameFrames(Fold other) {
-    return Arrays.equals(train, other.train)
-        && Arrays.deepEquals(tests.toArray(), other.tests.toArray());
+  /** Folds of the same frames are equal, so that targets with the same gaps share their fits. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Fold fold
+        && Arrays.equals(train, fold.train)
+        && Arrays.deepEquals(tests.toArray(), fold.tests.toArray());
+  }
+
+  @Override
+  public int hashCode() {
+    return Arrays.hashCode(train);
   }
 }

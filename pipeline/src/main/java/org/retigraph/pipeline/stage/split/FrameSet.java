@@ -8,16 +8,24 @@ import org.retigraph.pipeline.stage.split.replay.Showings;
 
 /** The frames that take part in an experiment, and which of them resemble each other by nature. */
 public sealed interface FrameSet permits Timeline, ImageSet {
+  /** A bootstrap over fewer stretches than this says nothing. */
+  int FEWEST_STRETCHES = 5;
+
   /** Those that may be trained on: ascending, and numbered through the whole recording. */
   int[] frames();
 
   /** Those of test stimuli, which are only scored. */
   int[] testFrames();
 
-  /** Those of the frames whose stimuli have one use. */
-  FrameSet only(Use use);
+  /**
+   * Those of the frames whose stimuli have one use, and are held out by their repeats or are not.
+   */
+  FrameSet only(Use use, boolean byRepeats);
 
-  /** Which frames show the same. */
+  /** How a frame's stimulus is held out. */
+  Holdout holdout(int frame);
+
+  /** Which frames must share a fold, as they show the same or are of one group. */
   Showings showings();
 
   /** Frames further apart than this share neither their input nor their response. */

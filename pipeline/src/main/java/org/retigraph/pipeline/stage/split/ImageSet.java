@@ -14,7 +14,11 @@ import org.retigraph.pipeline.input.recording.Use;
 import org.retigraph.pipeline.stage.split.replay.Showings;
 
 /** Still images. They have no time, so each is independent of all but its copies. */
-public record ImageSet(int[] frames, Showings showings) implements FrameSet {
+public record ImageSet(int[] frames, Showings showings, Holdout holdout) implements FrameSet {
+  public ImageSet(int[] frames, Showings showings) {
+    this(frames, showings, Holdout.DEFAULT);
+  }
+
   public ImageSet(int[] frames) {
     this(frames, Showings.ALL_NEW);
   }
@@ -25,8 +29,15 @@ public record ImageSet(int[] frames, Showings showings) implements FrameSet {
   }
 
   @Override
-  public ImageSet only(Use use) {
-    return use == Use.BOTH ? this : new ImageSet(new int[0], showings);
+  public ImageSet only(Use use, boolean byRepeats) {
+    return use == Use.BOTH && byRepeats == holdout.byRepeats()
+        ? this
+        : new ImageSet(new int[0], showings);
+  }
+
+  @Override
+  public Holdout holdout(int frame) {
+    return holdout;
   }
 
   @Override

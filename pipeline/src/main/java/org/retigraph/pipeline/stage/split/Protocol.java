@@ -36,6 +36,19 @@ public interface Protocol extends Provider {
     return true;
   }
 
+  /** The strictest way in which a stimulus that has trials may be held out. */
+  default HeldOutBy strictest() {
+    return HeldOutBy.STIMULUS;
+  }
+
+  /**
+   * Whether a stimulus that is held out by trials may have its repeats divided among the folds. Its
+   * frames are then not given to {@link #split}.
+   */
+  default boolean splitsRepeats() {
+    return false;
+  }
+
   /** The balancer, unless the user names one. */
   default Balancer balancer() {
     return new WeightBalancer();

@@ -19,7 +19,7 @@ import org.retigraph.pipeline.util.io.Source;
  * @param balance if empty, by weight (blocked) or by sampling (thesis)
  * @param tuneThreshold whether a tuned model's threshold may be moved on the inner folds too
  * @param byContent whether whatever is shown again is held out in all its showings
- * @param groups names the still images that must share a fold
+ * @param groups names the still images, or the stretches of a movie, that must share a fold
  */
 public record ProtocolSettings(
     int folds,

@@ -1,6 +1,7 @@
 package org.retigraph.pipeline.stage.split;
 
 import java.util.Arrays;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.retigraph.pipeline.input.recording.Use;
 
@@ -9,8 +10,11 @@ import org.retigraph.pipeline.input.recording.Use;
  *
  * @param first the number of its first frame within the recording
  * @param frames those that may be scored, ascending
+ * @param heldOut empty under a protocol that keeps nothing apart
+ * @param repeatFolds the folds among which its repeats are divided; 1 if they are not
  */
-public record ScoredStimulus(String name, Use use, int first, int[] frames) {
+public record ScoredStimulus(
+    String name, Use use, int first, int[] frames, Optional<HeldOutBy> heldOut, int repeatFolds) {
   public boolean holds(int frame) {
     return Arrays.binarySearch(frames, frame) >= 0;
   }

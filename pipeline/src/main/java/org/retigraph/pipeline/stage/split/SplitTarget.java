@@ -10,10 +10,17 @@ import org.retigraph.pipeline.stage.group.Target;
  *
  * @param folds each without the frames in which its response was not observed
  * @param responses for each fold, the response of the cells that its training frames chose
+ * @param scored for each fold, the same cells' response that it is scored on. That differs only
+ *     where it holds out repeats.
  * @param whole the response of the cells that all frames choose, for the final model
  */
 public record SplitTarget(
-    String name, Target.Kind kind, List<Fold> folds, List<Response> responses, Response whole) {
+    String name,
+    Target.Kind kind,
+    List<Fold> folds,
+    List<Response> responses,
+    List<Response> scored,
+    Response whole) {
 
   /** How many folds chose the cells that all frames choose. */
   public long agreeingFolds() {
@@ -23,6 +30,6 @@ public record SplitTarget(
   }
 
   public SplitTarget named(String other) {
-    return new SplitTarget(other, kind, folds, responses, whole);
+    return new SplitTarget(other, kind, folds, responses, scored, whole);
   }
 }

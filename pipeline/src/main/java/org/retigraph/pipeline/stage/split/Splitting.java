@@ -5,12 +5,11 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
 import org.retigraph.extractors.InputException;
 import org.retigraph.model.data.Labels;
 import org.retigraph.model.data.Rows;
-import org.retigraph.model.tuning.Split;
 import org.retigraph.pipeline.input.recording.Recording;
+import org.retigraph.pipeline.input.spikes.SpikeCounts;
 import org.retigraph.pipeline.stage.extract.FeatureMatrix;
 import org.retigraph.pipeline.stage.group.ImageClasses;
 import org.retigraph.pipeline.stage.group.Response;
@@ -32,8 +31,10 @@ public final class Splitting {
   /**
    * Refuses targets that could not be split or predicted. It needs no features, so it can come
    * before anything slow.
+   *
+   * @param repeated whether whole repeats may yet be held out, for which any length will do
    */
-  public static void check(List<Target> targets, CrossValidation design) {
+  public static void check(List<Target> targets, CrossValidation design, boolean repeated) {
     List<Target> reported =
         targets.stream().filter(target -> target.kind() != Target.Kind.COMPONENT).toList();
     List<Response> responses =
@@ -53,10 +54,11 @@ public final class Splitting {
               + design.settings().groups().get()
               + ", some fold would have fewer than "
               + CrossValidation.LEAST_TRAIN
-              + " images to train on. Give more groups, or leave out protocol.groups.");
+              + (design.frameSet().time().isPresent() ? " frames" : " images")
+              + " to train on. Give more groups, or leave out protocol.groups.");
     }
     CrossValidation part = design.heldOutInTurn();
-    if (part.frames().length > 0) {
+    if (part.frames().length > 0 && !repeated) {
       design
           .protocol()
           .check(
@@ -90,114 +92,117 @@ public final class Splitting {
   }
 
   /**
-   * Settles which frames take part, now that their features are known. Whatever is shown again is
-   * held out in every showing, and an image that some extractor could not describe is dropped.
+   * By stimulus, the repeats that a design's folds may divide among them. A user's groups, one
+   * chosen repeat or a number of training frames all ask for folds of frames.
+   */
+  public static List<Integer> repeats(CrossValidation design, Recording recording) {
+    ProtocolSettings settings = design.settings();
+    boolean allowed =
+        design.protocol().splitsRepeats()
+            && settings.groups().isEmpty()
+            && settings.repeat().isEmpty()
+            && settings.train().isEmpty();
+    return recording.stimuli().stream()
+        .map(own -> own.spikes().filter(unused -> allowed).map(SpikeCounts::repeats).orElse(1))
+        .toList();
+  }
+
+  /**
+   * Settles which frames take part and how each stimulus is held out, now that the features are
+   * known. An image that some extractor could not describe is dropped.
    *
    * @param compared all features whose scores are to be compared, which must share their frames
    * @param shown the thumbnails of their movies, or the features themselves if they are ready-made
+   * @param repeats by stimulus, those that the folds may divide among them
    */
   public CrossValidation settleFrames(
       List<FeatureMatrix> compared,
       List<FeatureMatrix> shown,
       CrossValidation planned,
-      Recording recording) {
-    CrossValidation settled;
-    if (planned.frameSet() instanceof Timeline timeline) {
-      settled =
-          planned.protocol().holdsOut()
-              ? withReplays(
-                  planned,
-                  apartFromTests(
-                      content.of(timeline, shown, recording, planned.settings()), planned))
-              : planned;
-    } else {
+      Recording recording,
+      List<Integer> repeats) {
+    CrossValidation settled = planned;
+    if (planned.frameSet().time().isEmpty()) {
       IntPredicate blank = image -> compared.stream().anyMatch(features -> features.blank(image));
       int[] kept = recording.stills().orElseThrow().kept(planned.frames(), blank, log);
-      ImageSet grouped = new ImageSet(kept, planned.frameSet().showings());
-      boolean searched = planned.protocol().holdsOut() && planned.settings().byContent();
-      settled = planned.on(searched ? content.of(grouped, shown) : grouped);
-      if (!separable(settled)) {
-        settled = planned.on(new ImageSet(kept)).asInseparable();
-      }
+      settled =
+          ofImages(
+              planned.on(new ImageSet(kept, planned.frameSet().showings())), shown, repeats.get(0));
+    } else if (planned.protocol().holdsOut()) {
+      settled = planned.on(content.of(planned, shown, recording, repeats));
+      noteReplays(planned, settled);
     }
     settled.caveat().ifPresent(log::note);
     return settled;
   }
 
-  private Timeline apartFromTests(Timeline all, CrossValidation planned) {
-    if (all.testFrames().length == 0) {
-      return all;
+  /** Images are held out with their copies, unless too few differ or trials are asked for. */
+  private CrossValidation ofImages(
+      CrossValidation grouped, List<FeatureMatrix> shown, int repeats) {
+    if (!grouped.protocol().holdsOut()) {
+      return grouped;
     }
-    Timeline kept = all.apartFromTests(planned.on(all).gap());
-    int lost = all.frames().length - kept.frames().length;
-    if (kept.frames().length < CrossValidation.LEAST_TRAIN) {
-      throw new InputException(
-          "The test stimulus shows all that the training stimuli do, so nothing is left to train"
-              + " on. Test on another stimulus.");
+    ImageSet images = (ImageSet) grouped.frameSet();
+    CrossValidation byTrials =
+        grouped.on(new ImageSet(images.frames(), images.showings(), Holdout.ofTrials(repeats)));
+    boolean wanted = grouped.protocol().strictest() == HeldOutBy.TRIALS;
+    if (wanted && repeats > 1) {
+      return byTrials;
     }
+    boolean apart = grouped.settings().byContent() && !wanted;
+    CrossValidation byStimulus = grouped.on(content.of(images, shown, apart));
+    int copies =
+        byStimulus.frameSet().showings().replayedAmong(images.frames())
+            - images.showings().replayedAmong(images.frames());
+    return copies == 0 || (apart && separable(byStimulus)) ? byStimulus : byTrials;
+  }
+
+  private void noteReplays(CrossValidation planned, CrossValidation settled) {
+    int lost = planned.frames().length - settled.frames().length;
     if (lost > 0) {
       log.note(
           lost
               + " training frames were left out, because the test stimulus shows them too, or"
               + " frames near them.");
     }
-    return kept;
-  }
-
-  /** Says what was found. If nothing can be held out, the folds are plain blocks of time. */
-  private CrossValidation withReplays(CrossValidation planned, Timeline timeline) {
-    CrossValidation design = planned.on(timeline);
-    int[] inTurn = design.heldOutInTurn().frames();
-    if (Arrays.stream(inTurn).allMatch(frame -> timeline.showings().source(frame) == frame)) {
-      return design;
+    int[] inTurn = settled.heldOutInTurn().frames();
+    Showings showings = settled.frameSet().showings();
+    if (Arrays.stream(inTurn).allMatch(frame -> showings.source(frame) == frame)) {
+      return;
     }
-    int frames = inTurn.length;
-    int replayed = timeline.showings().replayedAmong(inTurn);
-    if (!separable(design)) {
-      log.note(
-          "The stimulus repeats itself, or stands still, so much that too little differs to hold"
-              + " any out. Every scored frame was therefore trained on too, and the scores say"
-              + " nothing about other stimuli.");
-      return planned.on(timeline.with(Showings.ALL_NEW, timeline.safeGap())).asInseparable();
-    }
-    int unscored = frames - blocks(design).stream().mapToInt(split -> split.test().length).sum();
+    int replayed = showings.replayedAmong(inTurn);
+    int unscored =
+        inTurn.length
+            - settled.blocks(inTurn).stream().mapToInt(split -> split.test().length).sum();
     log.note(
-        (replayed == 0
-                ? "Some pictures stay on the screen for long, so each was held out whole."
-                : replayed
+        (replayed > 0
+                ? replayed
                     + " of the "
-                    + frames
+                    + inTurn.length
                     + " frames show again what was shown before. Each stretch of stimulus was"
-                    + " held out in all its showings, which count once in the intervals.")
+                    + " held out in all its showings, which count once in the intervals."
+                : planned.settings().groups().isPresent()
+                    ? "Each group of frames was held out whole."
+                    : "Some pictures stay on the screen for long, so each was held out whole.")
             + (unscored == 0
                 ? ""
                 : " "
                     + unscored
                     + " frames are not scored, because their vectors still see a clip that was"
                     + " trained on."));
-    return design;
   }
 
   private static boolean separable(CrossValidation design) {
-    List<Split> blocks =
-        design.frameSet().showings() == Showings.ALL_NEW ? List.of() : blocks(design);
-    return blocks.stream().allMatch(split -> split.train().length >= CrossValidation.LEAST_TRAIN);
-  }
-
-  private static List<Split> blocks(CrossValidation design) {
-    int[] frames = design.heldOutInTurn().frames();
-    return design
-        .splitter()
-        .split(
-            Rows.asDoubles(frames),
-            new Labels(new double[frames.length]),
-            design.settings().folds());
+    return design.frameSet().showings() == Showings.ALL_NEW
+        || design.blocks(design.heldOutInTurn().frames()).stream()
+            .allMatch(split -> split.train().length >= CrossValidation.LEAST_TRAIN);
   }
 
   /** Each target's folds, with the cells that each fold's training frames choose. */
-  public List<SplitTarget> split(List<Target> targets, CrossValidation design) {
+  public List<SplitTarget> split(
+      List<Target> targets, CrossValidation design, RepeatFolds repeats) {
     // Settling the frames may have left too few of a class.
-    check(targets, design);
+    check(targets, design, false);
     List<SplitTarget> split = new ArrayList<>();
     List<Fold> previous = List.of();
     for (Target target : targets) {
@@ -205,14 +210,14 @@ public final class Splitting {
       Labels labels = labels(whole, design);
       design.protocol().caveats(design, labels).forEach(log::note);
       previous = sharedWith(previous, design.folds(labels));
-      split.add(withResponses(target, whole, previous, design.protocol()));
+      split.add(withResponses(target, whole, previous, design, repeats));
     }
     return split;
   }
 
   /** One set of folds for all targets, which keeps the frames that some were not observed in. */
   public static List<Fold> shared(List<Target> targets, CrossValidation design) {
-    check(targets, design);
+    check(targets, design, false);
     return design.folds(labels(targets.get(0).responseGiven().apply(design.frames()), design));
   }
 
@@ -226,25 +231,29 @@ public final class Splitting {
 
   /** Hundreds of cells usually have the same folds, and then hold only one copy of them. */
   private static List<Fold> sharedWith(List<Fold> previous, List<Fold> folds) {
-    boolean same =
-        previous.size() == folds.size()
-            && IntStream.range(0, folds.size())
-                .allMatch(k -> folds.get(k).sameFrames(previous.get(k)));
-    return same ? previous : folds;
+    return previous.equals(folds) ? previous : folds;
   }
 
   private SplitTarget withResponses(
-      Target target, Response whole, List<Fold> folds, Protocol protocol) {
-    // The thesis's draws are balanced for one choice of cells, so that choice has to stand.
-    List<Response> responses =
-        folds.stream()
-            .map(fold -> protocol.holdsOut() ? target.responseGiven().apply(fold.train()) : whole)
-            .toList();
-    List<Fold> observed =
-        IntStream.range(0, folds.size())
-            .mapToObj(k -> folds.get(k).observedIn(responses.get(k)))
-            .toList();
-    SplitTarget split = new SplitTarget(target.name(), target.kind(), observed, responses, whole);
+      Target target,
+      Response whole,
+      List<Fold> folds,
+      CrossValidation design,
+      RepeatFolds repeats) {
+    List<Response> trained = new ArrayList<>();
+    List<Response> scored = new ArrayList<>();
+    List<Fold> observed = new ArrayList<>();
+    for (int k : Rows.all(folds.size())) {
+      Fold fold = folds.get(k);
+      boolean byRepeats = design.holdsOutRepeats(fold);
+      Target own = byRepeats ? repeats.trained(design, k, target.name()) : target;
+      // The thesis's draws are balanced for one choice of cells, so that choice has to stand.
+      trained.add(design.protocol().holdsOut() ? own.responseGiven().apply(fold.train()) : whole);
+      scored.add(byRepeats ? repeats.scored(design, k, trained.get(k)) : trained.get(k));
+      observed.add(fold.observedIn(trained.get(k), scored.get(k)));
+    }
+    SplitTarget split =
+        new SplitTarget(target.name(), target.kind(), observed, trained, scored, whole);
     if (split.agreeingFolds() < folds.size()) {
       log.note(
           "Each fold chose its cells from its own training frames, and they did not all agree. Such"

@@ -22,6 +22,7 @@ import org.retigraph.pipeline.stage.split.replay.Showings;
  * @param frames those that may be trained on
  * @param testFrames those of test stimuli, which are only scored
  * @param span the frames that one vector sees
+ * @param found all that is shown again, of which {@code showings} has what must share a fold
  */
 public record Timeline(
     int[] frames,
@@ -29,7 +30,8 @@ public record Timeline(
     List<Segment> segments,
     int safeGap,
     int span,
-    Showings showings)
+    Showings showings,
+    Showings found)
     implements FrameSet {
   /** Shorter gaps leak: the stimulus and the response both change slowly. */
   public static final int LEAST_FRAMES = 42;
@@ -41,7 +43,15 @@ public record Timeline(
    *
    * @param loop whether its start followed its end
    */
-  public record Segment(int first, int length, boolean loop, Use use) {
+  public record Segment(int first, int length, boolean loop, Use use, Holdout holdout) {
+    public Segment(int first, int length, boolean loop, Use use) {
+      this(first, length, loop, use, Holdout.DEFAULT);
+    }
+
+    public Segment with(Holdout other) {
+      return new Segment(first, length, loop, use, other);
+    }
+
     public boolean holds(int frame) {
       return frame >= first && frame < first + length;
     }
@@ -54,6 +64,16 @@ public record Timeline(
 
   public Timeline {
     segments = List.copyOf(segments);
+  }
+
+  public Timeline(
+      int[] frames,
+      int[] testFrames,
+      List<Segment> segments,
+      int safeGap,
+      int span,
+      Showings showings) {
+    this(frames, testFrames, segments, safeGap, span, showings, showings);
   }
 
   /**
@@ -91,34 +111,71 @@ public record Timeline(
     return segments.stream().mapToInt(Segment::length).sum();
   }
 
-  public Timeline with(Showings found, int gap) {
-    return new Timeline(frames, testFrames, segments, gap, span, found);
+  public Timeline with(Showings together, Showings all) {
+    return new Timeline(frames, testFrames, segments, safeGap, span, together, all);
   }
 
-  /**
-   * The same without the frames that show any of a test stimulus, or are within a gap of one that
-   * does.
-   */
-  Timeline apartFromTests(int gap) {
-    int[] tested =
-        segments.stream()
-            .filter(segment -> segment.use == Use.TEST)
-            .flatMapToInt(segment -> IntStream.range(segment.first, segment.first + segment.length))
-            .toArray();
-    return new Timeline(
-        apart(frames, tested, gap).train(), testFrames, segments, safeGap, span, showings);
+  public Timeline with(List<Segment> others) {
+    return new Timeline(frames, testFrames, others, safeGap, span, showings, found);
+  }
+
+  Timeline withSafeGap(int gap) {
+    return new Timeline(frames, testFrames, segments, gap, span, showings, found);
+  }
+
+  /** With one of its stimuli once more at the end. */
+  Timeline showingAgain(Segment segment) {
+    List<Segment> longer = new ArrayList<>(segments);
+    longer.add(new Segment(length(), segment.length, segment.loop, segment.use, segment.holdout));
+    return with(longer).with(showings, found.withCopy(segment.first, length(), segment.length));
+  }
+
+  Segment segmentOf(int frame) {
+    for (Segment segment : segments) {
+      if (segment.holds(frame)) {
+        return segment;
+      }
+    }
+    throw new IndexOutOfBoundsException(frame);
+  }
+
+  /** Those of a stimulus's frames that take part. */
+  int[] framesOf(Segment segment) {
+    return Arrays.stream(segment.use == Use.TEST ? testFrames : frames)
+        .filter(segment::holds)
+        .toArray();
   }
 
   @Override
-  public Timeline only(Use use) {
+  public Holdout holdout(int frame) {
+    return segmentOf(frame).holdout;
+  }
+
+  /** The same, apart from each test stimulus of which more than the trials is to be new. */
+  Timeline apartFromTests(int gap) {
+    Timeline rest = this;
+    for (Segment segment : segments) {
+      if (segment.use == Use.TEST && segment.holdout.by() != HeldOutBy.TRIALS) {
+        rest = rest.apartFrom(segment, gap);
+      }
+    }
+    return rest;
+  }
+
+  /** Without the frames that show any of a stimulus, or are within a gap of one that does. */
+  Timeline apartFrom(Segment test, int gap) {
+    int[] tested = IntStream.range(test.first, test.first + test.length).toArray();
+    return new Timeline(
+        apart(frames, tested, gap).train(), testFrames, segments, safeGap, span, showings, found);
+  }
+
+  @Override
+  public Timeline only(Use use, boolean byRepeats) {
     int[] own =
         Arrays.stream(frames)
-            .filter(
-                frame ->
-                    segments.stream()
-                        .anyMatch(segment -> segment.use == use && segment.holds(frame)))
+            .filter(t -> segmentOf(t).use == use && holdout(t).byRepeats() == byRepeats)
             .toArray();
-    return new Timeline(own, new int[0], segments, safeGap, span, showings);
+    return new Timeline(own, new int[0], segments, safeGap, span, showings, found);
   }
 
   @Override
@@ -138,7 +195,8 @@ public record Timeline(
 
   /**
    * Cuts the first showings into blocks, and each replay goes with its first showing. Each stimulus
-   * is cut on its own, so that each fold holds out some of each.
+   * is cut on its own, so that each fold holds out some of each. Those that are held out by trials
+   * have their showings dealt out instead.
    */
   @Override
   public Splitter splitter(int gap, long seed) {
@@ -146,7 +204,11 @@ public record Timeline(
       int[] given = Arrays.stream(times).mapToInt(time -> (int) time).toArray();
       int[] sources = Arrays.stream(given).map(showings::source).toArray();
       int[] blockOf = new int[given.length];
-      for (Segment segment : segments) {
+      int[] dealt =
+          IntStream.range(0, given.length).filter(row -> holdout(sources[row]).dealt()).toArray();
+      int[] dealtTo = new Dealer(this, gap).foldsOf(Rows.pick(given, dealt), folds);
+      IntStream.range(0, dealt.length).forEach(i -> blockOf[dealt[i]] = dealtTo[i]);
+      for (Segment segment : segments.stream().filter(own -> !own.holdout.dealt()).toList()) {
         int[] rows = segment.positions(sources);
         int[] blocks = showings.parts(Rows.pick(given, rows), folds);
         IntStream.range(0, rows.length).forEach(i -> blockOf[rows[i]] = blocks[i]);
@@ -183,13 +245,17 @@ public record Timeline(
     return frames.length
         + " frames in "
         + folds
-        + " blocks, each held out in turn with a gap of "
+        + (holdout(frames[0]).dealt() ? " sets of showings" : " blocks")
+        + ", each held out in turn with a gap of "
         + gap
         + " frames.";
   }
 
   @Override
   public String fingerprint() {
-    return segments + " " + (showings == Showings.ALL_NEW ? "" : span + showings.fingerprint());
+    return segments
+        + " "
+        + (showings == Showings.ALL_NEW ? "" : span + showings.fingerprint())
+        + (segments.stream().anyMatch(own -> own.holdout.dealt()) ? found.fingerprint() : "");
   }
 }

@@ -43,7 +43,7 @@ public record Combination(
   }
 
   /** The cells that a rate model fits. For the other targets that is all, as they share filters. */
-  private static SpikeRates population(Response response) {
+  public static SpikeRates population(Response response) {
     if (response instanceof SpikeRates rates) {
       return rates;
     }

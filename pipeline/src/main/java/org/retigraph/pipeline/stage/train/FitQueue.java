@@ -17,6 +17,8 @@ public final class FitQueue {
   private final BiFunction<RateJob, DoubleConsumer, PopulationFit> fitRates;
   private final Map<RateJob, Supplier<PopulationFit>> populations = new HashMap<>();
 
+  private final Map<RateJob, PopulationFit> mended = new HashMap<>();
+
   /** Takes the work to do for each kind of job. That on rates reports the share that is done. */
   public FitQueue(
       TrainingScheduler scheduler,
@@ -30,15 +32,29 @@ public final class FitQueue {
   /** What is returned gives the combination's results, once the scheduler has run. */
   public Supplier<CombinationFits> add(Combination combination) {
     List<Supplier<FoldResult>> folds = new ArrayList<>();
+    List<Supplier<PopulationFit>> fitted = new ArrayList<>();
     List<Supplier<PopulationFit>> rates = new ArrayList<>();
     for (Job job : combination.jobs()) {
       if (job instanceof RateJob population) {
-        Supplier<PopulationFit> fit =
+        Supplier<PopulationFit> queued =
             populations.computeIfAbsent(
                 population,
                 own ->
                     scheduler.addWithProgress(
                         own.bytes(), progress -> fitRates.apply(own, progress)));
+        fitted.add(queued);
+        // A test stimulus is predicted by the model that is saved.
+        Supplier<PopulationFit> fit =
+            combination.crossValidation().trainsOnAll(population.fold())
+                ? () ->
+                    mended.computeIfAbsent(
+                        population,
+                        unused ->
+                            FoldCheck.mended(
+                                queued.get(),
+                                fitted.stream().map(Supplier::get).toList(),
+                                combination.target()))
+                : queued;
         Response response = combination.target().responses().get(population.number());
         rates.add(fit);
         folds.add(() -> new RateReadout(fit.get()).predict(response));

@@ -5,13 +5,14 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.retigraph.model.data.ScratchFile;
 import org.retigraph.pipeline.cache.Cache;
 
 /**
  * What one fold's fit of a rate model leaves behind.
  *
- * @param values as {@link RateJob#predict} lays them out, mapped from disk
+ * @param values as {@link RateJob#rates} lays them out, mapped from disk
  */
 public record PopulationFit(RateJob job, Summary summary, FloatBuffer values) {
   /**
@@ -20,14 +21,14 @@ public record PopulationFit(RateJob job, Summary summary, FloatBuffer values) {
    * @param choice the shape that inner validation chose
    * @param innerScore its bits a spike there; NaN if nothing was fitted
    * @param silentCells those with too few training spikes to be fitted, ascending
-   * @param model its transforms and itself, if the job {@link RateJob#keepsModel keeps} them
+   * @param model the states of its transforms and of itself
    */
   public record Summary(
       String choice,
       double innerScore,
       int[] silentCells,
       double seconds,
-      Optional<List<Map<String, StoredMatrix>>> model) {}
+      List<Map<String, StoredMatrix>> model) {}
 
   /** Rates that the cache does not hold go to a temporary file, as a long run has too many. */
   public static PopulationFit of(RateJob job, Cache.WithValues<Summary> fitted) {
@@ -44,17 +45,38 @@ public record PopulationFit(RateJob job, Summary summary, FloatBuffer values) {
    * @param cell its position in the job's population
    */
   public double[] rates(int set, int cell) {
-    List<int[]> sets = job.predictedSets();
-    int before = sets.stream().limit(set).mapToInt(frames -> frames.length).sum();
-    double[] rates = new double[sets.get(set).length];
-    int start = before * job.population().cells().length + cell * rates.length;
-    Arrays.setAll(rates, i -> values.get(start + i));
+    float[] rates = rates(set, cell, 0, job.predictedSets().get(set).length);
+    return IntStream.range(0, rates.length).mapToDouble(i -> rates[i]).toArray();
+  }
+
+  /** The same in a part of the set. */
+  float[] rates(int set, int cell, int from, int to) {
+    List<int[]> tests = job.fold().tests();
+    int cells = job.population().cells().length;
+    int before = tests.stream().limit(set).mapToInt(frames -> frames.length).sum();
+    int length = set < tests.size() ? tests.get(set).length : values.limit() / cells - before;
+    float[] rates = new float[to - from];
+    values.get(before * cells + cell * length + from, rates);
     return rates;
   }
 
-  /** The fold's own model, if it was kept. */
-  public Optional<RatePredictor> predictor() {
-    return summary.model().map(StoredMatrix::states).map(job.chain()::restore);
+  public RatePredictor predictor() {
+    return job.chain().restore(StoredMatrix.states(summary.model()));
+  }
+
+  /** The same fit, where other models stand in for some cells. */
+  PopulationFit with(RatePredictor mended) {
+    int cells = mended.standIns().stream().mapToInt(own -> own.cells().length).sum();
+    Summary told =
+        new Summary(
+            summary.choice() + "; a fold's model for " + cells + (cells == 1 ? " cell" : " cells"),
+            summary.innerScore(),
+            Arrays.stream(summary.silentCells())
+                .filter(cell -> mended.of(cell).equals(mended))
+                .toArray(),
+            summary.seconds(),
+            StoredMatrix.stages(mended.states()));
+    return of(job, new Cache.WithValues<>(told, job.rates(mended)));
   }
 
   /** As a fold's result, with the scores that a target gets from its rates. */

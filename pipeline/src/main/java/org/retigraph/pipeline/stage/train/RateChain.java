@@ -33,8 +33,7 @@ public record RateChain(
 
   /** Rebuilds a predictor from the states of the transforms, and last that of the model. */
   public RatePredictor restore(List<State> states) {
-    return new RatePredictor(
-        transforms.restore(states), trainer.restore(states.get(states.size() - 1)));
+    return RatePredictor.restore(this, states);
   }
 
   /** Where each feature looks. Transforms may mix the features, so after one that is not known. */

@@ -4,8 +4,8 @@ import java.nio.FloatBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.DoubleConsumer;
+import java.util.function.Function;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.Vectors;
 import org.retigraph.model.rate.PopulationSpikes;
@@ -18,6 +18,7 @@ import org.retigraph.pipeline.stage.group.SpikeRaster;
 import org.retigraph.pipeline.stage.group.SpikeRates;
 import org.retigraph.pipeline.stage.split.CrossValidation;
 import org.retigraph.pipeline.stage.split.Fold;
+import org.retigraph.pipeline.stage.split.UnrolledRepeats;
 import org.retigraph.pipeline.util.Digest;
 
 /**
@@ -38,7 +39,7 @@ public record RateJob(
   /**
    * Raise this whenever the same job would give other rates for a reason that no provider knows.
    */
-  private static final int VERSION = 1;
+  private static final int VERSION = 2;
 
   /** Enough to know a mean rate well. */
   private static final int CALIBRATION_FRAMES = 4096;
@@ -60,22 +61,23 @@ public record RateJob(
     TransformChain.Fitted transforms =
         chain.transforms().fit(data.stimuli(), fold.train(), data.units());
     List<Vectors> stimuli = transforms.applyToEach(data.stimuli());
+    UnrolledRepeats unrolled =
+        UnrolledRepeats.of(crossValidation, fold.train(), population.spikes());
     RateExamples examples =
         new RateExamples(
-            stimuli,
+            unrolled.copies().stream().map(copy -> stimuli.get(copy.stimulus())).toList(),
             chain.layout(features.parts(), stimuli.get(0).width()),
             chain.hertz(),
-            fold.train(),
-            spikes(),
-            Rows.asDoubles(fold.train()),
-            crossValidation.splitter());
+            unrolled.rows(),
+            spikes(unrolled),
+            Rows.asDoubles(unrolled.rows()),
+            unrolled.splitter());
     RateFit fit = chain.trainer().train(examples, seed(), progress);
     return new Trained(
         new RatePredictor(transforms, fit.model()), fit, (System.nanoTime() - start) / 1e9);
   }
 
-  private PopulationSpikes spikes() {
-    SpikeRaster raster = population.spikes();
+  private PopulationSpikes spikes(UnrolledRepeats unrolled) {
     return new PopulationSpikes() {
       @Override
       public int cells() {
@@ -84,12 +86,22 @@ public record RateJob(
 
       @Override
       public int[] counts(int cell, int[] rows) {
-        return Rows.pick(raster.totals(population.cells()[cell], raster::inUse).spikes(), rows);
+        return pick(cell, SpikeRaster.Totals::spikes, rows);
       }
 
       @Override
       public int[] trials(int cell, int[] rows) {
-        return Rows.pick(raster.totals(population.cells()[cell], raster::inUse).trials(), rows);
+        return pick(cell, SpikeRaster.Totals::trials, rows);
+      }
+
+      private int[] pick(int cell, Function<SpikeRaster.Totals, int[]> part, int[] rows) {
+        int[] byRow = new int[Arrays.stream(unrolled.rows()).max().orElse(-1) + 1];
+        for (UnrolledRepeats.Copy copy : unrolled.copies()) {
+          int[] byFrame =
+              part.apply(population.spikes().totals(population.cells()[cell], copy.trials()));
+          Arrays.stream(copy.rows()).forEach(row -> byRow[row] = byFrame[row - copy.shift()]);
+        }
+        return Rows.pick(byRow, rows);
       }
     };
   }
@@ -104,30 +116,29 @@ public record RateJob(
     return sets;
   }
 
-  /** The first fold keeps its model, for the atlas to show where it puts held-out frames. */
-  boolean keepsModel() {
-    return number == 0;
-  }
-
-  /** The rates by set, then cell, then frame. */
+  /** What a fit leaves behind. */
   public Cache.WithValues<PopulationFit.Summary> predict(Trained trained) {
     long start = System.nanoTime();
-    Dataset data = Dataset.of(features);
-    int frames = predictedSets().stream().mapToInt(set -> set.length).sum();
-    FloatBuffer rates = FloatBuffer.allocate(Math.multiplyExact(population.cells().length, frames));
-    for (int[] set : predictedSets()) {
-      Arrays.stream(trained.predictor().rates(data, set)).forEach(rates::put);
-    }
+    FloatBuffer rates = rates(trained.predictor());
     PopulationFit.Summary summary =
         new PopulationFit.Summary(
             trained.fit().choice(),
             trained.fit().innerBitsPerSpike().orElse(Double.NaN),
             trained.fit().model().silentCells(),
             trained.seconds() + (System.nanoTime() - start) / 1e9,
-            Optional.of(trained.predictor())
-                .filter(unused -> keepsModel())
-                .map(own -> StoredMatrix.stages(own.transforms(), own.model().state())));
-    return new Cache.WithValues<>(summary, rates.flip());
+            StoredMatrix.stages(trained.predictor().states()));
+    return new Cache.WithValues<>(summary, rates);
+  }
+
+  /** The rates by set, then cell, then frame. */
+  FloatBuffer rates(RatePredictor predictor) {
+    Dataset data = Dataset.of(features);
+    int frames = predictedSets().stream().mapToInt(set -> set.length).sum();
+    FloatBuffer rates = FloatBuffer.allocate(Math.multiplyExact(population.cells().length, frames));
+    for (int[] set : predictedSets()) {
+      Arrays.stream(predictor.rates(data, set)).forEach(rates::put);
+    }
+    return rates.flip();
   }
 
   /** The spikes of the test frames are not in it: nothing may see them. */
@@ -141,12 +152,11 @@ public record RateJob(
             .add(seed())
             .add(fold.train());
     predictedSets().forEach(digest::add);
-    if (keepsModel()) {
-      digest.add("with its model");
-    }
-    PopulationSpikes spikes = spikes();
+    UnrolledRepeats unrolled =
+        UnrolledRepeats.of(crossValidation, fold.train(), population.spikes());
+    PopulationSpikes spikes = spikes(unrolled);
     for (int cell = 0; cell < spikes.cells(); cell++) {
-      digest.add(spikes.counts(cell, fold.train())).add(spikes.trials(cell, fold.train()));
+      digest.add(spikes.counts(cell, unrolled.rows())).add(spikes.trials(cell, unrolled.rows()));
     }
     return new Cache.Key<>("fits", PopulationFit.Summary.class, digest.hex());
   }

@@ -1,12 +1,124 @@
 package org.retigraph.pipeline.stage.train;
 
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.ejml.data.DMatrixRMaj;
+import org.retigraph.model.data.Rows;
+import org.retigraph.model.data.State;
 import org.retigraph.model.rate.RateModel;
+import org.retigraph.model.transform.FittedTransform;
 import org.retigraph.model.transform.TransformChain;
 
-/** Fitted transforms and the model behind them: all that turns features into firing rates. */
-public record RatePredictor(TransformChain.Fitted transforms, RateModel model) {
+/**
+ * Fitted transforms and the model behind them: all that turns features into firing rates.
+ *
+ * @param standIns the folds' predictors that take over some cells, see {@link FoldCheck}
+ */
+public record RatePredictor(
+    TransformChain.Fitted transforms, RateModel model, List<StandIn> standIns) {
+  /** The names of a stand-in's arrays, among those of the model, begin with this and its number. */
+  private static final String PREFIX = "fold_model";
+
+  /** A predictor of the same cells, whose rates replace those of some. These ascend. */
+  public record StandIn(int[] cells, RatePredictor predictor) {}
+
+  public RatePredictor {
+    standIns = List.copyOf(standIns);
+  }
+
+  public RatePredictor(TransformChain.Fitted transforms, RateModel model) {
+    this(transforms, model, List.of());
+  }
+
   /** The expected spikes in some frames, by cell and then frame. */
   public float[][] rates(Dataset data, int[] frames) {
-    return model.rates(transforms.applyToEach(data.stimuli()), frames);
+    float[][] rates = model.rates(transforms.applyToEach(data.stimuli()), frames);
+    for (StandIn standIn : standIns) {
+      float[][] own = standIn.predictor.rates(data, frames);
+      Arrays.stream(standIn.cells).forEach(cell -> rates[cell] = own[cell]);
+    }
+    return rates;
+  }
+
+  /** The predictor whose own model gives a cell's rate. */
+  public RatePredictor of(int cell) {
+    return standIns.stream()
+        .filter(standIn -> Arrays.binarySearch(standIn.cells, cell) >= 0)
+        .map(StandIn::predictor)
+        .findFirst()
+        .orElse(this);
+  }
+
+  /** The most earlier frames that a rate depends on, besides those that the transforms read. */
+  public int lookback() {
+    return standIns.stream()
+        .mapToInt(own -> own.predictor.lookback())
+        .reduce(model.lookback(), Math::max);
+  }
+
+  /** The states of the transforms, in order, and last that of the model with its stand-ins. */
+  public List<State> states() {
+    List<State> states =
+        new ArrayList<>(transforms.steps().stream().map(FittedTransform::state).toList());
+    Map<String, DMatrixRMaj> arrays = new TreeMap<>(model.state().matrices());
+    for (int k : Rows.all(standIns.size())) {
+      List<State> own = standIns.get(k).predictor.states();
+      for (int stage : Rows.all(own.size())) {
+        String prefix = prefix(k, stage, own.size());
+        own.get(stage).matrices().forEach((name, array) -> arrays.put(prefix + name, array));
+      }
+      arrays.putAll(State.EMPTY.with(cellsName(k), standIns.get(k).cells).matrices());
+    }
+    states.add(new State(arrays));
+    return states;
+  }
+
+  /** The inverse of {@link #states()}. */
+  static RatePredictor restore(RateChain chain, List<State> states) {
+    State last = states.get(states.size() - 1);
+    RateModel model = chain.trainer().restore(part(last, name -> !name.startsWith(PREFIX), 0));
+    List<StandIn> standIns = new ArrayList<>();
+    for (int k = 0; last.matrices().containsKey(cellsName(k)); k++) {
+      List<State> own = new ArrayList<>();
+      for (int stage : Rows.all(states.size())) {
+        String prefix = prefix(k, stage, states.size());
+        own.add(part(last, name -> name.startsWith(prefix), prefix.length()));
+      }
+      int[] cells = Arrays.stream(last.vector(cellsName(k))).mapToInt(cell -> (int) cell).toArray();
+      RatePredictor predictor = restore(chain, own);
+      State.require(
+          predictor.model.cells() == model.cells()
+              && Rows.ascending(cells)
+              && Rows.among(cells, Rows.all(model.cells())),
+          "a fold's model does not fit the cells");
+      standIns.add(new StandIn(cells, predictor));
+    }
+    return new RatePredictor(chain.transforms().restore(states), model, standIns);
+  }
+
+  /** Whether a model's arrays include some stand-in's. */
+  public static boolean hasStandIns(State state) {
+    return state.matrices().containsKey(cellsName(0));
+  }
+
+  private static String cellsName(int number) {
+    return PREFIX + number + "/cells";
+  }
+
+  private static String prefix(int number, int stage, int stages) {
+    return PREFIX + number + (stage == stages - 1 ? "/model/" : "/transform" + stage + "/");
+  }
+
+  private static State part(State state, Predicate<String> names, int skipped) {
+    return new State(
+        state.matrices().entrySet().stream()
+            .filter(array -> names.test(array.getKey()))
+            .collect(
+                Collectors.toMap(array -> array.getKey().substring(skipped), Map.Entry::getValue)));
   }
 }

@@ -15,9 +15,13 @@ public record StoredMatrix(int rows, int columns, double[] values) {
   /** The states of some transforms, in order, and last that of their model. */
   public static List<Map<String, StoredMatrix>> stages(
       TransformChain.Fitted transforms, State model) {
-    return Stream.concat(transforms.steps().stream().map(FittedTransform::state), Stream.of(model))
-        .map(StoredMatrix::byName)
-        .toList();
+    return stages(
+        Stream.concat(transforms.steps().stream().map(FittedTransform::state), Stream.of(model))
+            .toList());
+  }
+
+  public static List<Map<String, StoredMatrix>> stages(List<State> states) {
+    return states.stream().map(StoredMatrix::byName).toList();
   }
 
   private static Map<String, StoredMatrix> byName(State state) {

@@ -144,7 +144,8 @@ class FieldsTest {
             + " %";
     assertThat(report)
         .contains(
-            "class=\"answer\">The stimulus predicts whether the cell fires. The model is right in "
+            "class=\"answer\">Held out by stimulus (new pictures), the stimulus predicts whether"
+                + " the cell fires. The model is right in "
                 + percent)
         .contains("time (s)", "time before the response (ms)", "A frame lasts 20 ms", "The weights")
         .doesNotContain("(frames)", "Equation", "metric", "edge of");
@@ -204,7 +205,7 @@ class FieldsTest {
                 k -> new Cell(3.2 + 0.4 * k, 2.5 + 1.1 * k, 0.9 + 0.15 * k, 1, k % 2 == 0 ? 1 : -1))
             .toList();
     assertThat(report(9, 10, cells))
-        .contains("The stimulus predicts the firing of 5 of the 5 cells.");
+        .contains("the stimulus predicts the firing of 5 of the 5 cells.");
     Path mosaic = figure("mosaic");
     for (int k = 0; k < cells.size(); k++) {
       Cell cell = cells.get(k);

@@ -22,6 +22,7 @@ import org.retigraph.pipeline.input.spikes.SpikeCounts;
 import org.retigraph.pipeline.stage.group.SpikeRaster;
 import org.retigraph.pipeline.stage.split.CrossValidation;
 import org.retigraph.pipeline.stage.split.Timeline;
+import org.retigraph.pipeline.stage.train.PoissonGain;
 
 class RateControlsTest {
   private static CellCounts counts(double[] rates, int repeats, long seed) {
@@ -92,8 +93,8 @@ class RateControlsTest {
       double gain =
           asCeiling
               ? ceiling.gain(t, mean)
-              : RateSums.gain(cell.used().spikes()[t], cell.used().trials()[t], rates[t], mean);
-      sums.add(0, bootstrap.stretchOf(t), cell, t, rates[t], gain);
+              : PoissonGain.bits(cell.used().spikes()[t], cell.used().trials()[t], rates[t], mean);
+      sums.add(0, bootstrap.stretchOf(t, 0), cell, t, rates[t], gain);
     }
     return (asCeiling ? sums.ceiling() : sums.totals()).score();
   }

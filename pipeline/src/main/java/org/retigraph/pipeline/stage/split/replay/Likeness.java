@@ -1,20 +1,26 @@
 package org.retigraph.pipeline.stage.split.replay;
 
 import java.util.Arrays;
-import java.util.List;
+import java.util.BitSet;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
-/** When two frames of a moving stimulus count as the same, and how surprising that is. */
+/**
+ * When two frames count as the same, when the picture has changed, and how surprising it is that
+ * another part of the movie changes in the same way. Distances are judged against the contrast
+ * nearby, so faint noise is as much a stimulus as the strong steps beside it.
+ */
 final class Likeness {
-  /** Copies differ by up to this share of what frames nearby differ by: a correlation of 0.9. */
-  private static final double SAME = 0.1;
+  /** Frames this close, as a share of the contrast, show one picture, whatever compression did. */
+  static final double ONE_PICTURE = 0.02;
 
-  /** Frames on each side that count as nearby. */
-  private static final int NEARBY = 48;
+  /** The picture has changed once it has moved this share of the contrast beyond the tolerance. */
+  private static final double CHANGE = 0.3;
 
-  /** A frame is another one once it is this many tolerances away. */
-  private static final double MOVED = 4;
+  /** Frames on each side that count as nearby: a few seconds, and so longer than most stills. */
+  private static final int NEARBY = 128;
 
   private static final int REFERENCES = 1024;
 
@@ -22,100 +28,148 @@ final class Likeness {
   private static final int ENOUGH_MATCHES = 12;
 
   private final Sketches sketches;
-  private final double[] tolerances;
+  private final double tolerance;
+  private final double[] contrasts;
   private final int[] references;
+
+  /** The frames at which the picture has changed, ascending, and how many lie up to each frame. */
+  private final int[] changes;
+
+  private final int[] changesUpTo;
+  private final Map<Integer, Long> intervals;
+
+  /** By change; 0 until it is asked for. */
   private final double[] surprises;
 
-  private final double[] timing;
-
-  Likeness(Sketches sketches, List<HeldPictures.Hold> holds) {
+  /** Copies may differ by {@code tolerance} of the contrast: 1 less their correlation. */
+  Likeness(Sketches sketches, double tolerance) {
     this.sketches = sketches;
+    this.tolerance = tolerance;
     references = sketches.sample(REFERENCES);
-    tolerances = new double[sketches.count()];
-    surprises = new double[sketches.count()];
-    timing = new double[sketches.count() + 1];
-    Map<Integer, Long> lengths =
-        holds.stream()
-            .collect(Collectors.groupingBy(HeldPictures.Hold::length, Collectors.counting()));
-    for (HeldPictures.Hold hold : holds) {
-      if (sketches.step(hold.to()) > sketches.typical()) {
-        timing[hold.to()] =
-            Math.log((double) holds.size() / lengths.getOrDefault(hold.length(), 1L));
+    contrasts = new double[sketches.count()];
+    for (int from : Arrays.stream(sketches.frames()).filter(t -> !sketches.follows(t)).toArray()) {
+      int to = from + 1;
+      while (sketches.follows(to)) {
+        to++;
       }
+      measureContrasts(from, to);
     }
-    int end = 0;
-    for (int frame : sketches.frames()) {
-      if (frame >= end) {
-        end = frame + 1;
-        while (sketches.follows(end)) {
-          end++;
-        }
-        measure(frame, end);
-      }
-    }
+    BitSet changed = departures(tolerance + CHANGE);
+    changes = changed.stream().toArray();
+    changesUpTo = new int[sketches.count()];
+    Arrays.setAll(changesUpTo, t -> (t > 0 ? changesUpTo[t - 1] : 0) + (changed.get(t) ? 1 : 0));
+    intervals =
+        IntStream.range(1, changes.length)
+            .mapToObj(k -> changes[k] - changes[k - 1])
+            .collect(Collectors.groupingBy(Function.identity(), Collectors.counting()));
+    surprises = new double[changes.length];
   }
 
   /**
-   * The tolerance follows the local variance, so that faint noise beside strong noise is no copy.
+   * A frame's contrast is its mean distance from the frames on its quieter side. In a long still
+   * that is only the noise of compression, so a picture has at least the contrast of its own
+   * pattern.
    */
-  private void measure(int from, int to) {
-    // The floor is for rounding, where nothing varies.
-    Arrays.fill(tolerances, from, to, 1e-6 * sketches.typical());
-    double[] sums = new double[to - from + 1];
-    double[] squares = new double[to - from + 1];
+  private void measureContrasts(int from, int to) {
+    int length = to - from;
+    int window = Math.min(length, NEARBY);
+    double[][] sides = new double[2][length];
+    double[] sums = new double[length + 1];
+    double[] squares = new double[length + 1];
     for (int d = 0; d < sketches.width(); d++) {
-      for (int i = 0; i < to - from; i++) {
+      for (int i = 0; i < length; i++) {
         double value = sketches.value(from + i, d) - sketches.value(from, d);
         sums[i + 1] = sums[i] + value;
         squares[i + 1] = squares[i] + value * value;
       }
-      for (int i = 0; i < to - from; i++) {
-        int low = Math.max(0, i - NEARBY);
-        int high = Math.min(to - from, i + NEARBY + 1);
-        double mean = (sums[high] - sums[low]) / (high - low);
-        double variance = (squares[high] - squares[low]) / (high - low) - mean * mean;
-        tolerances[from + i] += SAME * 2 * Math.max(0, variance);
+      for (int side = 0; side < 2; side++) {
+        for (int i = 0; i < length; i++) {
+          int low = Math.max(0, Math.min(length - window, side == 0 ? i + 1 - window : i));
+          double own = sums[i + 1] - sums[i];
+          double mean = (sums[low + window] - sums[low]) / window;
+          sides[side][i] +=
+              (squares[low + window] - squares[low]) / window - 2 * own * mean + own * own;
+        }
       }
     }
+    // The floor is for rounding, where nothing varies.
+    double least = Math.max(1e-30, 1e-5 * sketches.typical());
+    for (int i = 0; i < length; i++) {
+      contrasts[from + i] =
+          Math.max(Math.max(least, sketches.pattern(from + i)), Math.min(sides[0][i], sides[1][i]));
+    }
+  }
+
+  /** The frames that are over a share of the contrast away from the last such frame. */
+  BitSet departures(double share) {
+    BitSet departures = new BitSet();
+    int last = 0;
+    for (int t : sketches.frames()) {
+      if (!sketches.follows(t) || !within(t, last, share)) {
+        departures.set(t);
+        last = t;
+      }
+    }
+    return departures;
+  }
+
+  Sketches sketches() {
+    return sketches;
+  }
+
+  double contrast(int frame) {
+    return contrasts[frame];
+  }
+
+  /** Whether two frames differ by at most a share of the lesser of their contrasts. */
+  boolean within(int first, int second, double share) {
+    double most = share * Math.min(contrasts[first], contrasts[second]);
+    return sketches.distance(first, second, most) <= most;
+  }
+
+  boolean same(int first, int second) {
+    return within(first, second, tolerance);
   }
 
   /** The distance in tolerances, so that copies have at most 1. It is cut off at {@code most}. */
   double mismatch(int first, int second, double most) {
-    double tolerance = Math.max(Double.MIN_NORMAL, Math.min(tolerances[first], tolerances[second]));
-    return Math.min(most, sketches.distance(first, second, most * tolerance) / tolerance);
+    double unit = tolerance * Math.min(contrasts[first], contrasts[second]);
+    return Math.min(most, sketches.distance(first, second, most * unit) / unit);
   }
 
-  boolean same(int first, int second) {
-    return mismatch(first, second, 2) <= 1;
+  int[] changes() {
+    return changes;
   }
 
-  boolean moved(int first, int second) {
-    return mismatch(first, second, MOVED) >= MOVED;
+  /** Whether something else was shown between two frames. If not, they are of one showing. */
+  boolean apart(int first, int second) {
+    return Math.abs(changesUpTo[first] - changesUpTo[second]) >= 2;
   }
 
-  /** In nats: minus the logarithm of the share of all frames that are the same as this one. */
+  /**
+   * In nats, how unlikely it is that a frame is matched by chance: 0 unless the picture has just
+   * changed. It is the rarity of the new picture: 0.7 in a binary flicker, and 7 in a checkerboard.
+   * If the picture jumps, and the time since the last change is rarer still, it is that instead.
+   */
   double surprise(int frame) {
-    if (surprises[frame] == 0) {
-      surprises[frame] = -Math.log(shareWithin(frame, tolerances[frame]));
+    int k = changesUpTo[frame] - 1;
+    if (changes[k] != frame) {
+      return 0;
     }
-    return surprises[frame];
+    if (surprises[k] == 0) {
+      boolean jumps = sketches.follows(frame) && !within(frame, frame - 1, 1);
+      double timing =
+          jumps ? (double) intervals.getOrDefault(frame - changes[k - 1], 1L) / changes.length : 1;
+      surprises[k] = -Math.log(Math.min(timing, shareLike(frame)));
+    }
+    return surprises[k];
   }
 
-  /** In nats: how rare it is that the picture jumps after as many frames as it does here. */
-  double surpriseOfTiming(int frame) {
-    return timing[frame];
-  }
-
-  /** The share of all frames that have not moved away from this one. */
-  double shareNear(int frame) {
-    return shareWithin(frame, MOVED * tolerances[frame]);
-  }
-
-  private double shareWithin(int frame, double distance) {
+  private double shareLike(int frame) {
     int matches = 0;
     int tried = 0;
     while (tried < references.length && matches < ENOUGH_MATCHES) {
-      matches += sketches.distance(frame, references[tried++], distance) <= distance ? 1 : 0;
+      matches += same(frame, references[tried++]) ? 1 : 0;
     }
     return Math.max(1.0, matches) / (tried + 1);
   }

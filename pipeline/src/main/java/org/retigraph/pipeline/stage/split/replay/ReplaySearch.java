@@ -3,138 +3,165 @@ package org.retigraph.pipeline.stage.split.replay;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import org.retigraph.extractors.FrameSize;
 import org.retigraph.model.data.Rows;
+import org.retigraph.model.data.Vectors;
+import org.retigraph.pipeline.stage.extract.Replays;
 
-/** Finds all that a stimulus shows again, in time nearly proportional to its length. */
+/**
+ * Finds all that a movie shows again, in time nearly proportional to its length.
+ *
+ * <p>A replay is a {@link Match} that is stronger than the movie's own {@link Chance}. That rule is
+ * applied to the frames as they are, and again to their spectra, which a shift leaves alone. Stills
+ * that merely recur, in whatever order, are found apart from that, as {@link HeldPictures}.
+ */
 public final class ReplaySearch {
-  /** Frames that are this share of the typical distance apart do not resemble each other. */
-  private static final double CUT = 0.25;
-
-  /** In tolerances: a vector this close to another one saw mostly the same frames. */
-  private static final double MOSTLY_SAME = 5;
-
-  private ReplaySearch() {}
+  /** Copies differ by up to this share of the contrast nearby: a correlation of 0.9. */
+  private static final double TOLERANCE = 0.1;
 
   /**
-   * Finds the copies among still images, at any brightness and contrast, which then go with each
-   * other's groups too.
+   * A shifted copy differs by under this share of what unrelated frames do: a correlation of 0.2.
    */
-  public static Showings amongImages(Sketches sketches, Showings groups) {
-    Sources sources = Copies.among(sketches.frames(), sketches);
-    Sources patterns = Copies.among(sketches.frames(), sketches.patterns());
-    for (int image : Rows.all(sketches.count())) {
-      sources.join(image, groups.source(image));
-      // Uniform images differ in nothing but their brightness.
-      if (!sketches.uniform(image)) {
-        sources.join(image, patterns.of(image));
-      }
-    }
-    return Showings.ofImages(sources.toArray());
-  }
+  private static final double RESEMBLING = 0.8;
+
+  /** Frames that are this share of the contrast apart do not resemble each other. */
+  private static final double CUT = 0.25;
+
+  /** The frames from which the share of pictures that recur is estimated. */
+  private static final int SAMPLE = 128;
 
   /**
    * The lengths, in frames, by which a stimulus is judged.
    *
-   * @param shortest a simple picture that is held for less is only an element of a sequence
-   * @param span what one vector sees
+   * @param shortest a picture that is held for less is only an element of a sequence
    * @param gap what keeps trained and scored frames apart
-   * @param readyMade whether the sketches are of features, and not of the frames themselves
    */
-  public record Scales(int shortest, int span, int gap, boolean readyMade) {
-    /** Fewer than three frames show no movement, and do not show that a picture is held. */
-    int fewestMoving() {
-      return Math.max(3, shortest);
-    }
-  }
+  public record Scales(int shortest, int gap) {}
 
-  /** Searches frames in time. */
-  public static Showings inTime(Sketches sketches, Scales scales) {
-    HeldPictures held = new HeldPictures(sketches, scales);
-    BitSet blank = held.blank();
-    Likeness likeness = new Likeness(sketches, held.holds());
-    Sources sources = new Sources(sketches.count());
-    MovingClips clips = new MovingClips(sketches, likeness, sources, blank, scales.fewestMoving());
-    Shots.propose(sketches, held.holds(), scales.fewestMoving() + 1, clips::joinFrom);
-    Snippets.propose(sketches, likeness, clips::consider);
-    int[] moving = sources.toArray();
+  private final Likeness likeness;
 
-    BitSet cuts = new BitSet();
-    BitSet firstHolds = new BitSet();
-    for (List<HeldPictures.Hold> showings : held.byPicture(sources)) {
-      HeldPictures.Hold first = showings.get(0);
-      firstHolds.set(first.from(), first.to(), sources.isNew(first.from()));
-      for (HeldPictures.Hold hold : showings) {
-        IntStream.range(hold.from(), hold.to()).forEach(t -> sources.join(t, first.from()));
-        cuts.set(hold.from());
-      }
-    }
+  /** The same of the frames' spectra, if they are pictures. */
+  private final Optional<Likeness> ofSpectra;
 
-    addEdges(moving, sketches, likeness, sources, blank, scales.gap());
-
-    if (Arrays.stream(sketches.frames()).allMatch(sources::isNew)) {
-      return Showings.ALL_NEW;
-    }
-    BitSet replayed = new BitSet();
-    for (int t : sketches.frames()) {
-      replayed.set(t, !sources.isNew(t) && !firstHolds.get(t));
-      if (sketches.follows(t) && sketches.step(t) > CUT * sketches.typical()) {
-        cuts.set(t);
-      }
-    }
-    addPauses(sketches, sources, blank, replayed);
-    return new Showings(sources.toArray(), replayed, blank, cuts);
-  }
+  private final BitSet blank;
+  private final Showings replays;
+  private final Showings replaysAndStills;
 
   /**
-   * A ready-made vector near a clip's edge saw some frames of the clip and some of its neighbour,
-   * and so has no exact copy. It goes with the clip while it saw mostly that. So does a single
-   * damaged frame within a clip.
+   * Searches frames in time.
    *
-   * @param moving each frame's source by the moving clips alone
+   * @param stimuli for each stimulus, a table whose row t is its frame t
+   * @param frames those that can be read, ascending and numbered through all stimuli
+   * @param size that of the pictures in the rows, if they are pictures and not features
    */
-  private static void addEdges(
-      int[] moving, Sketches sketches, Likeness likeness, Sources sources, BitSet blank, int most) {
-    int[] ends = Arrays.stream(sketches.frames()).filter(t -> moving[t] != t).toArray();
-    for (int direction : new int[] {1, -1}) {
-      for (int end : ends) {
-        int shift = end - moving[end];
-        for (int t = end + direction; Math.abs(t - end) <= most; t += direction) {
-          int second = Math.max(t, t - direction);
-          if (!sketches.follows(second)
-              || !sketches.follows(second - shift)
-              || !sources.isNew(t)
-              || blank.get(t)) {
-            break;
-          }
-          boolean within =
-              sketches.follows(t + 1)
-                  && sketches.follows(t)
-                  && moving[t + 1] == t + 1 - shift
-                  && moving[t - 1] == t - 1 - shift;
-          if (!within && likeness.mismatch(t, t - shift, MOSTLY_SAME) >= MOSTLY_SAME) {
-            break;
-          }
-          sources.join(t, t - shift);
-        }
-      }
-    }
+  public ReplaySearch(
+      List<Vectors> stimuli, int[] frames, Optional<FrameSize> size, Scales scales) {
+    likeness = new Likeness(new Sketches(stimuli, frames), TOLERANCE);
+    HeldPictures held = new HeldPictures(likeness, scales);
+    blank = held.blank();
+    Sources sources = new Sources(likeness.sketches().count());
+    new Matcher(likeness, sources, blank).joinReplays(match -> true);
+    ofSpectra =
+        size.map(own -> new Spectra(stimuli, own))
+            .filter(Spectra::shiftable)
+            .map(spectra -> new Likeness(spectra.sketches(frames), Matcher.MOSTLY_SAME));
+    ofSpectra.ifPresent(own -> new Matcher(own, sources, blank).joinReplays(this::shiftedALittle));
+    replays = showings(sources, new BitSet(), scales.gap());
+    replaysAndStills = showings(sources, held.join(sources), scales.gap());
   }
 
   /**
-   * The response to a clip outlasts it, so the blank screen after a replay goes with the replay.
+   * Whether frames with the same spectra still resemble each other place by place. Noise that is
+   * moved by a whole check does not, and is a new stimulus to a cell. A match that reaches into its
+   * own copy moves on and on, as an m-sequence does.
    */
-  private static void addPauses(Sketches sketches, Sources sources, BitSet blank, BitSet replayed) {
+  private boolean shiftedALittle(Match match) {
+    int[] frames = match.frames().toArray();
+    int[] shuffled = Rows.shuffled(frames, new SplittableRandom(0));
+    double excess = 0;
+    for (int i = 0; i < frames.length; i++) {
+      excess += likeness.sketches().distance(frames[i], frames[i] - match.lag());
+      excess -= RESEMBLING * likeness.sketches().distance(frames[i], shuffled[i] - match.lag());
+    }
+    return excess < 0 && frames.length < 2 * match.lag();
+  }
+
+  /** The response to a replay outlasts it, so a blank screen within a gap after it goes with it. */
+  private Showings showings(Sources found, BitSet firstShowings, int gap) {
+    Sketches sketches = likeness.sketches();
+    int[] sources = found.toArray();
+    BitSet replayed = new BitSet();
+    BitSet cuts = new BitSet();
+    BitSet shownAgain = new BitSet();
+    Arrays.stream(sketches.frames())
+        .filter(t -> sources[t] != t)
+        .forEach(t -> shownAgain.set(sources[t]));
+    int paused = 0;
     for (int t : sketches.frames()) {
-      if (blank.get(t) && sources.isNew(t) && sketches.follows(t) && replayed.get(t - 1)) {
-        int before = sources.of(t - 1);
-        int next = before + 1;
-        while (next < t && sources.of(next) == before && !blank.get(next)) {
-          next++;
-        }
-        sources.join(t, next < t && blank.get(next) ? next : before);
-        replayed.set(t);
+      boolean pause = blank.get(t) && sources[t] == t && !shownAgain.get(t) && sketches.follows(t);
+      paused = pause ? paused + 1 : 0;
+      if (pause && paused <= gap && replayed.get(t - 1)) {
+        sources[t] = sources[t - 1];
+      }
+      replayed.set(t, sources[t] != t && !firstShowings.get(t));
+      cuts.set(t, sketches.follows(t) && !likeness.within(t, t - 1, CUT));
+    }
+    return Showings.of(sources, replayed, blank, cuts);
+  }
+
+  /** The stretches that are shown again, at the same place or a little aside. */
+  public Showings replays() {
+    return replays;
+  }
+
+  /** Those, and the stills that are shown again in any order. */
+  public Showings replaysAndStills() {
+    return replaysAndStills;
+  }
+
+  /**
+   * How much some ascending frames show.
+   *
+   * @param others the frames among which their pictures may recur
+   */
+  public Replays.Variety variety(int[] frames, int[] others) {
+    int[] changes = among(frames, likeness.changes());
+    // A grating that drifts keeps its spectrum, and is one picture.
+    int[] pictures = among(frames, ofSpectra.orElse(likeness).changes());
+    return new Replays.Variety(
+        changes.length - replays.replayedAmong(changes),
+        (int)
+            Arrays.stream(pictures)
+                .filter(t -> !blank.get(t) && !replaysAndStills.replayed(t))
+                .count(),
+        recurringShare(frames, others));
+  }
+
+  private static int[] among(int[] frames, int[] some) {
+    return Arrays.stream(some).filter(t -> Arrays.binarySearch(frames, t) >= 0).toArray();
+  }
+
+  /** It is 1 if the frames are all blank, as the levels of a flicker are. */
+  private double recurringShare(int[] frames, int[] others) {
+    int[] pictures = Arrays.stream(frames).filter(t -> !blank.get(t)).toArray();
+    return Arrays.stream(
+            Rows.sample(pictures, Math.min(SAMPLE, pictures.length), new SplittableRandom(0)))
+        .mapToDouble(t -> recursAmong(others, t) ? 1 : 0)
+        .average()
+        .orElse(1);
+  }
+
+  private boolean recursAmong(int[] others, int frame) {
+    int source = replaysAndStills.source(frame);
+    for (int other : others) {
+      if (likeness.within(frame, other, TOLERANCE / 2)
+          && likeness.apart(frame, other)
+          && likeness.apart(source, replaysAndStills.source(other))) {
+        return true;
       }
     }
+    return false;
   }
 }

@@ -4,9 +4,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.retigraph.model.data.Rows;
-import org.retigraph.pipeline.stage.extract.FeatureMatrix;
 import org.retigraph.pipeline.stage.extract.Replays;
 import org.retigraph.pipeline.util.Digest;
 
@@ -29,7 +29,7 @@ public final class Showings {
    * @param replayed the frames that are not part of a first showing
    * @param cuts the frames that do not resemble the frame before them
    */
-  Showings(int[] sources, BitSet replayed, BitSet blank, BitSet cuts) {
+  private Showings(int[] sources, BitSet replayed, BitSet blank, BitSet cuts) {
     this.sources = sources;
     this.replayed = replayed;
     this.blank = blank;
@@ -44,31 +44,90 @@ public final class Showings {
   public static Showings ofImages(int[] sources) {
     BitSet later = new BitSet();
     IntStream.range(0, sources.length).filter(image -> sources[image] != image).forEach(later::set);
-    return later.isEmpty() ? ALL_NEW : new Showings(sources, later, new BitSet(), new BitSet());
+    return of(sources, later, new BitSet(), new BitSet());
   }
 
-  /** What was found when some features were extracted, through all their stimuli. */
-  public static Showings storedWith(FeatureMatrix features) {
-    int[] sources = Rows.all(features.byFrame().count());
-    BitSet replayed = new BitSet();
-    BitSet blank = new BitSet();
-    BitSet cuts = new BitSet();
-    int next = 0;
-    for (int stimulus : Rows.all(features.byStimulus().size())) {
-      int first = next;
-      next += features.byStimulus().get(stimulus).count();
-      Replays own = features.replays(stimulus);
-      for (Replays.Copy copy : own.copies()) {
-        IntStream.range(copy.frames().from(), copy.frames().to())
-            .forEach(t -> sources[first + t] = first + copy.sourceOf(t));
-      }
-      own.replayed().forEach(span -> replayed.set(first + span.from(), first + span.to()));
-      own.blank().forEach(span -> blank.set(first + span.from(), first + span.to()));
-      own.cuts().forEach(span -> cuts.set(first + span.from(), first + span.to()));
-    }
+  /**
+   * Frames that must share a fold though they show different things.
+   *
+   * @param sources each frame's first frame of the same group
+   */
+  public static Showings ofGroups(int[] sources) {
+    return of(sources, new BitSet(), new BitSet(), new BitSet());
+  }
+
+  static Showings of(int[] sources, BitSet replayed, BitSet blank, BitSet cuts) {
     return Arrays.equals(sources, Rows.all(sources.length))
         ? ALL_NEW
         : new Showings(sources, replayed, blank, cuts);
+  }
+
+  /** Those of a features file, whose frames begin at {@code first} among {@code count}. */
+  public static Showings restored(Replays own, int first, int count) {
+    int[] sources = Rows.all(count);
+    for (Replays.Copy copy : own.copies()) {
+      IntStream.range(copy.frames().from(), copy.frames().to())
+          .forEach(t -> sources[first + t] = first + copy.sourceOf(t));
+    }
+    return of(
+        sources,
+        frames(own.replayed(), first),
+        frames(own.blank(), first),
+        frames(own.cuts(), first));
+  }
+
+  private static BitSet frames(List<Replays.Span> spans, int first) {
+    BitSet frames = new BitSet();
+    spans.forEach(span -> frames.set(first + span.from(), first + span.to()));
+    return frames;
+  }
+
+  /** Frames go together if either of the two says so. */
+  public Showings and(Showings other) {
+    if (this == ALL_NEW || other == ALL_NEW) {
+      return this == ALL_NEW ? other : this;
+    }
+    Sources both = new Sources(Math.max(sources.length, other.sources.length));
+    for (int[] own : List.of(sources, other.sources)) {
+      IntStream.range(0, own.length).forEach(t -> both.join(t, own[t]));
+    }
+    return of(
+        both.toArray(),
+        union(replayed, other.replayed),
+        union(blank, other.blank),
+        union(cuts, other.cuts));
+  }
+
+  private static BitSet union(BitSet first, BitSet second) {
+    BitSet union = (BitSet) first.clone();
+    union.or(second);
+    return union;
+  }
+
+  /** The same, where the frames from {@code to} on show again those from {@code from} on. */
+  public Showings withCopy(int from, int to, int length) {
+    int[] longer =
+        IntStream.range(0, to + length).map(t -> source(t < to ? t : t - to + from)).toArray();
+    BitSet again = (BitSet) replayed.clone();
+    again.set(to, to + length);
+    BitSet pauses = (BitSet) blank.clone();
+    blank.get(from, from + length).stream().forEach(t -> pauses.set(to + t));
+    return new Showings(longer, again, pauses, cuts);
+  }
+
+  /** Only what some frames show, in all its showings. Everything else counts as new. */
+  public Showings touching(IntPredicate frames) {
+    BitSet kept = new BitSet();
+    IntStream.range(0, sources.length).filter(frames).forEach(t -> kept.set(sources[t]));
+    BitSet stillReplayed = new BitSet();
+    replayed.stream().filter(t -> kept.get(sources[t])).forEach(stillReplayed::set);
+    return of(
+        IntStream.range(0, sources.length)
+            .map(t -> kept.get(sources[t]) ? sources[t] : t)
+            .toArray(),
+        stillReplayed,
+        blank,
+        cuts);
   }
 
   /** Those of one stimulus, for a features file. */

@@ -11,6 +11,8 @@ import java.util.function.IntToDoubleFunction;
 final class SimilarPairs {
   static final int PLANES = Integer.SIZE;
 
+  private static final int ORDERS = 4;
+
   /** Takes two items' numbers. */
   interface Receiver {
     void accept(int first, int second);
@@ -28,10 +30,10 @@ final class SimilarPairs {
   }
 
   /** Equal codes stay in the order of their items, so an item meets its last copy before it. */
-  static void propose(int[] items, int[] codes, int orders, Receiver receiver) {
+  static void propose(int[] items, int[] codes, Receiver receiver) {
     long[] sorted = new long[items.length];
-    for (int order = 0; order < orders; order++) {
-      int turn = order * PLANES / orders;
+    for (int order = 0; order < ORDERS; order++) {
+      int turn = order * PLANES / ORDERS;
       Arrays.setAll(
           sorted, i -> (long) Integer.rotateLeft(codes[i], turn) << Integer.SIZE | items[i]);
       Arrays.sort(sorted);

@@ -23,18 +23,6 @@ public final class Sketches {
   /** Enough frames to estimate variances from. */
   private static final int SAMPLE = 2048;
 
-  /** Frames closer than this share of the typical distance show one picture. */
-  private static final double SAME_PICTURE = 0.02;
-
-  /** A frame whose contrast lies in less than this share of it is a spot on a background. */
-  private static final double SPARSE = 0.12;
-
-  /** Frames with more different values than this are not drawn from a few levels. */
-  private static final int FEW_LEVELS = 64;
-
-  /** A direction with less of the variance than this share is compression noise. */
-  private static final double LEAST_VARIANCE = 1e-3;
-
   /** Indexed (frame, dimension); dimension 0 is the mean. */
   private final float[] values;
 
@@ -43,8 +31,7 @@ public final class Sketches {
   private final BitSet known = new BitSet();
   private final BitSet starts = new BitSet();
   private final double typical;
-  private final boolean continuous;
-  private final BitSet sparse = new BitSet();
+  private final double[] mean;
 
   /**
    * Sketches a recording.
@@ -64,13 +51,9 @@ public final class Sketches {
     width = all.width() == 1 ? 1 : 1 + Math.min(BUCKETS, all.width());
     values = new float[Math.multiplyExact(count, width)];
     fill(all.select(frames));
-    typical = 2 * Moments.of(vectors(sample(SAMPLE))).totalVariance();
-    continuous =
-        Arrays.stream(all.read(sample(FEW_LEVELS)).data)
-            .distinct()
-            .skip(FEW_LEVELS)
-            .findAny()
-            .isPresent();
+    Moments moments = Moments.of(vectors(sample(SAMPLE)));
+    typical = 2 * moments.totalVariance();
+    mean = moments.mean();
   }
 
   private void fill(Vectors table) {
@@ -84,23 +67,17 @@ public final class Sketches {
     table.forEachBlock(
         (block, first) -> {
           for (int row = 0; row < block.numRows; row++) {
-            double mean = 0;
+            double level = 0;
             for (int c = 0; c < columns; c++) {
-              mean += block.data[row * columns + c];
+              level += block.data[row * columns + c];
             }
-            mean /= columns;
+            level /= columns;
             Arrays.fill(sums, 0);
-            double squares = 0;
-            double fourthPowers = 0;
             for (int c = 0; c < columns; c++) {
-              double contrast = block.data[row * columns + c] - mean;
-              sums[bucketOf[c]] += signs[c] * contrast;
-              squares += contrast * contrast;
-              fourthPowers += contrast * contrast * contrast * contrast;
+              sums[bucketOf[c]] += signs[c] * (block.data[row * columns + c] - level);
             }
-            sparse.set(frames[first + row], squares * squares < SPARSE * columns * fourthPowers);
             int at = frames[first + row] * width;
-            values[at] = (float) (mean * Math.sqrt(columns));
+            values[at] = (float) (level * Math.sqrt(columns));
             for (int d = 1; d < width; d++) {
               values[at + d] = (float) sums[d - 1];
             }
@@ -148,21 +125,6 @@ public final class Sketches {
     return typical;
   }
 
-  /** The distance up to which two frames show one picture, whatever compression did to it. */
-  double samePicture() {
-    return SAME_PICTURE * typical;
-  }
-
-  /** Whether values take many levels, and not just those of binary or ternary noise. */
-  boolean continuous() {
-    return continuous;
-  }
-
-  /** Whether a frame is mostly background, as in sparse noise. */
-  boolean sparse(int frame) {
-    return sparse.get(frame);
-  }
-
   /** The distance from the frame before; infinite if there is none. */
   double step(int frame) {
     return follows(frame) ? distance(frame, frame - 1) : Double.POSITIVE_INFINITY;
@@ -182,13 +144,22 @@ public final class Sketches {
     return sum;
   }
 
-  /** Whether a frame is as good as one even grey. */
-  boolean uniform(int frame) {
+  /** A frame's distance from an even grey of its own brightness. */
+  double unevenness(int frame) {
     double sum = 0;
     for (int d = 1; d < width; d++) {
       sum += (double) value(frame, d) * value(frame, d);
     }
-    return 2 * sum <= samePicture();
+    return sum;
+  }
+
+  /** The same, or less if the frame is mostly a background that the whole movie has. */
+  double pattern(int frame) {
+    double sum = 0;
+    for (int d = 1; d < width; d++) {
+      sum += (value(frame, d) - mean[d]) * (value(frame, d) - mean[d]);
+    }
+    return Math.min(sum, unevenness(frame));
   }
 
   /** The sketches of some frames, one in each row. */
@@ -211,7 +182,8 @@ public final class Sketches {
     if (some.length < 2) {
       return 0;
     }
-    double[] variances = variances(some);
+    int[] sample = Rows.sample(some, Math.min(SAMPLE, some.length), new SplittableRandom(0));
+    double[] variances = PrincipalAxes.of(vectors(sample), width).variances();
     double nats = 2 * Math.log(some.length) + Math.log(100);
     // Chernoff: for any s > 0, P(distance < m) <= exp(s m) / sqrt(product of (1 + 4 s variance)).
     return DoubleStream.iterate(1 / typical, s -> 2 * s)
@@ -220,18 +192,6 @@ public final class Sketches {
         .filter(bound -> bound > 0)
         .max()
         .orElse(0);
-  }
-
-  /** In how many independent ways some frames vary. */
-  int rank(int[] some) {
-    double[] variances = variances(some);
-    double least = LEAST_VARIANCE * Arrays.stream(variances).sum();
-    return (int) Arrays.stream(variances).filter(variance -> variance > least).count();
-  }
-
-  private double[] variances(int[] some) {
-    int[] sample = Rows.sample(some, Math.min(SAMPLE, some.length), new SplittableRandom(0));
-    return PrincipalAxes.of(vectors(sample), width).variances();
   }
 
   /** The same frames without their brightness and contrast. */

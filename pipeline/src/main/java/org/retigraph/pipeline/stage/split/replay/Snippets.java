@@ -13,8 +13,6 @@ final class Snippets {
    */
   private static final int LONGEST_HALF = 256;
 
-  private static final int ORDERS = 4;
-
   /** Takes the last frames of two snippets, and half their length. */
   interface Receiver {
     void accept(int first, int second, int half);
@@ -22,7 +20,8 @@ final class Snippets {
 
   private Snippets() {}
 
-  static void propose(Sketches sketches, Likeness likeness, Receiver receiver) {
+  static void propose(Likeness likeness, Receiver receiver) {
+    Sketches sketches = likeness.sketches();
     SplittableRandom random = new SplittableRandom(0);
     int planes = SimilarPairs.PLANES;
     int[] frames = sketches.frames();
@@ -52,8 +51,7 @@ final class Snippets {
                         SimilarPairs.code(
                             k -> projected[t * planes + k] - projected[(t - lag) * planes + k]))
                 .toArray();
-        SimilarPairs.propose(
-            moving, codes, ORDERS, (one, other) -> receiver.accept(one, other, lag));
+        SimilarPairs.propose(moving, codes, (one, other) -> receiver.accept(one, other, lag));
       }
       lengthen(projected, half, random);
     }

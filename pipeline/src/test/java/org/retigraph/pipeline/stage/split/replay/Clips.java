@@ -2,9 +2,11 @@ package org.retigraph.pipeline.stage.split.replay;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
+import org.retigraph.extractors.FrameSize;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.Vectors;
 import org.retigraph.model.linalg.Dense;
@@ -67,7 +69,16 @@ public final class Clips {
 
   /** As for a movie at 30 Hz, and vectors that see some frames of it. */
   public static Showings search(DMatrixRMaj movie, int span) {
-    return ReplaySearch.inTime(
-        sketches(movie), new ReplaySearch.Scales(Math.min(span, 3), span, GAP, false));
+    return searched(movie, span).replaysAndStills();
+  }
+
+  /** A movie of the {@link Designs}' width is taken for pictures, and any other for features. */
+  public static ReplaySearch searched(DMatrixRMaj movie, int span) {
+    return new ReplaySearch(
+        List.of(Vectors.of(movie)),
+        Rows.all(movie.numRows),
+        Optional.of(new FrameSize(Designs.SIDE, Designs.SIDE))
+            .filter(size -> size.pixels() == movie.numCols),
+        new ReplaySearch.Scales(Math.min(span, 3), GAP));
   }
 }

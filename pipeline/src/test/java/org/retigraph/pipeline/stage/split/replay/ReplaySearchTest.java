@@ -4,15 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SplittableRandom;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.ejml.data.DMatrixRMaj;
@@ -33,10 +30,6 @@ class ReplaySearchTest {
     return Clips.search(Clips.joined(List.of(parts)), SPAN);
   }
 
-  private static DMatrixRMaj times(int count, DMatrixRMaj clip) {
-    return Clips.joined(Collections.nCopies(count, clip));
-  }
-
   private static int distinct(DMatrixRMaj movie) {
     return Clips.search(movie, SPAN).distinctAmong(Rows.all(movie.numRows));
   }
@@ -52,7 +45,7 @@ class ReplaySearchTest {
                 frozen,
                 Clips.smooth(5000, width, sigma, random),
                 frozen));
-    Showings showings = Clips.search(Clips.compressed(movie, 0.05), SPAN);
+    Showings showings = Clips.searched(Clips.compressed(movie, 0.05), SPAN).replays();
     for (int t = 0; t < length; t++) {
       assertThat(showings.source(10_000 + length + t)).isCloseTo(5000 + t, within(2));
     }
@@ -63,9 +56,7 @@ class ReplaySearchTest {
   @CsvSource({"1,0.3", "1,3", "1,25", "2,3", "3,0.3", "8,3", "8,25", "16,3", "64,25"})
   void freshGaussianNoiseHasNoReplays(int width, double sigma) {
     DMatrixRMaj movie = Clips.smooth(20_000, width, sigma, random);
-    for (int span : new int[] {1, SPAN}) {
-      assertThat(Clips.search(movie, span).replayedAmong(Rows.all(20_000))).isZero();
-    }
+    assertThat(Clips.searched(movie, SPAN).replays().replayedAmong(Rows.all(20_000))).isZero();
   }
 
   @ParameterizedTest
@@ -73,7 +64,7 @@ class ReplaySearchTest {
   void chanceMatchesOfBinaryNoiseAreNoReplays(int bits, int hold) {
     DMatrixRMaj movie = Clips.held(Clips.noise(20_000 / hold, bits, random), hold);
     for (int span : new int[] {1, SPAN}) {
-      assertThat(Clips.search(movie, span)).isSameAs(Showings.ALL_NEW);
+      assertThat(Clips.searched(movie, span).replays()).isSameAs(Showings.ALL_NEW);
     }
   }
 
@@ -100,8 +91,45 @@ class ReplaySearchTest {
     DMatrixRMaj flashes = new DMatrixRMaj(10_000, 1);
     random.ints(30, 0, 10_000).forEach(t -> flashes.set(t, 0, 1));
     for (DMatrixRMaj movie : List.of(spot, sparse, bar, flashes)) {
-      assertThat(Clips.search(movie, SPAN).replayedAmong(Rows.all(10_000))).isZero();
+      assertThat(Clips.searched(movie, SPAN).replays().replayedAmong(Rows.all(10_000))).isZero();
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(doubles = {1, 3, 10})
+  void aSmoothBarsLongChanceMatchesAreNoReplaysButItsFrozenStretchIs(double sigma) {
+    DMatrixRMaj bar = new Designs(random).wanderingBar(30_000, sigma);
+    DMatrixRMaj again = Dense.rows(bar, IntStream.range(5000, 6000).toArray());
+
+    Showings replays = Clips.searched(Dense.stack(bar, again), SPAN).replays();
+
+    assertThat(replays.replayedAmong(Rows.all(30_000))).isZero();
+    assertThat(replays.source(30_500)).isEqualTo(5500);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"24,20000", "16,1000", "16,8000", "12,300"})
+  void framesOfAFewBinaryChecksThatMeetByChanceAreNoStills(int checks, int frames) {
+    assertThat(Clips.search(Clips.noise(frames, checks, random), 1)).isSameAs(Showings.ALL_NEW);
+  }
+
+  @Test
+  void aClipThatIsShiftedALittleIsAReplay() {
+    DMatrixRMaj movie = new Designs(random).jittered(200, 6);
+
+    Showings replays = Clips.searched(movie, SPAN).replays();
+
+    assertThat(IntStream.range(0, 1200).filter(t -> replays.source(t) == t % 200).count())
+        .isGreaterThan(1200 * 9 / 10);
+  }
+
+  @Test
+  void noiseThatMovesOnByOneCheckAsAnMSequenceDoesIsNoReplay() {
+    double[] bits = Clips.noise(8192, 1, random).data;
+    DMatrixRMaj movie = new DMatrixRMaj(8192, 64);
+    Arrays.setAll(movie.data, at -> bits[(at / 64 + 128 * (at % 64)) % 8192]);
+
+    assertThat(Clips.search(movie, SPAN)).isSameAs(Showings.ALL_NEW);
   }
 
   @Test
@@ -146,28 +174,26 @@ class ReplaySearchTest {
     assertThat(Set.copyOf(sources.values()).size()).isGreaterThan(different / 2);
   }
 
-  private DMatrixRMaj shuffled(int clips, int showings, Supplier<DMatrixRMaj> clip) {
-    List<DMatrixRMaj> all = Stream.generate(clip).limit(clips).toList();
-    return Clips.joined(
-        IntStream.range(0, showings)
-            .flatMap(k -> Arrays.stream(Rows.shuffled(Rows.all(clips), random)))
-            .mapToObj(all::get)
-            .toList());
-  }
-
   @ParameterizedTest
   @CsvSource({"30,8,3", "24,15,3", "20,30,12", "6,60,40"})
   void shortOrSlowClipsAreKnownByTheirCuts(int clips, int length, double sigma) {
-    DMatrixRMaj movie = shuffled(clips, 6, () -> Clips.smooth(length, 64, sigma, random));
+    DMatrixRMaj movie =
+        new Designs(random).shuffled(clips, 6, () -> Clips.smooth(length, 64, sigma, random));
     assertAllFound(movie, clips * length);
   }
 
   @ParameterizedTest
-  @CsvSource({"40,1", "40,2", "3,12"})
-  void briefPicturesAndAFewPicturesAreReplays(int pictures, int length) {
+  @CsvSource({"40,1,800", "40,2,1600", "40,3,120", "3,12,36"})
+  void picturesThatRecurInAFreshOrderAreStillsOnlyIfHeld(int pictures, int length, int distinct) {
     DMatrixRMaj movie =
-        shuffled(pictures, 20, () -> Clips.held(Dense.gaussian(1, 64, random), length));
-    assertAllFound(movie, pictures);
+        new Designs(random)
+            .shuffled(pictures, 20, () -> Clips.held(Dense.gaussian(1, 64, random), length));
+
+    ReplaySearch search = Clips.searched(Clips.compressed(movie, 0.03), SPAN);
+
+    assertThat(search.replays()).isSameAs(Showings.ALL_NEW);
+    assertThat(search.replaysAndStills().distinctAmong(Rows.all(movie.numRows)))
+        .isBetween(distinct, distinct + length);
   }
 
   @Test
@@ -178,16 +204,18 @@ class ReplaySearchTest {
             IntStream.range(0, 30)
                 .mapToObj(k -> Dense.stack(picture, new DMatrixRMaj(random.nextInt(10, 40), 64)))
                 .toList());
-    assertThat(distinct(flashed)).isLessThan(60);
+    Showings showings = Clips.search(flashed, SPAN);
+    assertThat(
+            IntStream.range(0, flashed.numRows)
+                .filter(t -> flashed.get(t, 0) != 0)
+                .map(showings::source))
+        .containsOnly(0);
     DMatrixRMaj paused =
         Clips.joined(
             IntStream.range(0, 10)
                 .mapToObj(k -> Dense.stack(picture, Clips.noise(200, 64, random)))
                 .toList());
-    assertThat(
-            ReplaySearch.inTime(
-                Clips.sketches(paused), new ReplaySearch.Scales(3, SPAN, Clips.GAP, true)))
-        .isSameAs(Showings.ALL_NEW);
+    assertThat(Clips.search(paused, SPAN)).isSameAs(Showings.ALL_NEW);
   }
 
   @Test
@@ -196,7 +224,7 @@ class ReplaySearchTest {
     DMatrixRMaj changed = images.copy();
     Arrays.setAll(changed.data, at -> 0.5 + 0.7 * images.data[at]);
     Showings showings =
-        ReplaySearch.amongImages(Clips.sketches(Dense.stack(images, changed)), Showings.ALL_NEW);
+        ImageCopies.among(Clips.sketches(Dense.stack(images, changed)), Showings.ALL_NEW);
     assertThat(IntStream.range(0, 200).map(showings::source))
         .isEqualTo(IntStream.range(0, 200).mapToObj(i -> i % 100).toList());
   }
@@ -204,7 +232,7 @@ class ReplaySearchTest {
   @Test
   void aFewSlowFlashesAreReplays() {
     DMatrixRMaj flash = Clips.held(DMatrixRMaj.wrap(2, 1, new double[] {1, -1}), 60);
-    assertThat(distinct(times(6, flash))).isLessThan(200);
+    assertThat(distinct(Designs.times(12, flash))).isLessThan(200);
   }
 
   @Test
@@ -213,7 +241,7 @@ class ReplaySearchTest {
     DMatrixRMaj dropped = Dense.rows(clip, IntStream.range(0, 300).filter(t -> t != 100).toArray());
     Showings showings = in(clip, new DMatrixRMaj(20, 64), dropped, new DMatrixRMaj(50, 64));
     assertThat(IntStream.of(370, 520, 624, 660).map(showings::source))
-        .containsExactly(50, 201, 305, 319);
+        .containsExactly(50, 201, 300, 300);
   }
 
   @Test
@@ -234,7 +262,7 @@ class ReplaySearchTest {
     DMatrixRMaj images =
         Clips.compressed(
             Dense.rows(Dense.gaussian(200, 64, own), own.ints(300, 0, 200).toArray()), 0.06);
-    Showings showings = ReplaySearch.amongImages(Clips.sketches(images), Showings.ALL_NEW);
+    Showings showings = ImageCopies.among(Clips.sketches(images), Showings.ALL_NEW);
     for (int image : Rows.all(300)) {
       int first =
           IntStream.range(0, 300)
