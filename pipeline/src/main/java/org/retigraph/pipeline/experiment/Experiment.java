@@ -81,7 +81,7 @@ public record Experiment(
     return with(Map.of(key, value), Path.of(""));
   }
 
-  /** A copy with one whole settings record changed. */
+  /** A copy with one whole settings record changed. All its values count as chosen. */
   public Experiment with(Record values) {
 
     // Cached results are found by a stage's name and code, so an object with state of its own
@@ -93,10 +93,8 @@ public record Experiment(
         workspace.catalog().requireListed(provider);
       }
     }
-    Group old = settings.group(values.getClass());
-    Map<String, String> differing = new Group(old.prefix(), values).texts();
-    differing.entrySet().removeAll(old.texts().entrySet());
-    return changed(settings.with(values), differing.keySet());
+    String prefix = settings.group(values.getClass()).prefix();
+    return changed(settings.with(values), new Group(prefix, values).texts().keySet());
   }
 
   /** With other settings, in which the keys that nobody has chosen get their defaults anew. */

@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.saved.SavedModel;
 import org.retigraph.pipeline.stage.atlas.Atlas;
 import org.retigraph.pipeline.stage.atlas.AtlasMaker;
@@ -31,6 +32,10 @@ public record CellResults(Results results, int model, Atlas atlas) {
    * ON-OFF cells, and gains nothing over itself.
    */
   public static CellResults of(Pipeline.Explained run) {
+    if (!run.results().ofRates()) {
+      throw new InputException(
+          "Only a run on firing rates has results for each cell. Set the target to rates.");
+    }
     List<Evaluation> models = run.results().targets().get(0).models();
     Function<Evaluation, Optional<Atlas>> atlas =
         own -> run.modelOf(own).flatMap(SavedModel::atlas);

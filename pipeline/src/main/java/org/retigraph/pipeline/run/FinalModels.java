@@ -43,7 +43,6 @@ import org.retigraph.pipeline.stage.group.Scale;
 import org.retigraph.pipeline.stage.group.WeightedCount;
 import org.retigraph.pipeline.stage.score.Evaluation;
 import org.retigraph.pipeline.stage.split.CrossValidation;
-import org.retigraph.pipeline.stage.split.Fold;
 import org.retigraph.pipeline.stage.train.Combination;
 import org.retigraph.pipeline.stage.train.CombinationFits;
 import org.retigraph.pipeline.stage.train.FoldCheck;
@@ -109,12 +108,10 @@ final class FinalModels {
       BiFunction<RateJob, DoubleConsumer, PopulationFit> fitRates,
       TrainingScheduler scheduler,
       Recording recording) {
-    List<Fold> folds = combination.target().folds();
-    Fold last = folds.get(folds.size() - 1);
-    if (job.crossValidation().trainsOnAll(last)
-        && Arrays.equals(last.train(), job.fold().train())) {
+    List<Job> jobs = combination.jobs();
+    if (job.crossValidation().trainsOnAll(((RateJob) jobs.get(jobs.size() - 1)).fold())) {
       return fits ->
-          attempt(() -> saved(fits, job, recording, () -> fits.rates().get(folds.size() - 1)));
+          attempt(() -> saved(fits, job, recording, () -> fits.rates().get(jobs.size() - 1)));
     }
     Supplier<Outcome<PopulationFit>> whole =
         scheduler.addWithProgress(
@@ -312,6 +309,11 @@ final class FinalModels {
                     design.frames()));
     return Optional.of(
         new ModelCard.Training(
-            ids, Arrays.stream(response.cells()).mapToObj(ids::get).toList(), Optional.of(own)));
+            ids,
+            Arrays.stream(response.cells()).mapToObj(ids::get).toList(),
+            response instanceof WeightedCount count
+                ? Optional.of(Arrays.stream(count.weights()).boxed().toList())
+                : Optional.empty(),
+            Optional.of(own)));
   }
 }

@@ -159,16 +159,6 @@ public record OpenStimulus(
         log);
   }
 
-  /** A movie that is open already. */
-  public static OpenStimulus asItIs(Experiment experiment, OpenMovie opened, Resources resources) {
-    return ofMovie(
-        experiment.with(opened.settings()),
-        opened,
-        experiment.inputs().rate().or(opened.movie()::rate),
-        Optional.empty(),
-        resources);
-  }
-
   /** A movie that was shown at some rate, resampled if it must be to fit a screen. */
   public static OpenStimulus onScreen(
       Experiment experiment,

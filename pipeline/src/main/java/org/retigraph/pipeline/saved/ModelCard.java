@@ -53,13 +53,20 @@ public record ModelCard(
    *
    * @param cells the ids of all the recording's cells
    * @param targetCells those that make its target
+   * @param weights for a count, that of each of {@code cells}; empty in older files
    * @param marks empty in older files
    */
   public record Training(
-      List<String> cells, List<String> targetCells, Optional<TrainingMarks> marks) {
+      List<String> cells,
+      List<String> targetCells,
+      Optional<List<Double>> weights,
+      Optional<TrainingMarks> marks) {
     public Training {
       cells = List.copyOf(cells);
       targetCells = List.copyOf(targetCells);
+      if (weights.isPresent() && weights.get().size() != cells.size()) {
+        throw new IllegalArgumentException("its weights do not fit its cells");
+      }
     }
   }
 

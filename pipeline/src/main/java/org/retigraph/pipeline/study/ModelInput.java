@@ -135,22 +135,21 @@ record ModelInput(Dataset data, int[] ids, int[] frames, Optional<TestStimulus> 
       SavedModel model, Source input, OpenStimulus opened, int reach, Resources resources) {
     Stimulus stimulus = opened.stimulus();
     Screen screen = screen(model);
-    if (screen.differsInRate(stimulus.rate())) {
-      resources
-          .log()
-          .note(
-              input
-                  + " runs at "
-                  + stimulus.rate().orElseThrow()
-                  + " Hz, but the model was trained at "
-                  + screen.rate().orElseThrow()
-                  + " Hz and counts its lags in frames. Resample the movie, or give the --rate at"
-                  + " which it is shown.");
-    }
     Lookback lookback = opened.lookback(reach);
+    // A movie has been resampled by now, but ready-made features cannot be.
+    if (screen.differsInRate(stimulus.rate()) && lookback.span() > 1) {
+      throw new InputException(
+          input
+              + " runs at "
+              + stimulus.rate().orElseThrow()
+              + " Hz, but the model was trained at "
+              + screen.rate().orElseThrow()
+              + " Hz and counts its lags in frames. Give the movie itself, which is then"
+              + " resampled.");
+    }
     int[] frames = lookback.frames(stimulus.frames(), Optional.empty());
     // Other machines would open the movie as it is, without resampling it.
-    if (opened.experiment().inputs().spikes().isEmpty()) {
+    if (stimulus.movie().stream().noneMatch(OpenMovie::isResampled)) {
       opened.experiment().extractOnCluster(opened.featureSets());
     }
     FeatureStore store = new FeatureStore();
@@ -175,7 +174,7 @@ record ModelInput(Dataset data, int[] ids, int[] frames, Optional<TestStimulus> 
         model.card().rate().map(FrameRate::parse));
   }
 
-  /** A movie that is to be scored is fitted to the model's screen, as a run's test stimulus is. */
+  /** A movie is fitted to the model's screen, as a run's test stimulus is. */
   private static OpenStimulus openMovie(
       SavedModel model, Experiment experiment, boolean rangeGiven, Resources resources) {
     OpenMovie opened = OpenStimulus.openMovie(experiment, resources.log());
@@ -199,15 +198,13 @@ record ModelInput(Dataset data, int[] ids, int[] frames, Optional<TestStimulus> 
               + " from black to white. Save this movie as floating-point numbers too, or add --set"
               + " movie.range=0,255 if its levels are right.");
     }
-    if (experiment.inputs().spikes().isEmpty()) {
-      return OpenStimulus.asItIs(experiment, opened, resources);
-    }
     Screen screen = screen(model);
+    Optional<FrameRate> stated = experiment.inputs().rate().or(opened.movie()::rate);
     OpenStimulus.AsShown asShown =
-        OpenStimulus.AsShown.of(
-                opened.movie(),
-                experiment.inputs().rate().or(opened.movie()::rate),
-                new StageFactory(experiment, new RunLog()).spikes())
+        (experiment.inputs().spikes().isEmpty()
+                ? new OpenStimulus.AsShown(opened.movie().frameCount(), stated, stated)
+                : OpenStimulus.AsShown.of(
+                    opened.movie(), stated, new StageFactory(experiment, new RunLog()).spikes()))
             .orAt(screen.rate());
     return OpenStimulus.onScreen(
         experiment.with(opened.settings()), opened, asShown, screen, resources);

@@ -1,6 +1,7 @@
 package org.retigraph.pipeline.study;
 
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.InputException;
@@ -9,6 +10,7 @@ import org.retigraph.pipeline.run.TestStimulus;
 import org.retigraph.pipeline.saved.ModelCard;
 import org.retigraph.pipeline.stage.group.Response;
 import org.retigraph.pipeline.stage.group.SpikeRaster;
+import org.retigraph.pipeline.stage.group.WeightedCount;
 import org.retigraph.pipeline.stage.score.SavedScoring;
 import org.retigraph.pipeline.util.settings.Names;
 
@@ -56,10 +58,31 @@ final class PredictionScores {
             });
     Response response =
         card.scale().isPresent()
-            ? spikes.weighted(
-                spikes.ids().stream().mapToDouble(id -> cells.contains(id) ? 1 : 0).toArray())
+            ? count(card, spikes, cells)
             : spikes.anyOf(cells.stream().mapToInt(spikes.ids()::indexOf).toArray());
     return test.scoring().ofScores(card.target(), response, scores);
+  }
+
+  /** An older file has no weights. Its scale shows whether they were all 1. */
+  private static WeightedCount count(ModelCard card, SpikeRaster spikes, List<String> cells) {
+    List<Double> weights =
+        card.training()
+            .flatMap(ModelCard.Training::weights)
+            .orElse(Collections.nCopies(cells.size(), 1.0));
+    WeightedCount count =
+        spikes.weighted(
+            spikes.ids().stream()
+                .mapToDouble(id -> cells.contains(id) ? weights.get(cells.indexOf(id)) : 0)
+                .toArray());
+    if (!count.scale().equals(card.scale().orElseThrow())
+        && card.training().flatMap(ModelCard.Training::weights).isEmpty()) {
+      throw new InputException(
+          "The model file does not say how its target '"
+              + card.target()
+              + "' weighs the cells, so spikes cannot score it. Leave out --spikes, or train it"
+              + " again.");
+    }
+    return count;
   }
 
   /** A model from 0.1.0 does not list its cells, but most targets' names do. */

@@ -29,17 +29,14 @@ import org.retigraph.pipeline.study.Run;
 
 /** The quick version of {@code ./benchmark accuracy}, on simulated designs and nulls. */
 class DesignsTest extends DesignExperiments {
-  /**
-   * A model of faint noise alone can be far off on the steps, and then loses that cell's verdict.
-   */
   @ParameterizedTest
   @CsvSource({
-    "sparse-noise,order,beats-controls,3",
-    "flashed-gratings,order,beats-controls,3",
-    "wandering-bar,order,beats-controls,3",
-    "drifting-gratings,trials,repeats-only,3",
-    "sweeping-bars,trials,repeats-only,3",
-    "faint-noise-and-steps,stimulus,beats-controls,2"
+    "sparse-noise,order,beats-controls",
+    "flashed-gratings,order,beats-controls",
+    "wandering-bar,order,beats-controls",
+    "drifting-gratings,trials,repeats-only",
+    "sweeping-bars,trials,repeats-only",
+    "faint-noise-and-steps,stimulus,beats-controls"
   })
   void drivenCellsAreFoundAndPlaced(String design, String heldOut, String verdict, int placed) {
     Path out = folder.resolve("out");

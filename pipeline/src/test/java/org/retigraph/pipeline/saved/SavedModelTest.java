@@ -201,7 +201,7 @@ class SavedModelTest {
         .succeeded();
     assertThat(predicted()).containsExactly(Arrays.copyOf(whole, 8), within(1e-12));
     predict(model, Recordings.npy(folder.resolve("turned.npy"), pixels, Recordings.FRAMES, 3, 2))
-        .refused("2 x 3", "trained on 3 x 2");
+        .refused("2 x 3", "training movie have 3 x 2");
     predict(model, Recordings.npy(folder.resolve("narrow.npy"), pixels, Recordings.FRAMES, 6))
         .refused("6 features", "trained on 12");
     Cli.run(

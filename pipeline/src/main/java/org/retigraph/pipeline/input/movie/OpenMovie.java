@@ -185,4 +185,9 @@ public record OpenMovie(Movie movie, MovieSettings settings, String fingerprint)
         ? Optional.of(new Names(ArrayMovie.ROLES.subList(0, shape.length)))
         : Optional.empty();
   }
+
+  /** Whether a movie is the work of {@link #resampled}. */
+  public static boolean isResampled(Movie movie) {
+    return movie instanceof ResampledMovie;
+  }
 }

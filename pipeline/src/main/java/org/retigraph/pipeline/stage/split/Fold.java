@@ -17,7 +17,7 @@ public record Fold(int[] train, List<int[]> tests) {
   }
 
   /** The same fold, less the frames in which a response was not observed. */
-  Fold observedIn(Response trained, Response scored) {
+  public Fold observedIn(Response trained, Response scored) {
     return new Fold(trained.observed(train), tests.stream().map(scored::observed).toList());
   }
 

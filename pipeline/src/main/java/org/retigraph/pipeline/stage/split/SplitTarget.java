@@ -8,7 +8,8 @@ import org.retigraph.pipeline.stage.group.Target;
 /**
  * One target, split into folds.
  *
- * @param folds each without the frames in which its response was not observed
+ * @param planned the folds, which targets with different gaps still share
+ * @param folds the same, each without the frames in which its response was not observed
  * @param responses for each fold, the response of the cells that its training frames chose
  * @param scored for each fold, the same cells' response that it is scored on. That differs only
  *     where it holds out repeats.
@@ -17,6 +18,7 @@ import org.retigraph.pipeline.stage.group.Target;
 public record SplitTarget(
     String name,
     Target.Kind kind,
+    List<Fold> planned,
     List<Fold> folds,
     List<Response> responses,
     List<Response> scored,
@@ -30,6 +32,6 @@ public record SplitTarget(
   }
 
   public SplitTarget named(String other) {
-    return new SplitTarget(other, kind, folds, responses, scored, whole);
+    return new SplitTarget(other, kind, planned, folds, responses, scored, whole);
   }
 }

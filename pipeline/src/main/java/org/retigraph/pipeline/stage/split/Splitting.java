@@ -2,6 +2,7 @@ package org.retigraph.pipeline.stage.split;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntPredicate;
@@ -170,9 +171,18 @@ public final class Splitting {
     if (Arrays.stream(inTurn).allMatch(frame -> showings.source(frame) == frame)) {
       return;
     }
+    BitSet trainedOnly = settled.frameSet().time().orElseThrow().trainedOnly();
+    int steps = (int) Arrays.stream(inTurn).filter(trainedOnly::get).count();
+    if (steps > 0) {
+      log.note(
+          steps
+              + " frames of full-field steps show no new picture, so they are trained on but not"
+              + " scored. To score them, make them a stimulus of their own.");
+    }
     int replayed = showings.replayedAmong(inTurn);
     int unscored =
         inTurn.length
+            - steps
             - settled.blocks(inTurn).stream().mapToInt(split -> split.test().length).sum();
     log.note(
         (replayed > 0
@@ -253,7 +263,7 @@ public final class Splitting {
       observed.add(fold.observedIn(trained.get(k), scored.get(k)));
     }
     SplitTarget split =
-        new SplitTarget(target.name(), target.kind(), observed, trained, scored, whole);
+        new SplitTarget(target.name(), target.kind(), folds, observed, trained, scored, whole);
     if (split.agreeingFolds() < folds.size()) {
       log.note(
           "Each fold chose its cells from its own training frames, and they did not all agree. Such"

@@ -213,11 +213,12 @@ public record Timeline(
         int[] blocks = showings.parts(Rows.pick(given, rows), folds);
         IntStream.range(0, rows.length).forEach(i -> blockOf[rows[i]] = blocks[i]);
       }
+      BitSet unscored = trainedOnly();
       List<Split> splits = new ArrayList<>();
       for (int block : Rows.all(folds)) {
         int[] test =
             IntStream.range(0, given.length)
-                .filter(row -> blockOf[row] == block)
+                .filter(row -> blockOf[row] == block && !unscored.get(given[row]))
                 .map(row -> given[row])
                 .toArray();
         Split kept = apart(given, test, gap);
@@ -227,6 +228,18 @@ public record Timeline(
       }
       return splits;
     };
+  }
+
+  /**
+   * Full-field steps within a movie that is held out by its pictures. They show no new one, and all
+   * their cycles would be a single stretch of one fold, which would outweigh all others.
+   */
+  BitSet trainedOnly() {
+    BitSet steps = showings.steps();
+    segments.stream()
+        .filter(own -> own.holdout.by() != HeldOutBy.STIMULUS)
+        .forEach(own -> steps.clear(own.first, own.first + own.length));
+    return steps;
   }
 
   private static int[] rowsOf(int[] some, int[] given) {

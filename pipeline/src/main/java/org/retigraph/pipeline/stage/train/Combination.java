@@ -26,8 +26,19 @@ public record Combination(
   /** One job for each fold, in order. */
   public List<Job> jobs() {
     return IntStream.range(0, target.folds().size())
-        .mapToObj(k -> job(k, target.folds().get(k), target.responses().get(k)))
+        .mapToObj(k -> job(k, fold(k), target.responses().get(k)))
         .toList();
+  }
+
+  /** A rate model fits all cells at once, so one cell's gaps must not make another job of it. */
+  private Fold fold(int number) {
+    return chain instanceof RateChain
+        ? target
+            .planned()
+            .get(number)
+            .observedIn(
+                population(target.responses().get(number)), population(target.scored().get(number)))
+        : target.folds().get(number);
   }
 
   /** The job that trains on every frame and scores none. */

@@ -9,6 +9,7 @@ import java.util.function.DoubleConsumer;
 import java.util.function.Supplier;
 import org.retigraph.model.data.SharedWork;
 import org.retigraph.pipeline.stage.group.Response;
+import org.retigraph.pipeline.stage.split.Fold;
 
 /** Queues combinations' jobs. A population's fit is queued once, however many targets read it. */
 public final class FitQueue {
@@ -57,7 +58,8 @@ public final class FitQueue {
                 : queued;
         Response response = combination.target().responses().get(population.number());
         rates.add(fit);
-        folds.add(() -> new RateReadout(fit.get()).predict(response));
+        Fold own = combination.target().folds().get(population.number());
+        folds.add(() -> new RateReadout(fit.get(), own).predict(response));
       } else {
         FoldJob labels = (FoldJob) job;
         folds.add(scheduler.addSharing(labels, shared -> fitLabels.apply(labels, shared)));

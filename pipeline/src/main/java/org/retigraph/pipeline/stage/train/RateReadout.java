@@ -15,13 +15,15 @@ import org.retigraph.pipeline.stage.split.Fold;
  * Predicts the other targets from the cells' rates. Cells with expected counts r fire at least once
  * with probability {@code 1 - exp(-gain sum r)}. The gain would be 1 for independent Poisson
  * spikes, and bursts make it lower, so it is set to give the training frames their recorded mean.
+ *
+ * @param fold the fit's, less the frames in which the target was not observed
  */
-record RateReadout(PopulationFit fit) {
+record RateReadout(PopulationFit fit, Fold fold) {
   private static final int MOST_NEWTON_STEPS = 60;
 
   /** A target's scores in the fold's test sets; none if the target is the rates themselves. */
   FoldResult predict(Response response) {
-    Fold fold = fit.job().fold();
+
     if (response instanceof SpikeRates) {
       return fit.with(List.of());
     }
@@ -48,7 +50,7 @@ record RateReadout(PopulationFit fit) {
   }
 
   private List<double[]> ofCount(WeightedCount count) {
-    Fold fold = fit.job().fold();
+
     List<double[]> sums = fold.tests().stream().map(test -> new double[test.length]).toList();
     for (int cell : count.cells()) {
       double mean = count.spikes().anyOf(cell).labels(fold.train()).mean();
@@ -64,7 +66,7 @@ record RateReadout(PopulationFit fit) {
 
   /** For each test set, the probability that any of some cells fires. */
   private List<double[]> firingProbability(int[] cells, double recordedMean) {
-    int tests = fit.job().fold().tests().size();
+    int tests = fold.tests().size();
     double gain = gain(summedRates(tests, cells), recordedMean);
     return IntStream.range(0, tests)
         .mapToObj(
@@ -75,10 +77,19 @@ record RateReadout(PopulationFit fit) {
         .toList();
   }
 
+  /**
+   * In the target's own frames of a test set or, after those, of the training frames that were
+   * predicted.
+   */
   private double[] summedRates(int set, int[] cells) {
-    double[] sum = new double[fit.job().predictedSets().get(set).length];
+    int[] frames = fit.job().predictedSets().get(set);
+    int[] own = set < fold.tests().size() ? fold.tests().get(set) : fold.train();
+    double[] sum = new double[frames.length];
     Arrays.stream(cells).forEach(cell -> Dense.addScaled(sum, 1, fit.rates(set, cell)));
-    return sum;
+    return IntStream.range(0, frames.length)
+        .filter(i -> Arrays.binarySearch(own, frames[i]) >= 0)
+        .mapToDouble(i -> sum[i])
+        .toArray();
   }
 
   /** The mean probability is concave in the gain, so Newton's method rises to it from 0. */

@@ -170,6 +170,18 @@ public final class Showings {
     return blank.get(frame);
   }
 
+  /** The runs of blank screens that step between levels again and again. */
+  public BitSet steps() {
+    BitSet steps = new BitSet();
+    for (Replays.Span run : Replays.Span.of(blank)) {
+      if (cuts.get(run.from() + 1, run.to()).cardinality() > 2
+          && !replayed.get(run.from(), run.to()).isEmpty()) {
+        steps.set(run.from(), run.to());
+      }
+    }
+    return steps;
+  }
+
   /** Whether a frame does not resemble the one before it. */
   public boolean cutBefore(int frame) {
     return cuts.get(frame);
