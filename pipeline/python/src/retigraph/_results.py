@@ -98,8 +98,8 @@ class Prediction:
         cell_ids: The cell of each row of ``rates``.
         frames: From any other model: a table of ``frame`` and ``score``. A score of 0 or more
             predicts a spike; a model of counts gives the count itself.
-        scores: If spikes were given, how well they are predicted. That is held out only if the
-            model was trained on none of this stimulus.
+        scores: If spikes were given, how well they are predicted. Its column ``held_out`` says
+            what was new to the model.
         notes: What qualifies the prediction.
     """
 

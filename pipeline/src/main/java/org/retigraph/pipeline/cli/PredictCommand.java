@@ -116,11 +116,7 @@ final class PredictCommand extends Subcommand {
               "\n"
                   + accuracy.get(0).heldOut().map(by -> by.sentence() + "\n\n").orElse("")
                   + Summary.align(Summary.savedRows(accuracy, saved.card().model())));
-      call.out()
-          .println(
-              "\n"
-                  + "Intervals are 95 %. The scores are held out only if the model was not trained"
-                  + " on any of this stimulus.");
+      call.out().println("\nIntervals are 95 %.");
     }
     call.showNotes(resources.log());
   }

@@ -306,7 +306,7 @@ final class FinalModels {
                 TrainingMarks.of(
                     Combination.population(response).spikes(),
                     combination.features().byFrame(),
-                    design.frames()));
+                    design));
     return Optional.of(
         new ModelCard.Training(
             ids,

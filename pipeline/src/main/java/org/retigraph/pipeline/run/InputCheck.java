@@ -221,9 +221,11 @@ final class InputCheck {
                 lookback.frames(first.frames(), protocol.frames()),
                 groups(experiment, first.stills().get()))
             : Timeline.of(recording, lookback, protocol.frames())
-                .with(
-                    protocol.groups().map(file -> groups(file, recording)).orElse(Showings.ALL_NEW),
-                    Showings.ALL_NEW);
+                .withGroups(
+                    protocol
+                        .groups()
+                        .map(file -> groups(file, recording))
+                        .orElse(Showings.ALL_NEW));
     Design design = experiment.design();
     CrossValidation crossValidation =
         new CrossValidation(design.protocol(), protocol, frames, design.seed());

@@ -1,6 +1,7 @@
 package org.retigraph.pipeline.run;
 
 import java.util.List;
+import java.util.Optional;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.input.recording.Recording;
@@ -11,6 +12,7 @@ import org.retigraph.pipeline.stage.score.Interval;
 import org.retigraph.pipeline.stage.score.StimulusScores;
 import org.retigraph.pipeline.stage.score.TargetResult;
 import org.retigraph.pipeline.stage.split.CrossValidation;
+import org.retigraph.pipeline.stage.split.HeldOutBy;
 import org.retigraph.pipeline.stage.split.ScoredStimulus;
 import org.retigraph.pipeline.util.Spelling;
 
@@ -66,15 +68,27 @@ public record Results(
         + "': "
         + stimulus().frames().length
         + " frames, "
-        + (stimulus().use() == Use.TEST
-            ? "never trained on, and predicted by the model of all "
-                + crossValidation.frames().length
-                + " training frames."
-            : stimulus().repeatFolds() > 1
-                ? "with its repeats held out in " + stimulus().repeatFolds() + " folds."
-                : "each block held out in turn with a gap of "
-                    + crossValidation.gap()
-                    + " frames.");
+        + howHeldOut();
+  }
+
+  private String howHeldOut() {
+    if (stimulus().use() == Use.TEST) {
+      return (stimulus().heldOut().equals(Optional.of(HeldOutBy.TRIALS))
+              ? ""
+              : "never trained on, and ")
+          + "predicted by the model of all "
+          + crossValidation.frames().length
+          + " training frames.";
+    }
+    if (stimulus().repeatFolds() > 1) {
+      return "with its repeats held out in " + stimulus().repeatFolds() + " folds.";
+    }
+    return (crossValidation.frameSet().holdout(stimulus().first()).dealt()
+            ? "each set of showings"
+            : "each block")
+        + " held out in turn with a gap of "
+        + crossValidation.gap()
+        + " frames.";
   }
 
   public List<TargetResult> targets() {

@@ -72,13 +72,7 @@ public record TestStimulus(SpikeRaster spikes, SavedScoring scoring) {
     Optional<HeldOutBy> known =
         Stream.concat(
                 marks
-                    .flatMap(
-                        own ->
-                            own.heldOutIn(
-                                spikes,
-                                features.get().byFrame(),
-                                frames,
-                                stimulus.stills().isPresent()))
+                    .flatMap(own -> own.heldOutIn(spikes, features.get().byFrame(), frames))
                     .stream(),
                 // Without marks, a model that knows the movie cannot tell that the spikes are new.
                 Stream.of(marks.isPresent() ? HeldOutBy.TRIALS : HeldOutBy.NOTHING)

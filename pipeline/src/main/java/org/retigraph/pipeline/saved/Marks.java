@@ -1,11 +1,16 @@
 package org.retigraph.pipeline.saved;
 
+import java.nio.ByteBuffer;
+import java.nio.IntBuffer;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.List;
+import java.util.Base64;
+import java.util.HashSet;
+import java.util.OptionalDouble;
+import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 
 /**
  * Checksums of short runs of events, by which a saved model knows its training data again, or any
@@ -13,68 +18,74 @@ import java.util.stream.Stream;
  * wherever they stand, so these are a fair sample that other data can be asked about (Broder 1997).
  *
  * @param length the events in each run
- * @param lowest ascending
+ * @param lowest ascending 32-bit numbers, in Base64
  */
-public record Marks(int length, List<Long> lowest) {
-  private static final int KEPT = 128;
+public record Marks(int length, String lowest) {
+  /** One in 50 of the frames of half an hour, so that a clip of a few seconds has some. */
+  private static final int KEPT = 2048;
 
   /** An odd constant with well mixed bits: 2^64 over the golden ratio. */
   private static final long MIXER = 0x9e3779b97f4a7c15L;
 
   public Marks {
-    lowest = List.copyOf(lowest);
-    if (length < 1) {
-      throw new IllegalArgumentException("a run needs an event");
+    if (length < 1 || Base64.getDecoder().decode(lowest).length % Integer.BYTES != 0) {
+      throw new IllegalArgumentException("its checksums of the training data are not whole");
     }
   }
 
-  static Marks of(Stream<long[]> sequences, int length) {
-    TreeSet<Long> lowest = new TreeSet<>();
-    checksums(sequences, length)
-        .forEach(
-            checksum -> {
-              if ((lowest.size() < KEPT || checksum < lowest.last())
-                  && lowest.add(checksum)
-                  && lowest.size() > KEPT) {
-                lowest.pollLast();
-              }
-            });
-    return new Marks(length, List.copyOf(lowest));
+  static Marks of(LongStream events, int length) {
+    TreeSet<Integer> lowest = new TreeSet<>();
+    forEachRun(
+        events,
+        length,
+        checksum -> {
+          if (lowest.size() < KEPT || checksum < lowest.last()) {
+            lowest.add(checksum);
+          }
+          if (lowest.size() > KEPT) {
+            lowest.pollLast();
+          }
+        });
+    ByteBuffer bytes = ByteBuffer.allocate(Integer.BYTES * lowest.size());
+    lowest.forEach(bytes::putInt);
+    return new Marks(length, Base64.getEncoder().encodeToString(bytes.array()));
   }
 
   /**
-   * The share of some sequences' different runs that were among those marked; 0 if it cannot tell.
+   * The share of some events' different runs that are among those marked; empty if none can tell.
    */
-  double shareOf(Stream<long[]> sequences) {
-    long highest = lowest.size() < KEPT ? Long.MAX_VALUE : lowest.get(KEPT - 1);
-    return checksums(sequences, length)
-        .filter(checksum -> checksum <= highest)
-        .distinct()
-        .mapToDouble(checksum -> Collections.binarySearch(lowest, checksum) >= 0 ? 1 : 0)
-        .average()
-        .orElse(0);
-  }
-
-  private static LongStream checksums(Stream<long[]> sequences, int length) {
-    return sequences.flatMapToLong(events -> Arrays.stream(checksums(events, length)));
+  OptionalDouble shareOf(LongStream events) {
+    IntBuffer stored = ByteBuffer.wrap(Base64.getDecoder().decode(lowest)).asIntBuffer();
+    int[] known = IntStream.range(0, stored.limit()).map(stored::get).toArray();
+    int highest = known.length < KEPT ? Integer.MAX_VALUE : known[KEPT - 1];
+    Set<Integer> asked = new HashSet<>();
+    forEachRun(
+        events,
+        length,
+        checksum -> {
+          if (checksum <= highest) {
+            asked.add(checksum);
+          }
+        });
+    return asked.stream()
+        .mapToDouble(own -> Arrays.binarySearch(known, own) >= 0 ? 1 : 0)
+        .average();
   }
 
   /** Each run is a polynomial in the mixer, which is rolled on from one to the next. */
-  private static long[] checksums(long[] events, int length) {
-    long[] checksums = new long[Math.max(0, events.length - length + 1)];
-    long rolling = 0;
-    long leaving = 1;
-    for (int k = 0; k < events.length; k++) {
-      rolling =
-          rolling * MIXER
-              + mixed(events[k])
-              - (k < length ? 0 : leaving * mixed(events[k - length]));
-      leaving *= k < length ? MIXER : 1;
-      if (k >= length - 1) {
-        checksums[k - length + 1] = mixed(rolling);
-      }
-    }
-    return checksums;
+  private static void forEachRun(LongStream events, int length, IntConsumer receiver) {
+    long leaving = LongStream.range(0, length).reduce(1, (power, unused) -> power * MIXER);
+    long[] recent = new long[length];
+    long[] rollingAndCount = new long[2];
+    events.forEachOrdered(
+        event -> {
+          int at = (int) (rollingAndCount[1]++ % length);
+          rollingAndCount[0] = rollingAndCount[0] * MIXER + mixed(event) - leaving * recent[at];
+          recent[at] = mixed(event);
+          if (rollingAndCount[1] >= length) {
+            receiver.accept((int) mixed(rollingAndCount[0]));
+          }
+        });
   }
 
   /** Stored marks depend on these exact steps. */

@@ -1,62 +1,81 @@
 package org.retigraph.pipeline.saved;
 
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 import org.retigraph.model.data.Vectors;
 import org.retigraph.pipeline.stage.group.SpikeRaster;
+import org.retigraph.pipeline.stage.split.CrossValidation;
 import org.retigraph.pipeline.stage.split.HeldOutBy;
 
 /**
  * What a saved model remembers of its training data, to tell what is new in data that it is scored
  * on. It knows exact copies only.
  *
- * @param spikes runs of one cell's spikes in one trial
+ * @param spikes runs of spikes, through one cell's trials and then the next cell's
  * @param sequences runs of feature vectors
  * @param pictures single feature vectors
+ * @param inOrders whether some training stimulus offered more than trials to hold out
  */
-public record TrainingMarks(Marks spikes, Marks sequences, Marks pictures) {
+public record TrainingMarks(Marks spikes, Marks sequences, Marks pictures, boolean inOrders) {
   /** So many events do not come twice by chance, even if each is one of two. */
   private static final int RUN = 32;
 
-  /** Those of some ascending frames, in the trials that are in use. */
-  public static TrainingMarks of(SpikeRaster spikes, Vectors features, int[] frames) {
+  /** Those of a design's training frames, in the trials that are in use. */
+  public static TrainingMarks of(SpikeRaster spikes, Vectors features, CrossValidation design) {
+    int[] frames = design.frames();
     long[] pictures = pictures(features, frames);
     return new TrainingMarks(
         Marks.of(trains(spikes, frames), RUN),
-        Marks.of(Stream.of(changes(pictures)), RUN),
-        Marks.of(Stream.of(pictures), 1));
+        Marks.of(changes(pictures), RUN),
+        Marks.of(Arrays.stream(pictures), 1),
+        design.frameSet().time().isPresent()
+            && Arrays.stream(frames)
+                .anyMatch(t -> design.frameSet().holdout(t).by() != HeldOutBy.TRIALS));
   }
 
   /** What is held out in some frames of other data; empty if none of it is known. */
-  public Optional<HeldOutBy> heldOutIn(
-      SpikeRaster other, Vectors features, int[] frames, boolean stills) {
-    if (spikes.shareOf(trains(other, frames)) > HeldOutBy.FEW) {
+  public Optional<HeldOutBy> heldOutIn(SpikeRaster other, Vectors features, int[] frames) {
+    if (spikes.shareOf(trains(other, frames)).orElse(0) > HeldOutBy.FEW) {
       return Optional.of(HeldOutBy.NOTHING);
     }
     long[] shown = pictures(features, frames);
-    if (sequences.shareOf(Stream.of(changes(shown))) > HeldOutBy.FEW) {
-      return Optional.of(HeldOutBy.TRIALS);
+    OptionalDouble replayed = sequences.shareOf(changes(shown));
+    if (replayed.orElse(0) <= HeldOutBy.FEW
+        && pictures.shareOf(Arrays.stream(shown)).orElse(0) <= HeldOutBy.FEW) {
+      return Optional.empty();
     }
-    return Optional.of(stills ? HeldOutBy.TRIALS : HeldOutBy.ORDER)
-        .filter(unused -> pictures.shareOf(Stream.of(shown)) > HeldOutBy.FEW);
+    // Known pictures are in a new order only if there are enough of them to show that.
+    return Optional.of(
+        inOrders && replayed.orElse(1) <= HeldOutBy.FEW ? HeldOutBy.ORDER : HeldOutBy.TRIALS);
   }
 
-  /** For each cell and trial, each frame with spikes as its count and the time since the last. */
-  private static Stream<long[]> trains(SpikeRaster spikes, int[] frames) {
-    return spikes.trials().stream()
-        .filter(spikes::inUse)
+  /** Each frame with spikes, as its count and the time since the last. */
+  private static LongStream trains(SpikeRaster spikes, int[] frames) {
+    List<SpikeRaster.Trial> trials = spikes.trials().stream().filter(spikes::inUse).toList();
+    Map<Integer, int[]> byStimulus = new HashMap<>();
+    trials.forEach(
+        trial ->
+            byStimulus.computeIfAbsent(
+                trial.firstFrame(),
+                first -> Arrays.stream(frames).filter(trial::holds).map(t -> t - first).toArray()));
+    return IntStream.range(0, spikes.cells())
+        .boxed()
         .flatMap(
-            trial -> {
-              int[] own =
-                  Arrays.stream(frames)
-                      .filter(trial::holds)
-                      .map(t -> t - trial.firstFrame())
-                      .toArray();
-              return Arrays.stream(trial.counts()).map(counts -> train(counts, own));
-            });
+            cell ->
+                trials.stream()
+                    .map(
+                        trial ->
+                            train(
+                                trial.counts()[cell],
+                                Objects.requireNonNull(byStimulus.get(trial.firstFrame())))))
+        .flatMapToLong(Arrays::stream);
   }
 
   private static long[] train(short[] counts, int[] frames) {
@@ -90,13 +109,11 @@ public record TrainingMarks(Marks spikes, Marks sequences, Marks pictures) {
   }
 
   /** Each new picture, with the time for which the last was held. */
-  private static long[] changes(long[] pictures) {
+  private static LongStream changes(long[] pictures) {
     int[] at =
         IntStream.range(0, pictures.length)
             .filter(t -> t == 0 || pictures[t] != pictures[t - 1])
             .toArray();
-    return IntStream.range(1, at.length)
-        .mapToLong(k -> pictures[at[k]] + at[k] - at[k - 1])
-        .toArray();
+    return IntStream.range(1, at.length).mapToLong(k -> pictures[at[k]] + at[k] - at[k - 1]);
   }
 }

@@ -149,6 +149,8 @@ class DesignsTest extends DesignExperiments {
 
     assertThat(results.evaluations().get(0).score().headline().value()).isGreaterThan(0.5);
     assertThat(results.targets().get(0).control(TargetResult.CLOCK)).isEmpty();
+    assertThat(((RateScore) results.evaluations().get(0).score()).explainableVariance().value())
+        .isGreaterThan(0.7);
     assertThat(
             Pipeline.run(rates(Designs.steps(1), 12).with("model", "linear"))
                 .evaluations()

@@ -20,6 +20,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.retigraph.extractors.InputException;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.linalg.Dense;
+import org.retigraph.pipeline.Recordings;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.stage.score.Verdict;
 import org.retigraph.pipeline.stage.split.Fold;
@@ -156,6 +157,50 @@ class HoldoutTest extends DesignExperiments {
   }
 
   @Test
+  void aClipWhoseRepeatsAreHeldOutIsNotTrainedOnWhereAnotherStimulusScoresIt() {
+    DMatrixRMaj clip = designs.noise(150);
+    Experiment session =
+        rates(Clips.joined(List.of(designs.noise(700), clip, designs.noise(700))), 1)
+            .with("stimuli.clip.movie", movie("clip", clip).toString())
+            .with("stimuli.clip.spikes", spikes("clip", counts(drive(clip), 6)).toString());
+
+    Plan plan = plan(session);
+
+    assertThat(heldOut(plan)).containsExactly(HeldOutBy.STIMULUS, HeldOutBy.TRIALS);
+    for (Fold fold : target(plan).folds()) {
+      boolean scoresIt = Arrays.binarySearch(fold.tests().get(0), 800) >= 0;
+      assertThat(Arrays.binarySearch(fold.train(), 1550 + 100) >= 0).isEqualTo(!scoresIt);
+    }
+  }
+
+  @Test
+  void aRepeatThatIsWhollyMissingIsNoTrialToHoldOut() {
+    DMatrixRMaj chirp = Designs.chirp();
+    double[] counts = random.ints(2L * chirp.numRows, 0, 2).asDoubleStream().toArray();
+    Arrays.fill(counts, 0, chirp.numRows, Double.NaN);
+
+    Plan plan =
+        plan(
+            rates(chirp, 1)
+                .with(
+                    "spikes",
+                    Recordings.npy(folder.resolve("half.npy"), counts, 2, 1, chirp.numRows)
+                        .toString()));
+
+    assertThat(plan.crossValidation().frameSet().holdout(0).byRepeats()).isFalse();
+  }
+
+  @Test
+  void stepsWithinNoiseAreTrainedOnButNotScored() {
+    DMatrixRMaj movie = designs.named("faint-noise-and-steps");
+
+    for (Fold fold : target(plan(rates(movie, 1))).folds()) {
+      assertThat(Arrays.stream(fold.tests().get(0)).max().orElseThrow()).isLessThan(2400);
+      assertThat(fold.train()).contains(movie.numRows - 1);
+    }
+  }
+
+  @Test
   void aTestStimulusTakesOutOfTrainingOnlyWhatItRepeats() {
     for (DMatrixRMaj movie : List.of(designs.wanderingBar(5000, 3), designs.sparseNoise(1500))) {
       int trained = movie.numRows - 400;
@@ -220,7 +265,7 @@ class HoldoutTest extends DesignExperiments {
       int[] scored = Arrays.stream(fold.tests().get(0)).map(t -> t / 150 % 10).distinct().toArray();
       assertThat(scored).hasSize(2);
       assertThat(Arrays.stream(fold.train()).map(t -> t / 150 % 10).toArray())
-          .isNotEmpty()
+          .hasSizeGreaterThan(2400 - 18 - 4 * Clips.GAP - 1)
           .doesNotContain(scored);
     }
   }

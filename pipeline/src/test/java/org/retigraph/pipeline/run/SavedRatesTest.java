@@ -31,6 +31,8 @@ import org.retigraph.pipeline.experiment.Workspace;
 import org.retigraph.pipeline.saved.ModelFile;
 import org.retigraph.pipeline.saved.SavedModel;
 import org.retigraph.pipeline.stage.score.SavedScoring;
+import org.retigraph.pipeline.stage.split.HeldOutBy;
+import org.retigraph.pipeline.stage.split.replay.Designs;
 import org.retigraph.pipeline.study.Prediction;
 import org.retigraph.pipeline.study.RatePrediction;
 import org.retigraph.pipeline.util.io.Source;
@@ -243,5 +245,17 @@ class SavedRatesTest extends DesignExperiments {
             "NOTHING UNDECIDABLE",
             "TRIALS REPEATS_ONLY",
             "STIMULUS BEATS_CONTROLS");
+  }
+
+  @Test
+  void aModelOfShortTrialsKnowsThemToo() {
+    DMatrixRMaj flash = Designs.steps(1);
+    SavedModel model =
+        savedAndRead(Pipeline.runWithModels(rates(flash, 8).with("model", "linear")));
+    movie("longer", Designs.steps(4));
+    spikes("longer", counts(drive(Designs.steps(4)), 2));
+
+    assertThat(scores(model, "main", "main").get(0).heldOut()).contains(HeldOutBy.NOTHING);
+    assertThat(scores(model, "longer", "longer").get(0).heldOut()).contains(HeldOutBy.TRIALS);
   }
 }

@@ -180,12 +180,10 @@ public final class PlainAnswer {
         .orElse(Character.toUpperCase(subject.charAt(0)) + subject.substring(1));
   }
 
-  /** What was scored, in a word. */
-  static String scored(Results results) {
-    if (results.stimulus().heldOut().equals(Optional.of(HeldOutBy.TRIALS))) {
-      return "trials";
-    }
-    return results.recording().stills().isPresent() ? "images" : "frames";
+  /** What was scored, in a few words. */
+  private static String scored(Results results) {
+    return (results.recording().stills().isPresent() ? "images" : "frames")
+        + (results.stimulus().heldOut().equals(Optional.of(HeldOutBy.TRIALS)) ? " of trials" : "");
   }
 
   /** How many of a sweep's results show that the stimulus predicts the response. */

@@ -97,7 +97,7 @@ public final class RateSummary {
         + " predicts the firing of "
         + (run.cells() == 1 ? "the cell" : predicted.size() + " of " + run.cells() + " cells")
         + ". In held-out "
-        + PlainAnswer.scored(results)
+        + (results.recording().stills().isPresent() ? "images" : "frames")
         + (predicted.size() == 1 ? ", its" : ", their")
         + " predicted and recorded spike counts correlate at "
         + (predicted.size() == 1 ? "" : "a median of ")
@@ -208,7 +208,10 @@ public final class RateSummary {
                   : ""));
     }
     Score ceiling = results.targets().get(0).controls().get("ceiling");
-    if (ceiling != null && models.stream().anyMatch(model -> bits(model.score()) > bits(ceiling))) {
+    if (ceiling instanceof RateScore own && Double.isNaN(own.explainableVariance().value())) {
+      sentences.add("No cell repeats itself well enough to have an explainable variance.");
+    } else if (ceiling != null
+        && models.stream().anyMatch(model -> bits(model.score()) > bits(ceiling))) {
       sentences.add(
           "A model can pass the ceiling's bits, which come from a few noisy repeats. Explainable"
               + " variance allows for that noise.");

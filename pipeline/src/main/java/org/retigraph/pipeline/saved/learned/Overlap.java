@@ -64,12 +64,15 @@ record Overlap(DMatrixRMaj trained, DMatrixRMaj shown, Showings showings, boolea
     return frame;
   }
 
-  /** The squared distance to the most similar of the trained frames round its source, if it has one. */
+  /**
+   * The squared distance to the most similar of the trained frames round its source, if it has one.
+   */
   private double mismatch(int frame) {
     return IntStream.range(
             Math.max(0, source(frame) - 2 * EDGE),
             Math.min(trained.numRows, source(frame) + 2 * EDGE))
         .mapToDouble(other -> Dense.squaredDistance(shown, frame, trained, other))
-        .min().orElse(Double.POSITIVE_INFINITY);
+        .min()
+        .orElse(Double.POSITIVE_INFINITY);
   }
 }

@@ -48,7 +48,7 @@ public final class Bootstrap {
     this.stimulus = stimulus;
     int[] frames = stimulus.frames();
     boolean inFolds = stimulus.use() == Use.BOTH;
-    Showings showings = design.frameSet().showings();
+    Showings showings = design.frameSet().together();
     int distinct = showings.distinctAmong(frames);
     int wanted = distinct / design.frameSet().stretchLength(distinct);
     int[] parts =

@@ -21,7 +21,9 @@ final class RateSums {
   private static final int REPEATED_AA = 10;
   private static final int ERROR = 11;
   private static final int NOISE = 12;
-  private static final int WIDTH = 13;
+  // The noise in the mean of all trials, of which a fold may score only some.
+  private static final int NOISE_OF_ALL = 13;
+  private static final int WIDTH = 14;
 
   /**
    * A cell has an explainable variance if at least this share of its mean response's variance is
@@ -59,6 +61,8 @@ final class RateSums {
       own[REPEATED_AA] += a * a;
       own[ERROR] += (a - predicted) * (a - predicted);
       own[NOISE] += cell.noise(frame);
+      own[NOISE_OF_ALL] +=
+          cell.noise(frame) * cell.used().trials()[frame] / cell.all().trials()[frame];
     }
     gainByFold[fold] += gain;
     spikesByFold[fold] += spikes;
@@ -78,7 +82,11 @@ final class RateSums {
   private RateTotals totals(
       ToDoubleFunction<double[]> correlation, ToDoubleFunction<double[]> explained) {
     StretchSums.Resamples resamples = sums.resample();
-    Estimate share = resamples.estimate(own -> explainable(own) / variation(own));
+    Estimate share =
+        resamples.estimate(
+            own ->
+                explainable(own)
+                    / Math.max(explainable(own) + own[NOISE_OF_ALL], own[NOISE_OF_ALL]));
     boolean reliable = share.value() >= LEAST_EXPLAINABLE && !(share.interval().low() <= 0);
     ToDoubleFunction<double[]> counted = own -> reliable && explainable(own) > 0 ? 1 : 0;
     return new RateTotals(

@@ -84,6 +84,6 @@ public record BlockedProtocol() implements Protocol {
             + " repeats in "
             + Math.min(folds, holdout.repeats())
             + " folds, each held out in turn."
-        : design.frameSet().describe(folds, design.gap());
+        : design.frameSet().describe(design.blocks(design.frames()).size(), design.gap());
   }
 }

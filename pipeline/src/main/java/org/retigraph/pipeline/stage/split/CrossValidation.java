@@ -79,7 +79,12 @@ public record CrossValidation(
       if (own.isEmpty() || !own.stream().allMatch(part::wellFormed)) {
         throw refusal("must give folds of the frames in use, each with frames to score, in order");
       }
-      int[] always = alwaysTrained();
+      // The frames of all other training stimuli join each fold, less what they share with its
+      // block.
+      int[] always =
+          Arrays.stream(frames())
+              .filter(frame -> Arrays.binarySearch(part.frames(), frame) < 0)
+              .toArray();
       for (Fold fold : own) {
         folds.add(
             protocol.holdsOut()
@@ -94,15 +99,7 @@ public record CrossValidation(
     return folds;
   }
 
-  private int[] alwaysTrained() {
-    return Rows.merged(
-        frameSet.only(Use.TRAIN, false).frames(), frameSet.only(Use.TRAIN, true).frames());
-  }
-
-  /**
-   * Fold k trains on all frames that are held out by their repeats, and scores those that have a
-   * repeat k.
-   */
+  /** Fold k also scores each stimulus that is held out by its repeats and has a repeat k. */
   private void addRepeats(List<Fold> folds) {
     int[] repeated = frameSet.only(Use.BOTH, true).frames();
     int most = Arrays.stream(repeated).map(this::repeatFolds).max().orElse(0);
@@ -112,9 +109,7 @@ public record CrossValidation(
         folds.add(Fold.of(frames(), scored));
       } else {
         Fold own = folds.get(k);
-        folds.set(
-            k,
-            Fold.of(Rows.merged(own.train(), repeated), Rows.merged(own.tests().get(0), scored)));
+        folds.set(k, Fold.of(own.train(), Rows.merged(own.tests().get(0), scored)));
       }
     }
   }
@@ -219,6 +214,10 @@ public record CrossValidation(
 
   /** Why a model that cannot be judged cannot be. */
   public String whyUndecidable() {
+    int[] groups = Arrays.stream(frames()).map(frameSet.together()::source).distinct().toArray();
+    if (settings.groups().isPresent() && groups.length < 2 * FrameSet.FEWEST_STRETCHES) {
+      return groups.length + " groups are too few to tell, as each counts once";
+    }
     Showings showings = frameSet.showings();
     return showings.replayedAmong(frames()) > 0 && frameSet.time().isPresent()
         ? "the "

@@ -16,7 +16,7 @@ import org.retigraph.pipeline.stage.split.replay.Showings;
  * scores, the others have shown. Blocks of time would not do that where a lab shows all trials of
  * one direction in a row.
  */
-record Dealer(Timeline timeline, int gap) {
+record Dealer(Timeline timeline, Showings together, int gap) {
   /** In gaps. Short showings stay together up to this length, as each cut costs two gaps. */
   private static final int SHORTEST = 4;
 
@@ -60,7 +60,7 @@ record Dealer(Timeline timeline, int gap) {
     for (int row = 0; row < frames.length; row++) {
       int frame = frames[row];
       // Frames that must share a fold, as those of a user's group must, share a source.
-      int source = timeline.showings().source(frame);
+      int source = together.source(frame);
       if (!bySource.containsKey(source)
           && (row == 0
               || piece.size() >= longest
@@ -84,8 +84,7 @@ record Dealer(Timeline timeline, int gap) {
             t > 0
                 && found.source(t) != found.source(t - 1) + 1
                 && found.source(t) != found.source(t - 1);
-    IntPredicate group =
-        t -> timeline.showings().source(t) == t && timeline.showings().duration(t) > 1;
+    IntPredicate group = t -> together.source(t) == t && together.duration(t) > 1;
     return group.or(
         Arrays.stream(frames).filter(afterPause).count() + 1 >= folds ? afterPause : jumps);
   }

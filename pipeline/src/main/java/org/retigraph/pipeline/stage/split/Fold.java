@@ -18,7 +18,10 @@ public record Fold(int[] train, List<int[]> tests) {
 
   /** The same fold, less the frames in which a response was not observed. */
   public Fold observedIn(Response trained, Response scored) {
-    return new Fold(trained.observed(train), tests.stream().map(scored::observed).toList());
+    int[] kept = trained.observed(train);
+    // With nothing to train on, there is nothing to score.
+    return new Fold(
+        kept, tests.stream().map(test -> kept.length == 0 ? kept : scored.observed(test)).toList());
   }
 
   /** Folds of the same frames are equal, so that targets with the same gaps share their fits. */

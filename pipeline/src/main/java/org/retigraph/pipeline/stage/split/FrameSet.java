@@ -25,8 +25,11 @@ public sealed interface FrameSet permits Timeline, ImageSet {
   /** How a frame's stimulus is held out. */
   Holdout holdout(int frame);
 
-  /** Which frames must share a fold, as they show the same or are of one group. */
+  /** Which frames show the same. */
   Showings showings();
+
+  /** Which frames must share a fold, as they show the same or are of one of the user's groups. */
+  Showings together();
 
   /** Frames further apart than this share neither their input nor their response. */
   int safeGap();

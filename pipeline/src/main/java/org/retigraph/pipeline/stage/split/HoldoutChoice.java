@@ -40,7 +40,6 @@ final class HoldoutChoice {
 
   private final CrossValidation design;
 
-  /** With the user's groups as its showings. */
   private final Timeline planned;
 
   private final Content content;
@@ -84,8 +83,7 @@ final class HoldoutChoice {
             .touching(t -> by.apply(t) == HeldOutBy.STIMULUS && own.segmentOf(t).use() != Use.TEST)
             .and(content.replays().touching(t -> by.apply(t) != HeldOutBy.TRIALS));
     return own.with(
-        design.settings().byContent() ? showings.and(planned.showings()) : planned.showings(),
-        content.replaysAndStills());
+        design.settings().byContent() ? showings : Showings.ALL_NEW, content.replaysAndStills());
   }
 
   /** A test stimulus begins as held out by order, which takes its replays out of training. */
@@ -138,8 +136,7 @@ final class HoldoutChoice {
       return true;
     }
     List<Split> plain = design.on(planned).blocks(frames);
-    List<Split> apart =
-        design.on(planned.with(again.and(planned.showings()), again)).blocks(frames);
+    List<Split> apart = design.on(planned.with(again, again)).blocks(frames);
     return apart.stream().allMatch(split -> split.train().length >= CrossValidation.LEAST_TRAIN)
         && total(apart, Split::test) >= LEAST_SCORED * total(plain, Split::test)
         && total(apart, Split::train) >= LEAST_TRAINED * total(plain, Split::train);

@@ -41,6 +41,11 @@ public record ImageSet(int[] frames, Showings showings, Holdout holdout) impleme
   }
 
   @Override
+  public Showings together() {
+    return showings;
+  }
+
+  @Override
   public int safeGap() {
     return 0;
   }

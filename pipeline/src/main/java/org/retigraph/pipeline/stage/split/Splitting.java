@@ -6,6 +6,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import org.retigraph.extractors.InputException;
 import org.retigraph.model.data.Labels;
 import org.retigraph.model.data.Rows;
@@ -104,8 +105,25 @@ public final class Splitting {
             && settings.repeat().isEmpty()
             && settings.train().isEmpty();
     return recording.stimuli().stream()
-        .map(own -> own.spikes().filter(unused -> allowed).map(SpikeCounts::repeats).orElse(1))
+        .map(
+            own ->
+                own.spikes()
+                    .filter(counts -> allowed && observedRepeats(counts) > 1)
+                    .map(SpikeCounts::repeats)
+                    .orElse(1))
         .toList();
+  }
+
+  private static long observedRepeats(SpikeCounts counts) {
+    return Arrays.stream(counts.counts())
+        .filter(
+            repeat ->
+                Arrays.stream(repeat)
+                    .anyMatch(
+                        own ->
+                            IntStream.range(0, own.length)
+                                .anyMatch(t -> own[t] != SpikeCounts.MISSING)))
+        .count();
   }
 
   /**
@@ -132,6 +150,15 @@ public final class Splitting {
     } else if (planned.protocol().holdsOut()) {
       settled = planned.on(content.of(planned, shown, recording, repeats));
       noteReplays(planned, settled);
+    }
+    FrameSet frames = settled.frameSet();
+    if (planned.protocol().strictest() == HeldOutBy.TRIALS
+        && Arrays.stream(frames.frames())
+            .anyMatch(t -> frames.holdout(t).by() != HeldOutBy.TRIALS)) {
+      log.note(
+          "A stimulus that has no repeats or showings to hold out was held out as under --protocol"
+              + " blocked. Repeats are not held out in decode or compare, nor with protocol.groups,"
+              + " protocol.repeat or protocol.train.");
     }
     settled.caveat().ifPresent(log::note);
     return settled;
@@ -191,9 +218,7 @@ public final class Splitting {
                     + inTurn.length
                     + " frames show again what was shown before. Each stretch of stimulus was"
                     + " held out in all its showings, which count once in the intervals."
-                : planned.settings().groups().isPresent()
-                    ? "Each group of frames was held out whole."
-                    : "Some pictures stay on the screen for long, so each was held out whole.")
+                : "Some pictures stay on the screen for long, so each was held out whole.")
             + (unscored == 0
                 ? ""
                 : " "
@@ -203,7 +228,7 @@ public final class Splitting {
   }
 
   private static boolean separable(CrossValidation design) {
-    return design.frameSet().showings() == Showings.ALL_NEW
+    return design.frameSet().together() == Showings.ALL_NEW
         || design.blocks(design.heldOutInTurn().frames()).stream()
             .allMatch(split -> split.train().length >= CrossValidation.LEAST_TRAIN);
   }

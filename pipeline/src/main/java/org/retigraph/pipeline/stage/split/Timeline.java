@@ -23,6 +23,7 @@ import org.retigraph.pipeline.stage.split.replay.Showings;
  * @param testFrames those of test stimuli, which are only scored
  * @param span the frames that one vector sees
  * @param found all that is shown again, of which {@code showings} has what must share a fold
+ * @param groups the user's, which share a fold though they show different things
  */
 public record Timeline(
     int[] frames,
@@ -31,7 +32,8 @@ public record Timeline(
     int safeGap,
     int span,
     Showings showings,
-    Showings found)
+    Showings found,
+    Showings groups)
     implements FrameSet {
   /** Shorter gaps leak: the stimulus and the response both change slowly. */
   public static final int LEAST_FRAMES = 42;
@@ -73,7 +75,7 @@ public record Timeline(
       int safeGap,
       int span,
       Showings showings) {
-    this(frames, testFrames, segments, safeGap, span, showings, showings);
+    this(frames, testFrames, segments, safeGap, span, showings, showings, Showings.ALL_NEW);
   }
 
   /**
@@ -111,16 +113,25 @@ public record Timeline(
     return segments.stream().mapToInt(Segment::length).sum();
   }
 
-  public Timeline with(Showings together, Showings all) {
-    return new Timeline(frames, testFrames, segments, safeGap, span, together, all);
+  public Timeline with(Showings again, Showings all) {
+    return new Timeline(frames, testFrames, segments, safeGap, span, again, all, groups);
   }
 
   public Timeline with(List<Segment> others) {
-    return new Timeline(frames, testFrames, others, safeGap, span, showings, found);
+    return new Timeline(frames, testFrames, others, safeGap, span, showings, found, groups);
+  }
+
+  public Timeline withGroups(Showings others) {
+    return new Timeline(frames, testFrames, segments, safeGap, span, showings, found, others);
+  }
+
+  @Override
+  public Showings together() {
+    return showings.and(groups);
   }
 
   Timeline withSafeGap(int gap) {
-    return new Timeline(frames, testFrames, segments, gap, span, showings, found);
+    return new Timeline(frames, testFrames, segments, gap, span, showings, found, groups);
   }
 
   /** With one of its stimuli once more at the end. */
@@ -166,7 +177,14 @@ public record Timeline(
   Timeline apartFrom(Segment test, int gap) {
     int[] tested = IntStream.range(test.first, test.first + test.length).toArray();
     return new Timeline(
-        apart(frames, tested, gap).train(), testFrames, segments, safeGap, span, showings, found);
+        apart(frames, tested, gap).train(),
+        testFrames,
+        segments,
+        safeGap,
+        span,
+        showings,
+        found,
+        groups);
   }
 
   @Override
@@ -175,7 +193,7 @@ public record Timeline(
         Arrays.stream(frames)
             .filter(t -> segmentOf(t).use == use && holdout(t).byRepeats() == byRepeats)
             .toArray();
-    return new Timeline(own, new int[0], segments, safeGap, span, showings, found);
+    return new Timeline(own, new int[0], segments, safeGap, span, showings, found, groups);
   }
 
   @Override
@@ -202,15 +220,16 @@ public record Timeline(
   public Splitter splitter(int gap, long seed) {
     return (times, labels, folds) -> {
       int[] given = Arrays.stream(times).mapToInt(time -> (int) time).toArray();
-      int[] sources = Arrays.stream(given).map(showings::source).toArray();
+      Showings together = together();
+      int[] sources = Arrays.stream(given).map(together::source).toArray();
       int[] blockOf = new int[given.length];
       int[] dealt =
           IntStream.range(0, given.length).filter(row -> holdout(sources[row]).dealt()).toArray();
-      int[] dealtTo = new Dealer(this, gap).foldsOf(Rows.pick(given, dealt), folds);
+      int[] dealtTo = new Dealer(this, together, gap).foldsOf(Rows.pick(given, dealt), folds);
       IntStream.range(0, dealt.length).forEach(i -> blockOf[dealt[i]] = dealtTo[i]);
       for (Segment segment : segments.stream().filter(own -> !own.holdout.dealt()).toList()) {
         int[] rows = segment.positions(sources);
-        int[] blocks = showings.parts(Rows.pick(given, rows), folds);
+        int[] blocks = together.parts(Rows.pick(given, rows), folds);
         IntStream.range(0, rows.length).forEach(i -> blockOf[rows[i]] = blocks[i]);
       }
       BitSet unscored = trainedOnly();
@@ -250,7 +269,10 @@ public record Timeline(
 
   @Override
   public Split apart(int[] train, int[] scored, int gap) {
-    return new Separation(this, gap).of(train, scored);
+    BitSet held = new BitSet();
+    Arrays.stream(scored).map(groups::source).forEach(held::set);
+    return new Separation(this, gap)
+        .of(Arrays.stream(train).filter(t -> !held.get(groups.source(t))).toArray(), scored);
   }
 
   @Override
@@ -267,6 +289,7 @@ public record Timeline(
   @Override
   public String fingerprint() {
     return segments
+        + groups.fingerprint()
         + " "
         + (showings == Showings.ALL_NEW ? "" : span + showings.fingerprint())
         + (segments.stream().anyMatch(own -> own.holdout.dealt()) ? found.fingerprint() : "");

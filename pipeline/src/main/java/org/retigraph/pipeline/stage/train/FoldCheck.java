@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
-import org.hipparchus.stat.StatUtils;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.pipeline.input.spikes.SpikeCounts;
@@ -27,10 +26,10 @@ public final class FoldCheck {
   private static final double LEAST_SHARE = 0.9;
 
   /**
-   * The standard errors above 0 from which the folds' gain is defended. A verdict needs nearly 3,
-   * so every cell that gets one is covered.
+   * In bits, the folds' gain from which a cell is defended. Chance reaches it one time in eight at
+   * most, and a verdict needs more.
    */
-  private static final double LEAST_SCORE = 2;
+  private static final double LEAST_GAIN = 3;
 
   /** Frames that are predicted at once, which bounds the memory for many cells. */
   private static final int BLOCK = 4096;
@@ -39,14 +38,20 @@ public final class FoldCheck {
   private final List<PopulationFit> folds;
   private final List<Response> scored;
   private final double[] means;
-  private final int stretchLength;
+
+  /** The first frame of each stimulus. */
+  private final int[] firstFrames;
 
   private FoldCheck(PopulationFit whole, List<PopulationFit> folds, List<Response> scored) {
     job = whole.job();
     this.folds = folds;
     this.scored = scored;
     means = whole.predictor().model().meanRates();
-    stretchLength = job.crossValidation().frameSet().stretchLength(job.fold().train().length);
+    firstFrames =
+        job.population().spikes().trials().stream()
+            .mapToInt(SpikeRaster.Trial::firstFrame)
+            .distinct()
+            .toArray();
   }
 
   /**
@@ -118,8 +123,7 @@ public final class FoldCheck {
   }
 
   private Gains gains(Rates rates) {
-    int stretches = job.features().byFrame().count() / stretchLength + 1;
-    Gains gains = new Gains(new double[means.length][stretches]);
+    Gains gains = new Gains(new double[means.length][firstFrames.length]);
     for (PopulationFit fit : folds) {
       SpikeRaster spikes = Combination.population(scored.get(fit.job().number())).spikes();
       List<SpikeRaster.Trial> trials = spikes.trials().stream().filter(spikes::inUse).toList();
@@ -130,7 +134,7 @@ public final class FoldCheck {
           int[] frames = Arrays.copyOfRange(tests.get(set), from, to);
           float[][] predicted = rates.of(fit, set, from, to);
           for (int cell = 0; cell < means.length; cell++) {
-            add(trials, cell, frames, predicted[cell], gains.byStretch[cell]);
+            add(trials, cell, frames, predicted[cell], gains.byStimulus[cell]);
           }
         }
       }
@@ -141,35 +145,36 @@ public final class FoldCheck {
   private void add(
       List<SpikeRaster.Trial> trials, int cell, int[] frames, float[] rates, double[] gains) {
     for (SpikeRaster.Trial trial : trials) {
+      int stimulus = Arrays.binarySearch(firstFrames, trial.firstFrame());
       short[] counts = trial.counts()[job.population().cells()[cell]];
       for (int i = 0; i < frames.length; i++) {
         int count =
             trial.holds(frames[i]) ? counts[frames[i] - trial.firstFrame()] : SpikeCounts.MISSING;
         if (count != SpikeCounts.MISSING) {
-          gains[frames[i] / stretchLength] +=
-              PoissonGain.bits(count, 1, rates[i], (float) means[cell]);
+          gains[stimulus] += PoissonGain.bits(count, 1, rates[i], (float) means[cell]);
         }
       }
     }
   }
 
-  /** Bits over the mean rate, by cell and stretch of time. */
-  private record Gains(double[][] byStretch) {
+  /** Bits over the mean rate, by cell and stimulus. */
+  private record Gains(double[][] byStimulus) {
     double total(int... cells) {
       return Arrays.stream(summed(cells)).sum();
     }
 
     private double[] summed(int[] cells) {
-      double[] sums = new double[byStretch[0].length];
-      Arrays.stream(cells).forEach(cell -> Dense.addScaled(sums, 1, byStretch[cell]));
+      double[] sums = new double[byStimulus[0].length];
+      Arrays.stream(cells).forEach(cell -> Dense.addScaled(sums, 1, byStimulus[cell]));
       return sums;
     }
 
-    /** Whether some cells' gain is more than chance, and other gains fall short of it. */
+    /** Whether other gains fall short of some cells' gain on a stimulus that predicts them. */
     boolean lostIn(Gains other, int... cells) {
-      double[] sums = summed(cells);
-      double error = Math.sqrt(StatUtils.populationVariance(sums) * sums.length);
-      return total(cells) > LEAST_SCORE * error && other.total(cells) < LEAST_SHARE * total(cells);
+      double[] own = summed(cells);
+      double[] others = other.summed(cells);
+      return IntStream.range(0, own.length)
+          .anyMatch(k -> own[k] > LEAST_GAIN && others[k] < LEAST_SHARE * own[k]);
     }
   }
 }

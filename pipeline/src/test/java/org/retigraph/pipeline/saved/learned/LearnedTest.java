@@ -184,8 +184,17 @@ class LearnedTest {
 
   @Test
   void aCopyThatIsCroppedByAPixelIsRefused() {
-    double[] cropped = IntStream.range(0, NOISE.data.length).filter(at -> at % WIDTH > 0 && at % PIXELS >= WIDTH).mapToDouble(at -> NOISE.data[at]).toArray();
-    compare("--movie", Recordings.npy(folder.resolve("cropped.npy"), cropped, FRAMES, HEIGHT - 1, WIDTH - 1), "--spikes", spikes, learned(model))
+    double[] cropped =
+        IntStream.range(0, NOISE.data.length)
+            .filter(at -> at % WIDTH > 0 && at % PIXELS >= WIDTH)
+            .mapToDouble(at -> NOISE.data[at])
+            .toArray();
+    compare(
+            "--movie",
+            Recordings.npy(folder.resolve("cropped.npy"), cropped, FRAMES, HEIGHT - 1, WIDTH - 1),
+            "--spikes",
+            spikes,
+            learned(model))
         .refused("learned filters were trained on");
   }
 
