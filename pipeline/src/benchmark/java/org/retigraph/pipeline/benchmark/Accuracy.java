@@ -40,7 +40,10 @@ public final class Accuracy {
               "LGN",
               "target=rates movie=lgn/c2p3.mat:stim movie-axes=x,y,time spikes=lgn/c2p3.mat:counts"
                   + " rate=64.1"),
-          rates("Bars", "bars/complex_cell.npz", "100", ""),
+          new Case(
+              "Bars",
+              "target=rates movie=bars/complex_cell.npz:movie spikes=bars/complex_cell.npz:counts"
+                  + " rate=100"),
           rates("Flicker", "flicker/flicker.npz", "30", ""),
           rates("Flicker, less its frozen segment", "flicker/flicker.npz", "30", "frozen"),
           rates("Flashes", "flashes/flashes.npz", "25/3", ""),

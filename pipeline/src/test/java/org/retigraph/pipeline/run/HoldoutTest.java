@@ -40,6 +40,7 @@ class HoldoutTest extends DesignExperiments {
     "jittered,STIMULUS",
     "faint-noise-and-steps,STIMULUS",
     "binary-flicker,ORDER",
+    "slow-flicker-and-frozen,ORDER",
     "sparse-noise,ORDER",
     "flashed-gratings,ORDER",
     "wandering-bar,ORDER",
@@ -254,7 +255,14 @@ class HoldoutTest extends DesignExperiments {
   void theStretchesOfAGroupShareAFold(String protocol) throws IOException {
     String rows =
         IntStream.range(0, 20)
-            .mapToObj(k -> 150 * k + ";" + 150 * (k + 1) + ";scene " + k % 10 + "\n")
+            .mapToObj(
+                k ->
+                    150 * k
+                        + ";"
+                        + 150 * (k + 1)
+                        + (k < 10 ? ";scene " : ";Scene_")
+                        + k % 10
+                        + "\n")
             .collect(Collectors.joining());
 
     List<Fold> folds =

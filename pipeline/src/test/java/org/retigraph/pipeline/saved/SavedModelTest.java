@@ -9,8 +9,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -135,23 +135,28 @@ class SavedModelTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"anchor,grid.npy", "cnn,movie.npy", "glm,movie.npy", "linear,movie.npy"})
-  void rateModelsOfFormatOneStillPredictTheSame(String name, String movie) {
+  @CsvSource({
+    "1/anchor,grid.npy",
+    "1/cnn,movie.npy",
+    "1/glm,movie.npy",
+    "1/linear,movie.npy",
+    "2/glm,grid.npy"
+  })
+  void rateModelsOfEachFormatStillPredictTheSame(String name, String movie) {
     Path rates = folder.resolve("rates.csv");
     Cli.run(
             "predict",
-            SAMPLES.resolve("model-1/" + name + ".model"),
+            SAMPLES.resolve("model-" + name + ".model"),
             SAMPLES.resolve(movie),
             "--out",
             rates)
         .succeeded();
-    List<Map<String, String>> expected =
-        Recordings.rows(SAMPLES.resolve("model-1/" + name + ".csv"));
-    assertThat(Recordings.rows(rates).get(0).keySet()).isEqualTo(expected.get(0).keySet());
-    for (String column : expected.get(0).keySet()) {
+    Path expected = SAMPLES.resolve("model-" + name + ".csv");
+    Set<String> columns = Recordings.rows(expected).get(0).keySet();
+    assertThat(Recordings.rows(rates).get(0).keySet()).isEqualTo(columns);
+    for (String column : columns) {
       assertThat(Recordings.column(rates, column))
-          .containsExactly(
-              Recordings.column(SAMPLES.resolve("model-1/" + name + ".csv"), column), within(1e-4));
+          .containsExactly(Recordings.column(expected, column), within(1e-4));
     }
   }
 

@@ -56,7 +56,8 @@ final class ClassNames {
     return classOf;
   }
 
-  private static String plain(String label) {
+  /** Equal for all spellings of one name. */
+  static String plain(String label) {
     String text =
         Normalizer.normalize(label, Normalizer.Form.NFKC)
             .strip()

@@ -65,7 +65,7 @@ public final class FrameGroups {
       int length = lengths.getOrDefault(stimulus, 0);
       int from = frame(row, start, length);
       int to = frame(row, stop, length);
-      String name = table.text(row, group);
+      String name = ClassNames.plain(table.text(row, group));
       if (to <= from || name.isEmpty()) {
         throw refusal(row, "needs a group, and a stop that is after its start");
       }

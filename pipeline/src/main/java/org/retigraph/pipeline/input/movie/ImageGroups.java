@@ -61,7 +61,9 @@ public final class ImageGroups {
     }
     Map<String, Integer> first = new HashMap<>();
     return IntStream.range(0, ids.length)
-        .map(image -> first.computeIfAbsent(names.get(ids[image]), unused -> image))
+        .map(
+            image ->
+                first.computeIfAbsent(ClassNames.plain(names.get(ids[image])), unused -> image))
         .toArray();
   }
 

@@ -106,11 +106,11 @@ final class HoldoutChoice {
     }
     if (variety.mostlyNew()
         && (!hasTrials || variety.pictures() >= FEWEST_PICTURES)
-        && leavesEnough(content.replaysAndStills(), frames, hasTrials)) {
+        && leavesEnough(HeldOutBy.STIMULUS, frames, hasTrials)) {
       return Holdout.inBlocks(HeldOutBy.STIMULUS);
     }
     return variety.changes() >= (hasTrials ? FEWEST_CHANGES : FEWEST_PICTURES)
-            && leavesEnough(content.replays(), frames, hasTrials)
+            && leavesEnough(HeldOutBy.ORDER, frames, hasTrials)
         ? Holdout.inBlocks(HeldOutBy.ORDER)
         : Holdout.ofTrials(repeats.get(stimulus));
   }
@@ -127,7 +127,8 @@ final class HoldoutChoice {
   }
 
   /** Where trials could be held out instead, the folds must also allow a verdict. */
-  private boolean leavesEnough(Showings again, int[] frames, boolean hasTrials) {
+  private boolean leavesEnough(HeldOutBy by, int[] frames, boolean hasTrials) {
+    Showings again = by == HeldOutBy.STIMULUS ? content.replaysAndStills() : content.replays();
     int distinct = again.distinctAmong(frames);
     if (hasTrials && distinct < FrameSet.FEWEST_STRETCHES * planned.stretchLength(distinct)) {
       return false;
@@ -136,7 +137,9 @@ final class HoldoutChoice {
       return true;
     }
     List<Split> plain = design.on(planned).blocks(frames);
-    List<Split> apart = design.on(planned.with(again, again)).blocks(frames);
+    List<Timeline.Segment> segments =
+        planned.segments().stream().map(own -> own.with(Holdout.inBlocks(by))).toList();
+    List<Split> apart = design.on(planned.with(segments).with(again, again)).blocks(frames);
     return apart.stream().allMatch(split -> split.train().length >= CrossValidation.LEAST_TRAIN)
         && total(apart, Split::test) >= LEAST_SCORED * total(plain, Split::test)
         && total(apart, Split::train) >= LEAST_TRAINED * total(plain, Split::train);

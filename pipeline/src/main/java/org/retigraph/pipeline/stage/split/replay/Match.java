@@ -50,7 +50,7 @@ record Match(int from, int to, int lag) {
     double evidence = 0;
     for (int t = from; t < to && evidence < enough; t++) {
       double mismatch = likeness.mismatch(t, t - lag, WORST_MISMATCH);
-      evidence += mismatch <= 1 ? likeness.surprise(t) : 1 - mismatch;
+      evidence += mismatch <= 1 ? likeness.surprise(t) : -(mismatch - 1) * (mismatch - 1);
     }
     return evidence;
   }

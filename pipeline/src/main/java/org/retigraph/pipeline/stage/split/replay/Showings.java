@@ -175,7 +175,7 @@ public final class Showings {
     BitSet steps = new BitSet();
     for (Replays.Span run : Replays.Span.of(blank)) {
       if (cuts.get(run.from() + 1, run.to()).cardinality() > 2
-          && !replayed.get(run.from(), run.to()).isEmpty()) {
+          && 2 * replayed.get(run.from(), run.to()).cardinality() >= run.to() - run.from()) {
         steps.set(run.from(), run.to());
       }
     }

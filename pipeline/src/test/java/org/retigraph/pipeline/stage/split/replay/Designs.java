@@ -31,6 +31,11 @@ public record Designs(SplittableRandom random) {
     return switch (name) {
       case "checkerboard" -> noise(2400);
       case "binary-flicker" -> fullField(Clips.held(Clips.noise(1200, 1, random), 2));
+      case "slow-flicker-and-frozen" ->
+          fullField(
+              Clips.held(
+                  Dense.stack(Clips.noise(900, 1, random), times(2, Clips.noise(100, 1, random))),
+                  4));
       case "sparse-noise" -> sparseNoise(1500);
       case "flashed-gratings" -> flashedGratings();
       case "wandering-bar" -> wanderingBar(5000, 3);
