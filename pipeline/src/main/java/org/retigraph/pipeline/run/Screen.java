@@ -29,7 +29,7 @@ public record Screen(String title, FrameSize size, Optional<FrameRate> rate) {
     FrameSize own = opened.movie().size();
     if (!covers(own)) {
       throw new InputException(
-          "Its frames have "
+          "The movie's frames have "
               + own
               + " pixels, but those of "
               + title

@@ -1,14 +1,17 @@
 package org.retigraph.pipeline.saved;
 
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.retigraph.model.data.Vectors;
 import org.retigraph.pipeline.stage.group.SpikeRaster;
 import org.retigraph.pipeline.stage.split.CrossValidation;
@@ -18,7 +21,8 @@ import org.retigraph.pipeline.stage.split.HeldOutBy;
  * What a saved model remembers of its training data, to tell what is new in data that it is scored
  * on. It knows exact copies only.
  *
- * @param spikes runs of spikes, through one cell's trials and then the next cell's
+ * @param spikes runs of spikes: in the order of time, which knows short excerpts, and cell by cell,
+ *     which knows some of the cells
  * @param sequences runs of feature vectors
  * @param pictures single feature vectors
  * @param inOrders whether some training stimulus offered more than trials to hold out
@@ -32,7 +36,7 @@ public record TrainingMarks(Marks spikes, Marks sequences, Marks pictures, boole
     int[] frames = design.frames();
     long[] pictures = pictures(features, frames);
     return new TrainingMarks(
-        Marks.of(trains(spikes, frames), RUN),
+        Marks.of(LongStream.concat(inTime(spikes, frames), trains(spikes, frames)), RUN),
         Marks.of(changes(pictures), RUN),
         Marks.of(Arrays.stream(pictures), 1),
         design.frameSet().time().isPresent()
@@ -42,13 +46,14 @@ public record TrainingMarks(Marks spikes, Marks sequences, Marks pictures, boole
 
   /** What is held out in some frames of other data; empty if none of it is known. */
   public Optional<HeldOutBy> heldOutIn(SpikeRaster other, Vectors features, int[] frames) {
-    if (spikes.shareOf(trains(other, frames)).orElse(0) > HeldOutBy.FEW) {
+    if (Stream.of(inTime(other, frames), trains(other, frames))
+        .anyMatch(own -> spikes.shareOf(own).orElse(0) > HeldOutBy.FEW)) {
       return Optional.of(HeldOutBy.NOTHING);
     }
     long[] shown = pictures(features, frames);
     OptionalDouble replayed = sequences.shareOf(changes(shown));
     if (replayed.orElse(0) <= HeldOutBy.FEW
-        && pictures.shareOf(Arrays.stream(shown)).orElse(0) <= HeldOutBy.FEW) {
+        && pictures.shareOf(withoutCommonest(shown)).orElse(0) <= HeldOutBy.FEW) {
       return Optional.empty();
     }
     // Known pictures are in a new order only if there are enough of them to show that.
@@ -56,7 +61,40 @@ public record TrainingMarks(Marks spikes, Marks sequences, Marks pictures, boole
         inOrders && replayed.orElse(1) <= HeldOutBy.FEW ? HeldOutBy.ORDER : HeldOutBy.TRIALS);
   }
 
-  /** Each frame with spikes, as its count and the time since the last. */
+  /** Any two movies may have their blank screen in common. */
+  private static LongStream withoutCommonest(long[] pictures) {
+    long commonest =
+        Collections.max(
+                Arrays.stream(pictures)
+                    .boxed()
+                    .collect(Collectors.groupingBy(own -> own, Collectors.counting()))
+                    .entrySet(),
+                Map.Entry.comparingByValue())
+            .getKey();
+    return Arrays.stream(pictures).filter(picture -> picture != commonest);
+  }
+
+  /** Trial by trial, each frame with spikes, as all cells' counts and the time since the last. */
+  private static LongStream inTime(SpikeRaster spikes, int[] frames) {
+    LongStream.Builder events = LongStream.builder();
+    for (SpikeRaster.Trial trial : spikes.trials().stream().filter(spikes::inUse).toList()) {
+      long[] counts = new long[trial.frames()];
+      for (short[] own : trial.counts()) {
+        Arrays.setAll(counts, t -> 1_000_003 * counts[t] + Math.max(0, own[t]));
+      }
+      int[] fired =
+          Arrays.stream(frames)
+              .filter(trial::holds)
+              .map(t -> t - trial.firstFrame())
+              .filter(t -> counts[t] != 0)
+              .toArray();
+      IntStream.range(1, fired.length)
+          .forEach(k -> events.add(Marks.mixed(counts[fired[k]]) + fired[k] - fired[k - 1]));
+    }
+    return events.build();
+  }
+
+  /** Cell by cell, each frame with spikes, as its count and the time since the last. */
   private static LongStream trains(SpikeRaster spikes, int[] frames) {
     List<SpikeRaster.Trial> trials = spikes.trials().stream().filter(spikes::inUse).toList();
     Map<Integer, int[]> byStimulus = new HashMap<>();

@@ -37,6 +37,8 @@ class HoldoutTest extends DesignExperiments {
     "frozen-noise,STIMULUS",
     "short-clips,STIMULUS",
     "stills,STIMULUS",
+    "faded-stills,STIMULUS",
+    "grainy-stills,STIMULUS",
     "jittered,STIMULUS",
     "faint-noise-and-steps,STIMULUS",
     "binary-flicker,ORDER",

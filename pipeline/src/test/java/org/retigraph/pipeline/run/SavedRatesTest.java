@@ -258,4 +258,19 @@ class SavedRatesTest extends DesignExperiments {
     assertThat(scores(model, "main", "main").get(0).heldOut()).contains(HeldOutBy.NOTHING);
     assertThat(scores(model, "longer", "longer").get(0).heldOut()).contains(HeldOutBy.TRIALS);
   }
+
+  @Test
+  void aFewNewStillsAreNewThoughTheGreyBetweenThemIsNot() {
+    SavedModel model =
+        savedAndRead(
+            Pipeline.runWithModels(
+                rates(designs.named("stills-and-grey"), 1)
+                    .with("model", "linear")
+                    .with("protocol.folds", "2")));
+    DMatrixRMaj others = Dense.rows(designs.named("stills-and-grey"), Rows.all(100));
+    movie("others", others);
+    spikes("others", counts(drive(others), 4));
+
+    assertThat(scores(model, "others", "others").get(0).heldOut()).contains(HeldOutBy.STIMULUS);
+  }
 }

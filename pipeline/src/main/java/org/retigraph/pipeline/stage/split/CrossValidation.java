@@ -215,7 +215,7 @@ public record CrossValidation(
   /** Why a model that cannot be judged cannot be. */
   public String whyUndecidable() {
     int[] groups = Arrays.stream(frames()).map(frameSet.together()::source).distinct().toArray();
-    if (settings.groups().isPresent() && groups.length < 2 * FrameSet.FEWEST_STRETCHES) {
+    if (settings.groups().isPresent() && groups.length <= FrameSet.FEWEST_STRETCHES) {
       return groups.length + " groups are too few to tell, as each counts once";
     }
     Showings showings = frameSet.showings();

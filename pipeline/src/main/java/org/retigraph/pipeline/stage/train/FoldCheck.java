@@ -2,6 +2,8 @@ package org.retigraph.pipeline.stage.train;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -89,9 +91,12 @@ public final class FoldCheck {
     List<Gains> each = predictors.stream().map(this::gains).toList();
     Map<Integer, List<Integer>> byFold = new TreeMap<>();
     for (int cell : lost) {
-      int best =
-          Rows.largest(each.stream().mapToDouble(gains -> gains.total(cell)).toArray(), 1)[0];
-      if (each.get(best).total(cell) > own.total(cell)) {
+      // A model that keeps the cell on every stimulus comes before one that gains more on some.
+      Comparator<Gains> merit =
+          Comparator.comparing((Gains gains) -> !heldOut.lostIn(gains, cell))
+              .thenComparingDouble(gains -> gains.total(cell));
+      int best = each.indexOf(Collections.max(each, merit));
+      if (merit.compare(each.get(best), own) > 0) {
         byFold.computeIfAbsent(best, unused -> new ArrayList<>()).add(cell);
       }
     }

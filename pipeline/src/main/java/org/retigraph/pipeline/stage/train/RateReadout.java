@@ -23,7 +23,6 @@ record RateReadout(PopulationFit fit, Fold fold) {
 
   /** A target's scores in the fold's test sets; none if the target is the rates themselves. */
   FoldResult predict(Response response) {
-
     if (response instanceof SpikeRates) {
       return fit.with(List.of());
     }
@@ -50,7 +49,6 @@ record RateReadout(PopulationFit fit, Fold fold) {
   }
 
   private List<double[]> ofCount(WeightedCount count) {
-
     List<double[]> sums = fold.tests().stream().map(test -> new double[test.length]).toList();
     for (int cell : count.cells()) {
       double mean = count.spikes().anyOf(cell).labels(fold.train()).mean();

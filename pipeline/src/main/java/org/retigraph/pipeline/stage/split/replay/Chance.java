@@ -22,7 +22,10 @@ final class Chance {
   /** The strongest matches of the sample, from which the decline is read. */
   private static final int TAIL = 128;
 
-  /** If this share of them lasts, they are replays, which do not decline, and not chance. */
+  /**
+   * If this share of the strong ones lasts, or half the strongest, they are replays, which do not
+   * decline, and not chance.
+   */
   private static final double LASTING = 0.1;
 
   private Chance() {}
@@ -35,7 +38,7 @@ final class Chance {
         sorted.length == 0 ? 0 : Math.min(least / 2, sorted[Math.max(0, sorted.length - TAIL)]);
     double[] tail = Arrays.stream(sorted).filter(evidence -> evidence > from).toArray();
     double[] ended = Arrays.stream(tail).filter(evidence -> evidence < least).toArray();
-    boolean declines = ended.length > (1 - LASTING) * tail.length;
+    boolean declines = tail.length - ended.length < Math.min(LASTING * tail.length, TAIL / 2.0);
     return declines
         ? least * Math.max(1, Arrays.stream(ended).average().orElseThrow() - from)
         : least;

@@ -18,14 +18,18 @@ record Copies(int[] frames, Sources sources, BitSet nearMisses) {
   /** Each round draws new planes. A picture has only one chance in each, so many are made. */
   private static final int ROUNDS = 6;
 
-  /** In tolerances: a frame of 9 or more binary checks is this near to one with a check changed. */
-  private static final double NEAR = 12;
+  /** As a share of the contrast: a frame of 9 or more binary checks, with one check changed. */
+  private static final double NEAR = 0.24;
 
   /** Chance gives a near miss for each check that could change, and so many more than copies. */
   private static final double CHANCE_MISSES = 4;
 
-  /** Takes for each frame the distance up to which another shows the same picture. */
-  static Copies among(int[] frames, Sketches sketches, IntToDoubleFunction tolerances) {
+  /** Takes for each frame its contrast, and the share of that by which a copy may differ. */
+  static Copies among(
+      int[] frames,
+      Sketches sketches,
+      IntToDoubleFunction contrasts,
+      IntToDoubleFunction tolerances) {
     Copies copies = new Copies(frames, new Sources(sketches.count()), new BitSet());
     if (frames.length < 2) {
       return copies;
@@ -50,15 +54,17 @@ record Copies(int[] frames, Sources sources, BitSet nearMisses) {
                   one,
                   other,
                   sketches,
+                  Math.min(contrasts.applyAsDouble(one), contrasts.applyAsDouble(other)),
                   Math.min(tolerances.applyAsDouble(one), tolerances.applyAsDouble(other))));
     }
     return copies;
   }
 
   /** Comparing first showings keeps a chain of similar pictures from becoming one. */
-  private void compare(int one, int other, Sketches sketches, double tolerance) {
-    double distance = sketches.distance(sources.of(one), sources.of(other), NEAR * tolerance);
-    if (distance > NEAR * tolerance) {
+  private void compare(int one, int other, Sketches sketches, double contrast, double share) {
+    double tolerance = share * contrast;
+    double distance = sketches.distance(sources.of(one), sources.of(other), NEAR * contrast);
+    if (distance > NEAR * contrast) {
       return;
     }
     if (distance <= tolerance

@@ -23,10 +23,20 @@ public final class ImageCopies {
   /** Where pictures vary in few ways, some come close by chance, so the tolerance shrinks. */
   private static Sources copies(Sketches sketches) {
     double tolerance = Likeness.ONE_PICTURE * sketches.typical();
-    Copies copies = Copies.among(sketches.frames(), sketches, image -> tolerance);
+    Copies copies =
+        Copies.among(
+            sketches.frames(),
+            sketches,
+            image -> sketches.typical(),
+            image -> Likeness.ONE_PICTURE);
     double strict = sketches.beyondChance(sketches.frames());
     return strict >= tolerance || copies.distinct()
         ? copies.sources()
-        : Copies.among(sketches.frames(), sketches, image -> strict).sources();
+        : Copies.among(
+                sketches.frames(),
+                sketches,
+                image -> sketches.typical(),
+                image -> strict / sketches.typical())
+            .sources();
   }
 }

@@ -5,8 +5,9 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.retigraph.model.data.Rows;
 
@@ -36,8 +37,10 @@ final class Matcher {
     sketches = likeness.sketches();
   }
 
-  /** Joins each match that is beyond the movie's own chance, and that passes a further check. */
-  void joinReplays(Predicate<Match> confirmed) {
+  /**
+   * Joins each match that is beyond the movie's own chance, as far as a further check bears it out.
+   */
+  void joinReplays(Function<Match, Optional<Match>> confirmed) {
     double chance = Chance.mostEvidence(likeness);
     List<Match> replays = new ArrayList<>();
     Snippets.propose(
@@ -55,8 +58,8 @@ final class Matcher {
           for (int step = (match.from() + STEP - 1) / STEP; step < match.to() / STEP; step++) {
             followed.add(new Followed(step, lag));
           }
-          if (match.evidence(likeness, chance) >= chance && confirmed.test(match)) {
-            replays.add(join(aligned(match, later)));
+          if (match.evidence(likeness, chance) >= chance) {
+            confirmed.apply(aligned(match, later)).map(this::join).ifPresent(replays::add);
           }
         });
     // Only now that every close copy has found its source do the looser ones get theirs.
@@ -136,6 +139,7 @@ final class Matcher {
   private void fill(Match match) {
     int lag = match.lag();
     IntStream.rangeClosed(edge(match.from(), lag, -1), edge(match.to() - 1, lag, 1))
+        .filter(t -> blank.get(t) == blank.get(t - lag) || likeness.within(t, t - lag, MOSTLY_SAME))
         .filter(t -> separate(t, t - lag))
         .forEach(t -> sources.join(t, t - lag));
   }

@@ -19,12 +19,7 @@ import org.retigraph.pipeline.stage.extract.Replays;
  */
 public final class ReplaySearch {
   /** Copies differ by up to this share of the contrast nearby: a correlation of 0.9. */
-  private static final double TOLERANCE = 0.1;
-
-  /**
-   * A shifted copy differs by under this share of what unrelated frames do: a correlation of 0.2.
-   */
-  private static final double RESEMBLING = 0.8;
+  static final double TOLERANCE = 0.1;
 
   /** Frames that are this share of the contrast apart do not resemble each other. */
   private static final double CUT = 0.25;
@@ -62,38 +57,25 @@ public final class ReplaySearch {
     HeldPictures held = new HeldPictures(likeness, scales);
     blank = held.blank();
     Sources sources = new Sources(likeness.sketches().count());
-    new Matcher(likeness, sources, blank).joinReplays(match -> true);
+    new Matcher(likeness, sources, blank).joinReplays(Optional::of);
     ofSpectra =
         size.map(own -> new Spectra(stimuli, own))
             .filter(Spectra::shiftable)
             .map(spectra -> new Likeness(spectra.sketches(frames), Matcher.MOSTLY_SAME));
-    ofSpectra.ifPresent(own -> new Matcher(own, sources, blank).joinReplays(this::shiftedALittle));
-    replays = showings(sources, new BitSet(), scales.gap());
-    replaysAndStills = showings(sources, held.join(sources), scales.gap());
-  }
-
-  /**
-   * Whether frames with the same spectra still resemble each other place by place. Noise that is
-   * moved by a whole check does not, and is a new stimulus to a cell. A match that reaches into its
-   * own copy moves on and on, as an m-sequence does.
-   */
-  private boolean shiftedALittle(Match match) {
-    int[] frames = match.frames().toArray();
-    int[] shuffled = Rows.shuffled(frames, new SplittableRandom(0));
-    double excess = 0;
-    for (int i = 0; i < frames.length; i++) {
-      excess += likeness.sketches().distance(frames[i], frames[i] - match.lag());
-      excess -= RESEMBLING * likeness.sketches().distance(frames[i], shuffled[i] - match.lag());
-    }
-    return excess < 0 && frames.length < 2 * match.lag();
+    ofSpectra.ifPresent(
+        own ->
+            new Matcher(own, sources, blank)
+                .joinReplays(new ShiftedCopies(likeness.sketches())::around));
+    replays = showings(sources, new BitSet(), new BitSet(), scales.gap());
+    replaysAndStills = showings(sources, held.join(sources), held.beginnings(), scales.gap());
   }
 
   /** The response to a replay outlasts it, so a blank screen within a gap after it goes with it. */
-  private Showings showings(Sources found, BitSet firstShowings, int gap) {
+  private Showings showings(Sources found, BitSet firstShowings, BitSet cuts, int gap) {
     Sketches sketches = likeness.sketches();
     int[] sources = found.toArray();
     BitSet replayed = new BitSet();
-    BitSet cuts = new BitSet();
+
     BitSet shownAgain = new BitSet();
     Arrays.stream(sketches.frames())
         .filter(t -> sources[t] != t)
@@ -106,7 +88,7 @@ public final class ReplaySearch {
         sources[t] = sources[t - 1];
       }
       replayed.set(t, sources[t] != t && !firstShowings.get(t));
-      cuts.set(t, sketches.follows(t) && !likeness.within(t, t - 1, CUT));
+      cuts.set(t, sketches.follows(t) && (cuts.get(t) || !likeness.within(t, t - 1, CUT)));
     }
     return Showings.of(sources, replayed, blank, cuts);
   }

@@ -52,6 +52,17 @@ public record Designs(SplittableRandom random) {
       case "stills" -> shuffled(80, 3, () -> Clips.held(noise(1), 12));
       case "stills-and-grey" ->
           shuffled(60, 3, () -> Dense.stack(Clips.held(noise(1), 10), grey(10)));
+      case "faded-stills" ->
+          shuffled(
+              50,
+              3,
+              () ->
+                  Dense.stack(
+                      Dense.scaleRows(
+                          Clips.held(noise(1), 30),
+                          t -> Math.min(1, Math.min(t + 1, 30 - t) / 6.0)),
+                      grey(15)));
+      case "grainy-stills" -> Clips.compressed(named("stills"), 0.15);
       case "jittered" -> jittered(400, 5);
       default -> throw new IllegalArgumentException(name);
     };

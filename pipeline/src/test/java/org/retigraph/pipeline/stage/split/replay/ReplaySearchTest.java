@@ -114,13 +114,28 @@ class ReplaySearchTest {
   }
 
   @Test
+  void slowClipsThatFadeInAndOutAreFound() {
+    DMatrixRMaj movie =
+        new Designs(random)
+            .shuffled(
+                12,
+                3,
+                () ->
+                    Dense.scaleRows(
+                        Clips.smooth(45, 64, 40, random),
+                        t -> Math.min(1, Math.min(t, 45 - t) / 8.0)));
+
+    assertThat(distinct(Clips.compressed(movie, 0.03))).isBetween(6 * 45, 13 * 45);
+  }
+
+  @Test
   void aClipThatIsShiftedALittleIsAReplay() {
     DMatrixRMaj movie = new Designs(random).jittered(200, 6);
 
     Showings replays = Clips.searched(movie, SPAN).replays();
 
     assertThat(IntStream.range(0, 1200).filter(t -> replays.source(t) == t % 200).count())
-        .isGreaterThan(1200 * 9 / 10);
+        .isGreaterThan(1180);
   }
 
   @Test
