@@ -21,7 +21,7 @@ import java.util.stream.LongStream;
  * @param lowest ascending 32-bit numbers, in Base64
  */
 public record Marks(int length, String lowest) {
-  /** One in 50 of the frames of half an hour, so that a clip of a few seconds has some. */
+  /** About one in 50 of the frames of half an hour, though fewer of a large population's spikes. */
   private static final int KEPT = 2048;
 
   /** An odd constant with well mixed bits: 2^64 over the golden ratio. */

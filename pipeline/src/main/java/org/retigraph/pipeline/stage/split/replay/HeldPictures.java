@@ -212,6 +212,39 @@ final class HeldPictures {
         IntStream.range(hold.from, hold.to).forEach(t -> sources.join(t, own.get(0).key));
       }
     }
+    joinFades(joined, sources);
     return firstShowings;
+  }
+
+  /**
+   * Showings of unequal length do not match frame by frame. So the frames beside a later one go
+   * with it, while they are nearer to its picture than a uniform screen is, and belong to nothing
+   * else.
+   */
+  private void joinFades(List<List<Hold>> joined, Sources sources) {
+    BitSet taken = (BitSet) blank.clone();
+    for (int t : Arrays.stream(sketches.frames()).filter(t -> !sources.isNew(t)).toArray()) {
+      taken.set(t);
+      taken.set(sources.of(t));
+    }
+    for (Hold hold :
+        joined.stream()
+            .flatMap(own -> own.stream().skip(1))
+            .filter(own -> own.length() > 1)
+            .toList()) {
+      for (int outwards : new int[] {1, -1}) {
+        int edge = outwards > 0 ? hold.to - 1 : hold.from;
+        for (int t = edge + outwards;
+            Math.abs(t - edge) <= longestFade()
+                && Match.leadsTo(t, 0, outwards, sketches)
+                && sketches.distance(t, hold.key) < sketches.unevenness(hold.key);
+            t += outwards) {
+          if (!taken.get(t)) {
+            sources.join(t, hold.key);
+            taken.set(t);
+          }
+        }
+      }
+    }
   }
 }

@@ -32,8 +32,8 @@ record ShiftedCopies(Sketches sketches) {
     double own = 0;
     double unrelated = 0;
     for (int i = 0; i < frames.length; i++) {
-      own += sketches.distance(frames[i], frames[i] - lag) / frames.length;
-      unrelated += sketches.distance(frames[i], shuffled[i] - lag) / frames.length;
+      own += distance(frames[i], frames[i] - lag) / frames.length;
+      unrelated += distance(frames[i], shuffled[i] - lag) / frames.length;
     }
     if (own >= RESEMBLING * unrelated || frames.length >= 2 * lag) {
       return Optional.empty();
@@ -63,7 +63,7 @@ record ShiftedCopies(Sketches sketches) {
         t += direction) {
       // From 1 for a copy's distance to -1 for an unrelated one. Two blank screens count for
       // nothing.
-      double distance = sketches.distance(t, t - lag);
+      double distance = distance(t, t - lag);
       sinceEnd += distance <= own / 4 ? 0 : 1 - 2 * (distance - own) / (unrelated - own);
       if (sinceEnd > LEAST_GAIN) {
         end = t;
@@ -71,5 +71,13 @@ record ShiftedCopies(Sketches sketches) {
       }
     }
     return end;
+  }
+
+  /** As a share of the two frames' own contrast, or any dim frames would pass for copies. */
+  private double distance(int first, int second) {
+    double distance = sketches.distance(first, second);
+    return distance > 0
+        ? Math.min(2, distance / (sketches.deviation(first) + sketches.deviation(second)))
+        : 0;
   }
 }

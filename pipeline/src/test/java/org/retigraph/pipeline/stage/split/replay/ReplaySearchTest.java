@@ -3,6 +3,7 @@ package org.retigraph.pipeline.stage.split.replay;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -126,6 +127,52 @@ class ReplaySearchTest {
                         t -> Math.min(1, Math.min(t, 45 - t) / 8.0)));
 
     assertThat(distinct(Clips.compressed(movie, 0.03))).isBetween(6 * 45, 13 * 45);
+  }
+
+  @Test
+  void theFadesOfAStillGoWithItHoweverLongItIsShown() {
+    DMatrixRMaj pictures = Clips.noise(20, 64, random);
+    int[] order =
+        IntStream.range(0, 3)
+            .flatMap(k -> Arrays.stream(Rows.shuffled(Rows.all(20), random)))
+            .toArray();
+    List<DMatrixRMaj> parts = new ArrayList<>();
+    for (int picture : order) {
+      int length = random.nextInt(22, 42);
+      DMatrixRMaj still = Clips.held(Dense.rows(pictures, new int[] {picture}), length);
+      parts.add(
+          Dense.stack(
+              Dense.scaleRows(still, t -> Math.min(1, Math.min(t + 1, length - t) / 7.0)),
+              new DMatrixRMaj(8, 64)));
+    }
+    DMatrixRMaj movie = Clips.joined(parts);
+    int[] shown =
+        IntStream.range(0, order.length)
+            .flatMap(k -> IntStream.range(0, parts.get(k).numRows).map(t -> order[k]))
+            .toArray();
+    int once = parts.stream().limit(20).mapToInt(part -> part.numRows).sum();
+
+    Showings showings = Clips.search(movie, SPAN);
+
+    assertThat(IntStream.range(0, movie.numRows).filter(t -> Math.abs(movie.get(t, 0)) > 0.3))
+        .allMatch(t -> showings.source(t) < once && shown[showings.source(t)] == shown[t]);
+  }
+
+  @Test
+  void dimFramesBesideAShiftedClipAreNoPartOfIt() {
+    DMatrixRMaj clips = new Designs(random).jittered(200, 4);
+    DMatrixRMaj movie =
+        Clips.joined(
+            IntStream.range(0, 4)
+                .mapToObj(
+                    k ->
+                        Dense.stack(
+                            Dense.rows(clips, IntStream.range(200 * k, 200 * k + 200).toArray()),
+                            Dense.scaleRows(new Designs(random).jittered(400, 1), t -> 0.6)))
+                .toList());
+
+    assertThat(Clips.searched(movie, SPAN).replays().replayedAmong(Rows.all(2400)))
+        .isBetween(550, 650);
   }
 
   @Test
