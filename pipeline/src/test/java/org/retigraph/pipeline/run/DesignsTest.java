@@ -38,7 +38,7 @@ class DesignsTest extends DesignExperiments {
     "sweeping-bars,trials,repeats-only",
     "faint-noise-and-steps,stimulus,beats-controls"
   })
-  void drivenCellsAreFoundAndPlaced(String design, String heldOut, String verdict, int placed) {
+  void drivenCellsAreFoundAndPlaced(String design, String heldOut, String verdict) {
     Path out = folder.resolve("out");
     Run.into(out, rates(designs.named(design), 1).with("protocol.folds", "3"));
 
@@ -53,7 +53,7 @@ class DesignsTest extends DesignExperiments {
                 .filter(cell -> !cells.get(cell).get("column").isEmpty())
                 .mapToObj(
                     cell -> Double.parseDouble(cells.get(cell).get("column")) - CENTRES[cell][1]))
-        .hasSizeGreaterThanOrEqualTo(placed)
+        .hasSize(CENTRES.length)
         .allMatch(error -> Math.abs(error) < 1);
   }
 

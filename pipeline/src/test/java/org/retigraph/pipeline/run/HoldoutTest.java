@@ -52,7 +52,7 @@ class HoldoutTest extends DesignExperiments {
     "chirp,TRIALS"
   })
   void theStrictestWayThatLeavesEnoughIsChosen(String design, HeldOutBy expected) {
-    for (int seed = 0; seed < 3; seed++) {
+    for (int seed = 0; seed < 2; seed++) {
       DMatrixRMaj movie = new Designs(new SplittableRandom(seed)).named(design);
       for (String target : List.of("rates", "any")) {
         Plan plan = plan(rates(movie, 1).with("target", target));

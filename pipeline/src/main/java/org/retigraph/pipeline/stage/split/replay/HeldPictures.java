@@ -222,7 +222,7 @@ final class HeldPictures {
    * else.
    */
   private void joinFades(List<List<Hold>> joined, Sources sources) {
-    BitSet taken = (BitSet) blank.clone();
+    BitSet taken = new BitSet();
     for (int t : Arrays.stream(sketches.frames()).filter(t -> !sources.isNew(t)).toArray()) {
       taken.set(t);
       taken.set(sources.of(t));
@@ -237,7 +237,8 @@ final class HeldPictures {
         for (int t = edge + outwards;
             Math.abs(t - edge) <= longestFade()
                 && Match.leadsTo(t, 0, outwards, sketches)
-                && sketches.distance(t, hold.key) < sketches.unevenness(hold.key);
+                && !blank.get(t)
+                && showsFaintly(t, hold.key);
             t += outwards) {
           if (!taken.get(t)) {
             sources.join(t, hold.key);
@@ -246,5 +247,11 @@ final class HeldPictures {
         }
       }
     }
+  }
+
+  /** A fade may come from any brightness, which is left out of the distance. */
+  private boolean showsFaintly(int frame, int picture) {
+    double brighter = sketches.value(frame, 0) - sketches.value(picture, 0);
+    return sketches.distance(frame, picture) - brighter * brighter < sketches.pattern(picture);
   }
 }

@@ -76,8 +76,9 @@ record ShiftedCopies(Sketches sketches) {
   /** As a share of the two frames' own contrast, or any dim frames would pass for copies. */
   private double distance(int first, int second) {
     double distance = sketches.distance(first, second);
-    return distance > 0
-        ? Math.min(2, distance / (sketches.deviation(first) + sketches.deviation(second)))
+    // Two blank screens differ by their noise alone.
+    return distance > Likeness.ONE_PICTURE * sketches.typical()
+        ? Math.min(2, distance / (sketches.pattern(first) + sketches.pattern(second)))
         : 0;
   }
 }

@@ -162,15 +162,6 @@ public final class Sketches {
     return Math.min(sum, unevenness(frame));
   }
 
-  /** A frame's distance from the mean frame. */
-  double deviation(int frame) {
-    double sum = 0;
-    for (int d = 0; d < width; d++) {
-      sum += (value(frame, d) - mean[d]) * (value(frame, d) - mean[d]);
-    }
-    return sum;
-  }
-
   /** The sketches of some frames, one in each row. */
   Vectors vectors(int[] some) {
     return Vectors.view(

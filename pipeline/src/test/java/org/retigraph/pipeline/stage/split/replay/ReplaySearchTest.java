@@ -161,6 +161,7 @@ class ReplaySearchTest {
   @Test
   void dimFramesBesideAShiftedClipAreNoPartOfIt() {
     DMatrixRMaj clips = new Designs(random).jittered(200, 4);
+    Arrays.setAll(clips.data, at -> clips.data[at] + 1.5);
     DMatrixRMaj movie =
         Clips.joined(
             IntStream.range(0, 4)
@@ -171,8 +172,12 @@ class ReplaySearchTest {
                             Dense.scaleRows(new Designs(random).jittered(400, 1), t -> 0.6)))
                 .toList());
 
-    assertThat(Clips.searched(movie, SPAN).replays().replayedAmong(Rows.all(2400)))
-        .isBetween(550, 650);
+    Showings replays = Clips.searched(movie, SPAN).replays();
+
+    assertThat(IntStream.of(700, 1300, 1900).map(replays::source)).containsOnly(100);
+    assertThat(
+            replays.replayedAmong(IntStream.range(0, 2400).filter(t -> t % 600 >= 200).toArray()))
+        .isLessThan(20);
   }
 
   @Test
