@@ -374,7 +374,7 @@ class RunTest {
   }
 
   @Test
-  void predictingAtAnotherFrameRateIsNoted() {
+  void predictingAtAnotherFrameRateResamples() {
     List<Object> movie = Recordings.movie(folder);
     run(movie, "--model=ridge", "--rate=60").succeeded();
     List<Object> predict =
@@ -386,7 +386,7 @@ class RunTest {
             "--out",
             folder.resolve("p.csv"));
     assertThat(Cli.run(predict, "--rate=30").succeeded().err())
-        .contains("30 Hz", "trained at 60 Hz");
+        .contains("resampled from 30 to 60 Hz");
     assertThat(Cli.run(predict, "--rate=59.94").succeeded().err()).doesNotContain("Hz");
   }
 }

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
 import org.junit.jupiter.api.Test;
@@ -26,6 +27,7 @@ import org.retigraph.pipeline.stage.group.Grouping;
 import org.retigraph.pipeline.stage.group.SpikeRaster;
 import org.retigraph.pipeline.stage.group.Target;
 import org.retigraph.pipeline.stage.split.replay.Clips;
+import org.retigraph.pipeline.stage.split.replay.Designs;
 import org.retigraph.pipeline.study.Prediction;
 import org.retigraph.pipeline.study.RatePrediction;
 import org.retigraph.pipeline.util.Progress;
@@ -133,6 +135,31 @@ class ModelUseTest extends DesignExperiments {
     assertThat(Arrays.copyOfRange(doubled, 18, doubled.length))
         .containsExactly(
             Arrays.copyOfRange(rates.apply(movie("same", noise), "30"), 18, 900), within(1e-4f));
+  }
+
+  @Test
+  void featuresAtAnotherRateAreRefused() {
+    Path file = Recordings.npy(folder.resolve("features.npy"), noise.data, 900, Designs.PIXELS);
+    Experiment experiment =
+        rates(noise, 1)
+            .with("features", file.toString())
+            .with("model", "linear")
+            .with("protocol.folds", "2");
+    SavedModel model = Pipeline.runWithModels(experiment).models().get(0);
+    Workspace workspace = experiment.workspace();
+    Function<String, RatePrediction> at =
+        hertz ->
+            RatePrediction.of(
+                model,
+                new Source(file, Optional.empty()),
+                Map.of("rate", hertz),
+                workspace,
+                workspace.resources());
+
+    assertThat(at.apply("30").ids()).hasSize(900);
+    assertThatThrownBy(() -> at.apply("60"))
+        .isInstanceOf(InputException.class)
+        .hasMessageContaining("trained at 30 Hz");
   }
 
   /** Counts the first two cells alone. */
