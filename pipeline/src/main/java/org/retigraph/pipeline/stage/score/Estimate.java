@@ -20,6 +20,16 @@ public record Estimate(
     return new Estimate(value, resampled, widening, lowest, highest);
   }
 
+  /** The same with its standard error and its interval multiplied by a factor. */
+  Estimate widened(double factor) {
+    return new Estimate(
+        value,
+        resampled,
+        new Bootstrap.Widening(factor * widening.error(), factor * widening.interval()),
+        least,
+        most);
+  }
+
   public Estimate minus(Estimate other) {
     return combine(other, (own, theirs) -> own - theirs);
   }

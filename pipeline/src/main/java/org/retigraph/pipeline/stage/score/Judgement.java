@@ -23,6 +23,12 @@ public record Judgement(Verdict verdict, double pValue) {
   /** Four trials of a single flash are enough, and never hold quite equal shares of the spikes. */
   private static final double FEWEST_TRIALS = 3.5;
 
+  /**
+   * A model that fails against the clock gets a second test, which every drift would take. Its
+   * interval is this much wider, so that chance passes it about one time in 500.
+   */
+  private static final double SECOND_CHANCE = 1.5;
+
   private static final double FALSE_DISCOVERY_RATE = 0.05;
 
   /** A model wins if its interval clears chance, and each paired interval clears 0. */
@@ -45,7 +51,12 @@ public record Judgement(Verdict verdict, double pValue) {
         model,
         Stream.concat(
             controls.stream().map(control -> lead(model, control)),
-            Stream.of(model.withinStretches().filter(unused -> outdone).orElse(outright))),
+            Stream.of(
+                model
+                    .withinStretches()
+                    .filter(unused -> outdone)
+                    .map(own -> own.widened(SECOND_CHANCE))
+                    .orElse(outright))),
         heldOut);
   }
 
