@@ -218,8 +218,7 @@ final class HeldPictures {
 
   /**
    * Showings of unequal length do not match frame by frame. So the frames beside a later one go
-   * with it, while they are nearer to its picture than a uniform screen is, and belong to nothing
-   * else.
+   * with it, up to a blank screen, while they still show it faintly and belong to nothing else.
    */
   private void joinFades(List<List<Hold>> joined, Sources sources) {
     BitSet taken = new BitSet();
