@@ -24,7 +24,7 @@ import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.State;
 import org.retigraph.model.data.Vectors;
 import org.retigraph.model.rate.input.Batch;
-import org.retigraph.model.rate.input.Timeline;
+import org.retigraph.model.rate.input.FrameSequence;
 import org.retigraph.model.rate.probe.CellModel;
 import org.retigraph.model.rate.probe.ProbeableModel;
 import org.retigraph.model.tuning.Splitter;
@@ -102,9 +102,9 @@ public abstract class RateTrainerContract<S extends Record> {
     ProbeableModel.Parts parts = ((ProbeableModel) model).parts().orElseThrow();
     int cell = model.cells() - 1;
     int[] row = {recording.testRows()[20]};
-    Timeline timeline = new Timeline(recording.stimuli(), row, model.lookback());
-    float[][] series = parts.binning().read(timeline);
-    Batch batch = Batch.inOrder(timeline.positions()).get(0);
+    FrameSequence sequence = new FrameSequence(recording.stimuli(), row, model.lookback());
+    float[][] series = parts.binning().read(sequence);
+    Batch batch = Batch.inOrder(sequence.positions()).get(0);
     CellModel own = parts.cells().apply(cell).orElseThrow();
     float[][] slopes = new float[own.window().size()][Batch.SIZE];
     float[][] unused = new float[own.window().size()][Batch.SIZE];
@@ -114,7 +114,7 @@ public abstract class RateTrainerContract<S extends Record> {
     for (int pair : Rows.largest(sizes, 5)) {
       float[] input = series[own.window().inputs()[pair]];
       // Every lag bin of this recording is one frame wide.
-      int at = timeline.positions()[0] - own.window().bins()[pair];
+      int at = sequence.positions()[0] - own.window().bins()[pair];
       input[at] += 0.02f;
       float above = own.respond(series, batch, unused)[0];
       input[at] -= 0.04f;

@@ -33,8 +33,8 @@ import org.retigraph.pipeline.saved.learned.TrainedFrames;
 import org.retigraph.pipeline.stage.atlas.Atlas;
 import org.retigraph.pipeline.stage.atlas.AtlasMaker;
 import org.retigraph.pipeline.stage.balance.TrainingLabels;
+import org.retigraph.pipeline.stage.explain.AttributionSearch;
 import org.retigraph.pipeline.stage.explain.Explanation;
-import org.retigraph.pipeline.stage.explain.Insights;
 import org.retigraph.pipeline.stage.explain.Picture;
 import org.retigraph.pipeline.stage.explain.SpikeWeights;
 import org.retigraph.pipeline.stage.explain.TriggeredAverages;
@@ -160,7 +160,8 @@ final class FinalModels {
         () -> {
           TrainedModel trained = train.train(job, balanced, shared);
           int gap = job.combination().crossValidation().gap();
-          return FinalFit.of(trained, new Insights(trained, job.data(), labels, gap).find(spikes));
+          return FinalFit.of(
+              trained, new AttributionSearch(trained, job.data(), labels, gap).find(spikes));
         };
     return attempt(() -> cached(digest, fit));
   }

@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.retigraph.model.SolverReport;
 import org.retigraph.model.data.State;
-import org.retigraph.pipeline.stage.explain.Insight;
+import org.retigraph.pipeline.stage.explain.FeatureAttribution;
 import org.retigraph.pipeline.stage.train.Predictor;
 import org.retigraph.pipeline.stage.train.StoredMatrix;
 import org.retigraph.pipeline.stage.train.TrainedModel;
@@ -20,10 +20,10 @@ public record FinalFit(
     List<Map<String, StoredMatrix>> stages,
     String choice,
     Optional<SolverReport> report,
-    Insight insight,
+    FeatureAttribution insight,
     Optional<List<String>> cells) {
 
-  public static FinalFit of(TrainedModel trained, Insight insight) {
+  public static FinalFit of(TrainedModel trained, FeatureAttribution insight) {
     Predictor predictor = trained.predictor();
     return new FinalFit(
         StoredMatrix.stages(predictor.transforms(), predictor.model().state()),
@@ -39,7 +39,7 @@ public record FinalFit(
         StoredMatrix.stages(states),
         choice,
         Optional.empty(),
-        new Insight(new double[0], Optional.empty(), Optional.empty(), List.of()),
+        new FeatureAttribution(new double[0], Optional.empty(), Optional.empty(), List.of()),
         Optional.of(cells));
   }
 

@@ -22,8 +22,8 @@ import org.retigraph.pipeline.stage.balance.Balancer;
 import org.retigraph.pipeline.stage.balance.Balancing;
 import org.retigraph.pipeline.stage.balance.TrainingLabels;
 import org.retigraph.pipeline.stage.balance.WeightBalancer;
+import org.retigraph.pipeline.stage.explain.AttributionSearch;
 import org.retigraph.pipeline.stage.explain.Explanation;
-import org.retigraph.pipeline.stage.explain.Insights;
 import org.retigraph.pipeline.stage.extract.FeatureInfo;
 import org.retigraph.pipeline.stage.extract.Recipe;
 import org.retigraph.pipeline.stage.split.ProtocolSettings;
@@ -83,7 +83,8 @@ public record TableFit(SavedModel model, double seconds) {
 
     FinalFit fit =
         FinalFit.of(
-            trained, new Insights(trained, data, training, gap).find(training.labels().shares()));
+            trained,
+            new AttributionSearch(trained, data, training, gap).find(training.labels().shares()));
     FeatureInfo info = info(file, names, nodes.count());
     Explanation explanation =
         new Explanation(

@@ -23,7 +23,7 @@ final class Evidence {
 
   /** Adds one cell's triggered average, by lag bin and input, and turns it into standard scores. */
   void add(float[][] scores) {
-    TriggeredAverages.toStandardScores(scores);
+    WhitenedAverages.toStandardScores(scores);
     for (int bin = 0; bin < byBin.length; bin++) {
       for (int input = 0; input < byInput.length; input++) {
         double square = scores[bin][input] * scores[bin][input];

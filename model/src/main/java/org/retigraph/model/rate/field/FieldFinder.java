@@ -93,8 +93,8 @@ final class FieldFinder {
       }
       smooth[j] = blur(maps[j], 0.3f);
     }
-    TriggeredAverages.toStandardScores(maps);
-    TriggeredAverages.toStandardScores(smooth);
+    WhitenedAverages.toStandardScores(maps);
+    WhitenedAverages.toStandardScores(smooth);
     float[] energy = new float[lattice.count()];
     FloatLoops.addProducts(energy, smooth, smooth);
     int peak = Rows.largest(widen(blur(energy, 0.35f)), 1)[0];

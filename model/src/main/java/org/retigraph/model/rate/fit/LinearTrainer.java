@@ -22,9 +22,9 @@ import org.retigraph.model.rate.RateFit;
 import org.retigraph.model.rate.RateModel;
 import org.retigraph.model.rate.RateTrainer;
 import org.retigraph.model.rate.input.Binning;
+import org.retigraph.model.rate.input.FrameSequence;
 import org.retigraph.model.rate.input.Interruption;
 import org.retigraph.model.rate.input.LagBins;
-import org.retigraph.model.rate.input.Timeline;
 import org.retigraph.model.tuning.Split;
 
 /**
@@ -114,9 +114,10 @@ record LinearTrainer(RateSettings settings) implements RateTrainer {
       State population,
       DoubleConsumer progress) {
     int width = examples.layout().width();
-    Timeline timeline = new Timeline(examples.stimuli(), examples.rows(), lags.lookback());
-    Binning binning = Binning.standardising(timeline, Rows.all(width), width);
-    DMatrixRMaj inputs = LinearRateModel.lagged(binning.read(timeline), lags, timeline.positions());
+    FrameSequence sequence =
+        new FrameSequence(examples.stimuli(), examples.rows(), lags.lookback());
+    Binning binning = Binning.standardising(sequence, Rows.all(width), width);
+    DMatrixRMaj inputs = LinearRateModel.lagged(binning.read(sequence), lags, sequence.positions());
     Regression regression =
         new Regression(
             Vectors.of(inputs), lags.count(), Vectors.of(rates.targets()), rates.weights());

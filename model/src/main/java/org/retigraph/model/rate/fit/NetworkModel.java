@@ -3,7 +3,7 @@ package org.retigraph.model.rate.fit;
 import java.util.Arrays;
 import java.util.Optional;
 import org.retigraph.model.data.State;
-import org.retigraph.model.rate.field.Survey;
+import org.retigraph.model.rate.field.InputFields;
 import org.retigraph.model.rate.input.Binning;
 import org.retigraph.model.rate.input.LagBins;
 import org.retigraph.model.rate.network.AnchorGraph;
@@ -71,9 +71,9 @@ final class NetworkModel extends StoredModel {
   }
 
   /** Adds the arrays of the fitted cells. */
-  static State fitted(State population, Survey survey, Network network, double[] shares) {
-    State state = network.addTo(survey.binning().addTo(population)).with(SHARES, shares);
-    return survey.places().centres().map(centres -> state.with(CENTRES, centres)).orElse(state);
+  static State fitted(State population, InputFields selected, Network network, double[] shares) {
+    State state = network.addTo(selected.binning().addTo(population)).with(SHARES, shares);
+    return selected.places().centres().map(centres -> state.with(CENTRES, centres)).orElse(state);
   }
 
   @Override

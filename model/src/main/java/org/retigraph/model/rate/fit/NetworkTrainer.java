@@ -13,11 +13,11 @@ import org.retigraph.model.rate.RateExamples;
 import org.retigraph.model.rate.RateFit;
 import org.retigraph.model.rate.RateModel;
 import org.retigraph.model.rate.RateTrainer;
-import org.retigraph.model.rate.field.Survey;
-import org.retigraph.model.rate.field.Surveyor;
+import org.retigraph.model.rate.field.InputFields;
+import org.retigraph.model.rate.field.InputSelector;
+import org.retigraph.model.rate.input.FrameSequence;
 import org.retigraph.model.rate.input.LagBins;
 import org.retigraph.model.rate.input.Responses;
-import org.retigraph.model.rate.input.Timeline;
 import org.retigraph.model.rate.input.TrainingFrames;
 import org.retigraph.model.tuning.Split;
 
@@ -29,7 +29,7 @@ import org.retigraph.model.tuning.Split;
 record NetworkTrainer(Kind kind, RateSettings settings) implements RateTrainer {
 
   /** The shares of a fit that are done once the cells are found, and once the shape is chosen. */
-  private static final double SURVEYED = 0.15;
+  private static final double SELECTED = 0.15;
 
   private static final double CHOSEN = 0.85;
 
@@ -66,49 +66,52 @@ record NetworkTrainer(Kind kind, RateSettings settings) implements RateTrainer {
       SplittableRandom random,
       DoubleConsumer progress) {
     LagBins lags = LagBins.upTo(lookback(examples.frameRate()));
-    Timeline timeline = new Timeline(examples.stimuli(), examples.rows(), lags.lookback());
+    FrameSequence sequence =
+        new FrameSequence(examples.stimuli(), examples.rows(), lags.lookback());
     TrainingFrames frames =
         new TrainingFrames(
-            timeline,
+            sequence,
             lags,
-            Responses.read(examples.spikes(), cells, examples.rows(), timeline),
-            Rows.pick(timeline.positions(), split.train()));
-    Survey survey = Surveyor.survey(examples.layout(), frames);
-    progress.accept(SURVEYED);
+            Responses.read(examples.spikes(), cells, examples.rows(), sequence),
+            Rows.pick(sequence.positions(), split.train()));
+    InputFields selected = InputSelector.select(examples.layout(), frames);
+    progress.accept(SELECTED);
     Validation validation =
-        new Validation(survey.series(), frames, Rows.pick(timeline.positions(), split.test()));
-    Descent best = choose(survey, frames, validation, random, part(progress, SURVEYED, CHOSEN));
-    Validation.Trust trust = validation.trust(best.network());
-    best.finish(timeline.positions(), part(progress, CHOSEN, 1));
-    State state = NetworkModel.fitted(population, survey, best.network(), trust.shares());
+        new Validation(selected.series(), frames, Rows.pick(sequence.positions(), split.test()));
+    TrainingLoop best =
+        choose(selected, frames, validation, random, part(progress, SELECTED, CHOSEN));
+    Validation.Shrinkage shrinkage = validation.shrinkage(best.network());
+    best.finish(sequence.positions(), part(progress, CHOSEN, 1));
+    State state = NetworkModel.fitted(population, selected, best.network(), shrinkage.shares());
     String choice =
-        Arrays.stream(trust.shares()).anyMatch(share -> share > 0)
+        Arrays.stream(shrinkage.shares()).anyMatch(share -> share > 0)
             ? best.description()
             : StoredModel.UNBEATEN;
     return new RateFit(
-        restore(state), choice, OptionalDouble.of(trust.bitsPerSpike()), best.epochs());
+        restore(state), choice, OptionalDouble.of(shrinkage.bitsPerSpike()), best.epochs());
   }
 
-  private Descent choose(
-      Survey survey,
+  private TrainingLoop choose(
+      InputFields selected,
       TrainingFrames frames,
       Validation validation,
       SplittableRandom random,
       DoubleConsumer progress) {
-    List<Shapes.Shape> shapes = Shapes.suitedTo(kind, survey, frames);
-    List<Descent> descents = new ArrayList<>();
+    List<Shapes.Shape> shapes = Shapes.suitedTo(kind, selected, frames);
+    List<TrainingLoop> descents = new ArrayList<>();
     for (Shapes.Shape shape : shapes) {
       SplittableRandom own = random.split();
-      Descent descent =
-          new Descent(shape.start().apply(own), survey.series(), frames, settings.penalty(), own);
+      TrainingLoop loop =
+          new TrainingLoop(
+              shape.start().apply(own), selected.series(), frames, settings.penalty(), own);
       double done = descents.size();
-      descent.run(
+      loop.run(
           settings.epochs().orElse(shape.epochs()),
           validation,
           part(progress, done / shapes.size(), (done + 1) / shapes.size()));
-      descents.add(descent);
+      descents.add(loop);
     }
-    return descents.stream().max(Comparator.comparingDouble(Descent::gain)).orElseThrow();
+    return descents.stream().max(Comparator.comparingDouble(TrainingLoop::gain)).orElseThrow();
   }
 
   private static DoubleConsumer part(DoubleConsumer progress, double from, double to) {

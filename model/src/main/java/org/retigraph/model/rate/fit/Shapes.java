@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Function;
-import org.retigraph.model.rate.field.Survey;
+import org.retigraph.model.rate.field.InputFields;
 import org.retigraph.model.rate.input.Batch;
 import org.retigraph.model.rate.input.TrainingFrames;
 import org.retigraph.model.rate.input.Window;
@@ -31,23 +31,23 @@ final class Shapes {
   record Shape(int epochs, Function<SplittableRandom, Candidate> start) {}
 
   private final Kind kind;
-  private final Survey survey;
+  private final InputFields selected;
   private final TrainingFrames frames;
   private final boolean few;
 
-  private Shapes(Kind kind, Survey survey, TrainingFrames frames) {
+  private Shapes(Kind kind, InputFields selected, TrainingFrames frames) {
     this.kind = kind;
-    this.survey = survey;
+    this.selected = selected;
     this.frames = frames;
     few = frames.cells() <= FEW_CELLS;
   }
 
   /** There is at least one. */
-  static List<Shape> suitedTo(Kind kind, Survey survey, TrainingFrames frames) {
-    Shapes shapes = new Shapes(kind, survey, frames);
+  static List<Shape> suitedTo(Kind kind, InputFields selected, TrainingFrames frames) {
+    Shapes shapes = new Shapes(kind, selected, frames);
     List<Shape> all = new ArrayList<>();
-    boolean fits = survey.series().length * frames.lags().count() <= WHOLE_WINDOW;
-    boolean onGrid = survey.places().onGrid();
+    boolean fits = selected.series().length * frames.lags().count() <= WHOLE_WINDOW;
+    boolean onGrid = selected.places().onGrid();
     // Of a wide table, one window cannot hold what all of many cells need, but their masks can.
     if (onGrid || !(fits || shapes.few)) {
       all.add(shapes.subunits());
@@ -60,14 +60,14 @@ final class Shapes {
 
   private Shape subunits() {
     HeadSize size = few ? HeadSize.of(kind, 4, 24) : HeadSize.of(kind, 3, 12);
-    SubunitStart start = new SubunitStart(kind, survey, frames);
+    SubunitStart start = new SubunitStart(kind, selected, frames);
     return new Shape(epochs(6, few ? 800 : 400), random -> start.candidate(size, random));
   }
 
   private List<Shape> dense(int pairs) {
-    Window window = survey.window(pairs);
+    Window window = selected.window(pairs);
     int directions = few && kind != Kind.GLM ? MOST_ROWS - 1 : 0;
-    DenseStart start = new DenseStart(kind, window, survey.series(), frames, directions);
+    DenseStart start = new DenseStart(kind, window, selected.series(), frames, directions);
     List<Shape> shapes = new ArrayList<>();
     HeadSize free = few ? HeadSize.of(kind, MOST_ROWS, 48) : HeadSize.of(kind, 3, 8);
     // How sparse a lone cell's filters are varies widely, and trying both strengths is cheap.

@@ -11,9 +11,9 @@ import org.retigraph.model.data.Vectors;
 import org.retigraph.model.rate.RateExamples;
 import org.retigraph.model.rate.RateModel;
 import org.retigraph.model.rate.input.Binning;
+import org.retigraph.model.rate.input.FrameSequence;
 import org.retigraph.model.rate.input.LagBins;
 import org.retigraph.model.rate.input.Saved;
-import org.retigraph.model.rate.input.Timeline;
 import org.retigraph.model.rate.probe.CellModel;
 import org.retigraph.model.rate.probe.ProbeableModel;
 
@@ -135,8 +135,8 @@ abstract class StoredModel implements ProbeableModel {
     Predictor predictor = predictor(binning.inputs());
     for (int first = 0; first < rows.length; first += BLOCK) {
       int[] block = Arrays.copyOfRange(rows, first, Math.min(rows.length, first + BLOCK));
-      Timeline timeline = new Timeline(stimuli, block, lookback);
-      float[][] found = predictor.rates(binning.read(timeline), timeline.positions());
+      FrameSequence sequence = new FrameSequence(stimuli, block, lookback);
+      float[][] found = predictor.rates(binning.read(sequence), sequence.positions());
       for (int c = 0; c < fitted.length; c++) {
         System.arraycopy(found[c], 0, rates[fitted[c]], first, block.length);
       }

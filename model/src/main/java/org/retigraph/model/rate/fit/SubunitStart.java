@@ -4,8 +4,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.retigraph.model.linalg.FloatLoops;
+import org.retigraph.model.rate.field.InputFields;
 import org.retigraph.model.rate.field.ReceptiveField;
-import org.retigraph.model.rate.field.Survey;
 import org.retigraph.model.rate.input.Batch;
 import org.retigraph.model.rate.input.Lattice;
 import org.retigraph.model.rate.input.TrainingFrames;
@@ -13,7 +13,7 @@ import org.retigraph.model.rate.network.SharedFilters;
 import org.retigraph.model.rate.network.SubunitCore;
 
 /** Starts shared filters at the cells' commonest time courses, and masks at their fields. */
-record SubunitStart(Kind kind, Survey survey, TrainingFrames frames) {
+record SubunitStart(Kind kind, InputFields selected, TrainingFrames frames) {
   /** Long runs, because every input is gathered at every lag. */
   private static final int RUN = 64;
 
@@ -32,8 +32,8 @@ record SubunitStart(Kind kind, Survey survey, TrainingFrames frames) {
   private static final int SAMPLE = 8;
 
   Candidate candidate(HeadSize size, SplittableRandom random) {
-    List<ReceptiveField> fields = survey.fields();
-    TimeCourses common = new TimeCourses(fields, survey.series(), frames);
+    List<ReceptiveField> fields = selected.fields();
+    TimeCourses common = new TimeCourses(fields, selected.series(), frames);
     float[][] courses = common.withSpread(SPREAD);
     float[][] kernels = Gaussian.weights(courses.length, Lattice.AROUND, 0.02, random);
     Arrays.stream(kernels).forEach(kernel -> kernel[Lattice.CENTRE] = 1);
@@ -45,7 +45,7 @@ record SubunitStart(Kind kind, Survey survey, TrainingFrames frames) {
     }
     SubunitCore core =
         new SubunitCore(
-            survey.places().lattice(),
+            selected.places().lattice(),
             frames.lags(),
             new SharedFilters.Weights(courses, kernels, offsets),
             new SubunitCore.Weights(
@@ -55,8 +55,8 @@ record SubunitStart(Kind kind, Survey survey, TrainingFrames frames) {
                 new float[readout.length]));
     standardise(core, random);
     String shape =
-        (courses.length + " shared filters on " + survey.places().lattice().count() + " places")
-            + (survey.places().binSize() > 1 ? " binned by " + survey.places().binSize() : "");
+        (courses.length + " shared filters on " + selected.places().lattice().count() + " places")
+            + (selected.places().binSize() > 1 ? " binned by " + selected.places().binSize() : "");
     return HeadStart.of(kind, frames, size, random)
         .on(core, shape, rules(core, common.slowness()), RUN);
   }
@@ -67,7 +67,7 @@ record SubunitStart(Kind kind, Survey survey, TrainingFrames frames) {
     for (int cell = 0; cell < envelopes.length; cell++) {
       float[] mask = core.masks().values()[cell];
       float length = (float) Math.sqrt(FloatLoops.dot(mask, mask));
-      envelopes[cell] = survey.fields().get(cell).envelope().clone();
+      envelopes[cell] = selected.fields().get(cell).envelope().clone();
       FloatLoops.scale(envelopes[cell], Math.max(0.01f, Math.min(1, length)));
     }
     return List.of(
@@ -87,7 +87,7 @@ record SubunitStart(Kind kind, Survey survey, TrainingFrames frames) {
     int count = 0;
     List<Batch> batches = Batch.shuffled(frames.positions(), RUN / 4, random);
     for (Batch batch : batches.subList(0, Math.min(SAMPLE, batches.size()))) {
-      float[][][] coordinates = core.forward(survey.series(), batch);
+      float[][][] coordinates = core.forward(selected.series(), batch);
       for (int row = 0; row < sums.length; row++) {
         // The padding of a short batch is a blank stimulus, which adds nothing.
         float[] values = coordinates[row / rank][row % rank];

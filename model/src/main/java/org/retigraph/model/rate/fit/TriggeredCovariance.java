@@ -38,7 +38,7 @@ final class TriggeredCovariance {
     this.frames = frames;
     int[] sample =
         Rows.thinned(frames.positions(), Math.max(4096, FRAMES_PER_PAIR * window.size()));
-    float[] equal = new float[frames.timeline().length()];
+    float[] equal = new float[frames.sequence().length()];
     Arrays.fill(equal, 1f / sample.length);
     covariance = Saved.matrix(secondMoments(sample, equal));
     Eigen eigen = Blas.eigen(covariance);

@@ -17,7 +17,7 @@ final class Validation {
   /** The mean rate always keeps a small share, so that no predicted rate is 0. */
   private static final double MOST_TRUST = 0.998;
 
-  /** Nats that a cell pays for the square of its trust's distance from the population's. */
+  /** Nats that a cell pays for the square of its share's distance from the population's. */
   private static final double POOLING = 10;
 
   /**
@@ -94,18 +94,18 @@ final class Validation {
    */
   private record Outcome(float[] counts, float[] excesses, double surplus) {
     /** In nats, if the network has this share of the mixture. */
-    double gain(double trust) {
-      double gain = -trust * surplus;
+    double gain(double shrinkage) {
+      double gain = -shrinkage * surplus;
       for (int i = 0; i < counts.length; i++) {
-        gain += counts[i] * Math.log(1 + trust * excesses[i]);
+        gain += counts[i] * Math.log(1 + shrinkage * excesses[i]);
       }
       return gain;
     }
 
-    double slope(double trust) {
+    double slope(double shrinkage) {
       double slope = -surplus;
       for (int i = 0; i < counts.length; i++) {
-        slope += counts[i] * excesses[i] / (1 + trust * excesses[i]);
+        slope += counts[i] * excesses[i] / (1 + shrinkage * excesses[i]);
       }
       return slope;
     }
@@ -123,26 +123,27 @@ final class Validation {
    * @param shares for each cell, the network's share in a mixture with the mean rate
    * @param bitsPerSpike what those mixtures gain over the mean rates
    */
-  record Trust(double[] shares, double bitsPerSpike) {}
+  record Shrinkage(double[] shares, double bitsPerSpike) {}
 
   /** The likeliest shares. A cell with few spikes here stays near the share of the population. */
-  Trust trust(Network network) {
+  Shrinkage shrinkage(Network network) {
     float[][] excesses = excesses(network);
     Outcome[] outcomes = outcomes(excesses, 0, positions.length);
-    double pooled = peak(trust -> weighted(cell -> outcomes[cell].slope(trust)));
+    double pooled = peak(shrinkage -> weighted(cell -> outcomes[cell].slope(shrinkage)));
     double[] shares = new double[outcomes.length];
     double gain = 0;
     double spikes = 0;
     for (int cell = 0; cell < shares.length; cell++) {
       Outcome outcome = outcomes[cell];
-      shares[cell] = peak(trust -> outcome.slope(trust) - 2 * POOLING * (trust - pooled));
+      shares[cell] =
+          peak(shrinkage -> outcome.slope(shrinkage) - 2 * POOLING * (shrinkage - pooled));
       gain += outcome.gain(shares[cell]);
       spikes += responses.spikes(cell, positions);
     }
     return weighted(cell -> outcomes[cell].gain(shares[cell]))
             > LEAST_SCORE * error(excesses, shares)
-        ? new Trust(shares, gain / Math.log(2) / spikes)
-        : new Trust(new double[shares.length], 0);
+        ? new Shrinkage(shares, gain / Math.log(2) / spikes)
+        : new Shrinkage(new double[shares.length], 0);
   }
 
   /**

@@ -8,7 +8,7 @@ import java.util.stream.IntStream;
 import org.retigraph.model.data.Rows;
 
 /**
- * Up to {@link #SIZE} positions of a timeline that are computed together. Every quantity of a batch
+ * Up to {@link #SIZE} positions of a sequence that are computed together. Every quantity of a batch
  * is an array of that size, so that loops run over frames and become vector instructions.
  */
 public final class Batch {

@@ -20,17 +20,17 @@ public record Binning(int[] inputOf, double[] means, double[] scales) {
   private static final double CLIP = 50;
 
   /**
-   * Measures the inputs on the rows of a timeline.
+   * Measures the inputs on the rows of a sequence.
    *
    * @param channels inputs whose numbers are equal modulo this share a scale, as they share filters
    */
-  public static Binning standardising(Timeline timeline, int[] inputOf, int channels) {
+  public static Binning standardising(FrameSequence sequence, int[] inputOf, int channels) {
     int count = Arrays.stream(inputOf).max().orElseThrow() + 1;
     Binning binning = new Binning(inputOf, new double[count], new double[count]);
-    int[] sample = Rows.thinned(timeline.positions(), SAMPLE);
+    int[] sample = Rows.thinned(sequence.positions(), SAMPLE);
     double[] squares = new double[channels];
     double[] sums = new double[count];
-    timeline.read(
+    sequence.read(
         sample,
         (block, first) -> {
           for (int row = 0; row < block.numRows; row++) {
@@ -54,12 +54,12 @@ public record Binning(int[] inputOf, double[] means, double[] scales) {
     return means.length;
   }
 
-  /** The inputs along a timeline, by input and then position. */
-  public float[][] read(Timeline timeline) {
-    float[][] series = new float[inputs()][timeline.length()];
+  /** The inputs along a sequence, by input and then position. */
+  public float[][] read(FrameSequence sequence) {
+    float[][] series = new float[inputs()][sequence.length()];
     double[] sums = new double[inputs()];
-    timeline.read(
-        Rows.all(timeline.length()),
+    sequence.read(
+        Rows.all(sequence.length()),
         (block, first) -> {
           for (int row = 0; row < block.numRows; row++) {
             sum(block, row, sums);

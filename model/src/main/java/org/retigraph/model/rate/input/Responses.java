@@ -4,21 +4,21 @@ import java.util.Arrays;
 import org.retigraph.model.rate.PopulationSpikes;
 
 /**
- * The spikes of some cells along a timeline, by cell and then position. Positions that are only
+ * The spikes of some cells along a sequence, by cell and then position. Positions that are only
  * look-back have no trials, like those where a cell was not observed.
  */
 public record Responses(float[][] counts, float[][] trials) {
-  /** Reads the rows that the timeline was made from. */
+  /** Reads the rows that the sequence was made from. */
   public static Responses read(
-      PopulationSpikes spikes, int[] cells, int[] rows, Timeline timeline) {
-    float[][] counts = new float[cells.length][timeline.length()];
+      PopulationSpikes spikes, int[] cells, int[] rows, FrameSequence sequence) {
+    float[][] counts = new float[cells.length][sequence.length()];
     float[][] trials = new float[cells.length][];
-    int[] positions = timeline.positions();
+    int[] positions = sequence.positions();
     for (int c = 0; c < cells.length; c++) {
       Interruption.check();
       int[] fired = spikes.counts(cells[c], rows);
       int[] observed = spikes.trials(cells[c], rows);
-      trials[c] = new float[timeline.length()];
+      trials[c] = new float[sequence.length()];
       for (int i = 0; i < rows.length; i++) {
         counts[c][positions[i]] = observed[i] > 0 ? fired[i] : 0;
         trials[c][positions[i]] = observed[i];

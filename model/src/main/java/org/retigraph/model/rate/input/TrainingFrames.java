@@ -3,10 +3,10 @@ package org.retigraph.model.rate.input;
 /**
  * The frames that a fit may learn from, with their spikes.
  *
- * @param positions in the timeline, ascending; inner validation's frames are not among them
+ * @param positions in the sequence, ascending; inner validation's frames are not among them
  */
 public record TrainingFrames(
-    Timeline timeline, LagBins lags, Responses responses, int[] positions) {
+    FrameSequence sequence, LagBins lags, Responses responses, int[] positions) {
   public int cells() {
     return responses.cells();
   }

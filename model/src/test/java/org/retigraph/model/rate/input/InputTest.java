@@ -22,25 +22,26 @@ class InputTest {
 
   @Test
   void lookbackWrapsInsideItsStimulusAndSkipsTheFramesBetween() {
-    Timeline timeline =
-        new Timeline(List.of(counting(0, 10), counting(20, 2)), new int[] {1, 3, 9, 10, 11, 5}, 2);
+    FrameSequence sequence =
+        new FrameSequence(
+            List.of(counting(0, 10), counting(20, 2)), new int[] {1, 3, 9, 10, 11, 5}, 2);
     float[] series =
-        new Binning(new int[] {0}, new double[] {0}, new double[] {1}).read(timeline)[0];
+        new Binning(new int[] {0}, new double[] {0}, new double[] {1}).read(sequence)[0];
     assertThat(series).containsExactly(9, 0, 1, 2, 3, 7, 8, 9, 20, 21, 20, 21, 3, 4, 5);
-    assertThat(timeline.positions()).containsExactly(2, 4, 7, 10, 11, 14);
+    assertThat(sequence.positions()).containsExactly(2, 4, 7, 10, 11, 14);
   }
 
   @Test
   void refusesRowsBeyondTheStimuli() {
-    assertThatThrownBy(() -> new Timeline(List.of(counting(0, 10)), new int[] {10}, 2))
+    assertThatThrownBy(() -> new FrameSequence(List.of(counting(0, 10)), new int[] {10}, 2))
         .hasMessage("there is no row 10 in stimuli of 10 frames");
   }
 
   @Test
   void inputsOfOneChannelAreCentredApartAndScaledTogether() {
     Vectors table = Vectors.of(new float[][] {{1, 2, 100, 7}, {5, 4, 108, -7}});
-    Timeline timeline = new Timeline(List.of(table), Rows.all(2), 0);
-    float[][] series = Binning.standardising(timeline, new int[] {0, 0, 1, -1}, 1).read(timeline);
+    FrameSequence sequence = new FrameSequence(List.of(table), Rows.all(2), 0);
+    float[][] series = Binning.standardising(sequence, new int[] {0, 0, 1, -1}, 1).read(sequence);
     float unit = (float) Math.sqrt(2.0 / 25);
     assertThat(series[0]).containsExactly(new float[] {-3 * unit, 3 * unit}, within(1e-6f));
     assertThat(series[1]).containsExactly(new float[] {-4 * unit, 4 * unit}, within(1e-6f));

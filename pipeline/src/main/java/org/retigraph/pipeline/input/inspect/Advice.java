@@ -11,7 +11,7 @@ import org.retigraph.pipeline.input.array.NumericArray;
 import org.retigraph.pipeline.input.array.Variable;
 import org.retigraph.pipeline.input.movie.OpenMovie;
 import org.retigraph.pipeline.input.spikes.CountsFile;
-import org.retigraph.pipeline.input.spikes.SpikeSurvey;
+import org.retigraph.pipeline.input.spikes.SpikeInspection;
 import org.retigraph.pipeline.input.text.Shell;
 import org.retigraph.pipeline.util.io.Source;
 import org.retigraph.pipeline.util.settings.Names;
@@ -29,8 +29,8 @@ record Advice(String options, boolean guessed) {
     return new Advice(option + " " + Shell.quoted(source), false);
   }
 
-  static Advice of(SpikeSurvey survey) {
-    return new Advice(String.join(" ", survey.options()), survey.guessed());
+  static Advice of(SpikeInspection inspection) {
+    return new Advice(String.join(" ", inspection.options()), inspection.guessed());
   }
 
   private Advice guessing(String more) {
@@ -119,7 +119,7 @@ record Advice(String options, boolean guessed) {
                         lengths.length == 2 ? List.of("cell") : List.of("repeat", "cell"))));
     Advice spikes = of("--spikes", source);
     return Arrays.stream(lengths).asDoubleStream().reduce(1, (a, b) -> a * b) > MOST_CHECKED
-            || SpikeSurvey.holdsCounts(source, numbers.array().get(), axes)
+            || SpikeInspection.holdsCounts(source, numbers.array().get(), axes)
         ? Optional.of(axes.map(names -> spikes.guessing("--spike-axes " + names)).orElse(spikes))
         : Optional.empty();
   }

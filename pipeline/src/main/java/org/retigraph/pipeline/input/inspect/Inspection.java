@@ -14,8 +14,8 @@ import org.retigraph.pipeline.input.array.NumericArray;
 import org.retigraph.pipeline.input.array.Variable;
 import org.retigraph.pipeline.input.movie.MovieSettings;
 import org.retigraph.pipeline.input.movie.OpenMovie;
+import org.retigraph.pipeline.input.spikes.SpikeInspection;
 import org.retigraph.pipeline.input.spikes.SpikeSettings;
-import org.retigraph.pipeline.input.spikes.SpikeSurvey;
 import org.retigraph.pipeline.input.text.LooseTable;
 import org.retigraph.pipeline.input.text.TextTable;
 import org.retigraph.pipeline.util.RunLog;
@@ -65,9 +65,10 @@ public final class Inspection {
   }
 
   private void arrays(Format format) {
-    if (SpikeSurvey.isSorted(source)) {
+    if (SpikeInspection.isSorted(source)) {
       lines.add(source.file() + ": Kilosort or Phy output");
-      SpikeSurvey.of(source, settings, log).ifPresent(survey -> add("As --spikes: ", survey));
+      SpikeInspection.of(source, settings, log)
+          .ifPresent(inspection -> add("As --spikes: ", inspection));
       return;
     }
     lines.add(source.file() + ": " + format.title());
@@ -170,15 +171,15 @@ public final class Inspection {
     // What a failed attempt noted says nothing about the file.
     RunLog attempt = new RunLog();
     try {
-      Optional<SpikeSurvey> survey = SpikeSurvey.of(own, settings, attempt);
-      survey.ifPresent(
+      Optional<SpikeInspection> inspection = SpikeInspection.of(own, settings, attempt);
+      inspection.ifPresent(
           found -> {
             add(
                 (own.equals(source) ? "As" : own.variable().orElse("") + " as") + " --spikes: ",
                 found);
             attempt.notes().forEach(log::note);
           });
-      return survey.isPresent();
+      return inspection.isPresent();
     } catch (InputException refusal) {
       if (expected) {
         lines.add("  Not as spike times: " + refusal.getMessage());
@@ -187,9 +188,9 @@ public final class Inspection {
     }
   }
 
-  private void add(String title, SpikeSurvey survey) {
-    lines.add("  " + title + survey.summary());
-    advice.add(Advice.of(survey));
+  private void add(String title, SpikeInspection inspection) {
+    lines.add("  " + title + inspection.summary());
+    advice.add(Advice.of(inspection));
   }
 
   private static boolean mayBeTimes(Variable variable) {

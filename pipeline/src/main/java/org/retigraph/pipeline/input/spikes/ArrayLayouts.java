@@ -161,7 +161,7 @@ record ArrayLayouts(Reading reading) {
               "Variables of "
                   + reading.source()
                   + " that were not read as spikes: "
-                  + Silences.some(others)
+                  + PaddingCheck.some(others)
                   + ". To choose others, set spikes.lists.");
     }
     return Optional.of(new TimeLists(reading).ofVariables(trains, Variable::ownName));

@@ -78,7 +78,7 @@ record IdColumn(List<String> ids, int[] ofRow) {
               + " of "
               + source
               + " that were read as one id: "
-              + Silences.some(merged)
+              + PaddingCheck.some(merged)
               + ". If they are not the same, rename them.");
     }
     return read;

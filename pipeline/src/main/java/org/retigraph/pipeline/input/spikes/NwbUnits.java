@@ -48,7 +48,7 @@ final class NwbUnits {
       throw new InputException(
           source
               + " has several tables of units. Name one of "
-              + Silences.some(tables.stream().map(Shell::quoted).toList())
+              + PaddingCheck.some(tables.stream().map(Shell::quoted).toList())
               + ".");
     }
     return tables.stream().findFirst();

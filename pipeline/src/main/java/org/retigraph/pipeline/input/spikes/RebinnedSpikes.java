@@ -26,7 +26,7 @@ record RebinnedSpikes(TimedSpikes spread, int bins, FrameRate binRate) implement
   static RebinnedSpikes of(
       Source source, SpikeCounts counts, FrameRate binRate, Timing timing, RunLog log) {
     long total =
-        Arrays.stream(counts.counts()).flatMap(Arrays::stream).mapToLong(Silences::sum).sum();
+        Arrays.stream(counts.counts()).flatMap(Arrays::stream).mapToLong(PaddingCheck::sum).sum();
     Memory.require(Double.BYTES * total, "The spikes in " + source);
     double[][][] seconds = new double[counts.repeats()][counts.cells().size()][];
     List<Gaps.Span> gaps = new ArrayList<>();

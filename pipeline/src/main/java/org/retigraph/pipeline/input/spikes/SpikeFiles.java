@@ -98,10 +98,10 @@ public final class SpikeFiles {
               + " spikes.frame-times and spikes.triggers.");
     }
     if (description.isEmpty()) {
-      return new BinnedSpikes(source, Silences.review(source, counts, log), images);
+      return new BinnedSpikes(source, PaddingCheck.review(source, counts, log), images);
     }
     // What we wrote has no padding, and is read back as it is.
-    Silences.noteMissing(source, counts, log);
+    PaddingCheck.noteMissing(source, counts, log);
     return new BinnedSpikes(source, counts, images);
   }
 

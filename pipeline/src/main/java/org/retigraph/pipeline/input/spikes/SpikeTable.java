@@ -114,7 +114,7 @@ record SpikeTable(Table table, Headings headings, Reading reading) implements La
               + " has no rows for the stimulus '"
               + name
               + "', only for "
-              + Silences.some(shown.ids())
+              + PaddingCheck.some(shown.ids())
               + ". Use one of these names.");
     }
     int[] rows =

@@ -77,7 +77,7 @@ record SpikeTimes(List<String> cells, double[][][] times, Clock clock, Gaps gaps
             .orElse(" in the unit that spikes.unit must give")
         + clock.sampleRate().map(hertz -> " at " + plain(hertz) + " Hz").orElse("")
         + "; ids "
-        + Silences.some(cells);
+        + PaddingCheck.some(cells);
   }
 
   /** A number without a needless fraction or exponent, as ids are written. */

@@ -41,7 +41,7 @@ record SpikesByStimulus(SpikeTable table, IdColumn shown, SpikeSettings settings
       throw new InputException(
           table.source()
               + " has several stimuli ("
-              + Silences.some(stimuli())
+              + PaddingCheck.some(stimuli())
               + "), whose spikes would be added up. Pick one, as in --set "
               + Shell.quoted("spikes.stimulus=" + stimuli().get(0))
               + ", or list them under stimuli: in an experiment file. If they are parts of one"

@@ -124,7 +124,7 @@ record TimedSpikes(
     }
     judge(windows, frames, outside, lastFrame);
     gaps.mark(counts, windows);
-    return Silences.review(source, new SpikeCounts(cells, counts), log);
+    return PaddingCheck.review(source, new SpikeCounts(cells, counts), log);
   }
 
   private void judge(FrameWindows windows, int frames, long outside, int lastFrame) {

@@ -65,7 +65,7 @@ record TrainColumns(Reading reading, Table table) {
           "The trains in "
               + reading.source()
               + " begin with "
-              + Silences.some(Arrays.stream(first).mapToObj(SpikeTimes::plain).toList())
+              + PaddingCheck.some(Arrays.stream(first).mapToObj(SpikeTimes::plain).toList())
               + ", which may be their names. Add --set spikes.header=true if they are, or"
               + " spikes.header=false if they are spikes.");
     }

@@ -83,7 +83,7 @@ record TrainNames(Reading reading) {
               "Lists in "
                   + reading.source()
                   + " that are not numbered like the others, and were left out: "
-                  + Silences.some(others)
+                  + PaddingCheck.some(others)
                   + ". If they are cells, add --set 'spikes.lists=*'.");
     }
     return IntStream.range(0, names.size()).filter(k -> kept.test(names.get(k))).toArray();
@@ -97,7 +97,7 @@ record TrainNames(Reading reading) {
                 + " has no list called "
                 + pattern
                 + ", only "
-                + Silences.some(names)
+                + PaddingCheck.some(names)
                 + ". Correct spikes.lists.");
       }
     }
@@ -134,8 +134,8 @@ record TrainNames(Reading reading) {
     throw new InputException(
         reading.source()
             + " has lists that are not named alike, so some may not be cells: "
-            + (series.isEmpty() ? "" : Silences.some(series) + "; and ")
-            + Silences.some(others)
+            + (series.isEmpty() ? "" : PaddingCheck.some(series) + "; and ")
+            + PaddingCheck.some(others)
             + ". Name those that are"
             + (series.isEmpty()
                 ? " with spikes.lists=NAME,NAME"
@@ -197,7 +197,7 @@ record TrainNames(Reading reading) {
                   + " were read as "
                   + (grid.repeats().size() > 1 ? grid.repeats().size() + " repeats of " : "")
                   + "the cells "
-                  + Silences.some(grid.cells())
+                  + PaddingCheck.some(grid.cells())
                   + ".");
     }
     return grid;

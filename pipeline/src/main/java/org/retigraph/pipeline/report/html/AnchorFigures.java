@@ -14,7 +14,7 @@ import org.retigraph.pipeline.report.plot.Figure;
 import org.retigraph.pipeline.report.plot.Plot;
 import org.retigraph.pipeline.report.tables.AtlasUnits;
 import org.retigraph.pipeline.stage.atlas.AnchorView;
-import org.retigraph.pipeline.stage.atlas.Sketch;
+import org.retigraph.pipeline.stage.atlas.SpaceTimeImage;
 
 /** What a cell's card shows of its anchor graph. Anchors are numbered from 1 by their rates. */
 record AnchorFigures(AnchorView view, AtlasUnits units) {
@@ -163,7 +163,7 @@ record AnchorFigures(AnchorView view, AtlasUnits units) {
         shown.stream().mapToDouble(a -> Panels.largest(stimulus(a).courses())).max().orElseThrow();
     for (int k = 0; k < shown.size(); k++) {
       int a = shown.get(k);
-      Sketch sketch = stimulus(a);
+      SpaceTimeImage sketch = stimulus(a);
       Box box =
           new Box(
               (k % ACROSS) * TILE + (TILE - IMAGE) / 2,
@@ -195,7 +195,7 @@ record AnchorFigures(AnchorView view, AtlasUnits units) {
     return Optional.of(figure);
   }
 
-  private Sketch stimulus(int anchor) {
+  private SpaceTimeImage stimulus(int anchor) {
     return view.anchors().get(anchor).stimulus().orElseThrow();
   }
 }

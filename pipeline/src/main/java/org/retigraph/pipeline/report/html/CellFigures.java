@@ -15,7 +15,7 @@ import org.retigraph.pipeline.report.tables.AtlasUnits;
 import org.retigraph.pipeline.stage.atlas.CellField;
 import org.retigraph.pipeline.stage.atlas.Display;
 import org.retigraph.pipeline.stage.atlas.Polarity;
-import org.retigraph.pipeline.stage.atlas.Sketch;
+import org.retigraph.pipeline.stage.atlas.SpaceTimeImage;
 
 /** What a cell's card shows of its receptive field. */
 record CellFigures(Panels panels, CellField field) {
@@ -68,7 +68,7 @@ record CellFigures(Panels panels, CellField field) {
             Figure.SMALL,
             HEIGHT,
             panels.sketchColumns());
-    Sketch sketch =
+    SpaceTimeImage sketch =
         field.polarity() == Polarity.OFF ? field.filter().withImagesNegated() : field.filter();
     Plot plot =
         panels.screen(figure, new Box(56, 10, 236, HEIGHT - 52), Panels.extent(sketch.patch()));
@@ -132,11 +132,11 @@ record CellFigures(Panels panels, CellField field) {
     return figure;
   }
 
-  private static double[][] scaled(Sketch sketch) {
+  private static double[][] scaled(SpaceTimeImage sketch) {
     return Panels.scaled(sketch.courses(), Panels.largest(sketch.courses()));
   }
 
-  private Plot courses(Figure figure, Sketch sketch, String label) {
+  private Plot courses(Figure figure, SpaceTimeImage sketch, String label) {
     Plot plot = Plot.filling(figure, 0, panels.lagAxis(), Panels.weightAxis(label));
     plot.segment(0, 0, plot.horizontal().to(), 0, Colours.FAINT);
     double[][] courses = scaled(sketch);
@@ -183,7 +183,7 @@ record CellFigures(Panels panels, CellField field) {
 
   /** The stimulus that excites the cell most. */
   Figure strongest() {
-    Sketch sketch = field.strongest();
+    SpaceTimeImage sketch = field.strongest();
     boolean frames = display().dimensions() == 2;
     Figure figure =
         new Figure(
@@ -210,12 +210,12 @@ record CellFigures(Panels panels, CellField field) {
     return figure;
   }
 
-  private static double side(Sketch sketch) {
+  private static double side(SpaceTimeImage sketch) {
     return Math.min(110, (Figure.NARROW - 4.0) / sketch.images().size() - 4);
   }
 
   /** The frames in the order in which they would be shown. */
-  private void strip(Figure figure, Sketch sketch) {
+  private void strip(Figure figure, SpaceTimeImage sketch) {
     int count = sketch.images().size();
     double side = side(sketch);
     Box part = Panels.extent(sketch.patch());

@@ -12,7 +12,7 @@ import org.retigraph.pipeline.report.plot.Figure;
 import org.retigraph.pipeline.report.plot.Ink;
 import org.retigraph.pipeline.report.plot.Mark;
 import org.retigraph.pipeline.stage.explain.Explanation;
-import org.retigraph.pipeline.stage.explain.MetricInsight;
+import org.retigraph.pipeline.stage.explain.MetricAttribution;
 
 /** Importance within keypoints' descriptors (thesis Figures 35, 36 and 41 to 43). */
 final class DescriptorFigures {
@@ -31,7 +31,7 @@ final class DescriptorFigures {
   private final int cells;
 
   /** Gathers one extractor's descriptor bins; lags that transforms added are summed. */
-  DescriptorFigures(List<Explanation.Column> columns, int part, MetricInsight metric) {
+  DescriptorFigures(List<Explanation.Column> columns, int part, MetricAttribution metric) {
     for (int c = 0; c < columns.size(); c++) {
       Feature feature = columns.get(c).feature();
       if (columns.get(c).part() == part && feature.cell() != null && feature.direction() != null) {

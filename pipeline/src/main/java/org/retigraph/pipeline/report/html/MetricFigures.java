@@ -20,13 +20,13 @@ import org.retigraph.pipeline.report.plot.Ink;
 import org.retigraph.pipeline.report.plot.Mark;
 import org.retigraph.pipeline.report.plot.Plot;
 import org.retigraph.pipeline.stage.explain.Explanation;
-import org.retigraph.pipeline.stage.explain.Insight;
-import org.retigraph.pipeline.stage.explain.MetricInsight;
+import org.retigraph.pipeline.stage.explain.FeatureAttribution;
+import org.retigraph.pipeline.stage.explain.MetricAttribution;
 import org.retigraph.pipeline.stage.explain.Stability;
 
 /** The metric M (thesis section 3.3), for features scaled to unit variance. */
 record MetricFigures(
-    Explanation explanation, MetricInsight metric, List<Explanation.Column> columns) {
+    Explanation explanation, MetricAttribution metric, List<Explanation.Column> columns) {
   private static final int RANKED = 15;
   private static final int PAIRS = 8;
 
@@ -159,7 +159,7 @@ record MetricFigures(
   }
 
   Optional<Figure> pairs() {
-    List<MetricInsight.Pair> pairs = metric.strongestPairs(PAIRS);
+    List<MetricAttribution.Pair> pairs = metric.strongestPairs(PAIRS);
     return pairs.isEmpty()
         ? Optional.empty()
         : Optional.of(
@@ -204,7 +204,7 @@ record MetricFigures(
                 sums.values().stream().mapToDouble(Double::doubleValue).toArray()));
   }
 
-  Figure nearness(Insight.Example example) {
+  Figure nearness(FeatureAttribution.Example example) {
     int[] top = Rows.largest(example.nearBy(), PAIRS);
     return bars(
         "nearness",

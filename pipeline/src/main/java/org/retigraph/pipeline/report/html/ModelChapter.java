@@ -9,8 +9,8 @@ import org.retigraph.pipeline.report.plot.Figure;
 import org.retigraph.pipeline.report.tables.Summary;
 import org.retigraph.pipeline.saved.SavedModel;
 import org.retigraph.pipeline.stage.explain.Explanation;
+import org.retigraph.pipeline.stage.explain.FeatureAttribution;
 import org.retigraph.pipeline.stage.explain.FieldMap;
-import org.retigraph.pipeline.stage.explain.Insight;
 
 /**
  * The part of a report that explains one saved model. It reads layouts, never extractors' names.
@@ -135,7 +135,7 @@ final class ModelChapter {
     }
   }
 
-  private void example(Insight.Example example, MetricFigures metric) {
+  private void example(FeatureAttribution.Example example, MetricFigures metric) {
     page.heading("One prediction");
     page.paragraph(
         "Frame "
@@ -165,7 +165,7 @@ final class ModelChapter {
   }
 
   private void confusing() {
-    List<Insight.Confusion> confusing = explanation.insight().confusing();
+    List<FeatureAttribution.Confusion> confusing = explanation.insight().confusing();
     if (!confusing.isEmpty()) {
       page.heading("The most confusing frames");
       page.paragraph(

@@ -18,7 +18,7 @@ import org.retigraph.pipeline.report.tables.AtlasUnits;
 import org.retigraph.pipeline.stage.atlas.Centre;
 import org.retigraph.pipeline.stage.atlas.Display;
 import org.retigraph.pipeline.stage.atlas.Patch;
-import org.retigraph.pipeline.stage.atlas.Sketch;
+import org.retigraph.pipeline.stage.atlas.SpaceTimeImage;
 
 /** The parts that the atlas's figures share: the screen, time courses and sketches. */
 record Panels(Display display, AtlasUnits units) {
@@ -193,7 +193,7 @@ record Panels(Display display, AtlasUnits units) {
   }
 
   /** A sketch of bars as one image: place runs across, and the lag downwards, frame by frame. */
-  Mark spaceTime(Box box, Sketch sketch, IntUnaryOperator colour) {
+  Mark spaceTime(Box box, SpaceTimeImage sketch, IntUnaryOperator colour) {
     ByteArrayOutputStream levels = new ByteArrayOutputStream();
     for (int k = 0; k < sketch.images().size(); k++) {
       for (int frame = 0; frame < display.binWidth(sketch.bins()[k]); frame++) {
@@ -204,7 +204,7 @@ record Panels(Display display, AtlasUnits units) {
   }
 
   /** Axes for such an image, which fill a figure. */
-  Plot spaceTimeAxes(Figure figure, Sketch sketch) {
+  Plot spaceTimeAxes(Figure figure, SpaceTimeImage sketch) {
     Box part = extent(sketch.patch());
     Axis place =
         display.hasRows()
@@ -227,7 +227,7 @@ record Panels(Display display, AtlasUnits units) {
   }
 
   /** Records a sketch's images and its courses as a figure's numbers. */
-  void record(Figure figure, Sketch sketch, double[][] courses, Object... first) {
+  void record(Figure figure, SpaceTimeImage sketch, double[][] courses, Object... first) {
     Patch patch = sketch.patch();
     double[] lags = lags();
     for (int k = 0; k < sketch.images().size(); k++) {

@@ -9,7 +9,7 @@ import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.saved.ModelCard;
 import org.retigraph.pipeline.saved.SavedModel;
 import org.retigraph.pipeline.stage.explain.Explanation;
-import org.retigraph.pipeline.stage.explain.MetricInsight;
+import org.retigraph.pipeline.stage.explain.MetricAttribution;
 import org.retigraph.pipeline.stage.explain.Stability;
 import org.retigraph.pipeline.util.io.CsvFile;
 
@@ -41,7 +41,7 @@ public final class ImportanceTable {
     }
   }
 
-  private static void writeRows(SavedModel model, MetricInsight metric, CsvFile csv) {
+  private static void writeRows(SavedModel model, MetricAttribution metric, CsvFile csv) {
     ModelCard card = model.card();
     Optional<Stability> folds = model.explanation().stability();
     List<Explanation.Column> columns = model.explanation().columns();

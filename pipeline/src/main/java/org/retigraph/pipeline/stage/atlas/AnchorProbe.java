@@ -95,7 +95,7 @@ final class AnchorProbe {
   }
 
   private List<AnchorView.Anchor> anchors(DMatrixRMaj places, Optional<CellWindow> window) {
-    Map<Integer, Sketch> stimuli = window.map(this::stimuli).orElse(Map.of());
+    Map<Integer, SpaceTimeImage> stimuli = window.map(this::stimuli).orElse(Map.of());
     return IntStream.range(0, order.length)
         .mapToObj(
             a ->
@@ -134,7 +134,7 @@ final class AnchorProbe {
    * By anchor. All are seen through the one map and the one course that suit them best together,
    * which leaves out most of the noise, and share their scale.
    */
-  private Map<Integer, Sketch> stimuli(CellWindow window) {
+  private Map<Integer, SpaceTimeImage> stimuli(CellWindow window) {
     int[] used =
         IntStream.range(0, order.length)
             .filter(a -> FloatLoops.sum(weights[a]) >= LEAST_FRAMES)
@@ -162,7 +162,7 @@ final class AnchorProbe {
             .mapToObj(k -> window.images(means.get(k), maps.get(k), plane, bins))
             .toList();
     double most = images.stream().mapToDouble(CellWindow::largestSize).max().orElse(0);
-    Map<Integer, Sketch> sketches = new HashMap<>();
+    Map<Integer, SpaceTimeImage> sketches = new HashMap<>();
     for (int k = 0; k < used.length; k++) {
       double[] own = CellWindow.course(means.get(k), pooling);
       sketches.put(used[k], window.sketch(images.get(k), bins, most, own));

@@ -18,7 +18,8 @@ public record AnchorView(List<Anchor> anchors, List<Frame> frames) {
    * @param stimulus the mean of those frames' stimuli, weighted by their edges to it; empty if too
    *     few frames are near it, or the model does not read pixels
    */
-  public record Anchor(float x, float y, float rate, float share, Optional<Sketch> stimulus) {}
+  public record Anchor(
+      float x, float y, float rate, float share, Optional<SpaceTimeImage> stimulus) {}
 
   /**
    * One held-out frame.

@@ -17,7 +17,7 @@ import java.util.Optional;
  * @param strongestRate the spikes a frame that the model gives for that stimulus
  */
 public record CellField(
-    Sketch filter,
+    SpaceTimeImage filter,
     boolean clear,
     Optional<Centre> centre,
     boolean cutOff,
@@ -26,7 +26,7 @@ public record CellField(
     Optional<Peak> peak,
     double[] colourWeights,
     ResponseCurve nonlinearity,
-    Sketch strongest,
+    SpaceTimeImage strongest,
     double strongestRate) {
   /**
    * The first lobe of a time course.

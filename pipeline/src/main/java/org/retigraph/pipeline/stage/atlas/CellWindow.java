@@ -92,16 +92,16 @@ record CellWindow(Display display, Patch patch, int[] places, int[] steps) {
   }
 
   /** A sketch in which {@code most} is the largest level of the images. */
-  Sketch sketch(List<double[]> images, int[] bins, double most, double[] course) {
-    return new Sketch(
+  SpaceTimeImage sketch(List<double[]> images, int[] bins, double most, double[] course) {
+    return new SpaceTimeImage(
         patch,
-        images.stream().map(image -> Sketch.levels(image, most)).toList(),
+        images.stream().map(image -> SpaceTimeImage.levels(image, most)).toList(),
         bins,
         display.perFrame(course));
   }
 
   static double largestSize(List<double[]> images) {
-    return images.stream().mapToDouble(Sketch::largestSize).max().orElse(0);
+    return images.stream().mapToDouble(SpaceTimeImage::largestSize).max().orElse(0);
   }
 
   /** Whether much of a centre lies on places of the screen that the window does not see. */

@@ -26,8 +26,8 @@ record FrameSample(int[] frames, float[][] series, int[] positions) {
         Arrays.stream(Rows.thinned(Rows.all((all.length + RUN - 1) / RUN), most / RUN))
             .flatMap(run -> Arrays.stream(all, run * RUN, Math.min(all.length, (run + 1) * RUN)))
             .toArray();
-    org.retigraph.model.rate.input.Timeline timeline =
-        new org.retigraph.model.rate.input.Timeline(stimuli, frames, parts.lags().lookback());
+    org.retigraph.model.rate.input.FrameSequence timeline =
+        new org.retigraph.model.rate.input.FrameSequence(stimuli, frames, parts.lags().lookback());
     return new FrameSample(frames, parts.binning().read(timeline), timeline.positions());
   }
 

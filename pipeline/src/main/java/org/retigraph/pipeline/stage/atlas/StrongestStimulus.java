@@ -101,7 +101,7 @@ final class StrongestStimulus {
    *
    * @param barBins the lag bins to show, if the stimulus is bars
    */
-  Sketch sketch(CellWindow placed, double[] map, int plane, int[] barBins) {
+  SpaceTimeImage sketch(CellWindow placed, double[] map, int plane, int[] barBins) {
     DMatrixRMaj matrix = placed.matrix(best);
     int dimensions = placed.display().dimensions();
     int[] bins = dimensions == 2 ? strongBins(placed, matrix, plane) : barBins;

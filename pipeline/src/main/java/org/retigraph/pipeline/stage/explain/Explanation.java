@@ -31,7 +31,7 @@ import org.retigraph.pipeline.stage.train.FoldResult;
  */
 public record Explanation(
     List<FeatureInfo> parts,
-    Insight insight,
+    FeatureAttribution insight,
     Optional<Stability> stability,
     List<Integer> samples,
     List<Sighting> keypoints,
@@ -69,7 +69,7 @@ public record Explanation(
   }
 
   /** A model's explanation, still without its pictures. */
-  public static Explanation of(Evaluation evaluation, Insight insight) {
+  public static Explanation of(Evaluation evaluation, FeatureAttribution insight) {
     FeatureMatrix features = evaluation.combination().features();
     int[] samples = Rows.thinned(evaluation.combination().crossValidation().frames(), SAMPLES);
     List<Sighting> sightings = new ArrayList<>();

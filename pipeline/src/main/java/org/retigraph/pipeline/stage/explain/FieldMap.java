@@ -143,7 +143,7 @@ public record FieldMap(
         (kind, values) ->
             signed.forEach(
                 (channel, own) -> layers.add(new Layer(kind, channel, lay.apply(values, own))));
-    Optional<MetricInsight> metric = explanation.insight().metric();
+    Optional<MetricAttribution> metric = explanation.insight().metric();
     metric.ifPresent(
         found ->
             layers.add(
@@ -152,7 +152,7 @@ public record FieldMap(
                     "",
                     lay.apply(found.importance(), Arrays.stream(placed).boxed().toList()))));
     metric
-        .map(MetricInsight::leading)
+        .map(MetricAttribution::leading)
         .filter(leading -> leading.length > 0)
         .ifPresent(leading -> addChannels.accept(Kind.LEADING, leading));
     if (explanation.triggeredAverage().isEmpty()) {

@@ -95,7 +95,7 @@ abstract class Binning {
   }
 
   static long[] totals(SpikeCounts counts) {
-    return Arrays.stream(counts.counts()[0]).mapToLong(Silences::sum).toArray();
+    return Arrays.stream(counts.counts()[0]).mapToLong(PaddingCheck::sum).toArray();
   }
 
   Path lines(String rows) throws IOException {

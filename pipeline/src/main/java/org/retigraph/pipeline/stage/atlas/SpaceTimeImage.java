@@ -11,8 +11,8 @@ import java.util.List;
  * @param bins the lag bin of each image, or none if there is one map for all of them
  * @param courses by plane and lag bin, for each frame of a bin
  */
-public record Sketch(Patch patch, List<byte[]> images, int[] bins, float[][] courses) {
-  public Sketch {
+public record SpaceTimeImage(Patch patch, List<byte[]> images, int[] bins, float[][] courses) {
+  public SpaceTimeImage {
     images = List.copyOf(images);
     if (images.stream().anyMatch(image -> image.length != patch.places())
         || (bins.length > 0 && bins.length != images.size())
@@ -25,14 +25,14 @@ public record Sketch(Patch patch, List<byte[]> images, int[] bins, float[][] cou
     return TimeCourse.leadingPlane(courses);
   }
 
-  public Sketch withImagesNegated() {
+  public SpaceTimeImage withImagesNegated() {
     List<byte[]> negated = images.stream().map(byte[]::clone).toList();
     for (byte[] image : negated) {
       for (int place = 0; place < image.length; place++) {
         image[place] = (byte) -image[place];
       }
     }
-    return new Sketch(patch, negated, bins, courses);
+    return new SpaceTimeImage(patch, negated, bins, courses);
   }
 
   /** Values as levels, of which {@code most} is 127. */

@@ -10,7 +10,7 @@ import org.retigraph.model.rate.input.TrainingFrames;
 import org.retigraph.model.rate.input.Window;
 
 /** Some inputs, their values, and each cell's receptive field on them. */
-public final class Survey {
+public final class InputFields {
   private final TrainingFrames frames;
   private final Places places;
   private final Binning binning;
@@ -19,20 +19,20 @@ public final class Survey {
   private final List<ReceptiveField> fields;
 
   /** Reads the features once, and takes the cells' triggered averages. */
-  Survey(Places places, TrainingFrames frames) {
+  InputFields(Places places, TrainingFrames frames) {
     this.frames = frames;
     this.places = places;
     Lattice lattice = places.lattice();
     // A table's columns may each have a unit of their own.
     int scales = places.onGrid() ? places.channels() : lattice.count();
-    binning = Binning.standardising(frames.timeline(), places.inputOf(), scales);
-    series = binning.read(frames.timeline());
+    binning = Binning.standardising(frames.sequence(), places.inputOf(), scales);
+    series = binning.read(frames.sequence());
     evidence = new Evidence(series.length, frames.lags());
     fields = findFields();
   }
 
   private List<ReceptiveField> findFields() {
-    TriggeredAverages averages = new TriggeredAverages(series, frames);
+    WhitenedAverages averages = new WhitenedAverages(series, frames);
     FieldFinder finder =
         new FieldFinder(places, series, frames.positions(), averages.persistence());
     ReceptiveField[] found = new ReceptiveField[frames.cells()];
@@ -64,7 +64,7 @@ public final class Survey {
     return binning;
   }
 
-  /** The inputs along the timeline, by input and position. The arrays are shared. */
+  /** The inputs along the sequence, by input and position. The arrays are shared. */
   public float[][] series() {
     return series;
   }

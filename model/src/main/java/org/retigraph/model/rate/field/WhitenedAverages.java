@@ -14,7 +14,7 @@ import org.retigraph.model.rate.input.TrainingFrames;
  * Spike-triggered averages of the part of each frame that the frame before does not foretell. A
  * slow movie would otherwise give averages whose noise is as smooth as a receptive field.
  */
-final class TriggeredAverages {
+final class WhitenedAverages {
   /** The cells, and the inputs, that are worked on at once. */
   private static final int GROUP = 256;
 
@@ -28,7 +28,7 @@ final class TriggeredAverages {
   private final float persistence;
   private final FloatProducts products = new FloatProducts();
 
-  TriggeredAverages(float[][] series, TrainingFrames frames) {
+  WhitenedAverages(float[][] series, TrainingFrames frames) {
     this.frames = frames;
     inputs = series.length;
     double across = 0;
@@ -52,7 +52,7 @@ final class TriggeredAverages {
   /**
    * Gives each of the cells with its average, by lag bin and input, on a scale of its own.
    *
-   * @param signal what to average for each input, along the timeline
+   * @param signal what to average for each input, along the sequence
    */
   void forEach(int[] cells, IntFunction<float[]> signal, ObjIntConsumer<float[][]> visitor) {
     for (int from = 0; from < cells.length; from += GROUP) {

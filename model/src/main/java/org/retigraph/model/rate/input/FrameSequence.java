@@ -11,7 +11,7 @@ import org.retigraph.model.data.Vectors;
  * Some rows and their look-back, laid end to end without the frames between them. The frame k
  * before a row is always k positions before it, also across the end of a looped stimulus.
  */
-public final class Timeline {
+public final class FrameSequence {
   /** Values to read at once: 4 MB of doubles. */
   private static final int BLOCK = 1 << 19;
 
@@ -26,7 +26,7 @@ public final class Timeline {
   private final int[] positions;
 
   /** Rows are numbered through all stimuli in turn, and may come in any order. */
-  public Timeline(List<Vectors> stimuli, int[] rows, int lookback) {
+  public FrameSequence(List<Vectors> stimuli, int[] rows, int lookback) {
     this.stimuli = stimuli;
     starts = new int[stimuli.size() + 1];
     for (int s = 0; s < stimuli.size(); s++) {

@@ -13,9 +13,9 @@ import java.util.stream.IntStream;
  * @param example empty for a model without voters
  * @param confusing the frames whose labels most differ from their neighbours', the worst first
  */
-public record Insight(
+public record FeatureAttribution(
     double[] average,
-    Optional<MetricInsight> metric,
+    Optional<MetricAttribution> metric,
     Optional<Example> example,
     List<Confusion> confusing) {
   /**

@@ -17,60 +17,61 @@ import org.retigraph.model.data.Rows;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.model.rate.FeatureLayout;
 import org.retigraph.model.rate.Recording;
+import org.retigraph.model.rate.input.FrameSequence;
 import org.retigraph.model.rate.input.LagBins;
 import org.retigraph.model.rate.input.Responses;
-import org.retigraph.model.rate.input.Timeline;
 import org.retigraph.model.rate.input.TrainingFrames;
 
-class SurveyorTest {
+class InputSelectorTest {
   private final SplittableRandom random = new SplittableRandom(5);
 
-  private Survey survey(float[][] movie, FeatureLayout layout, double[] field, int budget) {
-    return survey(
+  private InputFields select(float[][] movie, FeatureLayout layout, double[] field, int budget) {
+    return select(
         Recording.of(movie, layout, random, Recording.rectified(Recording.drive(movie, field))),
         budget);
   }
 
-  private static Survey survey(Recording recording, int budget) {
+  private static InputFields select(Recording recording, int budget) {
     int[] rows = Rows.all(recording.movie().length);
-    Timeline timeline = new Timeline(recording.stimuli(), rows, Recording.LOOKBACK);
-    Responses responses = Responses.read(recording, Rows.all(recording.cells()), rows, timeline);
+    FrameSequence sequence = new FrameSequence(recording.stimuli(), rows, Recording.LOOKBACK);
+    Responses responses = Responses.read(recording, Rows.all(recording.cells()), rows, sequence);
     LagBins lags = LagBins.upTo(Recording.LOOKBACK);
-    return new Surveyor(new TrainingFrames(timeline, lags, responses, timeline.positions()), budget)
-        .survey(recording.layout());
+    return new InputSelector(
+            new TrainingFrames(sequence, lags, responses, sequence.positions()), budget)
+        .select(recording.layout());
   }
 
-  private static void assertPeaksNear(Survey survey, double row, double column) {
-    int peak = survey.fields().get(0).places()[0];
-    DMatrixRMaj centres = survey.places().centres().orElseThrow();
-    assertThat(centres.get(peak, 0)).isCloseTo(row, within(1.0 * survey.places().binSize()));
-    assertThat(centres.get(peak, 1)).isCloseTo(column, within(1.0 * survey.places().binSize()));
+  private static void assertPeaksNear(InputFields selected, double row, double column) {
+    int peak = selected.fields().get(0).places()[0];
+    DMatrixRMaj centres = selected.places().centres().orElseThrow();
+    assertThat(centres.get(peak, 0)).isCloseTo(row, within(1.0 * selected.places().binSize()));
+    assertThat(centres.get(peak, 1)).isCloseTo(column, within(1.0 * selected.places().binSize()));
   }
 
   @Test
   void aSmallFieldOnALargeScreenIsCroppedAtFullResolution() {
-    Survey survey =
-        survey(
+    InputFields selected =
+        select(
             Recording.noise(3000, 30 * 41, random),
             FeatureLayout.pixels(1, 30, 41),
             Recording.field(30, 41, 22, 9, 1),
             400);
-    assertThat(survey.places().binSize()).isEqualTo(1);
-    assertThat(survey.series().length).isLessThan(400);
-    assertPeaksNear(survey, 22, 9);
+    assertThat(selected.places().binSize()).isEqualTo(1);
+    assertThat(selected.series().length).isLessThan(400);
+    assertPeaksNear(selected, 22, 9);
   }
 
   @ParameterizedTest
   @CsvSource({"6000,4", "1500,5"})
   void aLargeFieldIsBinnedEvenIfSinglePixelsDoNotShowIt(int frames, double sigma) {
-    Survey survey =
-        survey(
+    InputFields selected =
+        select(
             Recording.noise(frames, 36 * 36, random),
             FeatureLayout.pixels(1, 36, 36),
             Recording.field(36, 36, 12, 22, sigma),
             2048);
-    assertThat(survey.places().binSize()).isBetween(2, 6);
-    assertPeaksNear(survey, 12, 22);
+    assertThat(selected.places().binSize()).isBetween(2, 6);
+    assertPeaksNear(selected, 12, 22);
   }
 
   /** Lets each pixel keep 0.8 of the one before it along an axis, at a variance of 1. */
@@ -97,11 +98,11 @@ class SurveyorTest {
       rates[cell] =
           Recording.rectified(Arrays.stream(drive).map(x -> x * Math.sqrt(movie.length)).toArray());
     }
-    Survey survey =
-        survey(Recording.of(movie, FeatureLayout.pixels(1, side, side), random, rates), 2048);
+    InputFields selected =
+        select(Recording.of(movie, FeatureLayout.pixels(1, side, side), random, rates), 2048);
     // A field of 2 pi 3.8^2 pixels covers 12 squares that are 2.7 pixels wide.
-    assertThat(survey.places().binSize()).isEqualTo(3);
-    assertPeaksNear(survey, 9, 9);
+    assertThat(selected.places().binSize()).isEqualTo(3);
+    assertPeaksNear(selected, 9, 9);
   }
 
   @Test
@@ -109,11 +110,12 @@ class SurveyorTest {
     double[] field = new double[500];
     field[17] = 0.7;
     field[433] = -0.7;
-    Survey survey = survey(Recording.noise(2000, 500, random), FeatureLayout.none(500), field, 64);
-    int[] inputOf = survey.binning().inputOf();
-    assertThat(survey.places().onGrid()).isFalse();
-    assertThat(survey.series()).hasNumberOfRows(64);
-    assertThat(survey.window(4).inputs()).containsOnly(inputOf[17], inputOf[433]);
+    InputFields selected =
+        select(Recording.noise(2000, 500, random), FeatureLayout.none(500), field, 64);
+    int[] inputOf = selected.binning().inputOf();
+    assertThat(selected.places().onGrid()).isFalse();
+    assertThat(selected.series()).hasNumberOfRows(64);
+    assertThat(selected.window(4).inputs()).containsOnly(inputOf[17], inputOf[433]);
   }
 
   @Test

@@ -20,7 +20,7 @@ import org.retigraph.model.transform.Loadings;
  * @param shown the most important features, ascending
  * @param entries M among those, row by row, as shares of its trace
  */
-public record MetricInsight(
+public record MetricAttribution(
     double[] importance, double[] leading, double[] spectrum, int[] shown, float[] entries) {
   /**
    * No entry exceeds the geometric mean of its two diagonal ones, so the large ones are among
@@ -30,7 +30,7 @@ public record MetricInsight(
 
   private static final int MOST_EIGENVALUES = 40;
 
-  public MetricInsight {
+  public MetricAttribution {
     if (entries.length != shown.length * shown.length
         || (leading.length > 0 && leading.length != importance.length)
         || Arrays.stream(shown).anyMatch(c -> c < 0 || c >= importance.length)) {
@@ -43,7 +43,7 @@ public record MetricInsight(
    *
    * @param separation along each direction, the mean of firing less the mean of silence
    */
-  static MetricInsight of(Loadings loadings, double[] separation) {
+  static MetricAttribution of(Loadings loadings, double[] separation) {
     double[] importance = loadings.importance();
     DMatrixRMaj b = CommonOps_DDRM.concatColumnsMulti(loadings.byLag().toArray(DMatrixRMaj[]::new));
     double trace = Math.max(Double.MIN_NORMAL, Dense.dot(b.data, b.data));
@@ -61,7 +61,7 @@ public record MetricInsight(
     for (int i = 0; i < entries.length; i++) {
       entries[i] = (float) (products[i] / trace);
     }
-    return new MetricInsight(
+    return new MetricAttribution(
         importance, loadings.signed() ? leading : new double[0], spectrum, shown, entries);
   }
 

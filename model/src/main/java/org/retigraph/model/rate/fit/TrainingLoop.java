@@ -8,7 +8,7 @@ import org.retigraph.model.rate.input.TrainingFrames;
 import org.retigraph.model.rate.network.Network;
 
 /** The training loop of every rate model: Adam on shuffled batches, stopped early. */
-final class Descent {
+final class TrainingLoop {
   /** Steps between validations, at least, since an epoch of a short recording is only a few. */
   private static final int VALIDATION_STEPS = 20;
 
@@ -38,7 +38,7 @@ final class Descent {
   private double gain = Double.NEGATIVE_INFINITY;
   private int epochs;
 
-  Descent(
+  TrainingLoop(
       Candidate candidate,
       float[][] series,
       TrainingFrames frames,

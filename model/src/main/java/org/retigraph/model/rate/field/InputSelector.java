@@ -16,7 +16,7 @@ import org.retigraph.model.rate.input.TrainingFrames;
  * squares, and then cropped to the cells and binned to suit the size of their fields. Of a wide
  * table with no grid, the columns with the strongest triggered averages are kept.
  */
-public final class Surveyor {
+public final class InputSelector {
   private static final int MOST_INPUTS = 2048;
   private static final int FEWEST_INPUTS = 256;
 
@@ -38,17 +38,17 @@ public final class Surveyor {
   private final TrainingFrames frames;
   private final int budget;
 
-  Surveyor(TrainingFrames frames, int budget) {
+  InputSelector(TrainingFrames frames, int budget) {
     this.frames = frames;
     this.budget = budget;
   }
 
-  public static Survey survey(FeatureLayout layout, TrainingFrames frames) {
-    int affordable = Math.max(FEWEST_INPUTS, MOST_VALUES / frames.timeline().length());
-    return new Surveyor(frames, Math.min(MOST_INPUTS, affordable)).survey(layout);
+  public static InputFields select(FeatureLayout layout, TrainingFrames frames) {
+    int affordable = Math.max(FEWEST_INPUTS, MOST_VALUES / frames.sequence().length());
+    return new InputSelector(frames, Math.min(MOST_INPUTS, affordable)).select(layout);
   }
 
-  Survey survey(FeatureLayout layout) {
+  InputFields select(FeatureLayout layout) {
     return Grid.of(layout)
         .filter(grid -> grid.squareCount(searchSize(grid)) >= FEWEST_PLACES)
         .map(this::ofGrid)
@@ -64,25 +64,25 @@ public final class Surveyor {
     return size;
   }
 
-  private Survey ofGrid(Grid grid) {
-    Survey survey = search(grid);
-    int size = suitedSize(survey);
-    if (size < survey.places().binSize()) {
-      Optional<Places> finer = cropped(grid, survey, size);
-      return finer.isPresent() ? new Survey(finer.get(), frames) : survey;
+  private InputFields ofGrid(Grid grid) {
+    InputFields selected = search(grid);
+    int size = suitedSize(selected);
+    if (size < selected.places().binSize()) {
+      Optional<Places> finer = cropped(grid, selected, size);
+      return finer.isPresent() ? new InputFields(finer.get(), frames) : selected;
     }
-    boolean coarser = size > survey.places().binSize() && grid.squareCount(size) >= FEWEST_PLACES;
-    return coarser ? whole(grid, size) : survey;
+    boolean coarser = size > selected.places().binSize() && grid.squareCount(size) >= FEWEST_PLACES;
+    return coarser ? whole(grid, size) : selected;
   }
 
   /**
    * Doubles the squares for as long as that makes the fields clearer, or most have not shown. Small
    * squares dilute a broad field, so that it is missed or measured too small.
    */
-  private Survey search(Grid grid) {
-    Survey best = whole(grid, searchSize(grid));
+  private InputFields search(Grid grid) {
+    InputFields best = whole(grid, searchSize(grid));
     for (int size = 2 * searchSize(grid); grid.squareCount(size) >= FEWEST_PLACES; size *= 2) {
-      Survey coarser = whole(grid, size);
+      InputFields coarser = whole(grid, size);
       if (isClearer(coarser, best)) {
         best = coarser;
       } else if (2 * best.clearAreas().length >= frames.cells()) {
@@ -96,7 +96,7 @@ public final class Surveyor {
    * A correlated movie's plain average is smooth already, and gains nothing from larger squares.
    * They still count as clearer if only with them the sharpened average can show a field's size.
    */
-  private static boolean isClearer(Survey coarser, Survey finer) {
+  private static boolean isClearer(InputFields coarser, InputFields finer) {
     double sharp = finer.typical(ReceptiveField::sharpClarity);
     return coarser.typical(ReceptiveField::clarity)
             > CLEARER * finer.typical(ReceptiveField::clarity)
@@ -104,21 +104,22 @@ public final class Surveyor {
             && coarser.typical(ReceptiveField::sharpClarity) > Math.max(MEASURABLE, 2 * sharp));
   }
 
-  private Survey whole(Grid grid, int size) {
-    return new Survey(grid.squares(size, feature -> true), frames);
+  private InputFields whole(Grid grid, int size) {
+    return new InputFields(grid.squares(size, feature -> true), frames);
   }
 
   /** The side of the squares that would give the median clear field its ideal area. */
-  private static int suitedSize(Survey survey) {
-    double[] areas = survey.clearAreas();
+  private static int suitedSize(InputFields selected) {
+    double[] areas = selected.clearAreas();
     double area = areas.length == 0 ? FIELD_AREA : areas[areas.length / 2];
-    return Math.max(1, (int) Math.round(survey.places().binSize() * Math.sqrt(area / FIELD_AREA)));
+    return Math.max(
+        1, (int) Math.round(selected.places().binSize() * Math.sqrt(area / FIELD_AREA)));
   }
 
   /** The smallest squares, from {@code least} up, that cover the fields within the budget. */
-  private Optional<Places> cropped(Grid grid, Survey survey, int least) {
-    Places coarse = survey.places();
-    BitSet covered = covered(coarse.lattice(), survey.fields());
+  private Optional<Places> cropped(Grid grid, InputFields selected, int least) {
+    Places coarse = selected.places();
+    BitSet covered = covered(coarse.lattice(), selected.fields());
     IntPredicate wanted = feature -> covered.get(coarse.inputOf()[feature] / grid.channels());
     return IntStream.range(least, coarse.binSize())
         .mapToObj(size -> grid.squares(size, wanted))
@@ -140,7 +141,7 @@ public final class Surveyor {
     return covered;
   }
 
-  private Survey ofTable(int width) {
+  private InputFields ofTable(int width) {
     if (width <= budget) {
       return ofColumns(width, Rows.all(width));
     }
@@ -157,7 +158,7 @@ public final class Surveyor {
     return ofColumns(width, Arrays.stream(Rows.largest(strengths, budget)).sorted().toArray());
   }
 
-  private Survey ofColumns(int width, int[] columns) {
-    return new Survey(Places.ofColumns(width, columns), frames);
+  private InputFields ofColumns(int width, int[] columns) {
+    return new InputFields(Places.ofColumns(width, columns), frames);
   }
 }

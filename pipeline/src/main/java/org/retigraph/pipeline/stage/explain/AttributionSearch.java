@@ -29,8 +29,11 @@ import org.retigraph.pipeline.stage.balance.TrainingLabels;
 import org.retigraph.pipeline.stage.train.Dataset;
 import org.retigraph.pipeline.stage.train.TrainedModel;
 
-/** Works out an {@link Insight} from a trained model and the frames that it was trained on. */
-public final class Insights {
+/**
+ * Works out a {@link FeatureAttribution} from a trained model and the frames that it was trained
+ * on.
+ */
+public final class AttributionSearch {
   private static final int VOTERS = 5;
   private static final int CONFUSING = 6;
   private static final int NEIGHBOURS = 10;
@@ -50,7 +53,8 @@ public final class Insights {
    * @param training the labels before they were balanced
    * @param gap frames this near in time to an example do not vote on it, as if it were held out
    */
-  public Insights(TrainedModel trained, Dataset data, TrainingLabels training, double gap) {
+  public AttributionSearch(
+      TrainedModel trained, Dataset data, TrainingLabels training, double gap) {
     this.trained = trained;
     this.data = data;
     this.training = training;
@@ -61,7 +65,7 @@ public final class Insights {
   }
 
   /** Takes the weight of each training frame in the triggered average, such as its spikes. */
-  public Insight find(double[] spikes) {
+  public FeatureAttribution find(double[] spikes) {
     int lags = trained.loadings().map(loadings -> loadings.byLag().size()).orElse(1);
     double[] average =
         IntStream.range(0, lags)
@@ -71,16 +75,16 @@ public final class Insights {
     Optional<DMatrixRMaj> directions =
         trained.predictor().model().directions().filter(b -> b.numRows > 0);
     if (directions.isEmpty()) {
-      return new Insight(average, Optional.empty(), Optional.empty(), List.of());
+      return new FeatureAttribution(average, Optional.empty(), Optional.empty(), List.of());
     }
     Vectors points = Dense.project(transformed.select(rows), directions.get());
     ClassWeights weights = ClassWeights.of(labels, true);
     double[] contrast = weights.firing().clone();
     Dense.addScaled(contrast, -1, weights.silent());
-    return new Insight(
+    return new FeatureAttribution(
         average,
         Optional.of(
-            MetricInsight.of(
+            MetricAttribution.of(
                 trained.loadings().orElseThrow(), Dense.weightedSum(points, contrast))),
         example(directions.get()),
         confusing(points));
@@ -102,7 +106,7 @@ public final class Insights {
   }
 
   /** The vote on the frame in which the target fired most reliably. */
-  private Optional<Insight.Example> example(DMatrixRMaj b) {
+  private Optional<FeatureAttribution.Example> example(DMatrixRMaj b) {
     int frame = rows[Rows.largest(labels.shares(), 1)[0]];
     double[] times = data.times();
     Map<Double, Integer> rowAt = new HashMap<>();
@@ -122,12 +126,13 @@ public final class Insights {
             .mapToDouble(voter -> Math.exp(nearest - voter.distance()) * voter.firing())
             .toArray();
     double total = Math.max(Double.MIN_NORMAL, Arrays.stream(weights).sum());
-    List<Insight.Ballot> ballots =
+    List<FeatureAttribution.Ballot> ballots =
         Arrays.stream(Rows.largest(weights, VOTERS))
             .mapToObj(
                 k -> {
                   int row = Objects.requireNonNull(rowAt.get(voters.get(k).time()));
-                  return new Insight.Ballot(row, training.label(row), weights[k] / total);
+                  return new FeatureAttribution.Ballot(
+                      row, training.label(row), weights[k] / total);
                 })
             .toList();
     // Each feature's part of d, for frames at large less for the strongest voters.
@@ -135,14 +140,15 @@ public final class Insights {
     Dense.addScaled(
         saved,
         -1,
-        distanceParts(query, ballots.stream().mapToInt(Insight.Ballot::frame).toArray(), b));
+        distanceParts(
+            query, ballots.stream().mapToInt(FeatureAttribution.Ballot::frame).toArray(), b));
     DMatrixRMaj roots =
         DMatrixRMaj.wrap(
             1,
             saved.length,
             Arrays.stream(saved).map(part -> Math.sqrt(Math.max(0, part))).toArray());
     return Optional.of(
-        new Insight.Example(
+        new FeatureAttribution.Example(
             frame,
             training.label(frame),
             ballots,
@@ -161,14 +167,14 @@ public final class Insights {
   }
 
   /** MARGIN: the labels, high-pass filtered on the graph of nearest neighbours under the metric. */
-  private List<Insight.Confusion> confusing(Vectors points) {
+  private List<FeatureAttribution.Confusion> confusing(Vectors points) {
     int[] nodes = Rows.thinned(Rows.all(rows.length), MOST_GRAPH_NODES);
     Edges edges = Graphs.nearest(Partners.any(nodes.length), points.read(nodes), NEIGHBOURS);
     WeightedEdges graph =
         new WeightedEdges(edges, DoubleStream.generate(() -> 1).limit(edges.count()).toArray());
     double[] shares = labels.select(nodes).shares();
     double[] highPass = graph.highPass(DMatrixRMaj.wrap(nodes.length, 1, shares)).data;
-    List<Insight.Confusion> worst = new ArrayList<>();
+    List<FeatureAttribution.Confusion> worst = new ArrayList<>();
     double[] times = data.times();
     for (int node :
         Rows.sortedBy(Arrays.stream(highPass).map(value -> -Math.abs(value)).toArray())) {
@@ -177,7 +183,8 @@ public final class Insights {
       if (worst.size() < CONFUSING
           && highPass[node] != 0
           && worst.stream().allMatch(other -> Math.abs(times[other.frame()] - times[row]) > gap)) {
-        worst.add(new Insight.Confusion(row, shares[node], shares[node] - highPass[node]));
+        worst.add(
+            new FeatureAttribution.Confusion(row, shares[node], shares[node] - highPass[node]));
       }
     }
     return worst;

@@ -25,7 +25,7 @@ import org.retigraph.pipeline.util.settings.Values;
  *
  * @param guessed whether the options hold a guess that people must check
  */
-public record SpikeSurvey(String summary, List<String> options, boolean guessed) {
+public record SpikeInspection(String summary, List<String> options, boolean guessed) {
   /** In Hz: the unit that is suggested is the one under which the cells fire most nearly so. */
   private static final double USUAL_FIRING = 3;
 
@@ -37,33 +37,33 @@ public record SpikeSurvey(String summary, List<String> options, boolean guessed)
    * @return empty if plain numbers are no times in any layout
    * @throws InputException if the source says that it holds times, but cannot be read
    */
-  public static Optional<SpikeSurvey> of(Source source, SpikeSettings settings, RunLog log) {
+  public static Optional<SpikeInspection> of(Source source, SpikeSettings settings, RunLog log) {
     Optional<Names> axes = Optional.of(Names.parse("cell")).filter(names -> isRowOfCells(source));
     return following(new Reading(source, axes, settings, true, log), axes.isPresent());
   }
 
   /** Follows a reading's own advice, if that works. Each step fills in a setting, so it ends. */
-  private static Optional<SpikeSurvey> following(Reading given, boolean guessed) {
+  private static Optional<SpikeInspection> following(Reading given, boolean guessed) {
     List<Reading> offers = new ArrayList<>();
     Reading reading =
         new Reading(
             given.source(), given.axes(), given.settings(), true, new RunLog(), offers::add);
-    Optional<SpikeSurvey> own;
+    Optional<SpikeInspection> own;
     try {
       own = reading.layout().map(found -> of(reading, found, guessed));
     } catch (InputException refusal) {
-      SpikeSurvey advised = firstOf(offers, given.log()).orElseThrow(() -> refusal);
+      SpikeInspection advised = firstOf(offers, given.log()).orElseThrow(() -> refusal);
       given.log().note("The options answer this with a guess: " + refusal.getMessage());
       return Optional.of(advised);
     }
-    Optional<SpikeSurvey> advised = firstOf(offers, given.log());
+    Optional<SpikeInspection> advised = firstOf(offers, given.log());
     if (advised.isEmpty()) {
       reading.log().notes().forEach(given.log()::note);
     }
     return advised.or(() -> own);
   }
 
-  private static Optional<SpikeSurvey> firstOf(List<Reading> offers, RunLog log) {
+  private static Optional<SpikeInspection> firstOf(List<Reading> offers, RunLog log) {
     try {
       return offers.stream()
           .findFirst()
@@ -103,7 +103,7 @@ public record SpikeSurvey(String summary, List<String> options, boolean guessed)
         && cells.shape()[1] > 1;
   }
 
-  private static SpikeSurvey of(Reading reading, Layout layout, boolean guessedLayout) {
+  private static SpikeInspection of(Reading reading, Layout layout, boolean guessedLayout) {
     SpikeSettings settings = reading.settings();
     List<String> options = new ArrayList<>(List.of("--spikes " + Shell.quoted(reading.source())));
     reading.axes().ifPresent(axes -> options.add("--spike-axes " + axes));
@@ -136,8 +136,8 @@ public record SpikeSurvey(String summary, List<String> options, boolean guessed)
           "sample-rate",
           SpikeTimes.plain(settings.sampleRate().orElse((double) USUAL_SAMPLE_RATE)));
     }
-    return new SpikeSurvey(
-        times.summary() + (stimuli.size() > 1 ? "; stimuli " + Silences.some(stimuli) : ""),
+    return new SpikeInspection(
+        times.summary() + (stimuli.size() > 1 ? "; stimuli " + PaddingCheck.some(stimuli) : ""),
         options,
         guessedLayout || known.isEmpty() || (unsampled && settings.sampleRate().isEmpty()));
   }

@@ -10,13 +10,13 @@ import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
 
 /** Tells silence that was recorded from silence that only fills up an array, and from gaps. */
-final class Silences {
+final class PaddingCheck {
   /** Cells that fire this many spikes in a repeat are all silent in one out of 20,000 by chance. */
   private static final int LIVELY = 10;
 
   private static final int MOST_LISTED = 10;
 
-  private Silences() {}
+  private PaddingCheck() {}
 
   /** Leaves out padded repeats, and notes the cells that are silent in all repeats or the last. */
   static SpikeCounts review(Source source, SpikeCounts spikes, RunLog log) {
@@ -24,7 +24,7 @@ final class Silences {
     noteMissing(source, spikes, log);
     long[] totals =
         Arrays.stream(counts)
-            .mapToLong(repeat -> Arrays.stream(repeat).mapToLong(Silences::sum).sum())
+            .mapToLong(repeat -> Arrays.stream(repeat).mapToLong(PaddingCheck::sum).sum())
             .toArray();
     List<Integer> empty =
         IntStream.range(0, totals.length)
