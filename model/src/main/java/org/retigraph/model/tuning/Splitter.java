@@ -2,22 +2,27 @@ package org.retigraph.model.tuning;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.SplittableRandom;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.retigraph.model.data.Labels;
 import org.retigraph.model.data.Rows;
 
-/** Divides labelled nodes into folds, so that each node is held out once. */
+/** Divides nodes into folds, so that each node is held out once. */
 @FunctionalInterface
 public interface Splitter {
-  List<Split> split(double[] times, Labels labels, int folds);
+
+  List<Split> split(double[] times, int folds);
+
+  /** The same for labelled nodes. Only folds of independent nodes can be stratified by them. */
+  default List<Split> split(double[] times, Labels labels, int folds) {
+    return split(times, folds);
+  }
 
   /**
    * Holds out contiguous blocks of time, and does not train on nodes within {@code gap} of a block.
-   * It never looks at the labels.
    */
   static Splitter blocked(double gap) {
-    return (times, labels, folds) -> {
+    return (times, folds) -> {
       int[] order = Rows.sortedBy(times);
       int count = Math.min(folds, order.length);
       return IntStream.range(0, count)
@@ -45,24 +50,6 @@ public interface Splitter {
    * Spreads each class evenly and at random over the folds. For independent nodes, such as images.
    */
   static Splitter stratified(long seed) {
-    return (times, labels, folds) -> {
-      SplittableRandom random = new SplittableRandom(seed);
-      int[] foldOf = new int[times.length];
-      int dealt = 0;
-      for (boolean positive : new boolean[] {true, false}) {
-        for (int row : Rows.shuffled(labels.nodes(positive), random)) {
-          foldOf[row] = dealt++ % folds;
-        }
-      }
-      return IntStream.range(0, Math.min(folds, times.length))
-          .mapToObj(
-              fold ->
-                  new Split(
-                      IntStream.range(0, times.length).filter(row -> foldOf[row] != fold).toArray(),
-                      IntStream.range(0, times.length)
-                          .filter(row -> foldOf[row] == fold)
-                          .toArray()))
-          .toList();
-    };
+    return new RandomFolds(seed, Optional.empty());
   }
 }

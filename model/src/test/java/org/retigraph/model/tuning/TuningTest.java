@@ -29,7 +29,7 @@ class TuningTest {
       @ForAll @IntRange(max = 9) int gap,
       @ForAll @IntRange(min = 2, max = 10) int folds) {
     double[] times = IntStream.range(0, count).asDoubleStream().toArray();
-    List<Split> splits = Splitter.blocked(gap).split(times, new Labels(new double[count]), folds);
+    List<Split> splits = Splitter.blocked(gap).split(times, folds);
     assertThat(splits.stream().flatMapToInt(split -> Arrays.stream(split.test())).toArray())
         .isEqualTo(Rows.all(count));
     for (Split split : splits) {

@@ -5,7 +5,6 @@ import java.util.function.DoubleFunction;
 import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
-import org.retigraph.model.data.Labels;
 import org.retigraph.model.data.Nodes;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.Vectors;
@@ -38,8 +37,7 @@ public record Decoder(FittedTransform scaling, DMatrixRMaj weights, PrincipalAxe
     Vectors x = scaling.apply(responses.vectors());
     Vectors y = Vectors.of(stimulus.coordinates(frames).toMatrix());
     double[] errors = new double[PENALTIES.length];
-    for (Split split :
-        inner.split(responses.times(), new Labels(new double[responses.count()]), INNER_FOLDS)) {
+    for (Split split : inner.split(responses.times(), INNER_FOLDS)) {
       if (split.train().length < 2) {
         continue;
       }

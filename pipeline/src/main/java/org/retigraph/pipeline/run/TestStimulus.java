@@ -20,7 +20,6 @@ import org.retigraph.pipeline.saved.learned.TrainedFrames;
 import org.retigraph.pipeline.stage.extract.FeatureMatrix;
 import org.retigraph.pipeline.stage.extract.FeatureStore;
 import org.retigraph.pipeline.stage.group.SpikeRaster;
-import org.retigraph.pipeline.stage.score.SavedScoring;
 import org.retigraph.pipeline.stage.split.BlockedProtocol;
 import org.retigraph.pipeline.stage.split.ContentCheck;
 import org.retigraph.pipeline.stage.split.CrossValidation;
@@ -38,8 +37,9 @@ import org.retigraph.pipeline.util.RunLog;
  * A saved model's new input with the spikes that it evoked, ready to be scored.
  *
  * @param spikes of those cells that the model knows
+ * @param design has this one stimulus, as a test stimulus
  */
-public record TestStimulus(SpikeRaster spikes, SavedScoring scoring) {
+public record TestStimulus(SpikeRaster spikes, CrossValidation design, ScoredStimulus stimulus) {
   /**
    * Reads the spikes that the stimulus's experiment names.
    *
@@ -100,7 +100,7 @@ public record TestStimulus(SpikeRaster spikes, SavedScoring scoring) {
           new ScoredStimulus(
               scored.name(), scored.use(), scored.first(), scored.frames(), Optional.empty(), 1);
     }
-    return new TestStimulus(spikes, new SavedScoring(design, scored));
+    return new TestStimulus(spikes, design, scored);
   }
 
   /** Some rate models keep their training frames, and know them even compressed or shifted. */

@@ -31,7 +31,7 @@ final class PredictionScores {
               + "'. Give the same cell the same id in both.");
     }
     int[] own = Arrays.stream(recorded).map(k -> cells.indexOf(ids.get(k))).toArray();
-    return test.scoring()
+    return new SavedScoring(test.design(), test.stimulus())
         .ofRates(
             test.spikes().rates(recorded),
             Arrays.stream(own).mapToObj(cell -> rates[cell]).toArray(float[][]::new),
@@ -60,7 +60,8 @@ final class PredictionScores {
         card.scale().isPresent()
             ? count(card, spikes, cells)
             : spikes.anyOf(cells.stream().mapToInt(spikes.ids()::indexOf).toArray());
-    return test.scoring().ofScores(card.target(), response, scores);
+    return new SavedScoring(test.design(), test.stimulus())
+        .ofScores(card.target(), response, scores);
   }
 
   /** An older file has no weights. Its scale shows whether they were all 1. */

@@ -3,7 +3,6 @@ package org.retigraph.model.rate.fit;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.retigraph.model.data.Labels;
 import org.retigraph.model.rate.RateExamples;
 import org.retigraph.model.tuning.Split;
 
@@ -32,8 +31,7 @@ final class InnerSplit {
     }
     int folds = count < SHORT ? SHORT_FOLDS : LONG_FOLDS;
     int blocks = Math.max(1, Math.min(MOST_BLOCKS, count / ROWS_PER_BLOCK / (lookback + 1)));
-    List<Split> splits =
-        examples.splitter().split(examples.times(), new Labels(new double[count]), folds * blocks);
+    List<Split> splits = examples.splitter().split(examples.times(), folds * blocks);
     List<Split> chosen =
         IntStream.iterate(splits.size() - 1, i -> i >= 0, i -> i - folds)
             .mapToObj(splits::get)

@@ -11,7 +11,6 @@ import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
 import org.retigraph.model.data.DataException;
-import org.retigraph.model.data.Labels;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.State;
 import org.retigraph.model.data.Vectors;
@@ -97,11 +96,8 @@ record LinearTrainer(RateSettings settings) implements RateTrainer {
 
   /** The inner folds that leave something to learn from. */
   private static List<Split> splits(RateExamples examples, double[] weights) {
-    Labels none = new Labels(new double[weights.length]);
-    return examples
-        .splitter()
-        .split(examples.times(), none, weights.length < FEW_ROWS ? 10 : 5)
-        .stream()
+
+    return examples.splitter().split(examples.times(), weights.length < FEW_ROWS ? 10 : 5).stream()
         .filter(split -> Arrays.stream(split.train()).filter(row -> weights[row] > 0).count() > 1)
         .toList();
   }

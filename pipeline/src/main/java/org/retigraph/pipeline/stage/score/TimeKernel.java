@@ -4,7 +4,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.Stream;
-import org.retigraph.model.data.Labels;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.tuning.Split;
 import org.retigraph.pipeline.stage.split.CrossValidation;
@@ -41,10 +40,7 @@ record TimeKernel(Timeline timeline, double timeScale, boolean replaysAligned) {
   static List<Split> innerFolds(CrossValidation design, int[] train) {
     return design
         .splitter()
-        .split(
-            Rows.asDoubles(train),
-            new Labels(new double[train.length]),
-            Math.min(MOST_INNER_FOLDS, design.settings().folds()))
+        .split(Rows.asDoubles(train), Math.min(MOST_INNER_FOLDS, design.settings().folds()))
         .stream()
         .filter(split -> split.train().length > 0)
         .map(split -> new Split(Rows.pick(train, split.train()), Rows.pick(train, split.test())))

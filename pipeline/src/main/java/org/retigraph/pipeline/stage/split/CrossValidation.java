@@ -131,8 +131,7 @@ public record CrossValidation(
 
   /** The folds that {@link #splitter()} makes of some frames, as positions among them. */
   List<Split> blocks(int[] some) {
-    return splitter()
-        .split(Rows.asDoubles(some), new Labels(new double[some.length]), settings.folds());
+    return splitter().split(Rows.asDoubles(some), settings.folds());
   }
 
   /** Those of a recording's stimuli that are scored. */

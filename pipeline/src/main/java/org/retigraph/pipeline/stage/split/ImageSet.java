@@ -2,12 +2,8 @@ package org.retigraph.pipeline.stage.split;
 
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
-import org.retigraph.model.data.Rows;
+import org.retigraph.model.tuning.RandomFolds;
 import org.retigraph.model.tuning.Split;
 import org.retigraph.model.tuning.Splitter;
 import org.retigraph.pipeline.input.recording.Use;
@@ -53,28 +49,7 @@ public record ImageSet(int[] frames, Showings showings, Holdout holdout) impleme
   /** Deals out one image of each kind, and its copies go with it. */
   @Override
   public Splitter splitter(int gap, long seed) {
-    return (times, labels, folds) -> {
-      Map<Integer, Integer> firstRows = new HashMap<>();
-      int[] leaders =
-          IntStream.range(0, times.length)
-              .map(
-                  row ->
-                      firstRows.computeIfAbsent(showings.source((int) times[row]), unused -> row))
-              .toArray();
-      int[] dealt = Arrays.stream(leaders).distinct().toArray();
-      UnaryOperator<int[]> withCopies =
-          positions -> {
-            int[] chosen = Rows.pick(dealt, positions);
-            return IntStream.range(0, times.length)
-                .filter(row -> Arrays.binarySearch(chosen, leaders[row]) >= 0)
-                .toArray();
-          };
-      return Splitter.stratified(seed)
-          .split(Rows.pick(times, dealt), labels.select(dealt), folds)
-          .stream()
-          .map(split -> new Split(withCopies.apply(split.train()), withCopies.apply(split.test())))
-          .toList();
-    };
+    return new RandomFolds(seed, Optional.of(showings::source));
   }
 
   @Override

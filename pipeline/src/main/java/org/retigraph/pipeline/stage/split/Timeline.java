@@ -218,7 +218,7 @@ public record Timeline(
    */
   @Override
   public Splitter splitter(int gap, long seed) {
-    return (times, labels, folds) -> {
+    return (times, folds) -> {
       int[] given = Arrays.stream(times).mapToInt(time -> (int) time).toArray();
       Showings together = together();
       int[] sources = Arrays.stream(given).map(together::source).toArray();

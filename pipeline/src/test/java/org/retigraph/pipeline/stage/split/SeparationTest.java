@@ -92,8 +92,7 @@ class SeparationTest {
               Collections.disjoint(
                   session.seenBy(fold.tests().get(0), span), session.seenBy(train, span)))
           .isTrue();
-      for (Split inner :
-          design.splitter().split(Rows.asDoubles(train), new Labels(new double[train.length]), 4)) {
+      for (Split inner : design.splitter().split(Rows.asDoubles(train), 4)) {
         assertThat(
                 Collections.disjoint(
                     session.seenBy(Rows.pick(train, inner.test()), span),
