@@ -1,8 +1,8 @@
 package org.retigraph.pipeline.stage.score;
 
+import org.retigraph.model.rate.PoissonGain;
 import org.retigraph.pipeline.input.spikes.SpikeCounts;
 import org.retigraph.pipeline.stage.group.SpikeRaster;
-import org.retigraph.pipeline.stage.train.PoissonGain;
 
 /**
  * Each trial's counts predicted from the other trials. Their plain mean is often 0 where this trial

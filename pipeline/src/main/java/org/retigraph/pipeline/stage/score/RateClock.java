@@ -5,11 +5,11 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.retigraph.model.data.Rows;
+import org.retigraph.model.rate.PoissonGain;
 import org.retigraph.model.tuning.Split;
 import org.retigraph.pipeline.stage.group.SpikeRaster;
 import org.retigraph.pipeline.stage.split.CrossValidation;
 import org.retigraph.pipeline.stage.split.Timeline;
-import org.retigraph.pipeline.stage.train.PoissonGain;
 
 /**
  * The control for rates that knows only the time: a cell's training counts nearby, drawn towards

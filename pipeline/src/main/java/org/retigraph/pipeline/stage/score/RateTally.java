@@ -9,8 +9,8 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.retigraph.model.data.Rows;
+import org.retigraph.model.rate.PoissonGain;
 import org.retigraph.pipeline.stage.split.Fold;
-import org.retigraph.pipeline.stage.train.PoissonGain;
 
 /** Adds up one cell's held-out frames beside some prediction of them, or beside its ceiling. */
 record RateTally(Bootstrap bootstrap, List<TestSet> sets) {

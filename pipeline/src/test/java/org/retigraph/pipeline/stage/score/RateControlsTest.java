@@ -17,12 +17,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.retigraph.model.data.Rows;
+import org.retigraph.model.rate.PoissonGain;
 import org.retigraph.pipeline.Recordings;
 import org.retigraph.pipeline.input.spikes.SpikeCounts;
 import org.retigraph.pipeline.stage.group.SpikeRaster;
 import org.retigraph.pipeline.stage.split.CrossValidation;
 import org.retigraph.pipeline.stage.split.Timeline;
-import org.retigraph.pipeline.stage.train.PoissonGain;
 
 class RateControlsTest {
   private static CellCounts counts(double[] rates, int repeats, long seed) {

@@ -1,4 +1,4 @@
-package org.retigraph.pipeline.stage.train;
+package org.retigraph.model.rate;
 
 /** The measure by which firing rates are compared. */
 public final class PoissonGain {
