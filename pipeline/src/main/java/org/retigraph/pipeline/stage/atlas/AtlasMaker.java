@@ -2,24 +2,15 @@ package org.retigraph.pipeline.stage.atlas;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.function.BiFunction;
+import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.retigraph.extractors.Feature;
-import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.State;
-import org.retigraph.model.data.Vectors;
-import org.retigraph.model.linalg.FloatLoops;
-import org.retigraph.model.rate.RateModel;
-import org.retigraph.model.rate.network.SharedFilters;
-import org.retigraph.model.rate.probe.CellModel;
-import org.retigraph.model.rate.probe.ProbeableModel;
+import org.retigraph.pipeline.input.spikes.SpikeCounts;
 import org.retigraph.pipeline.stage.extract.FeatureInfo;
 import org.retigraph.pipeline.stage.group.SpikeRaster;
 import org.retigraph.pipeline.stage.group.SpikeRates;
@@ -28,24 +19,13 @@ import org.retigraph.pipeline.stage.train.CombinationFits;
 import org.retigraph.pipeline.stage.train.PopulationFit;
 import org.retigraph.pipeline.stage.train.RateJob;
 import org.retigraph.pipeline.stage.train.RatePredictor;
-import org.retigraph.pipeline.util.Parallel;
 
-/** Makes the atlas of one model of firing rates. */
+/** Hands the fits of one model of firing rates to an {@link AtlasProbe}. */
 public final class AtlasMaker {
-  /** The training frames on which fields are measured, and the held-out ones in the graphs. */
-  private static final int TRAINING_FRAMES = 8192;
-
-  private static final int HELD_OUT_FRAMES = 4096;
-
   private final List<Evaluation> cells;
   private final CombinationFits fits;
   private final RateJob job;
-  private final List<Feature> features;
-  private final boolean ofPixels;
   private final int threads;
-
-  /** A fitted model with some frames, ready to be probed. */
-  private record Probed(ProbeableModel.Parts parts, FrameSample sample, List<Vectors> stimuli) {}
 
   /**
    * Prepares an atlas.
@@ -57,210 +37,108 @@ public final class AtlasMaker {
     this.cells = cells;
     this.threads = threads;
     job = (RateJob) fits.combination().finalJob();
-    features = features(job);
-    ofPixels = readsPixels(job);
-  }
-
-  private static List<Feature> features(RateJob job) {
-    return FeatureInfo.joined(job.features().parts()).layout().features();
-  }
-
-  private static boolean readsPixels(RateJob job) {
-    return job.chain().transforms().steps().isEmpty() && InputGrid.arePixels(features(job));
-  }
-
-  private static Optional<Double> hertz(RateJob job) {
-    return job.chain().hertz().stream().filter(hertz -> hertz > 0).boxed().findFirst();
   }
 
   /** The atlas where there is no model of all frames: it has only the cells' ids. */
   public static Atlas blank(RateJob job) {
-    List<CellProfile> cells =
-        job.population().ids().stream()
-            .map(
-                id ->
-                    new CellProfile(
-                        id, Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty()))
-            .toList();
-    return new Atlas(readsPixels(job), Optional.empty(), hertz(job), List.of(), cells);
+    return probe(job, Optional.empty(), Optional.empty(), 1).measure(List.of(), Optional.empty());
   }
 
   /**
-   * Measures the cells.
+   * Measures the cells that the model predicts.
    *
    * @param states those of the model of all frames
    * @param pixelSize in micrometres
    */
   public Atlas make(List<State> states, Optional<Double> pixelSize) {
-    RatePredictor predictor = job.chain().restore(states);
+    RatePredictor whole = job.chain().restore(states);
+    IntPredicate predicted = cell -> cells.get(cell).verdict().predicts();
     // Each of the model and its stand-ins is probed for its own cells.
-    Map<RatePredictor, Probed> probed = new LinkedHashMap<>();
-    List<RatePredictor> members =
+    List<AtlasProbe.Fitted> trained =
         Stream.concat(
-                Stream.of(predictor),
-                predictor.standIns().stream().map(RatePredictor.StandIn::predictor))
-            .filter(unused -> ofPixels)
+                Stream.of(whole), whole.standIns().stream().map(RatePredictor.StandIn::predictor))
+            .filter(unused -> screen(job, pixelSize).isPresent())
+            .map(
+                own ->
+                    fitted(
+                        own, job.fold().train(), predicted.and(cell -> whole.of(cell).equals(own))))
             .toList();
-    members.forEach(
-        own ->
-            probed(own, job.fold().train(), TRAINING_FRAMES)
-                .ifPresent(found -> probed.put(own, found)));
-    Optional<Probed> whole = probed.values().stream().findFirst();
-    Optional<Display> display =
-        whole.map(own -> grid(own).display(own.sample, own.parts.lags(), pixelSize));
-    List<Optional<CellField>> fields = new ArrayList<>(none());
-    probed.forEach(
-        (member, own) -> {
-          IntPredicate served = cell -> predictor.of(cell).equals(member);
-          List<Optional<CellField>> found =
-              fields(member.model(), own, served, display.orElseThrow());
-          IntStream.range(0, fields.size())
-              .filter(served)
-              .forEach(cell -> fields.set(cell, found.get(cell)));
-        });
-    List<Optional<AnchorView>> graphs = graphs(display);
-    List<Optional<Integer>> types =
-        display.map(own -> CellTypes.of(fields, own)).orElseGet(this::none);
-    List<Optional<CellProfile.Duplicate>> duplicates = duplicates(fields);
-    List<String> ids = job.population().ids();
-    return new Atlas(
-        ofPixels,
-        display,
-        hertz(job),
-        whole
-            .flatMap(own -> own.parts.filters())
-            .map(weights -> sharedFilters(weights, display.orElseThrow()))
-            .orElse(List.of()),
-        IntStream.range(0, ids.size())
-            .mapToObj(
-                c ->
-                    new CellProfile(
-                        ids.get(c), fields.get(c), graphs.get(c), types.get(c), duplicates.get(c)))
-            .toList());
-  }
-
-  private <T> List<Optional<T>> none() {
-    return Collections.nCopies(cells.size(), Optional.empty());
-  }
-
-  private Optional<Probed> probed(RatePredictor predictor, int[] frames, int most) {
-    if (!(predictor.model() instanceof ProbeableModel model) || frames.length == 0) {
-      return Optional.empty();
-    }
-    List<Vectors> stimuli = predictor.transforms().applyToEach(job.features().byStimulus());
-    return model
-        .parts()
-        .map(parts -> new Probed(parts, FrameSample.of(parts, stimuli, frames, most), stimuli));
-  }
-
-  private InputGrid grid(Probed probed) {
-    return new InputGrid(features, probed.parts.binning());
-  }
-
-  /** Asks about each cell that the model predicts. What it says of the others would be a guess. */
-  private <T> List<Optional<T>> eachCell(
-      Probed probed, BiFunction<Integer, CellModel, Optional<T>> question) {
-    int pairs =
-        IntStream.range(0, cells.size())
-            .mapToObj(probed.parts.cells())
-            .flatMap(Optional::stream)
-            .findFirst()
-            .map(model -> model.window().size())
-            .orElse(0);
-    return Parallel.map(
-        IntStream.range(0, cells.size()).boxed().toList(),
-        Parallel.affordable(threads, FieldProbe.bytes(pairs)),
-        cell ->
-            cells.get(cell).verdict().predicts()
-                ? probed.parts.cells().apply(cell).flatMap(model -> question.apply(cell, model))
-                : Optional.empty());
-  }
-
-  private double[] counts(int cell) {
-    SpikeRaster spikes = job.population().spikes();
-    return spikes.meanCounts(job.population().cells()[cell], spikes::inUse);
-  }
-
-  private List<Optional<CellField>> fields(
-      RateModel model, Probed probed, IntPredicate served, Display display) {
-    InputGrid grid = grid(probed);
-    ShownPatterns patterns = grid.patterns(probed.sample, display);
-    float[][] rates = model.rates(probed.stimuli, probed.sample.frames());
-    return eachCell(
-        probed,
-        (cell, own) ->
-            served.test(cell)
-                ? new FieldProbe(
-                        own,
-                        grid.place(own.window(), display),
-                        probed.sample,
-                        patterns,
-                        rates[cell])
-                    .measure(counts(cell))
-                : Optional.empty());
-  }
-
-  /** The model of all frames has no held-out ones, so the graphs are those of the first fold. */
-  private List<Optional<AnchorView>> graphs(Optional<Display> display) {
-    PopulationFit fit = fits.rates().get(0);
+    // The model of all frames has no held-out ones, so the graphs are those of the first fold.
+    PopulationFit first = fits.rates().get(0);
     int[] heldOut =
-        fit.job().fold().tests().stream()
+        first.job().fold().tests().stream()
             .flatMapToInt(Arrays::stream)
             .distinct()
             .sorted()
             .toArray();
-    return probed(fit.predictor(), heldOut, HELD_OUT_FRAMES)
-        .map(probed -> graphs(probed, display))
-        .orElseGet(this::none);
-  }
-
-  private List<Optional<AnchorView>> graphs(Probed probed, Optional<Display> display) {
-    Optional<InputGrid> grid = display.map(unused -> grid(probed));
-    FrameSample sample = probed.sample;
-    return eachCell(
-        probed,
-        (cell, own) ->
-            own.graph(sample.series(), sample.positions())
-                .map(
-                    graph ->
-                        new AnchorProbe(own, graph, sample)
-                            .view(
-                                counts(cell),
-                                grid.map(
-                                    places -> places.place(own.window(), display.orElseThrow())))));
-  }
-
-  private List<Optional<CellProfile.Duplicate>> duplicates(List<Optional<CellField>> fields) {
     SpikeRates population = job.population();
-    double[] spikes =
-        IntStream.range(0, cells.size())
-            .mapToDouble(cell -> Arrays.stream(counts(cell)).filter(Double::isFinite).sum())
-            .toArray();
-    return new Duplicates(
-            cell ->
-                Duplicates.noise(
-                    population.spikes(), population.cells()[cell], fits.heldOutRates(cell)),
-            fields)
-        .find(population.ids(), spikes);
+    IntFunction<float[]> noise =
+        cell -> noise(population.spikes(), population.cells()[cell], fits.heldOutRates(cell));
+    return probe(job, pixelSize, Optional.of(noise), threads)
+        .measure(trained, Optional.of(fitted(first.predictor(), heldOut, predicted)));
   }
 
-  /** A kernel's scale and sign go into its course, which then shows the filter's polarity. */
-  private static List<Atlas.SharedFilter> sharedFilters(
-      SharedFilters.Weights weights, Display display) {
-    List<Atlas.SharedFilter> filters = new ArrayList<>();
-    int planes = display.planes().size();
-    for (int k = 0; k < weights.courses().length; k++) {
-      float[] kernel = weights.kernels()[k].clone();
-      float[] own = weights.courses()[k];
-      double[] sizes =
-          IntStream.range(0, kernel.length).mapToDouble(n -> Math.abs(kernel[n])).toArray();
-      float peak = kernel[Rows.largest(sizes, 1)[0]];
-      FloatLoops.scale(kernel, peak == 0 ? 0 : 1 / peak);
-      double[] course = new double[own.length];
-      Arrays.setAll(
-          course, step -> peak * own[step % display.bins() * planes + step / display.bins()]);
-      filters.add(new Atlas.SharedFilter(display.perFrame(course), kernel));
+  private AtlasProbe.Fitted fitted(RatePredictor predictor, int[] frames, IntPredicate asked) {
+    return new AtlasProbe.Fitted(
+        predictor.model(),
+        predictor.transforms().applyToEach(job.features().byStimulus()),
+        frames,
+        asked);
+  }
+
+  private static AtlasProbe probe(
+      RateJob job, Optional<Double> pixelSize, Optional<IntFunction<float[]>> noise, int threads) {
+    SpikeRates population = job.population();
+    SpikeRaster spikes = population.spikes();
+    return new AtlasProbe(
+        new AtlasProbe.Cells(
+            population.ids(),
+            cell -> spikes.meanCounts(population.cells()[cell], spikes::inUse),
+            noise),
+        screen(job, pixelSize),
+        job.chain().hertz(),
+        threads);
+  }
+
+  /** Empty unless the model reads the brightness of the newest frame, with no transform. */
+  private static Optional<Screen> screen(RateJob job, Optional<Double> pixelSize) {
+    List<Screen.Tile> tiles = new ArrayList<>();
+    for (Feature feature : FeatureInfo.joined(job.features().parts()).layout().features()) {
+      Feature.Region box = feature.region();
+      if (box == null || feature.polarity() != 1 || !Objects.equals(feature.lag(), 0)) {
+        return Optional.empty();
+      }
+      String plane = Objects.requireNonNullElse(feature.channel(), "");
+      tiles.add(new Screen.Tile(box.row(), box.column(), box.height(), box.width(), plane));
     }
-    return filters;
+    return job.chain().transforms().steps().isEmpty() && Screen.coverOnce(tiles)
+        ? Optional.of(new Screen(tiles, pixelSize))
+        : Optional.empty();
+  }
+
+  /** A unit's counts in all its trials, less their expectation and over their likely spread. */
+  static float[] noise(SpikeRaster spikes, int cell, float[] heldOutRates) {
+    SpikeRaster.Totals totals = spikes.totals(cell, spikes::inUse);
+    double mean =
+        (1.0 + Arrays.stream(totals.spikes()).asLongStream().sum())
+            / (1 + Arrays.stream(totals.trials()).asLongStream().sum());
+    List<SpikeRaster.Trial> trials = spikes.trials().stream().filter(spikes::inUse).toList();
+    float[] noise = new float[trials.stream().mapToInt(SpikeRaster.Trial::frames).sum()];
+    int at = 0;
+    for (SpikeRaster.Trial trial : trials) {
+      int frame = trial.firstFrame();
+      for (short count : trial.counts()[cell]) {
+        // The mean of repeats misses nothing that the stimulus does, as a model may.
+        int repeats = totals.trials()[frame];
+        double expected =
+            repeats > 1 ? (double) totals.spikes()[frame] / repeats : heldOutRates[frame];
+        if (count != SpikeCounts.MISSING && !Double.isNaN(expected)) {
+          noise[at] = (float) ((count - expected) / Math.sqrt(expected + mean));
+        }
+        at++;
+        frame++;
+      }
+    }
+    return noise;
   }
 }

@@ -13,8 +13,6 @@ import org.retigraph.model.data.Rows;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.model.linalg.FloatLoops;
 import org.retigraph.model.rate.input.Saved;
-import org.retigraph.pipeline.input.spikes.SpikeCounts;
-import org.retigraph.pipeline.stage.group.SpikeRaster;
 
 /**
  * Finds units that may be one neuron. If it was sorted twice they share spikes, and if it was split
@@ -55,32 +53,6 @@ final class Duplicates {
   Duplicates(IntFunction<float[]> noise, List<Optional<CellField>> fields) {
     this.noise = noise;
     this.fields = fields;
-  }
-
-  /** A unit's counts in all its trials, less their expectation and over their likely spread. */
-  static float[] noise(SpikeRaster spikes, int cell, float[] heldOutRates) {
-    SpikeRaster.Totals totals = spikes.totals(cell, spikes::inUse);
-    double mean =
-        (1.0 + Arrays.stream(totals.spikes()).asLongStream().sum())
-            / (1 + Arrays.stream(totals.trials()).asLongStream().sum());
-    List<SpikeRaster.Trial> trials = spikes.trials().stream().filter(spikes::inUse).toList();
-    float[] noise = new float[trials.stream().mapToInt(SpikeRaster.Trial::frames).sum()];
-    int at = 0;
-    for (SpikeRaster.Trial trial : trials) {
-      int frame = trial.firstFrame();
-      for (short count : trial.counts()[cell]) {
-        // The mean of repeats misses nothing that the stimulus does, as a model may.
-        int repeats = totals.trials()[frame];
-        double expected =
-            repeats > 1 ? (double) totals.spikes()[frame] / repeats : heldOutRates[frame];
-        if (count != SpikeCounts.MISSING && !Double.isNaN(expected)) {
-          noise[at] = (float) ((count - expected) / Math.sqrt(expected + mean));
-        }
-        at++;
-        frame++;
-      }
-    }
-    return noise;
   }
 
   /** For each unit, given its spikes in all. */

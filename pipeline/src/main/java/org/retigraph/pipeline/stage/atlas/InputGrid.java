@@ -5,12 +5,10 @@ import java.util.IntSummaryStatistics;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.retigraph.extractors.Feature;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.linalg.FloatLoops;
 import org.retigraph.model.rate.input.Binning;
@@ -24,6 +22,7 @@ final class InputGrid {
 
   private final double height;
   private final double width;
+  private final Optional<Double> pixelSize;
   private final List<String> planeNames;
   private final double squareHeight;
   private final double squareWidth;
@@ -34,72 +33,41 @@ final class InputGrid {
   private final int[] columns;
   private final int[] planes;
 
-  /** Takes features that are {@link #arePixels pixels}. */
-  InputGrid(List<Feature> features, Binning binning) {
-    height = extent(features, region -> region.row() + region.height() / 2);
-    width = extent(features, region -> region.column() + region.width() / 2);
-    planeNames = features.stream().map(InputGrid::plane).distinct().toList();
+  InputGrid(Screen screen, Binning binning) {
+    List<Screen.Tile> tiles = screen.tiles();
+    int[] inputOf = binning.inputOf();
+    if (tiles.size() != inputOf.length) {
+      throw new IllegalArgumentException(
+          "the model takes " + inputOf.length + " features, but the screen has " + tiles.size());
+    }
+    height = Screen.height(tiles);
+    width = Screen.width(tiles);
+    pixelSize = screen.pixelSize();
+    planeNames = tiles.stream().map(Screen.Tile::plane).distinct().toList();
     rows = new int[binning.inputs()];
     columns = new int[rows.length];
     planes = new int[rows.length];
-    int[] inputOf = binning.inputOf();
-    squareHeight = side(features, inputOf, Feature.Region::row) + region(features.get(0)).height();
-    squareWidth = side(features, inputOf, Feature.Region::column) + region(features.get(0)).width();
+    squareHeight = side(tiles, inputOf, Screen.Tile::row) + tiles.get(0).height();
+    squareWidth = side(tiles, inputOf, Screen.Tile::column) + tiles.get(0).width();
     for (int f = 0; f < inputOf.length; f++) {
       if (inputOf[f] >= 0) {
-        rows[inputOf[f]] = (int) ((region(features.get(f)).row() + 0.5) / squareHeight);
-        columns[inputOf[f]] = (int) ((region(features.get(f)).column() + 0.5) / squareWidth);
-        planes[inputOf[f]] = planeNames.indexOf(plane(features.get(f)));
+        rows[inputOf[f]] = (int) ((tiles.get(f).row() + 0.5) / squareHeight);
+        columns[inputOf[f]] = (int) ((tiles.get(f).column() + 0.5) / squareWidth);
+        planes[inputOf[f]] = planeNames.indexOf(tiles.get(f).plane());
       }
     }
   }
 
-  /**
-   * Whether features are the brightness of the newest frame, in tiles that cover each plane once.
-   */
-  static boolean arePixels(List<Feature> features) {
-    if (!features.stream()
-        .allMatch(
-            feature ->
-                feature.polarity() == 1
-                    && feature.region() != null
-                    && Objects.equals(feature.lag(), 0))) {
-      return false;
-    }
-    double covered =
-        features.stream()
-            .map(InputGrid::region)
-            .mapToDouble(own -> own.height() * own.width())
-            .sum();
-    double screen =
-        extent(features, region -> region.row() + region.height() / 2)
-            * extent(features, region -> region.column() + region.width() / 2);
-    long planes = features.stream().map(InputGrid::plane).distinct().count();
-    return Math.abs(covered / screen / planes - 1) < 1e-6;
-  }
-
-  private static Feature.Region region(Feature feature) {
-    return Objects.requireNonNull(feature.region());
-  }
-
-  private static String plane(Feature feature) {
-    return Objects.requireNonNullElse(feature.channel(), "");
-  }
-
-  private static double extent(List<Feature> features, ToDoubleFunction<Feature.Region> end) {
-    return features.stream().map(InputGrid::region).mapToDouble(end).max().orElseThrow() + 0.5;
-  }
-
   /** The farthest that two features of one input lie apart, along one axis. */
   private static double side(
-      List<Feature> features, int[] inputOf, ToDoubleFunction<Feature.Region> middle) {
+      List<Screen.Tile> tiles, int[] inputOf, ToDoubleFunction<Screen.Tile> middle) {
     return IntStream.range(0, inputOf.length)
         .filter(f -> inputOf[f] >= 0)
         .boxed()
         .collect(
             Collectors.groupingBy(
                 f -> inputOf[f],
-                Collectors.summarizingDouble(f -> middle.applyAsDouble(region(features.get(f))))))
+                Collectors.summarizingDouble(f -> middle.applyAsDouble(tiles.get(f)))))
         .values()
         .stream()
         .mapToDouble(range -> range.getMax() - range.getMin())
@@ -108,7 +76,7 @@ final class InputGrid {
   }
 
   /** Finds from some frames along which axes the stimulus varies. */
-  Display display(FrameSample sample, LagBins lags, Optional<Double> pixelSize) {
+  Display display(FrameSample sample, LagBins lags) {
     return new Display(
         height,
         width,

@@ -33,7 +33,7 @@ class DuplicatesTest {
             .toArray();
     List<Optional<CellProfile.Duplicate>> found =
         new Duplicates(
-                unit -> Duplicates.noise(raster, unit, rates),
+                unit -> AtlasMaker.noise(raster, unit, rates),
                 Collections.nCopies(units, Optional.empty()))
             .find(raster.ids(), spikes);
     assertThat(IntStream.range(0, units).filter(unit -> found.get(unit).isPresent()))

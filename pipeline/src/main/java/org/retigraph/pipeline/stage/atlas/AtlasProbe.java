@@ -1,0 +1,254 @@
+package org.retigraph.pipeline.stage.atlas;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.function.BiFunction;
+import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import org.retigraph.model.data.Rows;
+import org.retigraph.model.data.Vectors;
+import org.retigraph.model.linalg.FloatLoops;
+import org.retigraph.model.rate.PopulationSpikes;
+import org.retigraph.model.rate.RateExamples;
+import org.retigraph.model.rate.RateModel;
+import org.retigraph.model.rate.network.SharedFilters;
+import org.retigraph.model.rate.probe.CellModel;
+import org.retigraph.model.rate.probe.ProbeableModel;
+import org.retigraph.pipeline.util.Parallel;
+
+/** Measures a population's cells on fitted models of their rates. */
+public final class AtlasProbe {
+  /** The training frames on which fields are measured, and the held-out ones in the graphs. */
+  private static final int TRAINING_FRAMES = 8192;
+
+  private static final int HELD_OUT_FRAMES = 4096;
+
+  private final Cells cells;
+  private final Optional<Screen> screen;
+  private final Optional<Double> hertz;
+  private final int threads;
+
+  /**
+   * The recorded cells, in the models' order.
+   *
+   * @param counts a cell's mean count in every row of the stimuli; NaN where it was not observed
+   * @param noise a cell's counts in all its trials less what the stimulus explains, as a new array;
+   *     without it, no duplicates are looked for
+   */
+  public record Cells(
+      List<String> ids, IntFunction<double[]> counts, Optional<IntFunction<float[]>> noise) {
+    public Cells {
+      ids = List.copyOf(ids);
+    }
+  }
+
+  /**
+   * A model, and where to probe it.
+   *
+   * @param stimuli as the model takes them
+   * @param rows ascending, numbered through all stimuli in turn
+   * @param cells those to ask it about. What it says of cells that it does not predict is a guess.
+   */
+  public record Fitted(RateModel model, List<Vectors> stimuli, int[] rows, IntPredicate cells) {}
+
+  /** A model taken apart, with its inputs in some of the rows. */
+  private record Probed(Fitted fitted, ProbeableModel.Parts parts, FrameSample sample) {}
+
+  /**
+   * Prepares to measure some cells.
+   *
+   * @param screen empty if the models do not read pixels, so that they show no fields
+   * @param frameRate in hertz: empty if it is unknown, and 0 for still images
+   */
+  public AtlasProbe(Cells cells, Optional<Screen> screen, OptionalDouble frameRate, int threads) {
+    this.cells = cells;
+    this.screen = screen;
+    this.threads = threads;
+    hertz = frameRate.stream().filter(rate -> rate > 0).boxed().findFirst();
+  }
+
+  /**
+   * The fields and types of all cells of a model, on the examples that it was trained on. Cells are
+   * named by their numbers. Whether the model predicts them is for the caller to check.
+   */
+  public static Atlas measure(RateModel model, RateExamples examples, Screen screen) {
+    PopulationSpikes spikes = examples.spikes();
+    int[] rows = examples.rows();
+    IntFunction<double[]> meanCounts =
+        cell -> {
+          int[] counts = spikes.counts(cell, rows);
+          int[] trials = spikes.trials(cell, rows);
+          double[] means = new double[examples.stimuli().stream().mapToInt(Vectors::count).sum()];
+          Arrays.fill(means, Double.NaN);
+          for (int i = 0; i < rows.length; i++) {
+            means[rows[i]] = (double) counts[i] / trials[i];
+          }
+          return means;
+        };
+    List<String> ids = IntStream.range(0, spikes.cells()).mapToObj(String::valueOf).toList();
+    return new AtlasProbe(
+            new Cells(ids, meanCounts, Optional.empty()),
+            Optional.of(screen),
+            examples.frameRate(),
+            1)
+        .measure(
+            List.of(new Fitted(model, examples.stimuli(), rows, cell -> true)), Optional.empty());
+  }
+
+  /**
+   * Measures the cells.
+   *
+   * @param trained models with their training rows, which give the fields; no two may be asked
+   *     about one cell. Without any, the atlas has no fields.
+   * @param heldOut a model with rows that it never saw, which gives the anchor graphs
+   */
+  public Atlas measure(List<Fitted> trained, Optional<Fitted> heldOut) {
+    List<Probed> probed =
+        screen.isEmpty()
+            ? List.of()
+            : trained.stream().flatMap(own -> probed(own, TRAINING_FRAMES).stream()).toList();
+    Optional<Probed> first = probed.stream().findFirst();
+    Optional<Display> display = first.map(own -> grid(own).display(own.sample, own.parts.lags()));
+    List<Optional<CellField>> fields = new ArrayList<>(none());
+    for (Probed own : probed) {
+      List<Optional<CellField>> found = fields(own, display.orElseThrow());
+      everyCell().filter(own.fitted.cells).forEach(cell -> fields.set(cell, found.get(cell)));
+    }
+    List<Optional<AnchorView>> graphs =
+        heldOut
+            .flatMap(own -> probed(own, HELD_OUT_FRAMES))
+            .map(own -> graphs(own, display))
+            .orElseGet(this::none);
+    List<Optional<Integer>> types =
+        display.map(own -> CellTypes.of(fields, own)).orElseGet(this::none);
+    List<Optional<CellProfile.Duplicate>> duplicates =
+        cells.noise.map(noise -> duplicates(noise, fields)).orElseGet(this::none);
+    return new Atlas(
+        screen.isPresent(),
+        display,
+        hertz,
+        first
+            .flatMap(own -> own.parts.filters())
+            .map(weights -> sharedFilters(weights, display.orElseThrow()))
+            .orElse(List.of()),
+        everyCell()
+            .mapToObj(
+                c ->
+                    new CellProfile(
+                        cells.ids.get(c),
+                        fields.get(c),
+                        graphs.get(c),
+                        types.get(c),
+                        duplicates.get(c)))
+            .toList());
+  }
+
+  private IntStream everyCell() {
+    return IntStream.range(0, cells.ids.size());
+  }
+
+  private <T> List<Optional<T>> none() {
+    return Collections.nCopies(cells.ids.size(), Optional.empty());
+  }
+
+  private Optional<Probed> probed(Fitted fitted, int most) {
+    if (fitted.model.cells() != cells.ids.size()) {
+      throw new IllegalArgumentException(
+          "the model has " + fitted.model.cells() + " cells, but there are " + cells.ids.size());
+    }
+    if (!(fitted.model instanceof ProbeableModel model) || fitted.rows.length == 0) {
+      return Optional.empty();
+    }
+    return model
+        .parts()
+        .map(
+            parts ->
+                new Probed(
+                    fitted, parts, FrameSample.of(parts, fitted.stimuli, fitted.rows, most)));
+  }
+
+  private InputGrid grid(Probed probed) {
+    return new InputGrid(screen.orElseThrow(), probed.parts.binning());
+  }
+
+  private <T> List<Optional<T>> eachCell(
+      Probed probed, BiFunction<Integer, CellModel, Optional<T>> question) {
+    int pairs =
+        everyCell()
+            .mapToObj(probed.parts.cells())
+            .flatMap(Optional::stream)
+            .findFirst()
+            .map(model -> model.window().size())
+            .orElse(0);
+    return Parallel.map(
+        everyCell().boxed().toList(),
+        Parallel.affordable(threads, FieldProbe.bytes(pairs)),
+        cell ->
+            probed.fitted.cells.test(cell)
+                ? probed.parts.cells().apply(cell).flatMap(model -> question.apply(cell, model))
+                : Optional.empty());
+  }
+
+  private List<Optional<CellField>> fields(Probed probed, Display display) {
+    InputGrid grid = grid(probed);
+    FrameSample sample = probed.sample;
+    ShownPatterns patterns = grid.patterns(sample, display);
+    float[][] rates = probed.fitted.model.rates(probed.fitted.stimuli, sample.frames());
+    return eachCell(
+        probed,
+        (cell, own) ->
+            new FieldProbe(own, grid.place(own.window(), display), sample, patterns, rates[cell])
+                .measure(cells.counts.apply(cell)));
+  }
+
+  private List<Optional<AnchorView>> graphs(Probed probed, Optional<Display> display) {
+    Optional<InputGrid> grid = display.map(unused -> grid(probed));
+    FrameSample sample = probed.sample;
+    return eachCell(
+        probed,
+        (cell, own) ->
+            own.graph(sample.series(), sample.positions())
+                .map(
+                    graph ->
+                        new AnchorProbe(own, graph, sample)
+                            .view(
+                                cells.counts.apply(cell),
+                                grid.map(
+                                    places -> places.place(own.window(), display.orElseThrow())))));
+  }
+
+  private List<Optional<CellProfile.Duplicate>> duplicates(
+      IntFunction<float[]> noise, List<Optional<CellField>> fields) {
+    double[] spikes =
+        everyCell()
+            .mapToObj(cells.counts)
+            .mapToDouble(counts -> Arrays.stream(counts).filter(Double::isFinite).sum())
+            .toArray();
+    return new Duplicates(noise, fields).find(cells.ids, spikes);
+  }
+
+  /** A kernel's scale and sign go into its course, which then shows the filter's polarity. */
+  private static List<Atlas.SharedFilter> sharedFilters(
+      SharedFilters.Weights weights, Display display) {
+    List<Atlas.SharedFilter> filters = new ArrayList<>();
+    int planes = display.planes().size();
+    for (int k = 0; k < weights.courses().length; k++) {
+      float[] kernel = weights.kernels()[k].clone();
+      float[] own = weights.courses()[k];
+      double[] sizes =
+          IntStream.range(0, kernel.length).mapToDouble(n -> Math.abs(kernel[n])).toArray();
+      float peak = kernel[Rows.largest(sizes, 1)[0]];
+      FloatLoops.scale(kernel, peak == 0 ? 0 : 1 / peak);
+      double[] course = new double[own.length];
+      Arrays.setAll(
+          course, step -> peak * own[step % display.bins() * planes + step / display.bins()]);
+      filters.add(new Atlas.SharedFilter(display.perFrame(course), kernel));
+    }
+    return filters;
+  }
+}
