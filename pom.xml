@@ -25,6 +25,7 @@
     <djl.version>0.36.0</djl.version>
     <pytorch.version>2.7.1</pytorch.version>
     <ejml.version>0.46.1</ejml.version>
+    <hipparchus.version>4.0.3</hipparchus.version>
     <jmh.version>1.37</jmh.version>
     <!-- The platform profiles below replace these two on other hosts. -->
     <bytedeco.platform>linux-x86_64</bytedeco.platform>

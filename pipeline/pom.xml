@@ -30,7 +30,7 @@
     <dependency>
       <groupId>org.hipparchus</groupId>
       <artifactId>hipparchus-stat</artifactId>
-      <version>4.0.3</version>
+      <version>${hipparchus.version}</version>
     </dependency>
     <dependency>
       <groupId>us.hebi.matlab.mat</groupId>

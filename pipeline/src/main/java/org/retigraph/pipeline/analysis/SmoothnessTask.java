@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.retigraph.model.data.Parallel;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.model.transform.TransformChain;
@@ -18,7 +19,6 @@ import org.retigraph.pipeline.stage.group.SpikeRates;
 import org.retigraph.pipeline.stage.group.Target;
 import org.retigraph.pipeline.stage.split.CrossValidation;
 import org.retigraph.pipeline.stage.split.Fold;
-import org.retigraph.pipeline.util.Parallel;
 
 /**
  * Measures the {@link Smoothness} of a recording's responses on any features' {@link

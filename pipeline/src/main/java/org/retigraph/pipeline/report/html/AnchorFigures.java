@@ -7,14 +7,14 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.retigraph.model.data.Rows;
+import org.retigraph.model.rate.atlas.AnchorView;
+import org.retigraph.model.rate.atlas.SpaceTimeImage;
 import org.retigraph.pipeline.report.plot.Axis;
 import org.retigraph.pipeline.report.plot.Box;
 import org.retigraph.pipeline.report.plot.Colours;
 import org.retigraph.pipeline.report.plot.Figure;
 import org.retigraph.pipeline.report.plot.Plot;
 import org.retigraph.pipeline.report.tables.AtlasUnits;
-import org.retigraph.pipeline.stage.atlas.AnchorView;
-import org.retigraph.pipeline.stage.atlas.SpaceTimeImage;
 
 /** What a cell's card shows of its anchor graph. Anchors are numbered from 1 by their rates. */
 record AnchorFigures(AnchorView view, AtlasUnits units) {

@@ -19,9 +19,9 @@ import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
+import org.retigraph.model.data.Parallel;
 import org.retigraph.pipeline.report.plot.Figure;
 import org.retigraph.pipeline.report.plot.Svg;
-import org.retigraph.pipeline.util.Parallel;
 import org.retigraph.pipeline.util.io.UniqueNames;
 
 /** One cell's part of a report, drawn. Whatever text it was given stays text. */

@@ -5,6 +5,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.retigraph.model.rate.atlas.CellField;
+import org.retigraph.model.rate.atlas.Display;
+import org.retigraph.model.rate.atlas.Polarity;
+import org.retigraph.model.rate.atlas.SpaceTimeImage;
 import org.retigraph.pipeline.report.plot.Axis;
 import org.retigraph.pipeline.report.plot.Box;
 import org.retigraph.pipeline.report.plot.Colours;
@@ -12,10 +16,6 @@ import org.retigraph.pipeline.report.plot.Figure;
 import org.retigraph.pipeline.report.plot.Ink;
 import org.retigraph.pipeline.report.plot.Plot;
 import org.retigraph.pipeline.report.tables.AtlasUnits;
-import org.retigraph.pipeline.stage.atlas.CellField;
-import org.retigraph.pipeline.stage.atlas.Display;
-import org.retigraph.pipeline.stage.atlas.Polarity;
-import org.retigraph.pipeline.stage.atlas.SpaceTimeImage;
 
 /** What a cell's card shows of its receptive field. */
 record CellFigures(Panels panels, CellField field) {

@@ -8,6 +8,10 @@ import java.util.TreeMap;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.retigraph.model.rate.atlas.Centre;
+import org.retigraph.model.rate.atlas.Display;
+import org.retigraph.model.rate.atlas.Patch;
+import org.retigraph.model.rate.atlas.SpaceTimeImage;
 import org.retigraph.pipeline.report.plot.Axis;
 import org.retigraph.pipeline.report.plot.Box;
 import org.retigraph.pipeline.report.plot.Colours;
@@ -15,10 +19,6 @@ import org.retigraph.pipeline.report.plot.Figure;
 import org.retigraph.pipeline.report.plot.Mark;
 import org.retigraph.pipeline.report.plot.Plot;
 import org.retigraph.pipeline.report.tables.AtlasUnits;
-import org.retigraph.pipeline.stage.atlas.Centre;
-import org.retigraph.pipeline.stage.atlas.Display;
-import org.retigraph.pipeline.stage.atlas.Patch;
-import org.retigraph.pipeline.stage.atlas.SpaceTimeImage;
 
 /** The parts that the atlas's figures share: the screen, time courses and sketches. */
 record Panels(Display display, AtlasUnits units) {

@@ -8,6 +8,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.retigraph.model.rate.atlas.Atlas;
+import org.retigraph.model.rate.atlas.CellProfile;
 import org.retigraph.pipeline.report.plot.Figure;
 import org.retigraph.pipeline.report.tables.AtlasSummary;
 import org.retigraph.pipeline.report.tables.AtlasUnits;
@@ -16,8 +18,6 @@ import org.retigraph.pipeline.report.tables.StimulusSummary;
 import org.retigraph.pipeline.run.CellResults;
 import org.retigraph.pipeline.run.Results;
 import org.retigraph.pipeline.saved.ModelCard;
-import org.retigraph.pipeline.stage.atlas.Atlas;
-import org.retigraph.pipeline.stage.atlas.CellProfile;
 
 /** The report on firing rates: the answer, the population, its types, and a card for each cell. */
 final class RateReport {

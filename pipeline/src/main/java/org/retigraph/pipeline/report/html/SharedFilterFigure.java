@@ -2,12 +2,12 @@ package org.retigraph.pipeline.report.html;
 
 import java.util.Arrays;
 import java.util.List;
+import org.retigraph.model.rate.atlas.Atlas;
+import org.retigraph.model.rate.atlas.Display;
 import org.retigraph.pipeline.report.plot.Box;
 import org.retigraph.pipeline.report.plot.Colours;
 import org.retigraph.pipeline.report.plot.Figure;
 import org.retigraph.pipeline.report.plot.Ink;
-import org.retigraph.pipeline.stage.atlas.Atlas;
-import org.retigraph.pipeline.stage.atlas.Display;
 
 /** The filters that a model's cells share, side by side. */
 final class SharedFilterFigure {

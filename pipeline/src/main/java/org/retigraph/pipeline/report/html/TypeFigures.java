@@ -11,6 +11,10 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.DoubleStream;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.linalg.Dense;
+import org.retigraph.model.rate.atlas.Atlas;
+import org.retigraph.model.rate.atlas.CellField;
+import org.retigraph.model.rate.atlas.CellProfile;
+import org.retigraph.model.rate.atlas.Centre;
 import org.retigraph.pipeline.report.plot.Axis;
 import org.retigraph.pipeline.report.plot.Box;
 import org.retigraph.pipeline.report.plot.Colours;
@@ -18,10 +22,6 @@ import org.retigraph.pipeline.report.plot.Figure;
 import org.retigraph.pipeline.report.plot.Plot;
 import org.retigraph.pipeline.report.tables.AtlasSummary;
 import org.retigraph.pipeline.report.tables.AtlasUnits;
-import org.retigraph.pipeline.stage.atlas.Atlas;
-import org.retigraph.pipeline.stage.atlas.CellField;
-import org.retigraph.pipeline.stage.atlas.CellProfile;
-import org.retigraph.pipeline.stage.atlas.Centre;
 
 /** The atlas's figures of the whole population: its types and their properties. */
 record TypeFigures(Atlas atlas, Panels panels) {

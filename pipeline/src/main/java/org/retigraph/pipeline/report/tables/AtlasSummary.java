@@ -12,13 +12,13 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.hipparchus.stat.StatUtils;
+import org.retigraph.model.rate.atlas.Atlas;
+import org.retigraph.model.rate.atlas.CellField;
+import org.retigraph.model.rate.atlas.CellProfile;
+import org.retigraph.model.rate.atlas.Centre;
+import org.retigraph.model.rate.atlas.Display;
+import org.retigraph.model.rate.atlas.Polarity;
 import org.retigraph.pipeline.report.plot.Axis;
-import org.retigraph.pipeline.stage.atlas.Atlas;
-import org.retigraph.pipeline.stage.atlas.CellField;
-import org.retigraph.pipeline.stage.atlas.CellProfile;
-import org.retigraph.pipeline.stage.atlas.Centre;
-import org.retigraph.pipeline.stage.atlas.Display;
-import org.retigraph.pipeline.stage.atlas.Polarity;
 
 /** An atlas in words and in rows of text. A header comes first. */
 public record AtlasSummary(Atlas atlas, AtlasUnits units) {

@@ -1,10 +1,10 @@
 package org.retigraph.pipeline.report.tables;
 
 import java.util.Optional;
+import org.retigraph.model.rate.atlas.Atlas;
+import org.retigraph.model.rate.atlas.Centre;
+import org.retigraph.model.rate.atlas.Display;
 import org.retigraph.pipeline.report.plot.Axis;
-import org.retigraph.pipeline.stage.atlas.Atlas;
-import org.retigraph.pipeline.stage.atlas.Centre;
-import org.retigraph.pipeline.stage.atlas.Display;
 
 /**
  * Gives rates, times and lengths in a lab's units where those are known, and otherwise in frames

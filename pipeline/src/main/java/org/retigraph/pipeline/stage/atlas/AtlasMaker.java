@@ -10,6 +10,9 @@ import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 import org.retigraph.extractors.Feature;
 import org.retigraph.model.data.State;
+import org.retigraph.model.rate.atlas.Atlas;
+import org.retigraph.model.rate.atlas.AtlasProbe;
+import org.retigraph.model.rate.atlas.Tiling;
 import org.retigraph.pipeline.input.spikes.SpikeCounts;
 import org.retigraph.pipeline.stage.extract.FeatureInfo;
 import org.retigraph.pipeline.stage.group.SpikeRaster;
@@ -57,7 +60,7 @@ public final class AtlasMaker {
     List<AtlasProbe.Fitted> trained =
         Stream.concat(
                 Stream.of(whole), whole.standIns().stream().map(RatePredictor.StandIn::predictor))
-            .filter(unused -> screen(job, pixelSize).isPresent())
+            .filter(unused -> tiling(job, pixelSize).isPresent())
             .map(
                 own ->
                     fitted(
@@ -95,24 +98,24 @@ public final class AtlasMaker {
             population.ids(),
             cell -> spikes.meanCounts(population.cells()[cell], spikes::inUse),
             noise),
-        screen(job, pixelSize),
+        tiling(job, pixelSize),
         job.chain().hertz(),
         threads);
   }
 
   /** Empty unless the model reads the brightness of the newest frame, with no transform. */
-  private static Optional<Screen> screen(RateJob job, Optional<Double> pixelSize) {
-    List<Screen.Tile> tiles = new ArrayList<>();
+  private static Optional<Tiling> tiling(RateJob job, Optional<Double> pixelSize) {
+    List<Tiling.Tile> tiles = new ArrayList<>();
     for (Feature feature : FeatureInfo.joined(job.features().parts()).layout().features()) {
       Feature.Region box = feature.region();
       if (box == null || feature.polarity() != 1 || !Objects.equals(feature.lag(), 0)) {
         return Optional.empty();
       }
       String plane = Objects.requireNonNullElse(feature.channel(), "");
-      tiles.add(new Screen.Tile(box.row(), box.column(), box.height(), box.width(), plane));
+      tiles.add(new Tiling.Tile(box.row(), box.column(), box.height(), box.width(), plane));
     }
-    return job.chain().transforms().steps().isEmpty() && Screen.coverOnce(tiles)
-        ? Optional.of(new Screen(tiles, pixelSize))
+    return job.chain().transforms().steps().isEmpty() && Tiling.coverOnce(tiles)
+        ? Optional.of(new Tiling(tiles, pixelSize))
         : Optional.empty();
   }
 

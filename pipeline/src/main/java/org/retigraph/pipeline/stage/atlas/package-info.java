@@ -1,5 +1,2 @@
-/**
- * Explains a model of firing rates: it measures each cell's receptive field on the fitted model,
- * sorts the cells into types, and finds units that look like duplicates.
- */
+/** Gives a run's fits of firing rates to the {@code model} module, which measures their cells. */
 package org.retigraph.pipeline.stage.atlas;

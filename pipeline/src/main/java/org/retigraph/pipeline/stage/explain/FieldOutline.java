@@ -5,9 +5,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.DoubleUnaryOperator;
 import java.util.stream.IntStream;
-import org.retigraph.pipeline.stage.atlas.Display;
-import org.retigraph.pipeline.stage.atlas.GaussianFit;
-import org.retigraph.pipeline.stage.atlas.Patch;
+import org.retigraph.model.rate.atlas.Display;
+import org.retigraph.model.rate.atlas.GaussianFit;
+import org.retigraph.model.rate.atlas.Patch;
 
 /**
  * Where a field lies, in the movie's pixels, from a Gaussian fitted to its map.

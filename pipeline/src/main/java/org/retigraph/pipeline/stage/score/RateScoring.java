@@ -10,13 +10,13 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import org.retigraph.model.data.Parallel;
 import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.stage.group.SpikeRaster;
 import org.retigraph.pipeline.stage.group.SpikeRates;
 import org.retigraph.pipeline.stage.split.CrossValidation;
 import org.retigraph.pipeline.stage.split.SplitTarget;
 import org.retigraph.pipeline.stage.train.CombinationFits;
-import org.retigraph.pipeline.util.Parallel;
 
 /** Scores firing rates: each cell, and all of them together. */
 final class RateScoring {

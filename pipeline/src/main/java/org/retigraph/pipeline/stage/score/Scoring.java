@@ -10,6 +10,7 @@ import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.retigraph.model.data.Labels;
+import org.retigraph.model.data.Parallel;
 import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.stage.group.Response;
 import org.retigraph.pipeline.stage.group.SpikeRates;
@@ -21,7 +22,6 @@ import org.retigraph.pipeline.stage.split.SplitTarget;
 import org.retigraph.pipeline.stage.train.Combination;
 import org.retigraph.pipeline.stage.train.CombinationFits;
 import org.retigraph.pipeline.stage.train.FoldResult;
-import org.retigraph.pipeline.util.Parallel;
 
 /** The stage that scores: models and controls meet the same frames and the same resamples. */
 public final class Scoring {

@@ -15,9 +15,9 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.retigraph.model.data.Parallel;
 import org.retigraph.model.data.SharedWork;
 import org.retigraph.pipeline.cache.Resources;
-import org.retigraph.pipeline.util.Parallel;
 import org.retigraph.pipeline.util.Progress;
 
 /** Runs fits side by side, on as many threads as there is memory for. For one thread. */

@@ -10,6 +10,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.retigraph.pipeline.Recordings;
 import org.retigraph.pipeline.study.Run;
+import org.retigraph.testing.Partitions;
 
 /** From files to {@code cells.csv}, on simulated cells whose properties are known. */
 class AtlasTest {
@@ -46,7 +47,7 @@ class AtlasTest {
           .containsEntry("duplicate_of", "");
     }
     assertThat(
-            CellTypesTest.adjustedRandIndex(
+            Partitions.adjustedRandIndex(
                 rows.stream().mapToInt(row -> Integer.parseInt(row.get("type"))).toArray(),
                 retina.cells().stream().mapToInt(SubunitRetina.Cell::type).toArray()))
         .isGreaterThanOrEqualTo(0.9);

@@ -2,13 +2,14 @@ package org.retigraph.pipeline.stage.atlas;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
-import org.hipparchus.stat.StatUtils;
 import org.junit.jupiter.api.Test;
+import org.retigraph.model.rate.atlas.AtlasProbe;
+import org.retigraph.model.rate.atlas.CellProfile;
 import org.retigraph.pipeline.input.spikes.SpikeCounts;
 import org.retigraph.pipeline.stage.group.SpikeRaster;
 
@@ -27,15 +28,16 @@ class DuplicatesTest {
       counts[7][t] = random.nextDouble() < 0.9 ? counts[200][t] : 0;
     }
     SpikeRaster raster = SpikeRaster.of(SpikeCounts.numbered(new short[][][] {counts}));
-    double[] spikes =
-        IntStream.range(0, units)
-            .mapToDouble(u -> StatUtils.sum(raster.meanCounts(u, trial -> true)))
-            .toArray();
+    AtlasProbe.Cells cells =
+        new AtlasProbe.Cells(
+            raster.ids(),
+            unit -> raster.meanCounts(unit, trial -> true),
+            Optional.of(unit -> AtlasMaker.noise(raster, unit, rates)));
     List<Optional<CellProfile.Duplicate>> found =
-        new Duplicates(
-                unit -> AtlasMaker.noise(raster, unit, rates),
-                Collections.nCopies(units, Optional.empty()))
-            .find(raster.ids(), spikes);
+        new AtlasProbe(cells, Optional.empty(), OptionalDouble.empty(), 1)
+            .measure(List.of(), Optional.empty()).cells().stream()
+                .map(CellProfile::duplicate)
+                .toList();
     assertThat(IntStream.range(0, units).filter(unit -> found.get(unit).isPresent()))
         .containsExactly(7);
     assertThat(found.get(7).orElseThrow().of()).isEqualTo("200");

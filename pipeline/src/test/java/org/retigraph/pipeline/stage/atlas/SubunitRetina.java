@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.retigraph.model.linalg.Dense;
+import org.retigraph.model.rate.atlas.Polarity;
 import org.retigraph.pipeline.Recordings;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.input.spikes.SpikeCounts;

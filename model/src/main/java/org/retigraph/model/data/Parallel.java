@@ -1,4 +1,4 @@
-package org.retigraph.pipeline.util;
+package org.retigraph.model.data;
 
 import java.util.ArrayList;
 import java.util.List;

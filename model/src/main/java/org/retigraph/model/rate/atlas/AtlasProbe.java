@@ -1,4 +1,4 @@
-package org.retigraph.pipeline.stage.atlas;
+package org.retigraph.model.rate.atlas;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -10,6 +10,7 @@ import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import org.retigraph.model.data.Parallel;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.Vectors;
 import org.retigraph.model.linalg.FloatLoops;
@@ -19,7 +20,6 @@ import org.retigraph.model.rate.RateModel;
 import org.retigraph.model.rate.network.SharedFilters;
 import org.retigraph.model.rate.probe.CellModel;
 import org.retigraph.model.rate.probe.ProbeableModel;
-import org.retigraph.pipeline.util.Parallel;
 
 /** Measures a population's cells on fitted models of their rates. */
 public final class AtlasProbe {
@@ -29,7 +29,7 @@ public final class AtlasProbe {
   private static final int HELD_OUT_FRAMES = 4096;
 
   private final Cells cells;
-  private final Optional<Screen> screen;
+  private final Optional<Tiling> tiling;
   private final Optional<Double> hertz;
   private final int threads;
 
@@ -62,12 +62,12 @@ public final class AtlasProbe {
   /**
    * Prepares to measure some cells.
    *
-   * @param screen empty if the models do not read pixels, so that they show no fields
+   * @param tiling empty if the models do not read pixels, so that they show no fields
    * @param frameRate in hertz: empty if it is unknown, and 0 for still images
    */
-  public AtlasProbe(Cells cells, Optional<Screen> screen, OptionalDouble frameRate, int threads) {
+  public AtlasProbe(Cells cells, Optional<Tiling> tiling, OptionalDouble frameRate, int threads) {
     this.cells = cells;
-    this.screen = screen;
+    this.tiling = tiling;
     this.threads = threads;
     hertz = frameRate.stream().filter(rate -> rate > 0).boxed().findFirst();
   }
@@ -76,7 +76,7 @@ public final class AtlasProbe {
    * The fields and types of all cells of a model, on the examples that it was trained on. Cells are
    * named by their numbers. Whether the model predicts them is for the caller to check.
    */
-  public static Atlas measure(RateModel model, RateExamples examples, Screen screen) {
+  public static Atlas measure(RateModel model, RateExamples examples, Tiling tiling) {
     PopulationSpikes spikes = examples.spikes();
     int[] rows = examples.rows();
     IntFunction<double[]> meanCounts =
@@ -93,7 +93,7 @@ public final class AtlasProbe {
     List<String> ids = IntStream.range(0, spikes.cells()).mapToObj(String::valueOf).toList();
     return new AtlasProbe(
             new Cells(ids, meanCounts, Optional.empty()),
-            Optional.of(screen),
+            Optional.of(tiling),
             examples.frameRate(),
             1)
         .measure(
@@ -109,7 +109,7 @@ public final class AtlasProbe {
    */
   public Atlas measure(List<Fitted> trained, Optional<Fitted> heldOut) {
     List<Probed> probed =
-        screen.isEmpty()
+        tiling.isEmpty()
             ? List.of()
             : trained.stream().flatMap(own -> probed(own, TRAINING_FRAMES).stream()).toList();
     Optional<Probed> first = probed.stream().findFirst();
@@ -129,7 +129,7 @@ public final class AtlasProbe {
     List<Optional<CellProfile.Duplicate>> duplicates =
         cells.noise.map(noise -> duplicates(noise, fields)).orElseGet(this::none);
     return new Atlas(
-        screen.isPresent(),
+        tiling.isPresent(),
         display,
         hertz,
         first
@@ -173,7 +173,7 @@ public final class AtlasProbe {
   }
 
   private InputGrid grid(Probed probed) {
-    return new InputGrid(screen.orElseThrow(), probed.parts.binning());
+    return new InputGrid(tiling.orElseThrow(), probed.parts.binning());
   }
 
   private <T> List<Optional<T>> eachCell(

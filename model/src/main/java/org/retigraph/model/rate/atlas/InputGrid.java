@@ -1,4 +1,4 @@
-package org.retigraph.pipeline.stage.atlas;
+package org.retigraph.model.rate.atlas;
 
 import java.util.Arrays;
 import java.util.IntSummaryStatistics;
@@ -33,22 +33,22 @@ final class InputGrid {
   private final int[] columns;
   private final int[] planes;
 
-  InputGrid(Screen screen, Binning binning) {
-    List<Screen.Tile> tiles = screen.tiles();
+  InputGrid(Tiling tiling, Binning binning) {
+    List<Tiling.Tile> tiles = tiling.tiles();
     int[] inputOf = binning.inputOf();
     if (tiles.size() != inputOf.length) {
       throw new IllegalArgumentException(
-          "the model takes " + inputOf.length + " features, but the screen has " + tiles.size());
+          "the model takes " + inputOf.length + " features, but the tiling has " + tiles.size());
     }
-    height = Screen.height(tiles);
-    width = Screen.width(tiles);
-    pixelSize = screen.pixelSize();
-    planeNames = tiles.stream().map(Screen.Tile::plane).distinct().toList();
+    height = Tiling.height(tiles);
+    width = Tiling.width(tiles);
+    pixelSize = tiling.pixelSize();
+    planeNames = tiles.stream().map(Tiling.Tile::plane).distinct().toList();
     rows = new int[binning.inputs()];
     columns = new int[rows.length];
     planes = new int[rows.length];
-    squareHeight = side(tiles, inputOf, Screen.Tile::row) + tiles.get(0).height();
-    squareWidth = side(tiles, inputOf, Screen.Tile::column) + tiles.get(0).width();
+    squareHeight = side(tiles, inputOf, Tiling.Tile::row) + tiles.get(0).height();
+    squareWidth = side(tiles, inputOf, Tiling.Tile::column) + tiles.get(0).width();
     for (int f = 0; f < inputOf.length; f++) {
       if (inputOf[f] >= 0) {
         rows[inputOf[f]] = (int) ((tiles.get(f).row() + 0.5) / squareHeight);
@@ -60,7 +60,7 @@ final class InputGrid {
 
   /** The farthest that two features of one input lie apart, along one axis. */
   private static double side(
-      List<Screen.Tile> tiles, int[] inputOf, ToDoubleFunction<Screen.Tile> middle) {
+      List<Tiling.Tile> tiles, int[] inputOf, ToDoubleFunction<Tiling.Tile> middle) {
     return IntStream.range(0, inputOf.length)
         .filter(f -> inputOf[f] >= 0)
         .boxed()

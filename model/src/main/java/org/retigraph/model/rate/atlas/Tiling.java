@@ -1,4 +1,4 @@
-package org.retigraph.pipeline.stage.atlas;
+package org.retigraph.model.rate.atlas;
 
 import java.util.List;
 import java.util.Optional;
@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
  * @param tiles one for each feature; they cover each plane once
  * @param pixelSize in micrometres on the retina
  */
-public record Screen(List<Tile> tiles, Optional<Double> pixelSize) {
+public record Tiling(List<Tile> tiles, Optional<Double> pixelSize) {
   /**
    * A box in the movie's pixels, by its centre; the top left pixel's centre is row 0, column 0.
    *
@@ -18,7 +18,7 @@ public record Screen(List<Tile> tiles, Optional<Double> pixelSize) {
    */
   public record Tile(double row, double column, double height, double width, String plane) {}
 
-  public Screen {
+  public Tiling {
     tiles = List.copyOf(tiles);
     if (!coverOnce(tiles)) {
       throw new IllegalArgumentException("the tiles must cover each plane of the screen once");
@@ -26,8 +26,8 @@ public record Screen(List<Tile> tiles, Optional<Double> pixelSize) {
   }
 
   /** The pixels of a grey movie, row by row. */
-  public static Screen pixels(int height, int width) {
-    return new Screen(
+  public static Tiling pixels(int height, int width) {
+    return new Tiling(
         IntStream.range(0, height * width)
             .mapToObj(i -> new Tile(Math.floorDiv(i, width), i % width, 1, 1, ""))
             .toList(),

@@ -1,4 +1,4 @@
-package org.retigraph.pipeline.stage.atlas;
+package org.retigraph.model.rate.atlas;
 
 /** Whether brightening excites a cell, or darkening, or both. */
 public enum Polarity {

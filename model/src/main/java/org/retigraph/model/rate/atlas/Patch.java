@@ -1,4 +1,4 @@
-package org.retigraph.pipeline.stage.atlas;
+package org.retigraph.model.rate.atlas;
 
 /**
  * A rectangle of the squares into which a model bins the screen. Its places run row by row.

@@ -1,4 +1,4 @@
-package org.retigraph.pipeline.stage.atlas;
+package org.retigraph.model.rate.atlas;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,23 +10,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.retigraph.model.linalg.Dense;
+import org.retigraph.testing.Partitions;
 
 class CellTypesTest {
-  static double adjustedRandIndex(int[] first, int[] second) {
-    double both = 0;
-    double inFirst = 0;
-    double inSecond = 0;
-    for (int i = 0; i < first.length; i++) {
-      for (int j = 0; j < i; j++) {
-        inFirst += first[i] == first[j] ? 1 : 0;
-        inSecond += second[i] == second[j] ? 1 : 0;
-        both += first[i] == first[j] && second[i] == second[j] ? 1 : 0;
-      }
-    }
-    double chance = inFirst * inSecond / (first.length * (first.length - 1) / 2.0);
-    return (both - chance) / ((inFirst + inSecond) / 2 - chance);
-  }
-
   /** Spread evenly along one axis, normally along another, and a little along the rest. */
   static DMatrixRMaj cloud(int count, long seed) {
     SplittableRandom random = new SplittableRandom(seed);
@@ -56,7 +42,7 @@ class CellTypesTest {
         found[point] = k;
       }
     }
-    assertThat(adjustedRandIndex(found, planted)).isGreaterThan(0.95);
+    assertThat(Partitions.adjustedRandIndex(found, planted)).isGreaterThan(0.95);
   }
 
   @Test
