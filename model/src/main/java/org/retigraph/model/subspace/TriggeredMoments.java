@@ -11,6 +11,7 @@ import org.retigraph.model.linalg.Blas;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.model.linalg.Eigen;
 import org.retigraph.model.linalg.PrincipalAxes;
+import org.retigraph.model.linalg.RidgePath;
 import org.retigraph.model.linalg.SymmetricOperator;
 
 /**
@@ -25,10 +26,9 @@ final class TriggeredMoments {
   private static final int LANCZOS_DEPTH = 12;
 
   private final PrincipalAxes axes;
-  private final double totalVariance;
 
-  /** The mean of the firing nodes less that of the silent ones. */
-  private final double[] average;
+  /** The regression on the mean of the firing nodes less that of the silent ones. */
+  private final RidgePath ridge;
 
   /** The triggered covariance, about the mean of all nodes, less the covariance of all nodes. */
   private final DMatrixRMaj change;
@@ -36,11 +36,11 @@ final class TriggeredMoments {
   TriggeredMoments(PrincipalAxes axes, WeightedScatter triggered, int nodes) {
     this.axes = axes;
     double[] variances = axes.variances();
-    totalVariance = Arrays.stream(variances).sum();
     double[] shift = triggered.mean();
     Dense.addScaled(shift, -1, axes.mean());
-    average = Blas.timesTransposed(DMatrixRMaj.wrap(1, shift.length, shift), axes.axes()).data;
-    Arrays.setAll(average, k -> average[k] / (1 - triggered.weight() / nodes));
+    DMatrixRMaj average = DMatrixRMaj.wrap(1, shift.length, shift);
+    CommonOps_DDRM.divide(average, 1 - triggered.weight() / nodes);
+    ridge = RidgePath.ofMoments(axes, average);
     DMatrixRMaj leading =
         Dense.rows(axes.axes(), Rows.all(Math.min(variances.length, MOST_COVARIANCE_AXES)));
     change =
@@ -57,9 +57,7 @@ final class TriggeredMoments {
    * @param penalty as a fraction of the features' total variance
    */
   DMatrixRMaj linear(double penalty) {
-    double[] weights = new double[average.length];
-    Arrays.setAll(weights, k -> average[k] / (axes.variances()[k] + penalty * totalVariance));
-    return DMatrixRMaj.wrap(1, weights.length, weights);
+    return ridge.alongAxes(penalty * ridge.totalScatter());
   }
 
   /**
@@ -75,7 +73,8 @@ final class TriggeredMoments {
     int size = change.numRows;
     double[] variances = axes.variances();
     double[] whitening = new double[size];
-    Arrays.setAll(whitening, k -> 1 / Math.sqrt(variances[k] + penalty * totalVariance));
+    double added = penalty * ridge.totalScatter();
+    Arrays.setAll(whitening, k -> 1 / Math.sqrt(variances[k] + added));
     DMatrixRMaj taken = new DMatrixRMaj(1, size);
     Arrays.setAll(taken.data, k -> whitening[k] * variances[k] * linear.data[k]);
     Dense.unitRows(taken);

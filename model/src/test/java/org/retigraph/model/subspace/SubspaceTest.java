@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.function.DoubleFunction;
 import java.util.stream.DoubleStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -17,8 +18,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.retigraph.model.TestExamples;
+import org.retigraph.model.baseline.linear.Filter;
 import org.retigraph.model.baseline.linear.PenaltySettings;
-import org.retigraph.model.baseline.linear.RidgePath;
 import org.retigraph.model.data.ClassWeights;
 import org.retigraph.model.data.Examples;
 import org.retigraph.model.data.Labels;
@@ -81,9 +82,10 @@ class SubspaceTest {
   void theFirstDirectionIsARidgeFilter(int width) {
     Examples examples = TestExamples.threshold(200, width, 0.5, 1);
     double[] found = Dense.row(of(examples).directions(), 0);
-    RidgePath path = new RidgePath(examples.vectors(), ClassWeights.of(examples.labels(), false));
+    DoubleFunction<Filter> path =
+        Filter.ridge(examples.vectors(), ClassWeights.of(examples.labels(), false));
     assertThat(PenaltySettings.DEFAULT.penalties())
-        .anyMatch(penalty -> Dense.correlation(path.filter(penalty).weights(), found) > 1 - 1e-9);
+        .anyMatch(penalty -> Dense.correlation(path.apply(penalty).weights(), found) > 1 - 1e-9);
   }
 
   @Test

@@ -1,17 +1,14 @@
 package org.retigraph.pipeline.analysis;
 
-import java.util.Arrays;
 import java.util.function.DoubleFunction;
-import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
-import org.ejml.dense.row.CommonOps_DDRM;
 import org.retigraph.model.data.Nodes;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.Vectors;
 import org.retigraph.model.linalg.Blas;
 import org.retigraph.model.linalg.Dense;
-import org.retigraph.model.linalg.Eigen;
 import org.retigraph.model.linalg.PrincipalAxes;
+import org.retigraph.model.linalg.RidgePath;
 import org.retigraph.model.transform.FittedTransform;
 import org.retigraph.model.transform.Standardise;
 import org.retigraph.model.transform.Units;
@@ -55,17 +52,8 @@ public record Decoder(FittedTransform scaling, DMatrixRMaj weights, PrincipalAxe
 
   /** The weights for any penalty, from one decomposition. Both sides are centred already. */
   private static DoubleFunction<DMatrixRMaj> ridge(Vectors x, Vectors y) {
-    Eigen eigen = PrincipalAxes.ofScatter(x, x.width());
-    DMatrixRMaj cross = new DMatrixRMaj(y.width(), x.width());
-    x.forEachBlock(
-        (block, first) ->
-            CommonOps_DDRM.addEquals(
-                cross,
-                Blas.transposedTimes(
-                    y.read(IntStream.range(first, first + block.numRows).toArray()), block)));
-    DMatrixRMaj rotated = Blas.timesTransposed(cross, eigen.vectors());
-    double unit = Arrays.stream(eigen.values()).sum() / x.width();
-    return penalty -> Blas.times(rotated, eigen.scaled(value -> 1 / (value + penalty * unit)));
+    RidgePath path = RidgePath.throughOrigin(x, y);
+    return penalty -> path.coefficients(penalty * path.totalScatter() / x.width());
   }
 
   /** The frames that some responses stand for, one in each row. */

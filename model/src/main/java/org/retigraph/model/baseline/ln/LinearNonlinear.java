@@ -2,6 +2,7 @@ package org.retigraph.model.baseline.ln;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.DoubleFunction;
 import org.retigraph.model.Fit;
 import org.retigraph.model.Model;
 import org.retigraph.model.Trainer;
@@ -9,7 +10,6 @@ import org.retigraph.model.baseline.linear.Filter;
 import org.retigraph.model.baseline.linear.LinearModel;
 import org.retigraph.model.baseline.linear.PenaltyProvider;
 import org.retigraph.model.baseline.linear.PenaltySettings;
-import org.retigraph.model.baseline.linear.RidgePath;
 import org.retigraph.model.data.Examples;
 import org.retigraph.model.data.State;
 
@@ -27,9 +27,9 @@ public record LinearNonlinear(PenaltySettings settings) implements Trainer {
   public Fits start(Examples examples, Effort effort, long seed) {
     Examples unbalanced =
         new Examples(examples.nodes(), examples.labels(), false, Optional.empty());
-    RidgePath path = new RidgePath(examples.vectors(), unbalanced.weights());
+    DoubleFunction<Filter> path = Filter.ridge(examples.vectors(), unbalanced.weights());
     return candidate -> {
-      Filter filter = path.filter(settings.penalties().get(candidate));
+      Filter filter = path.apply(settings.penalties().get(candidate));
       return Fit.of(
           model(filter, Nonlinearity.fit(filter.apply(examples.vectors()), examples.weights())));
     };

@@ -1,6 +1,7 @@
 package org.retigraph.model.baseline.ridge;
 
 import java.util.List;
+import java.util.function.DoubleFunction;
 import org.retigraph.model.Fit;
 import org.retigraph.model.Model;
 import org.retigraph.model.Trainer;
@@ -9,7 +10,6 @@ import org.retigraph.model.baseline.linear.Filter;
 import org.retigraph.model.baseline.linear.LinearModel;
 import org.retigraph.model.baseline.linear.PenaltyProvider;
 import org.retigraph.model.baseline.linear.PenaltySettings;
-import org.retigraph.model.baseline.linear.RidgePath;
 import org.retigraph.model.data.Examples;
 import org.retigraph.model.data.State;
 
@@ -22,8 +22,8 @@ public record Ridge(PenaltySettings settings) implements Trainer {
 
   @Override
   public Fits start(Examples examples, Effort effort, long seed) {
-    RidgePath path = new RidgePath(examples.vectors(), examples.weights());
-    return candidate -> Fit.of(model(path.filter(settings.penalties().get(candidate))));
+    DoubleFunction<Filter> path = Filter.ridge(examples.vectors(), examples.weights());
+    return candidate -> Fit.of(model(path.apply(settings.penalties().get(candidate))));
   }
 
   @Override

@@ -16,6 +16,7 @@ import org.retigraph.model.data.State;
 import org.retigraph.model.data.Vectors;
 import org.retigraph.model.linalg.Blas;
 import org.retigraph.model.linalg.Dense;
+import org.retigraph.model.linalg.RidgePath;
 import org.retigraph.model.rate.RateExamples;
 import org.retigraph.model.rate.RateFit;
 import org.retigraph.model.rate.RateModel;
@@ -120,7 +121,8 @@ record LinearTrainer(RateSettings settings) implements RateTrainer {
     Choice choice = choose(regression, rates, splits, progress);
     double penalty =
         Double.isInfinite(choice.penalty) ? choice.penalty : choice.penalty * settings.penalty();
-    DMatrixRMaj weights = regression.on(Rows.all(inputs.numRows)).weights(penalty * inputs.numCols);
+    DMatrixRMaj weights =
+        regression.on(Rows.all(inputs.numRows)).coefficients(penalty * inputs.numCols);
     DMatrixRMaj drives = Blas.timesTransposed(weights, inputs);
     List<Link> links =
         IntStream.range(0, drives.numRows)
@@ -143,10 +145,13 @@ record LinearTrainer(RateSettings settings) implements RateTrainer {
   }
 
   private record Regression(Vectors inputs, int bins, Vectors targets, double[] weights) {
-    PopulationRidge on(int[] rows) {
+    RidgePath on(int[] rows) {
       Interruption.check();
-      return new PopulationRidge(
-          inputs.select(rows), bins, targets.select(rows), Rows.pick(weights, rows));
+      return RidgePath.of(
+          inputs.select(rows),
+          targets.select(rows),
+          Rows.pick(weights, rows),
+          new LagRelevance(bins));
     }
   }
 

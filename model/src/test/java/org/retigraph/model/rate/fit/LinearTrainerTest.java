@@ -2,7 +2,6 @@ package org.retigraph.model.rate.fit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import java.util.Arrays;
@@ -11,8 +10,6 @@ import java.util.OptionalDouble;
 import java.util.SplittableRandom;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
-import org.ejml.data.DMatrixRMaj;
-import org.ejml.dense.row.CommonOps_DDRM;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -127,32 +124,5 @@ class LinearTrainerTest extends RateTrainerContract<RateSettings> {
     }
     assertThat(mean).isCloseTo(1, withinPercentage(0.2));
     assertThat(covariance / variance).isCloseTo(1, withinPercentage(0.2));
-  }
-
-  /** The slow twin solves the normal equations, with an intercept that is not penalised. */
-  @ParameterizedTest
-  @CsvSource({"23,6", "9,14"})
-  void theRidgeSolvesTheNormalEquations(int rows, int columns) {
-    float[][] inputs = Recording.noise(rows, columns, random);
-    float[][] targets = Recording.noise(rows, 3, random);
-    double[] weights = random.doubles(rows, 0, 2).toArray();
-    DMatrixRMaj design = new DMatrixRMaj(rows, columns + 1);
-    CommonOps_DDRM.fill(design, 1);
-    CommonOps_DDRM.insert(Vectors.of(inputs).toMatrix(), design, 0, 0);
-    DMatrixRMaj weighted = Dense.scaleRows(design.copy(), i -> weights[i]);
-    DMatrixRMaj normal = CommonOps_DDRM.multTransA(weighted, design, null);
-    IntStream.range(0, columns).forEach(k -> normal.add(k, k, 2.5));
-    DMatrixRMaj solution = new DMatrixRMaj(columns + 1, 3);
-    CommonOps_DDRM.solve(
-        normal,
-        CommonOps_DDRM.multTransA(weighted, Vectors.of(targets).toMatrix(), null),
-        solution);
-
-    PopulationRidge ridge =
-        new PopulationRidge(Vectors.of(inputs), 1, Vectors.of(targets), weights);
-    assertThat(CommonOps_DDRM.transpose(ridge.weights(2.5), null).data)
-        .containsExactly(Arrays.copyOf(solution.data, 3 * columns), within(1e-9));
-    assertThat(ridge.predictions(Vectors.of(inputs)).apply(2.5).data)
-        .containsExactly(CommonOps_DDRM.multTransAB(solution, design, null).data, within(1e-9));
   }
 }
