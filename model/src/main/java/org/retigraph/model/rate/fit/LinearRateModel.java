@@ -15,10 +15,8 @@ import org.retigraph.model.rate.input.Window;
 import org.retigraph.model.rate.probe.CellModel;
 
 /**
- * A fitted {@code linear} model. Beside the arrays of a {@link StoredModel}, with F fitted cells,
- * it has {@code linear_weights} (F, bins * inputs), by lag bin and then input, and {@code
- * linear_biases} (F). A cell's rate is its mean rate times {@link Link#factor} of the weighted sum
- * plus the bias.
+ * A fitted {@code linear} model. A cell's rate is its mean rate times {@link Link#factor} of a
+ * weighted sum, over lag bins and then inputs, plus a bias.
  */
 final class LinearRateModel extends StoredModel {
   static final String WEIGHTS = "linear_weights";

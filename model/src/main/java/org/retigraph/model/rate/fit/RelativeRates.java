@@ -5,6 +5,7 @@ import java.util.List;
 import org.ejml.data.DMatrixRMaj;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.linalg.Dense;
+import org.retigraph.model.rate.PoissonGain;
 import org.retigraph.model.rate.RateExamples;
 
 /**
@@ -75,13 +76,12 @@ record RelativeRates(double[][] excess, double[][] trials, double[] means) {
     double spikes = 0;
     for (int c = 0; c < trials.length; c++) {
       for (int i = 0; i < drives.numCols; i++) {
-        double expected = means[c] * trials[c][i];
-        double count = expected * (1 + excess[c][i]);
-        double factor = links.get(c).factorOf(drives.get(c, i));
-        gain += count * Math.log(factor) - expected * (factor - 1);
+        int count = (int) Math.round(means[c] * trials[c][i] * (1 + excess[c][i]));
+        double rate = means[c] * links.get(c).factorOf(drives.get(c, i));
+        gain += PoissonGain.bits(count, (int) trials[c][i], rate, means[c]);
         spikes += count;
       }
     }
-    return gain / spikes / Math.log(2);
+    return gain / spikes;
   }
 }

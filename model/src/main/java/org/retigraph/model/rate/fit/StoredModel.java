@@ -19,24 +19,7 @@ import org.retigraph.model.rate.probe.ProbeableModel;
 
 /**
  * What rate models have in common: they hold only their arrays, and give cells with too few spikes
- * their mean rates. A vector is saved as one row. Every model has these arrays, and one that fitted
- * no cell has nothing else:
- *
- * <ul>
- *   <li>{@code features}: the number of features that it takes.
- *   <li>{@code mean_rates} (cells): spikes in a frame of one trial.
- *   <li>{@code fitted} (cells): 1 for a fitted cell, and 0 for one that gets its mean rate.
- * </ul>
- *
- * <p>From features to inputs:
- *
- * <ul>
- *   <li>{@code feature_inputs} (features): the input that each feature is added to, or -1.
- *   <li>{@code input_means}, {@code input_scales} (inputs): an input is (sum - mean) * scale,
- *       clipped at 50 either side of 0.
- *   <li>{@code lag_edges} (bins + 1): a bin sums an input over the lags from its edge up to the
- *       next, in frames, and divides by the root of their number.
- * </ul>
+ * their mean rates. "The model file" in docs/rates.md describes every array.
  */
 abstract class StoredModel implements ProbeableModel {
   /** The two reasons for which a fit gives every cell its mean rate. */
