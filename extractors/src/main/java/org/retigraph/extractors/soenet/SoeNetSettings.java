@@ -33,6 +33,14 @@ public record SoeNetSettings(int layer, Preset preset, int grid, int lags, int l
   }
 
   LocalGrid localGrid() {
-    return new LocalGrid(grid == 1 ? LocalGrid.DEFAULT.grid() : grid, lags, lagStep);
+    return new LocalGrid(gridLeftAtDefault() ? LocalGrid.DEFAULT.grid() : grid, lags, lagStep);
+  }
+
+  /**
+   * All presets share one default, which suits only the others. Experiment files and models store
+   * it as they store a choice, so their local features rest on this reading.
+   */
+  private boolean gridLeftAtDefault() {
+    return grid == 1;
   }
 }

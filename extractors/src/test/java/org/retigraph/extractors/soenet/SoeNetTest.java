@@ -106,6 +106,12 @@ class SoeNetTest extends ExtractorContract<SoeNetSettings> {
   }
 
   @Test
+  void theStoredDefaultGridMeansTheLocalPresetsUsualOne() {
+    assertThat(new SoeNetSettings(2, Preset.LOCAL, 1).localGrid().grid()).isEqualTo(6);
+    assertThat(new SoeNetSettings(2, Preset.LOCAL, 2).localGrid().grid()).isEqualTo(2);
+  }
+
+  @Test
   void unusableSizesAndSettingsAreRefused() {
     assertThatThrownBy(() -> provider().create(settings(), new FrameSize(12, 40)))
         .isInstanceOf(InputException.class)

@@ -77,13 +77,13 @@ class OverwriteTest {
   }
 
   @Test
-  void aResultWithoutChecksumsSaysSoAndYieldsToForce() throws IOException {
+  void aFileThatIsListedWithoutItsChecksumIsNeverLost() throws IOException {
     Path out = Files.createDirectory(folder.resolve("out"));
     Files.writeString(out.resolve(".retigraph-files"), "run\nold.csv\n");
     Path old = Files.writeString(out.resolve("old.csv"), "old");
-    run(out).refused("earlier version", "--force");
+    run(out).refused("not known to be Retigraph's", "--force");
     run(out, "--force").succeeded();
-    assertThat(old).doesNotExist();
+    assertThat(old).hasContent("old");
   }
 
   @Test

@@ -32,9 +32,8 @@ record Receipt(Path folder, List<String> lines) {
     return Stream.concat(Stream.of(kind), names.stream().map(name -> line(folder, name))).toList();
   }
 
-  /** A folder from version 0.1.0 lists its files by name alone. */
   boolean lists(String name) {
-    return lines.stream().skip(1).anyMatch(line -> line.equals(name) || line.endsWith("  " + name));
+    return lines.stream().skip(1).anyMatch(line -> line.endsWith("  " + name));
   }
 
   private static String line(Path folder, String name) {
@@ -49,10 +48,7 @@ record Receipt(Path folder, List<String> lines) {
     if (!lines.get(0).equals(kind)) {
       return Optional.of("is from another kind of result (" + lines.get(0) + ")");
     }
-    if (lines.contains(name)) {
-      return Optional.of(
-          "was written by an earlier version, without the checksum that would show an edit");
-    }
+
     return Files.isRegularFile(folder.resolve(name)) && lines.contains(line(folder, name))
         ? Optional.empty()
         : Optional.of("has been changed since Retigraph wrote it");
