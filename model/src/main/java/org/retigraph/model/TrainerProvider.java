@@ -1,24 +1,10 @@
 package org.retigraph.model;
 
 import org.retigraph.model.graph.GraphSettings;
-import org.retigraph.model.plugin.Provider;
+import org.retigraph.model.plugin.ModelProvider;
 
-/**
- * A kind of model, which users name in {@code --model}. Creating a trainer must be cheap and load
- * no native library.
- *
- * @param <S> a public record that checks itself; its component {@code fooBar} is the setting {@code
- *     GROUP.foo-bar}
- */
-public interface TrainerProvider<S extends Record> extends Provider {
-
-  /** The prefix of its settings; providers that share a prefix share the record too. */
-  default String group() {
-    return name();
-  }
-
-  S defaults();
-
+/** A kind of model of one label. */
+public interface TrainerProvider<S extends Record> extends ModelProvider<S> {
   /** Builds the trainer. Models without a graph ignore its settings. */
   Trainer create(S settings, GraphSettings graph);
 }

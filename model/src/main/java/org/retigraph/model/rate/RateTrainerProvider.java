@@ -1,22 +1,21 @@
 package org.retigraph.model.rate;
 
-import org.retigraph.model.plugin.Provider;
+import java.util.Map;
+import org.retigraph.model.plugin.ModelProvider;
 
-/**
- * A kind of firing-rate model, which users name in {@code --model}. Creating a trainer must be
- * cheap and load no native library.
- *
- * @param <S> a public record that checks itself; its component {@code fooBar} is the setting {@code
- *     GROUP.foo-bar}
- */
-public interface RateTrainerProvider<S extends Record> extends Provider {
+/** A kind of model of firing rates. */
+public interface RateTrainerProvider<S extends Record> extends ModelProvider<S> {
+  RateTrainer create(S settings);
 
-  /** The prefix of its settings; providers that share a prefix share the record too. */
-  default String group() {
-    return name();
+  /** It looks back and finds its own resolution, so it wants single frames as they are. */
+  @Override
+  default Map<String, String> featureDefaults() {
+    return Map.of("extractor", "pixels", "pixels.window", "1", "pixels.size", "512");
   }
 
-  S defaults();
-
-  RateTrainer create(S settings);
+  /** It does so once it has binned them, for which it needs their layout. */
+  @Override
+  default boolean standardises() {
+    return true;
+  }
 }

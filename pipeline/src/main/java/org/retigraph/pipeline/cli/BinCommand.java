@@ -5,7 +5,6 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.Inputs;
-import org.retigraph.pipeline.experiment.StageFactory;
 import org.retigraph.pipeline.input.spikes.NwbClock;
 import org.retigraph.pipeline.input.spikes.SpikeCounts;
 import org.retigraph.pipeline.input.spikes.SpikeFiles;
@@ -76,7 +75,7 @@ final class BinCommand extends Subcommand {
   private Spikes open(Experiment experiment, RunLog log) {
     Inputs inputs = experiment.inputs();
     Source source = inputs.spikes().orElseThrow();
-    SpikeSettings settings = new StageFactory(experiment, log).spikeSettings();
+    SpikeSettings settings = experiment.spikeSettings(log);
     return SpikeFiles.open(
         source,
         inputs.spikeAxes(),

@@ -11,12 +11,14 @@ import java.util.Optional;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.retigraph.extractors.ExtractorProvider;
 import org.retigraph.extractors.InputException;
 import org.retigraph.model.TrainerProvider;
 import org.retigraph.model.graph.EdgeRule;
+import org.retigraph.model.plugin.ModelProvider;
 import org.retigraph.model.plugin.Provider;
 import org.retigraph.model.rate.RateTrainerProvider;
 import org.retigraph.model.transform.TransformProvider;
@@ -24,7 +26,6 @@ import org.retigraph.pipeline.stage.balance.Balancer;
 import org.retigraph.pipeline.stage.group.Grouping;
 import org.retigraph.pipeline.stage.group.TargetSpec;
 import org.retigraph.pipeline.stage.split.Protocol;
-import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.Spelling;
 import org.retigraph.pipeline.util.settings.Group;
 import org.retigraph.pipeline.util.settings.Values;
@@ -208,26 +209,13 @@ public final class Catalog {
     return (ExtractorProvider<?>) find(Kind.EXTRACTOR, name).provider();
   }
 
-  /** Empty for a model of firing rates. */
-  public Optional<TrainerProvider<?>> labelModel(String name) {
-    return find(Kind.MODEL, name).provider() instanceof TrainerProvider<?> own
-        ? Optional.of(own)
-        : Optional.empty();
-  }
-
-  /** Empty for any other model. */
-  public Optional<RateTrainerProvider<?>> rateModel(String name) {
-    return find(Kind.MODEL, name).provider() instanceof RateTrainerProvider<?> own
-        ? Optional.of(own)
-        : Optional.empty();
+  public ModelProvider<?> model(String name) {
+    return (ModelProvider<?>) find(Kind.MODEL, name).provider();
   }
 
   /** A model's default settings, under their prefix. */
   public Group modelSettings(String name) {
-    return labelModel(name)
-        .map(own -> new Group(own.group(), own.defaults()))
-        .or(() -> rateModel(name).map(own -> new Group(own.group(), own.defaults())))
-        .orElseThrow();
+    return new Group(model(name).group(), model(name).defaults());
   }
 
   TransformProvider transform(String name) {
@@ -258,12 +246,12 @@ public final class Catalog {
   }
 
   /** Stands for a provider's name, version and code in cache keys. */
-  String fingerprint(Kind kind, String name, RunLog log) {
+  String fingerprint(Kind kind, String name, Function<Path, String> checksum) {
     Listing listing = find(kind, name);
     return name
         + " "
         + listing.version()
         + " "
-        + PluginCode.fingerprint(listing.provider().getClass(), jars, log);
+        + PluginCode.fingerprint(listing.provider().getClass(), jars, checksum);
   }
 }

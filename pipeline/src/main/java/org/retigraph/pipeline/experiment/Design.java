@@ -1,15 +1,10 @@
 package org.retigraph.pipeline.experiment;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
-import java.util.OptionalInt;
 import java.util.stream.Stream;
-import org.retigraph.extractors.InputException;
-import org.retigraph.model.transform.Transform;
-import org.retigraph.model.transform.TransformChain;
-import org.retigraph.model.transform.TransformProvider;
+import org.retigraph.model.plugin.ModelProvider;
 import org.retigraph.pipeline.stage.group.TargetSpec;
 import org.retigraph.pipeline.stage.split.BlockedProtocol;
 import org.retigraph.pipeline.stage.split.Protocol;
@@ -24,6 +19,9 @@ public record Design(
     Names model,
     Protocol protocol,
     long seed) {
+  /** As the transform, none; as the model, for work that trains nothing. */
+  public static final String NONE = "none";
+
   static final Design DEFAULT =
       new Design(
           Names.parse("dog"),
@@ -40,69 +38,30 @@ public record Design(
     }
   }
 
-  /** Whether each model has its own default features, as when rate models are set beside others. */
+  /** The models to train, which may be none. */
+  public List<String> models() {
+    return model.list().equals(List.of(NONE)) ? List.of() : model.list();
+  }
+
+  /** Whether each model has its own default features, as when they want different ones. */
   boolean featuresByModel() {
     return extractor.list().equals(List.of(Values.AUTO));
   }
 
-  static String defaultExtractor(boolean rateModel) {
-    return rateModel ? "pixels" : DEFAULT.extractor.toString();
-  }
-
-  /** The feature sets to compare, each as the extractors that are joined in it. */
-  public List<List<String>> featureSets() {
-    if (featuresByModel()) {
-      return List.of(List.of(defaultExtractor(false)), List.of(defaultExtractor(true)));
+  /** The transforms that come before a model. */
+  Names transformsOf(ModelProvider<?> provider) {
+    if (!provider.standardises()) {
+      return transform;
     }
-    return extractor.list().stream()
-        .map(set -> Arrays.stream(set.split("\\+", -1)).map(String::strip).toList())
-        .toList();
-  }
-
-  /**
-   * The design as a rate model takes it. Such a model standardises its own inputs once it has
-   * binned them, so a last {@code standardise} is left out, and the layout still holds.
-   */
-  Design forRates() {
-    List<String> steps = new ArrayList<>(transformTexts().toList());
+    List<String> steps = new ArrayList<>(steps(transform).toList());
     while (!steps.isEmpty() && steps.get(steps.size() - 1).equals("standardise")) {
       steps.remove(steps.size() - 1);
     }
-    return new Design(
-        extractor,
-        new Names(steps.isEmpty() ? List.of("none") : steps),
-        target,
-        model,
-        protocol,
-        seed);
+    return new Names(steps.isEmpty() ? List.of(NONE) : steps);
   }
 
-  /** Each transform as it was written, such as {@code stride:2}; {@code none} adds nothing. */
-  private Stream<String> transformTexts() {
-    return transform.list().stream().filter(text -> !text.equals("none"));
-  }
-
-  Stream<String> transformNames() {
-    return transformTexts().map(text -> text.split(":", 2)[0]);
-  }
-
-  TransformChain transforms(Catalog catalog) {
-    return new TransformChain(transformTexts().map(text -> create(text, catalog)).toList());
-  }
-
-  private static Transform create(String text, Catalog catalog) {
-    String[] parts = text.split(":", 2);
-    TransformProvider provider = catalog.transform(parts[0]);
-    try {
-      // What is not a number is passed on as 0, which no transform takes, so that it explains
-      // itself.
-      return provider.create(
-          parts.length == 1
-              ? OptionalInt.empty()
-              : OptionalInt.of(parts[1].matches("\\d{1,9}") ? Integer.parseInt(parts[1]) : 0));
-    } catch (IllegalArgumentException e) {
-      throw new InputException(
-          "Cannot use the transform '" + text + "': " + e.getMessage() + ".", e);
-    }
+  /** Each transform as it was written, such as {@code stride:2}. */
+  static Stream<String> steps(Names transforms) {
+    return transforms.list().stream().filter(text -> !text.equals(NONE));
   }
 }

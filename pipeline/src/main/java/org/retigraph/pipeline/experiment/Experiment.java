@@ -2,7 +2,7 @@ package org.retigraph.pipeline.experiment;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -11,20 +11,28 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.retigraph.extractors.InputException;
 import org.retigraph.extractors.Movie;
+import org.retigraph.extractors.pixels.PixelsProvider;
 import org.retigraph.model.graph.GraphSettings;
 import org.retigraph.model.plugin.Provider;
 import org.retigraph.pipeline.input.fetch.Published;
 import org.retigraph.pipeline.input.movie.MovieSettings;
+import org.retigraph.pipeline.input.spikes.NwbClock;
+import org.retigraph.pipeline.input.spikes.SpikeFiles;
 import org.retigraph.pipeline.input.spikes.SpikeSettings;
+import org.retigraph.pipeline.input.spikes.Spikes;
 import org.retigraph.pipeline.stage.extract.FeatureSet;
 import org.retigraph.pipeline.stage.extract.FeatureSettings;
 import org.retigraph.pipeline.stage.group.PopulationSettings;
 import org.retigraph.pipeline.stage.group.TargetSpec;
 import org.retigraph.pipeline.stage.split.ProtocolSettings;
 import org.retigraph.pipeline.stage.train.DecodeSettings;
+import org.retigraph.pipeline.util.Digest;
+import org.retigraph.pipeline.util.RunLog;
+import org.retigraph.pipeline.util.io.Source;
 import org.retigraph.pipeline.util.settings.Group;
 import org.retigraph.pipeline.util.settings.Resolver;
 import org.retigraph.pipeline.util.settings.Settings;
@@ -52,6 +60,11 @@ public record Experiment(
   }
 
   public static Experiment defaults(Workspace workspace) {
+    return new Experiment(workspace, defaultSettings(workspace.catalog()), Set.of(), List.of())
+        .with(Published.settingsFrom(workspace.downloads()), Path.of(""));
+  }
+
+  private static Settings defaultSettings(Catalog catalog) {
     List<Group> groups =
         new ArrayList<>(
             List.of(
@@ -64,16 +77,14 @@ public record Experiment(
                 new Group("graph", GraphSettings.DEFAULT),
                 new Group("population", PopulationSettings.DEFAULT),
                 new Group("decode", DecodeSettings.DEFAULT)));
-    Catalog catalog = workspace.catalog();
+
     catalog.all(Catalog.Kind.EXTRACTOR).stream()
         .map(listing -> catalog.extractor(listing.name()))
         .forEach(provider -> groups.add(new Group(provider.name(), provider.defaults())));
     Stream.of(Catalog.Kind.MODEL, Catalog.Kind.RATE_MODEL)
         .flatMap(kind -> catalog.all(kind).stream())
         .forEach(listing -> groups.add(catalog.modelSettings(listing.name())));
-    return new Experiment(
-            workspace, new Settings(groups.stream().distinct().toList()), Set.of(), List.of())
-        .with(Published.settingsFrom(workspace.downloads()), Path.of(""));
+    return new Settings(groups.stream().distinct().toList());
   }
 
   /** A copy with one option or setting changed, by its name on the command line. */
@@ -94,37 +105,50 @@ public record Experiment(
       }
     }
     String prefix = settings.group(values.getClass()).prefix();
-    return changed(settings.with(values), new Group(prefix, values).texts().keySet());
+    return changed(settings.with(values), alsoChosen(new Group(prefix, values).texts().keySet()));
+  }
+
+  /** A copy in which an option or setting is no longer chosen, and so has its default. */
+  public Experiment without(String key) {
+    Set<String> rest = new HashSet<>(chosen);
+    rest.remove(key);
+    return changed(settings.with(Map.of(key, defaultText(key)), resolver(Path.of(""))), rest);
+  }
+
+  private Set<String> alsoChosen(Set<String> keys) {
+    return Stream.concat(chosen.stream(), keys.stream()).collect(Collectors.toSet());
   }
 
   /** With other settings, in which the keys that nobody has chosen get their defaults anew. */
   private Experiment changed(Settings others, Set<String> keys) {
-    Set<String> all = new HashSet<>(chosen);
-    all.addAll(keys);
-    if (others.get(Design.class).featuresByModel()) {
-      all.remove("extractor");
+    Design design = others.get(Design.class);
+    Set<String> all = new HashSet<>(keys);
+    if (design.featuresByModel()) {
+      all.remove(Defaults.EXTRACTOR);
     }
-    Map<String, String> defaults =
-        new HashMap<>(RateDefaults.of(others.get(Design.class), all, workspace.catalog()));
-    defaults.keySet().removeAll(all);
+    Map<String, String> defaults = Defaults.of(design, all, workspace.catalog());
+    // What only the earlier target or models wanted goes back to its own default.
+    followingKeys().stream()
+        .filter(key -> !all.contains(key))
+        .forEach(key -> defaults.computeIfAbsent(key, this::defaultText));
     return new Experiment(workspace, others.with(defaults, resolver(Path.of(""))), all, stimuli);
   }
 
-  /**
-   * For work that trains nothing. Some model must be named, and this one neither looks back nor
-   * changes a default, so the features are left to see the past themselves.
-   */
-  public Experiment withoutModels() {
-    return with("model", "ridge");
+  /** The keys whose values follow the target and the models. */
+  private Set<String> followingKeys() {
+    return Defaults.of(design(), chosen, workspace.catalog()).keySet();
   }
 
-  /** With what a movie's size and length settle: how many of its pixels a rate model gets. */
+  private String defaultText(String key) {
+    return defaultSettings(workspace.catalog()).text(key, Path::toString);
+  }
+
+  /** With what a movie's size and length settle: how many of the pixels that a model wants fit. */
   public Experiment suitedTo(Movie movie) {
-    return chosen.contains(RateDefaults.PIXELS_SIZE)
-            || !(design().featuresByModel()
-                || RateDefaults.onlyRateModels(design().model(), workspace.catalog()))
-        ? this
-        : with(RateDefaults.PIXELS_SIZE, Integer.toString(RateDefaults.pixelsSize(movie)));
+    int wanted = settings.get("pixels", new PixelsProvider().defaults()).size();
+    return followingKeys().contains(Defaults.PIXELS_SIZE)
+        ? with(Defaults.PIXELS_SIZE, Integer.toString(Defaults.pixelsSize(movie, wanted)))
+        : this;
   }
 
   /**
@@ -156,7 +180,9 @@ public record Experiment(
   private Experiment withOwn(Map<String, String> changes, Path base) {
     // Without its plug-in, a name's settings are unknown too; the name is the better thing to
     // report.
-    names(changes, "model").forEach(workspace.catalog()::modelSettings);
+    names(changes, "model")
+        .filter(name -> !name.equals(Design.NONE))
+        .forEach(workspace.catalog()::model);
     names(changes, "extractor")
         .filter(name -> !name.equals(Values.AUTO))
         .forEach(workspace.catalog()::extractor);
@@ -164,7 +190,7 @@ public record Experiment(
     if (STIMULI.stream().anyMatch(changes::containsKey)) {
       STIMULI.forEach(key -> all.putIfAbsent(key, Values.AUTO));
     }
-    Experiment changed = changed(settings.with(all, resolver(base)), changes.keySet());
+    Experiment changed = changed(settings.with(all, resolver(base)), alsoChosen(changes.keySet()));
     if (changes.containsKey("extractor") && changed.hasReadyFeatures()) {
       throw new InputException(
           "--features are ready vectors, so no extractor can run. Leave out --extractor, or give"
@@ -177,9 +203,8 @@ public record Experiment(
 
   /** Looking the names up refuses unknown ones now, not after an hour's extraction. */
   private void requireKnownNames() {
-    design().featureSets().stream().flatMap(List::stream).forEach(workspace.catalog()::extractor);
-    design().model().list().forEach(workspace.catalog()::modelSettings);
-    design().transforms(workspace.catalog());
+    featureSets().stream().flatMap(List::stream).forEach(workspace.catalog()::extractor);
+    stages().transforms();
   }
 
   private static Stream<String> names(Map<String, String> changes, String key) {
@@ -213,12 +238,53 @@ public record Experiment(
     return settings.get(Inputs.class);
   }
 
+  /** Builds its stages. */
+  public StageFactory stages() {
+    return new StageFactory(this, Digest::ofInput);
+  }
+
+  /** The same for a run, whose log records the files that the stages depend on. */
+  public StageFactory stages(RunLog log) {
+    return new StageFactory(this, log::checksum);
+  }
+
+  /** Reads its spikes. */
+  public Spikes openSpikes(RunLog log) {
+    return SpikeFiles.open(spikeFile(), inputs().spikeAxes(), spikeSettings(log), log);
+  }
+
+  private Source spikeFile() {
+    return inputs()
+        .spikes()
+        .orElseThrow(() -> new InputException("There are no spikes. Give --spikes."));
+  }
+
+  /** The user's, with the timing that a movie in an NWB file states. */
+  public SpikeSettings spikeSettings(RunLog log) {
+    SpikeSettings given = settings.get(SpikeSettings.class);
+    return inputs()
+        .movie()
+        .map(movie -> NwbClock.aligned(given, movie, spikeFile(), inputs().rate().isPresent(), log))
+        .orElse(given);
+  }
+
+  /** The feature sets to compare, each as the extractors that are joined in it. */
+  public List<List<String>> featureSets() {
+    return (design().featuresByModel() ? wantedBy(design().models()) : design().extractor().list())
+        .stream()
+            .map(set -> Arrays.stream(set.split("\\+", -1)).map(String::strip).toList())
+            .toList();
+  }
+
+  private List<String> wantedBy(List<String> models) {
+    return Defaults.extractors(models.stream().map(workspace.catalog()::model));
+  }
+
   /** Whether one of its models is trained on one of its feature sets. */
   public boolean pairs(String model, String features) {
     return !design().featuresByModel()
         || hasReadyFeatures()
-        || features.equals(
-            Design.defaultExtractor(workspace.catalog().rateModel(model).isPresent()));
+        || wantedBy(List.of(model)).contains(features);
   }
 
   /** Whether its stimuli come as vectors, so that no extractor runs. */
@@ -261,13 +327,19 @@ public record Experiment(
         .extract(this, sets.stream().flatMap(FeatureSet::jobs).map(FeatureSet.Job::key));
   }
 
-  /** The options as text; inputs that are not given are left out. */
+  /** The options as text, without those that play no part. */
   public Map<String, String> options(Function<Path, String> paths) {
     Map<String, String> options = settings.group(Inputs.class).texts(paths);
     options.values().removeIf(Values.AUTO::equals);
     options.putAll(settings.group(Design.class).texts());
     if (hasReadyFeatures()) {
       options.remove("extractor");
+    }
+    if (design().models().isEmpty()) {
+      options.remove("model");
+      if (!chosen.contains("target")) {
+        options.remove("target");
+      }
     }
     return options;
   }
@@ -279,12 +351,11 @@ public record Experiment(
             ? Stream.of("features")
             : Stream.concat(
                 Stream.of("movie"),
-                design().featureSets().stream()
+                featureSets().stream()
                     .flatMap(List::stream)
                     .map(name -> workspace.catalog().extractor(name).name()));
     Stream<String> models =
-        design().model().list().stream()
-            .map(name -> workspace.catalog().modelSettings(name).prefix());
+        design().models().stream().map(name -> workspace.catalog().model(name).group());
     return Stream.of(stimulus, Stream.of("spikes", "protocol", "graph", "population"), models)
         .flatMap(Function.identity())
         .distinct()

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.ZipFile;
@@ -21,7 +22,6 @@ import org.retigraph.extractors.Extractor;
 import org.retigraph.extractors.InputException;
 import org.retigraph.model.Trainer;
 import org.retigraph.pipeline.util.Digest;
-import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Folders;
 
 /** Loads users' code, and tells when it has changed. */
@@ -77,7 +77,7 @@ final class PluginCode {
    * jar, the folder of classes or the source file that the class came from, and with a plug-in jar
    * the other jars beside it. Our own providers raise their version instead.
    */
-  static String fingerprint(Class<?> type, List<Path> jars, RunLog log) {
+  static String fingerprint(Class<?> type, List<Path> jars, Function<Path, String> checksum) {
     Optional<Path> location = location(type);
     if (type.getName().startsWith("org.retigraph.")
         && OURS.stream().anyMatch(ours -> location(ours).equals(location))) {
@@ -85,7 +85,7 @@ final class PluginCode {
     }
     boolean fromJars = jars.stream().anyMatch(jar -> location.equals(Optional.of(whole(jar))));
     return FINGERPRINTS.get(type)
-        + (fromJars ? jars.stream().map(log::checksum).collect(Collectors.joining()) : "");
+        + (fromJars ? jars.stream().map(checksum).collect(Collectors.joining()) : "");
   }
 
   private static Optional<Path> location(Class<?> type) {

@@ -57,10 +57,6 @@ public record Workspace(
     return new Workspace(catalog, count, cache, downloads, progress, cluster, overwrite);
   }
 
-  public Workspace withOverwrite(Overwrite other) {
-    return new Workspace(catalog, threads, cache, downloads, progress, cluster, other);
-  }
-
   /** The resources for one run, with an empty log. */
   public Resources resources() {
     return new Resources(threads, cache, progress, new RunLog());

@@ -13,8 +13,8 @@ final class ChanceAdvice {
   private ChanceAdvice() {}
 
   static void note(Experiment experiment, List<StimulusScores> scores, RunLog log) {
-    StageFactory stages = new StageFactory(experiment, log);
-    for (List<String> extractors : experiment.design().featureSets()) {
+    StageFactory stages = experiment.stages();
+    for (List<String> extractors : experiment.featureSets()) {
       List<Verdict> verdicts =
           scores.stream()
               .flatMap(stimulus -> stimulus.targets().stream())

@@ -7,7 +7,6 @@ import org.retigraph.model.transform.TransformChain;
 import org.retigraph.pipeline.analysis.SmoothnessTask;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
-import org.retigraph.pipeline.experiment.StageFactory;
 import org.retigraph.pipeline.stage.extract.FeatureInfo;
 import org.retigraph.pipeline.stage.extract.FeatureMatrix;
 import org.retigraph.pipeline.util.Progress;
@@ -33,7 +32,7 @@ public record Compared(Experiment experiment, List<Features> featureSets, Resour
 
   static Compared of(
       Setup setup, List<FeatureMatrix> features, SmoothnessTask task, Resources resources) {
-    TransformChain transforms = new StageFactory(setup.experiment(), resources.log()).transforms();
+    TransformChain transforms = setup.experiment().stages().transforms();
     Progress.Task progress = resources.progress().start("Comparing", features.size());
     List<Features> measured = new ArrayList<>();
     for (FeatureMatrix one : features) {

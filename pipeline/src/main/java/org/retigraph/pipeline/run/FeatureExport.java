@@ -37,7 +37,7 @@ public final class FeatureExport {
       throw new InputException(
           "A features file holds one stimulus. Extract each movie on its own.");
     }
-    if (experiment.design().featureSets().size() > 1) {
+    if (experiment.featureSets().size() > 1) {
       throw new InputException(
           "A features file holds one feature set. Name one extractor, or join several as in"
               + " pixels+dog.");

@@ -1,6 +1,5 @@
 package org.retigraph.pipeline.run;
 
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -95,13 +94,25 @@ final class InputCheck {
 
   /** One setup for each experiment, in order. */
   List<Setup> check(List<Experiment> experiments) {
+    if (experiments.stream().anyMatch(own -> own.design().models().isEmpty())) {
+      throw new InputException("There is no model to train. Name one with --model.");
+    }
+    return setups(experiments);
+  }
+
+  private List<Setup> setups(List<Experiment> experiments) {
     List<OpenRecording> opened = experiments.stream().map(this::open).toList();
     Map<Comparison, List<OpenRecording>> compared =
         opened.stream().collect(Collectors.groupingBy(Comparison::of));
     Map<Comparison, Lookback> lookbacks = new HashMap<>();
     for (OpenRecording one : opened) {
       Optional<FrameRate> rate = one.stimuli().get(0).stimulus().rate();
-      ToIntFunction<String> reach = features -> stages(one.experiment()).reach(rate, features);
+      ToIntFunction<String> reach =
+          features ->
+              OpenStimulus.reach(
+                  one.experiment(),
+                  stages(one.experiment()).chains(rate).stream()
+                      .filter(chain -> one.experiment().pairs(chain.name(), features)));
       one.stimuli()
           .forEach(own -> lookbacks.merge(Comparison.of(one), own.lookback(reach), Lookback::max));
     }
@@ -126,7 +137,8 @@ final class InputCheck {
     OpenRecording opened =
         open(
             given
-                .with(Map.of("target", "any", "model", "ridge"), Path.of(""))
+                .without("target")
+                .with("model", Design.NONE)
                 .with("extractor", "pixels")
                 .with("pixels.window", "1")
                 .with("protocol", "blocked")
@@ -139,14 +151,13 @@ final class InputCheck {
     }
     Setup setup = setup(opened, new Lookback(margin, margin, 2 * lags + 1), List.of(opened));
     setup.crossValidation().protocol().check(setup.crossValidation(), Optional.empty());
-    return setup.withoutModels();
+    return setup;
   }
 
   /** The setups that compare experiments' features, on folds that keep neighbours in time apart. */
   List<Setup> checkComparison(List<Experiment> experiments) {
-    return check(experiments.stream().map(this::heldOut).toList()).stream()
-        .map(Setup::withoutModels)
-        .toList();
+    return setups(
+        experiments.stream().map(own -> heldOut(own.with("model", Design.NONE))).toList());
   }
 
   private Experiment heldOut(Experiment experiment) {
@@ -206,7 +217,7 @@ final class InputCheck {
               + " --spikes.");
     }
     // This refuses a model of firing rates, as classes are no spikes.
-    experiment.design().model().list().forEach(stages(experiment)::labelChain);
+    experiment.design().models().forEach(stages(experiment)::labelChain);
     return OpenRecording.of(experiment, resources);
   }
 
@@ -239,9 +250,7 @@ final class InputCheck {
             ? distinct(compared.stream().map(OpenRecording::shown))
             : List.of(),
         crossValidation,
-        design.model().list().stream()
-            .map(model -> stages(experiment).chain(model, first.rate()))
-            .toList());
+        stages(experiment).chains(first.rate()));
   }
 
   private Showings groups(Experiment experiment, Stills stills) {
@@ -275,6 +284,6 @@ final class InputCheck {
   }
 
   private StageFactory stages(Experiment experiment) {
-    return new StageFactory(experiment, resources.log());
+    return experiment.stages(resources.log());
   }
 }

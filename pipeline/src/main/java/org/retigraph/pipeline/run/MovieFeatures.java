@@ -31,7 +31,7 @@ record MovieFeatures(Experiment experiment, OpenMovie opened, BitSet needed, Res
 
   /** One for each entry of {@code --extractor}. */
   List<FeatureSet> sets() {
-    return experiment.design().featureSets().stream()
+    return experiment.featureSets().stream()
         .map(
             names ->
                 new FeatureSet(
@@ -61,9 +61,9 @@ record MovieFeatures(Experiment experiment, OpenMovie opened, BitSet needed, Res
   }
 
   private FeatureSource source(String name) {
-    StageFactory stages = new StageFactory(experiment, resources.log());
+    StageFactory stages = experiment.stages(resources.log());
     boolean stills = experiment.inputs().images().isPresent();
-    Extractor extractor = stages.extractor(name, opened.movie());
+    Extractor extractor = stages.extractor(name, opened.movie().size(), opened.movie().planes());
     if (opened.movie().planes().size() > 1 && !extractor.seesColour()) {
       resources
           .log()

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
 import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.InputException;
 import org.retigraph.extractors.Movie;
@@ -12,7 +13,6 @@ import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.Inputs;
-import org.retigraph.pipeline.experiment.StageFactory;
 import org.retigraph.pipeline.experiment.StimulusPart;
 import org.retigraph.pipeline.input.movie.MovieSettings;
 import org.retigraph.pipeline.input.movie.OpenMovie;
@@ -30,6 +30,8 @@ import org.retigraph.pipeline.stage.extract.Recipe;
 import org.retigraph.pipeline.stage.split.FrameRange;
 import org.retigraph.pipeline.stage.split.Lookback;
 import org.retigraph.pipeline.stage.split.ProtocolSettings;
+import org.retigraph.pipeline.stage.train.ModelChain;
+import org.retigraph.pipeline.stage.train.RateChain;
 import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
 
@@ -129,7 +131,7 @@ public record OpenStimulus(
                         log));
     OpenMovie opened = stills.map(Stills::opened).orElseGet(() -> openMovie(given, log));
     Experiment experiment = given.with(opened.settings()).suitedTo(opened.movie());
-    if (stills.isPresent() && new StageFactory(experiment, log).transforms().reach() > 0) {
+    if (stills.isPresent() && experiment.stages().transforms().reach() > 0) {
       throw new InputException(
           "Still images have no time, so no transform can reach back in it. Leave out change:LAG"
               + " and lags:N.");
@@ -210,13 +212,28 @@ public record OpenStimulus(
     FrameRange range =
         FrameRange.within(
             stimulus.frames(), experiment.settings().get(ProtocolSettings.class).frames());
-    int from = range.from() - new StageFactory(experiment, log).reach(stimulus.rate());
+    List<ModelChain> chains = experiment.stages(log).chains(stimulus.rate());
+    if (chains.stream()
+        .anyMatch(own -> own instanceof RateChain chain && chain.hertz().isEmpty())) {
+      log.note(
+          "The frame rate is not known, so rate models take it to be 60 Hz when they look back."
+              + " Give --rate if it is higher.");
+    }
+    int from = range.from() - reach(experiment, chains.stream());
     BitSet needed = new BitSet();
     needed.set(Math.max(0, from), range.to());
     if (stimulus.loop() && from < 0) {
       needed.set(Math.max(0, stimulus.frames() + from), stimulus.frames());
     }
     return needed;
+  }
+
+  /** The earlier frames whose vectors the transforms and some models may read. */
+  static int reach(Experiment experiment, Stream<ModelChain> chains) {
+    return chains
+        .mapToInt(ModelChain::reach)
+        .max()
+        .orElseGet(experiment.stages().transforms()::reach);
   }
 
   /** Under the name and the use that its experiment gives it. */
@@ -233,8 +250,7 @@ public record OpenStimulus(
     }
     // Times are counted anew. Counts, and times between recorded frames, can only be shared out.
     return withSpikes(
-        recorded.frames().isEmpty()
-                && new StageFactory(experiment, log).spikeSettings().frameTimes().isEmpty()
+        recorded.frames().isEmpty() && experiment.spikeSettings(log).frameTimes().isEmpty()
             ? recorded.perFrame(stimulus.frames(), stimulus.rate())
             : Recounting.of(
                     experiment.inputs().spikes().orElseThrow(),

@@ -15,7 +15,6 @@ import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.Inputs;
-import org.retigraph.pipeline.experiment.StageFactory;
 import org.retigraph.pipeline.experiment.StimulusEntry;
 import org.retigraph.pipeline.experiment.StimulusPart;
 import org.retigraph.pipeline.input.recording.Stimulus;
@@ -93,14 +92,12 @@ final class SessionSpikes {
   private SpikeSource source(Experiment experiment) {
     Inputs inputs = experiment.inputs();
     return new SpikeSource(
-        inputs.spikes(),
-        inputs.spikeAxes(),
-        new StageFactory(experiment, resources.log()).spikeSettings());
+        inputs.spikes(), inputs.spikeAxes(), experiment.spikeSettings(resources.log()));
   }
 
   private Spikes file(Experiment experiment) {
     return files.computeIfAbsent(
-        source(experiment), unused -> new StageFactory(experiment, resources.log()).spikes());
+        source(experiment), unused -> experiment.openSpikes(resources.log()));
   }
 
   /** A table of several stimuli gives each the rows that bear its name. */

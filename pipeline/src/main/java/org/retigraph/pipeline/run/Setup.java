@@ -63,11 +63,6 @@ record Setup(
     return experiment.design().target().group(spikes, population(), crossValidation.seed());
   }
 
-  Setup withoutModels() {
-    return new Setup(
-        experiment, recording, featureSets, comparedFeatureSets, shown, crossValidation, List.of());
-  }
-
   PopulationSettings population() {
     return experiment.settings().get(PopulationSettings.class);
   }

@@ -6,7 +6,6 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.retigraph.pipeline.cache.Resources;
-import org.retigraph.pipeline.experiment.StageFactory;
 import org.retigraph.pipeline.experiment.StimulusEntry;
 import org.retigraph.pipeline.input.recording.Recording;
 import org.retigraph.pipeline.input.recording.Stimulus;
@@ -54,7 +53,7 @@ public record TestStimulus(SpikeRaster spikes, CrossValidation design, ScoredSti
       Resources resources) {
     Optional<List<String>> cells = model.card().training().map(ModelCard.Training::cells);
     RunLog log = resources.log();
-    Spikes recorded = new StageFactory(opened.experiment(), log).spikes();
+    Spikes recorded = opened.experiment().openSpikes(log);
     Stimulus stimulus =
         opened.withSpikes(recorded, log).stimulus().named(StimulusEntry.TEST, Use.TEST);
     SpikeCounts counts = stimulus.spikes().orElseThrow();

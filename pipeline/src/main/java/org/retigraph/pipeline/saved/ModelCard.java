@@ -7,12 +7,10 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.retigraph.model.SolverReport;
 import org.retigraph.pipeline.experiment.Experiment;
-import org.retigraph.pipeline.experiment.StageFactory;
 import org.retigraph.pipeline.stage.extract.Recipe;
 import org.retigraph.pipeline.stage.group.Scale;
 import org.retigraph.pipeline.stage.train.RatePredictor;
 import org.retigraph.pipeline.util.Release;
-import org.retigraph.pipeline.util.RunLog;
 
 /**
  * The {@code model.json} of a model file; format version 1, or 2 if folds' models stand in for some
@@ -91,7 +89,7 @@ public record ModelCard(
       Optional<Scale> scale,
       Optional<Training> training,
       FinalFit fit) {
-    Map<String, String> settings = new StageFactory(experiment, new RunLog()).storedSettings(model);
+    Map<String, String> settings = experiment.stages().storedSettings(model);
     return new ModelCard(
         FORMAT,
         RatePredictor.hasStandIns(fit.states().get(fit.stages().size() - 1)) ? VERSION : 1,

@@ -10,7 +10,6 @@ import org.retigraph.model.data.State;
 import org.retigraph.model.rate.atlas.Atlas;
 import org.retigraph.model.tuning.Tuning;
 import org.retigraph.pipeline.experiment.Experiment;
-import org.retigraph.pipeline.experiment.StageFactory;
 import org.retigraph.pipeline.experiment.Workspace;
 import org.retigraph.pipeline.stage.explain.Explanation;
 import org.retigraph.pipeline.stage.extract.FeatureInfo;
@@ -19,7 +18,6 @@ import org.retigraph.pipeline.stage.train.Predictor;
 import org.retigraph.pipeline.stage.train.RateChain;
 import org.retigraph.pipeline.stage.train.RatePredictor;
 import org.retigraph.pipeline.stage.train.TrainingChain;
-import org.retigraph.pipeline.util.RunLog;
 
 /**
  * A model trained on all frames, with all that is needed to apply it and to explain it.
@@ -57,8 +55,7 @@ public record SavedModel(
     if (predictsRates()) {
       throw new InputException(card.title() + " predicts firing rates. Use RatePrediction.of.");
     }
-    TrainingChain chain =
-        new StageFactory(experiment(workspace), new RunLog()).labelChain(card.model());
+    TrainingChain chain = experiment(workspace).stages().labelChain(card.model());
     return restore(
         chain,
         () ->
@@ -69,7 +66,8 @@ public record SavedModel(
 
   public RatePredictor ratePredictor(Workspace workspace) {
     RateChain chain =
-        new StageFactory(experiment(workspace), new RunLog())
+        experiment(workspace)
+            .stages()
             .rateChain(card.model(), Optional.empty())
             .orElseThrow(
                 () ->

@@ -3,6 +3,7 @@ package org.retigraph.pipeline.study;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.retigraph.pipeline.experiment.Design;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.report.html.RankingReport;
 import org.retigraph.pipeline.report.html.Reports;
@@ -18,7 +19,7 @@ import org.retigraph.pipeline.util.io.OutputFolder;
  */
 public record Comparison(Experiment base, List<Variation> variations) {
   public Comparison {
-    base = base.withoutModels();
+    base = base.with("model", Design.NONE);
     variations = variations.stream().filter(own -> !own.key().equals("model")).toList();
   }
 

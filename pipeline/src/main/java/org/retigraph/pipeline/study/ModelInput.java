@@ -17,7 +17,6 @@ import org.retigraph.model.data.Nodes;
 import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
-import org.retigraph.pipeline.experiment.StageFactory;
 import org.retigraph.pipeline.experiment.Workspace;
 import org.retigraph.pipeline.input.movie.GreyRange;
 import org.retigraph.pipeline.input.movie.MovieSettings;
@@ -36,7 +35,6 @@ import org.retigraph.pipeline.stage.extract.Recipe;
 import org.retigraph.pipeline.stage.split.Lookback;
 import org.retigraph.pipeline.stage.train.Dataset;
 import org.retigraph.pipeline.tabular.FeatureTable;
-import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
 import org.retigraph.pipeline.util.settings.Values;
 
@@ -87,7 +85,7 @@ record ModelInput(Dataset data, int[] ids, int[] frames, Optional<TestStimulus> 
                   "'" + key + "' cannot be changed after training. Leave it out, or train again.");
             });
     Experiment experiment = model.experiment(workspace);
-    int reach = lookback + new StageFactory(experiment, resources.log()).transforms().reach();
+    int reach = lookback + experiment.stages().transforms().reach();
     if (!Files.isDirectory(input.file())) {
       InputException.requireFile(input.file());
     }
@@ -180,7 +178,7 @@ record ModelInput(Dataset data, int[] ids, int[] frames, Optional<TestStimulus> 
     OpenMovie opened = OpenStimulus.openMovie(experiment, resources.log());
     Optional<GreyRange> trained = experiment.settings().get(MovieSettings.class).range();
     if (!rangeGiven && trained.isPresent() && trained.equals(opened.settings().range())) {
-      OpenStimulus.openMovie(experiment.with("movie.range", Values.AUTO), new RunLog())
+      OpenStimulus.openMovie(experiment.with("movie.range", Values.AUTO), resources.log())
           .settings()
           .range()
           .filter(own -> !own.equals(GreyRange.EIGHT_BIT))
@@ -204,7 +202,7 @@ record ModelInput(Dataset data, int[] ids, int[] frames, Optional<TestStimulus> 
         (experiment.inputs().spikes().isEmpty()
                 ? new OpenStimulus.AsShown(opened.movie().frameCount(), stated, stated)
                 : OpenStimulus.AsShown.of(
-                    opened.movie(), stated, new StageFactory(experiment, new RunLog()).spikes()))
+                    opened.movie(), stated, experiment.openSpikes(resources.log())))
             .orAt(screen.rate());
     return OpenStimulus.onScreen(
         experiment.with(opened.settings()), opened, asShown, screen, resources);

@@ -12,7 +12,6 @@ import org.retigraph.pipeline.analysis.CellSurvey;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.ExperimentFile;
-import org.retigraph.pipeline.experiment.StageFactory;
 import org.retigraph.pipeline.input.spikes.SpikeFiles;
 import org.retigraph.pipeline.report.html.Reports;
 import org.retigraph.pipeline.report.tables.CellTable;
@@ -144,9 +143,7 @@ public final class Run {
     SpikeRaster spikes =
         SpikeRaster.of(
             SpikeFiles.count(
-                new StageFactory(experiment, resources.log()).spikes(),
-                frames,
-                experiment.inputs().rate()));
+                experiment.openSpikes(resources.log()), frames, experiment.inputs().rate()));
     CellSurvey survey = CellSurvey.of(spikes, groups, experiment.design().seed());
     int[] leading =
         survey.ranked().stream()

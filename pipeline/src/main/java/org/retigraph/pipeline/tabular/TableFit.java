@@ -14,7 +14,6 @@ import org.retigraph.model.data.Nodes;
 import org.retigraph.model.data.SharedWork;
 import org.retigraph.model.tuning.Splitter;
 import org.retigraph.pipeline.experiment.Experiment;
-import org.retigraph.pipeline.experiment.StageFactory;
 import org.retigraph.pipeline.saved.FinalFit;
 import org.retigraph.pipeline.saved.ModelCard;
 import org.retigraph.pipeline.saved.SavedModel;
@@ -49,7 +48,7 @@ public record TableFit(SavedModel model, double seconds) {
       throw new InputException("A model file holds one model. Give --model one name.");
     }
     TrainingChain chain =
-        new StageFactory(experiment, log).labelChain(experiment.design().model().list().get(0));
+        experiment.stages(log).labelChain(experiment.design().model().list().get(0));
     FeatureTable table = FeatureTable.read(file);
     LabelColumn labels = table.labels();
     List<String> names = table.featureNames();

@@ -15,6 +15,8 @@ import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.retigraph.extractors.InputException;
 
 /** SHA-256 over a sequence of values, each framed by its length so that none can run together. */
 public final class Digest {
@@ -36,6 +38,26 @@ public final class Digest {
       throw new UncheckedIOException(e);
     }
     return HexFormat.of().formatHex(digest.digest());
+  }
+
+  /** A file's SHA-256; a folder's covers the files directly in it. */
+  public static String ofInput(Path input) {
+    if (!Files.isDirectory(input)) {
+      if (!Files.exists(input)) {
+        InputException.requireFile(input);
+      }
+      return ofFile(input, algorithm("SHA-256"));
+    }
+    try (Stream<Path> entries = Files.list(input)) {
+      Digest digest = new Digest();
+      entries
+          .filter(Files::isRegularFile)
+          .sorted()
+          .forEach(file -> digest.add(file.getFileName().toString(), ofInput(file)));
+      return digest.hex();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   public Digest add(String... texts) {

@@ -1,8 +1,5 @@
 package org.retigraph.pipeline.util;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -12,8 +9,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
-import org.retigraph.extractors.InputException;
 
 /**
  * What a run must own up to: its notes to the user, its inputs' checksums and its stages' times.
@@ -51,28 +46,9 @@ public final class RunLog {
     reused.merge(kind, 1, Integer::sum);
   }
 
-  /** Records an input and returns its SHA-256; a folder's covers the files directly in it. */
+  /** Records an input and returns its SHA-256. */
   public synchronized String checksum(Path input) {
-    return checksums.computeIfAbsent(input.toAbsolutePath().normalize(), RunLog::sha256);
-  }
-
-  private static String sha256(Path input) {
-    if (!Files.isDirectory(input)) {
-      if (!Files.exists(input)) {
-        InputException.requireFile(input);
-      }
-      return Digest.ofFile(input, Digest.algorithm("SHA-256"));
-    }
-    try (Stream<Path> entries = Files.list(input)) {
-      Digest digest = new Digest();
-      entries
-          .filter(Files::isRegularFile)
-          .sorted()
-          .forEach(file -> digest.add(file.getFileName().toString(), sha256(file)));
-      return digest.hex();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return checksums.computeIfAbsent(input.toAbsolutePath().normalize(), Digest::ofInput);
   }
 
   public <T> T timed(String stage, Supplier<T> work) {

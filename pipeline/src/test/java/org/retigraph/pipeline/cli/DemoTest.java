@@ -49,7 +49,7 @@ class DemoTest {
           ExperimentFile.read(result.resolve("experiment.yaml")).applyTo(Experiment.defaults());
       assertThat(again.files()).isNotEmpty().allMatch(Files::exists);
       assertThat(again.pairs("anchor", "pixels")).isTrue();
-      assertThat(again.design().featureSets()).hasSize(result.equals(out) ? 2 : 1);
+      assertThat(again.featureSets()).hasSize(result.equals(out) ? 2 : 1);
     }
   }
 }

@@ -31,7 +31,7 @@ public final class LearnedProvider implements ExtractorProvider<LearnedProvider.
 
   /** Whether an experiment's {@code --extractor} names it, alone or joined with others. */
   public static boolean isUsedBy(Experiment experiment) {
-    return experiment.design().featureSets().stream().anyMatch(names -> names.contains(NAME));
+    return experiment.featureSets().stream().anyMatch(names -> names.contains(NAME));
   }
 
   @Override

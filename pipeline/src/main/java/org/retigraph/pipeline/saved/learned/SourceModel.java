@@ -27,7 +27,7 @@ import org.retigraph.pipeline.saved.ModelFile;
 import org.retigraph.pipeline.saved.SavedModel;
 import org.retigraph.pipeline.stage.extract.FeatureInfo;
 import org.retigraph.pipeline.stage.extract.Recipe;
-import org.retigraph.pipeline.util.RunLog;
+import org.retigraph.pipeline.util.Digest;
 
 /** A saved model whose filters can serve as an extractor. */
 public final class SourceModel {
@@ -130,12 +130,12 @@ public final class SourceModel {
   List<Extractor> extractors(FrameSize size, List<String> planes) {
     Recipe recipe = model.card().recipe();
     Experiment experiment = Experiment.defaults().with(recipe.settings(), Path.of(""));
-    RunLog log = new RunLog();
+
     recipe
         .sha256()
         .forEach(
             (key, checksum) -> {
-              if (!log.checksum(Path.of(recipe.settings().get(key))).equals(checksum)) {
+              if (!Digest.ofInput(Path.of(recipe.settings().get(key))).equals(checksum)) {
                 throw refusal(
                     "was trained with another "
                         + key
@@ -144,11 +144,11 @@ public final class SourceModel {
                         + " is now. Put that file back, or train it again.");
               }
             });
-    StageFactory stages = new StageFactory(experiment, log);
+    StageFactory stages = experiment.stages();
     return Stream.of(planes, Planes.GREY)
         .map(
             seen ->
-                experiment.design().featureSets().get(0).stream()
+                experiment.featureSets().get(0).stream()
                     .map(name -> stages.extractor(name, size, seen))
                     .map(own -> recipe.stills() ? Stills.holding(own) : own)
                     .toList())

@@ -2,6 +2,7 @@ package org.retigraph.pipeline.stage.group;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.util.settings.Names;
 
@@ -15,6 +16,11 @@ public record FiringRates() implements Grouping {
   @Override
   public String description() {
     return "each cell's spike count in each frame; rates:3,7 for only these cells";
+  }
+
+  @Override
+  public Map<String, String> defaults() {
+    return Map.of("model", "anchor", "movie.colour", "keep", "protocol.folds", "5");
   }
 
   @Override

@@ -1,6 +1,7 @@
 package org.retigraph.pipeline.stage.group;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.retigraph.model.plugin.Provider;
 
@@ -28,6 +29,14 @@ public interface Grouping extends Provider {
     if (!argument.isEmpty()) {
       throw new IllegalArgumentException("'" + name() + "' takes nothing after a colon");
     }
+  }
+
+  /**
+   * The defaults that it wants for other options and settings, as users write them. They fill in
+   * only what the user has not chosen.
+   */
+  default Map<String, String> defaults() {
+    return Map.of();
   }
 
   /** What a reader must know about the responses that all frames chose. */

@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.retigraph.extractors.InputException;
-import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
 
 /**
@@ -66,9 +65,9 @@ public record Group(String prefix, Record values) {
   }
 
   /** The values as text for a cache key: a file stands for its content, not for its path. */
-  public String fingerprint(RunLog log) {
+  public String fingerprint(Function<Path, String> checksum) {
     Map<String, String> texts = texts();
-    files().forEach((key, file) -> texts.put(key, log.checksum(file)));
+    files().forEach((key, file) -> texts.put(key, checksum.apply(file)));
     return texts.toString();
   }
 

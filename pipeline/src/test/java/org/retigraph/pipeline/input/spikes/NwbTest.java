@@ -15,7 +15,6 @@ import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.Movie;
 import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.experiment.Experiment;
-import org.retigraph.pipeline.experiment.StageFactory;
 import org.retigraph.pipeline.input.array.Samples;
 import org.retigraph.pipeline.input.movie.MovieSettings;
 import org.retigraph.pipeline.input.movie.OpenMovie;
@@ -164,9 +163,7 @@ class NwbTest extends Binning {
             .with("spikes", nwb.toString())
             .with(key, value);
     SpikeCounts counts =
-        new StageFactory(experiment, new RunLog())
-            .spikes()
-            .perFrame(5, experiment.inputs().rate().or(movie::rate));
+        experiment.openSpikes(new RunLog()).perFrame(5, experiment.inputs().rate().or(movie::rate));
     assertThat(counts.counts()[0][0][frame]).isOne();
   }
 }

@@ -23,7 +23,6 @@ import org.retigraph.model.linalg.Dense;
 import org.retigraph.pipeline.Cli;
 import org.retigraph.pipeline.Recordings;
 import org.retigraph.pipeline.experiment.Experiment;
-import org.retigraph.pipeline.experiment.StageFactory;
 import org.retigraph.pipeline.input.spikes.SpikeCounts;
 import org.retigraph.pipeline.input.spikes.SpikeFiles;
 import org.retigraph.pipeline.saved.ModelFile;
@@ -165,11 +164,9 @@ class FieldsTest {
     double[] level = Dense.gaussian(FRAMES, 1, new SplittableRandom(1)).data;
     short[] spikes =
         SpikeFiles.count(
-                new StageFactory(
-                        Experiment.defaults()
-                            .with("spikes", folder.resolve("spikes.npy").toString()),
-                        new RunLog())
-                    .spikes(),
+                Experiment.defaults()
+                    .with("spikes", folder.resolve("spikes.npy").toString())
+                    .openSpikes(new RunLog()),
                 OptionalInt.empty(),
                 Optional.empty())
             .counts()[0][0];
