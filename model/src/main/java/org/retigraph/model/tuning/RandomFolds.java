@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.retigraph.model.data.Labels;
@@ -20,16 +21,25 @@ import org.retigraph.model.data.Rows;
 public record RandomFolds(long seed, Optional<IntUnaryOperator> groupOf) implements Splitter {
   @Override
   public List<Split> split(double[] times, int folds) {
-    return deal(times, List.of(Rows.all(times.length)), folds);
+    return deal(times, List::of, folds);
   }
 
   @Override
   public List<Split> split(double[] times, Labels labels, int folds) {
-    return deal(times, List.of(labels.nodes(true), labels.nodes(false)), folds);
+    return deal(
+        times,
+        rows -> {
+          Labels own = labels.select(rows);
+          return List.of(Rows.pick(rows, own.nodes(true)), Rows.pick(rows, own.nodes(false)));
+        },
+        folds);
   }
 
-  /** The first node of each group is dealt, and the others follow it. */
-  private List<Split> deal(double[] times, List<int[]> classes, int folds) {
+  /**
+   * The first node of each group is dealt, and the others follow it. Classes are formed among those
+   * first nodes alone, since a class is relative to the mean.
+   */
+  private List<Split> deal(double[] times, Function<int[], List<int[]>> classes, int folds) {
     Map<Integer, Integer> firstRows = new HashMap<>();
     int[] leaders = new int[times.length];
     Arrays.setAll(
@@ -40,9 +50,8 @@ public record RandomFolds(long seed, Optional<IntUnaryOperator> groupOf) impleme
     SplittableRandom random = new SplittableRandom(seed);
     int[] foldOf = new int[times.length];
     int dealt = 0;
-    for (int[] rows : classes) {
-      for (int row :
-          Rows.shuffled(Arrays.stream(rows).filter(own -> leaders[own] == own).toArray(), random)) {
+    for (int[] rows : classes.apply(Arrays.stream(leaders).distinct().toArray())) {
+      for (int row : Rows.shuffled(rows, random)) {
         foldOf[row] = dealt++ % folds;
       }
     }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
@@ -100,5 +101,15 @@ class TuningTest {
     assertThat(Threshold.fit(moved.score(examples.nodes()), examples.labels(), false).apply(moved))
         .isSameAs(moved);
     assertThat(Adjusted.restore(offCentre, moved.state())).isEqualTo(moved);
+  }
+
+  @Test
+  void theClassesOfGroupsAreThoseOfTheirFirstNodes() {
+    double[] shares = new double[40];
+    Arrays.setAll(shares, node -> node % 2 == 1 ? 1 : node < 10 ? 0.2 : 0.1);
+    Splitter pairs = new RandomFolds(3, Optional.of(node -> node / 2));
+    assertThat(pairs.split(Rows.asDoubles(Rows.all(40)), new Labels(shares), 5))
+        .hasSize(5)
+        .allMatch(split -> Arrays.stream(split.test()).filter(node -> node < 10).count() == 2);
   }
 }
