@@ -243,15 +243,7 @@ final class SessionSpikes {
               + listed(unknown)
               + ".");
     }
-    int[] kept =
-        IntStream.range(0, counts.cells().size())
-            .filter(k -> known.contains(counts.cells().get(k)))
-            .toArray();
-    return new SpikeCounts(
-        Arrays.stream(kept).mapToObj(counts.cells()::get).toList(),
-        Arrays.stream(counts.counts())
-            .map(repeat -> Arrays.stream(kept).mapToObj(k -> repeat[k]).toArray(short[][]::new))
-            .toArray(short[][][]::new));
+    return counts.only(repeat -> true, cell -> known.contains(counts.cells().get(cell)));
   }
 
   private static String listed(List<String> cells) {

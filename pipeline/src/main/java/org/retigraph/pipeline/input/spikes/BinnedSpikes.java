@@ -67,8 +67,8 @@ record BinnedSpikes(Source source, SpikeCounts counts, boolean images) implement
               + OPTION
               + ", or remove the description.");
     }
-    short[][][] counts =
-        SpikeCounts.allocate(source, array.length("repeat"), cells, array.length(along));
+    SpikeCounts.requireRoom(source, array.length("repeat"), cells, array.length(along));
+    short[][][] counts = new short[array.length("repeat")][cells][array.length(along)];
     // The thesis writes silence as -1; that is accepted where every value is -1 or +1.
     boolean signs = true;
     Optional<InputException> firstMinusOne = Optional.empty();

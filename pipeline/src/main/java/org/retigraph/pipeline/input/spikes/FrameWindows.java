@@ -138,7 +138,7 @@ final class FrameWindows {
 
   /** The slot that holds a time, or -1. A time that only rounding puts before an edge is on it. */
   long slot(double time) {
-    double slack = ROUNDING_ULPS * Math.ulp(Math.abs(time) + Math.abs(origins[0]));
+    double slack = slack(time);
     int pass = lastAtOrBefore(origins, time - starts[0] + slack);
     if (pass < 0) {
       return -1;
@@ -146,6 +146,23 @@ final class FrameWindows {
     double since = time - origins[pass] + slack;
     int frame = lastAtOrBefore(starts, since);
     return frame >= 0 && since < ends[frame] ? (long) pass * starts.length + frame : -1;
+  }
+
+  /** How much of its slot has passed at a time, from 0 to 1. */
+  double share(double time, long slot) {
+    int frame = (int) (slot % starts.length);
+    double since = time - origins[(int) (slot / starts.length)] + slack(time);
+    return (since - starts[frame]) / (ends[frame] - starts[frame]);
+  }
+
+  private double slack(double time) {
+    return ROUNDING_ULPS * Math.ulp(Math.abs(time) + Math.abs(origins[0]));
+  }
+
+  /** A frame's mean length. */
+  double meanLength() {
+    return IntStream.range(0, starts.length).mapToDouble(i -> ends[i] - starts[i]).sum()
+        / starts.length;
   }
 
   /** The slots that share some time with a span. */

@@ -1,5 +1,7 @@
 package org.retigraph.pipeline.input.spikes;
 
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 
 /**
@@ -13,17 +15,18 @@ record Gaps(List<Span> spans) {
   /** From when to when, in seconds, one cell was not observed in one repeat. */
   record Span(int repeat, int cell, double from, double to) {}
 
-  /** Marks each frame that a gap reaches into, in counts indexed (repeat, cell, frame). */
-  void mark(short[][][] counts, FrameWindows windows) {
-    int frames = counts[0][0].length;
+  /** The frames that a gap reaches into, indexed (repeat, cell). */
+  BitSet[][] missing(int repeats, int cells, int frames, FrameWindows windows) {
+    BitSet[][] missing = new BitSet[repeats][cells];
+    Arrays.stream(missing).forEach(repeat -> Arrays.setAll(repeat, cell -> new BitSet(0)));
     for (Span span : spans) {
       windows
           .slotsWithin(span.from(), span.to())
           .forEach(
               slot ->
-                  counts[span.repeat() + (int) (slot / frames)][span.cell()][
-                          (int) (slot % frames)] =
-                      SpikeCounts.MISSING);
+                  missing[span.repeat() + (int) (slot / frames)][span.cell()].set(
+                      (int) (slot % frames)));
     }
+    return missing;
   }
 }

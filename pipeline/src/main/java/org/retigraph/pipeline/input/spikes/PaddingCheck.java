@@ -46,11 +46,8 @@ final class PaddingCheck {
                       + " left."
                   : ". They were kept, since the others have few spikes too."));
     }
-    short[][][] kept =
-        IntStream.range(0, totals.length)
-            .filter(r -> !padded || !empty.contains(r))
-            .mapToObj(r -> counts[r])
-            .toArray(short[][][]::new);
+    SpikeCounts unpadded = spikes.only(r -> !padded || !empty.contains(r), cell -> true);
+    short[][][] kept = unpadded.counts();
     List<String> silent = new ArrayList<>();
     List<String> lost = new ArrayList<>();
     for (int cell = 0; cell < spikes.cells().size(); cell++) {
@@ -76,7 +73,7 @@ final class PaddingCheck {
               + some(lost)
               + ".");
     }
-    return new SpikeCounts(spikes.cells(), kept);
+    return unpadded;
   }
 
   /** Says how many counts are missing, and refuses a recording that has no others. */

@@ -119,7 +119,8 @@ record RebinnedSpikes(TimedSpikes spread, int bins, FrameRate binRate) implement
         .note(
             "The counts were moved from their bins to frames; a bin that straddles frames shared"
                 + " its spikes by overlap.");
-    return spread.count(windows, frames);
+    // Where a spike lies within its bin is made up, so no shorter bins may be asked for.
+    return spread.count(windows, frames, (int) (windows.meanLength() * binRate.hertz() + 1e-6));
   }
 
   @Override

@@ -1,24 +1,54 @@
 package org.retigraph.pipeline.input.spikes;
 
+import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.util.Memory;
 import org.retigraph.pipeline.util.io.Source;
 
 /**
- * How many spikes each cell fired during each frame of each repeat.
- *
- * @param cells the cells' ids: the file's own, or else their positions from 0
- * @param counts indexed (repeat, cell, frame), or {@link #MISSING}; nobody changes them
+ * The spikes that one stimulus evoked, repeat by repeat: how many each cell fired during each
+ * frame, and, where the file had their times, in any finer bins. Immutable, as nobody changes the
+ * arrays that it takes or gives.
  */
-public record SpikeCounts(List<String> cells, short[][][] counts) {
+public final class SpikeCounts {
   /** In place of a count, where a cell was not observed. It is not silence. */
   public static final short MISSING = -1;
 
-  public SpikeCounts {
-    cells = List.copyOf(cells);
+  /** The most bins in a frame where the spikes' own times are known. */
+  static final int ANY_BINS = Integer.MAX_VALUE;
+
+  private final List<String> cells;
+  private final short[][][] counts;
+
+  /** Indexed (repeat, cell); empty if nothing finer than frames is known. */
+  private final SpikeTrain[][] trains;
+
+  private final int mostBinsPerFrame;
+
+  /**
+   * Spikes that are known only by frame.
+   *
+   * @param cells the cells' ids: the file's own, or else their positions from 0
+   * @param counts indexed (repeat, cell, frame), or {@link #MISSING}
+   */
+  public SpikeCounts(List<String> cells, short[][][] counts) {
+    this(cells, counts, new SpikeTrain[0][], 1);
+  }
+
+  private SpikeCounts(
+      List<String> cells, short[][][] counts, SpikeTrain[][] trains, int mostBinsPerFrame) {
     if (counts.length == 0 || cells.isEmpty() || counts[0].length != cells.size()) {
       throw new IllegalArgumentException("there must be a repeat, a cell, and an id for each cell");
     }
+    this.cells = List.copyOf(cells);
+    this.counts = counts;
+    this.trains = trains;
+    this.mostBinsPerFrame = mostBinsPerFrame;
   }
 
   /** Counts whose cells are known by their positions. */
@@ -26,8 +56,25 @@ public record SpikeCounts(List<String> cells, short[][][] counts) {
     return new SpikeCounts(SpikeTimes.positions(counts[0].length), counts);
   }
 
-  /** Zeroed counts, unless they could never fit in memory. */
-  static short[][][] allocate(Source source, long repeats, int cells, int frames) {
+  /**
+   * Trains, indexed (repeat, cell). Every stage reads their counts by frame, so those are made
+   * once.
+   *
+   * @param mostBinsPerFrame how finely their times can be trusted
+   */
+  static SpikeCounts of(List<String> cells, SpikeTrain[][] trains, int mostBinsPerFrame) {
+    short[][][] counts = new short[trains.length][cells.size()][];
+    for (int repeat = 0; repeat < trains.length; repeat++) {
+      SpikeTrain[] own = trains[repeat];
+      Arrays.setAll(counts[repeat], cell -> own[cell].counts(1));
+    }
+    return mostBinsPerFrame > 1
+        ? new SpikeCounts(cells, counts, trains, mostBinsPerFrame)
+        : new SpikeCounts(cells, counts);
+  }
+
+  /** Refuses counts that could never fit in memory. */
+  static void requireRoom(Source source, long repeats, int cells, int frames) {
     // Each train is an array of its own, with some 24 bytes of overhead.
     Memory.require(
         (long) ((2.0 * frames + 24) * cells * repeats),
@@ -39,7 +86,11 @@ public record SpikeCounts(List<String> cells, short[][][] counts) {
             + frames
             + " frames in "
             + source);
-    return new short[Math.toIntExact(repeats)][cells][frames];
+  }
+
+  /** The cells' ids. */
+  public List<String> cells() {
+    return cells;
   }
 
   public int repeats() {
@@ -48,5 +99,64 @@ public record SpikeCounts(List<String> cells, short[][][] counts) {
 
   public int frames() {
     return counts[0][0].length;
+  }
+
+  /** Indexed (repeat, cell, frame), or {@link #MISSING}. */
+  public short[][][] counts() {
+    return counts;
+  }
+
+  /**
+   * One cell's counts in one repeat, with each frame cut into equal bins. The bins of a frame add
+   * up to its count, or are all {@link #MISSING}.
+   *
+   * @throws InputException for more bins than {@link #mostBinsPerFrame}
+   */
+  public short[] counts(int repeat, int cell, int binsPerFrame) {
+    if (binsPerFrame < 1) {
+      throw new IllegalArgumentException("a frame has at least one bin, not " + binsPerFrame);
+    }
+    if (binsPerFrame > mostBinsPerFrame) {
+      throw new InputException(
+          "The spikes are known only as counts, "
+              + (mostBinsPerFrame == 1 ? "one" : "at most " + mostBinsPerFrame)
+              + " for each frame, so a frame cannot be cut into "
+              + binsPerFrame
+              + " bins. Use longer bins, or give spike times. With spikes.frame-times, the movie"
+              + " must also need no resampling to another rate.");
+    }
+    return binsPerFrame == 1 ? counts[repeat][cell] : trains[repeat][cell].counts(binsPerFrame);
+  }
+
+  /** 1 for counts by frame, more for counts in shorter bins, and without limit for spike times. */
+  public int mostBinsPerFrame() {
+    return mostBinsPerFrame;
+  }
+
+  /**
+   * When a cell fired in a repeat, ascending, in frames from its start; empty if the file had only
+   * counts. Spikes in missing frames are left out.
+   */
+  public Optional<double[]> times(int repeat, int cell) {
+    return mostBinsPerFrame == ANY_BINS
+        ? Optional.of(trains[repeat][cell].times())
+        : Optional.empty();
+  }
+
+  /** Some of the repeats and some of the cells, by their positions. Nothing is copied. */
+  public SpikeCounts only(IntPredicate repeat, IntPredicate cell) {
+    return new SpikeCounts(
+        kept(cells.toArray(String[]::new), cell).toList(),
+        kept(counts, repeat)
+            .map(own -> kept(own, cell).toArray(short[][]::new))
+            .toArray(short[][][]::new),
+        kept(trains, repeat)
+            .map(own -> kept(own, cell).toArray(SpikeTrain[]::new))
+            .toArray(SpikeTrain[][]::new),
+        mostBinsPerFrame);
+  }
+
+  private static <T> Stream<T> kept(T[] items, IntPredicate position) {
+    return IntStream.range(0, items.length).filter(position).mapToObj(k -> items[k]);
   }
 }

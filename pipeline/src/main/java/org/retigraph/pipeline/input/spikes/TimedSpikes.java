@@ -1,11 +1,13 @@
 package org.retigraph.pipeline.input.spikes;
 
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.stream.DoubleStream;
 import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.input.spikes.SpikeSettings.Unit;
@@ -83,7 +85,7 @@ record TimedSpikes(
 
   @Override
   public SpikeCounts perFrame(int frames, Optional<FrameRate> rate) {
-    return count(new FrameWindows(source, timing, frames, rate, log), frames);
+    return count(new FrameWindows(source, timing, frames, rate, log), frames, SpikeCounts.ANY_BINS);
   }
 
   @Override
@@ -93,7 +95,12 @@ record TimedSpikes(
         : List.of();
   }
 
-  SpikeCounts count(FrameWindows windows, int frames) {
+  /**
+   * Puts each spike in its repeat, at its time in frames.
+   *
+   * @param mostBinsPerFrame how finely the times can be trusted
+   */
+  SpikeCounts count(FrameWindows windows, int frames, int mostBinsPerFrame) {
     long passes = windows.slots() / frames;
     if (passes > 1 && seconds.length > 1) {
       throw new InputException(
@@ -102,29 +109,41 @@ record TimedSpikes(
               + " for one repeat; or, if its times are on the session's clock, add --set"
               + " spikes.columns=repeat:none.");
     }
-    short[][][] counts =
-        SpikeCounts.allocate(source, passes * seconds.length, cells.size(), frames);
+    SpikeCounts.requireRoom(source, passes * seconds.length, cells.size(), frames);
+    int repeats = Math.toIntExact(passes * seconds.length);
+    BitSet[][] missing = gaps.missing(repeats, cells.size(), frames, windows);
+    SpikeTrain[][] trains = new SpikeTrain[repeats][cells.size()];
     long outside = 0;
     int lastFrame = 0;
-    for (int repeat = 0; repeat < seconds.length; repeat++) {
-      for (int cell = 0; cell < cells.size(); cell++) {
-        for (double time : seconds[repeat][cell]) {
+    for (int cell = 0; cell < cells.size(); cell++) {
+      DoubleStream.Builder[] times = new DoubleStream.Builder[repeats];
+      Arrays.setAll(times, repeat -> DoubleStream.builder());
+      for (int first = 0; first < seconds.length; first++) {
+        for (double time : seconds[first][cell]) {
           long slot = windows.slot(time);
           if (slot < 0) {
             outside++;
             continue;
           }
+          int repeat = first + (int) (slot / frames);
           int frame = (int) (slot % frames);
           lastFrame = Math.max(lastFrame, frame);
-          if (++counts[repeat + (int) (slot / frames)][cell][frame] < 0) {
-            throw misfit(windows, "a cell has more than " + Short.MAX_VALUE + " in one frame");
+          if (!missing[repeat][cell].get(frame)) {
+            times[repeat].add(SpikeTrain.time(frame, windows.share(time, slot)));
           }
+        }
+      }
+      for (int repeat = 0; repeat < repeats; repeat++) {
+        double[] own = times[repeat].build().toArray();
+        Arrays.sort(own);
+        trains[repeat][cell] = new SpikeTrain(frames, own, missing[repeat][cell]);
+        if (trains[repeat][cell].overflows()) {
+          throw misfit(windows, "a cell has more than " + Short.MAX_VALUE + " in one frame");
         }
       }
     }
     judge(windows, frames, outside, lastFrame);
-    gaps.mark(counts, windows);
-    return PaddingCheck.review(source, new SpikeCounts(cells, counts), log);
+    return PaddingCheck.review(source, SpikeCounts.of(cells, trains, mostBinsPerFrame), log);
   }
 
   private void judge(FrameWindows windows, int frames, long outside, int lastFrame) {
