@@ -12,6 +12,7 @@ import org.retigraph.extractors.Layout;
 import org.retigraph.model.data.Labels;
 import org.retigraph.model.data.Nodes;
 import org.retigraph.model.data.SharedWork;
+import org.retigraph.model.tuning.Gap;
 import org.retigraph.model.tuning.Splitter;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.saved.FinalFit;
@@ -26,7 +27,6 @@ import org.retigraph.pipeline.stage.explain.Explanation;
 import org.retigraph.pipeline.stage.extract.FeatureInfo;
 import org.retigraph.pipeline.stage.extract.Recipe;
 import org.retigraph.pipeline.stage.split.ProtocolSettings;
-import org.retigraph.pipeline.stage.split.Timeline;
 import org.retigraph.pipeline.stage.train.Dataset;
 import org.retigraph.pipeline.stage.train.TrainedModel;
 import org.retigraph.pipeline.stage.train.TrainingChain;
@@ -122,6 +122,6 @@ public record TableFit(SavedModel model, double seconds) {
   private static double gap(Nodes nodes, boolean timed, int reach) {
     DoubleSummaryStatistics times = Arrays.stream(nodes.times()).summaryStatistics();
     double step = (times.getMax() - times.getMin()) / (nodes.count() - 1);
-    return step * Math.max(reach, timed ? Math.min(Timeline.LEAST_FRAMES, nodes.count() / 20) : 0);
+    return step * Math.max(reach, timed ? Math.min(Gap.LEAST_FRAMES, nodes.count() / 20) : 0);
   }
 }

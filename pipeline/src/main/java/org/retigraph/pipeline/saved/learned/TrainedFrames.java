@@ -17,11 +17,11 @@ import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.State;
 import org.retigraph.model.data.Vectors;
 import org.retigraph.model.linalg.Dense;
+import org.retigraph.model.tuning.Gap;
 import org.retigraph.pipeline.input.recording.Recording;
 import org.retigraph.pipeline.input.recording.Stimulus;
 import org.retigraph.pipeline.saved.SavedModel;
 import org.retigraph.pipeline.stage.split.ContentCheck;
-import org.retigraph.pipeline.stage.split.Timeline;
 import org.retigraph.pipeline.stage.split.replay.ImageCopies;
 import org.retigraph.pipeline.stage.split.replay.ReplaySearch;
 import org.retigraph.pipeline.stage.split.replay.Showings;
@@ -168,8 +168,7 @@ public record TrainedFrames(DMatrixRMaj pictures, boolean stills, Optional<Frame
                     both,
                     frames,
                     Optional.of(SIZE),
-                    ContentCheck.scales(
-                        stimulus.rate(), Timeline.LEAST_FRAMES, Timeline.LEAST_FRAMES))
+                    ContentCheck.scales(stimulus.rate(), Gap.LEAST_FRAMES, Gap.LEAST_FRAMES))
                 .replaysAndStills()
             : ImageCopies.among(new Sketches(both, frames), Showings.ALL_NEW),
         inTime);

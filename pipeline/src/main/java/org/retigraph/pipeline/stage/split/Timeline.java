@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.FrameRate;
 import org.retigraph.model.data.Rows;
+import org.retigraph.model.tuning.Gap;
 import org.retigraph.model.tuning.Split;
 import org.retigraph.model.tuning.Splitter;
 import org.retigraph.pipeline.input.recording.Recording;
@@ -35,11 +36,6 @@ public record Timeline(
     Showings found,
     Showings groups)
     implements FrameSet {
-  /** Shorter gaps leak: the stimulus and the response both change slowly. */
-  public static final int LEAST_FRAMES = 42;
-
-  private static final double LEAST_SECONDS = 0.7;
-
   /**
    * One stimulus's place among the recording's frames.
    *
@@ -87,7 +83,7 @@ public record Timeline(
     IntStream.Builder frames = IntStream.builder();
     IntStream.Builder testFrames = IntStream.builder();
     List<Segment> segments = new ArrayList<>();
-    int gap = Math.max(LEAST_FRAMES, lookback.span());
+    int gap = 0;
     int first = 0;
     for (Stimulus stimulus : recording.stimuli()) {
       boolean test = stimulus.use() == Use.TEST;
@@ -96,7 +92,7 @@ public record Timeline(
       }
       segments.add(new Segment(first, stimulus.frames(), stimulus.loop(), stimulus.use()));
       double hertz = stimulus.rate().map(FrameRate::hertz).orElse(0.0);
-      gap = Math.max(gap, (int) Math.ceil(LEAST_SECONDS * hertz - 1e-9));
+      gap = Math.max(gap, Gap.frames(lookback.span(), hertz));
       first += stimulus.frames();
     }
     return new Timeline(
