@@ -153,6 +153,10 @@ class DocsTest {
         printed.put(example.group(2), Files.readString(folder.resolve("log")));
       }
     }
+    assertThat(printed.get("Rates"))
+        .containsPattern("bitsPerSpike=(0\\.[89]|1\\.)")
+        .containsPattern("expects \\d")
+        .containsPattern("OFF Centre\\[row=Optional\\[(0.9|1.0).*, column=Optional\\[(2.9|3.0)");
     assertThat(printed.get("Extract")).contains("226 vectors");
     assertThat(printed.get("Learn")).containsPattern("\\[-0.9\\d+, -0.9\\d+, 0.9\\d+, 0.9\\d+]");
     assertThat(printed.get("Score")).contains("value=0.");

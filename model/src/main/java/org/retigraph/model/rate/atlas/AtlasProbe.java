@@ -73,10 +73,13 @@ public final class AtlasProbe {
   }
 
   /**
-   * The fields and types of all cells of a model, on the examples that it was trained on. Cells are
-   * named by their numbers. Whether the model predicts them is for the caller to check.
+   * The fields and types of a model's cells, on the examples that it was trained on. Cells are
+   * named by their numbers.
+   *
+   * @param predicted the cells to measure: those that the model predicts on held-out frames
    */
-  public static Atlas measure(RateModel model, RateExamples examples, Tiling tiling) {
+  public static Atlas measure(
+      RateModel model, RateExamples examples, Tiling tiling, IntPredicate predicted) {
     PopulationSpikes spikes = examples.spikes();
     int[] rows = examples.rows();
     IntFunction<double[]> meanCounts =
@@ -96,8 +99,7 @@ public final class AtlasProbe {
             Optional.of(tiling),
             examples.frameRate(),
             1)
-        .measure(
-            List.of(new Fitted(model, examples.stimuli(), rows, cell -> true)), Optional.empty());
+        .measure(List.of(new Fitted(model, examples.stimuli(), rows, predicted)), Optional.empty());
   }
 
   /**

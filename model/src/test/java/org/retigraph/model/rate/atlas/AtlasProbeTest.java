@@ -33,7 +33,8 @@ class AtlasProbeTest {
 
   @Test
   void aModelFittedOnArraysGivesItsCellsField() {
-    CellProfile cell = AtlasProbe.measure(MODEL, EXAMPLES, Tiling.pixels(6, 7)).cells().get(0);
+    CellProfile cell =
+        AtlasProbe.measure(MODEL, EXAMPLES, Tiling.pixels(6, 7), own -> true).cells().get(0);
     Centre centre = cell.centre().orElseThrow();
     assertThat(centre.row().orElseThrow()).isCloseTo(2, within(0.2));
     assertThat(centre.column().orElseThrow()).isCloseTo(4, within(0.2));
@@ -43,7 +44,7 @@ class AtlasProbeTest {
 
   @Test
   void aTilingMustHaveTheModelsFeaturesAndNoHoles() {
-    assertThatThrownBy(() -> AtlasProbe.measure(MODEL, EXAMPLES, Tiling.pixels(6, 6)))
+    assertThatThrownBy(() -> AtlasProbe.measure(MODEL, EXAMPLES, Tiling.pixels(6, 6), own -> true))
         .hasMessage("the model takes 42 features, but the tiling has 36");
     List<Tiling.Tile> holed = Tiling.pixels(6, 7).tiles().subList(1, 42);
     assertThatThrownBy(() -> new Tiling(holed, Optional.empty())).hasMessageContaining("once");
