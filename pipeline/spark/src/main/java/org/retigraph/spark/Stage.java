@@ -3,7 +3,7 @@ package org.retigraph.spark;
 import java.util.List;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
-import org.retigraph.pipeline.run.OpenRecording;
+import org.retigraph.pipeline.run.Opener;
 import org.retigraph.pipeline.run.Pipeline;
 import org.retigraph.pipeline.run.Plan;
 
@@ -13,7 +13,7 @@ enum Stage {
   EXTRACT("Extracting on Spark") {
     @Override
     Work open(List<Experiment> experiments, Resources resources) {
-      return ChunkWork.of(OpenRecording.of(experiments.get(0), resources));
+      return ChunkWork.of(new Opener(resources).stimuli(experiments.get(0)));
     }
   },
 

@@ -3,7 +3,6 @@ package org.retigraph.pipeline.benchmark;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
@@ -39,6 +38,7 @@ import org.retigraph.pipeline.input.spikes.SpikeFiles;
 import org.retigraph.pipeline.input.spikes.SpikeSettings;
 import org.retigraph.pipeline.input.text.TextTable;
 import org.retigraph.pipeline.run.OpenStimulus;
+import org.retigraph.pipeline.run.Opener;
 import org.retigraph.pipeline.stage.extract.FeatureStore;
 import org.retigraph.pipeline.stage.group.SpikeRaster;
 import org.retigraph.pipeline.util.RunLog;
@@ -71,7 +71,7 @@ public class BglrBenchmark {
           Experiment.defaults()
               .with("features", ReferenceData.file("data/salamander/slowfast.npy").toString());
       OpenStimulus slowfast =
-          OpenStimulus.of(experiment, OptionalInt.empty(), experiment.workspace().resources());
+          new Opener(experiment.workspace().resources()).stimuli(experiment).first();
       Vectors all = new FeatureStore().extract(slowfast.featureSets().get(0)).byFrame();
       Vectors tenth = new Stride(10).fit(all, Units.ofRuns(all.width())).apply(all);
       SpikeCounts spikes =

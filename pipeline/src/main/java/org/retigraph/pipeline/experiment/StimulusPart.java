@@ -21,9 +21,10 @@ import org.retigraph.pipeline.util.settings.Values;
  * One stimulus of an experiment, as an experiment of its own.
  *
  * @param sharedRate the experiment's frame rate, for a stimulus that states none itself
+ * @param alone whether the user gave just this one, and so knows it by no name
  */
 public record StimulusPart(
-    String name, Use use, Experiment experiment, Optional<FrameRate> sharedRate) {
+    String name, Use use, Experiment experiment, Optional<FrameRate> sharedRate, boolean alone) {
   /** Those at the top of an experiment that has a stimulus there describe that stimulus alone. */
   private static final List<String> OWN_KEYS =
       List.of(
@@ -45,7 +46,9 @@ public record StimulusPart(
                 .anyMatch(Optional::isPresent);
     List<StimulusPart> parts = new ArrayList<>();
     if (hasMain) {
-      parts.add(new StimulusPart(Stimulus.MAIN, Use.BOTH, top, Optional.empty()));
+      parts.add(
+          new StimulusPart(
+              Stimulus.MAIN, Use.BOTH, top, Optional.empty(), whole.stimuli().isEmpty()));
     }
     for (StimulusEntry entry : whole.stimuli()) {
       if (hasMain && entry.name().equals(Stimulus.MAIN)) {
@@ -61,10 +64,16 @@ public record StimulusPart(
       }
       keys.putAll(entry.texts(Path::toString));
       parts.add(
-          new StimulusPart(entry.name(), entry.use(), top.with(keys, Path.of("")), inputs.rate()));
+          new StimulusPart(
+              entry.name(), entry.use(), top.with(keys, Path.of("")), inputs.rate(), false));
     }
     parts.sort(Comparator.comparing(part -> part.use == Use.TEST));
     return parts;
+  }
+
+  /** An experiment's only stimulus, as the test of a model that was trained elsewhere. */
+  public static StimulusPart test(Experiment only) {
+    return new StimulusPart(StimulusEntry.TEST, Use.TEST, only, Optional.empty(), true);
   }
 
   private static Map<String, String> withoutMain(Experiment top) {
@@ -79,11 +88,19 @@ public record StimulusPart(
   }
 
   public StimulusPart with(Experiment other) {
-    return new StimulusPart(name, use, other, sharedRate);
+    return new StimulusPart(name, use, other, sharedRate, alone);
   }
 
-  /** Does some work on it, and names it in any note or refusal. */
+  /** The frame rate that the user gives it, or else its file, or else the experiment. */
+  public Optional<FrameRate> rate(Optional<FrameRate> inFile) {
+    return experiment.inputs().rate().or(() -> inFile).or(() -> sharedRate);
+  }
+
+  /** Does some work on it. Among several, it is named in any note or refusal. */
   public <T> T naming(RunLog log, Supplier<T> work) {
+    if (alone) {
+      return work.get();
+    }
     try {
       return log.prefixing(StimulusEntry.heading(name), work);
     } catch (InputException e) {

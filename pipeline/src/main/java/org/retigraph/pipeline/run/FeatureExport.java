@@ -6,7 +6,6 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.InputException;
 import org.retigraph.model.data.Rows;
@@ -46,8 +45,7 @@ public final class FeatureExport {
         new FeatureWriter(file, experiment.files(), experiment.workspace().overwrite());
     // A features file always runs to the stimulus's end.
     OpenStimulus opened =
-        OpenStimulus.of(
-            experiment.with("protocol.frames", Values.AUTO), OptionalInt.empty(), resources);
+        new Opener(resources).stimuli(experiment.with("protocol.frames", Values.AUTO)).first();
     opened.experiment().extractOnCluster(opened.featureSets());
     FeatureSet set = opened.featureSets().get(0);
     BitSet trainedOn = LearnedCheck.trainedOn(opened, resources.log());

@@ -6,17 +6,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.InputException;
 import org.retigraph.model.graph.GraphSettings;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Design;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.Inputs;
-import org.retigraph.pipeline.experiment.StageFactory;
 import org.retigraph.pipeline.input.movie.FrameGroups;
 import org.retigraph.pipeline.input.movie.ImageGroups;
 import org.retigraph.pipeline.input.movie.Stills;
@@ -36,6 +33,7 @@ import org.retigraph.pipeline.stage.split.ProtocolSettings;
 import org.retigraph.pipeline.stage.split.Timeline;
 import org.retigraph.pipeline.stage.split.replay.Showings;
 import org.retigraph.pipeline.stage.train.DecodeSettings;
+import org.retigraph.pipeline.stage.train.ModelChain;
 import org.retigraph.pipeline.util.io.Source;
 import org.retigraph.pipeline.util.settings.Names;
 
@@ -85,11 +83,11 @@ final class InputCheck {
   }
 
   private final Resources resources;
-  private final SessionSpikes spikes;
+  private final Opener opener;
 
   InputCheck(Resources resources) {
     this.resources = resources;
-    spikes = new SessionSpikes(resources);
+    opener = new Opener(resources);
   }
 
   /** One setup for each experiment, in order. */
@@ -106,15 +104,9 @@ final class InputCheck {
         opened.stream().collect(Collectors.groupingBy(Comparison::of));
     Map<Comparison, Lookback> lookbacks = new HashMap<>();
     for (OpenRecording one : opened) {
-      Optional<FrameRate> rate = one.stimuli().get(0).stimulus().rate();
-      ToIntFunction<String> reach =
-          features ->
-              OpenStimulus.reach(
-                  one.experiment(),
-                  stages(one.experiment()).chains(rate).stream()
-                      .filter(chain -> one.experiment().pairs(chain.name(), features)));
+      List<ModelChain> chains = chains(one);
       one.stimuli()
-          .forEach(own -> lookbacks.merge(Comparison.of(one), own.lookback(reach), Lookback::max));
+          .forEach(own -> lookbacks.merge(Comparison.of(one), own.lookback(chains), Lookback::max));
     }
     return opened.stream()
         .map(
@@ -145,7 +137,7 @@ final class InputCheck {
                 .with("transform", "none"));
     int lags = given.settings().get(DecodeSettings.class).lags();
     int margin = given.inputs().loop() ? 0 : lags;
-    if (opened.stimuli().get(0).stimulus().frames() <= 2 * margin) {
+    if (opened.first().stimulus().frames() <= 2 * margin) {
       throw new InputException(
           "The movie is shorter than decode.lags. Lower that, or use a longer movie.");
     }
@@ -175,7 +167,7 @@ final class InputCheck {
   }
 
   private OpenRecording open(Experiment experiment) {
-    experiment.requireDownloads();
+
     Protocol protocol = experiment.design().protocol();
     boolean images = experiment.inputs().images().isPresent();
     boolean grouped = experiment.settings().get(ProtocolSettings.class).groups().isPresent();
@@ -188,7 +180,7 @@ final class InputCheck {
     }
     return resources
         .log()
-        .timed("read", () -> images ? openImages(experiment) : spikes.open(experiment));
+        .timed("read", () -> images ? openImages(experiment) : opener.recording(experiment));
   }
 
   private OpenRecording openImages(Experiment experiment) {
@@ -203,7 +195,7 @@ final class InputCheck {
     }
     boolean classes = inputs.labels().isPresent() || inputs.classes().isPresent();
     if (inputs.spikes().isPresent() && !classes) {
-      return spikes.open(experiment);
+      return opener.recording(experiment);
     }
     if (classes
         && (inputs.spikes().isPresent() || !experiment.design().target().equals(TargetSpec.ANY))) {
@@ -217,8 +209,8 @@ final class InputCheck {
               + " --spikes.");
     }
     // This refuses a model of firing rates, as classes are no spikes.
-    experiment.design().models().forEach(stages(experiment)::labelChain);
-    return OpenRecording.of(experiment, resources);
+    experiment.design().models().forEach(experiment.stages()::labelChain);
+    return opener.stimuli(experiment);
   }
 
   private Setup setup(OpenRecording opened, Lookback lookback, List<OpenRecording> compared) {
@@ -250,7 +242,7 @@ final class InputCheck {
             ? distinct(compared.stream().map(OpenRecording::shown))
             : List.of(),
         crossValidation,
-        stages(experiment).chains(first.rate()));
+        chains(opened));
   }
 
   private Showings groups(Experiment experiment, Stills stills) {
@@ -283,7 +275,7 @@ final class InputCheck {
     return List.copyOf(byFingerprint.values());
   }
 
-  private StageFactory stages(Experiment experiment) {
-    return experiment.stages(resources.log());
+  private List<ModelChain> chains(OpenRecording opened) {
+    return opened.experiment().stages(resources.log()).chains(opened.first().stimulus().rate());
   }
 }

@@ -38,8 +38,7 @@ final class LearnedCheck {
     } else if (LearnedProvider.isUsedBy(experiment)) {
       SourceModel source =
           SourceModel.open(experiment.settings().get(LearnedProvider.Settings.class));
-      if (new Screen("", stimulus.movie().get().size(), source.rate())
-          .differsInRate(stimulus.rate())) {
+      if (Screen.differ(source.rate(), stimulus.rate())) {
         log.note(
             "The learned filters were trained at "
                 + source.rate().orElseThrow()

@@ -12,13 +12,16 @@ import org.retigraph.pipeline.util.RunLog;
  * The screen that a model is trained for, to which other movies are fitted.
  *
  * @param title names the movie that set it, in a sentence
+ * @param range a saved model's black and white, on whose scale a movie must be; empty if the user
+ *     gives the movie its own
  */
-public record Screen(String title, FrameSize size, Optional<FrameRate> rate) {
+public record Screen(
+    String title, FrameSize size, Optional<FrameRate> rate, Optional<GreyRange> range) {
   /** Rates and shapes that differ by less than this share count as the same. */
   private static final double TOLERANCE = 0.02;
 
-  /** Whether a movie at some rate would be shown at another speed. */
-  public boolean differsInRate(Optional<FrameRate> other) {
+  /** Whether a movie at one rate would be shown at another speed at the other. */
+  public static boolean differ(Optional<FrameRate> rate, Optional<FrameRate> other) {
     return rate.isPresent()
         && other.isPresent()
         && Math.abs(other.get().hertz() / rate.get().hertz() - 1) > TOLERANCE;
@@ -38,10 +41,10 @@ public record Screen(String title, FrameSize size, Optional<FrameRate> rate) {
               + ", which is another shape. Check --movie-axes, or crop the movies to the same part"
               + " of the screen.");
     }
-    if (own.equals(size) && !differsInRate(ownRate)) {
+    boolean retimed = differ(rate, ownRate);
+    if (own.equals(size) && !retimed) {
       return opened;
     }
-    boolean retimed = differsInRate(ownRate);
     log.note(
         "To match "
             + title
@@ -70,42 +73,5 @@ public record Screen(String title, FrameSize size, Optional<FrameRate> rate) {
         Math.min(Math.min(size.width(), size.height()), Math.min(other.width(), other.height()));
     return other.pixels() == 1
         || Math.abs(ratio - 1) <= Math.max(TOLERANCE, Math.min(0.1, 0.5 / shortest));
-  }
-
-  /**
-   * Refuses a movie whose values seem to be on another scale than those that a model is trained on,
-   * such as 0 to 1 against -1 to 1. It would be taken for a brighter or darker one.
-   */
-  public static void requireSameScale(
-      GreyRange own, GreyRange trained, String trainedTitle, String key) {
-    double width = trained.white() - trained.black();
-    double low = (own.black() - trained.black()) / width;
-    double high = (own.white() - trained.black()) / width;
-    boolean oneSided = high - low > 1e-9 && (low > 0.45 || high < 0.55);
-    if (oneSided || low < -0.5 || high > 1.5) {
-      throw new InputException(
-          "The movie runs from "
-              + own.black()
-              + " to "
-              + own.white()
-              + ", but "
-              + trainedTitle
-              + " has black at "
-              + trained.black()
-              + " and white at "
-              + trained.white()
-              + ". Set "
-              + key
-              + " to this movie's black and white: "
-              + trained
-              + " if it is on the same scale, or perhaps "
-              + own
-              + " if not.");
-    }
-  }
-
-  /** Whether an array's values seem to be grey levels from 0 to 255, though they are not bytes. */
-  public static boolean looksLikeGreyLevels(GreyRange range) {
-    return range.black() >= 0 && range.white() > 16 && range.white() <= 255;
   }
 }

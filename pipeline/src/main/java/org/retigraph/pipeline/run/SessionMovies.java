@@ -4,26 +4,29 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.InputException;
+import org.retigraph.extractors.Movie;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
+import org.retigraph.pipeline.experiment.Inputs;
 import org.retigraph.pipeline.experiment.StimulusEntry;
 import org.retigraph.pipeline.experiment.StimulusPart;
 import org.retigraph.pipeline.input.movie.GreyRange;
 import org.retigraph.pipeline.input.movie.MovieSettings;
 import org.retigraph.pipeline.input.movie.OpenMovie;
+import org.retigraph.pipeline.input.movie.Stills;
 import org.retigraph.pipeline.input.recording.Use;
 import org.retigraph.pipeline.input.spikes.Spikes;
+import org.retigraph.pipeline.util.RunLog;
+import org.retigraph.pipeline.util.io.Source;
+import org.retigraph.pipeline.util.settings.Values;
 
-/** Opens the movies of several stimuli with one grey mapping, at one size and at one frame rate. */
-record SessionMovies(
-    Experiment whole,
-    List<StimulusPart> parts,
-    Function<StimulusPart, Spikes> spikes,
-    Resources resources) {
-  /** A movie as its own file and settings give it. */
-  private record Own(StimulusPart part, OpenMovie opened) {
+/** Opens the movies of an experiment with one grey mapping, at one size and at one frame rate. */
+record SessionMovies(SessionSpikes spikes, Resources resources) {
+  /** A movie, or still images, as its own file and settings give it. */
+  private record Own(StimulusPart part, OpenMovie opened, Optional<Stills> stills) {
     GreyRange range() {
       return opened.settings().range().orElseThrow();
     }
@@ -41,56 +44,86 @@ record SessionMovies(
       return part.use() != Use.TEST;
     }
 
-    Optional<FrameRate> statedRate() {
-      return part.experiment().inputs().rate().or(opened.movie()::rate).or(part::sharedRate);
-    }
-
     String title() {
       return "the stimulus '" + part.name() + "'";
     }
   }
 
-  OpenRecording open() {
+  /**
+   * Opens the parts of an experiment.
+   *
+   * @param given a saved model's screen; otherwise a training movie sets it
+   */
+  OpenRecording open(Experiment whole, List<StimulusPart> parts, Optional<Screen> given) {
     List<Own> all =
         withTheSamePlanes(withOneGreyMapping(besideBytes(parts.stream().map(this::open).toList())));
     // A full field has no size of its own, so the first other training movie sets the screen.
-    Own leader =
-        all.stream()
-            .filter(own -> own.trained() && own.opened.movie().size().pixels() > 1)
-            .findFirst()
-            .orElse(all.get(0));
+    Own leader = leader(all, own -> own.opened.movie().size().pixels() > 1);
+    Movie leading = leader.opened.movie();
     Screen screen =
-        new Screen(leader.title(), leader.opened.movie().size(), asShown(leader).rate());
-    // The others are resampled to the leader's pixels, so theirs have its size.
-    Experiment settled =
-        whole
-            .suitedTo(leader.opened.movie())
-            .with(
-                whole
-                    .settings()
-                    .get(MovieSettings.class)
-                    .withPixelSize(leader.opened.settings().pixelSize()));
+        given.orElseGet(
+            () ->
+                new Screen(
+                    leader.title(), leading.size(), asShown(leader).rate(), Optional.empty()));
     List<OpenStimulus> stimuli = new ArrayList<>();
     for (Own own : all) {
-
-      Experiment experiment =
-          own.part.experiment().suitedTo(leader.opened.movie()).with(own.opened.settings());
-      OpenStimulus.AsShown asShown = asShown(own).orAt(screen.rate());
+      screen
+          .range()
+          .filter(unused -> own.stills.isEmpty())
+          .ifPresent(range -> requireLevels(own, range, screen.title()));
+      StimulusPart settled =
+          own.part.with(own.part.experiment().suitedTo(leading).with(own.opened.settings()));
+      // Still images take no time, whatever the screen's rate.
+      OpenStimulus.AsShown asShown =
+          own.stills.isPresent() ? asShown(own) : asShown(own).orAt(screen.rate());
       stimuli.add(
-          own.part
-              .naming(
-                  resources.log(),
-                  () -> OpenStimulus.onScreen(experiment, own.opened, asShown, screen, resources))
-              .as(own.part));
+          settled.naming(
+              resources.log(),
+              () ->
+                  OpenStimulus.ofPixels(
+                      settled, own.opened, own.stills, asShown, screen, resources)));
     }
-    return new OpenRecording(settled, stimuli);
+    // Several movies share only the leader's pixels, to which the others are resampled.
+    MovieSettings shared =
+        leader.part.alone()
+            ? leader.opened.settings()
+            : whole
+                .settings()
+                .get(MovieSettings.class)
+                .withPixelSize(leader.opened.settings().pixelSize());
+    return new OpenRecording(whole.suitedTo(leading).with(shared), stimuli);
   }
 
+  private static Own leader(List<Own> all, Predicate<Own> fit) {
+    return all.stream().filter(Own::trained).filter(fit).findFirst().orElse(all.get(0));
+  }
+
+  /** Frame times give the rate only of a movie that must be matched to another. */
   private OpenStimulus.AsShown asShown(Own own) {
-    Spikes recorded = spikes.apply(own.part);
-    return own.part.naming(
-        resources.log(),
-        () -> OpenStimulus.AsShown.of(own.opened.movie(), own.statedRate(), recorded));
+    Optional<FrameRate> stated = own.part.rate(own.opened.movie().rate());
+    Optional<Spikes> recorded =
+        own.part.alone() && own.trained() ? Optional.empty() : spikes.ifGiven(own.part);
+    return new OpenStimulus.AsShown(
+        own.opened.movie().frameCount(),
+        stated,
+        stated.or(
+            () -> own.part.naming(resources.log(), () -> recorded.flatMap(Spikes::recordedRate))));
+  }
+
+  /** Refuses a movie that was read with a saved model's range, but is not on that scale. */
+  private void requireLevels(Own own, GreyRange trained, String title) {
+    if (own.range().equals(trained)) {
+      Own stretched = reopened(own, "movie.range", Values.AUTO);
+      if (stretched.scaled()) {
+        stretched.range().requireScaleOf(trained, title);
+      }
+    } else if (trained.looksLikeGreyLevels()) {
+      throw new InputException(
+          "The movie has 8-bit grey levels, but the model stretched its training movie's "
+              + trained
+              + " from black to white. Save this movie as floating-point numbers too, or add --set"
+              + " movie.range=0,255 if its levels are right.");
+    }
   }
 
   /**
@@ -98,11 +131,7 @@ record SessionMovies(
    * colour.
    */
   private List<Own> withTheSamePlanes(List<Own> all) {
-    Own leader =
-        all.stream()
-            .filter(own -> own.trained() && own.planes().size() > 1)
-            .findFirst()
-            .orElse(all.get(0));
+    Own leader = leader(all, own -> own.planes().size() > 1);
     return all.stream()
         .map(own -> own.planes().equals(leader.planes()) ? own : withPlanesOf(leader, own))
         .toList();
@@ -145,7 +174,7 @@ record SessionMovies(
     List<Own> settled = new ArrayList<>();
     for (Own own : all) {
       boolean open = own.scaled() && !hasRange(own);
-      boolean levels = open && Screen.looksLikeGreyLevels(own.range());
+      boolean levels = open && own.range().looksLikeGreyLevels();
       if (open && !levels) {
         resources
             .log()
@@ -162,10 +191,24 @@ record SessionMovies(
   }
 
   private Own open(StimulusPart part) {
-    return new Own(
-        part,
-        part.naming(
-            resources.log(), () -> OpenStimulus.openMovie(part.experiment(), resources.log())));
+    Inputs inputs = part.experiment().inputs();
+    MovieSettings settings = part.experiment().settings().get(MovieSettings.class);
+    RunLog log = resources.log();
+    Function<Source, OpenMovie> reader =
+        source -> part.naming(log, () -> OpenMovie.of(source, inputs.movieAxes(), settings, log));
+    Optional<Stills> stills =
+        inputs
+            .images()
+            .map(images -> Stills.open(images, inputs.labels(), inputs.classes(), reader, log));
+    OpenMovie opened =
+        stills
+            .map(Stills::opened)
+            .or(() -> inputs.movie().map(reader))
+            .orElseThrow(
+                () ->
+                    new InputException(
+                        "There is no stimulus. Give --movie, --features or --images."));
+    return new Own(part, opened, stills);
   }
 
   /** Arrays with no range of their own share that which holds all the training movies. */
@@ -191,7 +234,7 @@ record SessionMovies(
 
   private Own mapped(Own own, Own first, GreyRange shared) {
     try {
-      Screen.requireSameScale(own.range(), first.range(), first.title(), "movie.range");
+      own.range().requireScaleOf(first.range(), first.title());
     } catch (InputException e) {
       throw StimulusEntry.about(own.part.name(), e);
     }

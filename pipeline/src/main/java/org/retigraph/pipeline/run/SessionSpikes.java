@@ -1,7 +1,5 @@
 package org.retigraph.pipeline.run;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -11,14 +9,13 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.InputException;
-import org.retigraph.model.data.Rows;
-import org.retigraph.pipeline.cache.Resources;
-import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.Inputs;
 import org.retigraph.pipeline.experiment.StimulusEntry;
 import org.retigraph.pipeline.experiment.StimulusPart;
+import org.retigraph.pipeline.input.recording.Recording;
 import org.retigraph.pipeline.input.recording.Stimulus;
 import org.retigraph.pipeline.input.recording.Use;
+import org.retigraph.pipeline.input.spikes.Recounting;
 import org.retigraph.pipeline.input.spikes.SpikeCounts;
 import org.retigraph.pipeline.input.spikes.SpikeSettings;
 import org.retigraph.pipeline.input.spikes.Spikes;
@@ -37,40 +34,15 @@ final class SessionSpikes {
 
   private record SpikeSource(Optional<Source> file, Optional<Names> axes, SpikeSettings settings) {}
 
-  private final Resources resources;
+  private final RunLog log;
   private final Map<SpikeSource, Spikes> files = new HashMap<>();
 
-  SessionSpikes(Resources resources) {
-    this.resources = resources;
-  }
-
-  /** Opens the stimuli with their spikes. */
-  OpenRecording open(Experiment experiment) {
-    if (experiment.stimuli().isEmpty()) {
-      Spikes recorded = file(experiment);
-      return OpenRecording.of(
-          OpenStimulus.of(experiment, recorded.frames(), resources)
-              .withSpikes(recorded, resources.log()));
-    }
-    List<StimulusPart> parts = sharing(StimulusPart.of(experiment));
-    OpenRecording opened = OpenRecording.ofSeveral(experiment, parts, this::spikes, resources);
-    requireApart(parts, opened.stimuli());
-    List<OpenStimulus> stimuli = new ArrayList<>();
-    for (int k = 0; k < parts.size(); k++) {
-      OpenStimulus own = opened.stimuli().get(k);
-      Spikes recorded = spikes(parts.get(k));
-      stimuli.add(
-          parts.get(k).naming(resources.log(), () -> own.withSpikes(recorded, resources.log())));
-    }
-    return new OpenRecording(
-        opened.experiment(),
-        Arrays.stream(Rows.all(parts.size()))
-            .mapToObj(k -> matched(parts.get(k), stimuli.get(k), stimuli))
-            .toList());
+  SessionSpikes(RunLog log) {
+    this.log = log;
   }
 
   /** Where stimuli share a session, most of its spikes rightly fall outside any one of them. */
-  private static List<StimulusPart> sharing(List<StimulusPart> parts) {
+  static List<StimulusPart> sharing(List<StimulusPart> parts) {
     Map<Optional<Source>, Long> users =
         parts.stream()
             .collect(
@@ -86,63 +58,92 @@ final class SessionSpikes {
   }
 
   private SpikeSource source(StimulusPart part) {
-    return part.naming(resources.log(), () -> source(part.experiment()));
-  }
-
-  private SpikeSource source(Experiment experiment) {
-    Inputs inputs = experiment.inputs();
+    Inputs inputs = part.experiment().inputs();
     return new SpikeSource(
-        inputs.spikes(), inputs.spikeAxes(), experiment.spikeSettings(resources.log()));
+        inputs.spikes(),
+        inputs.spikeAxes(),
+        part.naming(log, () -> part.experiment().spikeSettings(log)));
   }
 
-  private Spikes file(Experiment experiment) {
+  private Spikes file(StimulusPart part) {
     return files.computeIfAbsent(
-        source(experiment), unused -> experiment.openSpikes(resources.log()));
+        source(part), unused -> part.naming(log, () -> part.experiment().openSpikes(log)));
   }
 
-  /** A table of several stimuli gives each the rows that bear its name. */
-  private Spikes spikes(StimulusPart part) {
-    return part.naming(
-        resources.log(),
-        () -> {
-          Spikes all = file(part.experiment());
-          return all.stimuli().size() > 1 ? all.ofStimulus(part.name()) : all;
-        });
+  /**
+   * A stimulus's spikes. In a session, a table of several gives each the rows that bear its name.
+   */
+  Spikes of(StimulusPart part) {
+    Spikes all = file(part);
+    return part.alone() || all.stimuli().size() < 2
+        ? all
+        : part.naming(log, () -> all.ofStimulus(part.name()));
+  }
+
+  Optional<Spikes> ifGiven(StimulusPart part) {
+    return part.experiment().inputs().spikes().map(unused -> of(part));
+  }
+
+  /** The stimuli with their spikes, each checked against the others that are trained on. */
+  List<OpenStimulus> addTo(List<OpenStimulus> stimuli) {
+    for (int k = 0; k < stimuli.size(); k++) {
+      for (OpenStimulus earlier : stimuli.subList(0, k)) {
+        requireApart(earlier, stimuli.get(k));
+      }
+    }
+    List<OpenStimulus> recorded = stimuli.stream().map(this::counted).toList();
+    return recorded.stream().map(own -> matched(own, recorded)).toList();
+  }
+
+  private OpenStimulus counted(OpenStimulus own) {
+    Spikes recorded = of(own.part());
+    return own.withSpikes(own.part().naming(log, () -> inFrames(recorded, own)));
+  }
+
+  private SpikeCounts inFrames(Spikes recorded, OpenStimulus own) {
+    OpenStimulus.AsShown asShown = own.asShown();
+    Stimulus stimulus = own.stimulus();
+    SpikeCounts counts = recorded.perFrame(asShown.frames(), asShown.stated());
+    if (stimulus.rate().equals(asShown.rate())) {
+      return counts;
+    }
+    // Times are counted anew. Spikes that are tied to the movie's own frames are shared out.
+    Source file = own.experiment().inputs().spikes().orElseThrow();
+    Spikes timed =
+        recorded.frames().isEmpty()
+            ? recorded
+            : Recounting.of(file, counts, asShown.rate().orElseThrow(), log);
+    return timed.perFrame(stimulus.frames(), stimulus.rate());
   }
 
   /** Stimuli that share a file of spikes must take different spikes from it. */
-  private void requireApart(List<StimulusPart> parts, List<OpenStimulus> stimuli) {
-    for (int k = 0; k < parts.size(); k++) {
-      for (int j = 0; j < k; j++) {
-        StimulusPart one = parts.get(j);
-        StimulusPart other = parts.get(k);
-        Optional<Source> file = one.experiment().inputs().spikes();
-        if (!file.equals(other.experiment().inputs().spikes())
-            || one.naming(resources.log(), () -> file(one.experiment())).stimuli().size() > 1) {
-          continue;
-        }
-        String both = "The stimuli '" + one.name() + "' and '" + other.name() + "'";
-        if (source(one).settings.equals(source(other).settings)) {
-          throw new InputException(
-              both
-                  + " would take the same spikes from "
-                  + file.orElseThrow()
-                  + ". "
-                  + (other.name().equals(StimulusEntry.TEST)
-                      ? "Give --test-spikes, or the test's times in that session as"
-                          + " test-spikes.triggers."
-                      : "Give each its own spikes, triggers, frame-times or offset."));
-        }
-        requireNoOverlap(showings(one, stimuli.get(j)), showings(other, stimuli.get(k)), both);
-      }
+  private void requireApart(OpenStimulus first, OpenStimulus second) {
+    StimulusPart one = first.part();
+    StimulusPart other = second.part();
+    Optional<Source> file = source(one).file;
+    if (!file.equals(source(other).file) || file(one).stimuli().size() > 1) {
+      return;
     }
+    String both = "The stimuli '" + one.name() + "' and '" + other.name() + "'";
+    if (source(one).settings.equals(source(other).settings)) {
+      throw new InputException(
+          both
+              + " would take the same spikes from "
+              + file.orElseThrow()
+              + ". "
+              + (other.name().equals(StimulusEntry.TEST)
+                  ? "Give --test-spikes, or the test's times in that session as"
+                      + " test-spikes.triggers."
+                  : "Give each its own spikes, triggers, frame-times or offset."));
+    }
+
+    requireNoOverlap(showings(first), showings(second), both);
   }
 
-  private List<Spikes.Showing> showings(StimulusPart part, OpenStimulus opened) {
-    Spikes recorded = spikes(part);
-    return part.naming(
-        resources.log(),
-        () -> recorded.showings(opened.asShown().frames(), opened.asShown().stated()));
+  private List<Spikes.Showing> showings(OpenStimulus own) {
+    Spikes recorded = of(own.part());
+    return own.part()
+        .naming(log, () -> recorded.showings(own.asShown().frames(), own.asShown().stated()));
   }
 
   private static void requireNoOverlap(
@@ -165,11 +166,7 @@ final class SessionSpikes {
     }
   }
 
-  /**
-   * Checks a stimulus's cells against the other training stimuli's, and drops those that only a
-   * test has.
-   */
-  private OpenStimulus matched(StimulusPart part, OpenStimulus own, List<OpenStimulus> all) {
+  private OpenStimulus matched(OpenStimulus own, List<OpenStimulus> all) {
     List<Stimulus> others =
         all.stream()
             .map(OpenStimulus::stimulus)
@@ -178,49 +175,59 @@ final class SessionSpikes {
     if (others.isEmpty()) {
       return own;
     }
-    List<String> trained =
+    return matched(
+        own,
+        new Recording(others)
+            .spikes().stream().flatMap(counts -> counts.cells().stream()).distinct().toList(),
         others.stream()
-            .flatMap(other -> other.spikes().orElseThrow().cells().stream())
-            .distinct()
-            .toList();
-    String title =
-        others.stream().map(other -> "'" + other.name() + "'").collect(Collectors.joining(" and "));
-    SpikeCounts counts = own.stimulus().spikes().orElseThrow();
-    try {
-      requireCommonCells(counts, trained, title, spikes(part).frames().isPresent());
-    } catch (InputException e) {
-      throw StimulusEntry.about(own.stimulus().name(), e);
-    }
-    return own.stimulus().use() == Use.TEST
-        ? own.withSpikes(ofCells(counts, trained, resources.log()))
-        : own;
+            .map(other -> "'" + other.name() + "'")
+            .collect(Collectors.joining(" and ")));
   }
 
   /**
-   * Refuses counts that cannot be matched to the cells of some training data.
+   * Checks a stimulus's cells against those that are trained on, and drops any that only a test
+   * has.
+   *
+   * @param title names the training data, in a sentence
+   */
+  OpenStimulus matched(OpenStimulus own, List<String> trained, String title) {
+    SpikeCounts counts = own.stimulus().spikes().orElseThrow();
+    boolean fromArray = of(own.part()).frames().isPresent();
+    List<String> unknown =
+        own.part().naming(log, () -> unknownCells(counts.cells(), trained, title, fromArray));
+    if (unknown.isEmpty() || own.stimulus().use() != Use.TEST) {
+      return own;
+    }
+    log.note(
+        "Cells that were never trained on cannot be scored, and were left out: "
+            + listed(unknown)
+            + ".");
+    return own.withSpikes(
+        counts.only(repeat -> true, cell -> trained.contains(counts.cells().get(cell))));
+  }
+
+  /**
+   * The cells that some training data lack. It refuses those that cannot be matched at all.
    *
    * @param fromArray whether they come from an array, whose cells may have no ids but their
    *     positions
    */
-  static void requireCommonCells(
-      SpikeCounts counts, List<String> trained, String title, boolean fromArray) {
-    if (Collections.disjoint(counts.cells(), trained)) {
+  private static List<String> unknownCells(
+      List<String> cells, List<String> trained, String title, boolean fromArray) {
+    if (Collections.disjoint(cells, trained)) {
       throw new InputException(
           "It has no cell in common with "
               + title
               + ": its cells are "
-              + listed(counts.cells())
+              + listed(cells)
               + ", against "
               + listed(trained)
               + ". Give the same cell the same id in both.");
     }
-    if (fromArray
-        && byPosition(counts.cells())
-        && byPosition(trained)
-        && counts.cells().size() != trained.size()) {
+    if (fromArray && byPosition(cells) && byPosition(trained) && cells.size() != trained.size()) {
       throw new InputException(
           "It has "
-              + counts.cells().size()
+              + cells.size()
               + " cells, against "
               + trained.size()
               + " in "
@@ -228,22 +235,11 @@ final class SessionSpikes {
               + ", and an array does not say which is which. Check --spike-axes, or give every"
               + " array the same cells, with NaN where one was lost.");
     }
+    return cells.stream().filter(cell -> !trained.contains(cell)).toList();
   }
 
   private static boolean byPosition(List<String> cells) {
     return IntStream.range(0, cells.size()).allMatch(k -> cells.get(k).equals(Integer.toString(k)));
-  }
-
-  /** The counts of those cells that a model knows. */
-  static SpikeCounts ofCells(SpikeCounts counts, List<String> known, RunLog log) {
-    List<String> unknown = counts.cells().stream().filter(cell -> !known.contains(cell)).toList();
-    if (!unknown.isEmpty()) {
-      log.note(
-          "Cells that were never trained on cannot be scored, and were left out: "
-              + listed(unknown)
-              + ".");
-    }
-    return counts.only(repeat -> true, cell -> known.contains(counts.cells().get(cell)));
   }
 
   private static String listed(List<String> cells) {

@@ -6,12 +6,8 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.retigraph.pipeline.cache.Resources;
-import org.retigraph.pipeline.experiment.StimulusEntry;
 import org.retigraph.pipeline.input.recording.Recording;
 import org.retigraph.pipeline.input.recording.Stimulus;
-import org.retigraph.pipeline.input.recording.Use;
-import org.retigraph.pipeline.input.spikes.SpikeCounts;
-import org.retigraph.pipeline.input.spikes.Spikes;
 import org.retigraph.pipeline.saved.ModelCard;
 import org.retigraph.pipeline.saved.SavedModel;
 import org.retigraph.pipeline.saved.TrainingMarks;
@@ -40,10 +36,10 @@ import org.retigraph.pipeline.util.RunLog;
  */
 public record TestStimulus(SpikeRaster spikes, CrossValidation design, ScoredStimulus stimulus) {
   /**
-   * Reads the spikes that the stimulus's experiment names.
+   * Finds out how far the stimulus and its spikes are new to the model.
    *
    * @param lookback says which frames the model can predict
-   * @param features the model's, which are extracted only once the spikes have been found to fit
+   * @param features the model's, which are extracted only if they must be looked at
    */
   public static TestStimulus of(
       OpenStimulus opened,
@@ -51,21 +47,12 @@ public record TestStimulus(SpikeRaster spikes, CrossValidation design, ScoredSti
       SavedModel model,
       Supplier<FeatureMatrix> features,
       Resources resources) {
-    Optional<List<String>> cells = model.card().training().map(ModelCard.Training::cells);
     RunLog log = resources.log();
-    Spikes recorded = opened.experiment().openSpikes(log);
-    Stimulus stimulus =
-        opened.withSpikes(recorded, log).stimulus().named(StimulusEntry.TEST, Use.TEST);
-    SpikeCounts counts = stimulus.spikes().orElseThrow();
-    if (cells.isPresent()) {
-      SessionSpikes.requireCommonCells(
-          counts, cells.get(), "the model", recorded.frames().isPresent());
-      counts = SessionSpikes.ofCells(counts, cells.get(), log);
-    }
+    Stimulus stimulus = opened.stimulus();
     Recording recording = new Recording(List.of(stimulus));
     Timeline timeline = Timeline.of(recording, lookback, Optional.empty());
     LearnedCheck.require(opened, timeline.testFrames(), timeline.safeGap(), log);
-    SpikeRaster spikes = SpikeRaster.of(counts);
+    SpikeRaster spikes = SpikeRaster.of(stimulus.spikes().orElseThrow());
     int[] frames = timeline.testFrames();
     Optional<TrainingMarks> marks = model.card().training().flatMap(ModelCard.Training::marks);
     Optional<HeldOutBy> known =

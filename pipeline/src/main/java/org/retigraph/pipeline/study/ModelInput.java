@@ -6,7 +6,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.retigraph.extractors.Feature;
@@ -18,14 +17,15 @@ import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.Workspace;
-import org.retigraph.pipeline.input.movie.GreyRange;
 import org.retigraph.pipeline.input.movie.MovieSettings;
 import org.retigraph.pipeline.input.movie.OpenMovie;
 import org.retigraph.pipeline.input.recording.Stimulus;
 import org.retigraph.pipeline.input.text.TextTable;
 import org.retigraph.pipeline.run.OpenStimulus;
+import org.retigraph.pipeline.run.Opener;
 import org.retigraph.pipeline.run.Screen;
 import org.retigraph.pipeline.run.TestStimulus;
+import org.retigraph.pipeline.saved.ModelCard;
 import org.retigraph.pipeline.saved.SavedModel;
 import org.retigraph.pipeline.stage.extract.FeatureInfo;
 import org.retigraph.pipeline.stage.extract.FeatureMatrix;
@@ -36,7 +36,6 @@ import org.retigraph.pipeline.stage.split.Lookback;
 import org.retigraph.pipeline.stage.train.Dataset;
 import org.retigraph.pipeline.tabular.FeatureTable;
 import org.retigraph.pipeline.util.io.Source;
-import org.retigraph.pipeline.util.settings.Values;
 
 /**
  * New input for a saved model, as the features that it was trained on.
@@ -132,16 +131,16 @@ record ModelInput(Dataset data, int[] ids, int[] frames, Optional<TestStimulus> 
   private static ModelInput ofStimulus(
       SavedModel model, Source input, OpenStimulus opened, int reach, Resources resources) {
     Stimulus stimulus = opened.stimulus();
-    Screen screen = screen(model);
+    Optional<FrameRate> trained = model.card().rate().map(FrameRate::parse);
     Lookback lookback = opened.lookback(reach);
     // A movie has been resampled by now, but ready-made features cannot be.
-    if (screen.differsInRate(stimulus.rate()) && lookback.span() > 1) {
+    if (Screen.differ(trained, stimulus.rate()) && lookback.span() > 1) {
       throw new InputException(
           input
               + " runs at "
               + stimulus.rate().orElseThrow()
               + " Hz, but the model was trained at "
-              + screen.rate().orElseThrow()
+              + trained.orElseThrow()
               + " Hz and counts its lags in frames. Give the movie itself, which is then"
               + " resampled.");
     }
@@ -153,9 +152,7 @@ record ModelInput(Dataset data, int[] ids, int[] frames, Optional<TestStimulus> 
     FeatureStore store = new FeatureStore();
     Supplier<FeatureMatrix> features = () -> store.extract(opened.featureSets().get(0));
     Optional<TestStimulus> test =
-        opened
-            .experiment()
-            .inputs()
+        stimulus
             .spikes()
             .map(unused -> TestStimulus.of(opened, lookback, model, features, resources));
     return new ModelInput(Dataset.of(features.get()), stimulus.ids(), frames, test);
@@ -163,49 +160,6 @@ record ModelInput(Dataset data, int[] ids, int[] frames, Optional<TestStimulus> 
 
   private static List<String> names(FeatureInfo features) {
     return features.layout().features().stream().map(Feature::name).toList();
-  }
-
-  private static Screen screen(SavedModel model) {
-    return new Screen(
-        "the model's training movie",
-        model.input().size().orElse(new FrameSize(1, 1)),
-        model.card().rate().map(FrameRate::parse));
-  }
-
-  /** A movie is fitted to the model's screen, as a run's test stimulus is. */
-  private static OpenStimulus openMovie(
-      SavedModel model, Experiment experiment, boolean rangeGiven, Resources resources) {
-    OpenMovie opened = OpenStimulus.openMovie(experiment, resources.log());
-    Optional<GreyRange> trained = experiment.settings().get(MovieSettings.class).range();
-    if (!rangeGiven && trained.isPresent() && trained.equals(opened.settings().range())) {
-      OpenStimulus.openMovie(experiment.with("movie.range", Values.AUTO), resources.log())
-          .settings()
-          .range()
-          .filter(own -> !own.equals(GreyRange.EIGHT_BIT))
-          .ifPresent(
-              own ->
-                  Screen.requireSameScale(
-                      own, trained.get(), "the model's training movie", "movie.range"));
-    }
-    if (!rangeGiven
-        && !trained.equals(opened.settings().range())
-        && trained.filter(Screen::looksLikeGreyLevels).isPresent()) {
-      throw new InputException(
-          "The movie has 8-bit grey levels, but the model stretched its training movie's "
-              + trained.orElseThrow()
-              + " from black to white. Save this movie as floating-point numbers too, or add --set"
-              + " movie.range=0,255 if its levels are right.");
-    }
-    Screen screen = screen(model);
-    Optional<FrameRate> stated = experiment.inputs().rate().or(opened.movie()::rate);
-    OpenStimulus.AsShown asShown =
-        (experiment.inputs().spikes().isEmpty()
-                ? new OpenStimulus.AsShown(opened.movie().frameCount(), stated, stated)
-                : OpenStimulus.AsShown.of(
-                    opened.movie(), stated, experiment.openSpikes(resources.log())))
-            .orAt(screen.rate());
-    return OpenStimulus.onScreen(
-        experiment.with(opened.settings()), opened, asShown, screen, resources);
   }
 
   private static OpenStimulus openStimulus(
@@ -236,10 +190,19 @@ record ModelInput(Dataset data, int[] ids, int[] frames, Optional<TestStimulus> 
     kind.movieAxes().ifPresent(axes -> keys.put("movie-axes", axes));
     keys.put(ready ? "features" : recipe.stills() ? "images" : "movie", input.toString());
     Experiment given = experiment.with(keys, Path.of(""));
+    Screen screen =
+        new Screen(
+            "the model's training movie",
+            model.input().size().orElse(new FrameSize(1, 1)),
+            model.card().rate().map(FrameRate::parse),
+            given
+                .settings()
+                .get(MovieSettings.class)
+                .range()
+                .filter(unused -> !options.containsKey("movie.range")));
     OpenStimulus opened =
-        given.inputs().movie().isPresent()
-            ? openMovie(model, given, options.containsKey("movie.range"), resources)
-            : OpenStimulus.of(given, OptionalInt.empty(), resources);
+        new Opener(resources)
+            .test(given, screen, model.card().training().map(ModelCard.Training::cells));
     (ready ? recipe : recipe.forAnyRange())
         .differenceFrom(opened.featureSets().get(0).recipe())
         .ifPresent(

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.within;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.util.OptionalInt;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -179,8 +178,7 @@ class ColourTest {
     FeatureMatrix shown =
         new FeatureStore()
             .extract(
-                OpenStimulus.of(experiment, OptionalInt.empty(), experiment.workspace().resources())
-                    .shown());
+                new Opener(experiment.workspace().resources()).stimuli(experiment).first().shown());
     assertThat(shown.byStimulus().get(0).toMatrix().data)
         .containsExactly(new double[] {58.7, 0, 0, 0, 29.9, 0}, within(1e-4));
   }

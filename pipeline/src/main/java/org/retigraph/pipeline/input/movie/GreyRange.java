@@ -1,6 +1,7 @@
 package org.retigraph.pipeline.input.movie;
 
 import java.util.List;
+import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.util.settings.Names;
 import org.retigraph.pipeline.util.settings.Values;
 
@@ -34,5 +35,41 @@ public record GreyRange(double black, double white) {
   @Override
   public String toString() {
     return black + "," + white;
+  }
+
+  /**
+   * Refuses a movie of this range if it seems to be on another scale than the one that a model is
+   * trained on, such as 0 to 1 against -1 to 1. It would be taken for a brighter or darker one.
+   *
+   * @param title names the training movie, in a sentence
+   */
+  public void requireScaleOf(GreyRange trained, String title) {
+    double width = trained.white - trained.black;
+    double low = (black - trained.black) / width;
+    double high = (white - trained.black) / width;
+    boolean oneSided = high - low > 1e-9 && (low > 0.45 || high < 0.55);
+    if (oneSided || low < -0.5 || high > 1.5) {
+      throw new InputException(
+          "The movie runs from "
+              + black
+              + " to "
+              + white
+              + ", but "
+              + title
+              + " has black at "
+              + trained.black
+              + " and white at "
+              + trained.white
+              + ". Set movie.range to this movie's black and white: "
+              + trained
+              + " if it is on the same scale, or perhaps "
+              + this
+              + " if not.");
+    }
+  }
+
+  /** Whether an array's values seem to be grey levels from 0 to 255, though they are not bytes. */
+  public boolean looksLikeGreyLevels() {
+    return black >= 0 && white > 16 && white <= 255;
   }
 }

@@ -37,10 +37,6 @@ public record Stimulus(
     return ids.length;
   }
 
-  public Stimulus named(String other, Use purpose) {
-    return new Stimulus(other, purpose, ids, movie, stills, rate, loop, spikes);
-  }
-
   public Stimulus withSpikes(SpikeCounts counts) {
     return new Stimulus(name, use, ids, movie, stills, rate, loop, Optional.of(counts));
   }
