@@ -45,7 +45,8 @@ class ArchitectureTest {
   /** Each package may use only those after it. */
   @ParameterizedTest
   @CsvSource({
-    "pipeline,cli study report tabular run saved experiment analysis stage cache input util",
+    "pipeline,cli study report tabular run saved experiment analysis stage cache simulate input"
+        + " util",
     "pipeline.stage,explain atlas score train split balance group extract"
   })
   void packagesKeepTheirOrder(String parent, String order) {

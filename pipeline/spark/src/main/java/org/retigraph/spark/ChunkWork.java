@@ -3,7 +3,7 @@ package org.retigraph.spark;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.retigraph.pipeline.cache.Cache;
-import org.retigraph.pipeline.run.OpenRecording;
+import org.retigraph.pipeline.run.open.OpenRecording;
 import org.retigraph.pipeline.stage.extract.FeatureSet;
 
 /** The chunks of a recording, extractor after extractor, each in the order that reading allows. */

@@ -3,9 +3,9 @@ package org.retigraph.spark;
 import java.util.List;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
-import org.retigraph.pipeline.run.Opener;
 import org.retigraph.pipeline.run.Pipeline;
 import org.retigraph.pipeline.run.Plan;
+import org.retigraph.pipeline.run.open.Opener;
 
 /** A kind of work. Its units are listed in the same order on every machine. */
 enum Stage {

@@ -29,7 +29,7 @@ import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.Vectors;
 import org.retigraph.model.linalg.Blas;
 import org.retigraph.model.linalg.Dense;
-import org.retigraph.pipeline.input.simulate.DeadLeaves;
+import org.retigraph.pipeline.simulate.DeadLeaves;
 import org.retigraph.pipeline.stage.split.replay.ReplaySearch;
 import org.retigraph.pipeline.stage.split.replay.Showings;
 

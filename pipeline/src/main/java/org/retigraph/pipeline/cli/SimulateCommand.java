@@ -1,9 +1,9 @@
 package org.retigraph.pipeline.cli;
 
 import org.retigraph.extractors.FrameSize;
-import org.retigraph.pipeline.input.simulate.SessionSimulation;
-import org.retigraph.pipeline.input.simulate.Simulation;
-import org.retigraph.pipeline.input.simulate.SimulationSettings;
+import org.retigraph.pipeline.simulate.SessionSimulation;
+import org.retigraph.pipeline.simulate.Simulation;
+import org.retigraph.pipeline.simulate.SimulationSettings;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 

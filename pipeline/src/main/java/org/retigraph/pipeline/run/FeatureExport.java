@@ -13,6 +13,8 @@ import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.input.movie.Stills;
 import org.retigraph.pipeline.input.recording.Recording;
+import org.retigraph.pipeline.run.open.OpenStimulus;
+import org.retigraph.pipeline.run.open.Opener;
 import org.retigraph.pipeline.stage.extract.FeatureBlock;
 import org.retigraph.pipeline.stage.extract.FeatureInfo;
 import org.retigraph.pipeline.stage.extract.FeatureMatrix;

@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.input.recording.Recording;
 import org.retigraph.pipeline.input.recording.Stimulus;
+import org.retigraph.pipeline.run.open.OpenStimulus;
 import org.retigraph.pipeline.saved.ModelCard;
 import org.retigraph.pipeline.saved.SavedModel;
 import org.retigraph.pipeline.saved.TrainingMarks;

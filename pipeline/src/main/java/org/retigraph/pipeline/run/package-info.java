@@ -1,5 +1,5 @@
 /**
  * The stage chain itself. {@link org.retigraph.pipeline.run.Pipeline} calls each stage in turn; the
- * rest opens and checks the inputs beforehand, and carries the results from one stage to the next.
+ * rest checks the inputs beforehand, and carries the results from one stage to the next.
  */
 package org.retigraph.pipeline.run;

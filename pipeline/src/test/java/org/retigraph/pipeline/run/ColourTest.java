@@ -16,6 +16,7 @@ import org.retigraph.pipeline.Recordings;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.input.array.ArrayFiles;
 import org.retigraph.pipeline.input.spikes.SpikeCounts;
+import org.retigraph.pipeline.run.open.Opener;
 import org.retigraph.pipeline.stage.extract.FeatureMatrix;
 import org.retigraph.pipeline.stage.extract.FeatureStore;
 import org.retigraph.pipeline.util.io.Source;

@@ -33,7 +33,7 @@ import org.retigraph.pipeline.Recordings;
 import org.retigraph.pipeline.input.recording.Recording;
 import org.retigraph.pipeline.input.recording.Stimulus;
 import org.retigraph.pipeline.input.recording.Use;
-import org.retigraph.pipeline.input.simulate.DeadLeaves;
+import org.retigraph.pipeline.simulate.DeadLeaves;
 import org.retigraph.pipeline.stage.extract.Replays;
 
 /** Simulated cells that each follow one pixel of white noise, two frames later. */

@@ -1,4 +1,4 @@
-package org.retigraph.pipeline.input.simulate;
+package org.retigraph.pipeline.simulate;
 
 import org.retigraph.extractors.FrameSize;
 import org.retigraph.extractors.InputException;

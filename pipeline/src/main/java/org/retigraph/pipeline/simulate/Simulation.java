@@ -1,4 +1,4 @@
-package org.retigraph.pipeline.input.simulate;
+package org.retigraph.pipeline.simulate;
 
 import java.io.IOException;
 import java.nio.file.Files;

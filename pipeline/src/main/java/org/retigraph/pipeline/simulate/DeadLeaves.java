@@ -1,4 +1,4 @@
-package org.retigraph.pipeline.input.simulate;
+package org.retigraph.pipeline.simulate;
 
 import java.util.Arrays;
 import java.util.Optional;

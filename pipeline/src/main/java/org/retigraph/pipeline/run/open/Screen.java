@@ -1,4 +1,4 @@
-package org.retigraph.pipeline.run;
+package org.retigraph.pipeline.run.open;
 
 import java.util.Optional;
 import org.retigraph.extractors.FrameRate;

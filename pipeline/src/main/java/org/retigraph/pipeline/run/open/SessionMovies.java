@@ -1,4 +1,4 @@
-package org.retigraph.pipeline.run;
+package org.retigraph.pipeline.run.open;
 
 import java.util.ArrayList;
 import java.util.List;
