@@ -38,6 +38,17 @@ class ArchitectureTest {
   }
 
   @Test
+  void readingALabsFilesNeedsNoModel() {
+    noClasses()
+        .that()
+        .resideInAPackage("org.retigraph.pipeline.input..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("org.retigraph.model..")
+        .check(ALL);
+  }
+
+  @Test
   void packagesHaveNoCycles() {
     slices().matching("org.retigraph.(**)").should().beFreeOfCycles().check(ALL);
   }

@@ -3,8 +3,8 @@ package org.retigraph.pipeline.util;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Locale;
+import java.util.stream.IntStream;
 import org.retigraph.extractors.InputException;
-import org.retigraph.model.data.Rows;
 
 /** Messages for names that the user may have mistyped. */
 public final class Spelling {
@@ -30,7 +30,7 @@ public final class Spelling {
 
   /** Levenshtein's. */
   private static int distance(String a, String b) {
-    int[] row = Rows.all(b.length() + 1);
+    int[] row = IntStream.range(0, b.length() + 1).toArray();
     for (int i = 0; i < a.length(); i++) {
       int[] next = new int[row.length];
       next[0] = i + 1;

@@ -14,7 +14,6 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.InputException;
-import org.retigraph.model.data.Rows;
 
 /**
  * Which pages of a TIFF file make up each frame, as ImageJ, OME or tifffile describe it. Channels
@@ -32,7 +31,7 @@ record Hyperstack(int[] pages, int planes, boolean timed, Optional<FrameRate> ra
 
   /** One frame for each page. */
   static Hyperstack plain(int pages) {
-    return new Hyperstack(Rows.all(pages), 1, true, Optional.empty());
+    return new Hyperstack(inOrder(pages), 1, true, Optional.empty());
   }
 
   static Hyperstack of(Path file, String description, int pages) {
@@ -72,7 +71,7 @@ record Hyperstack(int[] pages, int planes, boolean timed, Optional<FrameRate> ra
       sizes[2] = pages;
     }
     requirePages(file, sizes, pages);
-    return arranged("CZT", sizes, Rows.all(pages), rate);
+    return arranged("CZT", sizes, inOrder(pages), rate);
   }
 
   private static Hyperstack ofOme(Path file, String description, int pages) {
@@ -99,7 +98,7 @@ record Hyperstack(int[] pages, int planes, boolean timed, Optional<FrameRate> ra
                 .findFirst()
                 .flatMap(channel -> attribute(channel, "SamplesPerPixel")));
     requirePages(file, sizes, pages);
-    int[] pageOf = Rows.all(pages);
+    int[] pageOf = inOrder(pages);
     for (String block : elements(description, "TiffData")) {
       int first = 0;
       for (int axis = 2; axis >= 0; axis--) {
@@ -140,7 +139,7 @@ record Hyperstack(int[] pages, int planes, boolean timed, Optional<FrameRate> ra
                 axis ->
                     sizes[axis] > 1 && SizeLimits.product(Arrays.copyOf(sizes, axis + 1)) <= pages)
             .toArray();
-    if (leading.length < 2 || SizeLimits.product(Rows.pick(sizes, leading)) != pages) {
+    if (leading.length < 2 || SizeLimits.product(pick(sizes, leading)) != pages) {
       return plain(pages);
     }
     String names =
@@ -152,9 +151,8 @@ record Hyperstack(int[] pages, int planes, boolean timed, Optional<FrameRate> ra
         IntStream.range(0, leading.length).map(k -> leading[leading.length - 1 - k]).toArray();
     Arrays.stream(fastestFirst).forEach(axis -> order.append(names.charAt(axis)));
     return order.toString().matches("(?!.*(.).*\\1)[CZT]+")
-        ? arranged(
-            order.toString(), Rows.pick(sizes, fastestFirst), Rows.all(pages), Optional.empty())
-        : new Hyperstack(Rows.all(pages), pages / sizes[leading[0]], false, Optional.empty());
+        ? arranged(order.toString(), pick(sizes, fastestFirst), inOrder(pages), Optional.empty())
+        : new Hyperstack(inOrder(pages), pages / sizes[leading[0]], false, Optional.empty());
   }
 
   /**
@@ -177,7 +175,7 @@ record Hyperstack(int[] pages, int planes, boolean timed, Optional<FrameRate> ra
     }
     boolean timed = wanted.length > 0 && order.charAt(wanted[0]) != 'C';
     return new Hyperstack(
-        Rows.pick(pageOf, images),
+        pick(pageOf, images),
         timed ? images.length / sizes[wanted[0]] : images.length,
         timed,
         rate);
@@ -235,5 +233,13 @@ record Hyperstack(int[] pages, int planes, boolean timed, Optional<FrameRate> ra
         .results()
         .map(match -> match.group(1))
         .findFirst();
+  }
+
+  private static int[] inOrder(int pages) {
+    return IntStream.range(0, pages).toArray();
+  }
+
+  private static int[] pick(int[] values, int[] positions) {
+    return Arrays.stream(positions).map(k -> values[k]).toArray();
   }
 }

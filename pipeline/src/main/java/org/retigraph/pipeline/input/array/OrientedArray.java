@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.InputException;
-import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.util.Spelling;
 import org.retigraph.pipeline.util.io.Source;
 import org.retigraph.pipeline.util.settings.Names;
@@ -50,7 +49,8 @@ public final class OrientedArray {
             name -> {
               throw Spelling.unknown("axis in " + option + ":", name, roles);
             });
-    int[] named = names.size() >= shape.length ? Rows.all(shape.length) : longAxes(array);
+    int[] named =
+        names.size() >= shape.length ? IntStream.range(0, shape.length).toArray() : longAxes(array);
     // MATLAB drops trailing axes of length 1, so a column-major array may have spare names.
     boolean fits =
         names.size() == named.length || (names.size() > shape.length && array.columnMajor());

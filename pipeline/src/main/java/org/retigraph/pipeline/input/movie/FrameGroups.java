@@ -6,7 +6,6 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.InputException;
-import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.input.text.TextTable;
 import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.Spelling;
@@ -57,7 +56,7 @@ public final class FrameGroups {
       count += stimulus.getValue();
     }
     String[] groups = new String[count];
-    for (int row : Rows.all(table.rowCount())) {
+    for (int row = 0; row < table.rowCount(); row++) {
       String stimulus = named.isPresent() ? table.text(row, named.getAsInt()) : trained.get(0);
       if (!trained.contains(stimulus)) {
         throw Spelling.unknown("training stimulus in " + source, stimulus, trained);

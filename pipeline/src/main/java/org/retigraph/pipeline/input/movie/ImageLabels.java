@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -12,7 +13,6 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.InputException;
-import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.input.array.ArrayFiles;
 import org.retigraph.pipeline.input.array.ImageFiles;
 import org.retigraph.pipeline.input.array.NumberedFiles;
@@ -109,9 +109,14 @@ final class ImageLabels {
 
   /** Numbers that ascend leave the rows as they are. Others must count the images from 0 or 1. */
   private static List<Integer> byNumber(TextTable table, int column, Source file) {
-    int[] rows = Rows.all(table.rowCount());
+    int[] rows = IntStream.range(0, table.rowCount()).toArray();
     double[] numbers = Arrays.stream(rows).mapToDouble(row -> table.number(row, column)).toArray();
-    int[] sorted = Rows.sortedBy(numbers);
+    int[] sorted =
+        Arrays.stream(rows)
+            .boxed()
+            .sorted(Comparator.comparingDouble(row -> numbers[row]))
+            .mapToInt(Integer::intValue)
+            .toArray();
     double least = numbers[sorted[0]];
     if (!Arrays.equals(sorted, rows)
         && (least > 1 || Arrays.stream(rows).anyMatch(k -> numbers[sorted[k]] != least + k))) {

@@ -19,7 +19,6 @@ import org.retigraph.extractors.FeatureStream;
 import org.retigraph.extractors.InputException;
 import org.retigraph.extractors.Layout;
 import org.retigraph.extractors.Movie;
-import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.util.Digest;
 import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
@@ -57,7 +56,8 @@ public record Stills(OpenMovie opened, int[] ids, Optional<Classes> classes) {
             "--labels needs the two classes to tell apart. Add --classes, as in --classes 0,1.");
       }
       OpenMovie all = opener.apply(images);
-      return new Stills(all, Rows.all(all.movie().frameCount()), Optional.empty());
+      return new Stills(
+          all, IntStream.range(0, all.movie().frameCount()).toArray(), Optional.empty());
     }
     List<String> names = classes.get().list();
     if (labels.isEmpty()) {

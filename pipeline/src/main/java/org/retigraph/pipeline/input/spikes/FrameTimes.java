@@ -8,7 +8,6 @@ import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.InputException;
-import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
 
@@ -41,7 +40,8 @@ record FrameTimes(Source source, double[] seconds, int[] positions, boolean judg
 
   /** Leaves out stray pulses, if nothing suggests that others were lost. */
   static FrameTimes of(Source source, double[] seconds, boolean judged, RunLog log) {
-    FrameTimes all = new FrameTimes(source, seconds, Rows.all(seconds.length), judged);
+    FrameTimes all =
+        new FrameTimes(source, seconds, IntStream.range(0, seconds.length).toArray(), judged);
     if (!judged || !all.steady()) {
       return all;
     }
@@ -161,7 +161,7 @@ record FrameTimes(Source source, double[] seconds, int[] positions, boolean judg
     return new FrameTimes(
         source,
         Arrays.stream(kept).mapToDouble(i -> seconds[i]).toArray(),
-        Rows.pick(positions, kept),
+        Arrays.stream(kept).map(i -> positions[i]).toArray(),
         judged);
   }
 

@@ -10,7 +10,6 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.retigraph.extractors.InputException;
-import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.input.spikes.ColumnNames.Role;
 import org.retigraph.pipeline.input.text.Table;
 import org.retigraph.pipeline.util.settings.Names;
@@ -47,7 +46,9 @@ record GridLayouts(Reading reading, Table table, boolean named, boolean turned) 
     TrainColumns columns = new TrainColumns(reading, table);
     if (reading.axisNames().matches("time,(cell|repeat)")) {
       return Optional.of(
-          named ? columns.named(Rows.all(table.header().size())) : columns.bare(false));
+          named
+              ? columns.named(IntStream.range(0, table.header().size()).toArray())
+              : columns.bare(false));
     }
     if (reading.axisNames().matches("(cell|repeat),time")) {
       return Optional.of(rows(kind(0) == Kind.NAMES));

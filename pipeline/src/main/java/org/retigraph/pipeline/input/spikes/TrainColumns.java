@@ -4,7 +4,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.InputException;
-import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.input.text.Table;
 
 /** A table with a train in each column, perhaps under their names and beside an index. */
@@ -32,11 +31,11 @@ record TrainColumns(Reading reading, Table table) {
   SpikeTimes bare(boolean words) {
     int width = table.header().size();
     if (!reading.settings().header().orElseGet(() -> words || beginsWithNames())) {
-      return read(table, Rows.all(width), SpikeTimes.positions(width));
+      return read(table, IntStream.range(0, width).toArray(), SpikeTimes.positions(width));
     }
     return read(
         new ChosenRows(table, IntStream.range(1, table.rowCount()).toArray()),
-        Rows.all(width),
+        IntStream.range(0, width).toArray(),
         IntStream.range(0, width).mapToObj(column -> table.text(0, column)).toList());
   }
 
@@ -86,10 +85,10 @@ record TrainColumns(Reading reading, Table table) {
             : columns;
     // Axes already say that each column is a train.
     if (reading.axes().isEmpty() || reading.settings().lists().isPresent()) {
-      trains =
-          Rows.pick(
-              trains,
-              new TrainNames(reading).chosen(Arrays.stream(trains).mapToObj(names::get).toList()));
+      int[] all = trains;
+      int[] chosen =
+          new TrainNames(reading).chosen(Arrays.stream(all).mapToObj(names::get).toList());
+      trains = Arrays.stream(chosen).map(k -> all[k]).toArray();
     }
     return new TimeLists(reading)
         .ofColumns(body, trains, Arrays.stream(trains).mapToObj(names::get).toList());
