@@ -21,6 +21,11 @@ public record Centre(
     return Math.sqrt(sigmaMajor * sigmaMinor.orElse(sigmaMajor));
   }
 
+  Centre moved(double down, double across) {
+    return new Centre(
+        row.map(y -> y + down), column.map(x -> x + across), sigmaMajor, sigmaMinor, angle, fit);
+  }
+
   double distanceTo(Centre other) {
     return Math.hypot(
         row.orElse(0.0) - other.row.orElse(0.0), column.orElse(0.0) - other.column.orElse(0.0));

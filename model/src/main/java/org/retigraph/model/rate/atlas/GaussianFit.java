@@ -1,6 +1,7 @@
 package org.retigraph.model.rate.atlas;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
@@ -36,7 +37,7 @@ public final class GaussianFit {
   private final double[] best;
 
   /** Takes a map whose centre is positive. */
-  public GaussianFit(double[] values, Patch patch, Display display) {
+  GaussianFit(double[] values, Patch patch, Display display) {
     this.patch = patch;
     this.display = display;
     ys = byPlace(place -> patch.row(place, display) / patch.squareHeight());
@@ -46,6 +47,32 @@ public final class GaussianFit {
     int peak = Rows.largest(smoothed(map, patch), 1)[0];
     double[] start = {map[peak], ys[peak], xs[peak], 0, 0, 0};
     best = Lbfgs.minimise(this::loss, start, 200, 1e-7).x();
+  }
+
+  /**
+   * The Gaussian that fits a map whose centre is positive, if one does.
+   *
+   * @param values row by row
+   * @param rows the places' middles in the movie's pixels, evenly spaced, like {@code columns}
+   */
+  public static Optional<Centre> onGrid(double[] values, double[] rows, double[] columns) {
+    double down = rows[1] - rows[0];
+    double across = columns[1] - columns[0];
+    // The grid is fitted as a screen of its own, and then put back in its place.
+    Patch patch = new Patch(0, 0, rows.length, columns.length, down, across);
+    Display screen =
+        new Display(
+            rows.length * down,
+            columns.length * across,
+            true,
+            true,
+            List.of(""),
+            new int[] {0, 1},
+            Optional.empty());
+    return new GaussianFit(values, patch, screen)
+        .centre()
+        .map(
+            own -> own.moved(rows[0] - patch.row(0, screen), columns[0] - patch.column(0, screen)));
   }
 
   private double[] byPlace(IntToDoubleFunction value) {
@@ -113,7 +140,7 @@ public final class GaussianFit {
   }
 
   /** Empty if the fit is poor, or if it is centred off the map or is too broad for it. */
-  public Optional<Centre> centre() {
+  Optional<Centre> centre() {
     double[] bell = weights();
     double fit = Math.pow(Dense.dot(bell, map), 2) / Dense.dot(bell, bell);
     double a = Math.exp(best[LOG_A]);

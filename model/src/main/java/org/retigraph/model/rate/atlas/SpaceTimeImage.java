@@ -2,6 +2,8 @@ package org.retigraph.model.rate.atlas;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 
 /**
  * A filter or a stimulus over space and time, reduced to what a figure shows.
@@ -25,14 +27,12 @@ public record SpaceTimeImage(Patch patch, List<byte[]> images, int[] bins, float
     return TimeCourse.leadingPlane(courses);
   }
 
-  public SpaceTimeImage withImagesNegated() {
-    List<byte[]> negated = images.stream().map(byte[]::clone).toList();
-    for (byte[] image : negated) {
-      for (int place = 0; place < image.length; place++) {
-        image[place] = (byte) -image[place];
-      }
-    }
-    return new SpaceTimeImage(patch, negated, bins, courses);
+  /** The images from -1 to 1, times a sign. */
+  public List<double[]> maps(int sign) {
+    return images.stream()
+        .map(image -> IntStream.range(0, image.length).mapToDouble(at -> sign * image[at] / 127.0))
+        .map(DoubleStream::toArray)
+        .toList();
   }
 
   /** Values as levels, of which {@code most} is 127. */

@@ -14,10 +14,11 @@ import org.retigraph.pipeline.report.plot.Box;
 import org.retigraph.pipeline.report.plot.Colours;
 import org.retigraph.pipeline.report.plot.Figure;
 import org.retigraph.pipeline.report.plot.Plot;
-import org.retigraph.pipeline.report.tables.AtlasUnits;
+import org.retigraph.pipeline.report.tables.LabUnits;
+import org.retigraph.pipeline.stage.explain.FieldMap;
 
 /** What a cell's card shows of its anchor graph. Anchors are numbered from 1 by their rates. */
-record AnchorFigures(AnchorView view, AtlasUnits units) {
+record AnchorFigures(AnchorView view, LabUnits units) {
   private static final int ACROSS = 6;
   private static final double TILE = (double) Figure.NARROW / ACROSS;
   private static final double IMAGE = 66;
@@ -121,7 +122,7 @@ record AnchorFigures(AnchorView view, AtlasUnits units) {
               anchor.x(),
               anchor.y(),
               "",
-              Panels.rounded(units.rate(anchor.rate())),
+              Figure.rounded(units.rate(anchor.rate())),
               "");
     }
   }
@@ -134,13 +135,13 @@ record AnchorFigures(AnchorView view, AtlasUnits units) {
         .toList();
   }
 
-  Optional<Figure> stimuli(Panels panels) {
+  Optional<Figure> stimuli(AtlasImages images) {
     List<Integer> shown = shown();
     if (shown.isEmpty()) {
       return Optional.empty();
     }
-    int dimensions = panels.display().dimensions();
-    boolean courses = dimensions != 1 && panels.hasTime();
+    int dimensions = images.display().dimensions();
+    boolean courses = dimensions != 1 && images.hasTime();
     double image = dimensions > 0 ? IMAGE : 0;
     double height = 24 + image + (courses ? COURSE : 0);
     Figure figure =
@@ -158,12 +159,13 @@ record AnchorFigures(AnchorView view, AtlasUnits units) {
                     : ""),
             Figure.NARROW,
             height * Math.ceil((double) shown.size() / ACROSS),
-            panels.sketchColumns("anchor"));
+            images.columns("anchor"));
     double most =
-        shown.stream().mapToDouble(a -> Panels.largest(stimulus(a).courses())).max().orElseThrow();
+        shown.stream().mapToDouble(a -> Courses.largest(stimulus(a).courses())).max().orElseThrow();
     for (int k = 0; k < shown.size(); k++) {
       int a = shown.get(k);
-      SpaceTimeImage sketch = stimulus(a);
+      Maps maps = images.stimulus(stimulus(a));
+      FieldMap.Layer layer = maps.map().layers().get(0);
       Box box =
           new Box(
               (k % ACROSS) * TILE + (TILE - IMAGE) / 2,
@@ -176,21 +178,17 @@ record AnchorFigures(AnchorView view, AtlasUnits units) {
           (a + 1) + ": " + Axis.number(units.rate(view.anchors().get(a).rate()), 2),
           0.5);
       if (dimensions == 2) {
-        Box part = Panels.extent(sketch.patch());
-        figure.add(
-            Panels.image(
-                Panels.fitted(box, part.width(), part.height()),
-                sketch.patch().columns(),
-                sketch.images().get(0),
-                Panels::grey));
+        figure.add(maps.image(box.fitted(maps.part()), layer, 0));
       } else if (dimensions == 1) {
-        figure.add(panels.spaceTime(box, sketch, Panels::grey));
+        figure.add(maps.spaceTime(box, layer));
       }
-      double[][] scaled = Panels.scaled(sketch.courses(), most);
+      List<Courses.Course> own = images.byPlane(stimulus(a).courses(), most);
       if (courses) {
-        panels.sparkline(figure, new Box(box.left(), box.bottom() + 2, IMAGE, COURSE), scaled);
+        images
+            .courses()
+            .sparkline(figure, new Box(box.left(), box.bottom() + 2, IMAGE, COURSE), own);
       }
-      panels.record(figure, sketch, scaled, a + 1);
+      images.record(figure, List.of(a + 1), maps.map(), own);
     }
     return Optional.of(figure);
   }

@@ -4,31 +4,28 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
+import org.retigraph.model.baseline.Floats;
+import org.retigraph.model.data.Rows;
 import org.retigraph.model.rate.atlas.CellField;
 import org.retigraph.model.rate.atlas.Display;
 import org.retigraph.model.rate.atlas.Polarity;
-import org.retigraph.model.rate.atlas.SpaceTimeImage;
 import org.retigraph.pipeline.report.plot.Axis;
-import org.retigraph.pipeline.report.plot.Box;
 import org.retigraph.pipeline.report.plot.Colours;
 import org.retigraph.pipeline.report.plot.Figure;
-import org.retigraph.pipeline.report.plot.Ink;
 import org.retigraph.pipeline.report.plot.Plot;
-import org.retigraph.pipeline.report.tables.AtlasUnits;
+import org.retigraph.pipeline.report.tables.LabUnits;
+import org.retigraph.pipeline.stage.explain.FieldMap;
 
 /** What a cell's card shows of its receptive field. */
-record CellFigures(Panels panels, CellField field) {
+record CellFigures(AtlasImages images, CellField field) {
   private static final int HEIGHT = 250;
-  private static final Ink SIGNED = new Ink(127, true, 1);
-  private static final Ink SIZES = new Ink(127, false, 1);
 
   private Display display() {
-    return panels.display();
+    return images.display();
   }
 
-  private AtlasUnits units() {
-    return panels.units();
+  private LabUnits units() {
+    return images.units();
   }
 
   /** Its map, its time course and its nonlinearity, as far as the stimulus shows them. */
@@ -37,7 +34,7 @@ record CellFigures(Panels panels, CellField field) {
     if (display().dimensions() > 0) {
       figures.add(display().dimensions() == 2 ? map() : bars());
     }
-    if (panels.hasTime()) {
+    if (images.hasTime()) {
       figures.add(timeCourse());
     }
     figures.add(nonlinearity());
@@ -51,107 +48,78 @@ record CellFigures(Panels panels, CellField field) {
         : "";
   }
 
+  private String ifOnOff() {
+    return field.polarity() == Polarity.ON_OFF ? " Its opposite excites the cell too." : "";
+  }
+
   private Figure map() {
     boolean both = field.polarity() == Polarity.ON_OFF;
-    Figure figure =
-        new Figure(
-            "field",
-            (both
-                    ? "How much the rate depends on each place, in either polarity."
-                    : "The receptive field: brightening excites where it is orange, and darkening"
-                        + " where it is blue"
-                        + inPlane()
-                        + ".")
-                + (field.centre().isPresent()
-                    ? " The outline is the Gaussian at one standard deviation."
-                    : ""),
-            Figure.SMALL,
-            HEIGHT,
-            panels.sketchColumns());
-    SpaceTimeImage sketch =
-        field.polarity() == Polarity.OFF ? field.filter().withImagesNegated() : field.filter();
-    Plot plot =
-        panels.screen(figure, new Box(56, 10, 236, HEIGHT - 52), Panels.extent(sketch.patch()));
-
-    figure.add(
-        Panels.image(
-            plot.box(),
-            sketch.patch().columns(),
-            sketch.images().get(0),
-            (both ? SIZES : SIGNED)::colour));
-    field.centre().ifPresent(centre -> panels.ellipse(plot, centre, Colours.INK, 1.5, false));
-    panels.record(figure, sketch, new double[0][]);
+    String caption =
+        (both
+                ? "How much the rate depends on each place, in either polarity."
+                : "The receptive field: brightening excites where it is orange, and darkening"
+                    + " where it is blue"
+                    + inPlane()
+                    + ".")
+            + (field.centre().isPresent()
+                ? " The outline is the Gaussian at one standard deviation."
+                : "");
+    Figure figure = new Figure("field", caption, Figure.SMALL, HEIGHT, images.columns());
+    // The stored map is positive at its centre, and an OFF cell's sign is in its course.
+    FieldMap map =
+        FieldMap.of(
+            field.filter(),
+            display(),
+            both ? FieldMap.Kind.SENSITIVITY : FieldMap.Kind.FILTER,
+            field.polarity() == Polarity.OFF ? -1 : 1);
+    Plot plot = new Maps(map, units()).byLag(figure, new int[1], false);
+    field
+        .centre()
+        .map(centre -> new Mosaic.Outline(centre, "", Colours.INK, false))
+        .ifPresent(outline -> Mosaic.ellipse(plot, outline, units()));
+    images.record(figure, List.of(), map, List.of());
     return figure;
   }
 
   private Figure bars() {
-    Figure figure =
-        new Figure(
-            "field",
-            "The leading filter"
-                + inPlane()
-                + ", positive in orange and negative in blue."
-                + (field.polarity() == Polarity.ON_OFF
-                    ? " Its opposite excites the cell too."
-                    : ""),
-            Figure.SMALL,
-            HEIGHT,
-            panels.sketchColumns());
-    Plot plot = panels.spaceTimeAxes(figure, field.filter());
-    figure.add(panels.spaceTime(plot.box(), field.filter(), SIGNED::colour));
-    panels.record(figure, field.filter(), new double[0][]);
+    String caption =
+        "The leading filter" + inPlane() + ", positive in orange and negative in blue." + ifOnOff();
+    Figure figure = new Figure("field", caption, Figure.SMALL, HEIGHT, images.columns());
+    FieldMap map = FieldMap.of(field.filter(), display(), FieldMap.Kind.FILTER, 1);
+    drawAllLags(figure, new Maps(map, units()));
+    images.record(figure, List.of(), map, List.of());
     return figure;
+  }
+
+  private void drawAllLags(Figure figure, Maps maps) {
+    if (display().dimensions() == 1 && images.hasTime()) {
+      maps.overTime(figure);
+    } else {
+      maps.byLag(figure, Rows.all(maps.map().lags().length), images.hasTime());
+    }
   }
 
   private Figure timeCourse() {
     Optional<CellField.Peak> peak = field.peak().filter(unused -> field.clear());
+    String caption =
+        "The time course."
+            + ifOnOff()
+            + (peak.isPresent() ? " The dashed line is the latency." : "");
     Figure figure =
         new Figure(
-            "time-course",
-            "The time course"
-                + (field.polarity() == Polarity.ON_OFF
-                    ? ". Its opposite excites the cell too."
-                    : ".")
-                + (peak.isPresent() ? " The dashed line is the latency." : ""),
-            Figure.SMALL,
-            HEIGHT,
-            "plane",
-            panels.lagColumn(),
-            "weight");
-    Plot plot = courses(figure, field.filter(), "weight");
+            "time-course", caption, Figure.SMALL, HEIGHT, "plane", images.lagColumn(), "weight");
+    List<Courses.Course> courses = images.byPlane(field.filter(), Colours.INK);
+    Plot plot = images.courses().draw(figure, "", "weight", courses);
     peak.map(own -> units().lag(own.latency())).ifPresent(lag -> plot.guide(lag, -2, lag, 2));
-    double[][] courses = scaled(field.filter());
-    for (int plane = 0; plane < courses.length; plane++) {
-      for (int bin = 0; bin < display().bins(); bin++) {
-        figure.row(
-            display().planes().get(plane),
-            Panels.rounded(panels.lags()[bin]),
-            Panels.rounded(courses[plane][bin]));
-      }
-    }
+    courses.forEach(own -> figure.rows(own.name(), images.lags(), Figure.rounded(own.values())));
     return figure;
-  }
-
-  private static double[][] scaled(SpaceTimeImage sketch) {
-    return Panels.scaled(sketch.courses(), Panels.largest(sketch.courses()));
-  }
-
-  private Plot courses(Figure figure, SpaceTimeImage sketch, String label) {
-    Plot plot = Plot.filling(figure, 0, panels.lagAxis(), Panels.weightAxis(label));
-    plot.segment(0, 0, plot.horizontal().to(), 0, Colours.FAINT);
-    double[][] courses = scaled(sketch);
-    for (int plane = 0; plane < courses.length; plane++) {
-      plot.line(panels.lags(), courses[plane], panels.planeColour(plane, Colours.INK), 2, false);
-    }
-    panels.planeLegend(plot);
-    return plot;
   }
 
   private Figure nonlinearity() {
     CellField.ResponseCurve curve = field.nonlinearity();
-    double[] drives = Panels.doubles(curve.drives());
-    double[][] rates =
-        Panels.scaled(new float[][] {curve.fitted(), curve.recorded()}, 1 / units().rate(1));
+    double[] drives = Floats.widen(curve.drives());
+    double[] fitted = units().rates(Floats.widen(curve.fitted()));
+    double[] recorded = units().rates(Floats.widen(curve.recorded()));
     Figure figure =
         new Figure(
             "nonlinearity",
@@ -167,23 +135,15 @@ record CellFigures(Panels panels, CellField field) {
             figure,
             0,
             Axis.around("filtered stimulus (s.d.)", Arrays.stream(drives)),
-            Axis.around(
-                units().rateUnit(),
-                Stream.of(new double[1], rates[0], rates[1]).flatMapToDouble(Arrays::stream)));
-    plot.line(drives, rates[0], Colours.BLUE, 2, false);
-    for (int bin = 0; bin < drives.length; bin++) {
-      plot.dot(drives[bin], rates[1][bin], 2.5, Colours.INK);
-      figure.row(
-          Panels.rounded(drives[bin]),
-          Panels.rounded(rates[0][bin]),
-          Panels.rounded(rates[1][bin]));
-    }
+            Axis.withZero(units().rateUnit(), fitted, recorded));
+    plot.line(drives, fitted, Colours.BLUE, 2, false);
+    plot.dots(drives, recorded, 2.5, bin -> Colours.INK);
+    figure.rows(Figure.rounded(drives), Figure.rounded(fitted), Figure.rounded(recorded));
     return figure;
   }
 
   /** The stimulus that excites the cell most. */
   Figure strongest() {
-    SpaceTimeImage sketch = field.strongest();
     boolean frames = display().dimensions() == 2;
     Figure figure =
         new Figure(
@@ -194,45 +154,18 @@ record CellFigures(Panels panels, CellField field) {
                 + Axis.number(units().rate(field.strongestRate()), 2)
                 + " "
                 + units().rateUnit()
-                + ".",
+                + (frames && images.hasTime() ? ". Times are before the response." : "."),
             frames ? Figure.NARROW : Figure.SMALL,
-            frames ? side(sketch) + (panels.hasTime() ? 42 : 8) : HEIGHT,
-            panels.sketchColumns());
-    if (frames) {
-      strip(figure, sketch);
-    } else if (display().dimensions() == 1) {
-      figure.add(
-          panels.spaceTime(panels.spaceTimeAxes(figure, sketch).box(), sketch, Panels::grey));
+            frames ? 0 : HEIGHT,
+            images.columns());
+    Maps maps = images.stimulus(field.strongest());
+    List<Courses.Course> courses = images.byPlane(field.strongest(), Colours.INK);
+    if (display().dimensions() > 0) {
+      drawAllLags(figure, maps);
     } else {
-      courses(figure, sketch, "contrast");
+      images.courses().draw(figure, "", "contrast", courses);
     }
-    panels.record(figure, sketch, scaled(sketch));
+    images.record(figure, List.of(), maps.map(), courses);
     return figure;
-  }
-
-  private static double side(SpaceTimeImage sketch) {
-    return Math.min(110, (Figure.NARROW - 4.0) / sketch.images().size() - 4);
-  }
-
-  /** The frames in the order in which they would be shown. */
-  private void strip(Figure figure, SpaceTimeImage sketch) {
-    int count = sketch.images().size();
-    double side = side(sketch);
-    Box part = Panels.extent(sketch.patch());
-    for (int k = 0; k < count; k++) {
-      Box box =
-          Panels.fitted(
-              new Box(4 + (count - 1 - k) * (side + 4), 4, side, side),
-              part.width(),
-              part.height());
-      figure.add(Panels.image(box, sketch.patch().columns(), sketch.images().get(k), Panels::grey));
-      if (panels.hasTime()) {
-        figure.label(
-            box.centreX(), side + 15, units().lagText(display().lags()[sketch.bins()[k]]), 0.5);
-      }
-    }
-    if (panels.hasTime()) {
-      figure.label(4, side + 33, panels.lagAxis().label(), 0);
-    }
   }
 }

@@ -98,7 +98,7 @@ final class DescriptorFigures {
           0.5);
       figure.label(box.centreX(), box.bottom() + 14, "first axis (cells) →", 0.5);
     }
-    figure.add(new Mark.Label(9, box(0).centreY(), "← second axis (cells)", 0.5, true));
+    figure.upright(9, box(0).centreY(), "← second axis (cells)");
     return figure;
   }
 

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import org.retigraph.pipeline.report.tables.LabUnits;
 import org.retigraph.pipeline.saved.SavedModel;
 import org.retigraph.pipeline.stage.explain.Explanation;
 import org.retigraph.pipeline.stage.explain.FieldMap;
@@ -16,7 +17,7 @@ final class FieldNotes {
   private FieldNotes() {}
 
   /** Where, when and to what sign of brightness the target responds most. */
-  static String peak(TriggeredAverage average, TimeScale time) {
+  static String peak(TriggeredAverage average, LabUnits units) {
     FieldMap map = average.map();
     FieldMap.Peak peak = map.peak();
     if (!average.standsOut(peak.value())) {
@@ -41,14 +42,14 @@ final class FieldNotes {
                 + ", column "
                 + Math.round(map.column(peak.at())))
         + (map.lags().length > 1
-            ? ", " + time.duration(map.lags()[peak.lag()]) + " before the spikes."
+            ? ", " + units.duration(map.lags()[peak.lag()]) + " before the spikes."
             : ".");
   }
 
   /** Warnings of a response that lies at the edge of what the features see, or beyond it. */
   static List<String> edges(SavedModel model) {
     Explanation explanation = model.explanation();
-    TimeScale time = TimeScale.of(model.card());
+    LabUnits units = LabUnits.of(model.card());
     List<String> notes = new ArrayList<>();
     Optional<FieldMap> average =
         explanation
@@ -69,9 +70,9 @@ final class FieldNotes {
     if (latency.filter(lag -> lag > oldest).isPresent()) {
       notes.add(
           "The spike-triggered average peaks "
-              + time.duration(latency.get())
+              + units.duration(latency.get())
               + " before the spikes, past the edge of the model's window, whose oldest lag is "
-              + time.duration(oldest)
+              + units.duration(oldest)
               + "."
               + advice);
     } else if (cutOff(explanation)) {

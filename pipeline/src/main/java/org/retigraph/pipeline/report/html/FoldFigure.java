@@ -8,11 +8,11 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.retigraph.pipeline.input.recording.Stimulus;
 import org.retigraph.pipeline.report.plot.Axis;
-import org.retigraph.pipeline.report.plot.Box;
 import org.retigraph.pipeline.report.plot.Colours;
 import org.retigraph.pipeline.report.plot.Figure;
 import org.retigraph.pipeline.report.plot.Mark;
 import org.retigraph.pipeline.report.plot.Plot;
+import org.retigraph.pipeline.report.tables.LabUnits;
 import org.retigraph.pipeline.run.Results;
 import org.retigraph.pipeline.stage.split.CrossValidation;
 import org.retigraph.pipeline.stage.split.Fold;
@@ -70,9 +70,9 @@ final class FoldFigure {
             "use",
             "first_frame",
             "last_frame");
-    TimeScale time = TimeScale.of(results.recording());
+    LabUnits units = LabUnits.of(results.recording());
     Plot plot =
-        Plot.filling(figure, 0, time.axis(0, timeline.length()), Axis.named("", rows, true));
+        Plot.filling(figure, 0, units.timeAxis(0, timeline.length()), Axis.named("", rows, true));
     for (int k = 0; k < rows.size(); k++) {
       Band band = new Band(figure, rows.get(k), timeline.length());
       if (k < folds.size()) {
@@ -81,19 +81,14 @@ final class FoldFigure {
       } else {
         band.paint("replayed", replayed, Colours.RED);
       }
-      Box box =
-          new Box(
-              plot.box().left(),
-              plot.y(k - 0.38),
-              plot.box().width(),
-              plot.y(k + 0.38) - plot.y(k - 0.38));
-      figure.add(new Mark.Raster(box, band.colours.length, band.colours));
+      figure.add(new Mark.Raster(plot.band(k, 0.76), band.colours.length, band.colours));
     }
     timeline.segments().stream()
         .skip(1)
         .forEach(
             segment ->
-                plot.guide(time.at(segment.first()), -1, time.at(segment.first()), rows.size()));
+                plot.guide(
+                    units.time(segment.first()), -1, units.time(segment.first()), rows.size()));
     return figure;
   }
 

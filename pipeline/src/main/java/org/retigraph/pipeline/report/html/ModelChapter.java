@@ -6,6 +6,7 @@ import java.util.stream.Stream;
 import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.report.plot.Axis;
 import org.retigraph.pipeline.report.plot.Figure;
+import org.retigraph.pipeline.report.tables.LabUnits;
 import org.retigraph.pipeline.report.tables.Summary;
 import org.retigraph.pipeline.saved.SavedModel;
 import org.retigraph.pipeline.stage.explain.Explanation;
@@ -45,7 +46,7 @@ final class ModelChapter {
   }
 
   private void triggeredAverage() {
-    TimeScale time = TimeScale.of(model.card());
+    LabUnits units = LabUnits.of(model.card());
     explanation
         .triggeredAverage()
         .ifPresent(
@@ -53,7 +54,7 @@ final class ModelChapter {
               if (model.card().training().isPresent()) {
                 int cells = model.card().training().get().targetCells().size();
                 page.answer(
-                    FieldNotes.peak(average, time)
+                    FieldNotes.peak(average, units)
                         + (cells > 1
                             ? " It pools " + cells + " cells, so it is no one cell's field."
                             : ""));
@@ -61,7 +62,7 @@ final class ModelChapter {
                 page.paragraph(
                     "There are no spikes here, so each image of the second class counts as one.");
               }
-              page.figures(about, new FieldFigures(average.map(), time, "triggered-").figures());
+              page.figures(about, new FieldFigures(average.map(), units, "triggered-").figures());
             });
   }
 
@@ -104,7 +105,7 @@ final class ModelChapter {
                     "It has neither weights nor a learned distance, or they are 0, so it has no"
                         + " importances."));
     for (FieldMap map : FieldMap.of(explanation)) {
-      page.figures(about, new FieldFigures(map, TimeScale.of(model.card()), "").figures());
+      page.figures(about, new FieldFigures(map, LabUnits.of(model.card()), "").figures());
     }
   }
 

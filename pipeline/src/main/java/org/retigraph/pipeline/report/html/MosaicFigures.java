@@ -1,20 +1,17 @@
 package org.retigraph.pipeline.report.html;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import org.retigraph.extractors.FrameSize;
-import org.retigraph.pipeline.report.plot.Axis;
+import org.retigraph.model.data.Rows;
+import org.retigraph.model.rate.atlas.Centre;
 import org.retigraph.pipeline.report.plot.Box;
 import org.retigraph.pipeline.report.plot.Colours;
 import org.retigraph.pipeline.report.plot.Figure;
-import org.retigraph.pipeline.report.plot.Mark;
-import org.retigraph.pipeline.report.plot.Plot;
+import org.retigraph.pipeline.report.tables.LabUnits;
 import org.retigraph.pipeline.saved.SavedModel;
 import org.retigraph.pipeline.stage.explain.FieldMap;
-import org.retigraph.pipeline.stage.explain.FieldOutline;
 import org.retigraph.pipeline.stage.explain.TriggeredAverage;
 
 /** The receptive fields of many targets together: where they lie, and their time courses. */
@@ -23,11 +20,11 @@ final class MosaicFigures {
   /**
    * One target's field.
    *
-   * @param outline empty if no Gaussian fits it
+   * @param centre empty if no Gaussian fits it
    * @param course of the stimulus's average at the field's peak; empty without a movie
    */
   private record Field(
-      String target, Optional<FieldOutline> outline, Optional<TriggeredAverage.Course> course) {
+      String target, Optional<Centre> centre, Optional<TriggeredAverage.Course> course) {
 
     int sign() {
       return course.map(TriggeredAverage.Course::sign).orElse(0);
@@ -51,16 +48,16 @@ final class MosaicFigures {
       return List.of();
     }
     SavedModel first = models.get(0);
+    LabUnits units = LabUnits.of(first.card());
     List<Figure> figures = new ArrayList<>();
-    if (fields.stream().anyMatch(field -> field.outline().isPresent())) {
-      figures.add(mosaic(fields, first.input().size().orElseThrow()));
+    if (fields.stream().anyMatch(field -> field.centre().isPresent())) {
+      figures.add(mosaic(fields, first.input().size().orElseThrow(), units));
     }
     first
         .explanation()
         .triggeredAverage()
         .filter(average -> average.lags().length > 1)
-        .ifPresent(
-            average -> figures.add(courses(fields, average.lags(), TimeScale.of(first.card()))));
+        .ifPresent(average -> figures.add(courses(fields, average.lags(), units)));
     return figures;
   }
 
@@ -90,9 +87,7 @@ final class MosaicFigures {
         .map(
             map ->
                 new Field(
-                    model.card().target(),
-                    FieldOutline.of(map),
-                    average.map(own -> course(own, map))));
+                    model.card().target(), map.centre(), average.map(own -> course(own, map))));
   }
 
   /**
@@ -106,65 +101,41 @@ final class MosaicFigures {
     return average.courseAt(map.row(at), map.column(at));
   }
 
-  private static Figure mosaic(List<Field> fields, FrameSize size) {
-    Box box = FrameView.fitted(size, 56, 12, Figure.NARROW - 72);
+  private static Figure mosaic(List<Field> fields, FrameSize size, LabUnits units) {
+    String caption =
+        "The fields of the targets that are predicted, as their models see them. An outline is a"
+            + " fitted Gaussian at one standard deviation; a field that none fits has none."
+            + SIGNS;
     Figure figure =
-        new Figure(
-            "mosaic",
-            "The fields of the targets that are predicted, as their models see them. A ring has the"
-                + " area of a fitted Gaussian at half its height; a field that none fits has no"
-                + " ring."
-                + SIGNS,
-            Figure.NARROW,
-            box.bottom() + 36,
-            "target",
-            "row",
-            "column",
-            "radius",
-            "sign");
-    FrameView view = new FrameView(figure, box, size);
-    view.outline();
-    view.pixelAxes(true);
+        new Figure("mosaic", caption, Figure.NARROW, 0, Mosaic.columns("target", "sign"));
+    List<Mosaic.Outline> outlines = new ArrayList<>();
     for (Field field : fields) {
-      field
-          .outline()
-          .ifPresent(
-              ring -> {
-                double x = view.x(ring.column());
-                double y = view.y(ring.row());
-                figure.add(new Mark.Dot(x, y, ring.radius() * view.scale(), field.colour(), false));
-                figure.label(
-                    x, y, Figure.clipped(field.target().replaceFirst("^cells:", ""), 8), 0.5);
-                figure.row(field.target(), ring.row(), ring.column(), ring.radius(), field.sign());
-              });
+      if (field.centre.isPresent()) {
+        String label = Figure.clipped(field.target.replaceFirst("^cells:", ""), 8);
+        outlines.add(new Mosaic.Outline(field.centre.get(), label, field.colour(), false));
+        figure.row(field.target, field.sign(), Mosaic.numbers(field.centre.get()));
+      }
     }
+    new Mosaic(new Box(-0.5, -0.5, size.width(), size.height()), units).draw(figure, "", outlines);
     return figure;
   }
 
-  private static Figure courses(List<Field> fields, int[] lags, TimeScale time) {
+  private static Figure courses(List<Field> fields, int[] lags, LabUnits units) {
+    String caption =
+        "The time courses of the targets that are predicted: their spike-triggered averages, each"
+            + " at its field's peak."
+            + SIGNS;
     Figure figure =
-        new Figure(
-            "time-courses",
-            "The time courses of the targets that are predicted: their spike-triggered averages,"
-                + " each at its field's peak."
-                + SIGNS,
-            Figure.NARROW,
-            280,
-            "target",
-            "lag",
-            "value");
-    Axis before = time.lagAxis(lags);
-    Plot plot = Plot.filling(figure, 0, before, Axis.of("share of the peak", -1.1, 1.1));
-    plot.guide(before.from(), 0, before.to(), 0);
-    double[] xs = Arrays.stream(lags).mapToDouble(time::lag).toArray();
+        new Figure("time-courses", caption, Figure.NARROW, 280, "target", "lag", "value");
+    List<Courses.Course> courses = new ArrayList<>();
     for (Field field : fields) {
       double[] values = field.course().orElseThrow().values();
-      double most = Math.max(Double.MIN_NORMAL, Math.abs(FieldMap.extreme(values)));
-      double[] shares = Arrays.stream(values).map(value -> value / most).toArray();
-      plot.line(xs, shares, Colours.faded(field.colour(), field.sign() == 0 ? 0.15 : 0.6), false);
-      IntStream.range(0, lags.length)
-          .forEach(k -> figure.row(field.target(), lags[k], (float) shares[k]));
+      double[] shares = Courses.shares(values, Courses.largest(values));
+      int colour = Colours.faded(field.colour(), field.sign() == 0 ? 0.15 : 0.7);
+      courses.add(new Courses.Course("", shares, colour, false));
+      figure.rows(field.target(), lags, Figure.floats(shares));
     }
+    new Courses(Rows.asDoubles(lags), units).draw(figure, "", "share of the peak", courses);
     return figure;
   }
 }

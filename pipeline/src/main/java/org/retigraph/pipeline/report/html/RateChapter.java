@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.retigraph.pipeline.report.plot.Axis;
 import org.retigraph.pipeline.report.plot.Colours;
 import org.retigraph.pipeline.report.plot.Figure;
@@ -103,7 +102,7 @@ final class RateChapter {
                 "cells", 0, 1.06 * Math.max(1, Arrays.stream(counts[0]).max().orElseThrow())));
     for (int bin = first; bin < 2 * BINS; bin++) {
       double from = (bin + 0.05) / BINS - 1;
-      plot.patch(from, counts[1][bin], from + 0.9 / BINS, counts[0][bin], Colours.grey(180));
+      plot.patch(from, counts[1][bin], from + 0.9 / BINS, counts[0][bin], Colours.BAR);
       plot.patch(from, 0, from + 0.9 / BINS, counts[1][bin], Colours.BLUE);
     }
     return figure;
@@ -130,14 +129,9 @@ final class RateChapter {
         Arrays.stream(judged)
             .mapToDouble(cell -> run.models(cell).get(other).score().headline().value())
             .toArray();
-    Axis range = Axis.around("", Stream.of(new double[1], xs, ys).flatMapToDouble(Arrays::stream));
     Plot plot =
-        Plot.filling(
-            figure,
-            0,
-            Axis.of(Figure.clipped(ScoreFigures.name(rival), 36), range.from(), range.to()),
-            Axis.of(Figure.clipped(own, 36), range.from(), range.to()));
-    plot.guide(range.from(), range.from(), range.to(), range.to());
+        Plot.diagonal(
+            figure, Figure.clipped(ScoreFigures.name(rival), 36), xs, Figure.clipped(own, 36), ys);
     for (int k = 0; k < judged.length; k++) {
       plot.dot(
           xs[k],

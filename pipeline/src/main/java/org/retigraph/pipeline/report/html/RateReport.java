@@ -12,7 +12,7 @@ import org.retigraph.model.rate.atlas.Atlas;
 import org.retigraph.model.rate.atlas.CellProfile;
 import org.retigraph.pipeline.report.plot.Figure;
 import org.retigraph.pipeline.report.tables.AtlasSummary;
-import org.retigraph.pipeline.report.tables.AtlasUnits;
+import org.retigraph.pipeline.report.tables.LabUnits;
 import org.retigraph.pipeline.report.tables.RateSummary;
 import org.retigraph.pipeline.report.tables.StimulusSummary;
 import org.retigraph.pipeline.run.CellResults;
@@ -26,9 +26,9 @@ final class RateReport {
 
   private final Page page;
   private final Atlas atlas;
-  private final AtlasUnits units;
+  private final LabUnits units;
   private final AtlasSummary summary;
-  private final Optional<Panels> panels;
+  private final Optional<AtlasImages> images;
 
   /** The scored stimuli; none for a saved model. */
   private final List<CellResults> scored;
@@ -37,9 +37,9 @@ final class RateReport {
     this.atlas = atlas;
     this.scored = scored;
     page = new Page(title);
-    units = AtlasUnits.of(atlas, stills);
+    units = LabUnits.of(atlas, stills);
     summary = new AtlasSummary(atlas, units);
-    panels = atlas.display().map(display -> new Panels(display, units));
+    images = atlas.display().map(display -> new AtlasImages(display, units));
   }
 
   /** The page of a run, up to its cells. The cells' own figures are written at once. */
@@ -107,8 +107,8 @@ final class RateReport {
     if (atlas.types().stream().mapToInt(List::size).sum() < 2) {
       return;
     }
-    TypeFigures figures = new TypeFigures(atlas, panels.orElseThrow());
-    boolean sizes = panels.orElseThrow().display().dimensions() > 0;
+    TypeFigures figures = new TypeFigures(atlas, images.orElseThrow());
+    boolean sizes = images.orElseThrow().display().dimensions() > 0;
     page.chapter("Types");
     page.paragraph(
         "The cells are measured on the model '"
@@ -136,7 +136,7 @@ final class RateReport {
     if (!atlas.filters().isEmpty()
         && atlas.cells().stream().anyMatch(cell -> cell.field().isPresent())) {
       page.chapter("Shared filters");
-      page.figures("", List.of(SharedFilterFigure.of(atlas.filters(), panels.orElseThrow())));
+      page.figures("", List.of(SharedFilterFigure.of(atlas.filters(), images.orElseThrow())));
     }
   }
 
@@ -164,7 +164,7 @@ final class RateReport {
     List<String> paragraphs = new ArrayList<>(List.of(summary.describe(profile)));
     shown.forEach(run -> paragraphs.add(RateSummary.describe(run, cell)));
     Optional<CellFigures> field =
-        profile.field().map(own -> new CellFigures(panels.orElseThrow(), own));
+        profile.field().map(own -> new CellFigures(images.orElseThrow(), own));
     Optional<AnchorFigures> anchors = profile.graph().map(view -> new AnchorFigures(view, units));
     List<Figure> figures = new ArrayList<>(field.map(CellFigures::properties).orElse(List.of()));
     // Where there is no map, the strongest stimulus fills the first row.
@@ -172,7 +172,7 @@ final class RateReport {
     field.filter(unused -> roomy).map(CellFigures::strongest).ifPresent(figures::add);
     shown.forEach(run -> figures.add(new PredictionFigure(run, units, cell).draw()));
     anchors.map(AnchorFigures::graph).ifPresent(figures::add);
-    anchors.flatMap(own -> panels.flatMap(own::stimuli)).ifPresent(figures::add);
+    anchors.flatMap(own -> images.flatMap(own::stimuli)).ifPresent(figures::add);
     field.filter(unused -> !roomy).map(CellFigures::strongest).ifPresent(figures::add);
     return new Card(profile.id(), paragraphs, figures);
   }

@@ -16,6 +16,7 @@ import org.retigraph.extractors.Movie;
 import org.retigraph.pipeline.analysis.CellSurvey;
 import org.retigraph.pipeline.input.recording.Recording;
 import org.retigraph.pipeline.report.plot.Figure;
+import org.retigraph.pipeline.report.tables.LabUnits;
 import org.retigraph.pipeline.report.tables.PlainAnswer;
 import org.retigraph.pipeline.report.tables.Provenance;
 import org.retigraph.pipeline.report.tables.StimulusSummary;
@@ -91,10 +92,10 @@ public final class Reports {
     page.chapter(StimulusSummary.about("The answer", results));
     PlainAnswer.of(results).forEach(page::answer);
     links.forEach(page::link);
-    TimeScale time = TimeScale.of(results.recording());
+    LabUnits units = LabUnits.of(results.recording());
     page.paragraph(
         results.describe()
-            + (time.rate().isPresent() ? " A frame lasts " + time.duration(1) + "." : "")
+            + (units.hertz().isPresent() ? " A frame lasts " + units.duration(1) + "." : "")
             + " Intervals are 95 %, from resampling "
             + (results.recording().stills().isPresent()
                 ? "images. "
@@ -254,7 +255,8 @@ public final class Reports {
     provenance.notes().forEach(page::note);
     page.figures(
         "",
-        List.of(CellGraphFigure.of(survey), TimeFigures.groupMeans(survey, new TimeScale(rate))));
+        List.of(
+            CellGraphFigure.of(survey), TimeFigures.groupMeans(survey, LabUnits.of(rate, false))));
     page.chapter("Cells");
     page.paragraph(
         "Bits a spike say how much a cell's mean rate varies over the stimulus. Reliability is the"

@@ -2,6 +2,8 @@ package org.retigraph.pipeline.report.html;
 
 import java.util.Arrays;
 import java.util.List;
+import org.retigraph.model.baseline.Floats;
+import org.retigraph.model.data.Rows;
 import org.retigraph.model.rate.atlas.Atlas;
 import org.retigraph.model.rate.atlas.Display;
 import org.retigraph.pipeline.report.plot.Box;
@@ -18,18 +20,18 @@ final class SharedFilterFigure {
 
   private SharedFilterFigure() {}
 
-  static Figure of(List<Atlas.SharedFilter> filters, Panels panels) {
-    Display display = panels.display();
+  static Figure of(List<Atlas.SharedFilter> filters, AtlasImages images) {
+    Display display = images.display();
     Figure figure =
         new Figure(
             "shared-filters",
             "The filters that the model applies at every place, like bipolar cells. Each has a"
                 + " kernel over 3 x 3 places, positive in orange"
-                + (panels.hasTime()
+                + (images.hasTime()
                     ? ", and a time course from 0 to %s %s before the spike."
                         .formatted(
-                            panels.units().lagText(display.lagEdges()[display.bins()] - 1),
-                            panels.units().lagUnit())
+                            images.units().lagText(display.lagEdges()[display.bins()] - 1),
+                            images.units().lagUnit())
                     : "."),
             Figure.NARROW,
             HEIGHT * Math.ceil((double) filters.size() / ACROSS),
@@ -39,7 +41,7 @@ final class SharedFilterFigure {
             "weight");
     double most =
         filters.stream()
-            .mapToDouble(filter -> Panels.largest(filter.courses()))
+            .mapToDouble(filter -> Courses.largest(filter.courses()))
             .max()
             .orElseThrow();
     for (int k = 0; k < filters.size(); k++) {
@@ -49,28 +51,20 @@ final class SharedFilterFigure {
               6 + HEIGHT * Math.floorDiv(k, ACROSS),
               WIDTH - 13,
               HEIGHT - 10);
-      double[][] courses = Panels.scaled(filters.get(k).courses(), most);
-      double[] kernel = Panels.doubles(filters.get(k).kernel());
-      if (panels.hasTime()) {
-        panels.sparkline(figure, box, courses);
+      List<Courses.Course> courses = images.byPlane(filters.get(k).courses(), most);
+      double[] kernel = Floats.widen(filters.get(k).kernel());
+      if (images.hasTime()) {
+        images.courses().sparkline(figure, box, courses);
         draw(figure, new Box(box.right() - KERNEL, box.top(), KERNEL, KERNEL), kernel, 1);
       } else {
         // With no course to show it, the kernel takes the filter's sign.
-        double sign = Math.signum(Arrays.stream(courses).mapToDouble(own -> own[0]).sum());
-        draw(figure, Panels.fitted(box, 1, 1), kernel, sign);
+        double sign = Math.signum(courses.stream().mapToDouble(own -> own.values()[0]).sum());
+        draw(figure, box.fitted(new Box(0, 0, 1, 1)), kernel, sign);
       }
-      for (int n = 0; n < kernel.length; n++) {
-        figure.row(k + 1, "kernel", n, Panels.rounded(kernel[n]));
-      }
-      double[] lags = panels.lags();
-      for (int plane = 0; plane < courses.length; plane++) {
-        for (int bin = 0; bin < lags.length; bin++) {
-          figure.row(
-              k + 1,
-              panels.courseName(plane),
-              Panels.rounded(lags[bin]),
-              Panels.rounded(courses[plane][bin]));
-        }
+      figure.rows(k + 1, "kernel", Rows.all(kernel.length), Figure.rounded(kernel));
+      for (Courses.Course course : courses) {
+        figure.rows(
+            k + 1, AtlasImages.part(course), images.lags(), Figure.rounded(course.values()));
       }
     }
     return figure;

@@ -2,6 +2,7 @@ package org.retigraph.pipeline.report.plot;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Locale;
@@ -9,6 +10,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A labelled range of values, with its ticks by value. It may run downwards. */
 public record Axis(String label, double from, double to, Map<Double, String> ticks) {
@@ -30,6 +32,13 @@ public record Axis(String label, double from, double to, Map<Double, String> tic
     }
     double room = 0.06 * (range.getMax() - range.getMin());
     return of(label, range.getMin() == 0 ? 0 : range.getMin() - room, range.getMax() + room);
+  }
+
+  /** The same, and it holds 0. */
+  public static Axis withZero(String label, double[]... values) {
+    return around(
+        label,
+        DoubleStream.concat(DoubleStream.of(0), Stream.of(values).flatMapToDouble(Arrays::stream)));
   }
 
   /** Names at 0, 1, 2 and so on; if downwards, the first is at the top. */
@@ -69,6 +78,16 @@ public record Axis(String label, double from, double to, Map<Double, String> tic
     Map<Double, String> fewer = new TreeMap<>(ticks);
     fewer.keySet().removeIf(value -> values.size() > 3 && (values.indexOf(value) - zero) % 2 != 0);
     return new Axis(label, from, to, fewer);
+  }
+
+  /** The same with no more ticks than fit in some pixels. */
+  public Axis fitting(double room) {
+    return room / ticks.size() < 36 && ticks.size() > 3 ? thinned().fitting(room) : this;
+  }
+
+  /** The same range with neither label nor ticks, where a neighbour has them. */
+  public Axis bare() {
+    return new Axis("", from, to, Map.of());
   }
 
   /** A number with at most so many significant digits. */

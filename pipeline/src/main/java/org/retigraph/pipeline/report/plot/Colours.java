@@ -4,6 +4,7 @@ package org.retigraph.pipeline.report.plot;
 public final class Colours {
   public static final int INK = 0xff222222;
   public static final int GREY = 0xff888888;
+  public static final int BAR = 0xffb4b4b4;
   public static final int FAINT = 0xffe4e4e4;
 
   public static final int BLUE = 0xff0072b2;

@@ -3,8 +3,14 @@ package org.retigraph.pipeline.report.plot;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import java.lang.reflect.Array;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.retigraph.model.baseline.Floats;
 import org.retigraph.pipeline.util.io.CsvFile;
 
 /** A drawing under construction, with its caption and the numbers behind it. */
@@ -20,7 +26,7 @@ public final class Figure {
   private final String name;
   private final String caption;
   private final int width;
-  private final int height;
+  private int height;
   private final List<String> header;
   private final List<Mark> marks = new ArrayList<>();
   private final List<List<Object>> rows = new ArrayList<>();
@@ -29,6 +35,7 @@ public final class Figure {
    * Starts an empty figure.
    *
    * @param name for its files
+   * @param height the least; what draws on it may need more
    * @param header the columns of its numbers
    */
   public Figure(String name, String caption, int width, double height, String... header) {
@@ -45,12 +52,56 @@ public final class Figure {
 
   /** Adds text that starts at x, is centred on it, or ends at it: anchor 0, 0.5 or 1. */
   public void label(double x, double y, String text, double anchor) {
-    add(Mark.Label.at(x, y, text, anchor));
+    if (!text.isEmpty()) {
+      add(new Mark.Label(x, y, text, anchor, false));
+    }
   }
 
-  /** Records a row of the numbers that were drawn. */
+  /** Adds text that reads upwards, centred on a point. */
+  public void upright(double x, double y, String text) {
+    add(new Mark.Label(x, y, text, 0.5, true));
+  }
+
+  /** Makes it at least so high. */
+  public void growTo(double least) {
+    height = Math.max(height, (int) Math.ceil(least));
+  }
+
+  /** Records a row of the numbers that were drawn. A list stands for its items, side by side. */
   public void row(Object... cells) {
-    rows.add(List.of(cells));
+    List<Object> row = new ArrayList<>();
+    for (Object cell : cells) {
+      row.addAll(cell instanceof List<?> items ? items : List.of(cell));
+    }
+    rows.add(row);
+  }
+
+  /** Records a row for each item of some arrays. What is no array is the same in all rows. */
+  public void rows(Object... columns) {
+    Predicate<Object> varies = column -> column.getClass().isArray();
+    int count = Stream.of(columns).filter(varies).mapToInt(Array::getLength).max().orElseThrow();
+    for (int i : IntStream.range(0, count).toArray()) {
+      row(Stream.of(columns).map(own -> varies.test(own) ? Array.get(own, i) : own).toArray());
+    }
+  }
+
+  /** Some headings, and then some more. */
+  public static String[] joined(String[] first, String... rest) {
+    return Stream.concat(Stream.of(first), Stream.of(rest)).toArray(String[]::new);
+  }
+
+  /** To four decimals, which keeps the numbers of many figures small. */
+  public static double rounded(double value) {
+    return Math.rint(value * 1e4) / 1e4 + 0.0;
+  }
+
+  public static double[] rounded(double[] values) {
+    return Arrays.stream(values).map(Figure::rounded).toArray();
+  }
+
+  /** To about seven digits, for values of any size. */
+  public static float[] floats(double[] values) {
+    return Floats.of(values.length, i -> values[i]);
   }
 
   /** Shortens a user's text to fit a margin. */

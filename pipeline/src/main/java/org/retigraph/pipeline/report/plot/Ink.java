@@ -43,6 +43,6 @@ public record Ink(double most, boolean signed, double power) {
     figure.add(box.outline(Colours.GREY));
     figure.label(box.right() + 4, box.top() + 5, Axis.number(most, 2), 0);
     figure.label(box.right() + 4, box.bottom() - 5, Axis.number(least, 2), 0);
-    figure.add(new Mark.Label(box.right() + 62, box.centreY(), unit, 0.5, true));
+    figure.upright(box.right() + 58, box.centreY(), unit);
   }
 }

@@ -1,5 +1,7 @@
 package org.retigraph.pipeline.report.plot;
 
+import java.util.stream.DoubleStream;
+
 /** One thing drawn, in pixels from a figure's top left. Colours are 0xAARRGGBB. */
 public sealed interface Mark {
   /** An open line through points. */
@@ -24,14 +26,15 @@ public sealed interface Mark {
    */
   record Label(double x, double y, String text, double anchor, boolean upright) implements Mark {
     static final int SIZE = 12;
-
-    public static Label at(double x, double y, String text, double anchor) {
-      return new Label(x, y, text, anchor, false);
-    }
   }
 
   /** Pixels, row by row, stretched over a box without smoothing. */
   record Raster(Box box, int width, int[] colours) implements Mark {
+    /** From levels of 0 to 255. */
+    public static Raster grey(Box box, int width, DoubleStream levels) {
+      return new Raster(box, width, levels.mapToInt(Colours::grey).toArray());
+    }
+
     java.awt.image.BufferedImage image() {
       var image =
           new java.awt.image.BufferedImage(

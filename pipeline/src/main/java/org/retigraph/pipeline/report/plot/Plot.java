@@ -1,6 +1,7 @@
 package org.retigraph.pipeline.report.plot;
 
 import java.util.Arrays;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
 /** A pair of axes inside a figure, and marks in their units. Points that are NaN are left out. */
@@ -18,16 +19,6 @@ public record Plot(Figure figure, Box box, Axis horizontal, Axis vertical) {
         new Box(
             area.left() + margin, area.top() + 10, area.width() - margin - 16, area.height() - 52),
         area.left() + 9,
-        horizontal,
-        vertical);
-  }
-
-  /** Draws axes of a given height right under another plot's. */
-  public static Plot under(Plot upper, double height, Axis horizontal, Axis vertical) {
-    return drawn(
-        upper.figure,
-        new Box(upper.box.left(), upper.box.bottom() + 14, upper.box.width(), height - 4),
-        9,
         horizontal,
         vertical);
   }
@@ -60,7 +51,7 @@ public record Plot(Figure figure, Box box, Axis horizontal, Axis vertical) {
             });
     figure.add(box.outline(Colours.GREY));
     figure.label(box.centreX(), box.bottom() + 32, horizontal.label(), 0.5);
-    figure.add(new Mark.Label(labelX, box.centreY(), vertical.label(), 0.5, true));
+    figure.upright(labelX, box.centreY(), vertical.label());
     return plot;
   }
 
@@ -71,6 +62,19 @@ public record Plot(Figure figure, Box box, Axis horizontal, Axis vertical) {
         new Box(0, 17.0 * legendLines, figure.width(), figure.height() - 17.0 * legendLines),
         horizontal,
         vertical);
+  }
+
+  /** Fills a figure with axes of one range, which holds 0 and some values, and their diagonal. */
+  public static Plot diagonal(Figure figure, String across, double[] xs, String up, double[] ys) {
+    Plot plot =
+        filling(
+            figure,
+            0,
+            Axis.withZero(across, xs, ys).fitting(figure.width() - 80),
+            Axis.withZero(up, xs, ys));
+    Axis range = plot.vertical;
+    plot.guide(range.from(), range.from(), range.to(), range.to());
+    return plot;
   }
 
   public double x(double value) {
@@ -118,6 +122,10 @@ public record Plot(Figure figure, Box box, Axis horizontal, Axis vertical) {
     }
   }
 
+  public void dots(double[] xs, double[] ys, double radius, IntUnaryOperator colour) {
+    IntStream.range(0, xs.length).forEach(i -> dot(xs[i], ys[i], radius, colour.applyAsInt(i)));
+  }
+
   /** Fills the rectangle between two corners. */
   public void patch(double x0, double y0, double x1, double y1, int colour) {
     if (Double.isFinite(x0 + y0 + x1 + y1)) {
@@ -130,6 +138,17 @@ public record Plot(Figure figure, Box box, Axis horizontal, Axis vertical) {
                   Math.abs(y(y1) - y(y0))),
               colour));
     }
+  }
+
+  /** A box across the whole plot, about a value of a vertical axis that runs downwards. */
+  public Box band(double middle, double height) {
+    double top = y(middle - height / 2);
+    return new Box(box.left(), top, box.width(), y(middle + height / 2) - top);
+  }
+
+  /** Writes a line above the axes. */
+  public void title(String text) {
+    figure.label(box.centreX(), box.top() - 11, text, 0.5);
   }
 
   /** Names a colour, on one of the lines at the figure's top. */

@@ -21,7 +21,7 @@ import org.retigraph.model.rate.atlas.Polarity;
 import org.retigraph.pipeline.report.plot.Axis;
 
 /** An atlas in words and in rows of text. A header comes first. */
-public record AtlasSummary(Atlas atlas, AtlasUnits units) {
+public record AtlasSummary(Atlas atlas, LabUnits units) {
   private static final String NONE = "-";
 
   /** What the cells are like, in a sentence or two; none if no field is clear. */

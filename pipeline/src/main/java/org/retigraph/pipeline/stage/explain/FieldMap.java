@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
+import java.util.function.DoubleUnaryOperator;
 import java.util.function.IntFunction;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.Collectors;
@@ -17,28 +18,37 @@ import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.retigraph.extractors.Feature;
-import org.retigraph.extractors.FrameSize;
 import org.retigraph.model.data.Rows;
+import org.retigraph.model.rate.atlas.Centre;
+import org.retigraph.model.rate.atlas.Display;
+import org.retigraph.model.rate.atlas.GaussianFit;
+import org.retigraph.model.rate.atlas.Patch;
+import org.retigraph.model.rate.atlas.SpaceTimeImage;
 import org.retigraph.pipeline.stage.extract.FeatureInfo;
 
 /**
- * Values laid out on the stimulus: one extractor's features, from its layout alone, or the
- * stimulus's own {@link TriggeredAverage}.
+ * A receptive field as maps of the screen, by lag: a model's use of one extractor's features, from
+ * their layout alone; the stimulus's own {@link TriggeredAverage}; or an image from an atlas.
  *
- * @param rows the grid's centres, in the movie's pixels
- * @param cell the first region, whose size all share
+ * @param rows the grid's centres, in the movie's pixels, like {@code columns}; one NaN where the
+ *     stimulus cannot tell
+ * @param extent what the grid covers
+ * @param lags in frames before the response, ascending; none if one map stands for all of them
+ * @param lagWidths the frames, from each lag on, of which its map is the mean
  * @param layers in the order of their kinds
  * @param framesEach the frames that one feature sees. If there are several, it is filtered in time,
  *     and its sign and its lag are no longer those of the brightness that drives a cell.
  */
 public record FieldMap(
-    FrameSize size,
     double[] rows,
     double[] columns,
-    Feature.Region cell,
+    Feature.Region extent,
     int[] lags,
+    int[] lagWidths,
     List<Layer> layers,
     int framesEach) {
+  /** The fewest places on each side of the peak to which a Gaussian is fitted. */
+  private static final int LEAST_REACH = 3;
 
   /** A plug-in's scattered regions would make a grid too large to draw. */
   private static final int MOST_CELLS = 1 << 18;
@@ -46,13 +56,40 @@ public record FieldMap(
   /** What a layer's values are. */
   public enum Kind {
     /** Summed over the channels, and never negative. */
-    IMPORTANCE,
+    IMPORTANCE("importance", "share"),
     /** The model's leading direction, positive where a larger feature goes with firing. */
-    LEADING,
+    LEADING("leading direction", "weight"),
     /** The features' mean when the target fired, less their overall mean. */
-    FEATURE_AVERAGE,
+    FEATURE_AVERAGE("features' average", "deviations"),
     /** The same of the stimulus's brightness. */
-    STIMULUS_AVERAGE
+    STIMULUS_AVERAGE("triggered average", "deviations"),
+    /** The mean slope of a fitted rate by the brightness. */
+    FILTER("filter", ""),
+    /** The mean size of that slope, for a cell whose slopes cancel. */
+    SENSITIVITY("sensitivity", ""),
+    /** A stimulus, from -1 for the darkest to 1 for the brightest. */
+    STIMULUS("stimulus", "");
+
+    private final String label;
+    private final String unit;
+
+    Kind(String label, String unit) {
+      this.label = label;
+      this.unit = unit;
+    }
+
+    public String label() {
+      return label;
+    }
+
+    /** Empty if only the values' ratios mean something. */
+    public String unit() {
+      return unit;
+    }
+
+    public boolean signed() {
+      return this != IMPORTANCE && this != SENSITIVITY;
+    }
   }
 
   /**
@@ -63,6 +100,10 @@ public record FieldMap(
    * @param byLag each row by row on the grid
    */
   public record Layer(Kind kind, String channel, List<double[]> byLag) {
+
+    public String name() {
+      return kind.label + (channel.isEmpty() ? "" : ": " + channel);
+    }
 
     public DoubleStream values() {
       return byLag.stream().flatMapToDouble(Arrays::stream);
@@ -88,6 +129,44 @@ public record FieldMap(
 
   /** A place on the grid at one of the lags, by their indices, and the value there. */
   public record Peak(int lag, int at, double value) {}
+
+  /** Maps of single frames on an even grid, whose first place is {@code cell}. */
+  static FieldMap onGrid(
+      double[] rows,
+      double[] columns,
+      Feature.Region cell,
+      int[] lags,
+      List<Layer> layers,
+      int framesEach) {
+    Feature.Region extent =
+        new Feature.Region(
+            (rows[0] + rows[rows.length - 1]) / 2,
+            (columns[0] + columns[columns.length - 1]) / 2,
+            rows.length * (rows.length > 1 ? rows[1] - rows[0] : cell.height()),
+            columns.length * (columns.length > 1 ? columns[1] - columns[0] : cell.width()));
+    int[] single = Arrays.stream(lags).map(lag -> 1).toArray();
+    return new FieldMap(rows, columns, extent, lags, single, layers, framesEach);
+  }
+
+  /** An atlas's image, from -1 to 1, times a sign. */
+  public static FieldMap of(SpaceTimeImage image, Display display, Kind kind, int sign) {
+    Patch patch = image.patch();
+    double height = patch.rows() * patch.squareHeight();
+    double width = patch.columns() * patch.squareWidth();
+    return new FieldMap(
+        IntStream.range(0, patch.rows())
+            .mapToDouble(
+                y -> display.hasRows() ? patch.row(y * patch.columns(), display) : Double.NaN)
+            .toArray(),
+        IntStream.range(0, patch.columns())
+            .mapToDouble(x -> display.hasColumns() ? patch.column(x, display) : Double.NaN)
+            .toArray(),
+        new Feature.Region(patch.top() + height / 2, patch.left() + width / 2, height, width),
+        Rows.pick(display.lagEdges(), image.bins()),
+        Arrays.stream(image.bins()).map(display::binWidth).toArray(),
+        List.of(new Layer(kind, "", image.maps(sign))),
+        1);
+  }
 
   /** One for each extractor whose features have places. */
   public static List<FieldMap> of(Explanation explanation) {
@@ -160,15 +239,7 @@ public record FieldMap(
     }
     int oldest = info.layout().features().stream().mapToInt(FieldMap::lag).max().orElseThrow();
     int framesEach = Math.max(1, info.window() - oldest);
-    return Optional.of(
-            new FieldMap(
-                info.size().orElseThrow(),
-                rows,
-                columns,
-                region.apply(placed[0]),
-                lags,
-                layers,
-                framesEach))
+    return Optional.of(onGrid(rows, columns, region.apply(placed[0]), lags, layers, framesEach))
         .filter(unused -> !layers.isEmpty());
   }
 
@@ -184,16 +255,30 @@ public record FieldMap(
     return Objects.requireNonNullElse(feature.channel(), feature.polarity() < 0 ? "darkness" : "");
   }
 
+  public Stream<Layer> ofKind(Kind kind) {
+    return layers.stream().filter(layer -> layer.kind() == kind);
+  }
+
+  public boolean has(Kind kind) {
+    return ofKind(kind).findAny().isPresent();
+  }
+
+  /** With only the strongest channels of each kind, in their own order. */
+  public FieldMap withChannels(int most) {
+    List<Layer> kept =
+        layers.stream()
+            .filter(
+                own ->
+                    ofKind(own.kind).filter(other -> other.strength() > own.strength()).count()
+                        < most)
+            .toList();
+    return new FieldMap(rows, columns, extent, lags, lagWidths, kept, framesEach);
+  }
+
   /** The layer that best shows the receptive field: the model's strongest signed one, if any. */
   public Layer field() {
-    Kind best =
-        layers.stream().anyMatch(layer -> layer.kind() == Kind.LEADING)
-            ? Kind.LEADING
-            : layers.get(0).kind();
-    return layers.stream()
-        .filter(layer -> layer.kind() == best)
-        .max(Comparator.comparingDouble(Layer::strength))
-        .orElseThrow();
+    Kind best = has(Kind.LEADING) ? Kind.LEADING : layers.get(0).kind();
+    return ofKind(best).max(Comparator.comparingDouble(Layer::strength)).orElseThrow();
   }
 
   /** Where the field is strongest. */
@@ -227,6 +312,54 @@ public record FieldMap(
         .noneMatch(value -> value / peak.value() < 0.9);
   }
 
+  /** The Gaussian that fits the field at its peak; none does under full-field flicker or bars. */
+  public Optional<Centre> centre() {
+    if (uniform() || rows.length < 3 || columns.length < 3) {
+      return Optional.empty();
+    }
+    Peak peak = peak();
+    int[] down = around(peak.at / columns.length, rows.length);
+    int[] across = around(peak.at % columns.length, columns.length);
+    double[] whole = field().byLag().get(peak.lag);
+    // Importance is a weight's square.
+    DoubleUnaryOperator height =
+        field().kind() == Kind.IMPORTANCE ? Math::sqrt : value -> value / peak.value;
+    double[] values =
+        Arrays.stream(down)
+            .flatMap(row -> Arrays.stream(across).map(column -> row * columns.length + column))
+            .mapToDouble(at -> height.applyAsDouble(whole[at]))
+            .toArray();
+    return GaussianFit.onGrid(values, Rows.pick(rows, down), Rows.pick(columns, across));
+  }
+
+  /** Half of the screen around the peak, since the rest would add only noise. */
+  private static int[] around(int peak, int count) {
+    int reach = Math.max(LEAST_REACH, count / 4);
+    return IntStream.range(Math.max(0, peak - reach), Math.min(count, peak + reach + 1)).toArray();
+  }
+
+  /** The middle, in frames, of the lag at some position. */
+  public double middle(int lag) {
+    return lags[lag] + (lagWidths[lag] - 1) / 2.0;
+  }
+
+  /** The oldest frame that it covers. */
+  public int lastFrame() {
+    return lags[lags.length - 1] + lagWidths[lags.length - 1] - 1;
+  }
+
+  /** The position of the lag that holds a time in frames, or else lies nearest to it. */
+  public int nearestLag(double time) {
+    double[] beyond = new double[lags.length];
+    Arrays.setAll(beyond, k -> Math.abs(time - middle(k)) - lagWidths[k] / 2.0);
+    return Rows.smallest(beyond, 1)[0];
+  }
+
+  /** Something of each place on the grid, row by row. */
+  public double[] byPlace(IntToDoubleFunction value) {
+    return IntStream.range(0, rows.length * columns.length).mapToDouble(value).toArray();
+  }
+
   public double row(int at) {
     return rows[at / columns.length];
   }
@@ -246,7 +379,7 @@ public record FieldMap(
   }
 
   /** The value of the largest size, with its sign. */
-  public static double extreme(double[] values) {
+  static double extreme(double[] values) {
     return values[strongest(values)];
   }
 

@@ -3,6 +3,7 @@ package org.retigraph.pipeline.stage.explain;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.FrameReader;
 import org.retigraph.extractors.FrameSize;
@@ -24,6 +25,11 @@ public record Picture(int id, FrameSize size, byte[] levels) {
     if (levels.length != size.pixels()) {
       throw new IllegalArgumentException("the picture does not fill its size");
     }
+  }
+
+  /** The levels from 0 to 255. */
+  public DoubleStream greys() {
+    return IntStream.range(0, levels.length).mapToDouble(i -> levels[i] & 0xff);
   }
 
   /** Gives explanations the pictures that they show, if there is a movie. It is read only once. */

@@ -50,8 +50,7 @@ public record TriggeredAverage(
           new FieldMap.Layer(
               FieldMap.Kind.STIMULUS_AVERAGE, planes.size() > 1 ? planes.get(plane) : "", byLag));
     }
-    return new FieldMap(
-        size,
+    return FieldMap.onGrid(
         IntStream.range(0, grid.height()).mapToDouble(row -> region(row, 0).row()).toArray(),
         IntStream.range(0, grid.width())
             .mapToDouble(column -> region(0, column).column())

@@ -208,8 +208,9 @@ class FieldsTest {
       Cell cell = cells.get(k);
       assertThat(Recordings.column(mosaic, "row")[k]).isCloseTo(cell.row(), within(0.2));
       assertThat(Recordings.column(mosaic, "column")[k]).isCloseTo(cell.column(), within(0.2));
-      assertThat(Recordings.column(mosaic, "radius")[k] / cell.sigma())
-          .isCloseTo(Math.sqrt(2 * Math.log(2)), within(0.1));
+      double area =
+          Recordings.column(mosaic, "sigma_major")[k] * Recordings.column(mosaic, "sigma_minor")[k];
+      assertThat(Math.sqrt(area) / cell.sigma()).isCloseTo(1, within(0.084));
       assertThat(Recordings.column(mosaic, "sign")[k]).isEqualTo(cell.planes()[0]);
     }
   }
@@ -239,7 +240,7 @@ class FieldsTest {
             IntStream.range(0, 5).mapToObj(k -> new Cell(0, 0, 1, k < 2 ? 2 : 1, -1)).toList());
     assertThat(report)
         .contains("For 2 of the 5 targets that are predicted, the model's field peaks at the edge")
-        .doesNotContain("row (px)");
+        .doesNotContain("row (pixels)");
     assertThat(figure("mosaic")).doesNotExist();
     assertThat(Recordings.rows(figure("time-courses")))
         .filteredOn(row -> row.get("value").equals("-1.0"))

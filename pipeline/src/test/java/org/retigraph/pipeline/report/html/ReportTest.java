@@ -174,9 +174,10 @@ class ReportTest {
                     cell -> {
                       FieldMap map = FieldMap.of(models.get(cell).explanation()).get(0);
                       int at = map.peak().at();
-                      return Math.abs(map.row(at) - truth.get(cell).row()) <= map.cell().height()
+                      return Math.abs(map.row(at) - truth.get(cell).row())
+                              <= map.extent().height() / map.rows().length
                           && Math.abs(map.column(at) - truth.get(cell).column())
-                              <= map.cell().width();
+                              <= map.extent().width() / map.columns().length;
                     })
                 .count())
         .isGreaterThanOrEqualTo(9);
