@@ -16,7 +16,7 @@ import org.retigraph.pipeline.report.tables.Summary;
 import org.retigraph.pipeline.run.Pipeline;
 import org.retigraph.pipeline.run.Results;
 import org.retigraph.pipeline.stage.score.Evaluation;
-import org.retigraph.pipeline.stage.score.RateScore;
+import org.retigraph.pipeline.stage.score.Measure;
 import org.retigraph.pipeline.stage.score.TargetResult;
 import org.retigraph.pipeline.util.settings.Values;
 import org.retigraph.testing.ReferenceData;
@@ -105,7 +105,9 @@ public final class Accuracy {
             results.stimulus().use() == Use.TEST ? "its frozen test" : name,
             "`" + Values.format(results.stimulus().heldOut().orElseThrow()) + "`",
             Summary.text(all.score().headline().interval()),
-            all.score() instanceof RateScore rates ? Summary.text(rates.correlation().value()) : "",
+            all.score().measures().contains(Measure.CORRELATION)
+                ? Summary.text(all.score().value(Measure.CORRELATION))
+                : "",
             "`" + Values.format(all.verdict()) + "`",
             cells.isEmpty()
                 ? ""

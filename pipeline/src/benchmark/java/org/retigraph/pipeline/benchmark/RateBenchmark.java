@@ -19,6 +19,7 @@ import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Warmup;
+import org.retigraph.model.data.SharedWork;
 import org.retigraph.pipeline.cache.Cache;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.Workspace;
@@ -27,8 +28,8 @@ import org.retigraph.pipeline.input.spikes.CountsFile;
 import org.retigraph.pipeline.input.spikes.SpikeCounts;
 import org.retigraph.pipeline.run.Pipeline;
 import org.retigraph.pipeline.run.Plan;
+import org.retigraph.pipeline.stage.train.FoldResult;
 import org.retigraph.pipeline.stage.train.Job;
-import org.retigraph.pipeline.stage.train.RateJob;
 import org.retigraph.pipeline.util.io.Folders;
 import org.retigraph.testing.ReferenceData;
 
@@ -44,7 +45,7 @@ public class RateBenchmark {
     @Param({"anchor", "cnn", "glm"})
     public String model;
 
-    RateJob job;
+    Job job;
 
     @Setup
     public void open() {
@@ -69,7 +70,7 @@ public class RateBenchmark {
     @Param({"20000x50", "200000x50", "20000x500"})
     public String framesByCells;
 
-    RateJob job;
+    Job job;
 
     @Setup
     public void simulate() throws IOException {
@@ -102,7 +103,7 @@ public class RateBenchmark {
     }
   }
 
-  private static RateJob lastFold(Map<String, String> inputs) {
+  private static Job lastFold(Map<String, String> inputs) {
     Experiment experiment =
         Experiment.defaults(Workspace.standard().withCache(Cache.NONE))
             .with("target", "rates")
@@ -110,16 +111,21 @@ public class RateBenchmark {
             .with(inputs, Path.of(""));
     List<Job> jobs =
         Plan.jobs(Pipeline.plan(List.of(experiment), experiment.workspace().resources()));
-    return (RateJob) jobs.get(jobs.size() - 1);
+    return jobs.get(jobs.size() - 1);
+  }
+
+  private static FoldResult fit(Job job) {
+    return job.fit(
+        new SharedWork(), share -> {}, Workspace.standard().withCache(Cache.NONE).resources());
   }
 
   @Benchmark
   public Object checkerboard(Checkerboard data) {
-    return data.job.predict(data.job.train(share -> {}));
+    return fit(data.job);
   }
 
   @Benchmark
   public Object growth(Simulated data) {
-    return data.job.predict(data.job.train(share -> {}));
+    return fit(data.job);
   }
 }

@@ -18,7 +18,7 @@ import org.retigraph.pipeline.input.recording.Use;
 import org.retigraph.pipeline.stage.extract.FeatureMatrix;
 import org.retigraph.pipeline.stage.group.SpikeRaster;
 import org.retigraph.pipeline.stage.score.Bootstrap;
-import org.retigraph.pipeline.stage.score.RegressionScore;
+import org.retigraph.pipeline.stage.score.SquaredErrorSums;
 import org.retigraph.pipeline.stage.split.CrossValidation;
 import org.retigraph.pipeline.stage.split.Fold;
 import org.retigraph.pipeline.stage.split.ScoredStimulus;
@@ -78,8 +78,8 @@ public final class DecodingTask {
     ScoredStimulus stimulus = design.scored(Stimulus.MAIN, Use.BOTH, 0, design.frames());
     Bootstrap bootstrap = new Bootstrap(design, stimulus);
     double[] mean = Moments.of(frames.select(design.frames())).mean();
-    RegressionScore.Sums decoded = new RegressionScore.Sums(bootstrap, mean);
-    RegressionScore.Sums constant = new RegressionScore.Sums(bootstrap, mean);
+    SquaredErrorSums decoded = new SquaredErrorSums(bootstrap, mean);
+    SquaredErrorSums constant = new SquaredErrorSums(bootstrap, mean);
     int[] shown = Rows.thinned(design.frames(), SAMPLES);
     List<DecodingScores.Sample> samples = new ArrayList<>();
     for (int k = 0; k < folds.size(); k++) {
@@ -101,6 +101,7 @@ public final class DecodingTask {
                 }
               });
     }
-    return new DecodingScores(decoded.score(), constant.score(), stimulus.heldOut(), samples);
+    return new DecodingScores(
+        decoded.score(List.of()), constant.score(List.of()), stimulus.heldOut(), samples);
   }
 }

@@ -13,9 +13,8 @@ import org.retigraph.model.data.Rows;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.model.transform.TransformChain;
 import org.retigraph.pipeline.stage.extract.FeatureMatrix;
+import org.retigraph.pipeline.stage.group.Output;
 import org.retigraph.pipeline.stage.group.Response;
-import org.retigraph.pipeline.stage.group.SpikeRaster;
-import org.retigraph.pipeline.stage.group.SpikeRates;
 import org.retigraph.pipeline.stage.group.Target;
 import org.retigraph.pipeline.stage.split.CrossValidation;
 import org.retigraph.pipeline.stage.split.Fold;
@@ -35,7 +34,7 @@ public final class SmoothnessTask {
   private static final int MOST_FRAMES = 6000;
 
   private final List<Fold> folds = new ArrayList<>();
-  private final Map<String, Supplier<double[]>> responses = new LinkedHashMap<>();
+  private final Map<String, Supplier<Output>> responses = new LinkedHashMap<>();
 
   /** By shift and frame, the frame whose response it gets. Shift 0 moves nothing. */
   private final int[][] donors;
@@ -71,14 +70,9 @@ public final class SmoothnessTask {
   }
 
   private void add(String name, Response response) {
-    if (response instanceof SpikeRates rates) {
-      SpikeRaster spikes = rates.spikes();
-      for (int cell : rates.cells()) {
-        responses.put(
-            "cells:" + spikes.ids().get(cell), () -> spikes.meanCounts(cell, spikes::inUse));
-      }
-    } else {
-      responses.put(name, response::values);
+    List<String> names = response.outputNames().isEmpty() ? List.of(name) : response.outputNames();
+    for (int output : Rows.all(names.size())) {
+      responses.put(names.get(output), () -> response.output(output));
     }
   }
 
@@ -137,7 +131,8 @@ public final class SmoothnessTask {
   }
 
   /** By shift, over the scored frames of all folds in which the response was observed. */
-  private double[] correlations(double[] response, List<NeighbourGraph> graphs) {
+  private double[] correlations(Output output, List<NeighbourGraph> graphs) {
+    double[] response = IntStream.range(0, donors[0].length).mapToDouble(output::value).toArray();
     int[] frames = graphs.stream().flatMapToInt(graph -> Arrays.stream(graph.frames())).toArray();
     List<float[]> around =
         graphs.stream()

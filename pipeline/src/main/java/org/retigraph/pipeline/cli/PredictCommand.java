@@ -12,11 +12,11 @@ import org.jspecify.annotations.Nullable;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
+import org.retigraph.pipeline.report.tables.ScoreRow;
 import org.retigraph.pipeline.report.tables.Summary;
 import org.retigraph.pipeline.report.tables.Tables;
 import org.retigraph.pipeline.saved.ModelFile;
 import org.retigraph.pipeline.saved.SavedModel;
-import org.retigraph.pipeline.stage.score.SavedScoring;
 import org.retigraph.pipeline.study.Prediction;
 import org.retigraph.pipeline.study.RatePrediction;
 import org.retigraph.pipeline.util.io.AtomicFile;
@@ -81,7 +81,7 @@ final class PredictCommand extends Subcommand {
             .map(path -> OutputFile.of(path, "scores", others, call.workspace().overwrite()));
     SavedModel saved = ModelFile.read(model);
     Resources resources = call.workspace().resources();
-    List<SavedScoring.Row> accuracy;
+    List<ScoreRow> accuracy;
     if (saved.predictsRates()) {
       OutputFile output = RatePrediction.output(file, inputs, call.workspace().overwrite());
       RatePrediction rates =
@@ -110,12 +110,12 @@ final class PredictCommand extends Subcommand {
                   () ->
                       AtomicFile.write(
                           Objects.requireNonNull(scores),
-                          partial -> Tables.write(accuracy, saved.card(), partial))));
+                          partial -> Tables.writeScores(accuracy, partial))));
       call.out()
           .print(
               "\n"
                   + accuracy.get(0).heldOut().map(by -> by.sentence() + "\n\n").orElse("")
-                  + Summary.align(Summary.savedRows(accuracy, saved.card().model())));
+                  + Summary.align(Summary.savedRows(accuracy)));
       call.out().println("\nIntervals are 95 %.");
     }
     call.showNotes(resources.log());

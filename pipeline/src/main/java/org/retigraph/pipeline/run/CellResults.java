@@ -11,11 +11,10 @@ import org.retigraph.model.rate.atlas.Atlas;
 import org.retigraph.model.rate.atlas.CellProfile;
 import org.retigraph.pipeline.saved.SavedModel;
 import org.retigraph.pipeline.stage.atlas.AtlasMaker;
-import org.retigraph.pipeline.stage.group.SpikeRates;
+import org.retigraph.pipeline.stage.group.Response;
 import org.retigraph.pipeline.stage.score.Evaluation;
 import org.retigraph.pipeline.stage.score.Interval;
-import org.retigraph.pipeline.stage.score.RateScore;
-import org.retigraph.pipeline.stage.train.RateJob;
+import org.retigraph.pipeline.stage.score.Score;
 
 /**
  * A run on firing rates, cell by cell, under the one model that describes the cells.
@@ -32,11 +31,11 @@ public record CellResults(Results results, int model, Atlas atlas) {
    * ON-OFF cells, and gains nothing over itself.
    */
   public static CellResults of(Pipeline.Explained run) {
-    if (!run.results().ofRates()) {
+    if (!run.results().byCell()) {
       throw new InputException(
           "Only a run on firing rates has results for each cell. Set the target to rates.");
     }
-    List<Evaluation> models = run.results().targets().get(0).models();
+    List<Evaluation> models = run.results().overview().get(0).models();
     Function<Evaluation, Optional<Atlas>> atlas =
         own -> run.modelOf(own).flatMap(SavedModel::atlas);
     Evaluation chosen =
@@ -47,11 +46,11 @@ public record CellResults(Results results, int model, Atlas atlas) {
                     .thenComparing(own -> own.verdict().predicts() && !own.model().equals(GLM))
                     .thenComparingDouble(own -> own.score().headline().value()))
             .orElseThrow();
-    RateJob job = (RateJob) chosen.combination().finalJob();
+
     return new CellResults(
         run.results(),
         models.indexOf(chosen),
-        atlas.apply(chosen).orElseGet(() -> AtlasMaker.blank(job)));
+        atlas.apply(chosen).orElseGet(() -> new AtlasMaker(chosen.fits()).blank()));
   }
 
   /** The same on each scored stimulus. The other methods speak of the first. */
@@ -59,30 +58,30 @@ public record CellResults(Results results, int model, Atlas atlas) {
     return results.byStimulus().stream().map(one -> new CellResults(one, model, atlas)).toList();
   }
 
-  public SpikeRates population() {
-    return (SpikeRates) results.targets().get(0).target().whole();
+  public Response population() {
+    return results.overview().get(0).target().whole();
   }
 
   public int cells() {
-    return results.targets().size() - 1;
+    return results.overview().get(0).outputs().size();
   }
 
   /** The result for all cells together. */
   public Evaluation together() {
-    return results.targets().get(0).models().get(model);
+    return results.overview().get(0).models().get(model);
   }
 
   /** One cell's results under every model. */
   public List<Evaluation> models(int cell) {
-    return results.targets().get(cell + 1).models();
+    return results.overview().get(0).outputs().get(cell).models();
   }
 
   public Evaluation evaluation(int cell) {
     return models(cell).get(model);
   }
 
-  public RateScore score(int cell) {
-    return (RateScore) evaluation(cell).score();
+  public Score score(int cell) {
+    return evaluation(cell).score();
   }
 
   public CellProfile profile(int cell) {
@@ -93,7 +92,7 @@ public record CellResults(Results results, int model, Atlas atlas) {
    * The position of {@code glm} on the same features, if it was run and is not the model itself.
    */
   public OptionalInt glm() {
-    List<Evaluation> models = results.targets().get(0).models();
+    List<Evaluation> models = results.overview().get(0).models();
     return IntStream.range(0, models.size())
         .filter(m -> m != model && models.get(m).model().equals(GLM))
         .filter(m -> models.get(m).features().equals(together().features()))

@@ -5,6 +5,7 @@ import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.StageFactory;
 import org.retigraph.pipeline.stage.score.Evaluation;
 import org.retigraph.pipeline.stage.score.StimulusScores;
+import org.retigraph.pipeline.stage.score.TargetResult;
 import org.retigraph.pipeline.stage.score.Verdict;
 import org.retigraph.pipeline.util.RunLog;
 
@@ -18,6 +19,7 @@ final class ChanceAdvice {
       List<Verdict> verdicts =
           scores.stream()
               .flatMap(stimulus -> stimulus.targets().stream())
+              .flatMap(TargetResult::withOutputs)
               .flatMap(target -> target.models().stream())
               .filter(model -> model.combination().features().recipe().known())
               .filter(model -> model.features().equals(String.join("+", extractors)))

@@ -9,6 +9,10 @@ import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.stage.extract.FeatureInfo;
 import org.retigraph.pipeline.stage.extract.FeatureMatrix;
+import org.retigraph.pipeline.stage.extract.FeatureStore;
+import org.retigraph.pipeline.stage.group.Target;
+import org.retigraph.pipeline.stage.split.CrossValidation;
+import org.retigraph.pipeline.stage.split.Splitting;
 import org.retigraph.pipeline.util.Progress;
 
 /**
@@ -30,7 +34,28 @@ public record Compared(Experiment experiment, List<Features> featureSets, Resour
       OptionalDouble secondsPerFrame,
       SmoothnessTask.Result smoothness) {}
 
-  static Compared of(
+  /**
+   * Runs the {@link Pipeline} up to the split. Then, in place of a model, each frame's nearest
+   * training frames show how smooth the response is among the features.
+   */
+  public static List<Compared> of(List<Experiment> experiments) {
+    Resources resources = experiments.get(0).workspace().resources();
+    List<Setup> setups = new InputCheck(resources).checkComparison(experiments);
+    List<List<Target>> targets =
+        setups.stream().map(setup -> Pipeline.group(setup, resources.log())).toList();
+    FeatureStore features = Pipeline.extract(setups, resources.log());
+    Splitting splitting = new Splitting(resources.log());
+    List<Compared> compared = new ArrayList<>();
+    for (Setup setup : setups) {
+      List<Target> own = targets.get(compared.size());
+      CrossValidation design = Pipeline.settleFrames(setup, features, splitting);
+      SmoothnessTask task = new SmoothnessTask(own, Splitting.shared(own, design), design);
+      compared.add(measure(setup, features.get(setup.featureSets()), task, resources));
+    }
+    return compared;
+  }
+
+  private static Compared measure(
       Setup setup, List<FeatureMatrix> features, SmoothnessTask task, Resources resources) {
     TransformChain transforms = setup.experiment().stages().transforms();
     Progress.Task progress = resources.progress().start("Comparing", features.size());

@@ -1,13 +1,21 @@
 package org.retigraph.pipeline.run;
 
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.FrameSize;
 import org.retigraph.extractors.pixels.PixelsProvider;
+import org.retigraph.pipeline.analysis.Decoder;
 import org.retigraph.pipeline.analysis.DecodingScores;
+import org.retigraph.pipeline.analysis.DecodingTask;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
+import org.retigraph.pipeline.stage.extract.FeatureStore;
 import org.retigraph.pipeline.stage.split.CrossValidation;
+import org.retigraph.pipeline.stage.split.Splitting;
+import org.retigraph.pipeline.stage.train.DecodeSettings;
+import org.retigraph.pipeline.stage.train.TrainingScheduler;
 
 /**
  * The held-out results of reconstructing frames from the spikes around them.
@@ -23,8 +31,26 @@ public record Decoding(
     Optional<FrameRate> rate,
     Resources resources) {
 
-  static Decoding of(
-      Setup setup, CrossValidation crossValidation, DecodingScores scores, Resources resources) {
+  /**
+   * Runs the {@link Pipeline} up to the split, and then predicts held-out frames from the spikes.
+   */
+  public static Decoding of(Experiment experiment) {
+    Resources resources = experiment.workspace().resources();
+    Setup setup = new InputCheck(resources).checkDecoding(experiment);
+    FeatureStore features = Pipeline.extract(List.of(setup), resources.log());
+    CrossValidation crossValidation =
+        Pipeline.settleFrames(setup, features, new Splitting(resources.log()));
+    DecodingTask task =
+        new DecodingTask(
+            features.get(setup.featureSets()).get(0),
+            setup.spikes(),
+            crossValidation,
+            experiment.settings().get(DecodeSettings.class));
+    TrainingScheduler scheduler = new TrainingScheduler(resources);
+    List<Supplier<Decoder>> decoders =
+        task.folds().stream().map(fold -> scheduler.add(0, () -> task.fit(fold))).toList();
+    scheduler.run("Decoding");
+    DecodingScores scores = task.score(decoders.stream().map(Supplier::get).toList());
     int longestSide = setup.experiment().settings().get(PixelsProvider.Settings.class).size();
     FrameSize size = setup.recording().movies().get(0).size().boundedBy(longestSide);
     return new Decoding(

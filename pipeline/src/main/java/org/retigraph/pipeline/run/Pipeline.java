@@ -4,25 +4,20 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.DoubleConsumer;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import org.retigraph.model.data.SharedWork;
-import org.retigraph.model.graph.EdgeRule;
-import org.retigraph.model.metric.GraphTrainer;
-import org.retigraph.pipeline.analysis.Decoder;
-import org.retigraph.pipeline.analysis.DecodingScores;
-import org.retigraph.pipeline.analysis.DecodingTask;
-import org.retigraph.pipeline.analysis.SmoothnessTask;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Cluster;
 import org.retigraph.pipeline.experiment.Experiment;
+import org.retigraph.pipeline.input.recording.Recording;
+import org.retigraph.pipeline.input.spikes.SpikeCounts;
 import org.retigraph.pipeline.saved.SavedModel;
-import org.retigraph.pipeline.stage.balance.Balancer;
-import org.retigraph.pipeline.stage.balance.TrainingLabels;
 import org.retigraph.pipeline.stage.extract.FeatureStore;
 import org.retigraph.pipeline.stage.group.Grouping;
 import org.retigraph.pipeline.stage.group.ImageClasses;
+import org.retigraph.pipeline.stage.group.Label;
+import org.retigraph.pipeline.stage.group.Response;
+import org.retigraph.pipeline.stage.group.SpikeRaster;
+import org.retigraph.pipeline.stage.group.SpikeRates;
 import org.retigraph.pipeline.stage.group.Target;
 import org.retigraph.pipeline.stage.group.TargetSpec;
 import org.retigraph.pipeline.stage.score.Evaluation;
@@ -36,29 +31,37 @@ import org.retigraph.pipeline.stage.split.SplitTarget;
 import org.retigraph.pipeline.stage.split.Splitting;
 import org.retigraph.pipeline.stage.train.Combination;
 import org.retigraph.pipeline.stage.train.CombinationFits;
-import org.retigraph.pipeline.stage.train.DecodeSettings;
 import org.retigraph.pipeline.stage.train.FitQueue;
-import org.retigraph.pipeline.stage.train.FoldJob;
-import org.retigraph.pipeline.stage.train.FoldResult;
 import org.retigraph.pipeline.stage.train.Job;
-import org.retigraph.pipeline.stage.train.PopulationFit;
-import org.retigraph.pipeline.stage.train.RateJob;
-import org.retigraph.pipeline.stage.train.TrainedModel;
-import org.retigraph.pipeline.stage.train.TrainingChain;
-import org.retigraph.pipeline.stage.train.TrainingScheduler;
+import org.retigraph.pipeline.stage.train.ModelChain;
+import org.retigraph.pipeline.stage.train.Predictions;
+import org.retigraph.pipeline.stage.train.TrainingSummary;
 import org.retigraph.pipeline.util.RunLog;
 
 /**
- * The stage chain.
+ * The stage chain, which is the same for every kind of response.
  *
  * <pre>
  * spikes - group --+
  *                  +- split - [ balance - transform - build graph - train - predict ] - score - explain
- * movie - extract -+          [               once for each fold                    ]
+ * movie - extract -+          [               one job for each fold                 ]
  * </pre>
  *
- * {@link #plan} runs the stages up to the split, and {@link #fit} those in brackets. The stages
- * themselves live in the packages under {@code stage}, and the graph in {@code model.graph}.
+ * <p>One spike goes this way:
+ *
+ * <ol>
+ *   <li>{@link InputCheck} opens the files as a {@link Recording}. The spike is then part of one
+ *       stimulus's {@link SpikeCounts}, by trial, cell and frame.
+ *   <li>{@link #group} joins the stimuli in a {@link SpikeRaster}. Each target's {@link Response}
+ *       is a view of that: a {@link Label}, such as whether any cell fired, or {@link SpikeRates},
+ *       with an output for each cell.
+ *   <li>{@link #split} puts the spike's frame, or its trial, into one fold's test set, and into the
+ *       other folds' training frames.
+ *   <li>There a {@link Job} hands it to a model, through the model's {@link ModelChain}. The job
+ *       returns {@link Predictions} by output and held-out frame.
+ *   <li>{@link Scoring} sets the spike beside the prediction of the one fold that never saw it, by
+ *       the likelihood of its kind of response.
+ * </ol>
  */
 public final class Pipeline {
   private Pipeline() {}
@@ -72,7 +75,7 @@ public final class Pipeline {
   public static List<Results> run(List<Experiment> experiments) {
     Resources resources = experiments.get(0).workspace().resources();
     List<Plan> plans = plan(experiments, resources);
-    return fitAndScore(plans, new TrainingScheduler(resources), resources);
+    return fitAndScore(plans, new FitQueue(resources), resources);
   }
 
   /**
@@ -94,17 +97,16 @@ public final class Pipeline {
   public static Explained runWithModels(Experiment experiment) {
     Resources resources = experiment.workspace().resources();
     List<Plan> plans = plan(List.of(experiment), resources);
-    TrainingScheduler scheduler = new TrainingScheduler(resources);
+    FitQueue queue = new FitQueue(resources);
     // The models of all frames take longest, so they go first and no core waits for the last.
-    FinalModels finalModels =
-        new FinalModels(
-            plans.get(0),
-            Pipeline::train,
-            (job, progress) -> fit(job, progress, resources),
-            scheduler,
-            resources);
-    Results results = fitAndScore(plans, scheduler, resources).get(0);
-    return new Explained(results, finalModels.explain(results));
+    plans
+        .get(0)
+        .combinations()
+        .filter(Combination::hasFinalModel)
+        .map(Combination::finalJob)
+        .forEach(queue::add);
+    Results results = fitAndScore(plans, queue, resources).get(0);
+    return new Explained(results, new FinalModels(results).from(queue));
   }
 
   /** Opens and checks the inputs, which is cheap, and then runs the stages up to the split. */
@@ -129,20 +131,19 @@ public final class Pipeline {
    * The {@link Grouping} that {@code --target} names turns spike counts into targets to predict.
    * Still images without spikes have their classes instead.
    */
-  private static List<Target> group(Setup setup, RunLog log) {
-    TargetSpec wanted = setup.experiment().design().target();
-    List<Target> targets =
-        setup
-            .imageClasses()
-            .map(classes -> List.of(ImageClasses.target(classes)))
-            .orElseGet(() -> setup.group(setup.spikes()));
+  static List<Target> group(Setup setup, RunLog log) {
+    Optional<Target> classes = setup.imageClasses().map(ImageClasses::target);
+    List<Target> targets = classes.map(List::of).orElseGet(() -> setup.group(setup.spikes()));
     setup.check(targets);
-    wanted.caveats(targets, setup.crossValidation().frames()).forEach(log::note);
+    if (classes.isEmpty()) {
+      TargetSpec wanted = setup.experiment().design().target();
+      wanted.caveats(targets, setup.crossValidation().frames()).forEach(log::note);
+    }
     return targets;
   }
 
   /** The extractors turn frames into vectors, which go to disk. A cluster may work ahead. */
-  private static FeatureStore extract(List<Setup> setups, RunLog log) {
+  static FeatureStore extract(List<Setup> setups, RunLog log) {
     FeatureStore features = new FeatureStore();
     for (Setup setup : setups) {
       log.timed(
@@ -169,8 +170,7 @@ public final class Pipeline {
    * Features whose scores are compared must share their folds, so all of them have a say in which
    * frames take part.
    */
-  private static CrossValidation settleFrames(
-      Setup setup, FeatureStore features, Splitting splitting) {
+  static CrossValidation settleFrames(Setup setup, FeatureStore features, Splitting splitting) {
     return splitting.settleFrames(
         features.get(setup.comparedFeatureSets()),
         features.get(setup.shown()),
@@ -179,69 +179,23 @@ public final class Pipeline {
         setup.repeats());
   }
 
-  /**
-   * One fold of one model. The response in the training frames becomes their labels, denoised if
-   * the user asks, and the {@link Balancer} that {@code protocol.balance} names balances those.
-   * Then a model is trained, unless the cache has its predictions.
-   */
-  public static FoldResult fit(FoldJob job, SharedWork shared, Resources resources) {
-    TrainingLabels balanced = job.balance(job.trainingLabels());
-    return resources
-        .cache()
-        .computeIfAbsent(
-            job.key(balanced),
-            resources.log(),
-            () ->
-                balanced.labels().vary()
-                    ? job.predict(train(job, balanced, shared))
-                    : job.predictConstant(balanced));
-  }
-
-  /**
-   * One fold of a model of firing rates, for all cells at once. Counts need no balancing, and the
-   * graph, which joins each frame to its cell's anchors, is learned along with the filters.
-   */
-  public static PopulationFit fit(RateJob job, DoubleConsumer progress, Resources resources) {
-    return PopulationFit.of(
-        job,
-        resources
-            .cache()
-            .computeWithValuesIfAbsent(
-                job.key(), resources.log(), () -> job.predict(job.train(progress))));
-  }
-
-  /**
-   * Transforms the features and trains. A graph model joins its training frames by the {@link
-   * EdgeRule} that {@code graph.edges} names. That happens inside the training, in {@link
-   * GraphTrainer}, because tuning needs a graph of its own for each inner fold. The default rule
-   * lets the learner draw the edges that suit its objective.
-   */
-  public static TrainedModel train(FoldJob job, TrainingLabels balanced, SharedWork shared) {
-    TrainingChain.Transformed transformed = job.transform(balanced, shared);
-    return job.buildGraphAndTrain(transformed);
-  }
-
-  /** Runs {@link #fit} for all folds side by side, and scores each stimulus beside the controls. */
-  private static List<Results> fitAndScore(
-      List<Plan> plans, TrainingScheduler scheduler, Resources resources) {
+  /** Does the jobs of all folds side by side, here or on a cluster, and then scores them. */
+  private static List<Results> fitAndScore(List<Plan> plans, FitQueue queue, Resources resources) {
     List<Experiment> experiments = plans.stream().map(Plan::experiment).toList();
     Cluster cluster = experiments.get(0).workspace().cluster();
     cluster.fit(experiments, Plan.jobs(plans).stream().map(Job::key));
-    FitQueue queue =
-        new FitQueue(
-            scheduler,
-            (job, shared) -> fit(job, shared, resources),
-            (job, progress) -> fit(job, progress, resources));
-    List<Supplier<List<List<CombinationFits>>>> fits =
-        plans.stream().map(plan -> plan.queue(queue)).toList();
-    scheduler.run("Fitting");
-    return IntStream.range(0, plans.size())
-        .mapToObj(k -> score(plans.get(k), fits.get(k).get(), resources))
-        .toList();
+    plans.stream().flatMap(Plan::combinations).forEach(queue::add);
+    queue.run();
+    return plans.stream().map(plan -> score(plan, plan.fits(queue), resources)).toList();
   }
 
+  /** Each stimulus is scored on its own, beside the controls. */
   private static Results score(Plan plan, List<List<CombinationFits>> fits, Resources resources) {
-    fits.stream().flatMap(List::stream).forEach(own -> own.warn(resources.log()));
+    fits.stream()
+        .flatMap(List::stream)
+        .forEach(
+            own ->
+                TrainingSummary.warn(own.combination().title(), own.trainings(), resources.log()));
     CrossValidation design = plan.crossValidation();
     List<StimulusScores> scores = new ArrayList<>();
     for (ScoredStimulus stimulus : design.scored(plan.recording())) {
@@ -253,46 +207,5 @@ public final class Pipeline {
     }
     ChanceAdvice.note(plan.experiment(), scores, resources.log());
     return new Results(plan.experiment(), plan.recording(), design, scores, resources);
-  }
-
-  /** The same chain the other way round: it predicts held-out frames from the spikes. */
-  public static Decoding decode(Experiment experiment) {
-    Resources resources = experiment.workspace().resources();
-    Setup setup = new InputCheck(resources).checkDecoding(experiment);
-    FeatureStore features = extract(List.of(setup), resources.log());
-    CrossValidation crossValidation = settleFrames(setup, features, new Splitting(resources.log()));
-    DecodingTask task =
-        new DecodingTask(
-            features.get(setup.featureSets()).get(0),
-            setup.spikes(),
-            crossValidation,
-            experiment.settings().get(DecodeSettings.class));
-    TrainingScheduler scheduler = new TrainingScheduler(resources);
-    List<Supplier<Decoder>> decoders =
-        task.folds().stream().map(fold -> scheduler.add(0, () -> task.fit(fold))).toList();
-    scheduler.run("Decoding");
-    DecodingScores scores = task.score(decoders.stream().map(Supplier::get).toList());
-    return Decoding.of(setup, crossValidation, scores, resources);
-  }
-
-  /**
-   * The same chain up to the split. Then, in place of a model, each frame's nearest training frames
-   * show how smooth the response is among the features.
-   */
-  public static List<Compared> compare(List<Experiment> experiments) {
-    Resources resources = experiments.get(0).workspace().resources();
-    List<Setup> setups = new InputCheck(resources).checkComparison(experiments);
-    List<List<Target>> targets =
-        setups.stream().map(setup -> group(setup, resources.log())).toList();
-    FeatureStore features = extract(setups, resources.log());
-    Splitting splitting = new Splitting(resources.log());
-    List<Compared> compared = new ArrayList<>();
-    for (Setup setup : setups) {
-      List<Target> own = targets.get(compared.size());
-      CrossValidation design = settleFrames(setup, features, splitting);
-      SmoothnessTask task = new SmoothnessTask(own, Splitting.shared(own, design), design);
-      compared.add(Compared.of(setup, features.get(setup.featureSets()), task, resources));
-    }
-    return compared;
   }
 }

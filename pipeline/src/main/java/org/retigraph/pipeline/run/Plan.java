@@ -1,7 +1,6 @@
 package org.retigraph.pipeline.run;
 
 import java.util.List;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.input.recording.Recording;
@@ -36,10 +35,8 @@ public record Plan(
         .toList();
   }
 
-  /** Queues all its fits. What is returned gives them by target, once the scheduler has run. */
-  Supplier<List<List<CombinationFits>>> queue(FitQueue queue) {
-    List<List<Supplier<CombinationFits>>> queued =
-        byTarget.stream().map(own -> own.stream().map(queue::add).toList()).toList();
-    return () -> queued.stream().map(own -> own.stream().map(Supplier::get).toList()).toList();
+  /** By target, the held-out predictions of its combinations, from a queue that has run. */
+  List<List<CombinationFits>> fits(FitQueue queue) {
+    return byTarget.stream().map(own -> own.stream().map(queue::fits).toList()).toList();
   }
 }

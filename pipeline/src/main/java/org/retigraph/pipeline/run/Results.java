@@ -6,7 +6,6 @@ import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.input.recording.Recording;
 import org.retigraph.pipeline.input.recording.Use;
-import org.retigraph.pipeline.stage.group.SpikeRates;
 import org.retigraph.pipeline.stage.score.Evaluation;
 import org.retigraph.pipeline.stage.score.Interval;
 import org.retigraph.pipeline.stage.score.StimulusScores;
@@ -91,26 +90,27 @@ public record Results(
         + " frames.";
   }
 
-  public List<TargetResult> targets() {
+  /** The targets' own results, without those of their outputs. */
+  public List<TargetResult> overview() {
     return scores.get(0).targets();
+  }
+
+  /** Each target's result, and after it those of its outputs. */
+  public List<TargetResult> targets() {
+    return overview().stream().flatMap(TargetResult::withOutputs).toList();
   }
 
   public List<Evaluation> evaluations() {
     return targets().stream().flatMap(target -> target.models().stream()).toList();
   }
 
-  /** Whether they are of firing rates. The first target is then all cells, and the others each. */
-  public boolean ofRates() {
-    return targets().get(0).target().whole() instanceof SpikeRates;
-  }
-
-  /** The targets that an overview shows: of firing rates, only all cells together. */
-  public List<TargetResult> overview() {
-    return ofRates() ? targets().subList(0, 1) : targets();
+  /** Whether the target's outputs are cells that each have a result of their own. */
+  public boolean byCell() {
+    return !overview().get(0).outputs().isEmpty();
   }
 
   /** The first target's best balanced accuracy, R squared or bits a spike, with its interval. */
   public Interval headline() {
-    return targets().get(0).best().score().headline().interval();
+    return overview().get(0).best().score().headline().interval();
   }
 }

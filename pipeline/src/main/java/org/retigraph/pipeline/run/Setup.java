@@ -16,7 +16,6 @@ import org.retigraph.pipeline.stage.extract.FeatureSet;
 import org.retigraph.pipeline.stage.group.PopulationSettings;
 import org.retigraph.pipeline.stage.group.Response;
 import org.retigraph.pipeline.stage.group.SpikeRaster;
-import org.retigraph.pipeline.stage.group.SpikeRates;
 import org.retigraph.pipeline.stage.group.Target;
 import org.retigraph.pipeline.stage.split.CrossValidation;
 import org.retigraph.pipeline.stage.split.ScoredStimulus;
@@ -24,7 +23,6 @@ import org.retigraph.pipeline.stage.split.SplitTarget;
 import org.retigraph.pipeline.stage.split.Splitting;
 import org.retigraph.pipeline.stage.train.Combination;
 import org.retigraph.pipeline.stage.train.ModelChain;
-import org.retigraph.pipeline.stage.train.TrainingChain;
 
 /**
  * An experiment whose inputs have been opened and found to fit together. Nothing is extracted yet.
@@ -79,17 +77,8 @@ record Setup(
     if (targets.size() == 1 || targets.get(1).kind() == Target.Kind.COMPONENT) {
       requireObserved(targets.get(0));
     }
-    boolean rates =
-        targets.get(0).responseGiven().apply(crossValidation.frames()) instanceof SpikeRates;
-    for (ModelChain chain : chains) {
-      if (rates && chain instanceof TrainingChain) {
-        throw new InputException(
-            "'"
-                + chain.name()
-                + "' cannot predict firing rates. Use --model anchor, cnn, glm or linear, or"
-                + " --target each for whether each cell fired.");
-      }
-    }
+    Response first = targets.get(0).responseGiven().apply(crossValidation.frames());
+    chains.forEach(chain -> chain.fittedTo(first));
   }
 
   private void requireObserved(Target target) {

@@ -1,15 +1,20 @@
 package org.retigraph.pipeline.saved;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.retigraph.extractors.FrameRate;
 import org.retigraph.model.SolverReport;
-import org.retigraph.pipeline.experiment.Experiment;
+import org.retigraph.model.data.State;
 import org.retigraph.pipeline.stage.extract.Recipe;
+import org.retigraph.pipeline.stage.group.Response;
 import org.retigraph.pipeline.stage.group.Scale;
+import org.retigraph.pipeline.stage.train.FoldResult;
 import org.retigraph.pipeline.stage.train.RatePredictor;
+import org.retigraph.pipeline.stage.train.TrainingSummary;
 import org.retigraph.pipeline.util.Release;
 
 /**
@@ -77,35 +82,65 @@ public record ModelCard(
     }
   }
 
-  /** The card of a model that was just trained. */
-  public static ModelCard of(
-      Experiment experiment,
-      String model,
+  /** The card of a model that was just trained on a table, whose columns it finds by name. */
+  public static ModelCard ofTable(
+      Map<String, String> settings,
       String target,
-      String features,
-      Recipe recipe,
-      Optional<String> rate,
-      boolean namedColumns,
-      Optional<Scale> scale,
-      Optional<Training> training,
-      FinalFit fit) {
-    Map<String, String> settings = experiment.stages().storedSettings(model);
+      String table,
+      TrainingSummary training,
+      List<State> states) {
     return new ModelCard(
         FORMAT,
-        RatePredictor.hasStandIns(fit.states().get(fit.stages().size() - 1)) ? VERSION : 1,
+        1,
         Release.version(),
         target,
-        features,
+        table,
         settings,
-        recipe,
-        rate,
-        namedColumns,
-        scale,
-        fit.cells(),
-        training,
-        fit.choice(),
-        fit.report(),
-        ModelFile.arrayNames(fit.states()));
+        Recipe.UNKNOWN,
+        Optional.empty(),
+        true,
+        Optional.empty(),
+        Optional.empty(),
+        Optional.empty(),
+        training.choice(),
+        training.report(),
+        ModelFile.arrayNames(states));
+  }
+
+  /**
+   * The card of a run's model of all frames. A model of firing rates serves all targets, and is
+   * named for what it was fitted to.
+   *
+   * @param marks empty if there were no spikes
+   */
+  public static ModelCard of(
+      Map<String, String> settings,
+      String target,
+      FoldResult fit,
+      List<State> states,
+      Optional<FrameRate> rate,
+      Optional<TrainingMarks> marks) {
+    Response response = fit.job().response();
+    Optional<List<String>> cells =
+        Optional.of(response).filter(own -> !own.outputNames().isEmpty()).map(Response::ids);
+    Optional<List<Double>> weights =
+        response.cellWeights().map(own -> Arrays.stream(own).boxed().toList());
+    return new ModelCard(
+        FORMAT,
+        RatePredictor.hasStandIns(states.get(states.size() - 1)) ? VERSION : 1,
+        Release.version(),
+        cells.isPresent() ? "rates" : target,
+        fit.job().features().name(),
+        settings,
+        fit.job().features().recipe(),
+        rate.map(FrameRate::toString),
+        false,
+        response.cellWeights().map(Scale::of),
+        cells,
+        marks.map(unused -> new Training(response.spikes().ids(), response.ids(), weights, marks)),
+        fit.training().choice(),
+        fit.training().report(),
+        ModelFile.arrayNames(states));
   }
 
   public String model() {

@@ -3,21 +3,16 @@ package org.retigraph.pipeline.saved;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 import org.retigraph.extractors.InputException;
 import org.retigraph.model.data.DataException;
 import org.retigraph.model.data.State;
 import org.retigraph.model.rate.atlas.Atlas;
-import org.retigraph.model.tuning.Tuning;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.Workspace;
 import org.retigraph.pipeline.stage.explain.Explanation;
 import org.retigraph.pipeline.stage.extract.FeatureInfo;
 import org.retigraph.pipeline.stage.train.ModelChain;
 import org.retigraph.pipeline.stage.train.Predictor;
-import org.retigraph.pipeline.stage.train.RateChain;
-import org.retigraph.pipeline.stage.train.RatePredictor;
-import org.retigraph.pipeline.stage.train.TrainingChain;
 
 /**
  * A model trained on all frames, with all that is needed to apply it and to explain it.
@@ -52,44 +47,16 @@ public record SavedModel(
   }
 
   public Predictor predictor(Workspace workspace) {
-    if (predictsRates()) {
-      throw new InputException(card.title() + " predicts firing rates. Use RatePrediction.of.");
-    }
-    TrainingChain chain = experiment(workspace).stages().labelChain(card.model());
-    return restore(
-        chain,
-        () ->
-            new Predictor(
-                chain.transforms().restore(states),
-                Tuning.restore(chain.trainer(), states.get(states.size() - 1))));
-  }
-
-  public RatePredictor ratePredictor(Workspace workspace) {
-    RateChain chain =
-        experiment(workspace)
-            .stages()
-            .rateChain(card.model(), Optional.empty())
-            .orElseThrow(
-                () ->
-                    new InputException(
-                        card.title() + " predicts no firing rates. Use Prediction.of."));
-    return restore(
-        chain,
-        () -> {
-          RatePredictor predictor = chain.restore(states);
-          State.require(
-              predictor.model().cells() == card.cells().orElse(List.of()).size(),
-              "its cells do not fit its arrays");
-          return predictor;
-        });
-  }
-
-  private <P> P restore(ModelChain chain, Supplier<P> predictor) {
+    ModelChain chain = experiment(workspace).stages().chain(card.model(), Optional.empty());
     try {
       State.require(
           states.size() == chain.transforms().steps().size() + 1,
           "its transforms do not fit its arrays");
-      return predictor.get();
+      Predictor predictor = chain.restore(states);
+      State.require(
+          predictor.means().length == card.cells().orElse(List.of()).size(),
+          "its cells do not fit its arrays");
+      return predictor;
     } catch (DataException e) {
       throw new InputException(
           "The model file is damaged: " + e.getMessage() + ". Copy or train it again.", e);

@@ -9,7 +9,7 @@ import org.retigraph.pipeline.report.html.RankingReport;
 import org.retigraph.pipeline.report.html.Reports;
 import org.retigraph.pipeline.report.tables.ExtractorRanking;
 import org.retigraph.pipeline.report.tables.Provenance;
-import org.retigraph.pipeline.run.Pipeline;
+import org.retigraph.pipeline.run.Compared;
 import org.retigraph.pipeline.util.io.OutputFolder;
 
 /**
@@ -33,7 +33,7 @@ public record Comparison(Experiment base, List<Variation> variations) {
   public ExtractorRanking run() {
     List<Sweep.Point> points = points();
     return ExtractorRanking.of(
-        Pipeline.compare(points.stream().map(Sweep.Point::experiment).toList()),
+        Compared.of(points.stream().map(Sweep.Point::experiment).toList()),
         points.stream().map(Sweep.Point::varied).toList());
   }
 

@@ -4,12 +4,12 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import org.retigraph.extractors.InputException;
 import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Workspace;
+import org.retigraph.pipeline.report.tables.ScoreRow;
 import org.retigraph.pipeline.saved.SavedModel;
-import org.retigraph.pipeline.stage.score.SavedScoring;
-import org.retigraph.pipeline.stage.train.Predictor;
 import org.retigraph.pipeline.util.io.AtomicFile;
 import org.retigraph.pipeline.util.io.CsvFile;
 import org.retigraph.pipeline.util.io.Source;
@@ -21,7 +21,7 @@ import org.retigraph.pipeline.util.io.Source;
  * @param scores 0 or more predicts a spike; a model of counts gives the count itself
  * @param accuracy how well they predict the {@code spikes} among the options; empty without those
  */
-public record Prediction(int[] frames, double[] scores, List<SavedScoring.Row> accuracy) {
+public record Prediction(int[] frames, double[] scores, List<ScoreRow> accuracy) {
   /**
    * Scores a table, a features file or a movie.
    *
@@ -34,20 +34,20 @@ public record Prediction(int[] frames, double[] scores, List<SavedScoring.Row> a
       Map<String, String> options,
       Workspace workspace,
       Resources resources) {
-    Predictor predictor = model.predictor(workspace);
-    ModelInput opened = ModelInput.open(model, 0, input, options, workspace, resources);
-    double[] scores = predictor.score(opened.data(), opened.frames());
+    if (model.predictsRates()) {
+      throw new InputException(
+          model.card().title() + " predicts firing rates. Use RatePrediction.of.");
+    }
+    AppliedModel applied = AppliedModel.of(model, input, options, workspace, resources);
+    double[] scores = applied.byOutput().apply(0);
     return new Prediction(
-        Rows.pick(opened.ids(), opened.frames()),
+        Rows.pick(applied.input().ids(), applied.input().frames()),
         model
             .card()
             .scale()
             .map(scale -> Arrays.stream(scores).map(scale::ofScore).toArray())
             .orElse(scores),
-        opened
-            .test()
-            .map(test -> PredictionScores.ofScores(model.card(), test, scores))
-            .orElse(List.of()));
+        applied.accuracy());
   }
 
   /** Writes the columns {@code frame} and {@code score}. */

@@ -7,13 +7,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.retigraph.extractors.InputException;
 import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Workspace;
 import org.retigraph.pipeline.report.tables.RateArray;
+import org.retigraph.pipeline.report.tables.ScoreRow;
 import org.retigraph.pipeline.saved.SavedModel;
-import org.retigraph.pipeline.stage.score.SavedScoring;
-import org.retigraph.pipeline.stage.train.RatePredictor;
 import org.retigraph.pipeline.util.io.AtomicFile;
 import org.retigraph.pipeline.util.io.CsvFile;
 import org.retigraph.pipeline.util.io.OutputFile;
@@ -29,7 +29,7 @@ import org.retigraph.pipeline.util.io.Source;
  * @param accuracy how well they predict the {@code spikes} among the options; empty without those
  */
 public record RatePrediction(
-    List<String> cells, int[] ids, float[][] rates, List<SavedScoring.Row> accuracy) {
+    List<String> cells, int[] ids, float[][] rates, List<ScoreRow> accuracy) {
   private static final String CELL_COLUMN = "cells:";
 
   /** As {@link Prediction#of}, for a model of firing rates. */
@@ -39,29 +39,25 @@ public record RatePrediction(
       Map<String, String> options,
       Workspace workspace,
       Resources resources) {
-    RatePredictor predictor = model.ratePredictor(workspace);
-    ModelInput opened =
-        ModelInput.open(model, predictor.lookback(), input, options, workspace, resources);
-    float[][] rates = predictor.rates(opened.data(), opened.frames());
+    List<String> cells =
+        model
+            .card()
+            .cells()
+            .orElseThrow(
+                () ->
+                    new InputException(
+                        model.card().title() + " predicts no firing rates. Use Prediction.of."));
+    AppliedModel applied = AppliedModel.of(model, input, options, workspace, resources);
+    int[] frames = applied.input().frames();
+    float[][] rates = new float[cells.size()][applied.input().ids().length];
     for (int cell = 0; cell < rates.length; cell++) {
-      float[] all = new float[opened.ids().length];
-      Arrays.fill(all, Float.NaN);
-      for (int i = 0; i < opened.frames().length; i++) {
-        all[opened.frames()[i]] = rates[cell][i];
+      double[] own = applied.byOutput().apply(cell);
+      Arrays.fill(rates[cell], Float.NaN);
+      for (int i = 0; i < frames.length; i++) {
+        rates[cell][frames[i]] = (float) own[i];
       }
-      rates[cell] = all;
     }
-    return new RatePrediction(
-        model.card().cells().orElseThrow(),
-        opened.ids(),
-        rates,
-        opened
-            .test()
-            .map(
-                test ->
-                    PredictionScores.ofRates(
-                        model.card(), test, rates, predictor.model().meanRates()))
-            .orElse(List.of()));
+    return new RatePrediction(cells, applied.input().ids(), rates, applied.accuracy());
   }
 
   private static boolean isArray(Path file) {

@@ -59,7 +59,7 @@ public final class Run {
         partial -> {
           Tables.write(List.of(SweepResult.alone(results)), partial);
           ImportanceTable.write(models, partial.resolve("importance.csv"));
-          if (results.ofRates()) {
+          if (results.byCell()) {
             RateFiles.write(CellResults.of(explained), partial);
           }
           UniqueNames names = new UniqueNames();
@@ -115,7 +115,7 @@ public final class Run {
     OutputFolder output =
         new OutputFolder(
             folder, "decoding", experiment.paths(), experiment.workspace().overwrite());
-    Decoding decoding = Pipeline.decode(experiment);
+    Decoding decoding = Decoding.of(experiment);
     List<Group> groups =
         Stream.of("movie", "spikes", "protocol", "pixels", "decode")
             .map(decoding.experiment().settings()::group)

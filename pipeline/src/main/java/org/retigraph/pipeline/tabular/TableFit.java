@@ -12,10 +12,11 @@ import org.retigraph.extractors.Layout;
 import org.retigraph.model.data.Labels;
 import org.retigraph.model.data.Nodes;
 import org.retigraph.model.data.SharedWork;
+import org.retigraph.model.data.State;
 import org.retigraph.model.tuning.Gap;
 import org.retigraph.model.tuning.Splitter;
 import org.retigraph.pipeline.experiment.Experiment;
-import org.retigraph.pipeline.saved.FinalFit;
+import org.retigraph.pipeline.experiment.StageFactory;
 import org.retigraph.pipeline.saved.ModelCard;
 import org.retigraph.pipeline.saved.SavedModel;
 import org.retigraph.pipeline.stage.balance.Balancer;
@@ -24,13 +25,13 @@ import org.retigraph.pipeline.stage.balance.TrainingLabels;
 import org.retigraph.pipeline.stage.balance.WeightBalancer;
 import org.retigraph.pipeline.stage.explain.AttributionSearch;
 import org.retigraph.pipeline.stage.explain.Explanation;
+import org.retigraph.pipeline.stage.explain.FeatureAttribution;
 import org.retigraph.pipeline.stage.extract.FeatureInfo;
-import org.retigraph.pipeline.stage.extract.Recipe;
 import org.retigraph.pipeline.stage.split.ProtocolSettings;
 import org.retigraph.pipeline.stage.train.Dataset;
 import org.retigraph.pipeline.stage.train.TrainedModel;
 import org.retigraph.pipeline.stage.train.TrainingChain;
-import org.retigraph.pipeline.stage.train.TrainingWarnings;
+import org.retigraph.pipeline.stage.train.TrainingSummary;
 import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
 
@@ -47,8 +48,8 @@ public record TableFit(SavedModel model, double seconds) {
     if (experiment.design().model().list().size() > 1) {
       throw new InputException("A model file holds one model. Give --model one name.");
     }
-    TrainingChain chain =
-        experiment.stages(log).labelChain(experiment.design().model().list().get(0));
+    StageFactory stages = experiment.stages(log);
+    TrainingChain chain = stages.labelChain(experiment.design().model().list().get(0));
     FeatureTable table = FeatureTable.read(file);
     LabelColumn labels = table.labels();
     List<String> names = table.featureNames();
@@ -70,43 +71,30 @@ public record TableFit(SavedModel model, double seconds) {
     chain.trainer().loadLibraries();
     TrainingLabels balanced = Balancing.apply(balancer, training, seed);
     TrainedModel trained =
-        chain.train(
-            chain.transform(data, balanced, new SharedWork()),
-            inner,
-            protocol.goal(balancer),
-            seed);
-    TrainingWarnings.stoppedShort(
-        chain.name(), trained.tuned().fit().report().stream().toList(), log);
-
-    TrainingWarnings.guessed(trained.tuned().guessed(), log);
-
-    FinalFit fit =
-        FinalFit.of(
-            trained,
-            new AttributionSearch(trained, data, training, gap).find(training.labels().shares()));
+        chain.train(data, balanced, new SharedWork(), inner, protocol.goal(balancer), seed);
+    TrainingSummary.warn(chain.name(), List.of(trained.training()), log);
+    List<State> states = trained.predictor().states();
+    FeatureAttribution attribution =
+        new AttributionSearch(chain.restore(states), data, training, balanced.frames(), gap)
+            .find(training.labels().shares());
     FeatureInfo info = info(file, names, nodes.count());
     Explanation explanation =
         new Explanation(
             List.of(info),
-            fit.insight(),
+            attribution,
             Optional.empty(),
             List.of(),
             List.of(),
             Map.of(),
             Optional.empty());
     ModelCard card =
-        ModelCard.of(
-            experiment,
-            chain.name(),
+        ModelCard.ofTable(
+            stages.storedSettings(chain.name()),
             labels.meaning(),
             info.name(),
-            Recipe.UNKNOWN,
-            Optional.empty(),
-            true,
-            Optional.empty(),
-            Optional.empty(),
-            fit);
-    return new TableFit(new SavedModel(card, fit.states(), explanation), trained.seconds());
+            trained.training(),
+            states);
+    return new TableFit(new SavedModel(card, states, explanation), trained.training().seconds());
   }
 
   /** A table's columns as features, which have names but no places. */

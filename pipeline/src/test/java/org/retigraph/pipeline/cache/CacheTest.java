@@ -65,7 +65,11 @@ class CacheTest {
     assertThat(Cli.run(options("out")).succeeded().err()).doesNotContain("Reused");
     assertThat(Cli.run(options("out")).succeeded().err())
         .contains(
-            "chunks of features, 6", "fits, 4", "final models, 1", "sets of triggered averages, 1");
+            "chunks of features, 6",
+            "fits, 4",
+            "cache: models, 1",
+            "explanations, 1",
+            "sets of triggered averages, 1");
     assertUndisturbed("out");
     for (Path entry : entries()) {
       byte[] bytes = Files.readAllBytes(entry);

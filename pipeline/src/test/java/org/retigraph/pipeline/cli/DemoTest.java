@@ -41,7 +41,7 @@ class DemoTest {
     assertThat(Recordings.rows(out.resolve("atlas/cells.csv"))).hasSize(10);
     assertThat(out.resolve("atlas/provenance.json"))
         .content()
-        .contains("cache: fits, 3", "cache: final models, 1");
+        .contains("cache: fits, 2", "cache: models, 3");
 
     // Each folder's experiment file says what was run, from where the folder now lies.
     for (Path result : List.of(out, out.resolve("atlas"))) {

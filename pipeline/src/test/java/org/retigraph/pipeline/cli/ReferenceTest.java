@@ -42,15 +42,12 @@ import org.retigraph.pipeline.run.Plan;
 import org.retigraph.pipeline.run.Results;
 import org.retigraph.pipeline.stage.balance.Labeller;
 import org.retigraph.pipeline.stage.group.Firing;
+import org.retigraph.pipeline.stage.group.Label;
 import org.retigraph.pipeline.stage.group.PopulationSettings;
-import org.retigraph.pipeline.stage.group.Response;
 import org.retigraph.pipeline.stage.group.SpikeRaster;
-import org.retigraph.pipeline.stage.score.HeldOut;
-import org.retigraph.pipeline.stage.score.RateScore;
-import org.retigraph.pipeline.stage.train.FoldJob;
+import org.retigraph.pipeline.stage.score.Measure;
 import org.retigraph.pipeline.stage.train.FoldResult;
-import org.retigraph.pipeline.stage.train.PopulationFit;
-import org.retigraph.pipeline.stage.train.RateJob;
+import org.retigraph.pipeline.stage.train.Job;
 import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
 import org.retigraph.pipeline.util.settings.Names;
@@ -218,7 +215,7 @@ class ReferenceTest {
                             .label(few, frames)
                             .labels()
                             .shares())
-                / error.applyAsDouble(Response::values))
+                / error.applyAsDouble(Label::values))
         .isLessThanOrEqualTo(0.35);
   }
 
@@ -253,21 +250,24 @@ class ReferenceTest {
             .with("extractor", "pixels")
             .with("pixels.window", "4");
     Resources resources = experiment.workspace().withCache(Cache.NONE).resources();
-    FoldJob job = (FoldJob) Plan.jobs(Pipeline.plan(List.of(experiment), resources)).get(0);
-    FoldResult result = Pipeline.fit(job, new SharedWork(), resources);
-    assertThat(
-            new HeldOut(0, 0, job.fold().tests().get(0), job.response(), result.scores().get(0))
-                .rates()
-                .balancedAccuracy())
+    Job job = Plan.jobs(Pipeline.plan(List.of(experiment), resources)).get(0);
+    FoldResult result = job.fit(new SharedWork(), share -> {}, resources);
+    double[] fired = Rows.pick(((Label) job.response()).values(), job.fold().tests().get(0));
+    double[] scores = result.predictions().of(0, 0);
+    double hits =
+        IntStream.range(0, fired.length).mapToDouble(i -> scores[i] >= 0 ? fired[i] : 0).sum();
+    double rejections =
+        IntStream.range(0, fired.length).mapToDouble(i -> scores[i] < 0 ? 1 - fired[i] : 0).sum();
+    double firing = Arrays.stream(fired).sum();
+    assertThat((hits / firing + rejections / (fired.length - firing)) / 2)
         .isGreaterThanOrEqualTo(0.82);
     Feature top =
-        job.combination()
-            .features()
+        job.features()
             .parts()
             .get(0)
             .layout()
             .features()
-            .get(Rows.largest(result.importance(), 1)[0]);
+            .get(Rows.largest(result.training().importance(), 1)[0]);
     assertThat(List.of(top.lag(), top.region().column(), top.region().row()))
         .isEqualTo(List.of(1, 7.0, 8.0));
   }
@@ -285,15 +285,15 @@ class ReferenceTest {
             .with("rate", "30")
             .with("target", "rates");
     Resources resources = experiment.workspace().resources();
-    RateJob job = (RateJob) Plan.jobs(Pipeline.plan(List.of(experiment), resources)).get(4);
-    PopulationFit fit = Pipeline.fit(job, share -> {}, resources);
+    Job job = Plan.jobs(Pipeline.plan(List.of(experiment), resources)).get(4);
+    FoldResult fit = job.fit(new SharedWork(), share -> {}, resources);
     double gain = 0;
     double spikes = 0;
-    for (int cell : job.population().cells()) {
-      double[] counts = job.population().spikes().meanCounts(cell, trial -> true);
+    for (int cell : job.response().cells()) {
+      double[] counts = job.response().spikes().meanCounts(cell, trial -> true);
       double mean = Arrays.stream(Rows.pick(counts, job.fold().train())).average().orElseThrow();
       double[] seen = Rows.pick(counts, job.fold().tests().get(0));
-      double[] rates = fit.rates(0, cell);
+      double[] rates = fit.predictions().of(0, cell);
       for (int i = 0; i < seen.length; i++) {
         gain += seen[i] * Math.log(rates[i] / mean) - rates[i] + mean;
         spikes += seen[i];
@@ -315,7 +315,7 @@ class ReferenceTest {
     keys.put("test-spikes", file + ":frozen_counts");
     keys.put("test-spike-axes", "repeat,time,cell");
     Results results = Pipeline.run(Recordings.experiment(List.of()).with(keys, folder));
-    assertThat(((RateScore) results.on("test").evaluations().get(0).score()).correlation().value())
+    assertThat((results.on("test").evaluations().get(0).score()).value(Measure.CORRELATION))
         .isGreaterThan(0.83);
   }
 }

@@ -44,7 +44,8 @@ import org.retigraph.pipeline.stage.score.Verdict;
 import org.retigraph.pipeline.stage.split.CrossValidation;
 import org.retigraph.pipeline.stage.split.Fold;
 import org.retigraph.pipeline.stage.split.Protocol;
-import org.retigraph.pipeline.stage.train.FoldJob;
+import org.retigraph.pipeline.stage.train.Job;
+import org.retigraph.pipeline.stage.train.LabelSet;
 
 /** Stages of users' own, from a jar and from Java. */
 class PluginTest {
@@ -157,11 +158,12 @@ class PluginTest {
             .applyTo(with(FirstCell.class, LastThird.class, EveryOtherFrame.class));
     Evaluation result = Pipeline.run(fromJava).evaluations().get(0);
     assertThat(result.verdict()).isNotEqualTo(Verdict.NO_BETTER);
-    assertThat(result.heldOut().get(0).scores())
+    assertThat(result.heldOut().get(0).predictions())
         .containsExactly(Recordings.column(out.resolve("predictions.csv"), "score"), within(1e-9));
-    FoldJob job = (FoldJob) result.combination().jobs().get(0);
+    Job job = result.combination().jobs().get(0);
     assertThat(job.fold().train()).endsWith(Recordings.FRAMES - 200 - 42 - 1);
-    assertThat(job.balance(job.trainingLabels()).frames()).hasSize(job.fold().train().length / 2);
+    assertThat(((LabelSet) job.chain().trainingSet(job)).balanced().frames())
+        .hasSize(job.fold().train().length / 2);
   }
 
   @Test

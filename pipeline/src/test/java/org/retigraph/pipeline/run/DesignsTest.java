@@ -19,7 +19,7 @@ import org.retigraph.model.data.Rows;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.pipeline.Recordings;
 import org.retigraph.pipeline.experiment.Experiment;
-import org.retigraph.pipeline.stage.score.RateScore;
+import org.retigraph.pipeline.stage.score.Measure;
 import org.retigraph.pipeline.stage.score.TargetResult;
 import org.retigraph.pipeline.stage.score.Verdict;
 import org.retigraph.pipeline.stage.split.HeldOutBy;
@@ -149,7 +149,7 @@ class DesignsTest extends DesignExperiments {
 
     assertThat(results.evaluations().get(0).score().headline().value()).isGreaterThan(0.5);
     assertThat(results.targets().get(0).control(TargetResult.CLOCK)).isEmpty();
-    assertThat(((RateScore) results.evaluations().get(0).score()).explainableVariance().value())
+    assertThat(results.evaluations().get(0).score().value(Measure.EXPLAINABLE_VARIANCE))
         .isGreaterThan(0.7);
     assertThat(
             Pipeline.run(rates(Designs.steps(1), 12).with("model", "linear"))
@@ -174,7 +174,7 @@ class DesignsTest extends DesignExperiments {
                 rates(movie, counts(drive, 6)).with("model", "linear").with("protocol.folds", "3"))
             .evaluations()
             .stream()
-            .mapToDouble(model -> ((RateScore) model.score()).explainableVariance().value())
+            .mapToDouble(model -> model.score().value(Measure.EXPLAINABLE_VARIANCE))
             .toArray();
 
     assertThat(shares[1]).isGreaterThan(0.4);

@@ -22,6 +22,7 @@ import org.retigraph.model.data.Rows;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.pipeline.Recordings;
 import org.retigraph.pipeline.experiment.Experiment;
+import org.retigraph.pipeline.stage.group.Label;
 import org.retigraph.pipeline.stage.score.Verdict;
 import org.retigraph.pipeline.stage.split.Fold;
 import org.retigraph.pipeline.stage.split.HeldOutBy;
@@ -91,11 +92,7 @@ class HoldoutTest extends DesignExperiments {
                 .overview()
                 .stream()
                 .map(own -> own.best().fits())
-                .map(
-                    fits ->
-                        fits.rates().isEmpty()
-                            ? fits.folds().get(fold).scores().get(0)
-                            : fits.rates().get(fold).rates(0, 0))
+                .map(fits -> fits.folds().get(fold).predictions().of(0, 0))
                 .map(own -> Arrays.stream(own).boxed().toList())
                 .toList();
     List<List<Double>> own = predicted.apply(1);
@@ -117,7 +114,7 @@ class HoldoutTest extends DesignExperiments {
     assertThat(target.folds()).hasSize(3);
     for (int fold : Rows.all(3)) {
       short[] own = counts[fold][0];
-      assertThat(target.scored().get(fold).values())
+      assertThat(((Label) target.scored().get(fold)).values())
           .isEqualTo(
               IntStream.range(0, own.length).mapToDouble(t -> Math.min(1, own[t])).toArray());
     }

@@ -44,7 +44,7 @@ class LeakTest {
   private static double[] scores(Results results) {
     return results.evaluations().stream()
         .flatMap(model -> model.heldOut().stream())
-        .flatMapToDouble(set -> Arrays.stream(set.scores()))
+        .flatMapToDouble(set -> Arrays.stream(set.predictions()))
         .toArray();
   }
 
@@ -121,9 +121,9 @@ class LeakTest {
                 .stream()
                 .flatMap(
                     model ->
-                        IntStream.iterate(fold, k -> k < model.folds().size(), k -> k + 4)
-                            .mapToObj(model.folds()::get))
-                .map(result -> Arrays.stream(result.scores().get(0)).boxed().toList())
+                        IntStream.iterate(fold, k -> k < model.trainings().size(), k -> k + 4)
+                            .mapToObj(model.fits().folds()::get))
+                .map(result -> Arrays.stream(result.predictions().of(0, 0)).boxed().toList())
                 .toList();
     List<List<Double>> own = block.apply(1);
     List<List<Double>> other = block.apply(3);

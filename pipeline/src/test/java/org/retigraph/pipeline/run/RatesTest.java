@@ -33,6 +33,7 @@ import org.retigraph.pipeline.stage.group.SpikeRaster;
 import org.retigraph.pipeline.stage.score.Evaluation;
 import org.retigraph.pipeline.stage.score.Verdict;
 import org.retigraph.pipeline.stage.split.Fold;
+import org.retigraph.pipeline.stage.train.FoldResult;
 import org.retigraph.pipeline.study.Run;
 import org.retigraph.pipeline.util.io.Source;
 
@@ -143,7 +144,7 @@ class RatesTest {
     double total = 0;
     for (int cell = 0; cell < SILENT; cell++) {
       double[] counts = SpikeRaster.of(spikes).meanCounts(cell, trial -> true);
-      float[] rates = all.fits().heldOutRates(cell);
+      float[] rates = all.fits().heldOut(cell);
       for (Fold fold : all.combination().target().folds()) {
         double mean = Arrays.stream(Rows.pick(counts, fold.train())).average().orElseThrow();
         for (int t : fold.tests().get(0)) {
@@ -166,7 +167,7 @@ class RatesTest {
                 .evaluations()
                 .get(0)
                 .fits()
-                .heldOutRates(1);
+                .heldOut(1);
     float[] before = rates.get();
     Arrays.stream(spikes.counts()[0]).forEach(cell -> Arrays.fill(cell, 620, 1180, (short) 2));
     float[] after = rates.get();
@@ -195,7 +196,7 @@ class RatesTest {
                 .evaluations()
                 .get(0)
                 .fits()
-                .heldOutRates(1);
+                .heldOut(1);
     assertThat(rates.apply("rates")).isEqualTo(rates.apply("rates:a,b,=c"));
   }
 
@@ -247,7 +248,9 @@ class RatesTest {
         .isGreaterThan(models.get(1).score().headline().value() - 0.02);
     assertThat(
             results.evaluations().stream()
-                .flatMap(model -> model.fits().rates().stream())
+                .filter(model -> model.model().equals("glm"))
+                .flatMap(model -> model.fits().folds().stream())
+                .map(FoldResult::job)
                 .distinct())
         .hasSize(4);
     assertThat(folder.resolve("out/models").toFile().list())
@@ -262,7 +265,8 @@ class RatesTest {
     List<Object> cached =
         List.of(run, "--cache", folder.resolve("cache"), "--out", folder.resolve("cached"));
     Cli.run(cached).succeeded();
-    assertThat(Cli.run(cached).succeeded().err()).contains("fits, 6", "final models, 1");
+    assertThat(Cli.run(cached).succeeded().err())
+        .contains("fits, 5", "cache: models, 6", "checks of final models, 1");
     for (String file : List.of("rates/main_pixels_glm.npy", "models/rates_pixels_glm.model")) {
       assertThat(folder.resolve("cached").resolve(file))
           .hasSameBinaryContentAs(folder.resolve("plain").resolve(file));

@@ -28,11 +28,12 @@ import org.retigraph.model.rate.fit.LinearProvider;
 import org.retigraph.pipeline.cache.Cache;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.Workspace;
+import org.retigraph.pipeline.report.tables.ScoreRow;
 import org.retigraph.pipeline.saved.ModelFile;
 import org.retigraph.pipeline.saved.SavedModel;
-import org.retigraph.pipeline.stage.score.SavedScoring;
 import org.retigraph.pipeline.stage.split.HeldOutBy;
 import org.retigraph.pipeline.stage.split.replay.Designs;
+import org.retigraph.pipeline.stage.train.RatePredictor;
 import org.retigraph.pipeline.study.Prediction;
 import org.retigraph.pipeline.study.RatePrediction;
 import org.retigraph.pipeline.util.io.Source;
@@ -135,7 +136,7 @@ class SavedRatesTest extends DesignExperiments {
         .with("forgetful.cell", Integer.toString(cell));
   }
 
-  private List<SavedScoring.Row> scores(SavedModel model, String movie, String spikes) {
+  private List<ScoreRow> scores(SavedModel model, String movie, String spikes) {
     Map<String, String> options =
         Map.of(
             "spikes",
@@ -165,7 +166,7 @@ class SavedRatesTest extends DesignExperiments {
     SavedModel model = savedAndRead(run);
     assertThat(model.card().version()).isEqualTo(2);
     assertThat(model.card().choice()).endsWith(lost < 0 ? "model for 3 cells" : "model for 1 cell");
-    List<SavedScoring.Row> rows =
+    List<ScoreRow> rows =
         scores(model, "test", "test").stream()
             .filter(row -> row.target().startsWith("cells:"))
             .toList();
@@ -199,7 +200,7 @@ class SavedRatesTest extends DesignExperiments {
     SavedModel model = savedAndRead(Pipeline.runWithModels(forgetting(99)));
 
     assertThat(model.card().version()).isOne();
-    assertThat(model.ratePredictor(workspace).standIns()).isEmpty();
+    assertThat(((RatePredictor) model.predictor(workspace)).standIns()).isEmpty();
   }
 
   @ParameterizedTest
@@ -235,11 +236,7 @@ class SavedRatesTest extends DesignExperiments {
                     scores(model, "main", "again"),
                     scores(model, "fresh", "fresh"))
                 .map(rows -> rows.get(0))
-                .map(
-                    row ->
-                        row.heldOut().orElseThrow()
-                            + " "
-                            + row.judgement().orElseThrow().verdict()))
+                .map(row -> row.heldOut().orElseThrow() + " " + row.verdict().orElseThrow()))
         .containsExactly(
             "NOTHING UNDECIDABLE",
             "NOTHING UNDECIDABLE",

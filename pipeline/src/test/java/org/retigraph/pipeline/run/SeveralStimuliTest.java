@@ -25,7 +25,7 @@ import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.input.spikes.SpikeCounts;
 import org.retigraph.pipeline.stage.group.SpikeRaster;
 import org.retigraph.pipeline.stage.score.Evaluation;
-import org.retigraph.pipeline.stage.score.RateScore;
+import org.retigraph.pipeline.stage.score.Measure;
 import org.retigraph.pipeline.stage.score.TargetResult;
 import org.retigraph.pipeline.stage.score.Verdict;
 import org.retigraph.pipeline.stage.split.Fold;
@@ -107,12 +107,12 @@ class SeveralStimuliTest {
     Evaluation lost = results.targets().get(1).best();
     double[] counts =
         SpikeRaster.of(results.recording().spikes().get(0)).meanCounts(0, trial -> true);
-    assertThat(((RateScore) lost.score()).spikes())
+    assertThat((long) lost.score().value(Measure.SPIKES))
         .isEqualTo(Math.round(2 * Arrays.stream(counts).skip(3).sum()));
     assertThat(lost.verdict()).isEqualTo(Verdict.BEATS_CONTROLS);
     assertThat(results.on("second").targets().get(1).best().verdict())
         .isEqualTo(Verdict.UNDECIDABLE);
-    float[] rates = lost.fits().heldOutRates(0);
+    float[] rates = lost.fits().heldOut(0);
     assertThat(
             IntStream.range(FRAMES + 3, 2 * FRAMES)
                 .mapToDouble(t -> rates[t])

@@ -169,9 +169,9 @@ class TestStimulusTest extends NoiseExperiments {
     }
     assertThat(results.resources().log().notes())
         .anyMatch(note -> note.startsWith("284 training frames were left out"));
-    assertThat(run.apply(noise(200)).on("test").evaluations().get(0).heldOut().get(4).scores())
+    assertThat(run.apply(noise(200)).on("test").evaluations().get(0).heldOut().get(4).predictions())
         .hasSize(186)
-        .isEqualTo(results.on("test").evaluations().get(0).heldOut().get(4).scores());
+        .isEqualTo(results.on("test").evaluations().get(0).heldOut().get(4).predictions());
   }
 
   @Test

@@ -146,7 +146,7 @@ class WholeExperimentTest extends NoiseExperiments {
                     "10",
                     "--target",
                     "rates")));
-    float[] rates = results.evaluations().get(0).fits().heldOutRates(0);
+    float[] rates = results.evaluations().get(0).fits().heldOut(0);
     assertThat(
             IntStream.range(0, 4000)
                 .mapToDouble(t -> rates[t])

@@ -71,9 +71,10 @@ class SavedModelTest {
         .isEqualTo(
             fitted
                 .predictor(experiment.workspace())
-                .score(
+                .predict(
                     Dataset.of(rows.nodes(rows.featureNames()), Optional.empty()),
-                    Rows.all(rows.table().rowCount())));
+                    Rows.all(rows.table().rowCount()))
+                .apply(0));
     assertThat(Cli.run("explain", model(), "--out", folder.resolve("why")).succeeded().out())
         .contains("report.html");
   }

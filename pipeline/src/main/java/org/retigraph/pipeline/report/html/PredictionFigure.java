@@ -25,7 +25,7 @@ record PredictionFigure(CellResults run, LabUnits units, int cell) {
   Figure draw() {
     SpikeRaster spikes = run.population().spikes();
     double[] counts = spikes.meanCounts(run.population().cells()[cell], spikes::inUse);
-    float[] rates = run.together().fits().heldOutRates(cell);
+    float[] rates = run.together().fits().heldOut(cell);
     int[] frames = shown();
     double[] recorded = units.rates(Rows.pick(counts, frames));
     double[] predicted = Arrays.stream(frames).mapToDouble(t -> units.rate(rates[t])).toArray();

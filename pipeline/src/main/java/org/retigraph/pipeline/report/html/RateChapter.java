@@ -10,9 +10,11 @@ import org.retigraph.pipeline.report.plot.Figure;
 import org.retigraph.pipeline.report.plot.Plot;
 import org.retigraph.pipeline.report.tables.RateSummary;
 import org.retigraph.pipeline.report.tables.StimulusSummary;
+import org.retigraph.pipeline.report.tables.Summary;
 import org.retigraph.pipeline.run.CellResults;
 import org.retigraph.pipeline.run.Results;
 import org.retigraph.pipeline.stage.score.Evaluation;
+import org.retigraph.pipeline.stage.score.Measure;
 import org.retigraph.pipeline.stage.score.TargetResult;
 import org.retigraph.pipeline.stage.score.Verdict;
 import org.retigraph.pipeline.util.settings.Values;
@@ -34,7 +36,7 @@ final class RateChapter {
     TargetResult all = results.targets().get(0);
     page.chapter(StimulusSummary.about("The population", results));
     page.paragraph(String.join(" ", RateSummary.sentences(results)));
-    page.table(RateSummary.rows(results));
+    page.table(Summary.rows(results));
     page.paragraph(
         results.describe()
             + " Bits a spike are what a prediction gains over each cell's mean rate, in Poisson"
@@ -83,7 +85,7 @@ final class RateChapter {
     // Bins run from -1 to 1: all cells, and then the predicted ones.
     int[][] counts = new int[2][2 * BINS];
     for (int cell = 0; cell < run.cells(); cell++) {
-      double correlation = run.score(cell).correlation().value();
+      double correlation = run.score(cell).value(Measure.CORRELATION);
       if (Double.isFinite(correlation)) {
         int bin = (int) Math.max(0, Math.min(2 * BINS - 1, (correlation + 1) * BINS));
         counts[0][bin]++;

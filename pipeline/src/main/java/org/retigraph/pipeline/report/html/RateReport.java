@@ -18,6 +18,7 @@ import org.retigraph.pipeline.report.tables.StimulusSummary;
 import org.retigraph.pipeline.run.CellResults;
 import org.retigraph.pipeline.run.Results;
 import org.retigraph.pipeline.saved.ModelCard;
+import org.retigraph.pipeline.stage.score.Measure;
 
 /** The report on firing rates: the answer, the population, its types, and a card for each cell. */
 final class RateReport {
@@ -93,7 +94,7 @@ final class RateReport {
         IntStream.range(0, run.cells())
             .filter(cell -> run.evaluation(cell).verdict().predicts())
             .boxed()
-            .sorted(Comparator.comparingDouble(cell -> run.score(cell).correlation().value()))
+            .sorted(Comparator.comparingDouble(cell -> run.score(cell).value(Measure.CORRELATION)))
             .toList();
     return predicted.isEmpty() ? 0 : predicted.get(predicted.size() / 2);
   }

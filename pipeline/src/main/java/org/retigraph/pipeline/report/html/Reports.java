@@ -29,7 +29,7 @@ import org.retigraph.pipeline.run.Results;
 import org.retigraph.pipeline.saved.SavedModel;
 import org.retigraph.pipeline.stage.extract.FeatureBlock;
 import org.retigraph.pipeline.stage.group.SpikeRaster;
-import org.retigraph.pipeline.stage.score.ClassificationScore;
+import org.retigraph.pipeline.stage.score.Measure;
 import org.retigraph.pipeline.stage.score.TargetResult;
 import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Json;
@@ -61,11 +61,11 @@ public final class Reports {
             .filter(note -> !note.startsWith(RunLog.REUSED))
             .toList();
     Page page =
-        results.ofRates()
+        results.byCell()
             ? RateReport.of(CellResults.of(run), notes, folder)
             : labels(run, links, notes);
     recording(page, results, models, folder);
-    if (!results.ofRates()) {
+    if (!results.byCell()) {
       explanations(page, run);
     }
     finish(page, origin, folder, results.resources().log());
@@ -172,7 +172,7 @@ public final class Reports {
       page.chapter(StimulusSummary.about("Target " + target.name(), results));
     }
     List<Figure> figures = new ArrayList<>(List.of(ScoreFigures.scores(target)));
-    boolean detection = target.best().score() instanceof ClassificationScore;
+    boolean detection = target.best().score().measures().contains(Measure.AUC);
 
     if (results.recording().stills().isEmpty() && !target.best().heldOut().isEmpty()) {
       figures.add(TimeFigures.prediction(target.best(), results));

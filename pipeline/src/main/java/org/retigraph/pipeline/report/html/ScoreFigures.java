@@ -10,9 +10,9 @@ import org.retigraph.pipeline.report.plot.Colours;
 import org.retigraph.pipeline.report.plot.Figure;
 import org.retigraph.pipeline.report.plot.Plot;
 import org.retigraph.pipeline.report.tables.Summary;
-import org.retigraph.pipeline.stage.score.ClassificationScore;
 import org.retigraph.pipeline.stage.score.Evaluation;
 import org.retigraph.pipeline.stage.score.Interval;
+import org.retigraph.pipeline.stage.score.Measure;
 import org.retigraph.pipeline.stage.score.RocCurve;
 import org.retigraph.pipeline.stage.score.Score;
 import org.retigraph.pipeline.stage.score.TargetResult;
@@ -34,7 +34,7 @@ final class ScoreFigures {
     Score first = target.best().score();
     List<Interval> intervals =
         rows.values().stream().map(score -> score.headline().interval()).toList();
-    String measure = Summary.headlineName(first);
+    String measure = first.measure().title();
     Figure figure =
         new Figure(
             "scores",
@@ -109,8 +109,9 @@ final class ScoreFigures {
     for (int kind = 0; kind < 2; kind++) {
       plot.legend(kind, kinds.get(kind), Colours.faded(Colours.series(kind), 0.7));
       for (int k = 0; k < models.size(); k++) {
-        ClassificationScore found = (ClassificationScore) models.get(k).score();
-        Interval rate = kind == 0 ? found.missed() : found.falseAlarm();
+        Score found = models.get(k).score();
+        Interval rate =
+            kind == 0 ? found.interval(Measure.MISSED) : found.interval(Measure.FALSE_ALARM);
         double middle = k - 0.18 + 0.36 * kind;
         plot.patch(
             0,
@@ -146,11 +147,15 @@ final class ScoreFigures {
     plot.guide(0, 0, 1, 1);
     for (int k = 0; k < models.size(); k++) {
       Evaluation model = models.get(k);
-      ClassificationScore found = (ClassificationScore) model.score();
+      Score found = model.score();
       RocCurve curve = RocCurve.of(model.heldOut());
       plot.line(curve.falseAlarms(), curve.hits(), Colours.series(k), false);
-      plot.dot(found.falseAlarm().value(), 1 - found.missed().value(), Colours.series(k));
-      plot.legend(k, name(model) + ", AUC " + Summary.text(found.auc()), Colours.series(k));
+      plot.dot(
+          found.interval(Measure.FALSE_ALARM).value(),
+          1 - found.interval(Measure.MISSED).value(),
+          Colours.series(k));
+      plot.legend(
+          k, name(model) + ", AUC " + Summary.text(found.value(Measure.AUC)), Colours.series(k));
       IntStream.range(0, curve.falseAlarms().length)
           .forEach(i -> figure.row(name(model), curve.falseAlarms()[i], curve.hits()[i]));
     }

@@ -18,14 +18,12 @@ import org.retigraph.pipeline.report.plot.Colours;
 import org.retigraph.pipeline.report.plot.Figure;
 import org.retigraph.pipeline.report.plot.Plot;
 import org.retigraph.pipeline.report.tables.SweepResult;
-import org.retigraph.pipeline.stage.score.ClassificationScore;
 import org.retigraph.pipeline.stage.score.Evaluation;
 import org.retigraph.pipeline.stage.score.Interval;
-import org.retigraph.pipeline.stage.score.RateScore;
-import org.retigraph.pipeline.stage.score.RegressionScore;
+import org.retigraph.pipeline.stage.score.Measure;
 import org.retigraph.pipeline.stage.score.Score;
 import org.retigraph.pipeline.stage.score.TargetResult;
-import org.retigraph.pipeline.stage.train.FoldResult;
+import org.retigraph.pipeline.stage.train.TrainingSummary;
 
 /** A sweep's accuracy, misses, false alarms and time against one of its keys. */
 final class SweepFigures {
@@ -108,51 +106,46 @@ final class SweepFigures {
 
   private static Interval seconds(Evaluation model) {
     DoubleSummaryStatistics each =
-        model.folds().stream().mapToDouble(FoldResult::seconds).summaryStatistics();
+        model.trainings().stream().mapToDouble(TrainingSummary::seconds).summaryStatistics();
     return new Interval(each.getAverage(), each.getMin(), each.getMax());
   }
 
+  private static Function<Point, Optional<Interval>> measured(Measure measure) {
+    return point ->
+        point
+            .score()
+            .filter(own -> own.measures().contains(measure))
+            .map(own -> own.interval(measure));
+  }
+
   List<Figure> figures() {
-    Function<Point, Optional<ClassificationScore>> detection =
-        point ->
-            point
-                .score()
-                .filter(ClassificationScore.class::isInstance)
-                .map(ClassificationScore.class::cast);
+
     return Stream.of(
             plot(
                 "accuracy",
                 "balanced accuracy",
                 "Balanced accuracy over all draws, with 95 % intervals.",
-                point -> detection.apply(point).map(found -> found.headline().interval())),
+                measured(Measure.BALANCED_ACCURACY)),
             plot(
                 "r2",
                 "R²",
                 "Explained variance over all draws, with 95 % intervals.",
-                point ->
-                    point
-                        .score()
-                        .filter(RegressionScore.class::isInstance)
-                        .map(score -> score.headline().interval())),
+                measured(Measure.R2)),
             plot(
                 "bits",
                 "bits a spike",
                 "Bits a spike for all cells together, with 95 % intervals.",
-                point ->
-                    point
-                        .score()
-                        .filter(RateScore.class::isInstance)
-                        .map(score -> score.headline().interval())),
+                measured(Measure.BITS_PER_SPIKE)),
             plot(
                 "missed",
                 "missed (share of firing frames)",
                 "Misses, with 95 % intervals.",
-                point -> detection.apply(point).map(ClassificationScore::missed)),
+                measured(Measure.MISSED)),
             plot(
                 "false-alarms",
                 "false alarms (share of silent frames)",
                 "False alarms, with 95 % intervals.",
-                point -> detection.apply(point).map(ClassificationScore::falseAlarm)),
+                measured(Measure.FALSE_ALARM)),
             plot(
                 "time",
                 "time for one fit (s)",

@@ -20,7 +20,7 @@ import org.retigraph.pipeline.stage.group.Response;
 import org.retigraph.pipeline.stage.group.SpikeRaster;
 import org.retigraph.pipeline.stage.score.Evaluation;
 import org.retigraph.pipeline.stage.score.HeldOut;
-import org.retigraph.pipeline.stage.score.RegressionScore;
+import org.retigraph.pipeline.stage.score.Measure;
 
 /** Responses over time. A long recording shows its first frames. */
 final class TimeFigures {
@@ -36,7 +36,7 @@ final class TimeFigures {
     Response response = results.targets().get(0).target().whole();
     int[] observed = response.observed(results.stimulus().frames());
     int[] frames = shown(observed.length > 0 ? observed : results.stimulus().frames());
-    Labels labels = response.labels(response.observed(frames));
+    Labels labels = response.strata(response.observed(frames));
     int end =
         IntStream.range(1, labels.count())
             .filter(i -> labels.positive(i) != labels.positive(i - 1))
@@ -70,7 +70,7 @@ final class TimeFigures {
     }
     Arrays.setAll(recorded, i -> recorded[i] / times[i]);
     Arrays.setAll(predicted, i -> predicted[i] / times[i]);
-    boolean graded = model.score() instanceof RegressionScore;
+    boolean graded = !model.score().measures().contains(Measure.FALSE_ALARM);
     String caption =
         "The recorded response in grey, and in blue what "
             + ScoreFigures.name(model)

@@ -15,12 +15,12 @@ import org.retigraph.model.rate.atlas.Centre;
 import org.retigraph.model.rate.atlas.Display;
 import org.retigraph.pipeline.run.CellResults;
 import org.retigraph.pipeline.stage.score.Interval;
+import org.retigraph.pipeline.stage.score.Measure;
 import org.retigraph.pipeline.util.io.CsvFile;
 import org.retigraph.pipeline.util.settings.Values;
 
 /** Writes the {@code cells.csv} of a run on rates. Its leading columns are a contract. */
 public final class CellTable {
-  private static final Interval NONE = new Interval(Double.NaN, Double.NaN, Double.NaN);
 
   /** A heading, and each cell's value under it, if it has one. */
   private record Column(String name, IntFunction<Optional<?>> value) {}
@@ -60,16 +60,16 @@ public final class CellTable {
   private void addScores(CellResults run) {
     score("features", cell -> run.evaluation(cell).features());
     score("model", cell -> run.evaluation(cell).model());
-    score("spikes", cell -> run.score(cell).spikes());
+    score("spikes", cell -> (long) run.score(cell).value(Measure.SPIKES));
     score("bits_per_spike", cell -> run.score(cell).headline().value());
     score("bits_low", cell -> run.score(cell).headline().interval().low());
     score("bits_high", cell -> run.score(cell).headline().interval().high());
-    score("correlation", cell -> run.score(cell).correlation().value());
-    score("explainable_variance", cell -> run.score(cell).explainableVariance().value());
+    score("correlation", cell -> run.score(cell).value(Measure.CORRELATION));
+    score("explainable_variance", cell -> run.score(cell).value(Measure.EXPLAINABLE_VARIANCE));
     score("verdict", cell -> Values.format(run.evaluation(cell).verdict()));
-    score("gain_over_glm", cell -> run.gainOverGlm(cell).orElse(NONE).value());
-    score("gain_low", cell -> run.gainOverGlm(cell).orElse(NONE).low());
-    score("gain_high", cell -> run.gainOverGlm(cell).orElse(NONE).high());
+    score("gain_over_glm", cell -> run.gainOverGlm(cell).orElse(Interval.NONE).value());
+    score("gain_low", cell -> run.gainOverGlm(cell).orElse(Interval.NONE).low());
+    score("gain_high", cell -> run.gainOverGlm(cell).orElse(Interval.NONE).high());
   }
 
   private void addDetails() {

@@ -12,11 +12,10 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.retigraph.model.Model;
 import org.retigraph.model.data.SharedWork;
-import org.retigraph.pipeline.run.Pipeline;
 import org.retigraph.pipeline.saved.ModelFile;
 import org.retigraph.pipeline.stage.score.Evaluation;
-import org.retigraph.pipeline.stage.train.FoldJob;
 import org.retigraph.pipeline.stage.train.Job;
+import org.retigraph.pipeline.stage.train.LabelPredictor;
 import org.retigraph.pipeline.stage.train.TrainingScheduler;
 import org.retigraph.pipeline.util.io.CsvFile;
 
@@ -24,7 +23,7 @@ import org.retigraph.pipeline.util.io.CsvFile;
 public final class MetricFiles {
   private MetricFiles() {}
 
-  private record Draw(FoldJob job, List<Object> row) {}
+  private record Draw(Job job, List<Object> row) {}
 
   /** The cache keeps scores, not metrics, so the draws are trained again, to the same result. */
   public static void write(List<SweepResult> all, Path folder) throws IOException {
@@ -32,10 +31,9 @@ public final class MetricFiles {
     List<Draw> draws = new ArrayList<>();
     for (SweepResult result : all) {
       for (Evaluation model : result.results().evaluations()) {
-        for (Job any : model.combination().jobs()) {
-          if (any instanceof FoldJob job
-              && !model.heldOut().isEmpty()
-              && model.folds().get(job.number()).importance().length > 0) {
+        for (Job job : model.combination().jobs()) {
+          if (!model.heldOut().isEmpty()
+              && model.trainings().get(job.number()).importance().length > 0) {
             List<Object> row =
                 new ArrayList<>(
                     List.of(
@@ -68,10 +66,11 @@ public final class MetricFiles {
   }
 
   private static List<Object> write(Draw draw, Path folder) {
-    FoldJob job = draw.job();
+    Job job = draw.job();
+    // Only a model of one label has the importances for which the draw was listed.
     Model model =
-        Pipeline.train(job, job.balance(job.trainingLabels()), new SharedWork())
-            .predictor()
+        ((LabelPredictor)
+                job.chain().trainingSet(job).train(new SharedWork(), share -> {}).predictor())
             .model();
     try (OutputStream out =
         new BufferedOutputStream(

@@ -1,7 +1,6 @@
 package org.retigraph.pipeline.report.tables;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -14,12 +13,7 @@ import org.retigraph.pipeline.analysis.CellSurvey;
 import org.retigraph.pipeline.report.plot.Axis;
 import org.retigraph.pipeline.run.Decoding;
 import org.retigraph.pipeline.run.Results;
-import org.retigraph.pipeline.stage.group.Firing;
-import org.retigraph.pipeline.stage.group.ImageClasses;
-import org.retigraph.pipeline.stage.group.Response;
 import org.retigraph.pipeline.stage.group.Target;
-import org.retigraph.pipeline.stage.group.WeightedCount;
-import org.retigraph.pipeline.stage.score.ClassificationScore;
 import org.retigraph.pipeline.stage.score.Evaluation;
 import org.retigraph.pipeline.stage.score.TargetResult;
 import org.retigraph.pipeline.stage.score.Verdict;
@@ -29,45 +23,24 @@ import org.retigraph.pipeline.util.settings.Values;
 /** The sentences that open a report. They need no knowledge of Retigraph's controls or targets. */
 public final class PlainAnswer {
 
-  private static final int MOST_CELLS_NAMED = 3;
-
   private PlainAnswer() {}
 
-  /** What a run on yes-or-no targets or counts asks, to follow "predicting". */
+  /** What a run asks, to follow "predicting". */
   public static String question(Results results) {
     List<TargetResult> targets = results.targets();
-    if (targets.size() == 1 || targets.get(0).target().whole() instanceof WeightedCount) {
-      return question(targets.get(0));
-    }
-    return "whether each of " + targets.size() + " " + members(results) + " fires";
+    return targets.size() == 1
+        ? question(targets.get(0))
+        : targets.get(0).target().whole().questionOfEach(targets.size() + " " + members(results));
   }
 
   private static String question(TargetResult target) {
-    Response response = target.target().whole();
-    if (response instanceof ImageClasses) {
-      return "which of two classes an image is in";
-    }
-    if (!(response instanceof Firing firing)) {
-      return target.target().kind() == Target.Kind.COMPONENT
-          ? "which of the cells fire"
-          : "how many cells fire";
-    }
-    List<String> ids = Arrays.stream(firing.cells()).mapToObj(firing.spikes().ids()::get).toList();
-    String cells;
-    if (ids.size() == 1) {
-      cells = firing.spikes().cells() == 1 ? "the cell" : "cell " + ids.get(0);
-    } else if (ids.size() == firing.spikes().cells()) {
-      cells = "any of the " + ids.size() + " cells";
-    } else {
-      cells =
-          ids.isEmpty() || ids.size() > MOST_CELLS_NAMED
-              ? "any of " + ids.size() + " cells"
-              : "cell " + String.join(" or ", ids);
-    }
-    return "whether "
-        + cells
-        + (target.target().kind() == Target.Kind.CHOSEN ? " (" + target.name() + ")" : "")
-        + " fires";
+    Target.Kind kind = target.target().kind();
+    return kind == Target.Kind.COMPONENT
+        ? "which of the cells fire"
+        : target
+            .target()
+            .whole()
+            .question(Optional.of(target.name()).filter(unused -> kind == Target.Kind.CHOSEN));
   }
 
   private static String members(Results results) {
@@ -101,7 +74,7 @@ public final class PlainAnswer {
     }
     boolean predicted = model.verdict().predicts();
     List<String> rivals = new ArrayList<>();
-    if (model.score() instanceof ClassificationScore) {
+    if (model.score().chance() > 0) {
       rivals.add("guessing gives " + percent(model.score().chance()));
     }
     target
@@ -160,17 +133,13 @@ public final class PlainAnswer {
   }
 
   private static String achieves(double score, Evaluation model, Results results) {
-    String unseen = scored(results) + " that it was not trained on";
-    if (!(model.score() instanceof ClassificationScore)) {
-      return "explains " + percent(score) + " of the variance in " + unseen;
-    }
-    return "is right in "
-        + percent(score)
-        + " of the "
-        + unseen
-        + ", with "
-        + (results.recording().spikes().isEmpty() ? "the classes" : "firing and silence")
-        + " weighed equally";
+    return model
+        .score()
+        .measure()
+        .achievement(
+            percent(score),
+            scored(results) + " that it was not trained on",
+            results.recording().spikes().isEmpty() ? "the classes" : "firing and silence");
   }
 
   /** Opens the first sentence: what was held out, and then its subject. */
@@ -251,7 +220,7 @@ public final class PlainAnswer {
   }
 
   /** Of the values that are defined; NaN if none is. */
-  private static double median(DoubleStream values) {
+  static double median(DoubleStream values) {
     double[] sorted = values.filter(Double::isFinite).sorted().toArray();
     return sorted.length == 0
         ? Double.NaN

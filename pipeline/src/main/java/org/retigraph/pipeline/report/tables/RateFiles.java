@@ -6,7 +6,6 @@ import java.util.Arrays;
 import org.retigraph.pipeline.input.recording.Stimulus;
 import org.retigraph.pipeline.run.CellResults;
 import org.retigraph.pipeline.run.Results;
-import org.retigraph.pipeline.stage.group.SpikeRates;
 import org.retigraph.pipeline.stage.score.Evaluation;
 import org.retigraph.pipeline.stage.score.TargetResult;
 import org.retigraph.pipeline.util.io.UniqueNames;
@@ -28,11 +27,10 @@ public final class RateFiles {
             folder
                 .resolve("rates")
                 .resolve(names.of(stimulus.name(), model.features(), model.model()) + ".npy"),
-            ((SpikeRates) all.target().whole()).ids(),
+            run.population().ids(),
             stimulus.frames(),
             cell ->
-                Arrays.copyOfRange(
-                    model.fits().heldOutRates(cell), first, first + stimulus.frames()));
+                Arrays.copyOfRange(model.fits().heldOut(cell), first, first + stimulus.frames()));
       }
     }
     CellTable.write(run, folder.resolve("cells.csv"));

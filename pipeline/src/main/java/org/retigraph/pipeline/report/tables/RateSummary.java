@@ -4,17 +4,15 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.hipparchus.stat.StatUtils;
 import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.run.CellResults;
 import org.retigraph.pipeline.run.Results;
 import org.retigraph.pipeline.stage.score.Evaluation;
 import org.retigraph.pipeline.stage.score.Interval;
-import org.retigraph.pipeline.stage.score.RateScore;
+import org.retigraph.pipeline.stage.score.Measure;
 import org.retigraph.pipeline.stage.score.Score;
 import org.retigraph.pipeline.stage.score.TargetResult;
 import org.retigraph.pipeline.stage.score.Verdict;
@@ -22,22 +20,6 @@ import org.retigraph.pipeline.stage.score.Verdict;
 /** A run on firing rates in words and in rows of text. A header comes first. */
 public final class RateSummary {
   private RateSummary() {}
-
-  /** Each model and each control, for all cells together. */
-  public static List<List<String>> rows(Results results) {
-    TargetResult all = results.targets().get(0);
-    List<List<String>> rows = new ArrayList<>(List.of(header("features", "less the best")));
-    for (Evaluation model : all.models()) {
-      rows.add(
-          row(
-              model.features(),
-              model.model(),
-              model.score(),
-              all.models().size() > 1 ? Summary.text(model.difference()) : ""));
-    }
-    all.controls().forEach((name, score) -> rows.add(row("", name, score, "")));
-    return Summary.withoutEmptyColumns(rows);
-  }
 
   /** Each cell's scores, to stand beside its properties. */
   public static List<List<String>> cellRows(CellResults run) {
@@ -51,10 +33,10 @@ public final class RateSummary {
             "correlation",
             "explainable variance"));
     for (int cell : Rows.all(run.cells())) {
-      RateScore score = run.score(cell);
+      Score score = run.score(cell);
       rows.add(
           List.of(
-              Long.toString(score.spikes()),
+              Long.toString((long) score.value(Measure.SPIKES)),
               switch (run.evaluation(cell).verdict()) {
                 case BEATS_CONTROLS -> "yes";
                 case REPEATS_ONLY -> "on repeats";
@@ -63,8 +45,8 @@ public final class RateSummary {
               },
               AtlasSummary.fixed(score.headline().value(), 2),
               AtlasSummary.fixed(run.gainOverGlm(cell).map(Interval::value).orElse(Double.NaN), 2),
-              AtlasSummary.fixed(score.correlation().value(), 2),
-              AtlasSummary.fixed(score.explainableVariance().value(), 2)));
+              AtlasSummary.fixed(score.value(Measure.CORRELATION), 2),
+              AtlasSummary.fixed(score.value(Measure.EXPLAINABLE_VARIANCE), 2)));
     }
     return rows;
   }
@@ -72,7 +54,7 @@ public final class RateSummary {
   /** How many cells are predicted, and how well, in plain words. */
   public static String answer(CellResults run) {
     Results results = run.results();
-    List<RateScore> predicted =
+    List<Score> predicted =
         IntStream.range(0, run.cells())
             .filter(cell -> run.evaluation(cell).verdict().predicts())
             .mapToObj(run::score)
@@ -92,7 +74,7 @@ public final class RateSummary {
                   ? "the cell."
                   : "any single one of the " + run.cells() + " cells.");
     }
-    double explained = median(predicted, score -> score.explainableVariance().value());
+    double explained = median(predicted, Measure.EXPLAINABLE_VARIANCE);
     return stimulus
         + " predicts the firing of "
         + (run.cells() == 1 ? "the cell" : predicted.size() + " of " + run.cells() + " cells")
@@ -101,7 +83,7 @@ public final class RateSummary {
         + (predicted.size() == 1 ? ", its" : ", their")
         + " predicted and recorded spike counts correlate at "
         + (predicted.size() == 1 ? "" : "a median of ")
-        + AtlasSummary.fixed(median(predicted, score -> score.correlation().value()), 2)
+        + AtlasSummary.fixed(median(predicted, Measure.CORRELATION), 2)
         + (Double.isNaN(explained)
             ? "."
             : ", and the model accounts for "
@@ -109,9 +91,8 @@ public final class RateSummary {
                 + " % of the variance that is not noise.");
   }
 
-  private static double median(List<RateScore> scores, ToDoubleFunction<RateScore> value) {
-    return StatUtils.percentile(
-        scores.stream().mapToDouble(value).filter(Double::isFinite).toArray(), 50);
+  private static double median(List<Score> scores, Measure measure) {
+    return PlainAnswer.median(scores.stream().mapToDouble(score -> score.value(measure)));
   }
 
   /** What the model gains over {@code glm}, or how to find that out. */
@@ -153,31 +134,23 @@ public final class RateSummary {
 
   /** One cell's scores on one stimulus, in a sentence. */
   public static String describe(CellResults run, int cell) {
-    RateScore score = run.score(cell);
+    Score score = run.score(cell);
     return (run.results().ofSeveralStimuli()
             ? "For '" + run.results().stimulus().name() + "', from "
             : "From ")
-        + score.spikes()
+        + (long) score.value(Measure.SPIKES)
         + " held-out spikes: "
         + Summary.text(score.headline().interval())
         + " bits a spike, "
         + run.gainOverGlm(cell).map(gain -> Summary.text(gain) + " more than glm, ").orElse("")
         + "and a correlation of "
-        + Summary.text(score.correlation())
+        + Summary.text(score.interval(Measure.CORRELATION))
         + ".";
-  }
-
-  private static List<String> header(String first, String last) {
-    return List.of(first, "model", "bits a spike", "correlation", "explainable variance", last);
-  }
-
-  private static List<String> row(String first, String model, Score score, String last) {
-    return Summary.cells(List.of(first, model), Summary.scoreCells(score), List.of(last));
   }
 
   /** The answer in words, for each model. */
   public static List<String> sentences(Results results) {
-    List<TargetResult> cells = results.targets().subList(1, results.targets().size());
+    List<TargetResult> cells = results.targets().get(0).outputs();
     List<Evaluation> models = results.targets().get(0).models();
     List<String> sentences = new ArrayList<>();
     for (int m : Rows.all(models.size())) {
@@ -208,18 +181,15 @@ public final class RateSummary {
                   : ""));
     }
     Score ceiling = results.targets().get(0).controls().get("ceiling");
-    if (ceiling instanceof RateScore own && Double.isNaN(own.explainableVariance().value())) {
+    if (ceiling != null && Double.isNaN(ceiling.value(Measure.EXPLAINABLE_VARIANCE))) {
       sentences.add("No cell repeats itself well enough to have an explainable variance.");
     } else if (ceiling != null
-        && models.stream().anyMatch(model -> bits(model.score()) > bits(ceiling))) {
+        && models.stream()
+            .anyMatch(model -> model.score().headline().value() > ceiling.headline().value())) {
       sentences.add(
           "A model can pass the ceiling's bits, which come from a few noisy repeats. Explainable"
               + " variance allows for that noise.");
     }
     return sentences;
-  }
-
-  private static double bits(Score score) {
-    return score.headline().interval().value();
   }
 }

@@ -32,7 +32,7 @@ public final class StimulusSummary {
         .byStimulus()
         .forEach(one -> best.put(one.stimulus().name(), one.targets().get(0).best()));
     String headline =
-        Summary.headlineName(results.evaluations().get(0).score())
+        results.evaluations().get(0).score().measure().title()
             + " for "
             + results.targets().get(0).name();
     List<List<String>> rows =

@@ -17,13 +17,9 @@ import org.retigraph.pipeline.analysis.CellSurvey;
 import org.retigraph.pipeline.run.Decoding;
 import org.retigraph.pipeline.run.Results;
 import org.retigraph.pipeline.stage.group.Target;
-import org.retigraph.pipeline.stage.score.ClassificationScore;
 import org.retigraph.pipeline.stage.score.Evaluation;
 import org.retigraph.pipeline.stage.score.Interval;
-import org.retigraph.pipeline.stage.score.Judgement;
-import org.retigraph.pipeline.stage.score.RateScore;
-import org.retigraph.pipeline.stage.score.RegressionScore;
-import org.retigraph.pipeline.stage.score.SavedScoring;
+import org.retigraph.pipeline.stage.score.Measure;
 import org.retigraph.pipeline.stage.score.Score;
 import org.retigraph.pipeline.stage.score.TargetResult;
 import org.retigraph.pipeline.stage.score.Verdict;
@@ -50,24 +46,18 @@ public final class Summary {
     return results.stimulus().heldOut().map(by -> by.sentence() + " ").orElse("")
         + results.describe()
         + " Intervals are 95 %.\n\n"
-        + align(results.ofRates() ? RateSummary.rows(results) : rows(results))
+        + align(rows(results))
         + "\n"
         + String.join(
             "\n",
-            results.ofRates()
+            results.byCell()
                 ? RateSummary.sentences(results)
                 : cells(sentences(results), PlainAnswer.of(results), List.of()))
         + "\n";
   }
 
   public static boolean many(Results results) {
-    return results.targets().size() > FEW_TARGETS;
-  }
-
-  public static String headlineName(Score score) {
-    return score instanceof ClassificationScore
-        ? "balanced accuracy"
-        : score instanceof RateScore ? "bits a spike" : "R²";
+    return results.overview().size() > FEW_TARGETS;
   }
 
   public static List<List<String>> rows(Results results) {
@@ -76,10 +66,10 @@ public final class Summary {
     List<List<String>> rows = new ArrayList<>();
     rows.add(
         cells(
-            List.of("target", "cells", "features", "model", headlineName(first)),
+            List.of("target", "cells", "features", "model"),
             scoreNames(first),
             List.of("less the best", "clock", "ceiling", "verdict")));
-    for (TargetResult target : results.targets()) {
+    for (TargetResult target : results.overview()) {
       boolean chosen = target.target().kind() == Target.Kind.CHOSEN;
       int count = target.target().whole().cells().length;
       String members =
@@ -123,7 +113,7 @@ public final class Summary {
             .toList();
     String headline =
         all.stream()
-            .map(result -> headlineName(result.results().evaluations().get(0).score()))
+            .map(result -> result.results().evaluations().get(0).score().measure().title())
             .distinct()
             .collect(Collectors.joining(" or "));
     List<List<String>> rows = new ArrayList<>();
@@ -147,26 +137,24 @@ public final class Summary {
                       text(model.score().headline().interval()),
                       control(target, TargetResult.CLOCK),
                       control(target, TargetResult.CEILING),
-                      text(model.seconds() / model.folds().size()))));
+                      text(model.seconds() / model.trainings().size()))));
         }
       }
     }
     return withoutEmptyColumns(rows);
   }
 
-  /** A saved model's scores: of firing rates, only those of all cells together. */
-  public static List<List<String>> savedRows(List<SavedScoring.Row> all, String model) {
-    Score first = all.get(0).score();
+  /** A saved model's scores, without those of single cells. */
+  public static List<List<String>> savedRows(List<ScoreRow> all) {
     List<List<String>> rows = new ArrayList<>();
-    rows.add(cells(List.of("model", headlineName(first)), scoreNames(first), List.of("verdict")));
-    for (SavedScoring.Row row : all) {
+    rows.add(cells(List.of("model"), scoreNames(all.get(0).score()), List.of("verdict")));
+    for (ScoreRow row : all) {
       if (row.target().equals(all.get(0).target())) {
-        Optional<String> verdict = row.judgement().map(Judgement::verdict).map(Values::format);
         rows.add(
             cells(
-                List.of(verdict.isPresent() ? model : TargetResult.CEILING),
+                List.of(row.model()),
                 scoreCells(row.score()),
-                List.of(verdict.orElse(""))));
+                List.of(row.verdict().map(Values::format).orElse(""))));
       }
     }
     return withoutEmptyColumns(rows);
@@ -300,31 +288,26 @@ public final class Summary {
         + ".";
   }
 
-  /** The columns that follow a score's headline. */
-  private static List<String> scoreNames(Score score) {
-    return score instanceof ClassificationScore
-        ? List.of("missed", "false alarm", "AUC")
-        : score instanceof RateScore
-            ? List.of("correlation", "explainable variance")
-            : List.of("correlation");
+  private static Stream<Measure> shown(Score score) {
+    return score.measures().stream().filter(measure -> !measure.title().isEmpty());
   }
 
-  static List<String> scoreCells(Score score) {
-    String headline = text(score.headline().interval());
-    if (score instanceof RateScore rates) {
-      Interval explainable = rates.explainableVariance();
-      return List.of(
-          headline,
-          text(rates.correlation()),
-          Double.isNaN(explainable.value()) ? "" : text(explainable));
+  private static List<String> scoreNames(Score score) {
+    return shown(score).map(Measure::title).toList();
+  }
+
+  private static List<String> scoreCells(Score score) {
+    return shown(score).map(measure -> cell(score, measure)).toList();
+  }
+
+  /** Beside the headline, a measure that is not defined stays empty. */
+  private static String cell(Score score, Measure measure) {
+    if (measure != score.measure() && Double.isNaN(score.value(measure))) {
+      return "";
     }
-    return score instanceof ClassificationScore found
-        ? List.of(
-            headline,
-            text(found.missed().value()),
-            text(found.falseAlarm().value()),
-            text(found.auc()))
-        : List.of(headline, text(((RegressionScore) score).correlation()));
+    return measure.intervalColumns().isPresent()
+        ? text(score.interval(measure))
+        : text(score.value(measure));
   }
 
   private static String control(TargetResult target, String name) {

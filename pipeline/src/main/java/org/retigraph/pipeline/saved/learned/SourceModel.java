@@ -74,7 +74,7 @@ public final class SourceModel {
               + " pixels.");
     }
     // This finds arrays that do not fit together.
-    model.ratePredictor(Workspace.standard());
+    model.predictor(Workspace.standard());
     if (!sharesFilters(state())) {
       throw refusal(
           "has no shared filters: its fit chose '"

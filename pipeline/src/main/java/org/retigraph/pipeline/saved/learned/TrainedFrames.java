@@ -18,6 +18,8 @@ import org.retigraph.model.data.State;
 import org.retigraph.model.data.Vectors;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.model.tuning.Gap;
+import org.retigraph.pipeline.cache.Cache;
+import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.input.recording.Recording;
 import org.retigraph.pipeline.input.recording.Stimulus;
 import org.retigraph.pipeline.saved.SavedModel;
@@ -26,6 +28,9 @@ import org.retigraph.pipeline.stage.split.replay.ImageCopies;
 import org.retigraph.pipeline.stage.split.replay.ReplaySearch;
 import org.retigraph.pipeline.stage.split.replay.Showings;
 import org.retigraph.pipeline.stage.split.replay.Sketches;
+import org.retigraph.pipeline.stage.train.FoldResult;
+import org.retigraph.pipeline.stage.train.StoredMatrix;
+import org.retigraph.pipeline.util.Digest;
 
 /**
  * Tiny grey copies of the frames that a model was trained on, by which they are recognised in any
@@ -50,11 +55,21 @@ public record TrainedFrames(DMatrixRMaj pictures, boolean stills, Optional<Frame
    * A model's states with its training frames among the last one's arrays, if it has filters to
    * lend.
    */
-  public static List<State> addTo(List<State> states, int[] frames, Recording recording) {
-    List<State> all = new ArrayList<>(states);
-    State last = states.get(states.size() - 1);
+  public static List<State> addTo(FoldResult fit, Recording recording, Resources resources) {
+    List<State> all = new ArrayList<>(fit.states());
+    State last = all.get(all.size() - 1);
     if (!recording.movies().isEmpty() && SourceModel.sharesFilters(last)) {
-      all.set(all.size() - 1, last.with(ARRAY, picturesOf(recording, frames)));
+      StoredMatrix pictures =
+          resources
+              .cache()
+              .computeIfAbsent(
+                  new Cache.Key<>(
+                      "sets of training frames",
+                      StoredMatrix.class,
+                      new Digest().add(ARRAY, fit.key()).hex()),
+                  resources.log(),
+                  () -> StoredMatrix.of(picturesOf(recording, fit.job().fold().train())));
+      all.set(all.size() - 1, last.with(ARRAY, pictures.matrix()));
     }
     return all;
   }

@@ -15,70 +15,65 @@ import org.retigraph.model.rate.atlas.AtlasProbe;
 import org.retigraph.model.rate.atlas.Tiling;
 import org.retigraph.pipeline.input.spikes.SpikeCounts;
 import org.retigraph.pipeline.stage.extract.FeatureInfo;
+import org.retigraph.pipeline.stage.group.Response;
 import org.retigraph.pipeline.stage.group.SpikeRaster;
-import org.retigraph.pipeline.stage.group.SpikeRates;
-import org.retigraph.pipeline.stage.score.Evaluation;
 import org.retigraph.pipeline.stage.train.CombinationFits;
-import org.retigraph.pipeline.stage.train.PopulationFit;
-import org.retigraph.pipeline.stage.train.RateJob;
+import org.retigraph.pipeline.stage.train.FoldResult;
+import org.retigraph.pipeline.stage.train.Job;
+import org.retigraph.pipeline.stage.train.RateChain;
 import org.retigraph.pipeline.stage.train.RatePredictor;
 
 /** Hands the fits of one model of firing rates to an {@link AtlasProbe}. */
 public final class AtlasMaker {
-  private final List<Evaluation> cells;
   private final CombinationFits fits;
-  private final RateJob job;
-  private final int threads;
+  private final Job job;
+  private final RateChain chain;
 
-  /**
-   * Prepares an atlas.
-   *
-   * @param cells the model's held-out result for each cell, on the stimulus where it did best
-   */
-  public AtlasMaker(CombinationFits fits, List<Evaluation> cells, int threads) {
+  /** Takes a model that was fitted to firing rates, which only a {@link RateChain} can be. */
+  public AtlasMaker(CombinationFits fits) {
     this.fits = fits;
-    this.cells = cells;
-    this.threads = threads;
-    job = (RateJob) fits.combination().finalJob();
+    job = fits.combination().finalJob();
+    chain = (RateChain) job.chain();
   }
 
   /** The atlas where there is no model of all frames: it has only the cells' ids. */
-  public static Atlas blank(RateJob job) {
-    return probe(job, Optional.empty(), Optional.empty(), 1).measure(List.of(), Optional.empty());
+  public Atlas blank() {
+    return probe(Optional.empty(), Optional.empty(), 1).measure(List.of(), Optional.empty());
   }
 
   /**
    * Measures the cells that the model predicts.
    *
    * @param states those of the model of all frames
+   * @param predicted the cells for which it beats the controls on some stimulus
    * @param pixelSize in micrometres
    */
-  public Atlas make(List<State> states, Optional<Double> pixelSize) {
-    RatePredictor whole = job.chain().restore(states);
-    IntPredicate predicted = cell -> cells.get(cell).verdict().predicts();
+  public Atlas make(
+      List<State> states, IntPredicate predicted, Optional<Double> pixelSize, int threads) {
+    RatePredictor whole = chain.restore(states);
     // Each of the model and its stand-ins is probed for its own cells.
     List<AtlasProbe.Fitted> trained =
         Stream.concat(
                 Stream.of(whole), whole.standIns().stream().map(RatePredictor.StandIn::predictor))
-            .filter(unused -> tiling(job, pixelSize).isPresent())
+            .filter(unused -> tiling(pixelSize).isPresent())
             .map(
                 own ->
                     fitted(
                         own, job.fold().train(), predicted.and(cell -> whole.of(cell).equals(own))))
             .toList();
     // The model of all frames has no held-out ones, so the graphs are those of the first fold.
-    PopulationFit first = fits.rates().get(0);
+    FoldResult first = fits.folds().get(0);
     int[] heldOut =
         first.job().fold().tests().stream()
             .flatMapToInt(Arrays::stream)
             .distinct()
             .sorted()
             .toArray();
-    SpikeRates population = job.population();
+    Response population = job.response();
     IntFunction<float[]> noise =
-        cell -> noise(population.spikes(), population.cells()[cell], fits.heldOutRates(cell));
-    return probe(job, pixelSize, Optional.of(noise), threads)
-        .measure(trained, Optional.of(fitted(first.predictor(), heldOut, predicted)));
+        cell -> noise(population.spikes(), population.cells()[cell], fits.heldOut(cell));
+    return probe(pixelSize, Optional.of(noise), threads)
+        .measure(trained, Optional.of(fitted(chain.restore(first.states()), heldOut, predicted)));
   }
 
   private AtlasProbe.Fitted fitted(RatePredictor predictor, int[] frames, IntPredicate asked) {
@@ -89,22 +84,22 @@ public final class AtlasMaker {
         asked);
   }
 
-  private static AtlasProbe probe(
-      RateJob job, Optional<Double> pixelSize, Optional<IntFunction<float[]>> noise, int threads) {
-    SpikeRates population = job.population();
+  private AtlasProbe probe(
+      Optional<Double> pixelSize, Optional<IntFunction<float[]>> noise, int threads) {
+    Response population = job.response();
     SpikeRaster spikes = population.spikes();
     return new AtlasProbe(
         new AtlasProbe.Cells(
             population.ids(),
             cell -> spikes.meanCounts(population.cells()[cell], spikes::inUse),
             noise),
-        tiling(job, pixelSize),
-        job.chain().hertz(),
+        tiling(pixelSize),
+        chain.hertz(),
         threads);
   }
 
   /** Empty unless the model reads the brightness of the newest frame, with no transform. */
-  private static Optional<Tiling> tiling(RateJob job, Optional<Double> pixelSize) {
+  private Optional<Tiling> tiling(Optional<Double> pixelSize) {
     List<Tiling.Tile> tiles = new ArrayList<>();
     for (Feature feature : FeatureInfo.joined(job.features().parts()).layout().features()) {
       Feature.Region box = feature.region();

@@ -25,9 +25,16 @@ import org.retigraph.model.linalg.Blas;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.model.transform.Lags;
 import org.retigraph.model.transform.Loadings;
+import org.retigraph.pipeline.cache.Cache;
+import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.stage.balance.TrainingLabels;
 import org.retigraph.pipeline.stage.train.Dataset;
-import org.retigraph.pipeline.stage.train.TrainedModel;
+import org.retigraph.pipeline.stage.train.FoldResult;
+import org.retigraph.pipeline.stage.train.Job;
+import org.retigraph.pipeline.stage.train.LabelPredictor;
+import org.retigraph.pipeline.stage.train.LabelSet;
+import org.retigraph.pipeline.stage.train.TrainingChain;
+import org.retigraph.pipeline.util.Digest;
 
 /**
  * Works out a {@link FeatureAttribution} from a trained model and the frames that it was trained
@@ -39,7 +46,8 @@ public final class AttributionSearch {
   private static final int NEIGHBOURS = 10;
   private static final int MOST_GRAPH_NODES = 4000;
 
-  private final TrainedModel trained;
+  private final LabelPredictor predictor;
+  private final Optional<Loadings> loadings;
   private final Dataset data;
   private final TrainingLabels training;
   private final int[] rows;
@@ -51,29 +59,60 @@ public final class AttributionSearch {
    * Prepares to explain.
    *
    * @param training the labels before they were balanced
+   * @param trainedOn those of their frames that the balancer kept
    * @param gap frames this near in time to an example do not vote on it, as if it were held out
    */
   public AttributionSearch(
-      TrainedModel trained, Dataset data, TrainingLabels training, double gap) {
-    this.trained = trained;
+      LabelPredictor predictor,
+      Dataset data,
+      TrainingLabels training,
+      int[] trainedOn,
+      double gap) {
+    this.predictor = predictor;
     this.data = data;
     this.training = training;
     rows = training.frames();
     this.gap = gap;
     labels = training.labels();
-    transformed = trained.predictor().transforms().apply(data.stimuli());
+    transformed = predictor.transforms().apply(data.stimuli());
+    loadings = predictor.loadings(() -> Moments.of(transformed.select(trainedOn)));
+  }
+
+  /** That of a job's model, if it is a model of one label. */
+  static Optional<FeatureAttribution> of(FoldResult fit, Resources resources) {
+    Job job = fit.job();
+    if (!(job.chain() instanceof TrainingChain chain)) {
+      return Optional.empty();
+    }
+    LabelSet set = chain.trainingSet(job);
+    double[] spikes =
+        Rows.pick(chain.fittedTo(job.response()).spikesByFrame(), set.labels().frames());
+    String key = set.labels().addTo(new Digest().add("attribution", fit.key()).add(spikes)).hex();
+    return Optional.of(
+        resources
+            .cache()
+            .computeIfAbsent(
+                new Cache.Key<>("explanations", FeatureAttribution.class, key),
+                resources.log(),
+                () ->
+                    new AttributionSearch(
+                            chain.restore(fit.states()),
+                            job.data(),
+                            set.labels(),
+                            set.balanced().frames(),
+                            job.crossValidation().gap())
+                        .find(spikes)));
   }
 
   /** Takes the weight of each training frame in the triggered average, such as its spikes. */
   public FeatureAttribution find(double[] spikes) {
-    int lags = trained.loadings().map(loadings -> loadings.byLag().size()).orElse(1);
+    int lags = loadings.map(own -> own.byLag().size()).orElse(1);
     double[] average =
         IntStream.range(0, lags)
             .mapToObj(lag -> triggeredAverage(lag, spikes))
             .flatMapToDouble(Arrays::stream)
             .toArray();
-    Optional<DMatrixRMaj> directions =
-        trained.predictor().model().directions().filter(b -> b.numRows > 0);
+    Optional<DMatrixRMaj> directions = predictor.model().directions().filter(b -> b.numRows > 0);
     if (directions.isEmpty()) {
       return new FeatureAttribution(average, Optional.empty(), Optional.empty(), List.of());
     }
@@ -84,8 +123,7 @@ public final class AttributionSearch {
     return new FeatureAttribution(
         average,
         Optional.of(
-            MetricAttribution.of(
-                trained.loadings().orElseThrow(), Dense.weightedSum(points, contrast))),
+            MetricAttribution.of(loadings.orElseThrow(), Dense.weightedSum(points, contrast))),
         example(directions.get()),
         confusing(points));
   }
@@ -113,7 +151,7 @@ public final class AttributionSearch {
     Arrays.stream(rows).forEach(row -> rowAt.put(times[row], row));
     double[] query = transformed.read(new int[] {frame}).data;
     List<Voter> voters =
-        trained.predictor().model().voters(query).stream()
+        predictor.model().voters(query).stream()
             .filter(voter -> Math.abs(voter.time() - times[frame]) > gap)
             .toList();
     // With equal times in a table, a voter's row cannot be told.
@@ -152,11 +190,7 @@ public final class AttributionSearch {
             frame,
             training.label(frame),
             ballots,
-            trained
-                .predictor()
-                .transforms()
-                .back(new Loadings(List.of(roots), false))
-                .importance()));
+            predictor.transforms().back(new Loadings(List.of(roots), false)).importance()));
   }
 
   /** The mean of {@code delta_c (M delta)_c} over some frames; its sum over c is their mean d. */

@@ -18,7 +18,7 @@ import org.retigraph.model.transform.Units;
 import org.retigraph.pipeline.stage.extract.FeatureInfo;
 import org.retigraph.pipeline.stage.extract.FeatureMatrix;
 import org.retigraph.pipeline.stage.score.Evaluation;
-import org.retigraph.pipeline.stage.train.FoldResult;
+import org.retigraph.pipeline.stage.train.TrainingSummary;
 
 /**
  * All that is needed to draw what a model learned, without the recording.
@@ -69,7 +69,10 @@ public record Explanation(
   }
 
   /** A model's explanation, still without its pictures. */
-  public static Explanation of(Evaluation evaluation, FeatureAttribution insight) {
+  static Explanation of(Evaluation evaluation, Optional<FeatureAttribution> found) {
+    FeatureAttribution insight =
+        found.orElse(
+            new FeatureAttribution(new double[0], Optional.empty(), Optional.empty(), List.of()));
     FeatureMatrix features = evaluation.combination().features();
     int[] samples = Rows.thinned(evaluation.combination().crossValidation().frames(), SAMPLES);
     List<Sighting> sightings = new ArrayList<>();
@@ -84,7 +87,7 @@ public record Explanation(
     return new Explanation(
         features.parts(),
         insight,
-        Stability.of(evaluation.folds().stream().map(FoldResult::importance).toList())
+        Stability.of(evaluation.trainings().stream().map(TrainingSummary::importance).toList())
             .filter(unused -> insight.metric().isPresent()),
         Arrays.stream(samples).boxed().toList(),
         sightings,

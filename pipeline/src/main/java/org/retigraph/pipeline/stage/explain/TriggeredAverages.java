@@ -3,6 +3,7 @@ package org.retigraph.pipeline.stage.explain;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -16,14 +17,13 @@ import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.input.movie.ChosenFrames;
 import org.retigraph.pipeline.input.recording.Recording;
 import org.retigraph.pipeline.input.recording.Stimulus;
-import org.retigraph.pipeline.stage.group.Response;
-import org.retigraph.pipeline.stage.score.Evaluation;
-import org.retigraph.pipeline.stage.train.Combination;
+import org.retigraph.pipeline.stage.group.Label;
+import org.retigraph.pipeline.stage.train.Job;
 import org.retigraph.pipeline.stage.train.TrainingChain;
 import org.retigraph.pipeline.util.Digest;
 
 /** Works out the {@link TriggeredAverage}s of any number of targets in one pass over the movie. */
-public final class TriggeredAverages {
+final class TriggeredAverages {
 
   /** Salamander cells, the slowest in common use, peak near 0.15 s and rebound after that. */
   private static final double SECONDS = 0.5;
@@ -90,33 +90,23 @@ public final class TriggeredAverages {
    * Gives explanations their targets' averages, if there is a movie. Models of firing rates have no
    * one target, and get none.
    *
-   * @param evaluations one for each explanation
+   * @param jobs those that trained the models
    */
-  public static List<Explanation> addTo(
-      List<Explanation> explanations,
-      List<Evaluation> evaluations,
-      Recording recording,
-      Resources resources) {
-    List<Combination> combinations = evaluations.stream().map(Evaluation::combination).toList();
-    List<Response> targets =
-        combinations.stream()
-            .filter(combination -> combination.chain() instanceof TrainingChain)
-            .map(combination -> combination.target().whole())
-            .distinct()
-            .toList();
+  static List<Explanation> addTo(
+      List<Explanation> explanations, List<Job> jobs, Recording recording, Resources resources) {
+    List<Label> targets = jobs.stream().flatMap(job -> label(job).stream()).distinct().toList();
     if (targets.isEmpty() || recording.movies().isEmpty()) {
       return explanations;
     }
-    int[] frames = combinations.get(0).crossValidation().frames();
-    List<SpikeWeights> weights =
-        targets.stream().map(target -> SpikeWeights.of(target).within(frames)).toList();
+    int[] frames = jobs.get(0).crossValidation().frames();
+    List<double[]> weights = targets.stream().map(target -> spikesWithin(target, frames)).toList();
     // The features' fingerprint covers the movies, how they are read, and whether they loop.
     Digest digest =
         new Digest()
-            .add("triggered averages", combinations.get(0).features().fingerprint())
+            .add("triggered averages", jobs.get(0).features().fingerprint())
             .add(VERSION)
             .add(lags(recording));
-    weights.forEach(own -> digest.add(own.byFrame()));
+    weights.forEach(digest::add);
     List<TriggeredAverage> averages =
         resources
             .cache()
@@ -128,23 +118,39 @@ public final class TriggeredAverages {
     return IntStream.range(0, explanations.size())
         .mapToObj(
             k ->
-                combinations.get(k).chain() instanceof TrainingChain
-                    ? explanations
-                        .get(k)
-                        .withTriggeredAverage(
-                            averages.get(targets.indexOf(combinations.get(k).target().whole())))
-                    : explanations.get(k))
+                label(jobs.get(k))
+                    .map(
+                        own ->
+                            explanations
+                                .get(k)
+                                .withTriggeredAverage(averages.get(targets.indexOf(own))))
+                    .orElse(explanations.get(k)))
         .toList();
   }
 
-  static List<TriggeredAverage> of(Recording recording, List<SpikeWeights> targets) {
+  private static Optional<Label> label(Job job) {
+    return job.chain() instanceof TrainingChain chain
+        ? Optional.of(chain.fittedTo(job.response()))
+        : Optional.empty();
+  }
+
+  /** A target's {@link Label#spikesByFrame()}, as if no frames but these had been observed. */
+  private static double[] spikesWithin(Label target, int[] frames) {
+    double[] spikes = target.spikesByFrame();
+    double[] kept = new double[spikes.length];
+    Arrays.fill(kept, Double.NaN);
+    Arrays.stream(frames).forEach(frame -> kept[frame] = spikes[frame]);
+    return kept;
+  }
+
+  static List<TriggeredAverage> of(Recording recording, List<double[]> targets) {
     return new TriggeredAverages(recording, targets.size()).read(targets);
   }
 
-  private List<TriggeredAverage> read(List<SpikeWeights> targets) {
-    List<Sums> sums = targets.stream().map(target -> new Sums(target.byFrame())).toList();
+  private List<TriggeredAverage> read(List<double[]> targets) {
+    List<Sums> sums = targets.stream().map(Sums::new).toList();
     int[] needed =
-        IntStream.range(0, targets.get(0).byFrame().length)
+        IntStream.range(0, targets.get(0).length)
             .filter(
                 frame ->
                     Arrays.stream(later(frame))

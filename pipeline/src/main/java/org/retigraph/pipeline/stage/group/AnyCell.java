@@ -33,9 +33,7 @@ public record AnyCell() implements Grouping {
 
   @Override
   public Optional<String> caveat(List<Response> chosen) {
-    if (!(chosen.get(0) instanceof Firing firing)) {
-      return Optional.empty();
-    }
+    Response firing = chosen.get(0);
     int lost = firing.spikes().cells() - firing.cells().length;
     return Optional.of(
             "'any' leaves out the cells that were not observed in every stimulus: "

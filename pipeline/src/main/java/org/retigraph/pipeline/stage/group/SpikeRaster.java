@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.InputException;
 import org.retigraph.model.data.Rows;
@@ -242,12 +241,5 @@ public final class SpikeRaster {
     return graphs.computeIfAbsent(
         new Digest().add(chosenFrames).hex(),
         key -> CellGraph.of(filledMeanCounts(chosenFrames, this::inUse)));
-  }
-
-  /** Some cells' ids with spaces between, or "all". */
-  String describe(int[] cells) {
-    return cells.length == cells()
-        ? "all"
-        : Arrays.stream(cells).mapToObj(ids::get).collect(Collectors.joining(" "));
   }
 }

@@ -2,48 +2,38 @@ package org.retigraph.pipeline.stage.group;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Optional;
 import org.retigraph.model.data.Labels;
 
 /** The spike count of each of some cells, which a rate model predicts all at once. */
 public final class SpikeRates implements Response {
   private final SpikeRaster spikes;
   private final int[] cells;
-  private final double[] activity;
+
+  /**
+   * By frame, over the cells and the trials in use: the spikes, and the counts that were observed.
+   */
+  private final double[] totals;
+
+  private final int[] observed;
 
   SpikeRates(SpikeRaster spikes, int[] cells) {
     this.spikes = spikes;
     this.cells = cells;
-    double[] sums = new double[spikes.frames()];
-    int[] observed = new int[spikes.frames()];
+    totals = new double[spikes.frames()];
+    observed = new int[spikes.frames()];
     for (int cell : cells) {
-      SpikeRaster.Totals totals = spikes.totals(cell, spikes::inUse);
-      for (int t = 0; t < sums.length; t++) {
-        sums[t] += totals.spikes()[t];
-        observed[t] += totals.trials()[t];
+      SpikeRaster.Totals own = spikes.totals(cell, spikes::inUse);
+      for (int t = 0; t < totals.length; t++) {
+        totals[t] += own.spikes()[t];
+        observed[t] += own.trials()[t];
       }
     }
-    activity =
-        IntStream.range(0, sums.length)
-            .mapToDouble(t -> sums[t] / (sums[t] + observed[t]))
-            .toArray();
   }
 
+  @Override
   public SpikeRaster spikes() {
     return spikes;
-  }
-
-  public List<String> ids() {
-    return Arrays.stream(cells).mapToObj(spikes.ids()::get).toList();
-  }
-
-  /**
-   * The cells' mean count m as {@code m / (1 + m)}. It only tells the split where there is data; a
-   * frame is missing only if every cell is.
-   */
-  @Override
-  public double[] values() {
-    return activity;
   }
 
   @Override
@@ -57,17 +47,42 @@ public final class SpikeRates implements Response {
   }
 
   @Override
-  public String describeCells() {
-    return spikes.describe(cells);
+  public int outputs() {
+    return cells.length;
   }
 
   @Override
-  public boolean repeated(int frame) {
-    return spikes.trials().stream().filter(trial -> trial.holds(frame)).count() > 1;
+  public CellCounts output(int number) {
+    return CellCounts.of(spikes, cells[number]);
   }
 
   @Override
-  public Labels labelsOf(double[] some) {
-    return Labels.graded(some);
+  public List<String> outputNames() {
+    return ids().stream().map("cells:"::concat).toList();
+  }
+
+  @Override
+  public boolean observed(int frame) {
+    return observed[frame] > 0;
+  }
+
+  /**
+   * Every fold of still images gets its share of those that drive the cells more than the average
+   * one. The mean count m enters as {@code m / (1 + m)}, so that a few images cannot set that
+   * average.
+   */
+  @Override
+  public Labels strata(int[] frames) {
+    return Labels.graded(
+        Arrays.stream(frames)
+            .mapToDouble(t -> observed(t) ? totals[t] / (totals[t] + observed[t]) : 0)
+            .toArray());
+  }
+
+  @Override
+  public String question(Optional<String> chosenAs) {
+    return cells.length == 1
+        ? "the cell's firing rate"
+        : "the firing rates of " + cells.length + " cells";
   }
 }

@@ -1,8 +1,6 @@
 package org.retigraph.pipeline.stage.group;
 
 import java.util.List;
-import java.util.Locale;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -41,25 +39,12 @@ public record TargetSpec(Grouping grouping, String argument) {
   public List<String> caveats(List<Target> targets, int[] frames) {
     List<Response> responses =
         targets.stream().map(target -> target.responseGiven().apply(frames)).toList();
-    Stream<String> saturated =
+    Stream<String> first =
         IntStream.range(0, targets.size())
-            .filter(k -> responses.get(k) instanceof Firing)
             .boxed()
-            .flatMap(k -> saturation(targets.get(k), responses.get(k), frames).stream())
+            .flatMap(k -> responses.get(k).caveat(targets.get(k).name(), frames).stream())
             .limit(1);
-    return Stream.concat(grouping.caveat(responses).stream(), saturated).toList();
-  }
-
-  private static Optional<String> saturation(Target target, Response response, int[] frames) {
-    double mean = response.labels(response.observed(frames)).mean();
-    return Optional.of(
-            String.format(
-                Locale.ROOT,
-                "'%s' fires in %.1f %% of the frames, so yes or no says little about it. --target"
-                    + " rates predicts each cell's firing rate.",
-                target.name(),
-                100 * mean))
-        .filter(unused -> mean > 0.9);
+    return Stream.concat(grouping.caveat(responses).stream(), first).toList();
   }
 
   /** Checks the N of {@code top:N} and its kin. */

@@ -38,7 +38,6 @@ public record TopCells() implements Grouping {
   @Override
   public Optional<String> caveat(List<Response> chosen) {
     return Reliability.caveat(
-        ((Firing) chosen.get(0)).spikes(),
-        chosen.stream().mapToInt(top -> top.cells()[0]).toArray());
+        chosen.get(0).spikes(), chosen.stream().mapToInt(top -> top.cells()[0]).toArray());
   }
 }

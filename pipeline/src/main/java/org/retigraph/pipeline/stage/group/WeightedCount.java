@@ -1,6 +1,6 @@
 package org.retigraph.pipeline.stage.group;
 
-import java.util.Arrays;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.retigraph.model.data.Labels;
 import org.retigraph.model.data.Rows;
@@ -16,7 +16,7 @@ import org.retigraph.model.data.Rows;
  */
 public record WeightedCount(
     SpikeRaster spikes, double[] weights, Scale scale, double[] values, double[] noise)
-    implements Response {
+    implements Label {
 
   static WeightedCount of(SpikeRaster spikes, double[] weights) {
     if (weights.length != spikes.cells()) {
@@ -43,10 +43,7 @@ public record WeightedCount(
         }
       }
     }
-    Scale scale =
-        new Scale(
-            Arrays.stream(weights).filter(weight -> weight < 0).sum(),
-            Arrays.stream(weights).filter(weight -> weight > 0).sum());
+    Scale scale = Scale.of(weights);
     double[] values = new double[frames];
     double[] noise = new double[frames];
     for (int t = 0; t < frames; t++) {
@@ -83,8 +80,23 @@ public record WeightedCount(
   }
 
   @Override
-  public String describeCells() {
-    return spikes.describe(cells());
+  public String question(Optional<String> chosenAs) {
+    return "how many cells fire";
+  }
+
+  @Override
+  public Optional<double[]> cellWeights() {
+    return Optional.of(weights);
+  }
+
+  @Override
+  public double recorded(int frame) {
+    return scale.ofLabel(values[frame]);
+  }
+
+  @Override
+  public double predicted(double score) {
+    return scale.ofScore(score);
   }
 
   @Override
@@ -93,7 +105,7 @@ public record WeightedCount(
   }
 
   @Override
-  public Labels labelsOf(double[] some) {
-    return Labels.graded(some);
+  public Labels labels(int[] frames) {
+    return Labels.graded(Label.super.labels(frames).shares());
   }
 }

@@ -4,27 +4,31 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import org.retigraph.model.data.ClassWeights;
-import org.retigraph.model.data.Labels;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.tuning.Split;
-import org.retigraph.pipeline.stage.group.Response;
-import org.retigraph.pipeline.stage.group.WeightedCount;
+import org.retigraph.pipeline.stage.group.Output;
 import org.retigraph.pipeline.stage.split.CrossValidation;
-import org.retigraph.pipeline.stage.split.Fold;
 import org.retigraph.pipeline.stage.split.ScoredStimulus;
 import org.retigraph.pipeline.stage.split.Timeline;
-import org.retigraph.pipeline.stage.train.FoldResult;
 
 /**
- * The control that knows only the time. It predicts by a straight line through the training labels,
- * or by their mean nearby, whichever does better inside the training frames. A model that does no
- * better has learned when the cell fired, not why.
+ * The control that knows only the time. It predicts an output by a straight line through its
+ * training frames, or by their mean nearby, whichever does better inside those frames. A model that
+ * does no better has learned when the cell fired, or how its rate drifted, and not why.
+ *
+ * @param trend with neither this nor a kernel, it gives the plain mean
  */
-record Clock(Timeline timeline, CrossValidation design) {
-  /** Estimates the label in some frames from that in others; NaN where it cannot. */
-  private interface Estimator {
-    double[] labels(double[] values, int[] train, int[] test);
+record Clock(Likelihood likelihood, Optional<TimeKernel> kernel, Optional<Trend> trend) {
+
+  /**
+   * How a clock keeps its estimates from going too low.
+   *
+   * @param priorTotal the mean over all training frames counts as much as this total nearby
+   * @param leastShare a falling line stops at this share of that mean
+   * @param mayBeFlat whether that mean itself may be chosen
+   */
+  record Rules(double priorTotal, double leastShare, boolean mayBeFlat) {
+    static final Rules PLAIN = new Rules(0, 0, false);
   }
 
   /**
@@ -35,59 +39,57 @@ record Clock(Timeline timeline, CrossValidation design) {
     return design.frameSet().time().filter(unused -> stimulus.repeatFolds() == 1);
   }
 
-  FoldResult predict(Response response, Fold fold) {
-    Labels labels = response.labels(fold.train());
-    if (!labels.vary()) {
-      return FoldResult.constant(fold, 2 * labels.mean() - 1);
+  /** The clock that best predicts some outputs on folds inside the training frames. */
+  static Clock tuned(
+      Likelihood likelihood,
+      Timeline timeline,
+      CrossValidation design,
+      int[] train,
+      List<Output> outputs) {
+    // The simplest comes first, so that it wins a tie.
+    List<Clock> clocks = new ArrayList<>();
+    if (likelihood.clockRules().mayBeFlat()) {
+      clocks.add(new Clock(likelihood, Optional.empty(), Optional.empty()));
     }
-    List<Estimator> estimators = new ArrayList<>();
-    estimators.add(
-        (values, train, test) -> new Trend(timeline).through(train, frame -> values[frame], test));
-    for (TimeKernel kernel : TimeKernel.candidates(timeline)) {
-      estimators.add((values, train, test) -> localMean(kernel, values, train, test));
-    }
-    List<Split> inner = TimeKernel.innerFolds(design, fold.train());
-    double[] losses =
-        estimators.stream()
-            .mapToDouble(estimator -> loss(estimator, response, inner, labels.mean()))
-            .toArray();
-    Estimator best = estimators.get(Rows.smallest(losses, 1)[0]);
-    return FoldResult.untrained(
-        fold.tests().stream().map(test -> scores(best, response, fold.train(), test)).toList());
-  }
-
-  /** The balanced error on some folds or, for a count, the squared error. */
-  private double loss(Estimator estimator, Response response, List<Split> folds, double mean) {
-    double loss = 0;
-    for (Split fold : folds) {
-      double[] scores = scores(estimator, response, fold.train(), fold.test());
-      for (int i = 0; i < scores.length; i++) {
-        double p = response.values()[fold.test()[i]];
-        loss +=
-            response instanceof WeightedCount
-                ? Math.pow(2 * p - 1 - scores[i], 2)
-                : scores[i] >= 0 ? (1 - p) / (1 - mean) : p / mean;
+    clocks.add(new Clock(likelihood, Optional.empty(), Optional.of(new Trend(timeline))));
+    TimeKernel.candidates(timeline)
+        .forEach(
+            kernel -> clocks.add(new Clock(likelihood, Optional.of(kernel), Optional.empty())));
+    List<Split> inner = TimeKernel.innerFolds(design, train);
+    double[] losses = new double[clocks.size()];
+    for (Output output : outputs) {
+      double mean = output.mean(train);
+      for (Split split : inner) {
+        for (int k = 0; k < losses.length; k++) {
+          double[] predictions = clocks.get(k).predict(output, split.train(), split.test());
+          for (int i = 0; i < predictions.length; i++) {
+            losses[k] += likelihood.loss(output, split.test()[i], predictions[i], mean);
+          }
+        }
       }
     }
-    return loss;
+    return clocks.get(Rows.smallest(losses, 1)[0]);
   }
 
-  /** From -1 to 1, like a model's. If classes are balanced, 0 stands for the mean label. */
-  private double[] scores(Estimator estimator, Response response, int[] train, int[] test) {
-    Labels labels = response.labels(train);
-    double mean = labels.mean();
-    double even =
-        design.balancer().equalisesErrors() && !labels.graded() && labels.vary() ? mean : 0.5;
-    return Arrays.stream(estimator.labels(response.values(), train, test))
-        .map(p -> Double.isNaN(p) ? mean : Math.max(0, Math.min(1, p)))
-        .map(p -> ClassWeights.contrast(p / even, (1 - p) / (1 - even)))
-        .toArray();
-  }
-
-  private static double[] localMean(TimeKernel kernel, double[] values, int[] train, int[] test) {
-    double[] sums = kernel.sums(train, frame -> values[frame], test);
-    double[] weights = kernel.sums(train, frame -> 1, test);
-    Arrays.setAll(sums, i -> sums[i] / weights[i]);
-    return sums;
+  /** An output's prediction in some frames, like a model's. */
+  double[] predict(Output output, int[] train, int[] test) {
+    Rules rules = likelihood.clockRules();
+    double mean = output.mean(train);
+    double[] estimates = new double[test.length];
+    Arrays.fill(estimates, mean);
+    if (trend.isPresent()) {
+      int[] observed = Arrays.stream(train).filter(frame -> output.weight(frame) > 0).toArray();
+      double[] line = trend.get().through(observed, output::value, test);
+      Arrays.setAll(estimates, i -> Math.max(rules.leastShare() * mean, line[i]));
+    }
+    if (kernel.isPresent()) {
+      double[] totals = kernel.get().sums(train, output::total, test);
+      double[] weights = kernel.get().sums(train, output::weight, test);
+      Arrays.setAll(
+          estimates,
+          i -> (totals[i] + rules.priorTotal()) / (weights[i] + rules.priorTotal() / mean));
+    }
+    Arrays.setAll(estimates, i -> Double.isNaN(estimates[i]) ? mean : estimates[i]);
+    return likelihood.predictions(estimates, output, train);
   }
 }

@@ -6,7 +6,7 @@ package org.retigraph.pipeline.stage.score;
  * @param missed the share of firing that was predicted as silence
  * @param falseAlarm the share of silence that was predicted as firing
  */
-public record ErrorRates(double accuracy, double missed, double falseAlarm) {
+record ErrorRates(double accuracy, double missed, double falseAlarm) {
   /** From the total weights of firing, silence, hits and false alarms. */
   static ErrorRates of(double[] sums) {
     return new ErrorRates(

@@ -3,13 +3,13 @@ package org.retigraph.pipeline.stage.score;
 import java.util.List;
 import org.retigraph.pipeline.stage.train.Combination;
 import org.retigraph.pipeline.stage.train.CombinationFits;
-import org.retigraph.pipeline.stage.train.FoldResult;
+import org.retigraph.pipeline.stage.train.TrainingSummary;
 
 /**
  * One model's held-out result.
  *
- * @param heldOut empty for the response pattern, which is put together from several fits, and for
- *     firing rates, which are in {@code fits}
+ * @param heldOut empty for the response pattern, which is put together from several fits, and where
+ *     outputs have results of their own, as their predictions are too many for the heap
  * @param difference its headline score less that of the target's best model, with a paired interval
  */
 public record Evaluation(
@@ -22,8 +22,9 @@ public record Evaluation(
     return fits.combination();
   }
 
-  public List<FoldResult> folds() {
-    return fits.folds();
+  /** How each fold's training went. */
+  public List<TrainingSummary> trainings() {
+    return fits.trainings();
   }
 
   public String features() {
@@ -40,7 +41,7 @@ public record Evaluation(
 
   /** The time that its folds took, added up, also if they now came from the cache. */
   public double seconds() {
-    return folds().stream().mapToDouble(FoldResult::seconds).sum();
+    return trainings().stream().mapToDouble(TrainingSummary::seconds).sum();
   }
 
   Evaluation judged(Judgement other) {

@@ -9,6 +9,7 @@ import java.util.Objects;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.retigraph.model.data.ClassWeights;
+import org.retigraph.pipeline.stage.group.Label;
 
 /**
  * Weights for pooling folds that chose different cells. Unweighted, a score that only knew which of
@@ -25,7 +26,7 @@ final class FoldWeights {
   FoldWeights(List<HeldOut> sets) {
     for (HeldOut set : sets) {
       IntStream.range(0, set.frames().length)
-          .mapToDouble(set::label)
+          .mapToDouble(set::recorded)
           .forEach(choices.computeIfAbsent(choice(set), unused -> new DoubleSummaryStatistics()));
     }
     firing =
@@ -34,7 +35,7 @@ final class FoldWeights {
   }
 
   private static List<Integer> choice(HeldOut set) {
-    return Arrays.stream(set.response().cells()).boxed().toList();
+    return Arrays.stream(((Label) set.output()).cells()).boxed().toList();
   }
 
   /** The factors on one set's weights of firing and of silence. */
@@ -54,7 +55,7 @@ final class FoldWeights {
     IntFunction<double[]> ofClass =
         k ->
             IntStream.range(0, set.frames().length)
-                .mapToDouble(i -> factors[k] * set.outcomes(i)[k])
+                .mapToDouble(i -> factors[k] * YesOrNo.outcomes(set, i)[k])
                 .toArray();
     return new ClassWeights(ofClass.apply(0), ofClass.apply(1));
   }

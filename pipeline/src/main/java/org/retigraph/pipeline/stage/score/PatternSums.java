@@ -38,7 +38,7 @@ final class PatternSums {
   }
 
   private PopulationPattern pattern(Response response) {
-    return patterns.computeIfAbsent(((WeightedCount) response).spikes(), PopulationPattern::of);
+    return patterns.computeIfAbsent(response.spikes(), PopulationPattern::of);
   }
 
   private double[] mean(Response response, int[] frames) {
@@ -49,32 +49,32 @@ final class PatternSums {
   }
 
   /** Takes, for each component, its held-out sets. */
-  RegressionScore score(List<List<HeldOut>> components) {
-    return sums(components).score();
+  Score score(List<List<HeldOut>> components) {
+    return sums(components).score(List.of());
   }
 
   /** Takes any one component's held-out frames that were repeated. */
-  RegressionScore ceiling(List<HeldOut> repeated) {
+  Score ceiling(List<HeldOut> repeated) {
     return sums(List.of(repeated)).ceiling();
   }
 
-  private RegressionScore.Sums sums(List<List<HeldOut>> components) {
+  private SquaredErrorSums sums(List<List<HeldOut>> components) {
     List<HeldOut> sets = components.get(0);
-    RegressionScore.Sums sums =
-        new RegressionScore.Sums(
+    SquaredErrorSums sums =
+        new SquaredErrorSums(
             bootstrap,
             mean(
                 component.whole(),
                 sets.stream().flatMapToInt(set -> Arrays.stream(set.frames())).toArray()));
     for (HeldOut set : sets) {
       double[] mean = foldMeans.get(set.fold());
-      PopulationPattern pattern = pattern(set.response());
+      PopulationPattern pattern = pattern(component.scored().get(set.fold()));
       DMatrixRMaj truth = pattern.byFrame().read(set.frames());
       for (int i = 0; i < truth.numRows; i++) {
         double[] predicted = mean.clone();
         for (List<HeldOut> each : components) {
-          HeldOut own = each.get(set.number());
-          double[] axis = ((WeightedCount) own.response()).weights();
+          HeldOut own = each.get(set.set().number());
+          double[] axis = ((WeightedCount) own.output()).weights();
           Dense.addScaled(predicted, own.predicted(i) - Dense.dot(axis, mean), axis);
         }
         sums.add(

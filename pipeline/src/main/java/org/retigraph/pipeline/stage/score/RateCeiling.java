@@ -2,6 +2,7 @@ package org.retigraph.pipeline.stage.score;
 
 import org.retigraph.model.rate.PoissonGain;
 import org.retigraph.pipeline.input.spikes.SpikeCounts;
+import org.retigraph.pipeline.stage.group.CellCounts;
 import org.retigraph.pipeline.stage.group.SpikeRaster;
 
 /**
@@ -19,7 +20,7 @@ final class RateCeiling {
   /** Takes the frames in which the cell was observed and repeated. */
   RateCeiling(CellCounts cell, int[] frames) {
     this.cell = cell;
-    mean = cell.meanRate(frames);
+    mean = cell.mean(frames);
     double squares = 0;
     double noise = 0;
     for (int frame : frames) {

@@ -1,6 +1,8 @@
 package org.retigraph.pipeline.stage.score;
 
+import java.util.List;
 import java.util.function.ToDoubleFunction;
+import org.retigraph.pipeline.stage.group.CellCounts;
 
 /** Gathers one cell's held-out frames beside one prediction of them. */
 final class RateSums {
@@ -35,18 +37,25 @@ final class RateSums {
   private final StretchSums sums;
   private final double[] gainByFold;
   private final double[] spikesByFold;
+  private final int[] framesByFold;
 
-  RateSums(Bootstrap bootstrap, int folds) {
+  RateSums(Bootstrap bootstrap, List<HeldOut> sets) {
+    int folds = sets.get(sets.size() - 1).fold() + 1;
     sums = new StretchSums(bootstrap, WIDTH);
     gainByFold = new double[folds];
     spikesByFold = new double[folds];
+    framesByFold = new int[folds];
+    sets.forEach(set -> framesByFold[set.fold()] += set.frames().length);
   }
 
-  /** Adds a frame in which the cell was observed. */
-  void add(int fold, int stretch, CellCounts cell, int frame, double predicted, double gain) {
+  /** Adds a set's frame i, in which the cell was observed, with its gain in bits. */
+  void add(HeldOut set, int i, double gain) {
+    CellCounts cell = (CellCounts) set.output();
+    int frame = set.frames()[i];
+    double predicted = set.predicted(i);
     int spikes = cell.used().spikes()[frame];
     double a = (double) spikes / cell.used().trials()[frame];
-    double[] own = sums.ofStretch(stretch);
+    double[] own = sums.ofStretch(set.stretch(i));
     own[SPIKES] += spikes;
     own[GAIN] += gain;
     own[FRAMES]++;
@@ -64,8 +73,8 @@ final class RateSums {
       own[NOISE_OF_ALL] +=
           cell.noise(frame) * cell.used().trials()[frame] / cell.all().trials()[frame];
     }
-    gainByFold[fold] += gain;
-    spikesByFold[fold] += spikes;
+    gainByFold[set.fold()] += gain;
+    spikesByFold[set.fold()] += spikes;
   }
 
   RateTotals totals() {
@@ -103,6 +112,7 @@ final class RateSums {
         sums.total(own -> own[FRAMES] > 0 ? own[AB] - own[A] * own[B] / own[FRAMES] : 0),
         gainByFold,
         spikesByFold,
+        framesByFold,
         sums.byStretch(SPIKES));
   }
 

@@ -1,11 +1,12 @@
 package org.retigraph.pipeline.stage.score;
 
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.retigraph.model.linalg.Dense;
 
 /**
- * The parts of a {@link RateScore}, in a form that adds up over cells.
+ * The parts of a score of firing rates, in a form that adds up over cells.
  *
  * @param gain in log-likelihood, in bits
  * @param correlation summed over the cells that have one, which {@code correlated} counts
@@ -23,9 +24,13 @@ record RateTotals(
     Estimate covariance,
     double[] gainByFold,
     double[] spikesByFold,
-    double[] spikesByStretch) {
+    int[] framesByFold,
+    double[] spikesByStretch)
+    implements Likelihood.Tally {
 
-  RateTotals plus(RateTotals other) {
+  @Override
+  public RateTotals plus(Likelihood.Tally tally) {
+    RateTotals other = (RateTotals) tally;
     return new RateTotals(
         gain.plus(other.gain),
         spikes.plus(other.spikes),
@@ -36,6 +41,7 @@ record RateTotals(
         covariance.plus(other.covariance),
         sum(gainByFold, other.gainByFold),
         sum(spikesByFold, other.spikesByFold),
+        framesByFold,
         sum(spikesByStretch, other.spikesByStretch));
   }
 
@@ -45,16 +51,25 @@ record RateTotals(
     return sum;
   }
 
-  RateScore score() {
-    return new RateScore(
+  @Override
+  public Score score() {
+    return new Score(
+        Measure.BITS_PER_SPIKE,
         gain.over(spikes),
-        correlation.over(correlated).within(-1, 1).interval(),
-        explained.over(reliable).interval(),
-        IntStream.range(0, gainByFold.length)
-            .mapToDouble(k -> spikesByFold[k] > 0 ? gainByFold[k] / spikesByFold[k] : Double.NaN)
-            .toArray(),
-        Math.round(spikes.value()),
+        Map.of(
+            Measure.CORRELATION, correlation.over(correlated).within(-1, 1).interval(),
+            Measure.EXPLAINABLE_VARIANCE, explained.over(reliable).interval(),
+            Measure.SPIKES, Interval.of(Math.rint(spikes.value()))),
         StretchSums.spread(spikesByStretch),
-        Optional.of(covariance));
+        Optional.of(covariance),
+        IntStream.range(0, framesByFold.length)
+            .filter(fold -> framesByFold[fold] > 0)
+            .mapToObj(this::draw)
+            .toList());
+  }
+
+  private Score.Draw draw(int fold) {
+    double bits = spikesByFold[fold] > 0 ? gainByFold[fold] / spikesByFold[fold] : Double.NaN;
+    return new Score.Draw(fold, fold, framesByFold[fold], Map.of(Measure.BITS_PER_SPIKE, bits));
   }
 }

@@ -9,8 +9,7 @@ import org.retigraph.model.linalg.Dense;
 
 /**
  * The mean of the test sets' ROC curves, at evenly spaced rates of false alarms. A set weighs as
- * much as it has pairs of a firing and a silent frame, so the area is {@link
- * ClassificationScore#auc()}.
+ * much as it has pairs of a firing and a silent frame, so the area is {@link Measure#AUC}.
  */
 public record RocCurve(double[] falseAlarms, double[] hits) {
   private static final int STEPS = 200;
@@ -23,7 +22,7 @@ public record RocCurve(double[] falseAlarms, double[] hits) {
       ClassWeights weights = foldWeights.weights(set);
       double own = Arrays.stream(weights.firing()).sum() * Arrays.stream(weights.silent()).sum();
       if (own > 0) {
-        Dense.addScaled(hits, own, hits(set.scores(), weights));
+        Dense.addScaled(hits, own, hits(set.predictions(), weights));
         pairs += own;
       }
     }

@@ -13,9 +13,7 @@ import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.input.recording.Recording;
 import org.retigraph.pipeline.input.spikes.SpikeCounts;
 import org.retigraph.pipeline.stage.extract.FeatureMatrix;
-import org.retigraph.pipeline.stage.group.ImageClasses;
 import org.retigraph.pipeline.stage.group.Response;
-import org.retigraph.pipeline.stage.group.SpikeRates;
 import org.retigraph.pipeline.stage.group.Target;
 import org.retigraph.pipeline.stage.split.replay.Showings;
 import org.retigraph.pipeline.util.RunLog;
@@ -42,13 +40,17 @@ public final class Splitting {
     List<Response> responses =
         reported.stream().map(target -> target.responseGiven().apply(design.frames())).toList();
     if (responses.stream().map(Object::getClass).distinct().count() != 1
-        || (responses.get(0) instanceof SpikeRates && targets.size() > 1)) {
+        || (!responses.get(0).outputNames().isEmpty() && targets.size() > 1)) {
       throw new InputException(
           "The targets must be all counts, all yes-or-no, or one set of rates. Correct the plug-in"
               + " behind --target.");
     }
-    if (reported.size() == 1) {
-      requireVariation(reported.get(0), responses.get(0), design.frames());
+    if (reported.size() == 1 && !responses.get(0).varies(design.frames())) {
+      throw new InputException(
+          "The target '"
+              + reported.get(0).name()
+              + "' "
+              + responses.get(0).whyConstant(design.frames()));
     }
     if (design.settings().groups().isPresent() && !separable(design)) {
       throw new InputException(
@@ -65,32 +67,9 @@ public final class Splitting {
           .protocol()
           .check(
               part,
-              Optional.of(labels(responses.get(0), part)).filter(unused -> targets.size() == 1));
+              Optional.of(responses.get(0).strata(part.frames()))
+                  .filter(unused -> targets.size() == 1));
     }
-  }
-
-  private static void requireVariation(Target target, Response response, int[] frames) {
-    Labels labels = response.labels(response.observed(frames));
-    if (labels.vary()) {
-      return;
-    }
-    String how = labels.mean() == 1 ? "always fires" : "fires equally often";
-    throw new InputException(
-        "The target '"
-            + target.name()
-            + "' "
-            + (response instanceof ImageClasses
-                ? "has only one class"
-                : labels.mean() == 0 ? "never fires" : how)
-            + " in the "
-            + labels.count()
-            + " frames in use, so there is nothing to predict. "
-            + (response instanceof ImageClasses
-                ? "Use images of both classes."
-                : "Choose other cells, as in --target cells:3,7"
-                    + (labels.mean() == 1
-                        ? ", or predict each cell's firing rate with --target rates."
-                        : ".")));
   }
 
   /**
@@ -242,7 +221,8 @@ public final class Splitting {
     List<Fold> previous = List.of();
     for (Target target : targets) {
       Response whole = target.responseGiven().apply(design.frames());
-      Labels labels = labels(whole, design);
+      // A frame that was not observed is taken out of the folds afterwards.
+      Labels labels = whole.strata(design.frames());
       design.protocol().caveats(design, labels).forEach(log::note);
       previous = sharedWith(previous, design.folds(labels));
       split.add(withResponses(target, whole, previous, design, repeats));
@@ -253,15 +233,8 @@ public final class Splitting {
   /** One set of folds for all targets, which keeps the frames that some were not observed in. */
   public static List<Fold> shared(List<Target> targets, CrossValidation design) {
     check(targets, design, false);
-    return design.folds(labels(targets.get(0).responseGiven().apply(design.frames()), design));
-  }
-
-  /** A frame that was not observed counts as silent here. It is taken out of the folds later. */
-  private static Labels labels(Response response, CrossValidation design) {
-    return response.labelsOf(
-        Arrays.stream(Rows.pick(response.values(), design.frames()))
-            .map(value -> Double.isNaN(value) ? 0 : value)
-            .toArray());
+    return design.folds(
+        targets.get(0).responseGiven().apply(design.frames()).strata(design.frames()));
   }
 
   /** Hundreds of cells usually have the same folds, and then hold only one copy of them. */

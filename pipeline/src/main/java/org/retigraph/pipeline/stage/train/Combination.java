@@ -2,15 +2,10 @@ package org.retigraph.pipeline.stage.train;
 
 import java.util.List;
 import java.util.stream.IntStream;
-import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.stage.balance.Labeller;
 import org.retigraph.pipeline.stage.extract.FeatureMatrix;
-import org.retigraph.pipeline.stage.group.Firing;
 import org.retigraph.pipeline.stage.group.Response;
-import org.retigraph.pipeline.stage.group.SpikeRaster;
-import org.retigraph.pipeline.stage.group.SpikeRates;
 import org.retigraph.pipeline.stage.group.Target;
-import org.retigraph.pipeline.stage.group.WeightedCount;
 import org.retigraph.pipeline.stage.split.CrossValidation;
 import org.retigraph.pipeline.stage.split.Fold;
 import org.retigraph.pipeline.stage.split.SplitTarget;
@@ -25,48 +20,44 @@ public record Combination(
 
   /** One job for each fold, in order. */
   public List<Job> jobs() {
-    return IntStream.range(0, target.folds().size())
-        .mapToObj(k -> job(k, fold(k), target.responses().get(k)))
-        .toList();
+    return IntStream.range(0, target.folds().size()).mapToObj(this::job).toList();
   }
 
-  /** A rate model fits all cells at once, so one cell's gaps must not make another job of it. */
-  private Fold fold(int number) {
-    return chain instanceof RateChain
-        ? target
+  /** A rate model fits all cells at once, so one cell's gaps do not make another job of it. */
+  private Job job(int number) {
+    Response trained = chain.fittedTo(target.responses().get(number));
+    Fold fold =
+        target
             .planned()
             .get(number)
-            .observedIn(
-                population(target.responses().get(number)), population(target.scored().get(number)))
-        : target.folds().get(number);
+            .observedIn(trained, chain.fittedTo(target.scored().get(number)));
+    return new Job(features, chain, labeller, crossValidation, trained, number, fold);
   }
 
-  /** The job that trains on every frame and scores none. */
+  /**
+   * The job that trains on every frame. If there is a test stimulus, it is the one that predicts
+   * that.
+   */
   public Job finalJob() {
-    Response whole = chain instanceof RateChain ? population(target.whole()) : target.whole();
-    return job(-1, new Fold(whole.observed(crossValidation.frames()), List.of()), whole);
-  }
-
-  private Job job(int number, Fold fold, Response response) {
-    return chain instanceof RateChain rates
-        ? new RateJob(features, rates, crossValidation, population(response), number, fold)
-        : new FoldJob(this, (TrainingChain) chain, number, fold, response);
-  }
-
-  /** The cells that a rate model fits. For the other targets that is all, as they share filters. */
-  public static SpikeRates population(Response response) {
-    if (response instanceof SpikeRates rates) {
-      return rates;
+    Job last = job(target.folds().size() - 1);
+    if (last.trainsOnAll()) {
+      return last;
     }
-    SpikeRaster spikes =
-        response instanceof Firing firing ? firing.spikes() : ((WeightedCount) response).spikes();
-    return spikes.rates(Rows.all(spikes.cells()));
+    Response whole = chain.fittedTo(target.whole());
+    return new Job(
+        features,
+        chain,
+        labeller,
+        crossValidation,
+        whole,
+        -1,
+        new Fold(whole.observed(crossValidation.frames()), List.of()));
   }
 
   /** Whether it gets a model of all frames: not the pattern's components, nor a constant target. */
   public boolean hasFinalModel() {
     return target.kind() != Target.Kind.COMPONENT
-        && target.whole().labels(target.whole().observed(crossValidation.frames())).vary();
+        && target.whole().varies(crossValidation.frames());
   }
 
   /** Names it in a sentence. */

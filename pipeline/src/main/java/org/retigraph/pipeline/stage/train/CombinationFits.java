@@ -1,31 +1,25 @@
 package org.retigraph.pipeline.stage.train;
 
+import java.util.Arrays;
 import java.util.List;
-import org.retigraph.pipeline.util.RunLog;
 
-/**
- * One combination's results, fold by fold.
- *
- * @param rates a rate model's fits; none for other models
- */
-public record CombinationFits(
-    Combination combination, List<FoldResult> folds, List<PopulationFit> rates) {
+/** One combination's results, fold by fold, with the predictions of its own target. */
+public record CombinationFits(Combination combination, List<FoldResult> folds) {
   public CombinationFits {
     folds = List.copyOf(folds);
-    rates = List.copyOf(rates);
   }
 
   /**
-   * One cell's held-out rate in each frame of the recording: NaN where it was never held out, and
-   * the mean where it was several times.
+   * One output's held-out prediction in each frame of the recording: NaN where it was never held
+   * out, and the mean where it was several times.
    */
-  public float[] heldOutRates(int cell) {
-    float[] sums = new float[combination.target().whole().values().length];
+  public float[] heldOut(int output) {
+    float[] sums = new float[combination.features().byFrame().count()];
     int[] times = new int[sums.length];
-    for (PopulationFit fit : rates) {
-      List<int[]> tests = fit.job().fold().tests();
+    for (int fold = 0; fold < folds.size(); fold++) {
+      List<int[]> tests = combination.target().folds().get(fold).tests();
       for (int set = 0; set < tests.size(); set++) {
-        double[] own = fit.rates(set, cell);
+        double[] own = folds.get(fold).predictions().of(set, output);
         for (int i = 0; i < own.length; i++) {
           sums[tests.get(set)[i]] += (float) own[i];
           times[tests.get(set)[i]]++;
@@ -38,10 +32,13 @@ public record CombinationFits(
     return sums;
   }
 
-  /** Tells the user where its training fell short. */
-  public void warn(RunLog log) {
-    TrainingWarnings.stoppedShort(
-        combination.title(), folds.stream().flatMap(fold -> fold.report().stream()).toList(), log);
-    TrainingWarnings.guessed(folds.stream().anyMatch(FoldResult::guessed), log);
+  /** Whether some fold had too few of an output's spikes to fit it. */
+  public boolean unfitted(int output) {
+    return folds.stream()
+        .anyMatch(fold -> Arrays.binarySearch(fold.training().unfitted(), output) >= 0);
+  }
+
+  public List<TrainingSummary> trainings() {
+    return folds.stream().map(FoldResult::training).toList();
   }
 }

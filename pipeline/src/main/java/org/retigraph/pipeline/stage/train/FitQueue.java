@@ -4,71 +4,106 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiFunction;
+import java.util.Objects;
 import java.util.function.DoubleConsumer;
 import java.util.function.Supplier;
+import org.retigraph.model.data.DataException;
 import org.retigraph.model.data.SharedWork;
-import org.retigraph.pipeline.stage.group.Response;
-import org.retigraph.pipeline.stage.split.Fold;
+import org.retigraph.pipeline.cache.Resources;
+import org.retigraph.pipeline.stage.split.SplitTarget;
 
-/** Queues combinations' jobs. A population's fit is queued once, however many targets read it. */
+/** Does the jobs of many combinations, each once however many targets read it. For one thread. */
 public final class FitQueue {
+  private final Resources resources;
   private final TrainingScheduler scheduler;
-  private final BiFunction<FoldJob, SharedWork, FoldResult> fitLabels;
-  private final BiFunction<RateJob, DoubleConsumer, PopulationFit> fitRates;
-  private final Map<RateJob, Supplier<PopulationFit>> populations = new HashMap<>();
+  private final Map<Job, Supplier<FoldResult>> queued = new HashMap<>();
+  private final Map<Job, FoldResult> checked = new HashMap<>();
 
-  private final Map<RateJob, PopulationFit> mended = new HashMap<>();
-
-  /** Takes the work to do for each kind of job. That on rates reports the share that is done. */
-  public FitQueue(
-      TrainingScheduler scheduler,
-      BiFunction<FoldJob, SharedWork, FoldResult> fitLabels,
-      BiFunction<RateJob, DoubleConsumer, PopulationFit> fitRates) {
-    this.scheduler = scheduler;
-    this.fitLabels = fitLabels;
-    this.fitRates = fitRates;
+  public FitQueue(Resources resources) {
+    this.resources = resources;
+    scheduler = new TrainingScheduler(resources);
   }
 
-  /** What is returned gives the combination's results, once the scheduler has run. */
-  public Supplier<CombinationFits> add(Combination combination) {
-    List<Supplier<FoldResult>> folds = new ArrayList<>();
-    List<Supplier<PopulationFit>> fitted = new ArrayList<>();
-    List<Supplier<PopulationFit>> rates = new ArrayList<>();
-    for (Job job : combination.jobs()) {
-      if (job instanceof RateJob population) {
-        Supplier<PopulationFit> queued =
-            populations.computeIfAbsent(
-                population,
-                own ->
-                    scheduler.addWithProgress(
-                        own.bytes(), progress -> fitRates.apply(own, progress)));
-        fitted.add(queued);
-        // A test stimulus is predicted by the model that is saved.
-        Supplier<PopulationFit> fit =
-            combination.crossValidation().trainsOnAll(population.fold())
-                ? () ->
-                    mended.computeIfAbsent(
-                        population,
-                        unused ->
-                            FoldCheck.mended(
-                                queued.get(),
-                                fitted.stream().map(Supplier::get).toList(),
-                                combination.target()))
-                : queued;
-        Response response = combination.target().responses().get(population.number());
-        rates.add(fit);
-        Fold own = combination.target().folds().get(population.number());
-        folds.add(() -> new RateReadout(fit.get(), own).predict(response));
-      } else {
-        FoldJob labels = (FoldJob) job;
-        folds.add(scheduler.addSharing(labels, shared -> fitLabels.apply(labels, shared)));
+  /** Queues a combination's folds. */
+  public void add(Combination combination) {
+    combination.jobs().forEach(this::add);
+  }
+
+  /** Queues a job. Jobs start in this order, so queue the longest first. */
+  public void add(Job job) {
+    queued.computeIfAbsent(
+        job,
+        unused -> {
+          Supplier<Supplier<FoldResult>> outcome =
+              scheduler.add(job, (shared, progress) -> attempt(job, shared, progress));
+          return () -> outcome.get().get();
+        });
+  }
+
+  /**
+   * The model of all frames may exceed a limit of size that the smaller folds did not. If nothing
+   * is scored by it, the other jobs go on, and the refusal waits for whoever asks for that model.
+   */
+  private Supplier<FoldResult> attempt(Job job, SharedWork shared, DoubleConsumer progress) {
+    try {
+      FoldResult result = job.fit(shared, progress, resources);
+      return () -> result;
+    } catch (DataException refusal) {
+      if (!job.fold().tests().isEmpty()) {
+        throw refusal;
       }
+      return () -> {
+        throw refusal;
+      };
     }
-    return () ->
-        new CombinationFits(
-            combination,
-            folds.stream().map(Supplier::get).toList(),
-            rates.stream().map(Supplier::get).toList());
+  }
+
+  /** Does all that was queued, side by side. */
+  public void run() {
+    scheduler.run("Fitting");
+  }
+
+  /** A combination's held-out predictions, once the queue has run. */
+  public CombinationFits fits(Combination combination) {
+    SplitTarget target = combination.target();
+    List<FoldResult> folds = new ArrayList<>();
+    for (Job job : combination.jobs()) {
+      FoldResult fit = job.trainsOnAll() ? finalFit(combination) : result(job);
+      folds.add(
+          combination
+              .chain()
+              .readOut(
+                  fit, target.responses().get(job.number()), target.folds().get(job.number())));
+    }
+    return new CombinationFits(combination, folds);
+  }
+
+  /**
+   * A combination's model of all frames, once the queue has run.
+   *
+   * @throws DataException if the model refused so many frames
+   */
+  public FoldResult finalFit(Combination combination) {
+    return checked.computeIfAbsent(
+        combination.finalJob(),
+        whole -> {
+          List<FoldResult> folds =
+              combination.jobs().stream()
+                  .filter(job -> !job.trainsOnAll())
+                  .map(this::result)
+                  .toList();
+          return resources
+              .log()
+              .timed(
+                  "fit",
+                  () ->
+                      combination
+                          .chain()
+                          .checked(result(whole), folds, combination.target(), resources));
+        });
+  }
+
+  private FoldResult result(Job job) {
+    return Objects.requireNonNull(queued.get(job), "the job was not queued").get();
   }
 }

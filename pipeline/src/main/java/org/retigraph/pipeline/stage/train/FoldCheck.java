@@ -1,21 +1,21 @@
 package org.retigraph.pipeline.stage.train;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.model.rate.PoissonGain;
+import org.retigraph.pipeline.cache.Cache;
+import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.input.spikes.SpikeCounts;
 import org.retigraph.pipeline.stage.group.Response;
 import org.retigraph.pipeline.stage.group.SpikeRaster;
-import org.retigraph.pipeline.stage.split.CrossValidation;
 import org.retigraph.pipeline.stage.split.SplitTarget;
+import org.retigraph.pipeline.util.Digest;
 
 /**
  * Holds the rate model of all frames to what its folds achieved, cell by cell. Verdicts come from
@@ -24,7 +24,7 @@ import org.retigraph.pipeline.stage.split.SplitTarget;
  * <p>It is scored on the frames that the folds held out. It was trained on those, so it should do
  * better there than the folds did. Where it does not, the best fold's model stands in for it.
  */
-public final class FoldCheck {
+final class FoldCheck {
   /** A cell is kept if the model reaches this share of the folds' held-out gain. */
   private static final double LEAST_SHARE = 0.9;
 
@@ -37,60 +37,93 @@ public final class FoldCheck {
   /** Frames that are predicted at once, which bounds the memory for many cells. */
   private static final int BLOCK = 4096;
 
-  private final RateJob job;
-  private final List<PopulationFit> folds;
+  /** By cell, the position of the fold whose model stands in for it; -1 for none. */
+  public record Choice(int[] folds) {}
+
+  private final Job job;
+  private final List<FoldResult> folds;
   private final List<Response> scored;
   private final double[] means;
 
   /** The first frame of each stimulus. */
   private final int[] firstFrames;
 
-  private FoldCheck(PopulationFit whole, List<PopulationFit> folds, List<Response> scored) {
-    job = whole.job();
+  private FoldCheck(Job job, double[] means, List<FoldResult> folds, List<Response> scored) {
+    this.job = job;
     this.folds = folds;
     this.scored = scored;
-    means = whole.predictor().model().meanRates();
+    this.means = means;
     firstFrames =
-        job.population().spikes().trials().stream()
+        job.response().spikes().trials().stream()
             .mapToInt(SpikeRaster.Trial::firstFrame)
             .distinct()
             .toArray();
   }
 
-  /**
-   * The fit of all frames, with stand-ins for the cells that it lost.
-   *
-   * @param all a combination's fits, of which any on all frames is passed over
-   */
-  public static PopulationFit mended(
-      PopulationFit whole, List<PopulationFit> all, SplitTarget target) {
-    CrossValidation design = whole.job().crossValidation();
-    List<PopulationFit> folds =
-        all.stream().filter(fit -> !design.trainsOnAll(fit.job().fold())).toList();
-    if (folds.isEmpty() || !design.protocol().holdsOut()) {
+  /** The fit of all frames, with stand-ins for the cells that it lost. */
+  static FoldResult mended(
+      RateChain chain,
+      FoldResult whole,
+      List<FoldResult> folds,
+      SplitTarget target,
+      Resources resources) {
+    if (folds.isEmpty() || !whole.job().crossValidation().protocol().holdsOut()) {
       return whole;
     }
-    RatePredictor own = whole.predictor();
+    Digest digest = new Digest().add("fold check", whole.key());
+    folds.forEach(fold -> fold.job().fold().tests().forEach(digest.add(fold.key())::add));
+    String key = digest.hex();
+    RatePredictor own = chain.restore(whole.states());
+    int[] chosen =
+        resources
+            .cache()
+            .computeIfAbsent(
+                new Cache.Key<>("checks of final models", Choice.class, key),
+                resources.log(),
+                () -> new FoldCheck(whole.job(), own.means(), folds, target.scored()).choose(own))
+            .folds();
+    int[] replaced = IntStream.range(0, chosen.length).filter(cell -> chosen[cell] >= 0).toArray();
+    if (replaced.length == 0) {
+      return whole;
+    }
     List<RatePredictor.StandIn> standIns =
-        new FoldCheck(whole, folds, target.scored()).standIns(own);
-    return standIns.isEmpty()
-        ? whole
-        : whole.with(new RatePredictor(own.transforms(), own.model(), standIns));
+        Arrays.stream(Rows.pick(chosen, replaced))
+            .distinct()
+            .sorted()
+            .mapToObj(
+                fold ->
+                    new RatePredictor.StandIn(
+                        Arrays.stream(replaced).filter(cell -> chosen[cell] == fold).toArray(),
+                        chain.restore(folds.get(fold).states())))
+            .toList();
+    TrainingSummary training = whole.training();
+    return whole
+        .job()
+        .predict(
+            key,
+            TrainingSummary.of(
+                training.choice()
+                    + "; a fold's model for "
+                    + replaced.length
+                    + (replaced.length == 1 ? " cell" : " cells"),
+                training.innerScore(),
+                Arrays.stream(training.unfitted()).filter(cell -> chosen[cell] < 0).toArray(),
+                training.seconds()),
+            new RatePredictor(own.transforms(), own.model(), standIns).states(),
+            resources);
   }
 
-  private List<RatePredictor.StandIn> standIns(RatePredictor whole) {
-    Gains heldOut = gains(this::heldOutRates);
+  private Choice choose(Predictor whole) {
+    Gains heldOut = heldOutGains();
     Gains own = gains(whole);
     int[] all = Rows.all(means.length);
     // Weak cells can be predicted together though none is on its own, and so be lost together.
     boolean allLost = heldOut.lostIn(own, all);
     int[] lost = Arrays.stream(all).filter(cell -> allLost || heldOut.lostIn(own, cell)).toArray();
-    if (lost.length == 0) {
-      return List.of();
-    }
-    List<RatePredictor> predictors = folds.stream().map(PopulationFit::predictor).toList();
-    List<Gains> each = predictors.stream().map(this::gains).toList();
-    Map<Integer, List<Integer>> byFold = new TreeMap<>();
+    List<Gains> each =
+        lost.length == 0 ? List.of() : folds.stream().map(fold -> gains(fold.predictor())).toList();
+    int[] chosen = new int[means.length];
+    Arrays.fill(chosen, -1);
     for (int cell : lost) {
       // A model that keeps the cell on every stimulus comes before one that gains more on some.
       Comparator<Gains> merit =
@@ -98,61 +131,51 @@ public final class FoldCheck {
               .thenComparingDouble(gains -> gains.total(cell));
       int best = each.indexOf(Collections.max(each, merit));
       if (merit.compare(each.get(best), own) > 0) {
-        byFold.computeIfAbsent(best, unused -> new ArrayList<>()).add(cell);
+        chosen[cell] = best;
       }
     }
-    return byFold.entrySet().stream()
-        .map(
-            cells ->
-                new RatePredictor.StandIn(
-                    cells.getValue().stream().mapToInt(cell -> cell).toArray(),
-                    predictors.get(cells.getKey())))
-        .toList();
+    return new Choice(chosen);
   }
 
-  /** Every cell's rates in a part of one of a fold's test sets. */
-  private interface Rates {
-    float[][] of(PopulationFit fit, int set, int from, int to);
-  }
-
-  private float[][] heldOutRates(PopulationFit fit, int set, int from, int to) {
-    return IntStream.range(0, means.length)
-        .mapToObj(cell -> fit.rates(set, cell, from, to))
-        .toArray(float[][]::new);
-  }
-
-  private Gains gains(RatePredictor predictor) {
-    Dataset data = Dataset.of(job.features());
-    return gains(
-        (fit, set, from, to) ->
-            predictor.rates(data, Arrays.copyOfRange(fit.job().fold().tests().get(set), from, to)));
-  }
-
-  private Gains gains(Rates rates) {
+  private Gains heldOutGains() {
     Gains gains = new Gains(new double[means.length][firstFrames.length]);
-    for (PopulationFit fit : folds) {
-      SpikeRaster spikes = Combination.population(scored.get(fit.job().number())).spikes();
-      List<SpikeRaster.Trial> trials = spikes.trials().stream().filter(spikes::inUse).toList();
+    for (FoldResult fit : folds) {
       List<int[]> tests = fit.job().fold().tests();
-      for (int set = 0; set < tests.size(); set++) {
-        for (int from = 0; from < tests.get(set).length; from += BLOCK) {
-          int to = Math.min(tests.get(set).length, from + BLOCK);
-          int[] frames = Arrays.copyOfRange(tests.get(set), from, to);
-          float[][] predicted = rates.of(fit, set, from, to);
-          for (int cell = 0; cell < means.length; cell++) {
-            add(trials, cell, frames, predicted[cell], gains.byStimulus[cell]);
-          }
+      for (int set : Rows.all(tests.size())) {
+        add(fit, tests.get(set), cell -> fit.predictions().of(set, cell), gains);
+      }
+    }
+    return gains;
+  }
+
+  /** Another model's gains in the same frames. */
+  private Gains gains(Predictor predictor) {
+    Dataset data = job.data();
+    Gains gains = new Gains(new double[means.length][firstFrames.length]);
+    for (FoldResult fit : folds) {
+      for (int[] test : fit.job().fold().tests()) {
+        for (int from = 0; from < test.length; from += BLOCK) {
+          int[] frames = Arrays.copyOfRange(test, from, Math.min(test.length, from + BLOCK));
+          add(fit, frames, predictor.predict(data, frames), gains);
         }
       }
     }
     return gains;
   }
 
+  private void add(FoldResult fit, int[] frames, IntFunction<double[]> rates, Gains gains) {
+    SpikeRaster spikes = scored.get(fit.job().number()).spikes();
+    List<SpikeRaster.Trial> trials = spikes.trials().stream().filter(spikes::inUse).toList();
+    for (int cell = 0; cell < means.length; cell++) {
+      add(trials, cell, frames, rates.apply(cell), gains.byStimulus[cell]);
+    }
+  }
+
   private void add(
-      List<SpikeRaster.Trial> trials, int cell, int[] frames, float[] rates, double[] gains) {
+      List<SpikeRaster.Trial> trials, int cell, int[] frames, double[] rates, double[] gains) {
     for (SpikeRaster.Trial trial : trials) {
       int stimulus = Arrays.binarySearch(firstFrames, trial.firstFrame());
-      short[] counts = trial.counts()[job.population().cells()[cell]];
+      short[] counts = trial.counts()[job.response().cells()[cell]];
       for (int i = 0; i < frames.length; i++) {
         int count =
             trial.holds(frames[i]) ? counts[frames[i] - trial.firstFrame()] : SpikeCounts.MISSING;

@@ -1,9 +1,20 @@
 package org.retigraph.pipeline.stage.train;
 
+import java.util.List;
+import org.retigraph.model.data.State;
 import org.retigraph.model.transform.TransformChain;
+import org.retigraph.pipeline.cache.Resources;
+import org.retigraph.pipeline.stage.group.Response;
+import org.retigraph.pipeline.stage.split.Fold;
+import org.retigraph.pipeline.stage.split.SplitTarget;
 
-/** One model with its transforms and settings. */
-public sealed interface ModelChain permits TrainingChain, RateChain {
+/**
+ * One model with its transforms and settings. It learns one label, as a {@link TrainingChain}, or
+ * all cells' firing rates at once, as a {@link RateChain}. A {@link Job} needs no more of it than
+ * this.
+ */
+public interface ModelChain {
+
   /** The model's name. */
   String name();
 
@@ -12,8 +23,49 @@ public sealed interface ModelChain permits TrainingChain, RateChain {
   /** Stands for the trainer, the transforms and their settings in cache keys. */
   String fingerprint();
 
+  /**
+   * What it is fitted to in order to predict a target's response.
+   *
+   * @throws InputException if it cannot predict that
+   */
+  Response fittedTo(Response target);
+
+  /** Looks at the job's training frames, and at no others. */
+  TrainingSet trainingSet(Job job);
+
+  /** The inverse of {@link Predictor#states()}. */
+  Predictor restore(List<State> states);
+
+  /** Roughly the heap that a fit to so many frames, features and outputs holds. */
+  long bytes(long frames, long width, long outputs);
+
   /** The earlier frames whose vectors a prediction may read. */
   default int reach() {
     return transforms().reach();
+  }
+
+  /**
+   * The sets of frames to predict: a fold's test sets, and then any that {@link #readOut} needs.
+   */
+  default List<int[]> predictedSets(Fold fold) {
+    return fold.tests();
+  }
+
+  /**
+   * A target's predictions, from those of what the model was {@link #fittedTo}.
+   *
+   * @param fold the job's, less the frames in which the target was not observed
+   */
+  default FoldResult readOut(FoldResult fit, Response target, Fold fold) {
+    return fit;
+  }
+
+  /**
+   * The model of all frames as it is saved, and as it predicts a test stimulus, given the folds'
+   * results.
+   */
+  default FoldResult checked(
+      FoldResult whole, List<FoldResult> folds, SplitTarget target, Resources resources) {
+    return whole;
   }
 }

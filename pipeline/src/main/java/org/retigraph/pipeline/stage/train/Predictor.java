@@ -1,16 +1,23 @@
 package org.retigraph.pipeline.stage.train;
 
-import org.retigraph.model.Model;
-import org.retigraph.model.data.Nodes;
-import org.retigraph.model.transform.TransformChain;
+import java.util.List;
+import java.util.function.IntFunction;
+import org.retigraph.model.data.State;
 
-/** Fitted transforms and the model behind them: all that turns features into scores. */
-public record Predictor(TransformChain.Fitted transforms, Model model) {
-  /** Scores some frames. */
-  public double[] score(Dataset data, int[] frames) {
-    if (frames.length == 0) {
-      return new double[0];
-    }
-    return model.score(new Nodes(transforms.apply(data.stimuli()), data.times()).select(frames));
-  }
+/** Fitted transforms and the model behind them: all that turns features into predictions. */
+public interface Predictor {
+
+  /** By output, its prediction in each of some frames, in the units of {@link Predictions}. */
+  IntFunction<double[]> predict(Dataset data, int[] frames);
+
+  /** The states of the transforms, in order, and last that of the model. */
+  List<State> states();
+
+  /**
+   * The most earlier frames that a prediction depends on, besides those that the transforms read.
+   */
+  int lookback();
+
+  /** Each output's mean where it was trained; empty if the model does not keep them. */
+  double[] means();
 }

@@ -6,12 +6,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.stream.Stream;
 import org.retigraph.extractors.Feature;
+import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.State;
 import org.retigraph.model.rate.FeatureLayout;
 import org.retigraph.model.rate.RateTrainer;
 import org.retigraph.model.transform.TransformChain;
+import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.stage.extract.FeatureInfo;
+import org.retigraph.pipeline.stage.group.Label;
+import org.retigraph.pipeline.stage.group.Response;
+import org.retigraph.pipeline.stage.split.Fold;
+import org.retigraph.pipeline.stage.split.SplitTarget;
 
 /**
  * A model of firing rates with its transforms and settings.
@@ -26,12 +33,58 @@ public record RateChain(
     String fingerprint)
     implements ModelChain {
 
+  /** Enough to know a mean rate well. */
+  private static final int CALIBRATION_FRAMES = 4096;
+
+  /** A trainer keeps at most about this many inputs for each frame. */
+  private static final int MOST_INPUTS = 2048;
+
+  /** For a label that is all cells, as they share their filters. */
+  @Override
+  public Response fittedTo(Response target) {
+    return target instanceof Label
+        ? target.spikes().rates(Rows.all(target.spikes().cells()))
+        : target;
+  }
+
+  @Override
+  public TrainingSet trainingSet(Job job) {
+    return new CountSet(this, job);
+  }
+
+  /**
+   * Some training frames follow the test sets, for labels to be calibrated on. A run on rates has
+   * those too, so both share their fits.
+   */
+  @Override
+  public List<int[]> predictedSets(Fold fold) {
+    return Stream.concat(
+            fold.tests().stream(), Stream.of(Rows.thinned(fold.train(), CALIBRATION_FRAMES)))
+        .toList();
+  }
+
+  @Override
+  public FoldResult readOut(FoldResult fit, Response target, Fold fold) {
+    return target instanceof Label label ? new RateReadout(fit, fold).predict(label) : fit;
+  }
+
+  @Override
+  public FoldResult checked(
+      FoldResult whole, List<FoldResult> folds, SplitTarget target, Resources resources) {
+    return FoldCheck.mended(this, whole, folds, target, resources);
+  }
+
+  @Override
+  public long bytes(long frames, long width, long outputs) {
+    return Float.BYTES * (Math.min(MOST_INPUTS, width) + 4 * outputs) * frames;
+  }
+
   @Override
   public int reach() {
     return transforms.reach() + trainer.lookback(hertz);
   }
 
-  /** Rebuilds a predictor from the states of the transforms, and last that of the model. */
+  @Override
   public RatePredictor restore(List<State> states) {
     return RatePredictor.restore(this, states);
   }

@@ -5,8 +5,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.State;
@@ -15,12 +17,13 @@ import org.retigraph.model.transform.FittedTransform;
 import org.retigraph.model.transform.TransformChain;
 
 /**
- * Fitted transforms and the model behind them: all that turns features into firing rates.
+ * Predicts each cell's expected spikes in a frame of one trial.
  *
  * @param standIns the folds' predictors that take over some cells, see {@link FoldCheck}
  */
 public record RatePredictor(
-    TransformChain.Fitted transforms, RateModel model, List<StandIn> standIns) {
+    TransformChain.Fitted transforms, RateModel model, List<StandIn> standIns)
+    implements Predictor {
   /** The names of a stand-in's arrays, among those of the model, begin with this and its number. */
   private static final String PREFIX = "fold_model";
 
@@ -35,8 +38,18 @@ public record RatePredictor(
     this(transforms, model, List.of());
   }
 
-  /** The expected spikes in some frames, by cell and then frame. */
-  public float[][] rates(Dataset data, int[] frames) {
+  @Override
+  public IntFunction<double[]> predict(Dataset data, int[] frames) {
+    float[][] rates = rates(data, frames);
+    return cell -> IntStream.range(0, frames.length).mapToDouble(i -> rates[cell][i]).toArray();
+  }
+
+  @Override
+  public double[] means() {
+    return model.meanRates();
+  }
+
+  private float[][] rates(Dataset data, int[] frames) {
     float[][] rates = model.rates(transforms.applyToEach(data.stimuli()), frames);
     for (StandIn standIn : standIns) {
       float[][] own = standIn.predictor.rates(data, frames);
@@ -54,14 +67,15 @@ public record RatePredictor(
         .orElse(this);
   }
 
-  /** The most earlier frames that a rate depends on, besides those that the transforms read. */
+  @Override
   public int lookback() {
     return standIns.stream()
         .mapToInt(own -> own.predictor.lookback())
         .reduce(model.lookback(), Math::max);
   }
 
-  /** The states of the transforms, in order, and last that of the model with its stand-ins. */
+  /** The model's state has its stand-ins' arrays too. */
+  @Override
   public List<State> states() {
     List<State> states =
         new ArrayList<>(transforms.steps().stream().map(FittedTransform::state).toList());

@@ -6,34 +6,42 @@ import java.util.stream.IntStream;
 import org.retigraph.model.data.ClassWeights;
 import org.retigraph.model.data.Labels;
 import org.retigraph.model.linalg.Dense;
-import org.retigraph.pipeline.stage.group.Response;
-import org.retigraph.pipeline.stage.group.SpikeRates;
+import org.retigraph.pipeline.stage.group.Label;
 import org.retigraph.pipeline.stage.group.WeightedCount;
 import org.retigraph.pipeline.stage.split.Fold;
 
 /**
- * Predicts the other targets from the cells' rates. Cells with expected counts r fire at least once
- * with probability {@code 1 - exp(-gain sum r)}. The gain would be 1 for independent Poisson
- * spikes, and bursts make it lower, so it is set to give the training frames their recorded mean.
+ * Predicts a label from the cells' rates. Cells with expected counts r fire at least once with
+ * probability {@code 1 - exp(-gain sum r)}. The gain would be 1 for independent Poisson spikes, and
+ * bursts make it lower, so it is set to give the training frames their recorded mean.
  *
  * @param fold the fit's, less the frames in which the target was not observed
  */
-record RateReadout(PopulationFit fit, Fold fold) {
+record RateReadout(FoldResult fit, Fold fold) {
   private static final int MOST_NEWTON_STEPS = 60;
 
-  /** A target's scores in the fold's test sets; none if the target is the rates themselves. */
-  FoldResult predict(Response response) {
-    if (response instanceof SpikeRates) {
-      return fit.with(List.of());
-    }
-    Labels recorded = response.labels(fold.train());
+  /** A label's scores in the fold's test sets. */
+  FoldResult predict(Label label) {
+    Labels recorded = label.labels(fold.train());
     if (!recorded.vary()) {
-      return FoldResult.constant(fold, 2 * recorded.mean() - 1);
+      double score = 2 * recorded.mean() - 1;
+      return result(
+          TrainingSummary.NONE,
+          fold.tests().stream()
+              .map(test -> Arrays.stream(test).mapToDouble(frame -> score).toArray())
+              .toList());
     }
-    return fit.with(
-        response instanceof WeightedCount count
+    TrainingSummary training = fit.training();
+    return result(
+        TrainingSummary.of(
+            training.choice(), training.innerScore(), new int[0], training.seconds()),
+        label instanceof WeightedCount count
             ? ofCount(count)
-            : ofFiring(response.cells(), recorded.mean()));
+            : ofFiring(label.cells(), recorded.mean()));
+  }
+
+  private FoldResult result(TrainingSummary training, List<double[]> scores) {
+    return new FoldResult(fit.job(), fit.key(), training, fit.states(), Predictions.of(scores));
   }
 
   private List<double[]> ofFiring(int[] cells, double mean) {
@@ -83,7 +91,7 @@ record RateReadout(PopulationFit fit, Fold fold) {
     int[] frames = fit.job().predictedSets().get(set);
     int[] own = set < fold.tests().size() ? fold.tests().get(set) : fold.train();
     double[] sum = new double[frames.length];
-    Arrays.stream(cells).forEach(cell -> Dense.addScaled(sum, 1, fit.rates(set, cell)));
+    Arrays.stream(cells).forEach(cell -> Dense.addScaled(sum, 1, fit.predictions().of(set, cell)));
     return IntStream.range(0, frames.length)
         .filter(i -> Arrays.binarySearch(own, frames[i]) >= 0)
         .mapToDouble(i -> sum[i])

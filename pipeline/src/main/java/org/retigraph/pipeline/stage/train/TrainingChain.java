@@ -1,49 +1,87 @@
 package org.retigraph.pipeline.stage.train;
 
 import java.nio.IntBuffer;
+import java.util.List;
 import java.util.Optional;
-import org.retigraph.model.Model;
+import org.retigraph.extractors.InputException;
 import org.retigraph.model.Trainer;
 import org.retigraph.model.data.Examples;
 import org.retigraph.model.data.Moments;
 import org.retigraph.model.data.Nodes;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.SharedWork;
+import org.retigraph.model.data.State;
 import org.retigraph.model.data.Vectors;
+import org.retigraph.model.graph.EdgeRule;
 import org.retigraph.model.transform.Loadings;
 import org.retigraph.model.transform.TransformChain;
 import org.retigraph.model.tuning.Splitter;
 import org.retigraph.model.tuning.Tuning;
+import org.retigraph.pipeline.stage.balance.Balancer;
+import org.retigraph.pipeline.stage.balance.Balancing;
 import org.retigraph.pipeline.stage.balance.TrainingLabels;
+import org.retigraph.pipeline.stage.group.Label;
+import org.retigraph.pipeline.stage.group.Response;
 
 /**
- * A model of one label with its transforms and settings. It sees the labels of the training frames
- * and no others.
+ * A model of one label with its transforms and settings. For each fold it balances the labels,
+ * transforms the features, builds a graph and trains.
  */
 public record TrainingChain(
     String name, Trainer trainer, TransformChain transforms, String fingerprint)
     implements ModelChain {
 
-  /**
-   * Transforms that were fitted to the training frames, and those frames after them.
-   *
-   * @param seconds the time that this took
-   */
-  public record Transformed(TransformChain.Fitted transforms, Examples examples, double seconds) {}
+  /** Edges, their weights and the frames' coordinates under a metric of a few dozen rows. */
+  private static final long BYTES_PER_FRAME = 1000;
+
+  /** The principal axes of each inner fold, and the covariances from which they are found. */
+  private static final long SQUARE_MATRICES = 12;
 
   /**
    * What is made of the features alone, and so serves every target with the same training frames.
    *
+   * @param vectors a view of the features, unless they are few
    * @param shared for the work that models do on these vectors
    */
   private record Features(TransformChain.Fitted transforms, Vectors vectors, SharedWork shared) {}
 
+  @Override
+  public Label fittedTo(Response target) {
+    if (target instanceof Label label) {
+      return label;
+    }
+    throw new InputException(
+        "'"
+            + name
+            + "' cannot predict firing rates. Use --model anchor, cnn, glm or linear, or"
+            + " --target each for whether each cell fired.");
+  }
+
   /**
-   * Fits the transforms. What they give is a view of the features, unless it is small.
+   * The response in the training frames becomes their labels, denoised if the user asks, and the
+   * {@link Balancer} that {@code protocol.balance} names balances those.
+   */
+  @Override
+  public LabelSet trainingSet(Job job) {
+    TrainingLabels labels = job.labeller().label(fittedTo(job.response()), job.fold().train());
+    return new LabelSet(
+        this, job, labels, Balancing.apply(job.crossValidation().balancer(), labels, job.seed()));
+  }
+
+  /**
+   * Fits the transforms, tunes on inner folds, and then trains. A graph model joins its training
+   * frames by the {@link EdgeRule} that {@code graph.edges} names. That happens in {@link
+   * GraphTrainer}, because each inner fold needs a graph of its own.
    *
    * @param shared among fits of the same features and transforms
    */
-  public Transformed transform(Dataset data, TrainingLabels labels, SharedWork shared) {
+  public TrainedModel train(
+      Dataset data,
+      TrainingLabels labels,
+      SharedWork shared,
+      Splitter inner,
+      Tuning.Goal goal,
+      long seed) {
     long start = System.nanoTime();
     int[] frames = labels.frames();
     Features features =
@@ -65,24 +103,35 @@ public record TrainingChain(
             data.edges().map(edges -> edges.among(frames, data.times().length)),
             labels.related(),
             features.shared());
-    return new Transformed(features.transforms(), examples, (System.nanoTime() - start) / 1e9);
-  }
-
-  /** Tunes on inner folds, and then trains. A graph model builds a graph for each of those fits. */
-  public TrainedModel train(Transformed input, Splitter inner, Tuning.Goal goal, long seed) {
-    long start = System.nanoTime();
-    Tuning.Tuned tuned = Tuning.train(trainer, input.examples(), inner, goal, seed);
-    double seconds = input.seconds() + (System.nanoTime() - start) / 1e9;
-    Model model = tuned.fit().model();
+    Tuning.Tuned tuned = Tuning.train(trainer, examples, inner, goal, seed);
+    double seconds = (System.nanoTime() - start) / 1e9;
+    LabelPredictor predictor = new LabelPredictor(features.transforms(), tuned.fit().model());
     Optional<Loadings> loadings =
-        model
-            .directions()
-            .map(rows -> Loadings.of(rows, moments(input.examples()).deviation()))
-            .map(input.transforms()::back);
-    return new TrainedModel(new Predictor(input.transforms(), model), tuned, loadings, seconds);
+        predictor.loadings(
+            () ->
+                features.shared().get(Moments.class, "all", () -> Moments.of(features.vectors())));
+    return new TrainedModel(
+        predictor,
+        new TrainingSummary(
+            tuned.choice(),
+            tuned.innerScore().orElse(Double.NaN),
+            tuned.guessed(),
+            tuned.fit().report(),
+            loadings.map(Loadings::importance).orElse(new double[0]),
+            new int[0],
+            seconds));
   }
 
-  private static Moments moments(Examples examples) {
-    return examples.shared().get(Moments.class, "all", () -> Moments.of(examples.vectors()));
+  @Override
+  public LabelPredictor restore(List<State> states) {
+    return new LabelPredictor(
+        transforms.restore(states), Tuning.restore(trainer, states.get(states.size() - 1)));
+  }
+
+  @Override
+  public long bytes(long frames, long width, long outputs) {
+    long lagged = width * (transforms.reach() + 1);
+    return BYTES_PER_FRAME * frames
+        + SQUARE_MATRICES * Double.BYTES * lagged * Math.min(lagged, frames);
   }
 }

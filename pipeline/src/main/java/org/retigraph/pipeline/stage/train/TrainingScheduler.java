@@ -11,7 +11,6 @@ import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -41,20 +40,15 @@ public final class TrainingScheduler {
    * @return its result, once {@link #run} has returned
    */
   public <R> Supplier<R> add(long bytes, Supplier<R> fit) {
-    return addWithProgress(bytes, progress -> fit.get());
-  }
-
-  /** The same for a long fit, which reports the share of it that is done. */
-  public <R> Supplier<R> addWithProgress(long bytes, Function<DoubleConsumer, R> fit) {
-    return queue(new Object(), bytes, (shared, progress) -> fit.apply(progress));
+    return queue(new Object(), bytes, (shared, progress) -> fit.get());
   }
 
   /**
-   * The same for a fit that can share work with those of other cells. They run one after another,
-   * so that what they share need not be kept for long.
+   * The same for a job, which reports the share of it that is done. Jobs that can share work run
+   * one after another, so that what they share need not be kept for long.
    */
-  public <R> Supplier<R> addSharing(FoldJob job, Function<SharedWork, R> fit) {
-    return queue(job.input(), job.bytes(), (shared, progress) -> fit.apply(shared));
+  public <R> Supplier<R> add(Job job, BiFunction<SharedWork, DoubleConsumer, R> fit) {
+    return queue(job.input(), job.bytes(), fit);
   }
 
   private <R> Supplier<R> queue(

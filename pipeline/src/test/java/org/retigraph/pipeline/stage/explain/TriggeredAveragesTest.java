@@ -62,8 +62,7 @@ class TriggeredAveragesTest {
             List.of(
                 stimulus(frames.subList(0, FRAMES), loop, rate),
                 stimulus(frames.subList(FRAMES, 2 * FRAMES), loop, rate)));
-    TriggeredAverage found =
-        TriggeredAverages.of(recording, List.of(new SpikeWeights(spikes))).get(0);
+    TriggeredAverage found = TriggeredAverages.of(recording, List.of(spikes)).get(0);
     assertThat(found.lags()).hasSize(lags).startsWith(0, step);
 
     int[] observed = IntStream.range(0, spikes.length).filter(t -> spikes[t] >= 0).toArray();
@@ -101,8 +100,8 @@ class TriggeredAveragesTest {
     frames.forEach(
         frame -> frame.planes().forEach(plane -> Arrays.fill(plane, changingPixels, PIXELS, 128)));
     Recording recording = new Recording(List.of(stimulus(frames, false, "30")));
-    List<SpikeWeights> cells =
-        Stream.generate(() -> new SpikeWeights(random.ints(1000, 0, 2).asDoubleStream().toArray()))
+    List<double[]> cells =
+        Stream.generate(() -> random.ints(1000, 0, 2).asDoubleStream().toArray())
             .limit(100)
             .toList();
     assertThat(TriggeredAverages.of(recording, cells))

@@ -43,7 +43,7 @@ class GroupingContractTest {
             Collectors.toMap(
                 Target::name,
                 target ->
-                    Arrays.stream(target.responseGiven().apply(SEEN).labels(SEEN).shares())
+                    Arrays.stream(target.responseGiven().apply(SEEN).strata(SEEN).shares())
                         .boxed()
                         .toList()));
   }
@@ -52,7 +52,8 @@ class GroupingContractTest {
   @MethodSource("groupings")
   void everyTargetHasAValueFromZeroToOneInEachFrame(TargetSpec spec) {
     for (Target target : targets(spec, spikes(0))) {
-      assertThat(Arrays.stream(target.responseGiven().apply(SEEN).values()))
+      assertThat(
+              Arrays.stream(target.responseGiven().apply(SEEN).strata(Rows.all(FRAMES)).shares()))
           .hasSize(FRAMES)
           .allMatch(value -> value >= 0 && value <= 1);
     }

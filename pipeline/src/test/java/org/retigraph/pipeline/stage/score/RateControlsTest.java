@@ -17,9 +17,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.retigraph.model.data.Rows;
-import org.retigraph.model.rate.PoissonGain;
 import org.retigraph.pipeline.Recordings;
 import org.retigraph.pipeline.input.spikes.SpikeCounts;
+import org.retigraph.pipeline.stage.group.CellCounts;
 import org.retigraph.pipeline.stage.group.SpikeRaster;
 import org.retigraph.pipeline.stage.split.CrossValidation;
 import org.retigraph.pipeline.stage.split.Timeline;
@@ -37,7 +37,7 @@ class RateControlsTest {
         }
       }
     }
-    return CellCounts.of(SpikeRaster.of(SpikeCounts.numbered(counts)), 0);
+    return SpikeRaster.of(SpikeCounts.numbered(counts)).rates(0).output(0);
   }
 
   @Property(seed = "1")
@@ -48,7 +48,7 @@ class RateControlsTest {
     double[] slow = new double[200];
     for (int t : Rows.all(200)) {
       double spikes = 5;
-      double trials = 5 / cell.meanRate(train);
+      double trials = 5 / cell.mean(train);
       for (int s : train) {
         for (int lap : loop ? new int[] {-200, 0, 200} : new int[1]) {
           double weight = Math.exp(-Math.abs(t - s + lap) / 7.0);
@@ -58,11 +58,12 @@ class RateControlsTest {
       }
       slow[t] = spikes / trials;
     }
-    RateClock clock =
-        new RateClock(
+    Clock clock =
+        new Clock(
+            new PoissonCounts(),
             Optional.of(new TimeKernel(Recordings.timeline(200, loop), 7, false)),
             Optional.empty());
-    assertThat(clock.rates(cell, train, Rows.all(200))).containsExactly(slow, within(1e-9));
+    assertThat(clock.predict(cell, train, Rows.all(200))).containsExactly(slow, within(1e-9));
   }
 
   @Test
@@ -74,8 +75,8 @@ class RateControlsTest {
           CellCounts cell = counts(IntStream.range(0, 20_000).mapToDouble(rate).toArray(), 1, 0);
           int[] train = IntStream.range(1000, 19_000).toArray();
           double[] ends =
-              RateClock.tuned(timeline, design, train, List.of(cell))
-                  .rates(cell, train, new int[] {900, 19_100});
+              Clock.tuned(new PoissonCounts(), timeline, design, train, List.of(cell))
+                  .predict(cell, train, new int[] {900, 19_100});
           return ends[1] / ends[0];
         };
     assertThat(lateOverEarly.apply(t -> 0.1 + t / 50_000.0))
@@ -83,20 +84,13 @@ class RateControlsTest {
     assertThat(lateOverEarly.apply(t -> 0.3)).isCloseTo(1, within(0.1));
   }
 
-  private static RateScore score(CellCounts cell, double[] rates, boolean asCeiling) {
+  private static Score score(CellCounts cell, double[] rates, boolean asCeiling) {
     Bootstrap bootstrap = Recordings.bootstrap(rates.length);
     int[] frames = Rows.all(rates.length);
-    double mean = cell.meanRate(frames);
-    RateCeiling ceiling = new RateCeiling(cell, frames);
-    RateSums sums = new RateSums(bootstrap, 1);
-    for (int t : frames) {
-      double gain =
-          asCeiling
-              ? ceiling.gain(t, mean)
-              : PoissonGain.bits(cell.used().spikes()[t], cell.used().trials()[t], rates[t], mean);
-      sums.add(0, bootstrap.stretchOf(t, 0), cell, t, rates[t], gain);
-    }
-    return (asCeiling ? sums.ceiling() : sums.totals()).score();
+    List<HeldOut> sets =
+        List.of(new HeldOut(ScoreTest.set(0, frames, bootstrap), cell, cell.mean(frames), rates));
+    Likelihood poisson = new PoissonCounts();
+    return (asCeiling ? poisson.ceiling(sets, bootstrap) : poisson.tally(sets, bootstrap)).score();
   }
 
   @ParameterizedTest
@@ -108,10 +102,11 @@ class RateControlsTest {
             .map(x -> 0.2 * Math.exp(x))
             .toArray();
     CellCounts cell = counts(truth, repeats, 1);
-    RateScore best = score(cell, truth, false);
-    RateScore ceiling = score(cell, truth, true);
-    assertThat(best.explainableVariance().value()).isCloseTo(1, within(0.05));
-    assertThat(ceiling.correlation().value()).isCloseTo(best.correlation().value(), within(0.02));
+    Score best = score(cell, truth, false);
+    Score ceiling = score(cell, truth, true);
+    assertThat(best.value(Measure.EXPLAINABLE_VARIANCE)).isCloseTo(1, within(0.05));
+    assertThat(ceiling.value(Measure.CORRELATION))
+        .isCloseTo(best.value(Measure.CORRELATION), within(0.02));
     assertThat(ceiling.headline().value() / best.headline().value()).isBetween(leastShare, 1.0);
   }
 }

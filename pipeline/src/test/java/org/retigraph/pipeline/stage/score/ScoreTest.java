@@ -17,14 +17,33 @@ import org.retigraph.model.data.Rows;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.pipeline.Recordings;
 import org.retigraph.pipeline.input.spikes.SpikeCounts;
-import org.retigraph.pipeline.stage.group.Response;
+import org.retigraph.pipeline.stage.group.Label;
 import org.retigraph.pipeline.stage.group.SpikeRaster;
 import org.retigraph.pipeline.stage.group.WeightedCount;
 
 class ScoreTest {
 
-  private static List<HeldOut> heldOut(Response response, double[] scores) {
-    return List.of(new HeldOut(0, 0, Rows.all(scores.length), response, scores));
+  static TestSet set(int fold, int[] frames, Bootstrap bootstrap) {
+    int[] stretches =
+        Arrays.stream(frames).map(frame -> bootstrap.stretchOf(frame, fold)).toArray();
+    return new TestSet(fold, fold, 0, Rows.all(frames.length), frames, stretches);
+  }
+
+  private static List<HeldOut> heldOut(Label response, double[] scores) {
+    TestSet all = set(0, Rows.all(scores.length), Recordings.bootstrap(scores.length));
+    return List.of(new HeldOut(all, response, Double.NaN, scores));
+  }
+
+  private static Likelihood likelihood(List<HeldOut> sets) {
+    return Likelihood.of((Label) sets.get(0).output(), Recordings.blocks(300));
+  }
+
+  private static Score score(List<HeldOut> sets, Bootstrap bootstrap) {
+    return likelihood(sets).tally(sets, bootstrap).score();
+  }
+
+  private static Score ceiling(List<HeldOut> sets, Bootstrap bootstrap) {
+    return likelihood(sets).ceiling(sets, bootstrap).score();
   }
 
   private static SpikeCounts spikes(int repeats) {
@@ -34,7 +53,7 @@ class ScoreTest {
   @Test
   void ratesAndTheCeilingEqualACountOverEveryRepeatAndFrame() {
     SpikeCounts spikes = spikes(5);
-    Response response = SpikeRaster.of(spikes).anyOf(1);
+    Label response = SpikeRaster.of(spikes).anyOf(1);
     double[] scores = Recordings.smoothNoise(300, 1, 3, 9).data;
     // Indexed (fired, predicted).
     double[][] model = new double[2][2];
@@ -50,21 +69,18 @@ class ScoreTest {
         ceiling[repeat[1][t]][others[t] > mean ? 1 : 0]++;
       }
     }
-    assertCounts(
-        ClassificationScore.of(heldOut(response, scores), Recordings.bootstrap(300)), model);
-    assertCounts(
-        ClassificationScore.ofCeiling(heldOut(response, scores), Recordings.bootstrap(300)),
-        ceiling);
+    assertCounts(score(heldOut(response, scores), Recordings.bootstrap(300)), model);
+    assertCounts(ceiling(heldOut(response, scores), Recordings.bootstrap(300)), ceiling);
   }
 
-  private static void assertCounts(ClassificationScore found, double[][] counts) {
+  private static void assertCounts(Score found, double[][] counts) {
     double missed = counts[1][0] / (counts[1][0] + counts[1][1]);
     double falseAlarm = counts[0][1] / (counts[0][0] + counts[0][1]);
     assertThat(
             new double[] {
-              found.missed().value(),
-              found.falseAlarm().value(),
-              found.accuracy(),
+              found.interval(Measure.MISSED).value(),
+              found.interval(Measure.FALSE_ALARM).value(),
+              found.value(Measure.ACCURACY),
               found.headline().value()
             })
         .containsExactly(
@@ -81,9 +97,9 @@ class ScoreTest {
   void aSingleBurstIsUndecidableHoweverWellItIsPredicted() {
     short[] burst = new short[1000];
     Arrays.fill(burst, 500, 530, (short) 1);
-    Response response = SpikeRaster.of(SpikeCounts.numbered(new short[][][] {{burst}})).anyOf(0);
+    Label response = SpikeRaster.of(SpikeCounts.numbered(new short[][][] {{burst}})).anyOf(0);
     Score perfect =
-        Score.of(
+        score(
             heldOut(response, Arrays.stream(response.values()).map(p -> p - 0.5).toArray()),
             Recordings.bootstrap(1000));
     assertThat(perfect.headline().value()).isEqualTo(1);
@@ -114,11 +130,10 @@ class ScoreTest {
         IntStream.range(0, 300)
             .mapToDouble(t -> 0.1 + 0.7 * count.values()[t] + 0.05 * noise[t])
             .toArray();
-    RegressionScore found =
-        (RegressionScore)
-            Score.of(
-                heldOut(count, Arrays.stream(guess).map(share -> 2 * share - 1).toArray()),
-                Recordings.bootstrap(300));
+    Score found =
+        score(
+            heldOut(count, Arrays.stream(guess).map(share -> 2 * share - 1).toArray()),
+            Recordings.bootstrap(300));
     double mean = Arrays.stream(count.values()).average().orElseThrow();
     double error =
         IntStream.range(0, 300).mapToDouble(t -> Math.pow(count.values()[t] - guess[t], 2)).sum();
@@ -126,7 +141,7 @@ class ScoreTest {
         .isCloseTo(
             1 - error / Arrays.stream(count.values()).map(p -> (p - mean) * (p - mean)).sum(),
             within(1e-9));
-    assertThat(found.correlation())
+    assertThat(found.value(Measure.CORRELATION))
         .isCloseTo(
             Dense.dot(Dense.standardised(guess), Dense.standardised(count.values())), within(1e-9));
   }
@@ -135,14 +150,14 @@ class ScoreTest {
   void theNoiseCeilingIsWhatTheTrueMeanScores() {
     DMatrixRMaj drive = Recordings.smoothNoise(3000, 3, 3, 0);
     double[] ones = {1, 1, 1};
-    Response few = SpikeRaster.of(Recordings.driven(drive, 3, 3, 1)).weighted(ones);
+    Label few = SpikeRaster.of(Recordings.driven(drive, 3, 3, 1)).weighted(ones);
     double[] truth =
         Arrays.stream(SpikeRaster.of(Recordings.driven(drive, 3, 400, 2)).weighted(ones).values())
             .map(share -> 2 * share - 1)
             .toArray();
-    assertThat(Score.ofCeiling(heldOut(few, truth), Recordings.bootstrap(3000)).headline().value())
+    assertThat(ceiling(heldOut(few, truth), Recordings.bootstrap(3000)).headline().value())
         .isCloseTo(
-            Score.of(heldOut(few, truth), Recordings.bootstrap(3000)).headline().value(),
+            score(heldOut(few, truth), Recordings.bootstrap(3000)).headline().value(),
             within(0.015));
   }
 
@@ -157,20 +172,22 @@ class ScoreTest {
             .mapToObj(
                 k ->
                     new HeldOut(
-                        k,
-                        k,
-                        IntStream.range(500 * k, 500 * k + 500).toArray(),
+                        set(
+                            k,
+                            IntStream.range(500 * k, 500 * k + 500).toArray(),
+                            Recordings.bootstrap(1000)),
                         population.anyOf(k),
+                        Double.NaN,
                         DoubleStream.generate(() -> k - 0.5).limit(500).toArray()))
             .toList();
-    ClassificationScore found = ClassificationScore.of(sets, Recordings.bootstrap(1000));
-    assertThat(new double[] {found.headline().value(), found.auc()})
+    Score found = score(sets, Recordings.bootstrap(1000));
+    assertThat(new double[] {found.headline().value(), found.value(Measure.AUC)})
         .containsExactly(new double[] {0.5, 0.5}, within(1e-12));
   }
 
   @Test
   void eachFoldMayScoreOnAScaleOfItsOwn() {
-    Response response = SpikeRaster.of(spikes(5)).anyOf(1);
+    Label response = SpikeRaster.of(spikes(5)).anyOf(1);
     SplittableRandom random = new SplittableRandom(0);
     // Rounding makes ties, through which the curve must run straight.
     double[] scores =
@@ -184,18 +201,17 @@ class ScoreTest {
                     k -> {
                       int[] frames = IntStream.range(100 * k, 100 * k + 100).toArray();
                       return new HeldOut(
-                          k,
-                          k,
-                          frames,
+                          set(k, frames, Recordings.bootstrap(300)),
                           response,
+                          Double.NaN,
                           Arrays.stream(frames)
                               .mapToDouble(t -> k * shift + scores[t] / (1 + k * shift))
                               .toArray());
                     })
                 .toList();
-    double auc = ClassificationScore.of(shifted.apply(0.0), Recordings.bootstrap(300)).auc();
+    double auc = score(shifted.apply(0.0), Recordings.bootstrap(300)).value(Measure.AUC);
     assertThat(auc).isGreaterThan(0.7);
-    assertThat(ClassificationScore.of(shifted.apply(0.4), Recordings.bootstrap(300)).auc())
+    assertThat(score(shifted.apply(0.4), Recordings.bootstrap(300)).value(Measure.AUC))
         .isEqualTo(auc);
     double[] hits = RocCurve.of(shifted.apply(0.4)).hits();
     double area = (Arrays.stream(hits).sum() - (hits[0] + 1) / 2) / (hits.length - 1);

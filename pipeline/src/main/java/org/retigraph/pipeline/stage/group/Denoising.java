@@ -1,4 +1,4 @@
-package org.retigraph.pipeline.stage.balance;
+package org.retigraph.pipeline.stage.group;
 
 import java.util.Arrays;
 import java.util.List;
@@ -11,8 +11,6 @@ import org.retigraph.model.data.Edges;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.Vectors;
 import org.retigraph.model.graph.WeightedEdges;
-import org.retigraph.pipeline.stage.group.Firing;
-import org.retigraph.pipeline.stage.group.SpikeRaster;
 
 /**
  * Graph Laplacian regularisation of labels along time: {@code min |x - p|^2 + strength x' L x} on

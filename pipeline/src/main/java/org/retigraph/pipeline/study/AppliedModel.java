@@ -1,0 +1,60 @@
+package org.retigraph.pipeline.study;
+
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import org.retigraph.pipeline.cache.Resources;
+import org.retigraph.pipeline.experiment.Workspace;
+import org.retigraph.pipeline.report.tables.ScoreRow;
+import org.retigraph.pipeline.run.TestStimulus;
+import org.retigraph.pipeline.saved.ModelCard;
+import org.retigraph.pipeline.saved.SavedModel;
+import org.retigraph.pipeline.saved.SavedTarget;
+import org.retigraph.pipeline.stage.group.Response;
+import org.retigraph.pipeline.stage.score.Scoring;
+import org.retigraph.pipeline.stage.train.Predictor;
+import org.retigraph.pipeline.util.io.Source;
+
+/**
+ * A saved model of any kind, applied to new input.
+ *
+ * @param byOutput its predictions in the frames that have enough frames before them
+ * @param accuracy how well they predict the {@code spikes} among the options; empty without those
+ */
+record AppliedModel(ModelInput input, IntFunction<double[]> byOutput, List<ScoreRow> accuracy) {
+
+  static AppliedModel of(
+      SavedModel model,
+      Source source,
+      Map<String, String> options,
+      Workspace workspace,
+      Resources resources) {
+    Predictor predictor = model.predictor(workspace);
+    ModelInput input =
+        ModelInput.open(model, predictor.lookback(), source, options, workspace, resources);
+    IntFunction<double[]> byOutput = predictor.predict(input.data(), input.frames());
+    return new AppliedModel(
+        input,
+        byOutput,
+        input.test().map(test -> score(model.card(), predictor, byOutput, test)).orElse(List.of()));
+  }
+
+  private static List<ScoreRow> score(
+      ModelCard card, Predictor predictor, IntFunction<double[]> byOutput, TestStimulus test) {
+    Response response = SavedTarget.in(test.spikes(), card);
+    // The spikes may have only some of the model's cells, and in another order.
+    int[] outputs =
+        card.cells()
+            .map(cells -> response.ids().stream().mapToInt(cells::indexOf).toArray())
+            .orElse(new int[1]);
+    double[] means = predictor.means();
+    List<Scoring.Saved> results =
+        new Scoring(test.design(), test.stimulus())
+            .score(
+                card.target(),
+                response,
+                k -> byOutput.apply(outputs[k]),
+                k -> means.length == 0 ? Double.NaN : means[outputs[k]]);
+    return ScoreRow.of(results, card, test.stimulus().heldOut());
+  }
+}
