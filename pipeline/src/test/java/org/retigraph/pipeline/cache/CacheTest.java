@@ -91,7 +91,7 @@ class CacheTest {
         .hasSize(2);
     Path mine = Files.writeString(folder.resolve("cache/stages/mine.txt"), "mine");
     assertThat(Cli.run("cache", "--clear", "--cache", folder.resolve("cache")).out())
-        .contains("29 entries");
+        .contains("32 entries");
     assertThat(entries()).containsExactly(mine);
   }
 
