@@ -62,7 +62,7 @@ public final class Reports {
             .toList();
     Page page =
         results.byCell()
-            ? RateReport.of(CellResults.of(run), notes, folder)
+            ? AtlasChapters.of(CellResults.of(run), notes, folder)
             : labels(run, links, notes);
     recording(page, results, models, folder);
     if (!results.byCell()) {
@@ -235,7 +235,7 @@ public final class Reports {
   public static void explanation(SavedModel model, Path folder, RunLog log) throws IOException {
     Page page;
     if (model.atlas().isPresent()) {
-      page = RateReport.of(model.atlas().get(), model.card(), folder);
+      page = AtlasChapters.of(model.atlas().get(), model.card(), folder);
     } else {
       page = new Page("Retigraph: " + model.card().title());
       ModelChapter.add(page, model);

@@ -20,7 +20,7 @@ import org.retigraph.pipeline.stage.score.Verdict;
 import org.retigraph.pipeline.util.settings.Values;
 
 /** How well the population's rates were predicted on one stimulus, with the models side by side. */
-final class RateChapter {
+final class PopulationChapter {
   /** The other models that get a figure of their own. */
   private static final int MOST_COMPARED = 5;
 
@@ -29,7 +29,7 @@ final class RateChapter {
   /** For each unit of correlation. */
   private static final int BINS = 20;
 
-  private RateChapter() {}
+  private PopulationChapter() {}
 
   static void add(Page page, CellResults run) {
     Results results = run.results();

@@ -21,7 +21,7 @@ import org.retigraph.pipeline.saved.ModelCard;
 import org.retigraph.pipeline.stage.score.Measure;
 
 /** The report on firing rates: the answer, the population, its types, and a card for each cell. */
-final class RateReport {
+final class AtlasChapters {
   /** A card shows its predictions for this many of the scored stimuli. */
   private static final int MOST_STIMULI = 4;
 
@@ -34,7 +34,7 @@ final class RateReport {
   /** The scored stimuli; none for a saved model. */
   private final List<CellResults> scored;
 
-  private RateReport(String title, Atlas atlas, boolean stills, List<CellResults> scored) {
+  private AtlasChapters(String title, Atlas atlas, boolean stills, List<CellResults> scored) {
     this.atlas = atlas;
     this.scored = scored;
     page = new Page(title);
@@ -46,8 +46,8 @@ final class RateReport {
   /** The page of a run, up to its cells. The cells' own figures are written at once. */
   static Page of(CellResults run, List<String> notes, Path folder) throws IOException {
     Results results = run.results();
-    RateReport report =
-        new RateReport(
+    AtlasChapters report =
+        new AtlasChapters(
             "Retigraph: an atlas of " + AtlasSummary.count(run.cells(), "cell", "cells"),
             run.atlas(),
             results.recording().stills().isPresent(),
@@ -60,7 +60,7 @@ final class RateReport {
     if (results.ofSeveralStimuli()) {
       page.table(StimulusSummary.rows(results));
     }
-    report.scored.forEach(one -> RateChapter.add(page, one));
+    report.scored.forEach(one -> PopulationChapter.add(page, one));
     report.addTypes(ScoreFigures.name(run.together()));
     report.addSharedFilters();
     report.addCells(
@@ -71,8 +71,8 @@ final class RateReport {
   /** The page of a saved model, which has no scores or predictions. */
   static Page of(Atlas atlas, ModelCard card, Path folder) throws IOException {
     String model = card.model() + " on " + card.features();
-    RateReport report =
-        new RateReport(
+    AtlasChapters report =
+        new AtlasChapters(
             "Retigraph: the cells of " + model, atlas, card.recipe().stills(), List.of());
     report.page.chapter("The answer");
     report.addSummary();
