@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Map;
 import org.retigraph.pipeline.experiment.Design;
 import org.retigraph.pipeline.experiment.Experiment;
-import org.retigraph.pipeline.report.html.RankingReport;
 import org.retigraph.pipeline.report.html.Reports;
 import org.retigraph.pipeline.report.tables.ExtractorRanking;
 import org.retigraph.pipeline.report.tables.Provenance;
@@ -46,7 +45,7 @@ public record Comparison(Experiment base, List<Variation> variations) {
     output.write(
         partial -> {
           ranking.write(partial);
-          RankingReport.write(
+          Reports.ranking(
               ranking,
               new Reports.Origin(
                   Sweep.settingsText(base, variations, points, partial),

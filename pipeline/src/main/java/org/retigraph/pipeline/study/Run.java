@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -59,8 +60,10 @@ public final class Run {
         partial -> {
           Tables.write(List.of(SweepResult.alone(results)), partial);
           ImportanceTable.write(models, partial.resolve("importance.csv"));
-          if (results.byCell()) {
-            RateFiles.write(CellResults.of(explained), partial);
+          Optional<CellResults> cells =
+              results.byCell() ? Optional.of(CellResults.of(explained)) : Optional.empty();
+          if (cells.isPresent()) {
+            RateFiles.write(cells.get(), partial);
           }
           UniqueNames names = new UniqueNames();
           for (SavedModel model : models) {
@@ -73,6 +76,7 @@ public final class Run {
           }
           Reports.run(
               explained,
+              cells,
               others.apply(partial),
               origin(
                   results.experiment(),

@@ -20,39 +20,31 @@ import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.retigraph.model.data.Parallel;
-import org.retigraph.pipeline.report.plot.Figure;
-import org.retigraph.pipeline.report.plot.Svg;
 import org.retigraph.pipeline.util.io.UniqueNames;
 
-/** One cell's part of a report, drawn. Whatever text it was given stays text. */
-final class Card {
+/**
+ * One cell's part of a report, drawn.
+ *
+ * @param files the text of each figure's SVG and CSV, by file name
+ */
+record Card(String id, String markup, Map<String, String> files) {
   /** Cards that are held at once, while their figures wait to be zipped. */
   private static final int BATCH = 64;
 
-  private final String id;
-  private final String markup;
-
-  /** The text of each figure's SVG and CSV, by file name. */
-  private final Map<String, String> files = new LinkedHashMap<>();
-
-  Card(String id, List<String> paragraphs, List<Figure> figures) {
-    this.id = id;
-    StringBuilder html = new StringBuilder("<h3>Cell " + Svg.escape(id) + "</h3>\n");
-    paragraphs.forEach(text -> html.append("<p>").append(Svg.escape(text)).append("</p>\n"));
-    html.append("<div class=\"figures\">\n");
+  /** Takes a chapter whose title is the cell's id. */
+  static Card of(Chapter chapter) {
+    Map<String, String> files = new LinkedHashMap<>();
     UniqueNames names = new UniqueNames();
-    for (Figure figure : figures) {
-      String svg = Svg.of(figure);
-      html.append(Page.markup(figure, svg));
-      String name = names.of(figure.name());
-      files.put(name + ".svg", svg);
-      files.put(name + ".csv", figure.numbers());
+    for (Chapter.Drawn drawn : chapter.drawn()) {
+      String name = drawn.fileName(names);
+      files.put(name + ".svg", drawn.svg());
+      files.put(name + ".csv", drawn.figure().numbers());
     }
-    markup = html.append("</div>\n").toString();
+    return new Card(chapter.title(), chapter.markup(), files);
   }
 
   /** Its markup, gzipped and in base64. */
-  String packed() {
+  private String packed() {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (OutputStream out = new GZIPOutputStream(bytes)) {
       out.write(markup.getBytes(StandardCharsets.UTF_8));
@@ -63,12 +55,13 @@ final class Card {
   }
 
   /**
-   * Adds a table of cells and their cards to a page, and writes all their figures into one archive.
+   * Adds a table of cells and their cards to a chapter, and writes all their figures into one
+   * archive.
    *
    * @param open the cell whose card is shown at first
    */
   static void addAll(
-      Page page,
+      Chapter chapter,
       List<List<String>> rows,
       IntFunction<Card> draw,
       int open,
@@ -91,7 +84,7 @@ final class Card {
         }
       }
     }
-    page.cards(rows, draw.apply(open).markup, open, packed);
+    chapter.cards(rows, draw.apply(open).markup, open, packed);
   }
 
   private void write(ZipOutputStream zip, String folder) throws IOException {

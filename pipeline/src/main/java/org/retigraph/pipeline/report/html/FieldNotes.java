@@ -90,8 +90,20 @@ final class FieldNotes {
     return notes;
   }
 
+  /** How many of the predicted targets' fields may be cut off in time, if any are. */
+  static List<String> cutOff(List<SavedModel> models) {
+    long count =
+        models.stream()
+            .filter(own -> !own.card().recipe().stills() && cutOff(own.explanation()))
+            .count();
+    String note =
+        "For %s of the %s targets that are predicted, the model's field peaks at the edge of its"
+            + " window, at the oldest lag. A longer window may predict them better.";
+    return count == 0 ? List.of() : List.of(note.formatted(count, models.size()));
+  }
+
   /** Whether one of a model's fields is strongest at its oldest lag. */
-  static boolean cutOff(Explanation explanation) {
+  private static boolean cutOff(Explanation explanation) {
     return FieldMap.of(explanation).stream().anyMatch(FieldMap::peaksAtOldestLag);
   }
 }

@@ -7,8 +7,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.IntToDoubleFunction;
-import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.Feature;
 import org.retigraph.model.data.Rows;
@@ -23,6 +21,7 @@ import org.retigraph.pipeline.stage.explain.Explanation;
 import org.retigraph.pipeline.stage.explain.FeatureAttribution;
 import org.retigraph.pipeline.stage.explain.MetricAttribution;
 import org.retigraph.pipeline.stage.explain.Stability;
+import org.retigraph.pipeline.stage.score.Interval;
 
 /** The metric M (thesis section 3.3), for features scaled to unit variance. */
 record MetricFigures(
@@ -91,47 +90,21 @@ record MetricFigures(
 
   Figure diagonal() {
     double[] importance = metric.importance();
-    int[] top = Rows.largest(importance, RANKED);
     Optional<Stability> folds = explanation.stability();
-    Figure figure =
-        new Figure(
-            "importance",
-            "The most important of "
-                + columns.size()
-                + " features."
-                + folds
-                    .map(
-                        range ->
-                            " Lines span the least to the most in " + range.folds() + " folds.")
-                    .orElse(""),
-            Figure.NARROW,
-            Math.max(140, 65 + 21 * top.length),
-            "feature",
-            "percent",
-            "least",
-            "most");
-    IntToDoubleFunction least = c -> 100 * folds.map(range -> range.least()[c]).orElse(Double.NaN);
-    IntToDoubleFunction most = c -> 100 * folds.map(range -> range.most()[c]).orElse(Double.NaN);
-    Axis axis =
-        Axis.around(
-            "importance (% of all features')",
-            DoubleStream.concat(
-                DoubleStream.of(0, 100 * importance[top[0]]),
-                Arrays.stream(top).mapToDouble(most)));
-    Plot plot =
-        Plot.filling(
-            figure,
-            0,
-            axis,
-            Axis.named(
-                "", Arrays.stream(top).mapToObj(c -> Figure.clipped(name(c), 26)).toList(), true));
-    for (int k = 0; k < top.length; k++) {
-      int c = top[k];
-      plot.patch(0, k - 0.35, 100 * importance[c], k + 0.35, Colours.faded(Colours.BLUE, 0.6));
-      plot.segment(least.applyAsDouble(c), k, most.applyAsDouble(c), k, Colours.INK);
-      figure.row(name(c), 100 * importance[c], least.applyAsDouble(c), most.applyAsDouble(c));
+    String caption =
+        "The most important of "
+            + columns.size()
+            + " features."
+            + folds
+                .map(own -> " Lines span the least to the most in " + own.folds() + " folds.")
+                .orElse("");
+    Bars bars = new Bars("importance", caption, "feature", "percent", "least", "most");
+    for (int c : Rows.largest(importance, RANKED)) {
+      double least = 100 * folds.map(range -> range.least()[c]).orElse(Double.NaN);
+      double most = 100 * folds.map(range -> range.most()[c]).orElse(Double.NaN);
+      bars.add(name(c), new Interval(100 * importance[c], least, most), Colours.BLUE);
     }
-    return figure;
+    return bars.asBars("importance (% of all features')");
   }
 
   Figure spectrum() {
@@ -159,23 +132,16 @@ record MetricFigures(
   }
 
   Optional<Figure> pairs() {
+    String caption =
+        "The strongest pairs: M's largest entries off the diagonal. A positive one weighs the"
+            + " features' sum, a negative one their difference.";
+    Bars bars = new Bars("pairs", caption, "name", "percent");
     List<MetricAttribution.Pair> pairs = metric.strongestPairs(PAIRS);
-    return pairs.isEmpty()
-        ? Optional.empty()
-        : Optional.of(
-            bars(
-                "pairs",
-                "The strongest pairs: M's largest entries off the diagonal. A positive one weighs"
-                    + " the features' sum, a negative one their difference.",
-                "entry (% of M's trace)",
-                pairs.stream()
-                    .map(
-                        pair ->
-                            Figure.clipped(name(pair.first()), 36)
-                                + " & "
-                                + Figure.clipped(name(pair.second()), 36))
-                    .toList(),
-                pairs.stream().mapToDouble(pair -> 100 * pair.entry()).toArray()));
+    for (MetricAttribution.Pair pair : pairs) {
+      String first = Figure.clipped(name(pair.first()), 36);
+      bars.add(first + " & " + Figure.clipped(name(pair.second()), 36), 100 * pair.entry());
+    }
+    return pairs.isEmpty() ? Optional.empty() : Optional.of(bars.asBars("entry (% of M's trace)"));
   }
 
   /** For features that prefer a direction in the movie itself, as SOE-Net's do. */
@@ -187,61 +153,24 @@ record MetricFigures(
         sums.merge(feature.direction(), 100 * metric.importance()[c], Double::sum);
       }
     }
-    return sums.isEmpty()
-        ? Optional.empty()
-        : Optional.of(
-            bars(
-                "directions",
-                "Importance by the filter's direction in space and time, as (rightwards, downwards,"
-                    + " forwards in time). A large third number prefers flicker or fast motion.",
-                "importance (%)",
-                sums.keySet().stream()
-                    .map(
-                        way ->
-                            String.format(
-                                Locale.ROOT, "(%+.2f, %+.2f, %+.2f)", way.x(), way.y(), way.t()))
-                    .toList(),
-                sums.values().stream().mapToDouble(Double::doubleValue).toArray()));
+    String caption =
+        "Importance by the filter's direction in space and time, as (rightwards, downwards,"
+            + " forwards in time). A large third number prefers flicker or fast motion.";
+    Bars bars = new Bars("directions", caption, "name", "percent");
+    sums.forEach(
+        (way, sum) ->
+            bars.add(
+                String.format(Locale.ROOT, "(%+.2f, %+.2f, %+.2f)", way.x(), way.y(), way.t()),
+                sum));
+    return sums.isEmpty() ? Optional.empty() : Optional.of(bars.asBars("importance (%)"));
   }
 
   Figure nearness(FeatureAttribution.Example example) {
-    int[] top = Rows.largest(example.nearBy(), PAIRS);
-    return bars(
-        "nearness",
-        "The features that did most to make those voters nearer than other frames.",
-        "share of the distance saved (%)",
-        Arrays.stream(top).mapToObj(c -> Figure.clipped(name(c), 26)).toList(),
-        Arrays.stream(top).mapToDouble(c -> 100 * example.nearBy()[c]).toArray());
-  }
-
-  private static Figure bars(
-      String name, String caption, String unit, List<String> names, double[] values) {
-    Figure figure =
-        new Figure(
-            name,
-            caption,
-            names.stream().anyMatch(text -> text.length() > 28) ? Figure.WIDE : Figure.NARROW,
-            65 + 21 * names.size(),
-            "name",
-            "percent");
-    Plot plot =
-        Plot.filling(
-            figure,
-            0,
-            Axis.around(unit, DoubleStream.concat(DoubleStream.of(0), Arrays.stream(values)))
-                .thinned(),
-            Axis.named("", names, true));
-    // As in the map of M, orange is positive and blue negative.
-
-    for (int k = 0; k < values.length; k++) {
-      plot.patch(
-          0,
-          k - 0.35,
-          values[k],
-          k + 0.35,
-          Colours.faded(values[k] > 0 ? Colours.RED : Colours.BLUE, 0.6));
-      figure.row(names.get(k), values[k]);
+    String caption = "The features that did most to make those voters nearer than other frames.";
+    Bars bars = new Bars("nearness", caption, "name", "percent");
+    for (int c : Rows.largest(example.nearBy(), PAIRS)) {
+      bars.add(name(c), 100 * example.nearBy()[c]);
     }
-    return figure;
+    return bars.asBars("share of the distance saved (%)");
   }
 }

@@ -1,6 +1,7 @@
 package org.retigraph.pipeline.report.html;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.retigraph.model.data.Rows;
@@ -8,72 +9,97 @@ import org.retigraph.pipeline.report.plot.Axis;
 import org.retigraph.pipeline.report.plot.Figure;
 import org.retigraph.pipeline.report.tables.LabUnits;
 import org.retigraph.pipeline.report.tables.Summary;
+import org.retigraph.pipeline.run.Pipeline;
 import org.retigraph.pipeline.saved.SavedModel;
 import org.retigraph.pipeline.stage.explain.Explanation;
 import org.retigraph.pipeline.stage.explain.FeatureAttribution;
 import org.retigraph.pipeline.stage.explain.FieldMap;
+import org.retigraph.pipeline.stage.explain.TriggeredAverage;
 
 /**
  * The part of a report that explains one saved model. It reads layouts, never extractors' names.
  */
 final class ModelChapter {
-  private final Page page;
+  /** More would make a page too long to read and too large to send. */
+  private static final int MOST_EXPLAINED = 4;
+
+  private final Chapter chapter;
   private final SavedModel model;
   private final Explanation explanation;
   private final String about;
 
-  private ModelChapter(Page page, SavedModel model) {
-    this.page = page;
+  private ModelChapter(SavedModel model) {
+    chapter = new Chapter("Explaining " + model.card().title());
     this.model = model;
     explanation = model.explanation();
     about = model.card().target() + "_" + model.card().features() + "_" + model.card().model();
   }
 
-  static void add(Page page, SavedModel model) {
-    page.chapter("Explaining " + model.card().title());
-    ModelChapter chapter = new ModelChapter(page, model);
-    chapter.triggeredAverage();
-    FieldNotes.edges(model).forEach(page::note);
-    chapter.onTheStimulus();
+  /** Whether a model says anything of the features that go with its response. */
+  static boolean canExplain(SavedModel model) {
+    return model.explanation().insight().average().length > 0;
+  }
+
+  /**
+   * Those of a run's targets that are shown in detail, with the models that have a metric first.
+   */
+  static List<Chapter> ofBest(Pipeline.Explained run) {
+    List<Chapter> chapters =
+        TargetChapters.detailed(run.results()).stream()
+            .flatMap(target -> target.models().stream())
+            .flatMap(model -> run.modelOf(model).stream())
+            .filter(ModelChapter::canExplain)
+            .sorted(Comparator.comparing(model -> model.explanation().insight().metric().isEmpty()))
+            .limit(MOST_EXPLAINED)
+            .map(ModelChapter::of)
+            .toList();
+    long all = run.models().stream().filter(ModelChapter::canExplain).count();
+    if (!chapters.isEmpty() && chapters.size() < all) {
+      String advice =
+          "To see any of the other models in this way, give its file in the models folder to"
+              + " 'retigraph explain'.";
+      chapters.get(chapters.size() - 1).notes(List.of(advice));
+    }
+    return chapters;
+  }
+
+  static Chapter of(SavedModel model) {
+    ModelChapter own = new ModelChapter(model);
     Explanation explanation = model.explanation();
+    explanation.triggeredAverage().ifPresent(own::triggeredAverage);
+    own.chapter.notes(FieldNotes.edges(model));
+    own.onTheStimulus();
     explanation
         .insight()
         .metric()
-        .ifPresent(
-            metric ->
-                chapter.metric(new MetricFigures(explanation, metric, explanation.columns())));
-    chapter.confusing();
+        .map(metric -> new MetricFigures(explanation, metric, explanation.columns()))
+        .ifPresent(own::metric);
+    own.confusing();
+    return own.chapter;
   }
 
-  private void triggeredAverage() {
+  private void triggeredAverage(TriggeredAverage average) {
     LabUnits units = LabUnits.of(model.card());
-    explanation
-        .triggeredAverage()
-        .ifPresent(
-            average -> {
-              if (model.card().training().isPresent()) {
-                int cells = model.card().training().get().targetCells().size();
-                page.answer(
-                    FieldNotes.peak(average, units)
-                        + (cells > 1
-                            ? " It pools " + cells + " cells, so it is no one cell's field."
-                            : ""));
-              } else {
-                page.paragraph(
-                    "There are no spikes here, so each image of the second class counts as one.");
-              }
-              page.figures(about, new FieldFigures(average.map(), units, "triggered-").figures());
-            });
+    if (model.card().training().isPresent()) {
+      int cells = model.card().training().get().targetCells().size();
+      chapter.answer(
+          FieldNotes.peak(average, units)
+              + (cells > 1 ? " It pools " + cells + " cells, so it is no one cell's field." : ""));
+    } else {
+      chapter.paragraph(
+          "There are no spikes here, so each image of the second class counts as one.");
+    }
+    chapter.figures(about, new FieldFigures(average.map(), units, "triggered-").figures());
   }
 
   private void metric(MetricFigures figures) {
     keypoints(figures);
     List<Figure> drawn = new ArrayList<>(List.of(figures.diagonal()));
     if (figures.metric().linear()) {
-      page.heading("The weights");
+      chapter.heading("The weights");
     } else {
-      page.heading("The metric");
-      page.paragraph(
+      chapter.heading("The metric");
+      chapter.paragraph(
           "The model compares frames by a learned distance. Its metric M says how much each"
               + " feature, and each pair of features, adds to that distance.");
       drawn.add(figures.heatMap());
@@ -81,13 +107,13 @@ final class ModelChapter {
       drawn.add(figures.spectrum());
     }
     figures.directions().ifPresent(drawn::add);
-    page.figures(about, drawn);
+    chapter.figures(about, drawn);
     explanation.insight().example().ifPresent(example -> example(example, figures));
   }
 
   private void onTheStimulus() {
-    page.heading("What the model uses");
-    page.paragraph(
+    chapter.heading("What the model uses");
+    chapter.paragraph(
         "This is the model trained on all frames ("
             + model.card().choice()
             + "). "
@@ -105,7 +131,7 @@ final class ModelChapter {
                     "It has neither weights nor a learned distance, or they are 0, so it has no"
                         + " importances."));
     for (FieldMap map : FieldMap.of(explanation)) {
-      page.figures(about, new FieldFigures(map, LabUnits.of(model.card()), "").figures());
+      chapter.figures(about, new FieldFigures(map, LabUnits.of(model.card()), "").figures());
     }
   }
 
@@ -130,15 +156,15 @@ final class ModelChapter {
                   new DescriptorFigures(metric.columns(), part, metric.metric()).figures().stream())
               .toList();
       if (!figures.isEmpty()) {
-        page.heading("Around the keypoints");
-        page.figures(about, figures);
+        chapter.heading("Around the keypoints");
+        chapter.figures(about, figures);
       }
     }
   }
 
   private void example(FeatureAttribution.Example example, MetricFigures metric) {
-    page.heading("One prediction");
-    page.paragraph(
+    chapter.heading("One prediction");
+    chapter.paragraph(
         "Frame "
             + explanation.id(example.frame())
             + " fires as reliably as any. These training frames vote most strongly that it fires,"
@@ -162,14 +188,14 @@ final class ModelChapter {
         "The frame and its strongest voters. Each stands for the window that ends with it.",
         "part in the vote",
         shots);
-    page.figures(about, List.of(metric.nearness(example)));
+    chapter.figures(about, List.of(metric.nearness(example)));
   }
 
   private void confusing() {
     List<FeatureAttribution.Confusion> confusing = explanation.insight().confusing();
     if (!confusing.isEmpty()) {
-      page.heading("The most confusing frames");
-      page.paragraph(
+      chapter.heading("The most confusing frames");
+      chapter.paragraph(
           "Their responses differ most from those of the frames that the model finds most like"
               + " them. Either the features miss what drove the response, or the response is"
               + " noise.");
@@ -193,9 +219,9 @@ final class ModelChapter {
   private void frames(String name, String caption, String heading, List<FrameFigures.Shot> shots) {
     FrameFigures.strip(name, caption, model, shots)
         .ifPresentOrElse(
-            figure -> page.figures(about, List.of(figure)),
+            figure -> chapter.figures(about, List.of(figure)),
             () ->
-                page.table(
+                chapter.table(
                     Stream.concat(
                             Stream.of(List.of("frame", "response", heading)),
                             shots.stream()

@@ -61,23 +61,6 @@ final class MosaicFigures {
     return figures;
   }
 
-  /** How many of the models' fields may be cut off in time, if any are. */
-  static Optional<String> edgeNote(List<SavedModel> models) {
-    long count =
-        models.stream()
-            .filter(
-                model -> !model.card().recipe().stills() && FieldNotes.cutOff(model.explanation()))
-            .count();
-    return Optional.of(
-            "For "
-                + count
-                + " of the "
-                + models.size()
-                + " targets that are predicted, the model's field peaks at the edge of its window,"
-                + " at the oldest lag. A longer window may predict them better.")
-        .filter(unused -> count > 0);
-  }
-
   /** The model's own map, which a correlated movie blurs less than it does the average. */
   private static Optional<Field> field(SavedModel model) {
     Optional<TriggeredAverage> average = model.explanation().triggeredAverage();

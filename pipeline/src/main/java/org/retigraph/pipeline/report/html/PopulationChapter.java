@@ -31,23 +31,21 @@ final class PopulationChapter {
 
   private PopulationChapter() {}
 
-  static void add(Page page, CellResults run) {
+  static Chapter of(CellResults run) {
     Results results = run.results();
     TargetResult all = results.targets().get(0);
-    page.chapter(StimulusSummary.about("The population", results));
-    page.paragraph(String.join(" ", RateSummary.sentences(results)));
-    page.table(Summary.rows(results));
-    page.paragraph(
+    Chapter chapter = new Chapter(StimulusSummary.about("The population", results));
+    chapter.paragraph(String.join(" ", RateSummary.sentences(results)));
+    chapter.table(Summary.rows(results));
+    chapter.paragraph(
         results.describe()
             + " Bits a spike are what a prediction gains over each cell's mean rate, in Poisson"
             + " log-likelihood. Intervals are 95 %, from resampling "
             + (results.recording().stills().isPresent()
                 ? "images or their groups."
                 : "stretches of time. Clock knows only when a frame was shown.")
-            + (all.control(TargetResult.CEILING).isPresent()
-                ? " The ceiling is what the other repeats of the same stimulus predict."
-                : ""));
-    RateSummary.gain(run).ifPresent(page::paragraph);
+            + ScoreFigures.ceiling(all));
+    RateSummary.gain(run).ifPresent(chapter::paragraph);
     List<Figure> figures = new ArrayList<>();
     if (run.cells() > 1) {
       figures.add(correlations(run));
@@ -57,7 +55,7 @@ final class PopulationChapter {
           .forEach(other -> figures.add(comparison(run, other)));
     }
     figures.add(ScoreFigures.scores(all));
-    page.figures(StimulusSummary.fileName(results), figures);
+    return chapter.figures(StimulusSummary.fileName(results), figures);
   }
 
   private static boolean predicted(CellResults run, int cell) {

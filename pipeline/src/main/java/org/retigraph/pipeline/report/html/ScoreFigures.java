@@ -1,14 +1,14 @@
 package org.retigraph.pipeline.report.html;
 
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.stream.DoubleStream;
-import java.util.stream.IntStream;
+import org.retigraph.pipeline.analysis.Smoothness;
 import org.retigraph.pipeline.report.plot.Axis;
 import org.retigraph.pipeline.report.plot.Colours;
 import org.retigraph.pipeline.report.plot.Figure;
 import org.retigraph.pipeline.report.plot.Plot;
+import org.retigraph.pipeline.report.tables.ExtractorRanking;
 import org.retigraph.pipeline.report.tables.Summary;
 import org.retigraph.pipeline.stage.score.Evaluation;
 import org.retigraph.pipeline.stage.score.Interval;
@@ -17,127 +17,91 @@ import org.retigraph.pipeline.stage.score.RocCurve;
 import org.retigraph.pipeline.stage.score.Score;
 import org.retigraph.pipeline.stage.score.TargetResult;
 
-/** How well one target's models did. */
+/** How well one target's models did. A figure is absent if their scores lack what it shows. */
 final class ScoreFigures {
-  private static final int ROW = 24;
-
   private ScoreFigures() {}
 
   static String name(Evaluation model) {
     return model.model() + " on " + model.features();
   }
 
-  static Figure scores(TargetResult target) {
-    Map<String, Score> rows = new LinkedHashMap<>();
-    target.models().forEach(model -> rows.put(name(model), model.score()));
-    rows.putAll(target.controls());
-    Score first = target.best().score();
-    List<Interval> intervals =
-        rows.values().stream().map(score -> score.headline().interval()).toList();
-    String measure = first.measure().title();
-    Figure figure =
-        new Figure(
-            "scores",
-            "Held-out "
-                + measure
-                + " for "
-                + target.name()
-                + ", with 95 % intervals. Dashed lines mark chance"
-                + (target.control(TargetResult.CEILING).isPresent()
-                    ? " and the ceiling that the other repeats set."
-                    : "."),
-            Figure.NARROW,
-            56 + ROW * rows.size(),
-            "model",
-            "value",
-            "low",
-            "high");
-    // A control far below chance would squeeze the rest.
-    Axis axis =
-        Axis.around(
-            "held-out " + measure,
-            DoubleStream.concat(
-                DoubleStream.of(first.chance() - 0.03),
-                intervals.stream()
-                    .flatMapToDouble(
-                        interval ->
-                            DoubleStream.of(Math.max(-0.5, interval.low()), interval.high()))));
-    List<String> names = List.copyOf(rows.keySet());
-    Plot plot =
-        Plot.filling(
-            figure,
-            0,
-            axis,
-            Axis.named("", names.stream().map(name -> Figure.clipped(name, 26)).toList(), true));
-    DoubleStream.concat(
-            DoubleStream.of(first.chance()),
-            target.control(TargetResult.CEILING).stream()
-                .mapToDouble(score -> score.headline().value()))
-        .forEach(x -> plot.guide(x, -1, x, names.size()));
-    for (int k = 0; k < names.size(); k++) {
-      Interval interval = intervals.get(k);
-      int colour = k < target.models().size() ? Colours.series(k) : Colours.GREY;
-      plot.segment(interval.low(), k, interval.high(), k, colour);
-      plot.dot(interval.value(), k, colour);
-      figure.row(names.get(k), interval.value(), interval.low(), interval.high());
-    }
-    return figure;
+  /** A sentence on the ceiling, with a space before it, if there is one. */
+  static String ceiling(TargetResult target) {
+    return target.control(TargetResult.CEILING).isPresent()
+        ? " The ceiling is what the other repeats of the same stimulus predict."
+        : "";
   }
 
-  static Figure errors(TargetResult target) {
-    List<Evaluation> models = target.models();
-    Figure figure =
-        new Figure(
-            "errors",
-            "Misses (firing predicted as silence) and false alarms (silence predicted as firing),"
-                + " with 95 % intervals.",
-            Figure.NARROW,
-            96 + 1.5 * ROW * models.size(),
-            "model",
-            "error",
-            "rate",
-            "low",
-            "high");
-    Plot plot =
-        Plot.filling(
-            figure,
-            2,
-            Axis.of("share of that class's frames", 0, 1),
-            Axis.named(
-                "", models.stream().map(model -> Figure.clipped(name(model), 26)).toList(), true));
-    List<String> kinds = List.of("missed", "false alarm");
-    for (int kind = 0; kind < 2; kind++) {
-      plot.legend(kind, kinds.get(kind), Colours.faded(Colours.series(kind), 0.7));
-      for (int k = 0; k < models.size(); k++) {
-        Score found = models.get(k).score();
-        Interval rate =
-            kind == 0 ? found.interval(Measure.MISSED) : found.interval(Measure.FALSE_ALARM);
-        double middle = k - 0.18 + 0.36 * kind;
-        plot.patch(
-            0,
-            middle - 0.16,
-            rate.value(),
-            middle + 0.16,
-            Colours.faded(Colours.series(kind), 0.7));
-        plot.segment(rate.low(), middle, rate.high(), middle, Colours.INK);
-        figure.row(name(models.get(k)), kinds.get(kind), rate.value(), rate.low(), rate.high());
+  static Figure scores(TargetResult target) {
+    Score best = target.best().score();
+    Optional<Score> ceiling = target.control(TargetResult.CEILING);
+    String caption =
+        "Held-out %s for %s, with 95 %% intervals. Dashed lines mark chance%s."
+            .formatted(
+                best.measure().title(),
+                target.name(),
+                ceiling.isPresent() ? " and the ceiling that the other repeats set" : "");
+    Bars rows = new Bars("scores", caption, "model", "value", "low", "high");
+    for (int k = 0; k < target.models().size(); k++) {
+      Evaluation model = target.models().get(k);
+      rows.add(name(model), model.score().headline().interval(), Colours.series(k));
+    }
+    target
+        .controls()
+        .forEach((name, own) -> rows.add(name, own.headline().interval(), Colours.GREY));
+    DoubleStream guides = ceiling.stream().mapToDouble(own -> own.headline().value());
+    // A control far below chance would squeeze the rest.
+    return rows.asDots(
+        "held-out " + best.measure().title(),
+        -0.5,
+        DoubleStream.concat(DoubleStream.of(best.chance()), guides).toArray());
+  }
+
+  /** How smooth the response is on each extractor's graph. */
+  static Figure smoothness(List<ExtractorRanking.Entry> entries) {
+    String caption =
+        "How smooth the response is on each graph. A line runs from the mean for shifted responses"
+            + " to the highest.";
+    Bars rows =
+        new Bars("smoothness", caption, "features", "smoothness", "shifted", "highest_shifted");
+    for (ExtractorRanking.Entry entry : entries) {
+      Smoothness own = entry.smoothness();
+      rows.add(
+          entry.title(),
+          new Interval(own.value(), own.shifted(), own.highestShifted()),
+          Colours.BLUE);
+    }
+    return rows.asDots("correlation with the neighbours' mean response", -1, 0);
+  }
+
+  static Optional<Figure> errors(TargetResult target) {
+    if (!target.best().score().measures().contains(Measure.MISSED)) {
+      return Optional.empty();
+    }
+    String caption =
+        "Misses (firing predicted as silence) and false alarms (silence predicted as firing), with"
+            + " 95 % intervals.";
+    Bars rows = new Bars("errors", caption, "model", "error", "rate", "low", "high");
+    for (Measure error : List.of(Measure.MISSED, Measure.FALSE_ALARM)) {
+      int colour = error == Measure.MISSED ? Colours.BLUE : Colours.RED;
+      for (Evaluation model : target.models()) {
+        rows.add(List.of(name(model), error.title()), model.score().interval(error), colour);
       }
     }
-    return figure;
+    return Optional.of(rows.asBars("share of that class's frames"));
   }
 
-  static Figure roc(TargetResult target) {
+  static Optional<Figure> roc(TargetResult target) {
+    if (!target.best().score().measures().contains(Measure.AUC)) {
+      return Optional.empty();
+    }
     List<Evaluation> models = target.models();
+    String caption =
+        "Hits against false alarms as the threshold moves, averaged over the folds. The dot is the"
+            + " threshold in use, over all folds together, and the diagonal is chance.";
+    int height = 330 + 17 * models.size();
     Figure figure =
-        new Figure(
-            "roc",
-            "Hits against false alarms as the threshold moves, averaged over the folds. The dot is"
-                + " the threshold in use, over all folds together, and the diagonal is chance.",
-            Figure.NARROW,
-            330 + 17 * models.size(),
-            "model",
-            "false_alarm",
-            "hit");
+        new Figure("roc", caption, Figure.NARROW, height, "model", "false_alarm", "hit");
     Plot plot =
         Plot.filling(
             figure,
@@ -147,18 +111,14 @@ final class ScoreFigures {
     plot.guide(0, 0, 1, 1);
     for (int k = 0; k < models.size(); k++) {
       Evaluation model = models.get(k);
-      Score found = model.score();
+      Score score = model.score();
       RocCurve curve = RocCurve.of(model.heldOut());
-      plot.line(curve.falseAlarms(), curve.hits(), Colours.series(k), false);
-      plot.dot(
-          found.interval(Measure.FALSE_ALARM).value(),
-          1 - found.interval(Measure.MISSED).value(),
-          Colours.series(k));
-      plot.legend(
-          k, name(model) + ", AUC " + Summary.text(found.value(Measure.AUC)), Colours.series(k));
-      IntStream.range(0, curve.falseAlarms().length)
-          .forEach(i -> figure.row(name(model), curve.falseAlarms()[i], curve.hits()[i]));
+      int colour = Colours.series(k);
+      plot.line(curve.falseAlarms(), curve.hits(), colour, false);
+      plot.dot(score.value(Measure.FALSE_ALARM), 1 - score.value(Measure.MISSED), colour);
+      plot.legend(k, name(model) + ", AUC " + Summary.text(score.value(Measure.AUC)), colour);
+      figure.rows(name(model), curve.falseAlarms(), curve.hits());
     }
-    return figure;
+    return Optional.of(figure);
   }
 }

@@ -2,6 +2,7 @@ package org.retigraph.pipeline.report.html;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.retigraph.model.data.Labels;
 import org.retigraph.model.data.Rows;
@@ -51,7 +52,11 @@ final class TimeFigures {
     return Arrays.copyOf(frames, Math.min(MOST_FRAMES, frames.length));
   }
 
-  static Figure prediction(Evaluation model, Results results) {
+  /** Empty for images, which have no time, and where no predictions were kept. */
+  static Optional<Figure> prediction(Evaluation model, Results results) {
+    if (results.recording().stills().isPresent() || model.heldOut().isEmpty()) {
+      return Optional.empty();
+    }
     Traces traces = shown(results);
     int[] frames = traces.frames();
     // Under random draws a frame is scored several times, or never.
@@ -90,10 +95,15 @@ final class TimeFigures {
       plot.guide(plot.horizontal().from(), 0, plot.horizontal().to(), 0);
     }
     traces.line(plot, predicted, Colours.BLUE);
-    return figure;
+    return Optional.of(figure);
   }
 
-  static Figure raster(SpikeRaster spikes, Results results) {
+  /** Empty for images, and without spikes. */
+  static Optional<Figure> raster(Results results) {
+    if (results.recording().stills().isPresent() || results.recording().spikes().isEmpty()) {
+      return Optional.empty();
+    }
+    SpikeRaster spikes = new SpikeRaster(results.recording().spikes(), Optional.empty());
     Traces traces = shown(results);
     int[] cells =
         Arrays.stream(Information.ranked(spikes, results.crossValidation().frames()))
@@ -128,7 +138,7 @@ final class TimeFigures {
         figure.rows(ids.get(k), trial.repeat(), Rows.pick(traces.numbers(), fired));
       }
     }
-    return figure;
+    return Optional.of(figure);
   }
 
   static Figure groupMeans(CellSurvey survey, LabUnits units) {
