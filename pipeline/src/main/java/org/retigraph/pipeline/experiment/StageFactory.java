@@ -22,6 +22,8 @@ import org.retigraph.model.rate.RateTrainerProvider;
 import org.retigraph.model.transform.Transform;
 import org.retigraph.model.transform.TransformChain;
 import org.retigraph.model.transform.TransformProvider;
+import org.retigraph.pipeline.stage.balance.Labeller;
+import org.retigraph.pipeline.stage.group.PopulationSettings;
 import org.retigraph.pipeline.stage.train.ModelChain;
 import org.retigraph.pipeline.stage.train.RateChain;
 import org.retigraph.pipeline.stage.train.TrainingChain;
@@ -113,7 +115,11 @@ public record StageFactory(Experiment experiment, Function<Path, String> checksu
                 catalog().fingerprint(Catalog.Kind.EDGE_RULE, graph.edges().name(), checksum),
                 settings().group("graph").fingerprint(checksum));
     return new TrainingChain(
-        model, create(provider, graph), transforms(transformsOf(provider)), digest.hex());
+        model,
+        new Labeller(settings().get(PopulationSettings.class)),
+        create(provider, graph),
+        transforms(transformsOf(provider)),
+        digest.hex());
   }
 
   /** Empty unless the model is one of firing rates. */

@@ -10,7 +10,6 @@ import org.retigraph.pipeline.input.movie.Stills;
 import org.retigraph.pipeline.input.recording.Recording;
 import org.retigraph.pipeline.input.recording.Use;
 import org.retigraph.pipeline.input.spikes.SpikeCounts;
-import org.retigraph.pipeline.stage.balance.Labeller;
 import org.retigraph.pipeline.stage.extract.FeatureMatrix;
 import org.retigraph.pipeline.stage.extract.FeatureSet;
 import org.retigraph.pipeline.stage.group.PopulationSettings;
@@ -58,11 +57,8 @@ record Setup(
 
   /** The targets that {@code --target} makes of some spikes. */
   List<Target> group(SpikeRaster spikes) {
-    return experiment.design().target().group(spikes, population(), crossValidation.seed());
-  }
-
-  PopulationSettings population() {
-    return experiment.settings().get(PopulationSettings.class);
+    PopulationSettings settings = experiment.settings().get(PopulationSettings.class);
+    return experiment.design().target().group(spikes, settings, crossValidation.seed());
   }
 
   /** The classes to predict, if still images were shown. */
@@ -99,14 +95,14 @@ record Setup(
 
   /** Combines every target with every feature set and every model. */
   Plan plan(List<SplitTarget> targets, List<FeatureMatrix> features, CrossValidation settled) {
-    Labeller labeller = new Labeller(population());
+
     List<List<Combination>> byTarget = new ArrayList<>();
     for (SplitTarget target : targets) {
       List<Combination> own = new ArrayList<>();
       for (FeatureMatrix matrix : features) {
         chains.stream()
             .filter(chain -> experiment.pairs(chain.name(), matrix.name()))
-            .forEach(chain -> own.add(new Combination(target, matrix, chain, labeller, settled)));
+            .forEach(chain -> own.add(new Combination(target, matrix, chain, settled)));
       }
       byTarget.add(own);
     }

@@ -189,7 +189,7 @@ public final class Scoring {
       Combination first = components.get(0).get(m).combination();
       whole.add(
           new CombinationFits(
-              new Combination(target, first.features(), first.chain(), first.labeller(), design),
+              new Combination(target, first.features(), first.chain(), design),
               components.stream().flatMap(fits -> fits.get(m).folds().stream()).toList()));
     }
     return judged(target, whole, byComponent.map(pattern::score).withCeiling(ceiling), 0);

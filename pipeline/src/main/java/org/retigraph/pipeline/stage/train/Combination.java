@@ -2,7 +2,6 @@ package org.retigraph.pipeline.stage.train;
 
 import java.util.List;
 import java.util.stream.IntStream;
-import org.retigraph.pipeline.stage.balance.Labeller;
 import org.retigraph.pipeline.stage.extract.FeatureMatrix;
 import org.retigraph.pipeline.stage.group.Response;
 import org.retigraph.pipeline.stage.group.Target;
@@ -12,11 +11,7 @@ import org.retigraph.pipeline.stage.split.SplitTarget;
 
 /** One model on one feature set for one target: a row of the results to be. */
 public record Combination(
-    SplitTarget target,
-    FeatureMatrix features,
-    ModelChain chain,
-    Labeller labeller,
-    CrossValidation crossValidation) {
+    SplitTarget target, FeatureMatrix features, ModelChain chain, CrossValidation crossValidation) {
 
   /** One job for each fold, in order. */
   public List<Job> jobs() {
@@ -31,7 +26,7 @@ public record Combination(
             .planned()
             .get(number)
             .observedIn(trained, chain.fittedTo(target.scored().get(number)));
-    return new Job(features, chain, labeller, crossValidation, trained, number, fold);
+    return new Job(features, chain, crossValidation, trained, number, fold);
   }
 
   /**
@@ -47,7 +42,6 @@ public record Combination(
     return new Job(
         features,
         chain,
-        labeller,
         crossValidation,
         whole,
         -1,

@@ -9,7 +9,6 @@ import org.retigraph.model.data.SharedWork;
 import org.retigraph.model.data.State;
 import org.retigraph.pipeline.cache.Cache;
 import org.retigraph.pipeline.cache.Resources;
-import org.retigraph.pipeline.stage.balance.Labeller;
 import org.retigraph.pipeline.stage.extract.FeatureMatrix;
 import org.retigraph.pipeline.stage.group.Response;
 import org.retigraph.pipeline.stage.split.CrossValidation;
@@ -27,7 +26,6 @@ import org.retigraph.pipeline.util.Digest;
 public record Job(
     FeatureMatrix features,
     ModelChain chain,
-    Labeller labeller,
     CrossValidation crossValidation,
     Response response,
     int number,

@@ -19,6 +19,7 @@ import org.retigraph.model.tuning.Splitter;
 import org.retigraph.model.tuning.Tuning;
 import org.retigraph.pipeline.stage.balance.Balancer;
 import org.retigraph.pipeline.stage.balance.Balancing;
+import org.retigraph.pipeline.stage.balance.Labeller;
 import org.retigraph.pipeline.stage.balance.TrainingLabels;
 import org.retigraph.pipeline.stage.group.Label;
 import org.retigraph.pipeline.stage.group.Response;
@@ -28,7 +29,7 @@ import org.retigraph.pipeline.stage.group.Response;
  * transforms the features, builds a graph and trains.
  */
 public record TrainingChain(
-    String name, Trainer trainer, TransformChain transforms, String fingerprint)
+    String name, Labeller labeller, Trainer trainer, TransformChain transforms, String fingerprint)
     implements ModelChain {
 
   /** Edges, their weights and the frames' coordinates under a metric of a few dozen rows. */
@@ -63,7 +64,7 @@ public record TrainingChain(
    */
   @Override
   public LabelSet trainingSet(Job job) {
-    TrainingLabels labels = job.labeller().label(fittedTo(job.response()), job.fold().train());
+    TrainingLabels labels = labeller.label(fittedTo(job.response()), job.fold().train());
     return new LabelSet(
         this, job, labels, Balancing.apply(job.crossValidation().balancer(), labels, job.seed()));
   }
