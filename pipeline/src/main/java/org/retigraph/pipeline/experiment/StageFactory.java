@@ -25,8 +25,8 @@ import org.retigraph.model.transform.TransformProvider;
 import org.retigraph.pipeline.stage.balance.Labeller;
 import org.retigraph.pipeline.stage.group.PopulationSettings;
 import org.retigraph.pipeline.stage.train.ModelChain;
-import org.retigraph.pipeline.stage.train.RateChain;
-import org.retigraph.pipeline.stage.train.TrainingChain;
+import org.retigraph.pipeline.stage.train.label.LabelChain;
+import org.retigraph.pipeline.stage.train.rate.RateChain;
 import org.retigraph.pipeline.util.Digest;
 import org.retigraph.pipeline.util.settings.Names;
 import org.retigraph.pipeline.util.settings.Settings;
@@ -100,7 +100,7 @@ public record StageFactory(Experiment experiment, Function<Path, String> checksu
   }
 
   /** A model of one label, with the experiment's transforms and graph. */
-  public TrainingChain labelChain(String model) {
+  public LabelChain labelChain(String model) {
     if (!(catalog().model(model) instanceof TrainerProvider<?> provider)) {
       throw new InputException(
           "'"
@@ -114,7 +114,7 @@ public record StageFactory(Experiment experiment, Function<Path, String> checksu
             .add(
                 catalog().fingerprint(Catalog.Kind.EDGE_RULE, graph.edges().name(), checksum),
                 settings().group("graph").fingerprint(checksum));
-    return new TrainingChain(
+    return new LabelChain(
         model,
         new Labeller(settings().get(PopulationSettings.class)),
         create(provider, graph),

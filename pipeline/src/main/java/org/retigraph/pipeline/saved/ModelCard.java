@@ -13,8 +13,8 @@ import org.retigraph.pipeline.stage.extract.Recipe;
 import org.retigraph.pipeline.stage.group.Response;
 import org.retigraph.pipeline.stage.group.Scale;
 import org.retigraph.pipeline.stage.train.FoldResult;
-import org.retigraph.pipeline.stage.train.RatePredictor;
 import org.retigraph.pipeline.stage.train.TrainingSummary;
+import org.retigraph.pipeline.stage.train.rate.RatePredictor;
 import org.retigraph.pipeline.util.Release;
 
 /**

@@ -30,8 +30,8 @@ import org.retigraph.pipeline.stage.extract.FeatureInfo;
 import org.retigraph.pipeline.stage.split.ProtocolSettings;
 import org.retigraph.pipeline.stage.train.Dataset;
 import org.retigraph.pipeline.stage.train.TrainedModel;
-import org.retigraph.pipeline.stage.train.TrainingChain;
 import org.retigraph.pipeline.stage.train.TrainingSummary;
+import org.retigraph.pipeline.stage.train.label.LabelChain;
 import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
 
@@ -49,7 +49,7 @@ public record TableFit(SavedModel model, double seconds) {
       throw new InputException("A model file holds one model. Give --model one name.");
     }
     StageFactory stages = experiment.stages(log);
-    TrainingChain chain = stages.labelChain(experiment.design().model().list().get(0));
+    LabelChain chain = stages.labelChain(experiment.design().model().list().get(0));
     FeatureTable table = FeatureTable.read(file);
     LabelColumn labels = table.labels();
     List<String> names = table.featureNames();

@@ -45,7 +45,7 @@ import org.retigraph.pipeline.stage.split.CrossValidation;
 import org.retigraph.pipeline.stage.split.Fold;
 import org.retigraph.pipeline.stage.split.Protocol;
 import org.retigraph.pipeline.stage.train.Job;
-import org.retigraph.pipeline.stage.train.LabelSet;
+import org.retigraph.pipeline.stage.train.label.LabelSet;
 
 /** Stages of users' own, from a jar and from Java. */
 class PluginTest {

@@ -33,7 +33,7 @@ import org.retigraph.pipeline.saved.ModelFile;
 import org.retigraph.pipeline.saved.SavedModel;
 import org.retigraph.pipeline.stage.split.HeldOutBy;
 import org.retigraph.pipeline.stage.split.replay.Designs;
-import org.retigraph.pipeline.stage.train.RatePredictor;
+import org.retigraph.pipeline.stage.train.rate.RatePredictor;
 import org.retigraph.pipeline.study.Prediction;
 import org.retigraph.pipeline.study.RatePrediction;
 import org.retigraph.pipeline.util.io.Source;

@@ -15,8 +15,8 @@ import org.retigraph.model.data.SharedWork;
 import org.retigraph.pipeline.saved.ModelFile;
 import org.retigraph.pipeline.stage.score.Evaluation;
 import org.retigraph.pipeline.stage.train.Job;
-import org.retigraph.pipeline.stage.train.LabelPredictor;
 import org.retigraph.pipeline.stage.train.TrainingScheduler;
+import org.retigraph.pipeline.stage.train.label.LabelPredictor;
 import org.retigraph.pipeline.util.io.CsvFile;
 
 /** Each draw's B as a {@code .npy} file, on the transformed features; its metric is B'B. */

@@ -27,7 +27,7 @@ import org.retigraph.pipeline.stage.split.FrameRange;
 import org.retigraph.pipeline.stage.split.Lookback;
 import org.retigraph.pipeline.stage.split.ProtocolSettings;
 import org.retigraph.pipeline.stage.train.ModelChain;
-import org.retigraph.pipeline.stage.train.RateChain;
+import org.retigraph.pipeline.stage.train.rate.RateChain;
 import org.retigraph.pipeline.util.RunLog;
 
 /**

@@ -20,8 +20,8 @@ import org.retigraph.pipeline.stage.group.SpikeRaster;
 import org.retigraph.pipeline.stage.train.CombinationFits;
 import org.retigraph.pipeline.stage.train.FoldResult;
 import org.retigraph.pipeline.stage.train.Job;
-import org.retigraph.pipeline.stage.train.RateChain;
-import org.retigraph.pipeline.stage.train.RatePredictor;
+import org.retigraph.pipeline.stage.train.rate.RateChain;
+import org.retigraph.pipeline.stage.train.rate.RatePredictor;
 
 /** Hands the fits of one model of firing rates to an {@link AtlasProbe}. */
 public final class AtlasMaker {

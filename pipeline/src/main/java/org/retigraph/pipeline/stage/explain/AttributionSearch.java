@@ -31,9 +31,9 @@ import org.retigraph.pipeline.stage.balance.TrainingLabels;
 import org.retigraph.pipeline.stage.train.Dataset;
 import org.retigraph.pipeline.stage.train.FoldResult;
 import org.retigraph.pipeline.stage.train.Job;
-import org.retigraph.pipeline.stage.train.LabelPredictor;
-import org.retigraph.pipeline.stage.train.LabelSet;
-import org.retigraph.pipeline.stage.train.TrainingChain;
+import org.retigraph.pipeline.stage.train.label.LabelChain;
+import org.retigraph.pipeline.stage.train.label.LabelPredictor;
+import org.retigraph.pipeline.stage.train.label.LabelSet;
 import org.retigraph.pipeline.util.Digest;
 
 /**
@@ -81,7 +81,7 @@ public final class AttributionSearch {
   /** That of a job's model, if it is a model of one label. */
   static Optional<FeatureAttribution> of(FoldResult fit, Resources resources) {
     Job job = fit.job();
-    if (!(job.chain() instanceof TrainingChain chain)) {
+    if (!(job.chain() instanceof LabelChain chain)) {
       return Optional.empty();
     }
     LabelSet set = chain.trainingSet(job);

@@ -19,7 +19,7 @@ import org.retigraph.pipeline.input.recording.Recording;
 import org.retigraph.pipeline.input.recording.Stimulus;
 import org.retigraph.pipeline.stage.group.Label;
 import org.retigraph.pipeline.stage.train.Job;
-import org.retigraph.pipeline.stage.train.TrainingChain;
+import org.retigraph.pipeline.stage.train.label.LabelChain;
 import org.retigraph.pipeline.util.Digest;
 
 /** Works out the {@link TriggeredAverage}s of any number of targets in one pass over the movie. */
@@ -129,7 +129,7 @@ final class TriggeredAverages {
   }
 
   private static Optional<Label> label(Job job) {
-    return job.chain() instanceof TrainingChain chain
+    return job.chain() instanceof LabelChain chain
         ? Optional.of(chain.fittedTo(job.response()))
         : Optional.empty();
   }

@@ -1,6 +1,8 @@
 /**
- * Score: sets held-out predictions beside the recorded response and beside the controls, which are
- * clock, majority and ceiling. Resampling stretches of time gives confidence intervals and a
- * verdict.
+ * Score: sets held-out predictions beside the recorded response, and beside the controls: a clock,
+ * a constant and the ceiling. {@link org.retigraph.pipeline.stage.score.Scoring} does that for
+ * every kind of response, in a run and for a saved model. What differs between the kinds lies
+ * behind {@code Likelihood}, in {@code YesOrNo}, {@code SquaredError} and {@code PoissonCounts}.
+ * Resampling stretches of time gives confidence intervals and a verdict.
  */
 package org.retigraph.pipeline.stage.score;

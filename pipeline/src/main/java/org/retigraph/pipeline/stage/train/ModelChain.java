@@ -9,9 +9,8 @@ import org.retigraph.pipeline.stage.split.Fold;
 import org.retigraph.pipeline.stage.split.SplitTarget;
 
 /**
- * One model with its transforms and settings. It learns one label, as a {@link TrainingChain}, or
- * all cells' firing rates at once, as a {@link RateChain}. A {@link Job} needs no more of it than
- * this.
+ * One model with its transforms and settings. It learns one label, as a {@code LabelChain}, or all
+ * cells' firing rates at once, as a {@code RateChain}. A {@link Job} needs no more of it than this.
  */
 public interface ModelChain {
 

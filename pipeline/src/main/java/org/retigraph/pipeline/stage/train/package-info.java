@@ -1,6 +1,7 @@
 /**
- * Transform, build graph, train and predict, for one fold of one model at a time. The graph itself
- * is built by the {@link org.retigraph.model.graph.EdgeRule} that {@code graph.edges} names, which
- * the model's trainer calls for each fit.
+ * Train and predict, for one fold of one model at a time. A {@link
+ * org.retigraph.pipeline.stage.train.Job} does that for every kind of response, and returns
+ * held-out predictions by output and frame. What differs between models lies behind {@link
+ * org.retigraph.pipeline.stage.train.ModelChain}, in {@code label} and {@code rate}.
  */
 package org.retigraph.pipeline.stage.train;

@@ -1,4 +1,4 @@
-package org.retigraph.pipeline.stage.train;
+package org.retigraph.pipeline.stage.train.rate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;

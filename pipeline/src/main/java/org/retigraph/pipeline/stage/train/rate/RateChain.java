@@ -1,4 +1,4 @@
-package org.retigraph.pipeline.stage.train;
+package org.retigraph.pipeline.stage.train.rate;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -19,6 +19,10 @@ import org.retigraph.pipeline.stage.group.Label;
 import org.retigraph.pipeline.stage.group.Response;
 import org.retigraph.pipeline.stage.split.Fold;
 import org.retigraph.pipeline.stage.split.SplitTarget;
+import org.retigraph.pipeline.stage.train.FoldResult;
+import org.retigraph.pipeline.stage.train.Job;
+import org.retigraph.pipeline.stage.train.ModelChain;
+import org.retigraph.pipeline.stage.train.TrainingSet;
 
 /**
  * A model of firing rates with its transforms and settings.

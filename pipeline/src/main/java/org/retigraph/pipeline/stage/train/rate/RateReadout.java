@@ -1,4 +1,4 @@
-package org.retigraph.pipeline.stage.train;
+package org.retigraph.pipeline.stage.train.rate;
 
 import java.util.Arrays;
 import java.util.List;
@@ -9,6 +9,9 @@ import org.retigraph.model.linalg.Dense;
 import org.retigraph.pipeline.stage.group.Label;
 import org.retigraph.pipeline.stage.group.WeightedCount;
 import org.retigraph.pipeline.stage.split.Fold;
+import org.retigraph.pipeline.stage.train.FoldResult;
+import org.retigraph.pipeline.stage.train.Predictions;
+import org.retigraph.pipeline.stage.train.TrainingSummary;
 
 /**
  * Predicts a label from the cells' rates. Cells with expected counts r fire at least once with

@@ -1,4 +1,4 @@
-package org.retigraph.pipeline.stage.train;
+package org.retigraph.pipeline.stage.train.label;
 
 import java.nio.IntBuffer;
 import java.util.List;
@@ -23,12 +23,17 @@ import org.retigraph.pipeline.stage.balance.Labeller;
 import org.retigraph.pipeline.stage.balance.TrainingLabels;
 import org.retigraph.pipeline.stage.group.Label;
 import org.retigraph.pipeline.stage.group.Response;
+import org.retigraph.pipeline.stage.train.Dataset;
+import org.retigraph.pipeline.stage.train.Job;
+import org.retigraph.pipeline.stage.train.ModelChain;
+import org.retigraph.pipeline.stage.train.TrainedModel;
+import org.retigraph.pipeline.stage.train.TrainingSummary;
 
 /**
  * A model of one label with its transforms and settings. For each fold it balances the labels,
  * transforms the features, builds a graph and trains.
  */
-public record TrainingChain(
+public record LabelChain(
     String name, Labeller labeller, Trainer trainer, TransformChain transforms, String fingerprint)
     implements ModelChain {
 

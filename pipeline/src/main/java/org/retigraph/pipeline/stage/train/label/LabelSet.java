@@ -1,4 +1,4 @@
-package org.retigraph.pipeline.stage.train;
+package org.retigraph.pipeline.stage.train.label;
 
 import java.util.List;
 import java.util.function.DoubleConsumer;
@@ -10,6 +10,10 @@ import org.retigraph.model.data.State;
 import org.retigraph.model.transform.TransformChain;
 import org.retigraph.pipeline.stage.balance.TrainingLabels;
 import org.retigraph.pipeline.stage.split.CrossValidation;
+import org.retigraph.pipeline.stage.train.Job;
+import org.retigraph.pipeline.stage.train.TrainedModel;
+import org.retigraph.pipeline.stage.train.TrainingSet;
+import org.retigraph.pipeline.stage.train.TrainingSummary;
 import org.retigraph.pipeline.util.Digest;
 
 /**
@@ -17,7 +21,7 @@ import org.retigraph.pipeline.util.Digest;
  *
  * @param labels before they were balanced
  */
-public record LabelSet(TrainingChain chain, Job job, TrainingLabels labels, TrainingLabels balanced)
+public record LabelSet(LabelChain chain, Job job, TrainingLabels labels, TrainingLabels balanced)
     implements TrainingSet {
 
   /** If training saw only silence, or only firing, that is the prediction. */

@@ -1,4 +1,4 @@
-package org.retigraph.pipeline.stage.train;
+package org.retigraph.pipeline.stage.train.label;
 
 import java.util.List;
 import java.util.Optional;
@@ -12,6 +12,8 @@ import org.retigraph.model.data.State;
 import org.retigraph.model.transform.FittedTransform;
 import org.retigraph.model.transform.Loadings;
 import org.retigraph.model.transform.TransformChain;
+import org.retigraph.pipeline.stage.train.Dataset;
+import org.retigraph.pipeline.stage.train.Predictor;
 
 /** Predicts one label by a score from -1 to 1. */
 public record LabelPredictor(TransformChain.Fitted transforms, Model model) implements Predictor {

@@ -1,4 +1,4 @@
-package org.retigraph.pipeline.stage.train;
+package org.retigraph.pipeline.stage.train.rate;
 
 import java.util.Arrays;
 import java.util.List;
@@ -14,6 +14,11 @@ import org.retigraph.model.transform.TransformChain;
 import org.retigraph.pipeline.stage.group.Response;
 import org.retigraph.pipeline.stage.group.SpikeRaster;
 import org.retigraph.pipeline.stage.split.UnrolledRepeats;
+import org.retigraph.pipeline.stage.train.Dataset;
+import org.retigraph.pipeline.stage.train.Job;
+import org.retigraph.pipeline.stage.train.TrainedModel;
+import org.retigraph.pipeline.stage.train.TrainingSet;
+import org.retigraph.pipeline.stage.train.TrainingSummary;
 import org.retigraph.pipeline.util.Digest;
 
 /**

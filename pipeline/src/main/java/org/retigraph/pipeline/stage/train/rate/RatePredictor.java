@@ -1,4 +1,4 @@
-package org.retigraph.pipeline.stage.train;
+package org.retigraph.pipeline.stage.train.rate;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -15,6 +15,8 @@ import org.retigraph.model.data.State;
 import org.retigraph.model.rate.RateModel;
 import org.retigraph.model.transform.FittedTransform;
 import org.retigraph.model.transform.TransformChain;
+import org.retigraph.pipeline.stage.train.Dataset;
+import org.retigraph.pipeline.stage.train.Predictor;
 
 /**
  * Predicts each cell's expected spikes in a frame of one trial.
