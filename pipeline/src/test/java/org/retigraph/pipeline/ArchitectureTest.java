@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.retigraph.model.plugin.Provider;
+import org.retigraph.pipeline.stage.group.Response;
 
 class ArchitectureTest {
   private static final JavaClasses ALL =
@@ -77,6 +78,17 @@ class ArchitectureTest {
               names.stream().limit(k).map(name -> prefix + name + "..").toArray(String[]::new))
           .check(ALL);
     }
+  }
+
+  @Test
+  void onlyLikelihoodsAndModelsAskWhichKindOfResponseTheyHave() {
+    assertThat(ALL)
+        .filteredOn(
+            type ->
+                type.getInstanceofChecks().stream()
+                    .anyMatch(check -> check.getRawType().isAssignableTo(Response.class)))
+        .extracting(JavaClass::getSimpleName)
+        .containsExactlyInAnyOrder("Likelihood", "LabelChain", "RateChain", "RateReadout");
   }
 
   /** The packages that users and benchmarks call are left out. */

@@ -15,6 +15,8 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.retigraph.extractors.InputException;
 import org.retigraph.extractors.pixels.PixelsProvider;
 import org.retigraph.model.data.Rows;
@@ -78,12 +80,15 @@ class ModelUseTest extends DesignExperiments {
             });
   }
 
-  @Test
-  void aTestStimulusAndTheSavedModelShareOneFit() {
+  @ParameterizedTest
+  @CsvSource({"rates,linear", "cells:0,ridge"})
+  void aTestStimulusAndTheSavedModelShareOneFit(String target, String model) {
     AtomicInteger fits = new AtomicInteger();
     Experiment experiment =
         withTest(rates(noise, 1), designs.noise(300))
-            .with("model", "linear")
+            .with("target", target)
+            .with("extractor", "pixels")
+            .with("model", model)
             .with("protocol.folds", "2");
     Progress counting =
         (label, total) -> {
