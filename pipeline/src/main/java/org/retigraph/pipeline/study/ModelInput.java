@@ -203,8 +203,16 @@ record ModelInput(Dataset data, int[] ids, int[] frames, Optional<TestStimulus> 
     OpenStimulus opened =
         new Opener(resources)
             .test(given, screen, model.card().training().map(ModelCard.Training::cells));
-    (ready ? recipe : recipe.forAnyRange())
-        .differenceFrom(opened.featureSets().get(0).recipe())
+    requireAsTrained(
+        model, ready ? recipe : recipe.forAnyRange(), input, opened.featureSets().get(0));
+    return opened;
+  }
+
+  /** Refuses features that were not made by the model's recipe, or not on its screen. */
+  private static void requireAsTrained(
+      SavedModel model, Recipe recipe, Source input, FeatureSet features) {
+    recipe
+        .differenceFrom(features.recipe())
         .ifPresent(
             key -> {
               throw new InputException(
@@ -218,7 +226,7 @@ record ModelInput(Dataset data, int[] ids, int[] frames, Optional<TestStimulus> 
                           .getOrDefault(key, recipe.stills() ? "still images" : "a movie")
                       + "). Extract with the same, or give the movie itself.");
             });
-    Optional<FrameSize> size = opened.featureSets().get(0).parts().get(0).size();
+    Optional<FrameSize> size = features.parts().get(0).size();
     if (size.isPresent()
         && model.input().size().filter(own -> !own.equals(size.get())).isPresent()) {
       throw new InputException(
@@ -229,7 +237,7 @@ record ModelInput(Dataset data, int[] ids, int[] frames, Optional<TestStimulus> 
               + model.input().size().get()
               + ". Check --movie-axes, or scale or crop the movie to that size.");
     }
-    FeatureSet features = opened.featureSets().get(0);
+
     List<String> names = names(FeatureInfo.joined(features.parts()));
     List<String> trained = names(model.input());
     if (recipe.known()
@@ -242,6 +250,5 @@ record ModelInput(Dataset data, int[] ids, int[] frames, Optional<TestStimulus> 
               + " have other names than those that the model was trained on, so they may be in"
               + " another order. Train it again.");
     }
-    return opened;
   }
 }
