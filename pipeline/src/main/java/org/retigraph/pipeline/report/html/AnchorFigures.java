@@ -115,15 +115,8 @@ record AnchorFigures(AnchorView view, LabUnits units) {
       if (numbered) {
         plot.figure().label(plot.x(anchor.x()), plot.y(anchor.y()), Integer.toString(a + 1), 0.5);
       }
-      plot.figure()
-          .row(
-              "anchor",
-              a + 1,
-              anchor.x(),
-              anchor.y(),
-              "",
-              Figure.rounded(units.rate(anchor.rate())),
-              "");
+      double rate = Figure.rounded(units.rate(anchor.rate()));
+      plot.figure().row("anchor", a + 1, anchor.x(), anchor.y(), "", rate, "");
     }
   }
 

@@ -4,7 +4,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import org.hipparchus.stat.descriptive.DescriptiveStatistics;
 import org.retigraph.extractors.Feature;
 import org.retigraph.pipeline.report.plot.Box;
 import org.retigraph.pipeline.report.plot.Colours;
@@ -70,23 +70,8 @@ final class DescriptorFigures {
     Figure figure = new Figure(name, caption, Figure.WIDE, SIDE + 56, header);
     for (int k = 0; k < planes.size(); k++) {
       Box box = box(k);
-      for (int line = 1; line < cells; line++) {
-        figure.add(
-            Mark.Line.between(
-                box.left() + line * SIDE / cells,
-                box.top(),
-                box.left() + line * SIDE / cells,
-                box.bottom(),
-                Colours.FAINT,
-                1));
-        figure.add(
-            Mark.Line.between(
-                box.left(),
-                box.top() + line * SIDE / cells,
-                box.right(),
-                box.top() + line * SIDE / cells,
-                Colours.FAINT,
-                1));
+      for (int cell = 0; cell < cells * cells; cell++) {
+        figure.add(box(k, cell % cells, cell / cells).outline(Colours.FAINT));
       }
       figure.add(box.outline(Colours.GREY));
       figure.label(
@@ -107,12 +92,21 @@ final class DescriptorFigures {
   }
 
   private Box box(Feature.DescriptorCell cell) {
-    Box plane = box(planes.indexOf(new Plane(cell.keypoint(), cell.t())));
-    return new Box(
-        plane.left() + cell.x() * SIDE / cells,
-        plane.top() + cell.y() * SIDE / cells,
-        SIDE / cells,
-        SIDE / cells);
+    return box(planes.indexOf(new Plane(cell.keypoint(), cell.t())), cell.x(), cell.y());
+  }
+
+  private Box box(int plane, int x, int y) {
+    double side = SIDE / cells;
+    return new Box(box(plane).left() + x * side, box(plane).top() + y * side, side, side);
+  }
+
+  /** The columns that {@link #numbers} fills, and some more. */
+  private static String[] columns(String... more) {
+    return Figure.joined(new String[] {"keypoint", "x", "y", "t"}, more);
+  }
+
+  private static List<Integer> numbers(Feature.DescriptorCell cell) {
+    return List.of(cell.keypoint(), cell.x(), cell.y(), cell.t());
   }
 
   private Figure arrows() {
@@ -125,14 +119,7 @@ final class DescriptorFigures {
                     ? " Orange directions point forwards along the third axis, blue ones backwards,"
                         + " and black ones lie in the plane."
                     : ""),
-            "keypoint",
-            "x",
-            "y",
-            "t",
-            "dx",
-            "dy",
-            "dt",
-            "percent");
+            columns("dx", "dy", "dt", "percent"));
     double most = Math.max(Double.MIN_NORMAL, Collections.max(importance.values()));
     List<Bin> top =
         importance.entrySet().stream()
@@ -166,15 +153,7 @@ final class DescriptorFigures {
                 Integer.toString(top.indexOf(bin) + 1),
                 0.5);
           }
-          figure.row(
-              bin.cell().keypoint(),
-              bin.cell().x(),
-              bin.cell().y(),
-              bin.cell().t(),
-              way.x(),
-              way.y(),
-              way.t(),
-              value);
+          figure.row(numbers(bin.cell()), way.x(), way.y(), way.t(), value);
         });
     return figure;
   }
@@ -184,29 +163,20 @@ final class DescriptorFigures {
         frame(
             "sub-regions",
             "The median importance of each cell's directions.",
-            "keypoint",
-            "x",
-            "y",
-            "t",
-            "median_percent");
-    Map<Feature.DescriptorCell, Double> medians =
-        importance.entrySet().stream()
-            .collect(
-                Collectors.groupingBy(
-                    entry -> entry.getKey().cell(),
-                    LinkedHashMap::new,
-                    Collectors.collectingAndThen(
-                        Collectors.toList(),
-                        bins -> {
-                          double[] sorted =
-                              bins.stream().mapToDouble(Map.Entry::getValue).sorted().toArray();
-                          return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
-                        })));
+            columns("median_percent"));
+    Map<Feature.DescriptorCell, DescriptiveStatistics> byCell = new LinkedHashMap<>();
+    importance.forEach(
+        (bin, value) ->
+            byCell
+                .computeIfAbsent(bin.cell(), unused -> new DescriptiveStatistics())
+                .addValue(value));
+    Map<Feature.DescriptorCell, Double> medians = new LinkedHashMap<>();
+    byCell.forEach((cell, values) -> medians.put(cell, values.getPercentile(50)));
     Ink ink = Ink.of(medians.values().stream().mapToDouble(Double::doubleValue), false, 1);
     medians.forEach(
         (cell, median) -> {
           figure.add(new Mark.Patch(box(cell), ink.colour(median)));
-          figure.row(cell.keypoint(), cell.x(), cell.y(), cell.t(), median);
+          figure.row(numbers(cell), median);
         });
     ink.bar(figure, new Box(box(planes.size()).left() - 6, 24, 10, SIDE), "median importance (%)");
     return figure;

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.retigraph.pipeline.report.plot.Png;
 import org.retigraph.pipeline.report.plot.Svg;
 import org.retigraph.pipeline.util.RunLog;
@@ -22,6 +23,11 @@ record Page(String title, List<Chapter> chapters) {
 
   Page {
     chapters = chapters.stream().filter(chapter -> !chapter.markup().isEmpty()).toList();
+  }
+
+  /** The same, with more chapters at its end. */
+  Page with(List<Chapter> more) {
+    return new Page(title, Stream.concat(chapters.stream(), more.stream()).toList());
   }
 
   /** Writes {@code report.html}, and each figure as SVG, PNG and CSV under {@code figures/}. */

@@ -2,7 +2,6 @@ package org.retigraph.pipeline.report.html;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.retigraph.extractors.FrameRate;
@@ -62,11 +61,11 @@ public final class Reports {
         cells.isPresent()
             ? AtlasChapters.of(cells.get(), notes, folder)
             : TargetChapters.of(run, links, notes);
-    List<Chapter> chapters = new ArrayList<>(results.chapters());
-    chapters.add(RecordingChapter.of(run, folder));
-    chapters.addAll(ModelChapter.ofBest(run));
-    chapters.add(origin.chapter());
-    new Page(results.title(), chapters).write(folder, run.results().resources().log());
+    results
+        .with(List.of(RecordingChapter.of(run, folder)))
+        .with(ModelChapter.ofBest(run))
+        .with(List.of(origin.chapter()))
+        .write(folder, run.results().resources().log());
   }
 
   public static void explanation(SavedModel model, Path folder, RunLog log) throws IOException {
@@ -75,9 +74,8 @@ public final class Reports {
         model.atlas().isPresent()
             ? AtlasChapters.of(model.atlas().get(), card, folder)
             : new Page(card.title(), List.of(ModelChapter.of(model)));
-    List<Chapter> chapters = new ArrayList<>(found.chapters());
-    chapters.add(new Chapter(SETTINGS).listing("model.json", Json.readable(card)));
-    new Page(found.title(), chapters).write(folder, log);
+    Chapter settings = new Chapter(SETTINGS).listing("model.json", Json.readable(card));
+    found.with(List.of(settings)).write(folder, log);
   }
 
   public static void sweep(List<SweepResult> all, Origin origin, Path folder) throws IOException {

@@ -29,8 +29,8 @@ import org.retigraph.pipeline.stage.train.TrainingSummary;
 final class SweepFigures {
   private static final int MOST_SERIES = 16;
 
-  private record Point(
-      String series, String x, Optional<Score> score, Optional<Interval> seconds) {}
+  /** A model's score at one value of the key, or the clock's, which took no time to fit. */
+  private record Point(String series, String x, Score score, Optional<Interval> seconds) {}
 
   private final String key;
   private final List<String> values;
@@ -67,32 +67,16 @@ final class SweepFigures {
                 + (result.results().ofSeveralStimuli()
                     ? ", " + result.results().stimulus().name()
                     : "");
-        target
-            .models()
-            .forEach(
-                model ->
-                    points.add(
-                        new Point(
-                            (key.equals("model") ? "models" : model.model())
-                                + (key.matches("features|extractor")
-                                    ? ""
-                                    : " on " + model.features())
-                                + where
-                                + rest,
-                            x,
-                            Optional.of(model.score()),
-                            Optional.of(seconds(model)))));
-
+        for (Evaluation model : target.models()) {
+          String name =
+              (key.equals("model") ? "models" : model.model())
+                  + (key.matches("features|extractor") ? "" : " on " + model.features());
+          points.add(new Point(name + where + rest, x, model.score(), Optional.of(seconds(model))));
+        }
+        String clock = TargetResult.CLOCK + where + timing;
         target
             .control(TargetResult.CLOCK)
-            .ifPresent(
-                clock ->
-                    points.add(
-                        new Point(
-                            TargetResult.CLOCK + where + timing,
-                            x,
-                            Optional.of(clock),
-                            Optional.empty())));
+            .ifPresent(score -> points.add(new Point(clock, x, score, Optional.empty())));
       }
     }
   }
@@ -110,42 +94,14 @@ final class SweepFigures {
     return new Interval(each.getAverage(), each.getMin(), each.getMax());
   }
 
-  private static Function<Point, Optional<Interval>> measured(Measure measure) {
-    return point ->
-        point
-            .score()
-            .filter(own -> own.measures().contains(measure))
-            .map(own -> own.interval(measure));
-  }
-
+  /** One for each measure that the scores have, and one of the time. */
   List<Figure> figures() {
-
     return Stream.of(
-            plot(
-                "accuracy",
-                "balanced accuracy",
-                "Balanced accuracy over all draws, with 95 % intervals.",
-                measured(Measure.BALANCED_ACCURACY)),
-            plot(
-                "r2",
-                "R²",
-                "Explained variance over all draws, with 95 % intervals.",
-                measured(Measure.R2)),
-            plot(
-                "bits",
-                "bits a spike",
-                "Bits a spike for all cells together, with 95 % intervals.",
-                measured(Measure.BITS_PER_SPIKE)),
-            plot(
-                "missed",
-                "missed (share of firing frames)",
-                "Misses, with 95 % intervals.",
-                measured(Measure.MISSED)),
-            plot(
-                "false-alarms",
-                "false alarms (share of silent frames)",
-                "False alarms, with 95 % intervals.",
-                measured(Measure.FALSE_ALARM)),
+            plot(Measure.BALANCED_ACCURACY, "accuracy", "", "Balanced accuracy over all draws"),
+            plot(Measure.R2, "r2", "", "Explained variance over all draws"),
+            plot(Measure.BITS_PER_SPIKE, "bits", "", "Bits a spike for all cells together"),
+            plot(Measure.MISSED, "missed", " (share of firing frames)", "Misses"),
+            plot(Measure.FALSE_ALARM, "false-alarms", " (share of silent frames)", "False alarms"),
             plot(
                 "time",
                 "time for one fit (s)",
@@ -154,6 +110,16 @@ final class SweepFigures {
                 Point::seconds))
         .flatMap(Optional::stream)
         .toList();
+  }
+
+  private Optional<Figure> plot(Measure measure, String name, String unit, String subject) {
+    return plot(
+        name,
+        measure.title() + unit,
+        subject + ", with 95 % intervals.",
+        point ->
+            Optional.of(point.score.interval(measure))
+                .filter(unused -> point.score.measures().contains(measure)));
   }
 
   private Optional<Figure> plot(

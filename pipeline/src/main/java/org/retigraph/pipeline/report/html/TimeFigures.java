@@ -80,7 +80,10 @@ final class TimeFigures {
         "The recorded response in grey, and in blue what "
             + ScoreFigures.name(model)
             + " predicted for each frame while it was held out."
-            + (graded ? "" : " A score above the dashed line predicts firing.");
+            + (graded ? "" : " A score above the dashed line predicts firing.")
+            + (Arrays.stream(times).allMatch(n -> n > 0)
+                ? ""
+                : " Frames that were not scored have no bar.");
     Figure figure =
         new Figure("response", caption, Figure.WIDE, 0, "frame", "recorded", "predicted");
     figure.rows(traces.numbers(), recorded, predicted);

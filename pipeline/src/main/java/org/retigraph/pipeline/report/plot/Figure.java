@@ -7,8 +7,6 @@ import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.retigraph.model.baseline.Floats;
 import org.retigraph.pipeline.util.io.CsvFile;
@@ -69,19 +67,31 @@ public final class Figure {
 
   /** Records a row of the numbers that were drawn. A list stands for its items, side by side. */
   public void row(Object... cells) {
-    List<Object> row = new ArrayList<>();
+    List<Object> row = new ArrayList<>(header.size());
     for (Object cell : cells) {
-      row.addAll(cell instanceof List<?> items ? items : List.of(cell));
+      if (cell instanceof List<?> items) {
+        row.addAll(items);
+      } else {
+        row.add(cell);
+      }
     }
     rows.add(row);
   }
 
   /** Records a row for each item of some arrays. What is no array is the same in all rows. */
   public void rows(Object... columns) {
-    Predicate<Object> varies = column -> column.getClass().isArray();
-    int count = Stream.of(columns).filter(varies).mapToInt(Array::getLength).max().orElseThrow();
-    for (int i : IntStream.range(0, count).toArray()) {
-      row(Stream.of(columns).map(own -> varies.test(own) ? Array.get(own, i) : own).toArray());
+    int count =
+        Stream.of(columns)
+            .filter(own -> own.getClass().isArray())
+            .mapToInt(Array::getLength)
+            .max()
+            .orElseThrow();
+    Object[] cells = new Object[columns.length];
+    for (int i = 0; i < count; i++) {
+      for (int c = 0; c < cells.length; c++) {
+        cells[c] = columns[c].getClass().isArray() ? Array.get(columns[c], i) : columns[c];
+      }
+      row(cells);
     }
   }
 
