@@ -4,17 +4,12 @@ import org.retigraph.model.Trainer;
 import org.retigraph.model.TrainerProvider;
 import org.retigraph.model.graph.GraphSettings;
 import org.retigraph.model.metric.GraphTrainer;
+import org.retigraph.model.plugin.AbstractProvider;
 
 /** Provides the graph model with {@link Bglr} as its learner. */
-public final class BglrProvider implements TrainerProvider<BglrSettings> {
-  @Override
-  public String name() {
-    return "bglr";
-  }
-
-  @Override
-  public String description() {
-    return "similarity graph; its metric keeps unlike labels apart (Equation 59)";
+public final class BglrProvider extends AbstractProvider implements TrainerProvider<BglrSettings> {
+  public BglrProvider() {
+    super("bglr", "similarity graph; its metric keeps unlike labels apart (Equation 59)");
   }
 
   @Override

@@ -5,18 +5,16 @@ import org.retigraph.model.Trainer;
 import org.retigraph.model.TrainerProvider;
 import org.retigraph.model.graph.GraphSettings;
 import org.retigraph.model.metric.GraphTrainer;
+import org.retigraph.model.plugin.AbstractProvider;
 
 /** Provides the graph model with {@link Glmnn} as its learner, once for each method. */
-public abstract class GlmnnProvider implements TrainerProvider<GlmnnSettings> {
+public abstract class GlmnnProvider extends AbstractProvider
+    implements TrainerProvider<GlmnnSettings> {
   private final Glmnn.Method method;
 
-  private GlmnnProvider(Glmnn.Method method) {
+  private GlmnnProvider(Glmnn.Method method, String description) {
+    super("glmnn-" + method.name().toLowerCase(Locale.ROOT), description);
     this.method = method;
-  }
-
-  @Override
-  public String name() {
-    return group() + "-" + method.name().toLowerCase(Locale.ROOT);
   }
 
   @Override
@@ -37,24 +35,16 @@ public abstract class GlmnnProvider implements TrainerProvider<GlmnnSettings> {
   /** Provides {@code glmnn-sdp}. */
   public static final class Sdp extends GlmnnProvider {
     public Sdp() {
-      super(Glmnn.Method.SDP);
-    }
-
-    @Override
-    public String description() {
-      return "similarity graph; its metric puts a margin between labels (Equation 68)";
+      super(
+          Glmnn.Method.SDP,
+          "similarity graph; its metric puts a margin between labels (Equation 68)");
     }
   }
 
   /** Provides {@code glmnn-gdpa}. */
   public static final class Gdpa extends GlmnnProvider {
     public Gdpa() {
-      super(Glmnn.Method.GDPA);
-    }
-
-    @Override
-    public String description() {
-      return "glmnn by linear programs, for a few features (Equation 75)";
+      super(Glmnn.Method.GDPA, "glmnn by linear programs, for a few features (Equation 75)");
     }
   }
 }

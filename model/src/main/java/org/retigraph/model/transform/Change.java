@@ -1,6 +1,5 @@
 package org.retigraph.model.transform;
 
-import java.util.OptionalInt;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
 import org.retigraph.model.data.State;
@@ -43,20 +42,13 @@ public record Change(int reach) implements Transform, FittedTransform {
   }
 
   /** Provides {@code change:LAG}. */
-  public static final class Provider implements TransformProvider {
-    @Override
-    public String name() {
-      return "change";
-    }
-
-    @Override
-    public String description() {
-      return "change:LAG takes the absolute difference from LAG frames before";
-    }
-
-    @Override
-    public Transform create(OptionalInt argument) {
-      return new Change(Arguments.required(argument, "change:5"));
+  public static final class Provider extends AbstractTransformProvider {
+    public Provider() {
+      super(
+          "change",
+          "change:LAG takes the absolute difference from LAG frames before",
+          Change::new,
+          5);
     }
   }
 }

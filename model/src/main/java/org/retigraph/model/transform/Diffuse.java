@@ -10,6 +10,7 @@ import org.retigraph.model.data.Moments;
 import org.retigraph.model.data.State;
 import org.retigraph.model.data.Vectors;
 import org.retigraph.model.linalg.Dense;
+import org.retigraph.model.plugin.AbstractProvider;
 
 /**
  * The features X beside their diffusions AX, AAX and so on, as in a scalable inception graph
@@ -157,15 +158,11 @@ public record Diffuse(int steps) implements Transform {
   }
 
   /** Provides {@code diffuse:K}. */
-  public static final class Provider implements TransformProvider {
-    @Override
-    public String name() {
-      return "diffuse";
-    }
-
-    @Override
-    public String description() {
-      return "diffuse:K sets the features beside K ever wider blurs of them over their grid";
+  public static final class Provider extends AbstractProvider implements TransformProvider {
+    public Provider() {
+      super(
+          "diffuse",
+          "diffuse:K sets the features beside K ever wider blurs of them over their grid");
     }
 
     @Override

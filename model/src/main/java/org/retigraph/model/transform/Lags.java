@@ -1,7 +1,6 @@
 package org.retigraph.model.transform;
 
 import java.util.List;
-import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.ejml.data.DMatrixRMaj;
@@ -71,20 +70,9 @@ public record Lags(int count) implements Transform, FittedTransform {
   }
 
   /** Provides {@code lags:N}. */
-  public static final class Provider implements TransformProvider {
-    @Override
-    public String name() {
-      return "lags";
-    }
-
-    @Override
-    public String description() {
-      return "lags:N sets the last N frames' vectors side by side";
-    }
-
-    @Override
-    public Transform create(OptionalInt argument) {
-      return new Lags(Arguments.required(argument, "lags:3"));
+  public static final class Provider extends AbstractTransformProvider {
+    public Provider() {
+      super("lags", "lags:N sets the last N frames' vectors side by side", Lags::new, 3);
     }
   }
 }

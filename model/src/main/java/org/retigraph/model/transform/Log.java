@@ -1,7 +1,7 @@
 package org.retigraph.model.transform;
 
-import java.util.OptionalInt;
 import java.util.stream.IntStream;
+import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
 import org.retigraph.model.data.Moments;
 import org.retigraph.model.data.State;
@@ -21,47 +21,22 @@ public record Log() implements Transform {
         IntStream.range(0, training.width())
             .mapToDouble(c -> KNEE * Math.hypot(moments.mean()[c], moments.deviation()[c]))
             .toArray();
-    return new Fitted(Scaling.dividingBy(new double[knees.length], knees));
+    return Scaling.dividingBy(new double[knees.length], knees).then(Log::signedLog);
   }
 
   @Override
   public FittedTransform restore(State state) {
-    return new Fitted(Scaling.restore(state));
+    return Scaling.restore(state).then(Log::signedLog);
   }
 
-  private record Fitted(Scaling toKnees) implements FittedTransform {
-    @Override
-    public Vectors apply(Vectors timeline) {
-      return toKnees
-          .apply(timeline)
-          .map(
-              timeline.width(),
-              block ->
-                  CommonOps_DDRM.apply(
-                      block, x -> Math.copySign(Math.log(1 + Math.abs(x)), x), block));
-    }
-
-    @Override
-    public State state() {
-      return toKnees.state();
-    }
+  private static DMatrixRMaj signedLog(DMatrixRMaj block) {
+    return CommonOps_DDRM.apply(block, x -> Math.copySign(Math.log(1 + Math.abs(x)), x), block);
   }
 
   /** Provides {@code log}. */
-  public static final class Provider implements TransformProvider {
-    @Override
-    public String name() {
-      return "log";
-    }
-
-    @Override
-    public String description() {
-      return "a signed logarithm, for features with long tails";
-    }
-
-    @Override
-    public Transform create(OptionalInt argument) {
-      return Arguments.none(argument, new Log());
+  public static final class Provider extends AbstractTransformProvider {
+    public Provider() {
+      super("log", "a signed logarithm, for features with long tails", new Log());
     }
   }
 }

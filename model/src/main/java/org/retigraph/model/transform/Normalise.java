@@ -1,6 +1,5 @@
 package org.retigraph.model.transform;
 
-import java.util.OptionalInt;
 import org.retigraph.model.data.Moments;
 import org.retigraph.model.data.State;
 import org.retigraph.model.data.Vectors;
@@ -11,41 +10,21 @@ public record Normalise() implements Transform {
   @Override
   public FittedTransform fit(Vectors training, Units units) {
     Moments moments = Moments.of(training);
-    return new Fitted(Scaling.dividingBy(moments.mean(), moments.deviation()));
+    return Scaling.dividingBy(moments.mean(), moments.deviation()).then(Dense::unitRows);
   }
 
   @Override
   public FittedTransform restore(State state) {
-    return new Fitted(Scaling.restore(state));
-  }
-
-  private record Fitted(Scaling columns) implements FittedTransform {
-    @Override
-    public Vectors apply(Vectors timeline) {
-      return columns.apply(timeline).map(timeline.width(), Dense::unitRows);
-    }
-
-    @Override
-    public State state() {
-      return columns.state();
-    }
+    return Scaling.restore(state).then(Dense::unitRows);
   }
 
   /** Provides {@code normalise}. */
-  public static final class Provider implements TransformProvider {
-    @Override
-    public String name() {
-      return "normalise";
-    }
-
-    @Override
-    public String description() {
-      return "unit deviation for each feature, then unit length for each vector (Algorithm 5)";
-    }
-
-    @Override
-    public Transform create(OptionalInt argument) {
-      return Arguments.none(argument, new Normalise());
+  public static final class Provider extends AbstractTransformProvider {
+    public Provider() {
+      super(
+          "normalise",
+          "unit deviation for each feature, then unit length for each vector (Algorithm 5)",
+          new Normalise());
     }
   }
 }

@@ -1,6 +1,5 @@
 package org.retigraph.model.transform;
 
-import java.util.OptionalInt;
 import org.ejml.data.DMatrixRMaj;
 import org.retigraph.model.data.Moments;
 import org.retigraph.model.data.State;
@@ -63,20 +62,9 @@ public record Pca(int components) implements Transform {
   }
 
   /** Provides {@code pca:N}. */
-  public static final class Provider implements TransformProvider {
-    @Override
-    public String name() {
-      return "pca";
-    }
-
-    @Override
-    public String description() {
-      return "pca:N keeps the N leading principal components";
-    }
-
-    @Override
-    public Transform create(OptionalInt argument) {
-      return new Pca(Arguments.required(argument, "pca:20"));
+  public static final class Provider extends AbstractTransformProvider {
+    public Provider() {
+      super("pca", "pca:N keeps the N leading principal components", Pca::new, 20);
     }
   }
 }

@@ -1,6 +1,8 @@
 package org.retigraph.model.transform;
 
 import java.util.Arrays;
+import java.util.function.UnaryOperator;
+import org.ejml.data.DMatrixRMaj;
 import org.retigraph.model.data.State;
 import org.retigraph.model.data.Vectors;
 
@@ -25,5 +27,20 @@ record Scaling(double[] mean, double[] factors) implements FittedTransform {
   @Override
   public State state() {
     return State.EMPTY.with("mean", mean).with("factors", factors);
+  }
+
+  /** This scaling, and then a function that may change its block of rows. */
+  FittedTransform then(UnaryOperator<DMatrixRMaj> function) {
+    return new FittedTransform() {
+      @Override
+      public Vectors apply(Vectors timeline) {
+        return Scaling.this.apply(timeline).map(timeline.width(), function);
+      }
+
+      @Override
+      public State state() {
+        return Scaling.this.state();
+      }
+    };
   }
 }

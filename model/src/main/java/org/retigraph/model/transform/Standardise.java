@@ -1,6 +1,5 @@
 package org.retigraph.model.transform;
 
-import java.util.OptionalInt;
 import org.retigraph.model.data.Moments;
 import org.retigraph.model.data.State;
 import org.retigraph.model.data.Vectors;
@@ -28,20 +27,12 @@ public record Standardise() implements Transform {
   }
 
   /** Provides {@code standardise}. */
-  public static final class Provider implements TransformProvider {
-    @Override
-    public String name() {
-      return "standardise";
-    }
-
-    @Override
-    public String description() {
-      return "centre each feature and scale it by its deviation plus a floor";
-    }
-
-    @Override
-    public Transform create(OptionalInt argument) {
-      return Arguments.none(argument, new Standardise());
+  public static final class Provider extends AbstractTransformProvider {
+    public Provider() {
+      super(
+          "standardise",
+          "centre each feature and scale it by its deviation plus a floor",
+          new Standardise());
     }
   }
 }

@@ -1,6 +1,5 @@
 package org.retigraph.model.transform;
 
-import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
@@ -59,20 +58,9 @@ public record Stride(int step) implements Transform {
   }
 
   /** Provides {@code stride:N}. */
-  public static final class Provider implements TransformProvider {
-    @Override
-    public String name() {
-      return "stride";
-    }
-
-    @Override
-    public String description() {
-      return "stride:N keeps every Nth feature";
-    }
-
-    @Override
-    public Transform create(OptionalInt argument) {
-      return new Stride(Arguments.required(argument, "stride:2"));
+  public static final class Provider extends AbstractTransformProvider {
+    public Provider() {
+      super("stride", "stride:N keeps every Nth feature", Stride::new, 2);
     }
   }
 }

@@ -7,13 +7,12 @@ import java.util.function.Function;
 import org.retigraph.model.Fit;
 import org.retigraph.model.Model;
 import org.retigraph.model.Trainer;
-import org.retigraph.model.TrainerProvider;
+import org.retigraph.model.baseline.BaselineProvider;
 import org.retigraph.model.baseline.Restored;
 import org.retigraph.model.data.Examples;
 import org.retigraph.model.data.Nodes;
 import org.retigraph.model.data.State;
 import org.retigraph.model.data.Vectors;
-import org.retigraph.model.graph.GraphSettings;
 
 /** A vote of the k nearest training nodes, with no learned metric. */
 public record Knn(KnnSettings settings) implements Trainer {
@@ -86,25 +85,9 @@ public record Knn(KnnSettings settings) implements Trainer {
   }
 
   /** Provides {@code knn}. */
-  public static final class Provider implements TrainerProvider<KnnSettings> {
-    @Override
-    public String name() {
-      return "knn";
-    }
-
-    @Override
-    public String description() {
-      return "baseline: a vote of the k nearest training frames";
-    }
-
-    @Override
-    public KnnSettings defaults() {
-      return KnnSettings.DEFAULT;
-    }
-
-    @Override
-    public Trainer create(KnnSettings settings, GraphSettings graph) {
-      return new Knn(settings);
+  public static final class Provider extends BaselineProvider<KnnSettings> {
+    public Provider() {
+      super("knn", "a vote of the k nearest training frames", KnnSettings.DEFAULT, Knn::new);
     }
   }
 }

@@ -6,9 +6,9 @@ import java.util.function.DoubleFunction;
 import org.retigraph.model.Fit;
 import org.retigraph.model.Model;
 import org.retigraph.model.Trainer;
+import org.retigraph.model.baseline.BaselineProvider;
 import org.retigraph.model.baseline.linear.Filter;
 import org.retigraph.model.baseline.linear.LinearModel;
-import org.retigraph.model.baseline.linear.PenaltyProvider;
 import org.retigraph.model.baseline.linear.PenaltySettings;
 import org.retigraph.model.data.Examples;
 import org.retigraph.model.data.State;
@@ -45,11 +45,12 @@ public record LinearNonlinear(PenaltySettings settings) implements Trainer {
   }
 
   /** Provides {@code ln}. */
-  public static final class Provider extends PenaltyProvider {
+  public static final class Provider extends BaselineProvider<PenaltySettings> {
     public Provider() {
       super(
           "ln",
-          "baseline: a regularised spike-triggered average and a fitted nonlinearity",
+          "a regularised spike-triggered average and a fitted nonlinearity",
+          PenaltySettings.DEFAULT,
           LinearNonlinear::new);
     }
   }

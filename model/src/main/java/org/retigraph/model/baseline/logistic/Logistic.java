@@ -9,10 +9,10 @@ import org.ejml.data.DMatrixRMaj;
 import org.retigraph.model.Fit;
 import org.retigraph.model.Model;
 import org.retigraph.model.Trainer;
+import org.retigraph.model.baseline.BaselineProvider;
 import org.retigraph.model.baseline.Scores;
 import org.retigraph.model.baseline.linear.Filter;
 import org.retigraph.model.baseline.linear.LinearModel;
-import org.retigraph.model.baseline.linear.PenaltyProvider;
 import org.retigraph.model.baseline.linear.PenaltySettings;
 import org.retigraph.model.data.Examples;
 import org.retigraph.model.data.Moments;
@@ -87,9 +87,13 @@ public record Logistic(PenaltySettings settings) implements Trainer {
   }
 
   /** Provides {@code logistic}. */
-  public static final class Provider extends PenaltyProvider {
+  public static final class Provider extends BaselineProvider<PenaltySettings> {
     public Provider() {
-      super("logistic", "baseline: logistic regression with a penalty (liblinear)", Logistic::new);
+      super(
+          "logistic",
+          "logistic regression with a penalty (liblinear)",
+          PenaltySettings.DEFAULT,
+          Logistic::new);
     }
   }
 }

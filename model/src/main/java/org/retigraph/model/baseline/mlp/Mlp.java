@@ -5,11 +5,10 @@ import java.util.List;
 import java.util.SplittableRandom;
 import org.retigraph.model.Model;
 import org.retigraph.model.Trainer;
-import org.retigraph.model.TrainerProvider;
+import org.retigraph.model.baseline.BaselineProvider;
 import org.retigraph.model.baseline.StagedFits;
 import org.retigraph.model.data.Examples;
 import org.retigraph.model.data.State;
-import org.retigraph.model.graph.GraphSettings;
 import org.retigraph.model.linalg.Blas;
 
 /** A perceptron with one hidden layer, trained by DJL on PyTorch. */
@@ -55,25 +54,9 @@ public record Mlp(MlpSettings settings) implements Trainer {
   }
 
   /** Provides {@code mlp}. */
-  public static final class Provider implements TrainerProvider<MlpSettings> {
-    @Override
-    public String name() {
-      return "mlp";
-    }
-
-    @Override
-    public String description() {
-      return "baseline: a neural network with one hidden layer (DJL)";
-    }
-
-    @Override
-    public MlpSettings defaults() {
-      return MlpSettings.DEFAULT;
-    }
-
-    @Override
-    public Trainer create(MlpSettings settings, GraphSettings graph) {
-      return new Mlp(settings);
+  public static final class Provider extends BaselineProvider<MlpSettings> {
+    public Provider() {
+      super("mlp", "a neural network with one hidden layer (DJL)", MlpSettings.DEFAULT, Mlp::new);
     }
   }
 }

@@ -5,10 +5,10 @@ import java.util.function.DoubleFunction;
 import org.retigraph.model.Fit;
 import org.retigraph.model.Model;
 import org.retigraph.model.Trainer;
+import org.retigraph.model.baseline.BaselineProvider;
 import org.retigraph.model.baseline.Scores;
 import org.retigraph.model.baseline.linear.Filter;
 import org.retigraph.model.baseline.linear.LinearModel;
-import org.retigraph.model.baseline.linear.PenaltyProvider;
 import org.retigraph.model.baseline.linear.PenaltySettings;
 import org.retigraph.model.data.Examples;
 import org.retigraph.model.data.State;
@@ -36,9 +36,9 @@ public record Ridge(PenaltySettings settings) implements Trainer {
   }
 
   /** Provides {@code ridge}. */
-  public static final class Provider extends PenaltyProvider {
+  public static final class Provider extends BaselineProvider<PenaltySettings> {
     public Provider() {
-      super("ridge", "baseline: least squares with a penalty", Ridge::new);
+      super("ridge", "least squares with a penalty", PenaltySettings.DEFAULT, Ridge::new);
     }
   }
 }

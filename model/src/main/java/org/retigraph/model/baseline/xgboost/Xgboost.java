@@ -3,11 +3,10 @@ package org.retigraph.model.baseline.xgboost;
 import java.util.List;
 import org.retigraph.model.Model;
 import org.retigraph.model.Trainer;
-import org.retigraph.model.TrainerProvider;
+import org.retigraph.model.baseline.BaselineProvider;
 import org.retigraph.model.baseline.StagedFits;
 import org.retigraph.model.data.Examples;
 import org.retigraph.model.data.State;
-import org.retigraph.model.graph.GraphSettings;
 import org.retigraph.model.linalg.Blas;
 
 /** Gradient-boosted trees on the weighted cross-entropy, trained by XGBoost. */
@@ -46,25 +45,9 @@ public record Xgboost(XgboostSettings settings) implements Trainer {
   }
 
   /** Provides {@code xgboost}. */
-  public static final class Provider implements TrainerProvider<XgboostSettings> {
-    @Override
-    public String name() {
-      return "xgboost";
-    }
-
-    @Override
-    public String description() {
-      return "baseline: gradient-boosted trees (XGBoost)";
-    }
-
-    @Override
-    public XgboostSettings defaults() {
-      return XgboostSettings.DEFAULT;
-    }
-
-    @Override
-    public Trainer create(XgboostSettings settings, GraphSettings graph) {
-      return new Xgboost(settings);
+  public static final class Provider extends BaselineProvider<XgboostSettings> {
+    public Provider() {
+      super("xgboost", "gradient-boosted trees (XGBoost)", XgboostSettings.DEFAULT, Xgboost::new);
     }
   }
 }

@@ -1,17 +1,18 @@
 package org.retigraph.model.rate.fit;
 
 import java.util.Locale;
+import org.retigraph.model.plugin.AbstractProvider;
 import org.retigraph.model.rate.RateTrainer;
 import org.retigraph.model.rate.RateTrainerProvider;
 
 /** Provides the networks. They share their settings, so that they are compared alike. */
-public abstract class NetworkProvider implements RateTrainerProvider<RateSettings> {
+public abstract class NetworkProvider extends AbstractProvider
+    implements RateTrainerProvider<RateSettings> {
   private final Kind kind;
-  private final String description;
 
   private NetworkProvider(Kind kind, String description) {
+    super(kind.name().toLowerCase(Locale.ROOT), description);
     this.kind = kind;
-    this.description = description;
   }
 
   /** Provides {@code anchor}. */
@@ -36,18 +37,8 @@ public abstract class NetworkProvider implements RateTrainerProvider<RateSetting
   }
 
   @Override
-  public String name() {
-    return kind.name().toLowerCase(Locale.ROOT);
-  }
-
-  @Override
   public String group() {
     return RateSettings.GROUP;
-  }
-
-  @Override
-  public String description() {
-    return description;
   }
 
   @Override
