@@ -13,8 +13,8 @@ import java.util.SplittableRandom;
 import java.util.function.IntToDoubleFunction;
 import org.ejml.data.DMatrixRMaj;
 import org.retigraph.model.Model;
-import org.retigraph.model.baseline.Floats;
 import org.retigraph.model.baseline.StagedFits;
+import org.retigraph.model.data.Floats;
 import org.retigraph.model.linalg.Dense;
 
 /**

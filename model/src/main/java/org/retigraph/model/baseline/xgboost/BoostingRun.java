@@ -8,11 +8,11 @@ import ml.dmlc.xgboost4j.java.DMatrix;
 import ml.dmlc.xgboost4j.java.XGBoost;
 import ml.dmlc.xgboost4j.java.XGBoostError;
 import org.retigraph.model.Model;
-import org.retigraph.model.baseline.Floats;
 import org.retigraph.model.baseline.Scores;
 import org.retigraph.model.baseline.StagedFits;
 import org.retigraph.model.data.ClassWeights;
 import org.retigraph.model.data.Examples;
+import org.retigraph.model.data.Floats;
 
 /** Grows a {@link Forest} with XGBoost, one tree at a time. */
 final class BoostingRun implements StagedFits.Run {

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import org.retigraph.model.baseline.Floats;
+import org.retigraph.model.data.Floats;
 import org.retigraph.model.rate.atlas.Display;
 import org.retigraph.model.rate.input.Saved;
 import org.retigraph.pipeline.report.plot.Axis;

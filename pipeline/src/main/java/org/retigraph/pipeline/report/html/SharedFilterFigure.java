@@ -2,7 +2,7 @@ package org.retigraph.pipeline.report.html;
 
 import java.util.Arrays;
 import java.util.List;
-import org.retigraph.model.baseline.Floats;
+import org.retigraph.model.data.Floats;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.rate.atlas.Atlas;
 import org.retigraph.model.rate.atlas.Display;

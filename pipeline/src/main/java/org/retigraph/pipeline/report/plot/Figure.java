@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
-import org.retigraph.model.baseline.Floats;
+import org.retigraph.model.data.Floats;
 import org.retigraph.pipeline.util.io.CsvFile;
 
 /** A drawing under construction, with its caption and the numbers behind it. */

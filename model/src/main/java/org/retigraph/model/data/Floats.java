@@ -1,8 +1,7 @@
-package org.retigraph.model.baseline;
+package org.retigraph.model.data;
 
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
-import org.retigraph.model.data.Vectors;
 
 /** Single precision, for the libraries that train in it. */
 public final class Floats {
