@@ -3,10 +3,10 @@ package org.retigraph.model.bglr;
 import java.util.Arrays;
 import java.util.SplittableRandom;
 import java.util.stream.DoubleStream;
-import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
 import org.retigraph.model.SolverReport;
 import org.retigraph.model.data.Edges;
+import org.retigraph.model.data.Rows;
 import org.retigraph.model.graph.WeightedEdges;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.model.linalg.Eigen;
@@ -123,22 +123,15 @@ final class LowRankSolver {
 
   /** New rows for B that lower E. The length of each comes from one Newton step along it. */
   private DMatrixRMaj newRows(Eigen leading, WeightedEdges terms, double mu) {
-    double[] outsideB =
-        Dense.squaredLengths(Dense.outside(leading.vectors(), Dense.orthonormalRows(b)));
-    int[] unspanned =
-        IntStream.range(0, outsideB.length)
-            .filter(k -> outsideB[k] > 0.5)
-            .limit(mostNewRows())
-            .toArray();
-    warmStart = Dense.rows(leading.vectors(), unspanned);
-    int[] useful = Arrays.stream(unspanned).filter(k -> leading.values()[k] > mu).toArray();
-    DMatrixRMaj rows = Dense.rows(leading.vectors(), useful);
+    Eigen missing = leading.outside(b, 0.5, mostNewRows());
+    warmStart = missing.vectors();
+    int useful = (int) Arrays.stream(missing.values()).filter(value -> value > mu).count();
+    DMatrixRMaj rows = Dense.rows(warmStart, Rows.all(useful));
     double[] curvatures =
         objective.features().batches(rows).stream()
             .flatMapToDouble(batch -> curvatures(objective.features().project(batch), terms))
             .toArray();
-    return Dense.scaleRows(
-        rows, k -> Math.sqrt((leading.values()[useful[k]] - mu) / curvatures[k]));
+    return Dense.scaleRows(rows, k -> Math.sqrt((missing.values()[k] - mu) / curvatures[k]));
   }
 
   /** E's second derivative with respect to the weight in M of each of some directions. */

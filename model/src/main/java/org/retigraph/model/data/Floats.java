@@ -1,9 +1,11 @@
 package org.retigraph.model.data;
 
+import java.util.Arrays;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
+import org.ejml.data.DMatrixRMaj;
 
-/** Single precision, for the libraries that train in it. */
+/** Conversions to and from single precision. Each gives a new array or matrix. */
 public final class Floats {
   private Floats() {}
 
@@ -34,5 +36,27 @@ public final class Floats {
 
   public static double[] widen(float[] values) {
     return IntStream.range(0, values.length).mapToDouble(i -> values[i]).toArray();
+  }
+
+  public static float[][] rows(DMatrixRMaj matrix) {
+    float[][] values = new float[matrix.numRows][matrix.numCols];
+    for (int row = 0; row < matrix.numRows; row++) {
+      for (int column = 0; column < matrix.numCols; column++) {
+        values[row][column] = (float) matrix.unsafe_get(row, column);
+      }
+    }
+    return values;
+  }
+
+  /** Short rows are padded with zeros. */
+  public static DMatrixRMaj matrix(float[][] rows) {
+    int width = Arrays.stream(rows).mapToInt(row -> row.length).max().orElse(0);
+    DMatrixRMaj matrix = new DMatrixRMaj(rows.length, width);
+    for (int row = 0; row < rows.length; row++) {
+      for (int column = 0; column < rows[row].length; column++) {
+        matrix.unsafe_set(row, column, rows[row][column]);
+      }
+    }
+    return matrix;
   }
 }

@@ -55,6 +55,41 @@ public record State(Map<String, DMatrixRMaj> matrices) {
     return vector(name, 1)[0];
   }
 
+  /** An array of whole numbers from {@code least} up to, but not including, {@code bound}. */
+  public int[] indices(String name, int least, long bound) {
+    double[] values = vector(name);
+    require(
+        Arrays.stream(values).allMatch(v -> v >= least && v < bound && v == Math.rint(v)),
+        "the array '%s' must hold whole numbers from %d to %d".formatted(name, least, bound - 1));
+    return Arrays.stream(values).mapToInt(value -> (int) value).toArray();
+  }
+
+  /** One whole number above 0. */
+  public int count(String name) {
+    vector(name, 1);
+    return indices(name, 1, Integer.MAX_VALUE + 1L)[0];
+  }
+
+  /** A single-precision copy of a matrix of the given shape, which must not be empty. */
+  public float[][] rows(String name, int rows, int columns) {
+    DMatrixRMaj matrix = matrix(name);
+    require(
+        matrix.numRows == rows && matrix.numCols == columns && rows > 0 && columns > 0,
+        "the array '%s' is %d x %d, which does not fit the others (%d x %d)"
+            .formatted(name, matrix.numRows, matrix.numCols, rows, columns));
+    return Floats.rows(matrix);
+  }
+
+  /** The same state, once all its values are known to be finite. */
+  public State finite() {
+    for (String name : matrices.keySet()) {
+      require(
+          Arrays.stream(vector(name)).allMatch(Double::isFinite),
+          "the array '" + name + "' holds a value that is not finite");
+    }
+    return this;
+  }
+
   /** For checking that restored arrays fit together. */
   public static void require(boolean holds, String otherwise) {
     if (!holds) {

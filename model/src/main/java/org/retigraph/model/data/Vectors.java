@@ -60,22 +60,13 @@ public interface Vectors {
 
   /** Vectors that are computed when they are read. */
   static Vectors view(int count, int width, Function<int[], DMatrixRMaj> read) {
-    return new Vectors() {
-      @Override
-      public int count() {
-        return count;
-      }
-
-      @Override
-      public int width() {
-        return width;
-      }
-
+    record View(int count, int width, Function<int[], DMatrixRMaj> reader) implements Vectors {
       @Override
       public DMatrixRMaj read(int[] rows) {
-        return read.apply(rows);
+        return reader.apply(rows);
       }
-    };
+    }
+    return new View(count, width, read);
   }
 
   /** A view whose rows hold the parts' rows one after another. */

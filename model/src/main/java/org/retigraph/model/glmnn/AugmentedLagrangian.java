@@ -15,16 +15,7 @@ import org.retigraph.model.linalg.SymmetricOperator;
  * replaced by the largest {@code v h - (v - u)^2 / (2 sigma)} over v from 0 to rho. The v that
  * attains this is the triplet's next multiplier.
  */
-final class AugmentedLagrangian {
-  private final MarginProblem problem;
-  private final ScaledVectors whitened;
-  private final double mu;
-
-  AugmentedLagrangian(MarginProblem problem, ScaledVectors whitened, double mu) {
-    this.problem = problem;
-    this.whitened = whitened;
-    this.mu = mu;
-  }
+record AugmentedLagrangian(MarginProblem problem, ScaledVectors whitened, double mu) {
 
   /** The objective itself, to single precision. */
   double unsmoothed(DMatrixRMaj b) {

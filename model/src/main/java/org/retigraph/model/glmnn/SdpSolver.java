@@ -3,11 +3,9 @@ package org.retigraph.model.glmnn;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.SplittableRandom;
-import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
 import org.retigraph.model.SolverReport;
 import org.retigraph.model.Trainer;
-import org.retigraph.model.data.Rows;
 import org.retigraph.model.linalg.Blas;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.model.linalg.Eigen;
@@ -102,7 +100,7 @@ final class SdpSolver implements MarginSolver {
               last, new SolverReport(objective, bound, last.numRows, steps, converged));
         }
       }
-      Eigen missing = missingFrom(b, leading, newRowLimit);
+      Eigen missing = leading.outside(b, 0.2, newRowLimit);
       warmStart = missing.vectors();
       b = Dense.stack(b, newRows(missing, lagrangian));
       double sigma = penalty * problem.rho() / problem.gamma();
@@ -136,15 +134,6 @@ final class SdpSolver implements MarginSolver {
   private boolean gapClosed(double objective, double bound) {
     double unit = whitening.singular() ? problem.rho() * problem.gamma() : objective;
     return objective - bound <= (full ? FULL_GAP : ROUGH_GAP) * unit;
-  }
-
-  /** The leading eigenpairs that lie mostly outside B's rows. */
-  private static Eigen missingFrom(DMatrixRMaj b, Eigen leading, int most) {
-    double[] outside =
-        Dense.squaredLengths(Dense.outside(leading.vectors(), Dense.orthonormalRows(b)));
-    int[] kept =
-        IntStream.range(0, outside.length).filter(k -> outside[k] > 0.2).limit(most).toArray();
-    return new Eigen(Rows.pick(leading.values(), kept), Dense.rows(leading.vectors(), kept));
   }
 
   /**

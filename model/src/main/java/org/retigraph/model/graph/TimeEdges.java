@@ -1,5 +1,6 @@
 package org.retigraph.model.graph;
 
+import java.util.Arrays;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.IntFunction;
@@ -32,7 +33,22 @@ public record TimeEdges() implements EdgeRule {
   @Override
   public IntFunction<int[]> voters(
       Nodes candidates, Nodes queries, int count, SplittableRandom random) {
-    TimeNeighbours search = new TimeNeighbours(Rows.all(candidates.count()), candidates.times());
-    return query -> search.nearest(queries.times()[query], count);
+    int[] order = Rows.sortedBy(candidates.times());
+    double[] times = Rows.pick(candidates.times(), order);
+    return query -> {
+      double time = queries.times()[query];
+      int found = Arrays.binarySearch(times, time);
+      int to = found < 0 ? -found - 1 : found;
+      int from = to;
+      while (to - from < count) {
+        // A tie goes to the earlier node.
+        if (to == times.length || (from > 0 && time - times[from - 1] <= times[to] - time)) {
+          from--;
+        } else {
+          to++;
+        }
+      }
+      return Arrays.copyOfRange(order, from, to);
+    };
   }
 }

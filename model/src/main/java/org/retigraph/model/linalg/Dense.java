@@ -42,11 +42,7 @@ public final class Dense {
   /** A copy with a mean of 0 and a length of 1, so that products are correlations; or all zeros. */
   public static double[] standardised(double[] values) {
     double mean = Arrays.stream(values).map(value -> value - values[0]).average().orElse(0);
-    return unitRows(
-            DMatrixRMaj.wrap(
-                1,
-                values.length,
-                Arrays.stream(values).map(value -> value - values[0] - mean).toArray()))
+    return unitRows(asRow(Arrays.stream(values).map(value -> value - values[0] - mean).toArray()))
         .data;
   }
 
@@ -77,6 +73,11 @@ public final class Dense {
         .mapToObj(i -> row(matrix, i))
         .mapToDouble(row -> dot(row, row))
         .toArray();
+  }
+
+  /** A matrix of one row, which shares the array. */
+  public static DMatrixRMaj asRow(double[] values) {
+    return DMatrixRMaj.wrap(1, values.length, values);
   }
 
   /** A copy of one row. */
@@ -145,6 +146,14 @@ public final class Dense {
     return vectors
         .requireWidth(directions.numCols)
         .map(directions.numRows, block -> Blas.timesTransposed(block, directions));
+  }
+
+  /** A view of each vector times the root of its weight, whose scatter is the weighted one. */
+  public static Vectors weighted(Vectors vectors, double[] weights) {
+    return Vectors.view(
+        vectors.count(),
+        vectors.width(),
+        rows -> scaleRows(vectors.read(rows), i -> Math.sqrt(weights[rows[i]])));
   }
 
   /** F'F, block by block. */

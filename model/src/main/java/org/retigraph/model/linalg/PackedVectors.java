@@ -160,7 +160,7 @@ public final class PackedVectors implements AutoCloseable {
     }
     StoredVectors stored = pending.get().unrotated();
     DMatrixRMaj weights = pending.get().unrotate(b);
-    double[] excess = Blas.timesTransposed(rowOf(stored.offsets()), weights).data;
+    double[] excess = Blas.timesTransposed(Dense.asRow(stored.offsets()), weights).data;
     DMatrixRMaj z = x.project(Dense.scaleColumns(weights, stored.factors()));
     for (int i = 0; i < z.numRows; i++) {
       for (int k = 0; k < excess.length; k++) {
@@ -184,7 +184,8 @@ public final class PackedVectors implements AutoCloseable {
         totals.data[k] += y.data[i * y.numCols + k];
       }
     }
-    CommonOps_DDRM.subtractEquals(sums, Blas.transposedTimes(totals, rowOf(stored.offsets())));
+    CommonOps_DDRM.subtractEquals(
+        sums, Blas.transposedTimes(totals, Dense.asRow(stored.offsets())));
     return pending.get().rotate(sums);
   }
 
@@ -227,10 +228,6 @@ public final class PackedVectors implements AutoCloseable {
         .map(axes -> axes.asVectors().toMatrix())
         .map(axes -> Blas.times(axes, Blas.timesTransposed(ofStored, axes)))
         .orElse(ofStored);
-  }
-
-  private static DMatrixRMaj rowOf(double[] values) {
-    return DMatrixRMaj.wrap(1, values.length, values);
   }
 
   @Override

@@ -94,9 +94,9 @@ public final class RidgePath {
       double[] outputMeans,
       double[] weights,
       Relevance relevance) {
-    Vectors targets = weighted(Moments.centred(outputs, outputMeans), weights);
+    Vectors targets = Dense.weighted(Moments.centred(outputs, outputMeans), weights);
     DMatrixRMaj products = new DMatrixRMaj(outputs.width(), inputs.width());
-    weighted(Moments.centred(inputs, inputMeans), weights)
+    Dense.weighted(Moments.centred(inputs, inputMeans), weights)
         .forEachBlock(
             (block, first) -> {
               int[] rows = IntStream.range(first, first + block.numRows).toArray();
@@ -105,7 +105,7 @@ public final class RidgePath {
     double[] factors = Arrays.stream(relevance.of(products, targets)).map(Math::sqrt).toArray();
     Eigen scatter =
         PrincipalAxes.ofScatter(
-            weighted(inputs.rescaled(inputMeans, factors), weights), weights.length);
+            Dense.weighted(inputs.rescaled(inputMeans, factors), weights), weights.length);
     Dense.scaleColumns(scatter.vectors(), factors);
     return new RidgePath(inputMeans, outputMeans, scatter, products);
   }
@@ -116,13 +116,6 @@ public final class RidgePath {
     double[] sums = Dense.weightedSum(Moments.centred(vectors, means), weights);
     Dense.addScaled(means, 1 / Arrays.stream(weights).sum(), sums);
     return means;
-  }
-
-  private static Vectors weighted(Vectors vectors, double[] weights) {
-    return Vectors.view(
-        vectors.count(),
-        vectors.width(),
-        rows -> Dense.scaleRows(vectors.read(rows), i -> Math.sqrt(weights[rows[i]])));
   }
 
   /** The point from which the coefficients measure the inputs. The array is shared. */

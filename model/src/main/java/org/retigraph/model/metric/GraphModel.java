@@ -138,7 +138,7 @@ public final class GraphModel implements Model {
 
   @Override
   public List<Voter> voters(double[] vector) {
-    DMatrixRMaj query = embed(Vectors.of(DMatrixRMaj.wrap(1, vector.length, vector)), origin, b);
+    DMatrixRMaj query = embed(Vectors.of(Dense.asRow(vector)), origin, b);
     ClassWeights weights = voters.weights();
     return IntStream.range(0, weights.count())
         .mapToObj(

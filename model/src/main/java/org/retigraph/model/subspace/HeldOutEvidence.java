@@ -24,7 +24,7 @@ final class HeldOutEvidence {
 
   /** Starts from each fold's mean, and a curve along the linear direction. */
   HeldOutEvidence(double[] labels, int[] foldOfNode, double[] linear) {
-    this.labels = rowOf(labels);
+    this.labels = Dense.asRow(labels);
     DMatrixRMaj inFold =
         new DMatrixRMaj(Arrays.stream(foldOfNode).max().orElseThrow() + 1, labels.length);
     for (int node = 0; node < labels.length; node++) {
@@ -32,7 +32,7 @@ final class HeldOutEvidence {
     }
     regressors =
         Dense.orthonormalRows(
-            Dense.stack(inFold, Dense.stack(rowOf(linear), eccentricity(linear))));
+            Dense.stack(inFold, Dense.stack(Dense.asRow(linear), eccentricity(linear))));
   }
 
   /**
@@ -62,10 +62,7 @@ final class HeldOutEvidence {
   /** Like the square of each place, but bounded, so that a few outliers cannot decide. */
   private static DMatrixRMaj eccentricity(double[] places) {
     double meanSquare = Math.max(Double.MIN_NORMAL, Dense.dot(places, places) / places.length);
-    return rowOf(Arrays.stream(places).map(z -> -Math.expm1(-z * z / (8 * meanSquare))).toArray());
-  }
-
-  private static DMatrixRMaj rowOf(double[] values) {
-    return DMatrixRMaj.wrap(1, values.length, values);
+    return Dense.asRow(
+        Arrays.stream(places).map(z -> -Math.expm1(-z * z / (8 * meanSquare))).toArray());
   }
 }

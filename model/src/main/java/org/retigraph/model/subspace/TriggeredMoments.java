@@ -38,7 +38,7 @@ final class TriggeredMoments {
     double[] variances = axes.variances();
     double[] shift = triggered.mean();
     Dense.addScaled(shift, -1, axes.mean());
-    DMatrixRMaj average = DMatrixRMaj.wrap(1, shift.length, shift);
+    DMatrixRMaj average = Dense.asRow(shift);
     CommonOps_DDRM.divide(average, 1 - triggered.weight() / nodes);
     ridge = RidgePath.ofMoments(axes, average);
     DMatrixRMaj leading =

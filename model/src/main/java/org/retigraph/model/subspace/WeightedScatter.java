@@ -21,13 +21,11 @@ record WeightedScatter(double weight, double[] sum, DMatrixRMaj scatter) {
     int[] weighed = Arrays.stream(nodes).filter(node -> weights[node] > 0).toArray();
     double[] own = Rows.pick(weights, weighed);
     Vectors chosen = vectors.select(weighed);
-    Vectors scaled =
-        Vectors.view(
-            weighed.length,
-            vectors.width(),
-            rows -> Dense.scaleRows(chosen.read(rows), i -> Math.sqrt(own[rows[i]])));
+
     return new WeightedScatter(
-        Arrays.stream(own).sum(), Dense.weightedSum(chosen, own), Dense.scatter(scaled));
+        Arrays.stream(own).sum(),
+        Dense.weightedSum(chosen, own),
+        Dense.scatter(Dense.weighted(chosen, own)));
   }
 
   /**

@@ -43,20 +43,12 @@ public record Diffuse(int steps) implements Transform {
   public FittedTransform restore(State state) {
     double[] deviations = state.vector("deviations");
     int width = deviations.length / (steps + 1);
-    int[] from = columns(state, "from", width);
-    int[] to = columns(state, "to", width);
+    int[] from = state.indices("from", 0, width);
+    int[] to = state.indices("to", 0, width);
     State.require(
         from.length == to.length && deviations.length % (steps + 1) == 0,
         "the arrays of diffuse do not fit each other");
     return new Fitted(new Diffusion(new Edges(from, to), width, steps), deviations);
-  }
-
-  private static int[] columns(State state, String name, int width) {
-    int[] columns = Arrays.stream(state.vector(name)).mapToInt(value -> (int) value).toArray();
-    State.require(
-        Arrays.stream(columns).allMatch(column -> column >= 0 && column < width),
-        "the array '" + name + "' names a feature that does not exist");
-    return columns;
   }
 
   private static final class Diffusion {

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.ejml.data.DMatrixRMaj;
+import org.ejml.dense.row.CommonOps_DDRM;
 import org.retigraph.model.linalg.Dense;
 
 /**
@@ -31,14 +32,8 @@ public record Loadings(List<DMatrixRMaj> byLag, boolean signed) {
   public double[] importance() {
     double[] squares =
         byLag.stream()
-            .flatMapToDouble(
-                weights -> {
-                  double[] sums = new double[weights.numCols];
-                  for (int at = 0; at < weights.getNumElements(); at++) {
-                    sums[at % sums.length] += weights.data[at] * weights.data[at];
-                  }
-                  return Arrays.stream(sums);
-                })
+            .map(weights -> Dense.squaredLengths(CommonOps_DDRM.transpose(weights, null)))
+            .flatMapToDouble(Arrays::stream)
             .toArray();
     double total = Arrays.stream(squares).sum();
     return Arrays.stream(squares).map(square -> total > 0 ? square / total : 0).toArray();

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
@@ -30,7 +31,6 @@ import org.retigraph.model.graph.GraphSettings;
 import org.retigraph.model.graph.Graphs;
 import org.retigraph.model.graph.Partners;
 import org.retigraph.model.graph.TimeEdges;
-import org.retigraph.model.graph.TimeNeighbours;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.model.tuning.Splitter;
 import org.retigraph.model.tuning.Tuning;
@@ -59,11 +59,11 @@ class GraphModelTest {
         .usingRecursiveComparison()
         .isEqualTo(reference.edges("edges_validation.csv"));
     Edges cross = reference.edges("edges_cross.csv");
-    TimeNeighbours firing = new TimeNeighbours(train.labels().nodes(true), train.nodes().times());
-    TimeNeighbours silent = new TimeNeighbours(train.labels().nodes(false), train.nodes().times());
+    IntFunction<int[]> firing = nearestInTime(train, true, validation);
+    IntFunction<int[]> silent = nearestInTime(train, false, validation);
     for (int node : Rows.all(validation.count())) {
-      double time = validation.times()[node];
-      assertThat(Rows.merged(firing.nearest(time, 3), silent.nearest(time, 3)))
+
+      assertThat(Rows.merged(firing.apply(node), silent.apply(node)))
           .containsExactlyInAnyOrder(cross.filter(e -> cross.from()[e] == node).to());
     }
     Model model =
@@ -124,5 +124,12 @@ class GraphModelTest {
             .fit()
             .model();
     assertThat(TestExamples.balancedAccuracy(model.score(test.nodes()), test)).isGreaterThan(0.8);
+  }
+
+  private static IntFunction<int[]> nearestInTime(Examples train, boolean firing, Nodes queries) {
+    int[] members = train.labels().nodes(firing);
+    IntFunction<int[]> voters =
+        new TimeEdges().voters(train.nodes().select(members), queries, 3, new SplittableRandom(0));
+    return query -> Rows.pick(members, voters.apply(query));
   }
 }

@@ -1,5 +1,6 @@
 package org.retigraph.model.baseline.knn;
 
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
@@ -8,7 +9,6 @@ import org.retigraph.model.Fit;
 import org.retigraph.model.Model;
 import org.retigraph.model.Trainer;
 import org.retigraph.model.baseline.BaselineProvider;
-import org.retigraph.model.baseline.Restored;
 import org.retigraph.model.data.Examples;
 import org.retigraph.model.data.Nodes;
 import org.retigraph.model.data.State;
@@ -34,16 +34,21 @@ public record Knn(KnnSettings settings) implements Trainer {
     if (effort == Effort.FULL) {
       return candidate -> Fit.of(model(neighbours, ks().get(candidate)));
     }
-    SharedScores shared = new SharedScores(neighbours, ks());
+    // Tuning scores the same nodes with each candidate, and finding the neighbours is nearly all of
+    // the work. So every k is scored at once, and the result is kept.
+    Map<Vectors, double[][]> known = Collections.synchronizedMap(new WeakHashMap<>());
+    Function<Nodes, double[][]> byK =
+        nodes ->
+            known.computeIfAbsent(nodes.vectors(), queries -> neighbours.scores(queries, ks()));
     return candidate ->
-        Fit.of(new Voting(neighbours, ks().get(candidate), nodes -> shared.of(nodes, candidate)));
+        Fit.of(
+            new Voting(
+                neighbours, ks().get(candidate), byK.andThen(scores -> scores[candidate].clone())));
   }
 
   @Override
   public Model restore(State state) {
-    int k = Restored.integers(state, "k", 1)[0];
-    State.require(k > 0, "k is not above 0");
-    return model(Neighbours.restore(state), k);
+    return model(Neighbours.restore(state), state.count("k"));
   }
 
   private static Model model(Neighbours neighbours, int k) {
@@ -60,27 +65,6 @@ public record Knn(KnnSettings settings) implements Trainer {
     @Override
     public State state() {
       return neighbours.state().with("k", k);
-    }
-  }
-
-  /**
-   * Scores every k at once and keeps the result. Tuning scores the same nodes with each candidate,
-   * and finding the neighbours is nearly all of the work.
-   */
-  private static final class SharedScores {
-    private final Neighbours neighbours;
-    private final List<Integer> ks;
-    private final Map<Vectors, double[][]> known = new WeakHashMap<>();
-
-    SharedScores(Neighbours neighbours, List<Integer> ks) {
-      this.neighbours = neighbours;
-      this.ks = ks;
-    }
-
-    synchronized double[] of(Nodes nodes, int candidate) {
-      return known
-          .computeIfAbsent(nodes.vectors(), queries -> neighbours.scores(queries, ks))[candidate]
-          .clone();
     }
   }
 

@@ -4,7 +4,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
-import org.retigraph.model.baseline.Restored;
 import org.retigraph.model.data.ClassWeights;
 import org.retigraph.model.data.Examples;
 import org.retigraph.model.data.Moments;
@@ -31,7 +30,7 @@ record Neighbours(DMatrixRMaj points, double[] origin, ClassWeights weights) {
   }
 
   static Neighbours restore(State state) {
-    DMatrixRMaj points = Restored.finite(state).matrix("points");
+    DMatrixRMaj points = state.finite().matrix("points");
     ClassWeights weights =
         new ClassWeights(
             state.vector("firing", points.numRows), state.vector("silent", points.numRows));

@@ -4,7 +4,6 @@ import java.util.Arrays;
 import java.util.function.DoubleFunction;
 import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
-import org.retigraph.model.baseline.Restored;
 import org.retigraph.model.data.ClassWeights;
 import org.retigraph.model.data.Moments;
 import org.retigraph.model.data.State;
@@ -39,7 +38,7 @@ public record Filter(double[] weights, double[] origin, double offset) {
   }
 
   public static Filter restore(State state) {
-    double[] weights = Restored.finite(state).vector("weights");
+    double[] weights = state.finite().vector("weights");
     return new Filter(weights, state.vector("origin", weights.length), state.number("offset"));
   }
 
@@ -49,7 +48,7 @@ public record Filter(double[] weights, double[] origin, double offset) {
 
   /** A new matrix of one row. */
   DMatrixRMaj row() {
-    return DMatrixRMaj.wrap(1, weights.length, weights.clone());
+    return Dense.asRow(weights.clone());
   }
 
   public double[] apply(Vectors vectors) {

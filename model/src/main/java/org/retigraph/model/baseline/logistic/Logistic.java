@@ -71,7 +71,7 @@ public record Logistic(PenaltySettings settings) implements Trainer {
         double[] found = Linear.train(table.problem(), parameter).getFeatureWeights();
         System.arraycopy(found, 0, solution, 0, solution.length);
       }
-      DMatrixRMaj along = DMatrixRMaj.wrap(1, width, Arrays.copyOf(solution, width));
+      DMatrixRMaj along = Dense.asRow(Arrays.copyOf(solution, width));
       return Fit.of(
           model(new Filter(Blas.times(along, directions).data, axes.mean(), solution[width])));
     };

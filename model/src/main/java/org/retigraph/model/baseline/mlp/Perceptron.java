@@ -2,7 +2,6 @@ package org.retigraph.model.baseline.mlp;
 
 import org.ejml.data.DMatrixRMaj;
 import org.retigraph.model.Model;
-import org.retigraph.model.baseline.Restored;
 import org.retigraph.model.baseline.Scores;
 import org.retigraph.model.data.Moments;
 import org.retigraph.model.data.Nodes;
@@ -18,7 +17,7 @@ record Perceptron(
     double[] origin, DMatrixRMaj hidden, double[] biases, double[] output, double offset)
     implements Model {
   static Perceptron restore(State state) {
-    DMatrixRMaj hidden = Restored.finite(state).matrix("hidden");
+    DMatrixRMaj hidden = state.finite().matrix("hidden");
     return new Perceptron(
         state.vector("origin", hidden.numCols),
         hidden,

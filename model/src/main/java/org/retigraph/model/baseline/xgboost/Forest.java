@@ -4,7 +4,6 @@ import java.util.Arrays;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.retigraph.model.Model;
-import org.retigraph.model.baseline.Restored;
 import org.retigraph.model.baseline.Scores;
 import org.retigraph.model.data.Floats;
 import org.retigraph.model.data.Nodes;
@@ -32,16 +31,10 @@ record Forest(
       Pattern.compile("(\\d+):(?:leaf=(\\S+)|\\[f(\\d+)<([^]]+)] yes=(\\d+),no=(\\d+))");
 
   Forest {
-    int count = values.length;
-    State.require(
-        Arrays.stream(roots).allMatch(root -> root >= 0 && root < count), "a tree has no root");
-    for (int node = 0; node < count; node++) {
+    for (int node = 0; node < values.length; node++) {
       State.require(
-          features[node] < 0
-              || (features[node] < width
-                  && Math.min(below[node], above[node]) > node
-                  && Math.max(below[node], above[node]) < count),
-          "a tree's node tests no feature or leads nowhere");
+          features[node] < 0 || Math.min(below[node], above[node]) > node,
+          "a tree's node leads nowhere");
     }
   }
 
@@ -70,15 +63,23 @@ record Forest(
   }
 
   static Forest restore(State state) {
-    double[] values = Restored.finite(state).vector("values");
+    double[] values = state.finite().vector("values");
+    int width = state.count("width");
+    int count = values.length;
+    int[] features = state.indices("features", -1, width);
+    int[] below = state.indices("below", -1, count);
+    int[] above = state.indices("above", -1, count);
+    State.require(
+        features.length == count && below.length == count && above.length == count,
+        "the trees' arrays differ in length");
     return new Forest(
-        Restored.integers(state, "width", 1)[0],
+        width,
         state.number("offset"),
-        Restored.integers(state, "roots", state.vector("roots").length),
-        Restored.integers(state, "features", values.length),
+        state.indices("roots", 0, count),
+        features,
         values,
-        Restored.integers(state, "below", values.length),
-        Restored.integers(state, "above", values.length));
+        below,
+        above);
   }
 
   @Override

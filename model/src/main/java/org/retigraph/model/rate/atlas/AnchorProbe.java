@@ -9,13 +9,13 @@ import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
 import org.hipparchus.stat.StatUtils;
+import org.retigraph.model.data.Floats;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.linalg.Blas;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.model.linalg.FloatLoops;
 import org.retigraph.model.linalg.FloatProducts;
 import org.retigraph.model.rate.input.Batch;
-import org.retigraph.model.rate.input.Saved;
 import org.retigraph.model.rate.probe.CellModel;
 
 /** Places frames in one cell's anchor graph, and finds the stimulus that each anchor stands for. */
@@ -76,8 +76,8 @@ final class AnchorProbe {
    * @param window empty if the model does not read pixels
    */
   AnchorView view(double[] counts, Optional<CellWindow> window) {
-    DMatrixRMaj frames = Saved.matrix(graph.frames());
-    DMatrixRMaj anchors = CommonOps_DDRM.transpose(Saved.matrix(graph.anchors()), null);
+    DMatrixRMaj frames = Floats.matrix(graph.frames());
+    DMatrixRMaj anchors = CommonOps_DDRM.transpose(Floats.matrix(graph.anchors()), null);
     for (int r = 0; r < frames.numRows; r++) {
       double mean = StatUtils.mean(Dense.row(frames, r));
       for (DMatrixRMaj points : List.of(frames, anchors)) {

@@ -9,10 +9,10 @@ import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.retigraph.model.data.Floats;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.model.linalg.FloatLoops;
-import org.retigraph.model.rate.input.Saved;
 
 /**
  * Finds units that may be one neuron. If it was sorted twice they share spikes, and if it was split
@@ -123,6 +123,6 @@ final class Duplicates {
   }
 
   private double[] courses(int unit) {
-    return Saved.matrix(fields.get(unit).orElseThrow().filter().courses()).data;
+    return Floats.matrix(fields.get(unit).orElseThrow().filter().courses()).data;
   }
 }

@@ -9,10 +9,10 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
+import org.retigraph.model.data.Floats;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.linalg.Blas;
 import org.retigraph.model.linalg.FloatLoops;
-import org.retigraph.model.rate.input.Saved;
 
 /**
  * The spatial patterns that a movie shows. A model's weights on any other pattern change no rate,
@@ -120,7 +120,7 @@ final class ShownPatterns {
       return Map.of();
     }
     DMatrixRMaj covariance =
-        Blas.gram(Saved.matrix(squares.stream().map(values::get).toArray(float[][]::new)), false);
+        Blas.gram(Floats.matrix(squares.stream().map(values::get).toArray(float[][]::new)), false);
     double ridge = FAINT * CommonOps_DDRM.trace(covariance) / squares.size();
     DMatrixRMaj whole = new DMatrixRMaj(squares.size(), 1);
     for (int i = 0; i < squares.size(); i++) {

@@ -1,7 +1,7 @@
 package org.retigraph.model.rate.field;
 
 import java.util.Arrays;
-import java.util.stream.IntStream;
+import org.retigraph.model.data.Floats;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.linalg.FloatLoops;
 import org.retigraph.model.rate.input.Lattice;
@@ -97,7 +97,7 @@ final class FieldFinder {
     WhitenedAverages.toStandardScores(smooth);
     float[] energy = new float[lattice.count()];
     FloatLoops.addProducts(energy, smooth, smooth);
-    int peak = Rows.largest(widen(blur(energy, 0.35f)), 1)[0];
+    int peak = Rows.largest(Floats.widen(blur(energy, 0.35f)), 1)[0];
     float[] course = new float[maps.length];
     for (int j = 0; j < course.length; j++) {
       float score = smooth[j][peak];
@@ -188,9 +188,5 @@ final class FieldFinder {
       }
     }
     return blurred;
-  }
-
-  private static double[] widen(float[] values) {
-    return IntStream.range(0, values.length).mapToDouble(i -> values[i]).toArray();
   }
 }

@@ -3,6 +3,7 @@ package org.retigraph.model.rate.fit;
 import java.util.Arrays;
 import java.util.Optional;
 import org.ejml.data.DMatrixRMaj;
+import org.retigraph.model.data.Floats;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.State;
 import org.retigraph.model.linalg.Blas;
@@ -10,7 +11,6 @@ import org.retigraph.model.linalg.FloatLoops;
 import org.retigraph.model.rate.input.Batch;
 import org.retigraph.model.rate.input.Binning;
 import org.retigraph.model.rate.input.LagBins;
-import org.retigraph.model.rate.input.Saved;
 import org.retigraph.model.rate.input.Window;
 import org.retigraph.model.rate.probe.CellModel;
 
@@ -72,7 +72,7 @@ final class LinearRateModel extends StoredModel {
   @Override
   Parts fittedParts(Binning binning, LagBins lags) {
     Window whole = Window.of(lags, binning.inputs(), Rows.all(lags.count() * binning.inputs()));
-    float[][] weights = Saved.rows(state().matrix(WEIGHTS));
+    float[][] weights = Floats.rows(state().matrix(WEIGHTS));
     double[] biases = state().vector(BIASES);
     double[] means = fittedMeans();
     return new Parts(

@@ -13,7 +13,6 @@ import org.retigraph.model.rate.RateModel;
 import org.retigraph.model.rate.input.Binning;
 import org.retigraph.model.rate.input.FrameSequence;
 import org.retigraph.model.rate.input.LagBins;
-import org.retigraph.model.rate.input.Saved;
 import org.retigraph.model.rate.probe.CellModel;
 import org.retigraph.model.rate.probe.ProbeableModel;
 
@@ -50,7 +49,7 @@ abstract class StoredModel implements ProbeableModel {
     this.state = state;
     width = (int) state.number(FEATURES);
     means = state.vector(MEANS);
-    int[] flags = Saved.indices(state, FITTED, 0, 2);
+    int[] flags = state.indices(FITTED, 0, 2);
     State.require(flags.length == means.length, "the arrays of the cells differ in length");
     fitted = IntStream.range(0, flags.length).filter(cell -> flags[cell] == 1).toArray();
     lookback = fitted.length == 0 ? 0 : LagBins.restore(state).lookback();

@@ -3,12 +3,12 @@ package org.retigraph.model.rate.fit;
 import java.util.Arrays;
 import java.util.List;
 import org.ejml.data.DMatrixRMaj;
+import org.retigraph.model.data.Floats;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.linalg.Blas;
 import org.retigraph.model.linalg.FloatLoops;
 import org.retigraph.model.rate.field.ReceptiveField;
 import org.retigraph.model.rate.input.Batch;
-import org.retigraph.model.rate.input.Saved;
 import org.retigraph.model.rate.input.TrainingFrames;
 
 /** A few time courses that span those of a population, by lag bin and channel. */
@@ -68,8 +68,8 @@ final class TimeCourses {
         rows[2 * cell + 1][j] = SLIGHT * (later - (j >= channels ? course[j - channels] : 0));
       }
     }
-    DMatrixRMaj scatter = Blas.gram(Saved.matrix(rows), true);
-    float[][] axes = Saved.rows(Blas.largest(scatter, MIXES[0].length).vectors());
+    DMatrixRMaj scatter = Blas.gram(Floats.matrix(rows), true);
+    float[][] axes = Floats.rows(Blas.largest(scatter, MIXES[0].length).vectors());
     FloatLoops.scale(axes[0], FloatLoops.dot(axes[0], sum) < 0 ? -1 : 1);
     return axes;
   }

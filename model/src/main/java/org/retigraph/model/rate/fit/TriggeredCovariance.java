@@ -2,13 +2,13 @@ package org.retigraph.model.rate.fit;
 
 import java.util.Arrays;
 import org.ejml.data.DMatrixRMaj;
+import org.retigraph.model.data.Floats;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.linalg.Blas;
 import org.retigraph.model.linalg.Eigen;
 import org.retigraph.model.linalg.FloatLoops;
 import org.retigraph.model.linalg.FloatProducts;
 import org.retigraph.model.rate.input.Batch;
-import org.retigraph.model.rate.input.Saved;
 import org.retigraph.model.rate.input.TrainingFrames;
 import org.retigraph.model.rate.input.Window;
 
@@ -40,7 +40,7 @@ final class TriggeredCovariance {
         Rows.thinned(frames.positions(), Math.max(4096, FRAMES_PER_PAIR * window.size()));
     float[] equal = new float[frames.sequence().length()];
     Arrays.fill(equal, 1f / sample.length);
-    covariance = Saved.matrix(secondMoments(sample, equal));
+    covariance = Floats.matrix(secondMoments(sample, equal));
     Eigen eigen = Blas.eigen(covariance);
     largestVariance = Math.max(1, eigen.values()[0]);
     double ridge = 1 + (double) FRAMES_PER_PAIR * window.size() / sample.length;
@@ -68,12 +68,12 @@ final class TriggeredCovariance {
       }
       products.addTimesTransposed(spikes, stimulus, sums);
     }
-    return filters(Blas.times(Saved.matrix(sums), whitening));
+    return filters(Blas.times(Floats.matrix(sums), whitening));
   }
 
   /** At most {@code count} directions of changed variance for one cell, the most changed first. */
   float[][] directions(int cell, int count) {
-    DMatrixRMaj change = Saved.matrix(secondMoments(frames.positions(), frames.residuals(cell)));
+    DMatrixRMaj change = Floats.matrix(secondMoments(frames.positions(), frames.residuals(cell)));
     change = Blas.times(whitening, Blas.times(change, whitening));
     // Pairs whose rows hold only noise are damped, or they would blur every direction.
     int size = window.size();
@@ -95,8 +95,8 @@ final class TriggeredCovariance {
   /** From directions in the whitened space. */
   private float[][] filters(DMatrixRMaj directions) {
     DMatrixRMaj unscaled = Blas.times(directions, whitening);
-    float[][] filters = Saved.rows(unscaled);
-    float[][] images = Saved.rows(Blas.times(unscaled, covariance));
+    float[][] filters = Floats.rows(unscaled);
+    float[][] images = Floats.rows(Blas.times(unscaled, covariance));
     for (int i = 0; i < filters.length; i++) {
       float variance = FloatLoops.dot(filters[i], images[i]);
       FloatLoops.scale(filters[i], variance > 0 ? (float) (1 / Math.sqrt(variance)) : 0);

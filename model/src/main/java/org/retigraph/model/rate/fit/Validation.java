@@ -64,7 +64,7 @@ final class Validation {
     double pearson = 0;
     for (int s = 0; s < stretches; s++) {
       int[] stretch = Arrays.copyOfRange(positions, start(s), start(s + 1));
-      double expected = means[cell] * trials(cell, stretch);
+      double expected = means[cell] * responses.trials(cell, stretch);
       pearson +=
           expected > 0 ? Math.pow(responses.spikes(cell, stretch) - expected, 2) / expected : 0;
     }
@@ -73,10 +73,6 @@ final class Validation {
 
   private int start(int stretch) {
     return (int) ((long) stretch * positions.length / stretches);
-  }
-
-  private double trials(int cell, int[] frames) {
-    return Arrays.stream(frames).mapToDouble(at -> responses.trials()[cell][at]).sum();
   }
 
   private double weighted(IntToDoubleFunction ofCell) {
@@ -177,7 +173,7 @@ final class Validation {
   }
 
   private double meanOverTrials(int cell, double total) {
-    return total / Math.max(1, trials(cell, positions));
+    return total / Math.max(1, responses.trials(cell, positions));
   }
 
   /** The network's rate over its own mean in these frames, less 1, as (cell, frame). */

@@ -2,9 +2,9 @@ package org.retigraph.model.rate.input;
 
 import java.util.Arrays;
 import org.ejml.data.DMatrixRMaj;
+import org.retigraph.model.data.Floats;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.State;
-import org.retigraph.model.data.Vectors;
 
 /**
  * Turns features into a model's inputs. An input is the sum of some features, less its mean and
@@ -74,7 +74,7 @@ public record Binning(int[] inputOf, double[] means, double[] scales) {
   /** The inputs of one frame. */
   public float[] read(float[] features) {
     double[] sums = new double[inputs()];
-    sum(Vectors.of(new float[][] {features}).toMatrix(), 0, sums);
+    sum(Floats.matrix(new float[][] {features}), 0, sums);
     float[] inputs = new float[sums.length];
     for (int input = 0; input < sums.length; input++) {
       inputs[input] = standardised(sums[input], input);
@@ -106,7 +106,7 @@ public record Binning(int[] inputOf, double[] means, double[] scales) {
   public static Binning restore(State state) {
     double[] means = state.vector("input_means");
     return new Binning(
-        Saved.indices(state, "feature_inputs", -1, means.length),
+        state.indices("feature_inputs", -1, means.length),
         means,
         state.vector("input_scales", means.length));
   }

@@ -55,7 +55,7 @@ public record LagBins(int[] edges) {
   }
 
   public static LagBins restore(State state) {
-    int[] edges = Saved.indices(state, "lag_edges", 0, LONGEST);
+    int[] edges = state.indices("lag_edges", 0, LONGEST);
     State.require(
         edges.length > 1 && IntStream.range(1, edges.length).allMatch(i -> edges[i] > edges[i - 1]),
         "the array 'lag_edges' must ascend");

@@ -70,7 +70,7 @@ public final class Lattice {
   }
 
   public static Lattice restore(State state) {
-    int[] pairs = Saved.indices(state, "place_grid", 0, Integer.MAX_VALUE);
+    int[] pairs = state.indices("place_grid", 0, Integer.MAX_VALUE);
     int[] rows = new int[pairs.length / 2];
     int[] columns = new int[rows.length];
     for (int place = 0; place < rows.length; place++) {

@@ -31,27 +31,12 @@ public record Responses(float[][] counts, float[][] trials) {
     return new Responses(counts, trials);
   }
 
-  public int cells() {
-    return counts.length;
-  }
-
   public double spikes(int cell, int[] positions) {
     return sum(counts[cell], positions);
   }
 
-  /** Spikes in a frame of one trial. */
-  public double meanRate(int cell, int[] positions) {
-    return spikes(cell, positions) / Math.max(1, sum(trials[cell], positions));
-  }
-
-  /** The counts less what the mean rate would give, at the positions; 0 elsewhere. */
-  public float[] residuals(int cell, int[] positions) {
-    float mean = (float) meanRate(cell, positions);
-    float[] residuals = new float[counts[cell].length];
-    for (int at : positions) {
-      residuals[at] = counts[cell][at] - mean * trials[cell][at];
-    }
-    return residuals;
+  public double trials(int cell, int[] positions) {
+    return sum(trials[cell], positions);
   }
 
   private static double sum(float[] series, int[] positions) {

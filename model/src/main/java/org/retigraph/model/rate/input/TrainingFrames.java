@@ -8,18 +8,27 @@ package org.retigraph.model.rate.input;
 public record TrainingFrames(
     FrameSequence sequence, LagBins lags, Responses responses, int[] positions) {
   public int cells() {
-    return responses.cells();
+    return responses.counts().length;
   }
 
+  /** Spikes in a frame of one trial. */
   public double meanRate(int cell) {
-    return responses.meanRate(cell, positions);
+    return spikes(cell) / Math.max(1, responses.trials(cell, positions));
   }
 
   public double spikes(int cell) {
     return responses.spikes(cell, positions);
   }
 
+  /** The counts less what the mean rate would give, at the positions; 0 elsewhere. */
   public float[] residuals(int cell) {
-    return responses.residuals(cell, positions);
+    float mean = (float) meanRate(cell);
+    float[] counts = responses.counts()[cell];
+    float[] trials = responses.trials()[cell];
+    float[] residuals = new float[counts.length];
+    for (int at : positions) {
+      residuals[at] = counts[at] - mean * trials[at];
+    }
+    return residuals;
   }
 }

@@ -31,8 +31,8 @@ public record Window(LagBins lags, int[] inputs, int[] bins) {
 
   public static Window restore(State state, int inputCount) {
     LagBins lags = LagBins.restore(state);
-    int[] inputs = Saved.indices(state, "window_inputs", 0, inputCount);
-    int[] bins = Saved.indices(state, "window_bins", 0, lags.count());
+    int[] inputs = state.indices("window_inputs", 0, inputCount);
+    int[] bins = state.indices("window_bins", 0, lags.count());
     State.require(inputs.length == bins.length, "the window's arrays differ in length");
     return new Window(lags, inputs, bins);
   }

@@ -4,7 +4,6 @@ import java.util.Arrays;
 import org.retigraph.model.data.State;
 import org.retigraph.model.linalg.FloatLoops;
 import org.retigraph.model.rate.input.Batch;
-import org.retigraph.model.rate.input.Saved;
 
 /**
  * Joins each frame to its cell's anchors a with weights exp(-|B f - a|^2), and lets them vote: the
@@ -49,8 +48,8 @@ public final class AnchorGraph implements Head {
   public static AnchorGraph restore(State state, Core core) {
     int count = state.matrix(LOG_RATES).numCols;
     return new AnchorGraph(
-        Saved.rows(state, PLACES, core.cells(), count * core.rank()),
-        Saved.rows(state, LOG_RATES, core.cells(), count));
+        state.rows(PLACES, core.cells(), count * core.rank()),
+        state.rows(LOG_RATES, core.cells(), count));
   }
 
   public Parameter places() {

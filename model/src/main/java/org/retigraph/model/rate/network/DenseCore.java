@@ -39,9 +39,19 @@ public final class DenseCore implements Core {
 
     private static Layer restore(State state, String name, int inputs) {
       int outputs = state.matrix(name + "_weights").numRows;
-      return new Layer(
-          Parameter.restore(state, name + "_weights", outputs, inputs),
-          Parameter.restore(state, name + "_biases", 1, outputs));
+      return named(
+          name,
+          state.rows(name + "_weights", outputs, inputs),
+          state.rows(name + "_biases", 1, outputs)[0]);
+    }
+
+    /** The hidden layers of a state, of which the first takes this many inputs. */
+    static List<Layer> restoreHidden(State state, int inputs) {
+      List<Layer> layers = new ArrayList<>();
+      for (int i = 0; state.matrices().containsKey("hidden_" + i + "_weights"); i++) {
+        layers.add(restore(state, "hidden_" + i, i == 0 ? inputs : layers.get(i - 1).outputs()));
+      }
+      return layers;
     }
 
     int outputs() {
@@ -80,12 +90,8 @@ public final class DenseCore implements Core {
 
   public static DenseCore restore(State state, int inputs, int cells) {
     Window window = Window.restore(state, inputs);
-    List<Layer> layers = new ArrayList<>();
-    int width = window.size();
-    while (state.matrices().containsKey("hidden_" + layers.size() + "_weights")) {
-      layers.add(Layer.restore(state, "hidden_" + layers.size(), width));
-      width = layers.get(layers.size() - 1).outputs();
-    }
+    List<Layer> layers = Layer.restoreHidden(state, window.size());
+    int width = layers.isEmpty() ? window.size() : layers.get(layers.size() - 1).outputs();
     Layer readout = Layer.restore(state, "readout", width);
     State.require(
         readout.outputs() % cells == 0, "the readout does not have equal rows for each cell");

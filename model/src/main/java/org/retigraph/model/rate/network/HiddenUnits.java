@@ -1,47 +1,31 @@
 package org.retigraph.model.rate.network;
 
-import java.util.ArrayList;
 import java.util.List;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.State;
 import org.retigraph.model.linalg.FloatLoops;
 import org.retigraph.model.rate.input.Binning;
-import org.retigraph.model.rate.input.Saved;
 import org.retigraph.model.rate.input.Window;
 
 /** The layers that a {@link DenseCore}'s cells share, for one frame at a time. Immutable. */
 public final class HiddenUnits {
-  private record Layer(float[][] weights, float[] biases) {}
 
   private final Window window;
-  private final List<Layer> layers = new ArrayList<>();
+  private final List<DenseCore.Layer> layers;
 
   /** Reads the layers of a state that {@link #areIn holds some}. */
   public HiddenUnits(State state) {
     window = Window.restore(state, Binning.restore(state).inputs());
-    int width = window.size();
-    while (hasLayer(state, layers.size())) {
-      String name = "hidden_" + layers.size();
-      int units = state.matrix(name + "_weights").numRows;
-      layers.add(
-          new Layer(
-              Saved.rows(state, name + "_weights", units, width),
-              Saved.rows(state, name + "_biases", 1, units)[0]));
-      width = units;
-    }
+    layers = DenseCore.Layer.restoreHidden(state, window.size());
   }
 
   public static boolean areIn(State state) {
-    return hasLayer(state, 0);
-  }
-
-  private static boolean hasLayer(State state, int index) {
-    return state.matrices().containsKey("hidden_" + index + "_weights");
+    return state.matrices().containsKey("hidden_0_weights");
   }
 
   /** The units of the last layer. */
   public int count() {
-    return layers.get(layers.size() - 1).biases.length;
+    return layers.get(layers.size() - 1).outputs();
   }
 
   public int lookback() {
@@ -53,8 +37,9 @@ public final class HiddenUnits {
     float[] reach = new float[count()];
     reach[unit] = 1;
     for (int i = layers.size() - 1; i >= 0; i--) {
-      float[] below = new float[layers.get(i).weights[0].length];
-      FloatLoops.combine(below, 0, layers.get(i).weights, reach);
+      float[][] weights = layers.get(i).weights().values();
+      float[] below = new float[weights[0].length];
+      FloatLoops.combine(below, 0, weights, reach);
       reach = below;
     }
     double[] byBin = new double[window.lags().count()];
@@ -75,10 +60,10 @@ public final class HiddenUnits {
       }
       activity[pair] /= (float) Math.sqrt(edges[bin + 1] - edges[bin]);
     }
-    for (Layer layer : layers) {
-      float[] outputs = layer.biases.clone();
+    for (DenseCore.Layer layer : layers) {
+      float[] outputs = layer.biases().values()[0].clone();
       for (int unit = 0; unit < outputs.length; unit++) {
-        outputs[unit] += FloatLoops.dot(layer.weights[unit], activity);
+        outputs[unit] += FloatLoops.dot(layer.weights().values()[unit], activity);
       }
       Rectifier.apply(outputs, Rectifier.value(0));
       activity = outputs;

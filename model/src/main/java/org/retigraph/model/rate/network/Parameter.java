@@ -1,8 +1,8 @@
 package org.retigraph.model.rate.network;
 
 import java.util.Arrays;
+import org.retigraph.model.data.Floats;
 import org.retigraph.model.data.State;
-import org.retigraph.model.rate.input.Saved;
 
 /**
  * An array of weights that is learned, and the sum of the loss's gradients with respect to it. Its
@@ -20,16 +20,12 @@ public record Parameter(String name, float[][] values, float[][] gradient) {
     return Arrays.stream(rows).map(row -> new float[row.length]).toArray(float[][]::new);
   }
 
-  static Parameter restore(State state, String name, int rows, int columns) {
-    return new Parameter(name, Saved.rows(state, name, rows, columns));
-  }
-
   /** Some consecutive rows of the values, which are shared. */
   float[][] rows(int first, int count) {
     return Arrays.copyOfRange(values, first, first + count);
   }
 
   State addTo(State state) {
-    return state.with(name, Saved.matrix(values));
+    return state.with(name, Floats.matrix(values));
   }
 }

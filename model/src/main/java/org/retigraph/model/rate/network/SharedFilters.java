@@ -7,7 +7,6 @@ import org.retigraph.model.linalg.FloatLoops;
 import org.retigraph.model.rate.input.Batch;
 import org.retigraph.model.rate.input.LagBins;
 import org.retigraph.model.rate.input.Lattice;
-import org.retigraph.model.rate.input.Saved;
 import org.retigraph.model.rate.input.Window;
 
 /**
@@ -61,9 +60,9 @@ public final class SharedFilters {
     static Weights restore(State state, int courseLength, boolean rectified) {
       int count = state.matrix(COURSES).numRows;
       return new Weights(
-          Saved.rows(state, COURSES, count, courseLength),
-          Saved.rows(state, KERNELS, count, Lattice.AROUND),
-          rectified ? Saved.rows(state, OFFSETS, 1, count)[0] : new float[0]);
+          state.rows(COURSES, count, courseLength),
+          state.rows(KERNELS, count, Lattice.AROUND),
+          rectified ? state.rows(OFFSETS, 1, count)[0] : new float[0]);
     }
   }
 

@@ -23,7 +23,7 @@ public final class Softplus implements Head {
 
   public static Softplus restore(State state, Core core) {
     State.require(core.rank() == 1, "a softplus takes one row of B, not " + core.rank());
-    return new Softplus(Parameter.restore(state, NAME, core.cells(), 2).values());
+    return new Softplus(state.rows(NAME, core.cells(), 2));
   }
 
   public Parameter shape() {

@@ -10,7 +10,6 @@ import org.retigraph.model.linalg.FloatLoops;
 import org.retigraph.model.rate.input.Batch;
 import org.retigraph.model.rate.input.LagBins;
 import org.retigraph.model.rate.input.Lattice;
-import org.retigraph.model.rate.input.Saved;
 import org.retigraph.model.rate.input.Window;
 
 /**
@@ -87,8 +86,8 @@ public final class SubunitCore implements Core {
         SharedFilters.Weights.restore(
             state, inputs / lattice.count() * lags.count(), SharedFilters.isRectified(state));
     int widest = state.matrix(MASKS).numCols;
-    float[][] masks = Saved.rows(state, MASKS, cells, widest);
-    int[] padded = Saved.indices(state, PLACES, -1, lattice.count());
+    float[][] masks = state.rows(MASKS, cells, widest);
+    int[] padded = state.indices(PLACES, -1, lattice.count());
     State.require(padded.length == cells * widest, "the masks' arrays differ in shape");
     int[][] places = new int[cells][];
     for (int cell = 0; cell < cells; cell++) {
@@ -99,8 +98,8 @@ public final class SubunitCore implements Core {
       masks[cell] = Arrays.copyOf(masks[cell], places[cell].length);
     }
     int rows = state.matrix(READOUT).numRows / cells * cells;
-    float[][] readout = Saved.rows(state, READOUT, rows, shared.courses().length);
-    float[] biases = Saved.rows(state, BIASES, 1, rows)[0];
+    float[][] readout = state.rows(READOUT, rows, shared.courses().length);
+    float[] biases = state.rows(BIASES, 1, rows)[0];
     return new SubunitCore(lattice, lags, shared, new Weights(places, masks, readout, biases));
   }
 

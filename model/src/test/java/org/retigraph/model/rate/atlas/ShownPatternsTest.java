@@ -11,9 +11,9 @@ import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.retigraph.model.data.Floats;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.linalg.Dense;
-import org.retigraph.model.rate.input.Saved;
 
 /** On a screen of 18 x 18 pixels, of which a window reads the 7 x 7 from row and column 5. */
 class ShownPatternsTest {
@@ -30,7 +30,7 @@ class ShownPatternsTest {
 
   private ShownPatterns checks(int size) {
     int[] frames = Rows.all(1000);
-    float[][] checks = Saved.rows(Dense.gaussian(SIDE * SIDE, frames.length, random));
+    float[][] checks = Floats.rows(Dense.gaussian(SIDE * SIDE, frames.length, random));
     Map<ShownPatterns.Square, Integer> inputs = new LinkedHashMap<>();
     for (int at = 0; at < checks.length; at++) {
       inputs.put(

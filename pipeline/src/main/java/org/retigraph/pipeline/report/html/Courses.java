@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Map;
 import org.retigraph.model.data.Floats;
 import org.retigraph.model.rate.atlas.Display;
-import org.retigraph.model.rate.input.Saved;
 import org.retigraph.pipeline.report.plot.Axis;
 import org.retigraph.pipeline.report.plot.Box;
 import org.retigraph.pipeline.report.plot.Colours;
@@ -74,7 +73,7 @@ record Courses(double[] lags, LabUnits units) {
   }
 
   static double largest(float[][] weights) {
-    return largest(Saved.matrix(weights).data);
+    return largest(Floats.matrix(weights).data);
   }
 
   /** The lags in the {@link LabUnits#lagUnit}. */
