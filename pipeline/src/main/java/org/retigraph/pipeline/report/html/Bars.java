@@ -64,7 +64,7 @@ final class Bars {
     Arrays.stream(guides).forEach(x -> plot.guide(x, -1, x, rows.size()));
     for (int k = 0; k < rows.size(); k++) {
       Row row = rows.get(k);
-      plot.segment(row.span.low(), k, row.span.high(), k, row.colour);
+      plot.segment(row.span.low(), k, row.span.high(), k, Colours.GREY);
       plot.dot(row.span.value(), k, row.colour);
     }
     return plot.figure();

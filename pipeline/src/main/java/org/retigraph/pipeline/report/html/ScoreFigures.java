@@ -60,8 +60,8 @@ final class ScoreFigures {
   /** How smooth the response is on each extractor's graph. */
   static Figure smoothness(List<ExtractorRanking.Entry> entries) {
     String caption =
-        "How smooth the response is on each graph. A line runs from the mean for shifted responses"
-            + " to the highest.";
+        "How smooth the response is on each graph. A grey line runs from the mean for shifted"
+            + " responses to the highest.";
     Bars rows =
         new Bars("smoothness", caption, "features", "smoothness", "shifted", "highest_shifted");
     for (ExtractorRanking.Entry entry : entries) {
