@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.retigraph.extractors.InputException;
-import org.retigraph.pipeline.input.text.NumberGrid;
+import org.retigraph.pipeline.input.text.TextTable;
 
 /** A folder of {@code fv_0.csv} to {@code fv_N.csv}, one value on each line, as (time, feature). */
 final class FeatureFolder {
@@ -31,7 +31,7 @@ final class FeatureFolder {
                 + ".csv should come. Give one file for each frame, numbered from 0 without gaps.");
       }
     }
-    int features = NumberGrid.readLines(files.get(0)).length;
+    int features = TextTable.readLines(files.get(0)).length;
     return Optional.of(
         new StackArray(
             new int[] {files.size(), features},
@@ -40,7 +40,7 @@ final class FeatureFolder {
   }
 
   private static double[] vector(Path file, int features) {
-    double[] values = NumberGrid.readLines(file);
+    double[] values = TextTable.readLines(file);
     if (values.length != features) {
       throw new InputException(
           file

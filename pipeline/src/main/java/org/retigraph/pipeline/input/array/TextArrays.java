@@ -4,7 +4,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
-import org.retigraph.pipeline.input.text.NumberGrid;
+import org.retigraph.pipeline.input.text.TextTable;
 
 /** Numeric text as one array and, if it has a header, each of its columns under its name. */
 final class TextArrays {
@@ -14,26 +14,26 @@ final class TextArrays {
   private TextArrays() {}
 
   static List<Variable> variables(Path file) {
-    NumberGrid grid = NumberGrid.read(file);
-    int width = grid.columns();
+    TextTable grid = TextTable.ofNumbers(file);
+    List<String> names = grid.hasHeader() ? grid.header() : List.of();
+    int width = grid.header().size();
     List<Variable> variables = new ArrayList<>();
-    if (width == 1 || grid.names().stream().noneMatch(BOOKKEEPING.asMatchPredicate())) {
+    if (width == 1 || names.stream().noneMatch(BOOKKEEPING.asMatchPredicate())) {
       variables.add(
-          Variable.Numbers.of("", new Columns(grid, 0, new int[] {grid.rows(), width}, false)));
+          Variable.Numbers.of("", new Columns(grid, 0, new int[] {grid.rowCount(), width}, false)));
     }
-    for (int column = 0; column < grid.names().size(); column++) {
-      if (!grid.names().get(column).isEmpty()) {
+    for (int column = 0; column < names.size(); column++) {
+      if (!names.get(column).isEmpty()) {
         variables.add(
             Variable.Numbers.of(
-                grid.names().get(column),
-                new Columns(grid, column, new int[] {grid.rows()}, false)));
+                names.get(column), new Columns(grid, column, new int[] {grid.rowCount()}, false)));
       }
     }
     return variables;
   }
 
   /** One column, or all from the first on. */
-  private record Columns(NumberGrid grid, int first, int[] lengths, boolean gaps)
+  private record Columns(TextTable grid, int first, int[] lengths, boolean gaps)
       implements NumericArray {
     @Override
     public int[] shape() {

@@ -29,8 +29,9 @@ record Advice(String options, boolean guessed) {
     return new Advice(option + " " + Shell.quoted(source), false);
   }
 
-  static Advice of(SpikeInspection inspection) {
-    return new Advice(String.join(" ", inspection.options()), inspection.guessed());
+  static Advice of(Source source, SpikeInspection inspection) {
+    String options = of("--spikes", source).options + " " + String.join(" ", inspection.options());
+    return new Advice(options.strip(), inspection.guessed());
   }
 
   private Advice guessing(String more) {

@@ -16,7 +16,6 @@ import org.retigraph.pipeline.input.movie.MovieSettings;
 import org.retigraph.pipeline.input.movie.OpenMovie;
 import org.retigraph.pipeline.input.spikes.SpikeInspection;
 import org.retigraph.pipeline.input.spikes.SpikeSettings;
-import org.retigraph.pipeline.input.text.LooseTable;
 import org.retigraph.pipeline.input.text.TextTable;
 import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
@@ -67,8 +66,7 @@ public final class Inspection {
   private void arrays(Format format) {
     if (SpikeInspection.isSorted(source)) {
       lines.add(source.file() + ": Kilosort or Phy output");
-      SpikeInspection.of(source, settings, log)
-          .ifPresent(inspection -> add("As --spikes: ", inspection));
+      SpikeInspection.of(source, settings, log).ifPresent(inspection -> add(source, inspection));
       return;
     }
     lines.add(source.file() + ": " + format.title());
@@ -84,7 +82,7 @@ public final class Inspection {
   private void rows(Format format) {
     List<String> header = TextTable.headerOf(source.file());
     if (spikes(source, header.size() > 1) || !header.isEmpty()) {
-      LooseTable table = new LooseTable(source.file());
+      TextTable table = TextTable.ofLists(source.file());
       if (table.hasHeader() && table.header().size() > 1) {
         lines.add("  A table with the columns " + String.join(", ", table.header()));
       }
@@ -174,9 +172,7 @@ public final class Inspection {
       Optional<SpikeInspection> inspection = SpikeInspection.of(own, settings, attempt);
       inspection.ifPresent(
           found -> {
-            add(
-                (own.equals(source) ? "As" : own.variable().orElse("") + " as") + " --spikes: ",
-                found);
+            add(own, found);
             attempt.notes().forEach(log::note);
           });
       return inspection.isPresent();
@@ -188,9 +184,10 @@ public final class Inspection {
     }
   }
 
-  private void add(String title, SpikeInspection inspection) {
-    lines.add("  " + title + inspection.summary());
-    advice.add(Advice.of(inspection));
+  private void add(Source own, SpikeInspection inspection) {
+    String title = own.equals(source) ? "As" : own.variable().orElse("") + " as";
+    lines.add("  " + title + " --spikes: " + inspection.summary());
+    advice.add(Advice.of(own, inspection));
   }
 
   private static boolean mayBeTimes(Variable variable) {

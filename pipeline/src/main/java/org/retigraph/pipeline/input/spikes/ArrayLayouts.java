@@ -10,7 +10,6 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.input.array.ArrayFiles;
 import org.retigraph.pipeline.input.array.Format;
 import org.retigraph.pipeline.input.array.NumericArray;
@@ -27,7 +26,11 @@ record ArrayLayouts(Reading reading) {
   /** Longer lists are raw signals, and are not read just to word a refusal. */
   private static final int MOST_SEARCHED = 20_000_000;
 
-  Optional<Layout> find() {
+  static Optional<? extends Layout> find(Reading reading) {
+    return new ArrayLayouts(reading).find();
+  }
+
+  private Optional<? extends Layout> find() {
     Source source = reading.source();
     List<Variable> variables = ArrayFiles.variables(source);
     Optional<Variable> meant = ArrayFiles.meant(source, variables);
@@ -51,9 +54,8 @@ record ArrayLayouts(Reading reading) {
                           .ofOneCell(SpikeTimes.values(array.withGaps(), source))));
     }
     if (axes.length != 2) {
-      throw new InputException(
-          source
-              + " has shape "
+      throw reading.refusal(
+          "has shape "
               + array.shapeText()
               + ", but spikes.unit says that it holds times. Give a list or a matrix; for counts,"
               + " leave out spikes.unit.");
@@ -187,14 +189,13 @@ record ArrayLayouts(Reading reading) {
     for (List<Variable> columns : tables.values()) {
       if (columns.size() > 1 && reading.times() && reading.settings().lists().isEmpty()) {
         Optional<ColumnNames> likely =
-            new GridLayouts(reading, ArrayTable.ofLists(reading.source(), columns), true)
+            new GridLayouts(reading, ArrayTable.ofLists(reading.source(), columns), true, false)
                 .spikesBesideIds();
         if (likely.isPresent()) {
-          throw new InputException(
-              reading.source()
-                  + " seems to hold spike times beside their cells' ids, but the names do not say"
+          throw reading.refusal(
+              "seems to hold spike times beside their cells' ids, but the names do not say"
                   + " so. If it does, add "
-                  + reading.advise(likely.get())
+                  + reading.offer("columns", likely.get())
                   + "; otherwise name one array, as in "
                   + reading.source().file()
                   + ":NAME.");
@@ -215,7 +216,7 @@ record ArrayLayouts(Reading reading) {
             .toList();
     ArrayTable table = ArrayTable.ofLists(reading.source(), columns);
     ColumnNames given = reading.columns().or(Role.TIME, times.ownName());
-    Headings headings = new Headings(reading.source(), table.header(), given);
+    Headings headings = reading.headings(table.header(), given);
     OptionalInt cell = headings.column(Role.CELL);
     for (int column = 0;
         cell.isEmpty() && given.of(Role.CELL).isEmpty() && column < columns.size();
@@ -223,19 +224,16 @@ record ArrayLayouts(Reading reading) {
       if (VAGUE_IDS.matcher(Headings.letters(table.header().get(column))).matches()
           && !given.columns().containsValue(table.header().get(column))
           && (columns.get(column) instanceof Variable.Text
-              || GridLayouts.areIds(TimeLists.column(table, column)))) {
+              || GridLayouts.areIds(table.numbers(column)))) {
         cell = OptionalInt.of(column);
       }
     }
     if (cell.isPresent() && given.of(Role.CELL).isEmpty() && alone) {
-      reading
-          .log()
-          .note(
-              reading.source()
-                  + " was divided among cells by "
-                  + table.header().get(cell.getAsInt())
-                  + ", which lies beside it. If it is one cell, add --set"
-                  + " spikes.columns=cell:none.");
+      reading.note(
+          "was divided among cells by "
+              + table.header().get(cell.getAsInt())
+              + ", which lies beside it. If it is one cell, add --set"
+              + " spikes.columns=cell:none.");
     }
     OptionalInt repeat = headings.column(Role.REPEAT);
     if (repeat.isPresent() && given.of(Role.REPEAT).isEmpty()) {
@@ -243,38 +241,36 @@ record ArrayLayouts(Reading reading) {
       // Times that count from each repeat's start step back.
       if (cell.isEmpty() && rises(times)) {
         repeat = OptionalInt.empty();
-        reading
-            .log()
-            .note(
-                reading.source()
-                    + " rises throughout, and was read as one repeat. If "
-                    + name
-                    + " numbers its repeats, add "
-                    + reading.columns().or(Role.REPEAT, name).option()
-                    + ".");
+        reading.note(
+            "rises throughout, and was read as one repeat. If "
+                + name
+                + " numbers its repeats, add "
+                + Reading.option("columns", reading.columns().or(Role.REPEAT, name))
+                + ".");
       } else if (alone) {
-        reading
-            .log()
-            .note(
-                reading.source()
-                    + " was divided among repeats by "
-                    + name
-                    + ", which lies beside it. If it is one repeat, add "
-                    + reading.columns().or(Role.REPEAT, "none").option()
-                    + ".");
+        reading.note(
+            "was divided among repeats by "
+                + name
+                + ", which lies beside it. If it is one repeat, add "
+                + Reading.option("columns", reading.columns().or(Role.REPEAT, "none"))
+                + ".");
       }
     }
     if (cell.isPresent() || repeat.isPresent()) {
-      return reading.table(
-          table,
-          given.or(Role.CELL, cell.isPresent() ? table.header().get(cell.getAsInt()) : "none"));
+      return SpikeTable.of(
+              reading,
+              table,
+              given.or(Role.CELL, cell.isPresent() ? table.header().get(cell.getAsInt()) : "none"))
+          .map(Layout.class::cast);
     }
     if (given.of(Role.CELL).isPresent()) {
-      return alone ? Optional.empty() : reading.table(table, given);
+      return alone
+          ? Optional.empty()
+          : SpikeTable.of(reading, table, given).map(Layout.class::cast);
     }
     Optional<Layout> trains = EndToEnd.find(reading, times, siblings).map(Layout.class::cast);
     if (trains.isEmpty() && alone && columns.size() > 1) {
-      new GridLayouts(reading, table, true).noteUnusedIds(times.ownName());
+      new GridLayouts(reading, table, true, false).noteUnusedIds(times.ownName());
     }
     return trains;
   }

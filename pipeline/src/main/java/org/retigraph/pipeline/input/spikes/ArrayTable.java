@@ -49,6 +49,11 @@ final class ArrayTable implements Table {
                     List.of()));
   }
 
+  /** The elements of one list, as ids are written. */
+  static List<String> texts(Source source, Variable list) {
+    return ofLists(source, List.of(list)).texts(0).toList();
+  }
+
   /**
    * Of an array with two long axes.
    *
@@ -62,7 +67,7 @@ final class ArrayTable implements Table {
     boolean byColumn = matrix.columnMajor() != turned;
     return new ArrayTable(
         source,
-        IntStream.rangeClosed(1, width).mapToObj(Integer::toString).toList(),
+        Table.numbered(width),
         rows,
         column ->
             new Column(

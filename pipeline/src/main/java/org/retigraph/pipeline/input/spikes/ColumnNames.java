@@ -5,7 +5,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import org.retigraph.pipeline.input.text.Shell;
 import org.retigraph.pipeline.util.settings.Names;
 import org.retigraph.pipeline.util.settings.Values;
 
@@ -55,11 +54,6 @@ public record ColumnNames(Map<Role, String> columns) {
     Map<Role, String> more = new HashMap<>(columns);
     more.putIfAbsent(role, column);
     return new ColumnNames(more);
-  }
-
-  /** Ready to paste. */
-  String option() {
-    return "--set " + Shell.quoted("spikes.columns=" + this);
   }
 
   @Override

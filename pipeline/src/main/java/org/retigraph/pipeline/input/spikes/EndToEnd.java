@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.DoubleStream;
-import java.util.stream.IntStream;
 import org.retigraph.pipeline.input.array.ArrayFiles;
 import org.retigraph.pipeline.input.array.Variable;
 import org.retigraph.pipeline.util.io.Source;
@@ -63,29 +62,23 @@ final class EndToEnd {
     }
     String divider = dividers.values().iterator().next().ownName();
     if (!several) {
-      reading
-          .log()
-          .note(
-              source
-                  + " rises throughout, and was not cut by "
-                  + divider
-                  + ". If that divides it among cells, add --spike-axes cell.");
+      reading.note(
+          "rises throughout, and was not cut by "
+              + divider
+              + ". If that divides it among cells, add --spike-axes cell.");
       return Optional.empty();
     }
     boolean repeats = reading.axisNames().startsWith("repeat");
-    reading
-        .log()
-        .note(
-            source
-                + " was cut into "
-                + trains.length
-                + (repeats ? " repeats" : " cells")
-                + " by "
-                + divider
-                + (repeats
-                    ? "."
-                    : ". If they are one cell's repeats, add --spike-axes repeat; if they are one"
-                        + " train, --set spikes.columns=cell:none."));
+    reading.note(
+        "was cut into "
+            + trains.length
+            + (repeats ? " repeats" : " cells")
+            + " by "
+            + divider
+            + (repeats
+                ? "."
+                : ". If they are one cell's repeats, add --spike-axes repeat; if they are one"
+                    + " train, --set spikes.columns=cell:none."));
     return Optional.of(
         new TimeLists(reading).ofTrains(names(source, siblings, trains.length), List.of(trains)));
   }
@@ -112,8 +105,7 @@ final class EndToEnd {
                 ArrayTable.length(other) == cells
                     && IDS.matcher(Headings.letters(other.ownName())).matches())
         .findFirst()
-        .map(other -> ArrayTable.ofLists(source, List.of(other)))
-        .map(table -> IntStream.range(0, cells).mapToObj(row -> table.text(row, 0)).toList())
+        .map(other -> ArrayTable.texts(source, other))
         .orElseGet(() -> SpikeTimes.positions(cells));
   }
 }

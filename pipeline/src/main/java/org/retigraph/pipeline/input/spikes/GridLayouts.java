@@ -12,7 +12,6 @@ import java.util.stream.Stream;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.input.spikes.ColumnNames.Role;
 import org.retigraph.pipeline.input.text.Table;
-import org.retigraph.pipeline.util.settings.Names;
 
 /**
  * Finds how spike times are laid out in rows and columns whose names, if any, are not known to us:
@@ -22,10 +21,6 @@ import org.retigraph.pipeline.util.settings.Names;
  * @param turned whether its columns are the rows of what the user saved
  */
 record GridLayouts(Reading reading, Table table, boolean named, boolean turned) {
-  GridLayouts(Reading reading, Table table, boolean named) {
-    this(reading, table, named, false);
-  }
-
   /** What a column can be, to judge by its values. */
   private enum Kind {
     IDS,
@@ -38,17 +33,14 @@ record GridLayouts(Reading reading, Table table, boolean named, boolean turned) 
   static final int FEWEST_COUNTED = 5;
   private static final Pattern WORD = Pattern.compile("[\\p{L}_&&[^eE]]");
 
-  Optional<Layout> find() {
+  Optional<? extends Layout> find() {
     if (reading.settings().columns().isPresent()) {
       return Optional.of(
-          reading.table(table, withTime(reading.columns())).orElseThrow(this::unknown));
+          SpikeTable.of(reading, table, withTime(reading.columns())).orElseThrow(this::unknown));
     }
     TrainColumns columns = new TrainColumns(reading, table);
     if (reading.axisNames().matches("time,(cell|repeat)")) {
-      return Optional.of(
-          named
-              ? columns.named(IntStream.range(0, table.header().size()).toArray())
-              : columns.bare(false));
+      return Optional.of(named ? columns.named(table.columns().toArray()) : columns.bare(false));
     }
     if (reading.axisNames().matches("(cell|repeat),time")) {
       return Optional.of(rows(kind(0) == Kind.NAMES));
@@ -60,14 +52,11 @@ record GridLayouts(Reading reading, Table table, boolean named, boolean turned) 
         && (reading.times() || kinds.contains(Kind.NAMES))) {
       Optional<ColumnNames> pair = likely(kinds);
       if (pair.isPresent() && (kinds.get(1) != Kind.IDS || countsFromStart(1))) {
-        reading
-            .log()
-            .note(
-                reading.source()
-                    + " has no names for its columns, and was read with spikes.columns="
-                    + pair.get()
-                    + ". If the ids are those of repeats, set it with repeat in place of cell.");
-        return reading.table(table, pair.get());
+        reading.note(
+            "has no names for its columns, and was read with spikes.columns="
+                + pair.get()
+                + ". If the ids are those of repeats, set it with repeat in place of cell.");
+        return SpikeTable.of(reading, table, pair.get());
       }
     }
     int[] trains =
@@ -95,21 +84,21 @@ record GridLayouts(Reading reading, Table table, boolean named, boolean turned) 
   }
 
   private SpikeTimes rows(boolean words) {
-    return new TrainColumns(reading, new TurnedTable(table)).bare(words);
+    return new TrainColumns(reading, TableView.transposed(table)).bare(words);
   }
 
   private List<Kind> kinds() {
-    return IntStream.range(0, table.header().size()).mapToObj(this::kind).toList();
+    return table.columns().mapToObj(this::kind).toList();
   }
 
   /** Whole numbers after the times may as well be amplitudes, unless they begin where ids do. */
   private boolean countsFromStart(int column) {
-    return Arrays.stream(TimeLists.column(table, column)).anyMatch(id -> id <= 1);
+    return Arrays.stream(table.numbers(column)).anyMatch(id -> id <= 1);
   }
 
   /** Of two columns, the one that does not hold the ids holds the times. */
   private ColumnNames withTime(ColumnNames given) {
-    Headings headings = new Headings(reading.source(), table.header(), given);
+    Headings headings = reading.headings(table.header(), given);
     OptionalInt ids =
         Stream.of(Role.CELL, Role.REPEAT)
             .flatMapToInt(role -> headings.column(role).stream())
@@ -129,9 +118,7 @@ record GridLayouts(Reading reading, Table table, boolean named, boolean turned) 
             .allMatch(column -> TrainNames.isNumbered(table.header().get(column)));
     boolean ragged =
         Arrays.stream(columns).anyMatch(this::endsEarly)
-            && new Headings(reading.source(), table.header(), ColumnNames.UNSAID)
-                .column(Role.CELL)
-                .isEmpty()
+            && reading.headings(table.header(), ColumnNames.UNSAID).column(Role.CELL).isEmpty()
             && table.header().stream().noneMatch(Headings::isTime);
     return columns.length == table.header().size() ? numbered || ragged : numbered && ragged;
   }
@@ -143,7 +130,7 @@ record GridLayouts(Reading reading, Table table, boolean named, boolean turned) 
   private Kind kind(int column) {
     double[] values;
     try {
-      values = TimeLists.column(table, column);
+      values = table.numbers(column);
     } catch (InputException notNumbers) {
       // A spoilt number among others is refused with its place.
       long filled =
@@ -187,18 +174,13 @@ record GridLayouts(Reading reading, Table table, boolean named, boolean turned) 
   }
 
   private long distinct(int column) {
-    return IntStream.range(0, table.rowCount())
-        .mapToObj(row -> table.text(row, column))
-        .distinct()
-        .count();
+    return table.texts(column).distinct().count();
   }
 
   /** The only column of ids and the only one of times, if there are just these. */
   private Optional<ColumnNames> likely(List<Kind> kinds) {
     int repeats =
-        new Headings(reading.source(), table.header(), ColumnNames.UNSAID)
-            .column(Role.REPEAT)
-            .orElse(-1);
+        reading.headings(table.header(), ColumnNames.UNSAID).column(Role.REPEAT).orElse(-1);
     int[] ids =
         IntStream.range(0, kinds.size())
             .filter(c -> c != repeats && (kinds.get(c) == Kind.IDS || kinds.get(c) == Kind.NAMES))
@@ -230,15 +212,15 @@ record GridLayouts(Reading reading, Table table, boolean named, boolean turned) 
 
   /** The column that best tells cells apart, if one may, beside a column of times. */
   private Optional<String> unusedIds(String times) {
-    Headings headings =
-        new Headings(reading.source(), table.header(), reading.columns().or(Role.TIME, times));
+    Headings headings = reading.headings(table.header(), reading.columns().or(Role.TIME, times));
     // Values that come up again and again are counts, and no cells' times.
     if (reading.columns().of(Role.CELL).isPresent()
         || 2 * distinct(headings.column(Role.TIME).orElseThrow()) <= table.rowCount()) {
       return Optional.empty();
     }
     OptionalInt repeats = headings.column(Role.REPEAT);
-    return IntStream.range(0, table.header().size())
+    return table
+        .columns()
         .filter(column -> column != repeats.orElse(-1))
         .filter(column -> !table.header().get(column).equalsIgnoreCase(times) && !endsEarly(column))
         .mapToObj(column -> Map.entry(column, distinct(column)))
@@ -252,15 +234,12 @@ record GridLayouts(Reading reading, Table table, boolean named, boolean turned) 
     unusedIds(times)
         .ifPresent(
             ids ->
-                reading
-                    .log()
-                    .note(
-                        reading.source()
-                            + " was read as one cell. If "
-                            + ids
-                            + " holds the cells' ids, add "
-                            + reading.advise(reading.columns().or(Role.CELL, ids))
-                            + "."));
+                reading.note(
+                    "was read as one cell. If "
+                        + ids
+                        + " holds the cells' ids, add "
+                        + reading.offer("columns", reading.columns().or(Role.CELL, ids))
+                        + "."));
   }
 
   /** Columns of ids and of times that bear each other out: each id's times rise, and unevenly. */
@@ -268,9 +247,9 @@ record GridLayouts(Reading reading, Table table, boolean named, boolean turned) 
     return likely(kinds())
         .filter(
             names -> {
-              Headings headings = new Headings(reading.source(), table.header(), names);
+              Headings headings = reading.headings(table.header(), names);
               int ids = headings.column(Role.CELL).orElseThrow();
-              double[] times = TimeLists.column(table, headings.column(Role.TIME).orElseThrow());
+              double[] times = table.numbers(headings.column(Role.TIME).orElseThrow());
               Map<String, Double> last = new HashMap<>();
               for (int row = 0; row < times.length; row++) {
                 Double before = last.put(table.text(row, ids), times[row]);
@@ -291,16 +270,17 @@ record GridLayouts(Reading reading, Table table, boolean named, boolean turned) 
   void offerAxes() {
     // A table has more spikes in a train than trains.
     boolean inColumns = table.rowCount() >= table.header().size();
-    Table lists = inColumns ? table : new TurnedTable(table);
+    Table lists = inColumns ? table : TableView.transposed(table);
     if (reading.axes().isEmpty()
         && table.header().stream().noneMatch(Headings::isTime)
-        && IntStream.range(0, lists.header().size())
-            .mapToObj(column -> Arrays.stream(TimeLists.column(lists, column)).skip(1).toArray())
+        && lists
+            .columns()
+            .mapToObj(column -> Arrays.stream(lists.numbers(column)).skip(1).toArray())
             .filter(values -> TimeLists.withoutPadding(values).length > 0)
             .map(GridLayouts::isTrain)
             .reduce(Boolean::logicalAnd)
             .orElse(false)) {
-      reading.offer(Names.parse(inColumns != turned ? "time,cell" : "cell,time"));
+      reading.offerAxes(inColumns != turned ? "time,cell" : "cell,time");
     }
   }
 
@@ -308,24 +288,23 @@ record GridLayouts(Reading reading, Table table, boolean named, boolean turned) 
     List<Kind> kinds = kinds();
     Optional<ColumnNames> likely = likely(kinds);
     if (reading.settings().columns().isEmpty() && reading.axes().isEmpty()) {
-      (named ? likely : spikesBesideIds())
-          .ifPresent(names -> reading.offer(reading.settings().withColumns(names)));
+      (named ? likely : spikesBesideIds()).ifPresent(names -> reading.offer("columns", names));
       if (!kinds.contains(Kind.NAMES)) {
         offerAxes();
       }
     }
-    return new InputException(
-        reading.source()
-            + (named
-                ? " has the columns " + table.header().stream().limit(12).toList()
-                : " has "
+    return reading.refusal(
+        (named
+                ? "has the columns " + table.header().stream().limit(12).toList()
+                : "has "
                     + (turned ? table.header().size() : table.rowCount())
                     + " rows of "
                     + (turned ? table.rowCount() : table.header().size())
                     + " values")
             + ", and nothing says which hold spike times. If it has one row for each spike, give it"
             + " the header cell,time or add "
-            + likely.orElseGet(() -> ColumnNames.parse("cell:COLUMN,time:COLUMN")).option()
+            + Reading.option(
+                "columns", likely.map(ColumnNames::toString).orElse("cell:COLUMN,time:COLUMN"))
             + ", by name or by number from 1, with repeat:COLUMN if it has repeats, and cell:none"
             + " if all are one cell's. If each column is a cell's times, give spikes.unit and"
             + " --spike-axes time,cell; for rows, cell,time. For counts, give only counts and"

@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.input.array.ArrayFiles;
@@ -28,6 +27,10 @@ final class NwbUnits {
   private static final Pattern QUALITY = Pattern.compile("(?i)good|mua|noise");
 
   private NwbUnits() {}
+
+  static Optional<SpikeTimes> find(Reading reading) {
+    return at(reading.source()).map(table -> read(table, reading.settings(), reading.log()));
+  }
 
   /** The table that a source stands for. Its list of times alone would pool all its units. */
   static Optional<Source> at(Source source) {
@@ -58,7 +61,7 @@ final class NwbUnits {
     return new Source(table.file(), table.variable().map(group -> group + "/" + name));
   }
 
-  static SpikeTimes read(Source table, SpikeSettings settings, RunLog log) {
+  private static SpikeTimes read(Source table, SpikeSettings settings, RunLog log) {
     List<String> ids =
         Arrays.stream(SpikeTimes.list(column(table, "id"))).mapToObj(SpikeTimes::plain).toList();
     double[][] trains =
@@ -115,7 +118,6 @@ final class NwbUnits {
     return names.stream()
         .flatMap(name -> columns.stream().filter(column -> column.ownName().equalsIgnoreCase(name)))
         .filter(column -> ArrayTable.length(column) == units)
-        .map(column -> ArrayTable.ofLists(table, List.of(column)))
-        .map(column -> IntStream.range(0, units).mapToObj(unit -> column.text(unit, 0)).toList());
+        .map(column -> ArrayTable.texts(table, column));
   }
 }

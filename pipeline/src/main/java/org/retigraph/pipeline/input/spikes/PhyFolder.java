@@ -44,9 +44,14 @@ final class PhyFolder {
   private final Path folder;
   private final RunLog log;
 
-  PhyFolder(Path folder, RunLog log) {
+  private PhyFolder(Path folder, RunLog log) {
     this.folder = folder;
     this.log = log;
+  }
+
+  static Optional<SpikeTimes> find(Reading reading) {
+    return at(reading.source().file())
+        .map(folder -> new PhyFolder(folder, reading.log()).read(reading.settings()));
   }
 
   /** The folder that a path stands for. Its list of times alone would pool all its clusters. */
@@ -67,7 +72,7 @@ final class PhyFolder {
         .filter(Files::exists);
   }
 
-  SpikeTimes read(SpikeSettings settings) {
+  private SpikeTimes read(SpikeSettings settings) {
     double[] times = SpikeTimes.list(Source.of(recorded(folder.resolve(TIMES))));
     Path clusterFile =
         first(CLUSTERS)

@@ -1,22 +1,25 @@
 package org.retigraph.pipeline.input.spikes;
 
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.retigraph.extractors.InputException;
-import org.retigraph.pipeline.input.array.Format;
-import org.retigraph.pipeline.input.text.Table;
+import org.retigraph.pipeline.input.text.Shell;
 import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
+import org.retigraph.pipeline.util.settings.Group;
 import org.retigraph.pipeline.util.settings.Names;
+import org.retigraph.pipeline.util.settings.Values;
 
 /**
- * A source of spikes, and what the user said about it.
+ * A source of spikes, and what is said about it.
  *
  * @param times whether plain numbers are to be taken for times, and not for counts
- * @param offers gets the reading that a refusal or a note advises, for {@code inspect} to try
+ * @param offers gets the readings that may serve in place of this one, for {@link Layouts} to try
  */
 record Reading(
     Source source,
@@ -24,47 +27,64 @@ record Reading(
     SpikeSettings settings,
     boolean times,
     RunLog log,
-    Consumer<Reading> offers) {
+    List<Reading> offers) {
+  /** The settings that say how a file is read, and not how it is aligned. */
+  private static final List<String> KEYS =
+      List.of(
+          "columns",
+          "lists",
+          "header",
+          "check-order",
+          "units-by-channel",
+          "stimulus",
+          "unit",
+          "sample-rate");
+
   Reading(Source source, Optional<Names> axes, SpikeSettings settings, boolean times, RunLog log) {
-    this(source, axes, settings, times, log, offer -> {});
+    this(source, axes, settings, times, log, new ArrayList<>());
   }
 
-  void offer(SpikeSettings other) {
-    offers.accept(new Reading(source, axes, other, times, log));
+  /** With one more setting, and a log of its own. */
+  Reading with(String key, Object value) {
+    return new Reading(source, axes, settings.with(key, value), true, new RunLog());
   }
 
-  void offer(Names otherAxes) {
-    offers.accept(new Reading(source, Optional.of(otherAxes), settings, times, log));
+  /** Offers a setting, and gives its option. */
+  String offer(String key, Object value) {
+    offers.add(with(key, value));
+    return option(key, value);
   }
 
-  /** Offers the columns, and gives the option that names them. */
-  String advise(ColumnNames names) {
-    offer(settings.withColumns(names));
-    return names.option();
+  void offerAxes(String names) {
+    offers.add(new Reading(source, Optional.of(Names.parse(names)), settings, true, new RunLog()));
   }
 
-  /** Empty if the source does not hold times in any layout; it may then hold counts. */
-  Optional<Layout> layout() {
-    Optional<Path> phy = PhyFolder.at(source.file());
-    if (phy.isPresent()) {
-      return Optional.of(new PhyFolder(phy.get(), log).read(settings));
-    }
-    Optional<Source> units = NwbUnits.at(source);
-    if (units.isPresent()) {
-      return Optional.of(NwbUnits.read(units.get(), settings, log));
-    }
-    if (settings.goodOnly()) {
-      throw new InputException(
-          source
-              + " is not a Phy folder or an NWB file, so it has no labels. Leave out"
-              + " spikes.good-only.");
-    }
-    if (Files.isDirectory(source.file())) {
-      return Optional.of(new TimeLists(this).ofFolder());
-    }
-    return Format.of(source.file()).filter(Format::hasRows).isPresent()
-        ? new TextLayouts(this).find()
-        : new ArrayLayouts(this).find();
+  /** Ready to paste. */
+  static String option(String key, Object value) {
+    return "--set " + Shell.quoted("spikes." + key + "=" + Values.format(value));
+  }
+
+  /** The options that give this reading of the source. */
+  List<String> options() {
+    Map<String, Object> usual = new Group("", SpikeSettings.DEFAULT).entries();
+    Map<String, Object> own = new Group("", settings).entries();
+    settings.sampleRate().ifPresent(hertz -> own.put("sample-rate", SpikeTimes.plain(hertz)));
+    return Stream.concat(
+            axes.stream().map(names -> "--spike-axes " + names),
+            KEYS.stream()
+                .filter(key -> !Objects.equals(own.get(key), usual.get(key)))
+                .map(key -> option(key, Objects.requireNonNull(own.get(key)))))
+        .toList();
+  }
+
+  /** Notes a sentence about the source, given without its subject. */
+  void note(String predicate) {
+    log.note(source + " " + predicate);
+  }
+
+  /** An error about the source, given without its subject. */
+  InputException refusal(String predicate) {
+    return new InputException(source + " " + predicate);
   }
 
   /** The names of the axes in lower case, such as {@code cell,time}; empty if none were given. */
@@ -81,7 +101,7 @@ record Reading(
     return settings.columns().orElse(ColumnNames.UNSAID);
   }
 
-  Optional<Layout> table(Table table, ColumnNames given) {
-    return SpikeTable.of(this, table, given).map(Layout.class::cast);
+  Headings headings(List<String> names, ColumnNames given) {
+    return new Headings(source, names, given);
   }
 }

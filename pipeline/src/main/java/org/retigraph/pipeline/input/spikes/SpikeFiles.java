@@ -25,15 +25,10 @@ public final class SpikeFiles {
 
   public static Spikes open(
       Source source, Optional<Names> axes, SpikeSettings settings, RunLog log) {
-    Optional<Layout> layout =
-        new Reading(
-                source,
-                axes,
-                settings,
-                settings.unit().isPresent() && !BinnedSpikes.namesImages(axes),
-                log)
-            .layout();
-    TrainNames.requireUsed(source, settings, layout);
+    boolean times = settings.unit().isPresent() && !BinnedSpikes.namesImages(axes);
+    Reading reading = new Reading(source, axes, settings, times, log);
+    Optional<Layout> layout = Layouts.find(reading);
+    TrainNames.requireUsed(reading, layout);
     if (PhyFolder.at(source.file()).isEmpty()) {
       log.checksum(source.file());
     }

@@ -1,9 +1,16 @@
 package org.retigraph.pipeline.input.spikes;
 
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.retigraph.extractors.FrameRate;
 import org.retigraph.pipeline.util.io.Source;
+import org.retigraph.pipeline.util.settings.Group;
 import org.retigraph.pipeline.util.settings.Names;
+import org.retigraph.pipeline.util.settings.Resolver;
+import org.retigraph.pipeline.util.settings.Settings;
+import org.retigraph.pipeline.util.settings.Values;
 
 /**
  * The {@code spikes.*} settings.
@@ -105,44 +112,22 @@ public record SpikeSettings(
         false);
   }
 
-  SpikeSettings withColumns(ColumnNames names) {
-    return laidOut(unitsByChannel, Optional.of(names), lists, header);
-  }
+  /** With one setting as users write it, by its key without the prefix. */
+  SpikeSettings with(String key, Object value) {
+    Resolver plain =
+        new Resolver() {
+          @Override
+          public Path path(String text) {
+            return Path.of(text);
+          }
 
-  SpikeSettings withLists(Names names) {
-    return laidOut(unitsByChannel, columns, Optional.of(names), header);
-  }
-
-  SpikeSettings withHeader() {
-    return laidOut(unitsByChannel, columns, lists, Optional.of(true));
-  }
-
-  SpikeSettings withUnitsByChannel() {
-    return laidOut(Optional.of(true), columns, lists, header);
-  }
-
-  private SpikeSettings laidOut(
-      Optional<Boolean> byChannel,
-      Optional<ColumnNames> roles,
-      Optional<Names> trains,
-      Optional<Boolean> headed) {
-    return new SpikeSettings(
-        unit,
-        sampleRate,
-        rate,
-        offset,
-        frameTimes,
-        triggers,
-        clockUnit,
-        goodOnly,
-        keepNoise,
-        byChannel,
-        roles,
-        trains,
-        headed,
-        stimulus,
-        checkRange,
-        checkOrder,
-        checkFrameTimes);
+          @Override
+          public Optional<Object> stage(Class<?> type, String text) {
+            return Optional.empty();
+          }
+        };
+    return new Settings(List.of(new Group("", this)))
+        .with(Map.of(key, Values.format(value)), plain)
+        .get(SpikeSettings.class);
   }
 }

@@ -8,7 +8,6 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
-import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.input.spikes.ColumnNames.Role;
 import org.retigraph.pipeline.input.text.Table;
 import org.retigraph.pipeline.util.RunLog;
@@ -23,8 +22,7 @@ record SpikeTable(Table table, Headings headings, Reading reading) implements La
 
   /** Empty if the columns are not those of a row for each spike. */
   static Optional<SpikeTable> of(Reading reading, Table table, ColumnNames given) {
-    return Optional.of(
-            new SpikeTable(table, new Headings(reading.source(), table.header(), given), reading))
+    return Optional.of(new SpikeTable(table, reading.headings(table.header(), given), reading))
         .filter(SpikeTable::hasRowForEachSpike)
         .flatMap(SpikeTable::withTellingCells);
   }
@@ -51,7 +49,7 @@ record SpikeTable(Table table, Headings headings, Reading reading) implements La
     }
     return channel.stream()
         .mapToObj(column -> headings.given().or(Role.CELL, table.header().get(column)))
-        .map(given -> new SpikeTable(table, new Headings(source(), table.header(), given), reading))
+        .map(given -> new SpikeTable(table, reading.headings(table.header(), given), reading))
         .findFirst();
   }
 
@@ -82,7 +80,8 @@ record SpikeTable(Table table, Headings headings, Reading reading) implements La
     if (headings.column(Role.CELL).isPresent() && settings().unitsByChannel().orElse(false)) {
       used.addAll(headings.sites());
     }
-    return IntStream.range(0, table.header().size())
+    return table
+        .columns()
         .filter(column -> !used.contains(column))
         .mapToObj(table.header()::get)
         .toList();
@@ -109,17 +108,16 @@ record SpikeTable(Table table, Headings headings, Reading reading) implements La
   SpikeTable ofStimulus(IdColumn shown, String name) {
     int wanted = shown.ids().stream().map(Ids::looseKey).toList().indexOf(Ids.looseKey(name));
     if (wanted < 0) {
-      throw new InputException(
-          source()
-              + " has no rows for the stimulus '"
+      throw reading.refusal(
+          "has no rows for the stimulus '"
               + name
               + "', only for "
               + PaddingCheck.some(shown.ids())
               + ". Use one of these names.");
     }
-    int[] rows =
-        IntStream.range(0, table.rowCount()).filter(row -> shown.ofRow()[row] == wanted).toArray();
-    return new SpikeTable(new ChosenRows(table, rows), headings, reading);
+    IntStream rows =
+        IntStream.range(0, table.rowCount()).filter(row -> shown.ofRow()[row] == wanted);
+    return new SpikeTable(TableView.ofRows(table, rows), headings, reading);
   }
 
   @Override
@@ -183,16 +181,15 @@ record SpikeTable(Table table, Headings headings, Reading reading) implements La
               .size()
           > ids.ids().size()) {
         String other = table.header().get(rival);
-        throw new InputException(
-            source()
-                + " has the columns "
+        throw reading.refusal(
+            "has the columns "
                 + table.header().get(headings.column(role).orElseThrow())
                 + " and "
                 + other
                 + ", which divide its rows differently. Name the one that gives each "
                 + Values.format(role)
                 + " an id of its own, as in "
-                + headings.given().or(role, other).option()
+                + Reading.option("columns", headings.given().or(role, other))
                 + ".");
       }
     }
@@ -209,10 +206,11 @@ record SpikeTable(Table table, Headings headings, Reading reading) implements La
     if (headings.column(Role.REPEAT).isEmpty()
         && headings.given().of(Role.REPEAT).isEmpty()
         && ids(segment).ids().size() > 1) {
-      throw new InputException(
-          source()
-              + " has several segments, whose spikes would be added up. Add "
-              + headings.given().or(Role.REPEAT, table.header().get(segment.getAsInt())).option()
+      throw reading.refusal(
+          "has several segments, whose spikes would be added up. Add "
+              + Reading.option(
+                  "columns",
+                  headings.given().or(Role.REPEAT, table.header().get(segment.getAsInt())))
               + " if they are repeats; write stimulus for repeat if they are different stimuli, or"
               + " repeat:none if they share a clock.");
     }
@@ -245,10 +243,9 @@ record SpikeTable(Table table, Headings headings, Reading reading) implements La
       } else if (!here.isEmpty()
           && !here.equals(siteOf[unit])
           && !Ids.key(here).equals(Ids.key(siteOf[unit]))) {
-        reading.offer(settings().withUnitsByChannel());
-        throw new InputException(
-            source()
-                + " has the cell "
+        reading.offer("units-by-channel", true);
+        throw reading.refusal(
+            "has the cell "
                 + units.idAt(row)
                 + " under "
                 + table.header().get(site)
@@ -265,9 +262,8 @@ record SpikeTable(Table table, Headings headings, Reading reading) implements La
 
   private double[][][] trains(int time, IdColumn repeats, IdColumn cells) {
     if ((long) repeats.ids().size() * cells.ids().size() > MOST_TRAINS) {
-      throw new InputException(
-          source()
-              + " names "
+      throw reading.refusal(
+          "names "
               + cells.ids().size()
               + " cells and "
               + repeats.ids().size()

@@ -1,97 +1,84 @@
 package org.retigraph.pipeline.input.spikes;
 
-import java.util.List;
+import java.nio.file.Path;
 import java.util.Optional;
-import java.util.stream.IntStream;
+import java.util.function.Predicate;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.input.spikes.ColumnNames.Role;
-import org.retigraph.pipeline.input.text.LooseTable;
 import org.retigraph.pipeline.input.text.StackedLists;
 import org.retigraph.pipeline.input.text.TextTable;
-import org.retigraph.pipeline.util.io.Source;
 
-/** Finds how spike times are laid out in text or in a spreadsheet. */
-record TextLayouts(Reading reading) {
-  Optional<Layout> find() {
-    Source source = reading.source();
-    List<String> header = TextTable.headerOf(source.file());
-    if (source.variable().isPresent()) {
-      return column(header, source.variable().get());
-    }
-    if (!reading.counts() && reading.settings().columns().isEmpty()) {
-      Optional<Layout> stacked =
-          StackedLists.read(source.file()).flatMap(new TimeLists(reading)::ofStacked);
-      if (stacked.isPresent()) {
-        return stacked;
-      }
-    }
-    boolean headed =
-        reading.columns().of(Role.TIME).isPresent()
-            ? header.stream()
-                .anyMatch(
-                    name ->
-                        name.matches(".*\\p{L}.*")
-                            && name.equalsIgnoreCase(reading.columns().of(Role.TIME).get()))
-            : header.stream().anyMatch(Headings::isTime);
-    if (headed) {
-      Optional<Layout> table = reading.table(TextTable.read(source.file()), reading.columns());
-      if (table.isPresent()) {
-        return table;
-      }
-    }
+/** Recognises how spike times are laid out in text or in a spreadsheet. */
+final class TextLayouts {
+  private TextLayouts() {}
+
+  /** Lists in one column, each under its name. */
+  static Optional<SpikeTimes> stacked(Reading reading) {
+    return reading.counts() || reading.settings().columns().isPresent()
+        ? Optional.empty()
+        : StackedLists.read(reading.source().file()).flatMap(new TimeLists(reading)::ofStacked);
+  }
+
+  /** A row for each spike, under a header that names the times. */
+  static Optional<SpikeTable> headed(Reading reading) {
+    Optional<String> given = reading.columns().of(Role.TIME);
+    Predicate<String> time =
+        name ->
+            given.isEmpty()
+                ? Headings.isTime(name)
+                : name.matches(".*\\p{L}.*") && name.equalsIgnoreCase(given.get());
+    Path file = reading.source().file();
+    return TextTable.headerOf(file).stream().anyMatch(time)
+        ? SpikeTable.of(reading, TextTable.read(file), reading.columns())
+        : Optional.empty();
+  }
+
+  /** Rows and columns whose names, if any, are not known to us. */
+  static Optional<? extends Layout> grid(Reading reading) {
     if (reading.counts()) {
       return Optional.empty();
     }
-    LooseTable table = new LooseTable(source.file());
+    Path file = reading.source().file();
+    TextTable table = TextTable.ofLists(file);
+    boolean unsaid = !table.hasHeader() && !reading.axisNames().contains(",");
     // A single row or column is a plain list, and under one heading a comma is a decimal mark.
     if (table.header().size() == 1
         || table.rowCount() == 0
-        || (!table.hasHeader() && table.rowCount() == 1 && !reading.axisNames().contains(","))
-        || (header.size() == 1 && table.mayBeDecimalCommas())) {
-      return new ArrayLayouts(reading).find();
+        || (unsaid && table.rowCount() == 1)
+        || (TextTable.headerOf(file).size() == 1 && table.mayBeDecimalCommas())) {
+      return Optional.empty();
     }
-    if (!reading.axisNames().endsWith(",time") && !table.isAligned()) {
-      new GridLayouts(reading, table, table.hasHeader()).offerAxes();
-      table.requireAligned();
+    GridLayouts grid = new GridLayouts(reading, table, table.hasHeader(), false);
+    if (!reading.axisNames().endsWith(",time") && table.misalignedLine().isPresent()) {
+      grid.offerAxes();
+      throw misaligned(file, table);
     }
-    if (table.mayBeDecimalCommas()
-        && !table.hasHeader()
-        && !reading.axisNames().contains(",")
+    if (unsaid
         && reading.settings().columns().isEmpty()
-        && reading.times()) {
-      throw new InputException(
-          source
-              + " may be one column with decimal commas, or two columns. Write decimal points, or"
-              + " put the header time or cell,time above it.");
+        && reading.times()
+        && table.mayBeDecimalCommas()) {
+      throw reading.refusal(
+          "may be one column with decimal commas, or two columns. Write decimal points, or put the"
+              + " header time or cell,time above it.");
     }
-    return new GridLayouts(reading, table, table.hasHeader()).find();
+    return grid.find();
   }
 
-  /** A column that was named holds the times of a table, or else a list of its own. */
-  private Optional<Layout> column(List<String> header, String name) {
-    Optional<Layout> train = train(header, name);
-    if (train.isPresent()) {
-      return train;
-    }
-    boolean known = header.stream().anyMatch(name::equalsIgnoreCase);
-    if (!known) {
-      return new ArrayLayouts(reading).find();
-    }
-    TextTable table = TextTable.read(reading.source().file());
-    return reading
-        .table(table, reading.columns().or(Role.TIME, name))
-        .or(
-            () -> {
-              if (reading.times()) {
-                new GridLayouts(reading, table, true).noteUnusedIds(name);
-              }
-              return new ArrayLayouts(reading).find();
-            });
+  private static InputException misaligned(Path file, TextTable table) {
+    return new InputException(
+        file
+            + ", line "
+            + table.misalignedLine().orElseThrow()
+            + " has fewer cells than there are columns, and spaces do not show which are empty."
+            + " Save it with tabs or commas, or write NaN in the empty cells; if each row is a"
+            + " cell's times, add --spike-axes cell,time.");
   }
 
-  /** One of several lists that stand side by side and differ in length. */
-  private Optional<Layout> train(List<String> header, String name) {
-    Headings headings = new Headings(reading.source(), header, ColumnNames.UNSAID);
+  /** A column that was named, among lists that stand side by side and differ in length. */
+  static Optional<SpikeTimes> train(Reading reading) {
+    Path file = reading.source().file();
+    String name = reading.source().variable().orElseThrow();
+    Headings headings = reading.headings(TextTable.headerOf(file), ColumnNames.UNSAID);
     if (!reading.times()
         || reading.settings().columns().isPresent()
         || Headings.isTime(name)
@@ -99,19 +86,34 @@ record TextLayouts(Reading reading) {
         || headings.column(Role.REPEAT).isPresent()) {
       return Optional.empty();
     }
-    LooseTable table = new LooseTable(reading.source().file());
-    GridLayouts grid = new GridLayouts(reading, table, true);
-    int[] found =
-        IntStream.range(0, table.header().size())
-            .filter(column -> table.header().get(column).equalsIgnoreCase(name))
-            .toArray();
+    TextTable table = TextTable.ofLists(file);
+    GridLayouts grid = new GridLayouts(reading, table, true, false);
     if (!table.hasHeader()
-        || found.length != 1
-        || IntStream.range(0, table.header().size()).noneMatch(grid::endsEarly)) {
+        || table.column(name).isEmpty()
+        || table.columns().noneMatch(grid::endsEarly)) {
       return Optional.empty();
     }
-    table.requireAligned();
+    if (table.misalignedLine().isPresent()) {
+      throw misaligned(file, table);
+    }
     grid.noteUnusedIds(name);
-    return Optional.of(new TimeLists(reading).ofColumn(table, found[0]));
+    double[] times = TimeLists.upToLast(table.numbers(table.column(name).orElseThrow()));
+    return Optional.of(new TimeLists(reading).ofOneCell(times));
+  }
+
+  /** A column that was named, and holds the times of a row for each spike. */
+  static Optional<SpikeTable> column(Reading reading) {
+    Path file = reading.source().file();
+    String name = reading.source().variable().orElseThrow();
+    if (TextTable.headerOf(file).stream().noneMatch(name::equalsIgnoreCase)) {
+      return Optional.empty();
+    }
+    TextTable table = TextTable.read(file);
+    Optional<SpikeTable> spikes =
+        SpikeTable.of(reading, table, reading.columns().or(Role.TIME, name));
+    if (spikes.isEmpty() && reading.times()) {
+      new GridLayouts(reading, table, true, false).noteUnusedIds(name);
+    }
+    return spikes;
   }
 }

@@ -1,23 +1,18 @@
 package org.retigraph.pipeline.input.spikes;
 
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.input.array.ArrayFiles;
-import org.retigraph.pipeline.input.array.NumberedFiles;
 import org.retigraph.pipeline.input.array.NumericArray;
 import org.retigraph.pipeline.input.array.Variable;
 import org.retigraph.pipeline.input.text.Shell;
 import org.retigraph.pipeline.input.text.StackedLists;
 import org.retigraph.pipeline.input.text.Table;
-import org.retigraph.pipeline.input.text.TextFile;
 import org.retigraph.pipeline.util.io.Source;
 
 /** Spike times as a list for each train: in cells, columns, rows, arrays or files, or just one. */
@@ -36,11 +31,8 @@ final class TimeLists {
     Variable.Cells array = flattened(stored);
     int[] shape = array.shape();
     if (shape.length != 2 || shape[0] == 0 || shape[1] == 0) {
-      throw new InputException(
-          source
-              + " has shape "
-              + NumericArray.text(shape)
-              + ". Give a cell array of cells x repeats.");
+      throw reading.refusal(
+          "has shape " + NumericArray.text(shape) + ". Give a cell array of cells x repeats.");
     }
     boolean cellsFirst = cellsFirst(shape);
     double[][][] times = new double[shape[cellsFirst ? 1 : 0]][shape[cellsFirst ? 0 : 1]][];
@@ -51,15 +43,12 @@ final class TimeLists {
           train(values(array.item().apply(item)));
     }
     if (reading.axes().isEmpty() && shape[1] > 1) {
-      reading
-          .log()
-          .note(
-              source
-                  + " was read as "
-                  + shape[0]
-                  + " cells x "
-                  + shape[1]
-                  + " repeats. If it is the other way round, add --spike-axes repeat,cell.");
+      reading.note(
+          "was read as "
+              + shape[0]
+              + " cells x "
+              + shape[1]
+              + " repeats. If it is the other way round, add --spike-axes repeat,cell.");
     }
     notePadding();
     return SpikeTimes.numbered(times);
@@ -84,9 +73,8 @@ final class TimeLists {
                             && isList(inner)
                             && size(inner) == length);
     if (!lists || !reading.axisNames().matches("(cell,repeat|repeat,cell)(,time)?")) {
-      throw new InputException(
-          source
-              + " holds "
+      throw reading.refusal(
+          "holds "
               + items.size()
               + " cell arrays. If each belongs to one stimulus, pick one, as in "
               + Shell.quoted(source.file() + ":" + Variable.Cells.nameOf(outer.name(), 0))
@@ -128,9 +116,8 @@ final class TimeLists {
     if ((row || shape[1] == 1) && (names.equals("cell") || names.equals("repeat"))) {
       return names.equals("cell") != row;
     }
-    throw new InputException(
-        source
-            + " has shape "
+    throw reading.refusal(
+        "has shape "
             + NumericArray.text(shape)
             + ", and nothing says which axis is which. Give --spike-axes "
             + (row ? "cell or repeat." : "cell,repeat or repeat,cell."));
@@ -143,30 +130,22 @@ final class TimeLists {
     return SpikeTimes.numbered(new double[][][] {{train}});
   }
 
-  /** One column of a table whose columns may end early. */
-  SpikeTimes ofColumn(Table table, int column) {
-    return ofOneCell(upToLast(column(table, column)));
-  }
-
   SpikeTimes ofColumns(Table table, int[] columns, List<String> names) {
     return ofTrains(
-        names, Arrays.stream(columns).mapToObj(column -> upToLast(column(table, column))).toList());
+        names, Arrays.stream(columns).mapToObj(column -> upToLast(table.numbers(column))).toList());
   }
 
   /** Empty if the lines between the times are only remarks on one train. */
-  Optional<Layout> ofStacked(StackedLists stacked) {
+  Optional<SpikeTimes> ofStacked(StackedLists stacked) {
     List<String> names = stacked.names();
     List<double[]> lists = withoutLengths(stacked.lists());
     if (reading.axes().isEmpty() && reading.settings().lists().isEmpty()) {
       double[] all = lists.stream().flatMapToDouble(Arrays::stream).toArray();
       if (stacked.comments()
           && (SpikeTimes.stepBack(all).isEmpty() || !reading.settings().checkOrder())) {
-        reading
-            .log()
-            .note(
-                source
-                    + " was read as one train with comments. If each comment begins a cell's train,"
-                    + " add --spike-axes cell.");
+        reading.note(
+            "was read as one train with comments. If each comment begins a cell's train,"
+                + " add --spike-axes cell.");
         return Optional.empty();
       }
       requireNames(names, lists);
@@ -185,9 +164,8 @@ final class TimeLists {
       double[] own = lists.get(k);
       boolean anew = before.length == 0 || own.length == 0 || own[0] < before[before.length - 1];
       if (!anew && !TrainNames.areSeries(names.subList(k - 1, k + 1))) {
-        throw new InputException(
-            source
-                + " has the line '"
+        throw reading.refusal(
+            "has the line '"
                 + names.get(k)
                 + "' among rising times. Remove it or, if each such line begins a cell's train, add"
                 + " --spike-axes cell.");
@@ -217,54 +195,6 @@ final class TimeLists {
     return ofTrains(lists.stream().map(name).toList(), lists.stream().map(this::values).toList());
   }
 
-  SpikeTimes ofFolder() {
-    List<Path> all =
-        NumberedFiles.list(
-            source.file(),
-            Pattern.compile("(?i).*\\.(txt|csv|tsv|dat|asc|npy|mat|xlsx|spk|spikes)"));
-    List<String> stems = all.stream().map(file -> Source.of(file).stem()).toList();
-    if (all.isEmpty() || (stems.stream().noneMatch(TrainNames::isNumbered) && !reading.times())) {
-      throw new InputException(
-          source.file()
-              + " has no spike_times.npy, and no numbered file of times for each unit. Name a file"
-              + " or the folder that Kilosort or Phy wrote; if each file is a unit's, give"
-              + " spikes.unit.");
-    }
-    List<Path> files =
-        Arrays.stream(new TrainNames(reading).chosen(stems)).mapToObj(all::get).toList();
-    List<SpikeTimes> units = files.stream().map(this::ofFile).toList();
-    List<Optional<SpikeSettings.Unit>> stated =
-        units.stream()
-            .filter(unit -> unit.times()[0][0].length > 0)
-            .map(unit -> unit.clock().unit())
-            .distinct()
-            .toList();
-    if (stated.size() > 1) {
-      throw new InputException(
-          "The files in " + source + " do not all state the same unit of time. Head them alike.");
-    }
-    return ofTrains(
-        files.stream().map(file -> Source.of(file).stem()).toList(),
-        units.stream().map(unit -> unit.times()[0][0]).toList(),
-        stated.stream().flatMap(Optional::stream).findFirst());
-  }
-
-  private SpikeTimes ofFile(Path file) {
-    if (TextFile.holdsNoNumber(file)) {
-      return SpikeTimes.numbered(new double[][][] {{{}}});
-    }
-    return new Reading(Source.of(file), Optional.empty(), reading.settings(), true, reading.log())
-        .layout()
-        .map(Layout::read)
-        .filter(unit -> unit.cells().size() == 1 && unit.times().length == 1)
-        .orElseThrow(
-            () ->
-                new InputException(
-                    file
-                        + " is not one cell's list of times, as each file of a folder must be. Name"
-                        + " one file, or move this one away."));
-  }
-
   SpikeTimes ofTrains(List<String> names, List<double[]> lists) {
     List<Optional<SpikeSettings.Unit>> stated =
         names.stream().map(Headings::unitIn).distinct().toList();
@@ -274,21 +204,18 @@ final class TimeLists {
   }
 
   /** Trains are cells, unless their names or the axes call them repeats. */
-  private SpikeTimes ofTrains(
-      List<String> names, List<double[]> lists, Optional<SpikeSettings.Unit> unit) {
+  SpikeTimes ofTrains(List<String> names, List<double[]> lists, Optional<SpikeSettings.Unit> unit) {
     Map<String, String> seen = new HashMap<>();
     Map<String, double[]> byId = new HashMap<>();
     for (int k = 0; k < names.size(); k++) {
       String name = names.get(k);
       if (IdColumn.isNoId(name)) {
-        throw new InputException(
-            source + " has a train called '" + name + "'. Give it an id, or remove it.");
+        throw reading.refusal("has a train called '" + name + "'. Give it an id, or remove it.");
       }
       String earlier = seen.put(Ids.looseKey(name), name);
       if (earlier != null) {
-        throw new InputException(
-            source
-                + " has trains called '"
+        throw reading.refusal(
+            "has trains called '"
                 + earlier
                 + "' and '"
                 + name
@@ -309,15 +236,8 @@ final class TimeLists {
         Gaps.NONE);
   }
 
-  /** A table's column, with NaN for its empty cells. */
-  static double[] column(Table table, int column) {
-    return IntStream.range(0, table.rowCount())
-        .mapToDouble(row -> table.isBlank(row, column) ? Double.NaN : table.number(row, column))
-        .toArray();
-  }
-
   /** Empty cells after a list need no note, but those within it do. */
-  private static double[] upToLast(double[] values) {
+  static double[] upToLast(double[] values) {
     int end = values.length;
     while (end > 0 && Double.isNaN(values[end - 1])) {
       end--;
@@ -343,7 +263,7 @@ final class TimeLists {
   private double[] train(double[] stored) {
     double[] times = withoutPadding(stored);
     if (!Arrays.stream(times).allMatch(Double::isFinite)) {
-      throw new InputException(source + " holds an infinite spike time. Remove it.");
+      throw reading.refusal("holds an infinite spike time. Remove it.");
     }
     padding += stored.length - times.length;
     return times;

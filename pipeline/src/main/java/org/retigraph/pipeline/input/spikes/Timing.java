@@ -6,7 +6,6 @@ import java.util.function.Function;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.input.array.Format;
 import org.retigraph.pipeline.input.spikes.SpikeSettings.Unit;
-import org.retigraph.pipeline.input.text.NumberGrid;
 import org.retigraph.pipeline.input.text.TextTable;
 import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
@@ -129,8 +128,8 @@ record Timing(SpikeSettings settings, Optional<FrameTimes> frameTimes, double[] 
   static String place(Source list, int position) {
     return Optional.of(list.file())
         .filter(file -> Format.of(file).filter(Format::hasRows).isPresent())
-        .map(NumberGrid::read)
-        .filter(grid -> grid.rows() > 1)
+        .map(TextTable::ofNumbers)
+        .filter(grid -> grid.rowCount() > 1)
         .map(grid -> "line " + grid.line(position))
         .orElse("position " + position + " (counted from 0)");
   }

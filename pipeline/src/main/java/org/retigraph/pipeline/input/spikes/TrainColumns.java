@@ -31,11 +31,11 @@ record TrainColumns(Reading reading, Table table) {
   SpikeTimes bare(boolean words) {
     int width = table.header().size();
     if (!reading.settings().header().orElseGet(() -> words || beginsWithNames())) {
-      return read(table, IntStream.range(0, width).toArray(), SpikeTimes.positions(width));
+      return read(table, table.columns().toArray(), SpikeTimes.positions(width));
     }
     return read(
-        new ChosenRows(table, IntStream.range(1, table.rowCount()).toArray()),
-        IntStream.range(0, width).toArray(),
+        TableView.ofRows(table, IntStream.range(1, table.rowCount())),
+        table.columns().toArray(),
         IntStream.range(0, width).mapToObj(column -> table.text(0, column)).toList());
   }
 
@@ -47,19 +47,19 @@ record TrainColumns(Reading reading, Table table) {
     if (table.rowCount() < 2 || width < 2) {
       return false;
     }
-    if (table.isBlank(0, 0) && counts(TimeLists.column(table, 0), 1)) {
+    if (table.isBlank(0, 0) && counts(table.numbers(0), 1)) {
       return true;
     }
-    Table turned = new TurnedTable(table);
-    double[] first = TimeLists.column(turned, 0);
+    Table turned = TableView.transposed(table);
+    double[] first = turned.numbers(0);
     if (!GridLayouts.areWhole(first) || Arrays.stream(first).distinct().count() < width) {
       return false;
     }
-    double[] second = TimeLists.column(turned, 1);
+    double[] second = turned.numbers(1);
     if ((SpikeTimes.stepBack(first).isEmpty() && (width > 2 || first[1] == first[0] + 1))
         || IntStream.range(0, width)
             .anyMatch(k -> second[k] % 1 > 0 || (second[k] > 0 && second[k] < first[k]))) {
-      reading.offer(reading.settings().withHeader());
+      reading.offer("header", true);
       throw new InputException(
           "The trains in "
               + reading.source()
@@ -95,7 +95,7 @@ record TrainColumns(Reading reading, Table table) {
   }
 
   private boolean isIndex(Table body, int[] columns, String name) {
-    if (columns.length < 2 || !counts(TimeLists.column(body, columns[0]), 0)) {
+    if (columns.length < 2 || !counts(body.numbers(columns[0]), 0)) {
       return false;
     }
     if (name.isEmpty() || name.equalsIgnoreCase("index")) {

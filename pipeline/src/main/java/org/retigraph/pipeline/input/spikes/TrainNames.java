@@ -16,9 +16,6 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.retigraph.extractors.InputException;
-import org.retigraph.pipeline.input.text.Shell;
-import org.retigraph.pipeline.util.io.Source;
 import org.retigraph.pipeline.util.settings.Names;
 
 /**
@@ -92,9 +89,8 @@ record TrainNames(Reading reading) {
   private Predicate<String> matching(Names patterns, List<String> names) {
     for (String pattern : patterns.list()) {
       if (names.stream().noneMatch(fitting(pattern))) {
-        throw new InputException(
-            reading.source()
-                + " has no list called "
+        throw reading.refusal(
+            "has no list called "
                 + pattern
                 + ", only "
                 + PaddingCheck.some(names)
@@ -130,16 +126,13 @@ record TrainNames(Reading reading) {
       return TrainNames::isNumbered;
     }
     Names likely = series.isEmpty() ? Names.parse("*") : pattern(series, others);
-    reading.offer(reading.settings().withLists(likely));
-    throw new InputException(
-        reading.source()
-            + " has lists that are not named alike, so some may not be cells: "
+    String option = reading.offer("lists", likely);
+    throw reading.refusal(
+        "has lists that are not named alike, so some may not be cells: "
             + (series.isEmpty() ? "" : PaddingCheck.some(series) + "; and ")
             + PaddingCheck.some(others)
             + ". Name those that are"
-            + (series.isEmpty()
-                ? " with spikes.lists=NAME,NAME"
-                : ", as in --set " + Shell.quoted("spikes.lists=" + likely))
+            + (series.isEmpty() ? " with spikes.lists=NAME,NAME" : ", as in " + option)
             + ", or take all with --set 'spikes.lists=*'.");
   }
 
@@ -161,13 +154,12 @@ record TrainNames(Reading reading) {
   }
 
   /** Refuses a choice of lists that had no effect. */
-  static void requireUsed(Source source, SpikeSettings settings, Optional<Layout> layout) {
-    Optional<Predicate<String>> chosen = settings.lists().map(TrainNames::fitting);
+  static void requireUsed(Reading reading, Optional<Layout> layout) {
+    Optional<Predicate<String>> chosen = reading.settings().lists().map(TrainNames::fitting);
     if (chosen.isPresent()
         && !(layout.orElse(null) instanceof SpikeTimes times
             && (times.times().length > 1 || times.cells().stream().allMatch(chosen.get())))) {
-      throw new InputException(
-          source + " was not read as a named list for each train. Leave out spikes.lists.");
+      throw reading.refusal("was not read as a named list for each train. Leave out spikes.lists.");
     }
   }
 
@@ -176,9 +168,8 @@ record TrainNames(Reading reading) {
     List<String> ids = Ids.sorted(names);
     boolean repeats = reading.axisNames().contains("repeat");
     if (repeats && reading.axisNames().contains("cell")) {
-      throw new InputException(
-          reading.source()
-              + " has one list for each cell, or for each repeat. Give --spike-axes only one of the"
+      throw reading.refusal(
+          "has one list for each cell, or for each repeat. Give --spike-axes only one of the"
               + " two.");
     }
     Grid grid =
@@ -218,9 +209,8 @@ record TrainNames(Reading reading) {
     }
     if (trains.values().stream().anyMatch(repeat -> repeat.size() < cells.size())
         || cells.size() * trains.size() != ids.size()) {
-      throw new InputException(
-          reading.source()
-              + " has "
+      throw reading.refusal(
+          "has "
               + ids.size()
               + " lists, whose names give "
               + cells.size()

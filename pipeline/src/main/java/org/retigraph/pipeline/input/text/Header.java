@@ -20,6 +20,10 @@ record Header(int line, List<String> names, int skipped) {
       Pattern.compile("(?i)[+-]?(nan|inf|infinity)|#?n/?a|null|none|-+|#.*[!?]");
   private static final Pattern FRACTION = Pattern.compile("\\p{Nd}\\p{P}\\p{Nd}");
 
+  int width() {
+    return skipped + names.size();
+  }
+
   /** Looks below any titles. Empty if numbers come before any row of names. */
   static Optional<Header> find(TextFile file) {
     List<Row> rows = file.sample();
@@ -48,6 +52,38 @@ record Header(int line, List<String> names, int skipped) {
       return Optional.of(new Header(row.line(), row.cells().subList(0, row.width()), 1));
     }
     return above.stream().filter(wide).findFirst().or(() -> narrow).map(Header::of);
+  }
+
+  /** The row right above the values, if it can name so many columns. */
+  static Optional<Header> above(Row values, TextFile file, int width) {
+    return file.sample().stream()
+        .filter(row -> row.line() < values.line())
+        .map(Header::uncommented)
+        .reduce((above, below) -> below)
+        .filter(row -> row.width() >= width && areNames(row.cells()))
+        // Between spaces, the words of a title would pass for the names of silent columns.
+        .filter(row -> file.separator() != ' ' || row.width() == width)
+        .map(Header::of);
+  }
+
+  /** The first row that is laid out like the last. Those above it are titles. */
+  static Row firstOfValues(TextFile file) {
+    List<Row> rows = file.sample().stream().filter(row -> !row.isComment()).toList();
+    for (int k = 0; k < rows.size(); k++) {
+      if (rows.get(k).numbers() > 0
+          && rows.get(k).wordColumns().equals(rows.get(rows.size() - 1).wordColumns())) {
+        return rows.get(k > 0 && isSpoilt(rows.get(k - 1), rows.get(k)) ? k - 1 : k);
+      }
+    }
+    return new Row(Integer.MAX_VALUE, List.of());
+  }
+
+  /** A first row with a bad value must be refused, and not left out as a title. */
+  private static boolean isSpoilt(Row row, Row next) {
+    return row.line() == next.line() - 1
+        && row.width() > 1
+        && !areNames(row.cells())
+        && (row.width() == next.width() || row.numbers() >= row.words());
   }
 
   /**

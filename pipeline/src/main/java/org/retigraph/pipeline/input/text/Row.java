@@ -1,6 +1,7 @@
 package org.retigraph.pipeline.input.text;
 
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * The stripped cells of one line that is not empty.
@@ -23,6 +24,15 @@ record Row(int line, List<String> cells) {
 
   long words() {
     return cells.stream().filter(cell -> !cell.isEmpty()).count() - numbers();
+  }
+
+  /** The columns in which it has words. NaN is none. */
+  List<Integer> wordColumns() {
+    return IntStream.range(0, width())
+        .filter(column -> !cells.get(column).isEmpty() && !Decimals.isMissing(cells.get(column)))
+        .filter(column -> !Decimals.isNumber(cells.get(column)))
+        .boxed()
+        .toList();
   }
 
   /** Whether it is a remark as NumPy or MATLAB write one; a spreadsheet's #N/A is not. */

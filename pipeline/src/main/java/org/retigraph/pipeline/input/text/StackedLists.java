@@ -27,7 +27,8 @@ public record StackedLists(List<String> names, List<double[]> lists, boolean com
     if (sample.stream().noneMatch(row -> row.numbers() > 0) || sample.get(0).numbers() > 0) {
       return Optional.empty();
     }
-    Cells cells = new Cells(1, TextFile.of(file).separator() == ';' ? ';' : TextFile.WHOLE_LINES);
+    TextFile parted = TextFile.of(file);
+    TextTable cells = new TextTable(parted.separator() == ';' ? parted : text, Optional.empty(), 1);
     List<String> names = new ArrayList<>();
     List<Integer> starts = new ArrayList<>();
     List<Row> heads = new ArrayList<>();
@@ -35,15 +36,15 @@ public record StackedLists(List<String> names, List<double[]> lists, boolean com
         row -> {
           String line = Header.uncommented(row).cells().stream().findFirst().orElse("");
           if ((NAME.matcher(line).matches() && Header.areNames(List.of(line.replaceAll("\\d", ""))))
-              || (cells.rows() == 0 && row.numbers() == 0)) {
+              || (cells.rowCount() == 0 && row.numbers() == 0)) {
             names.add(line.replace('\t', ' '));
             heads.add(row);
-            starts.add(cells.rows());
+            starts.add(cells.rowCount());
           } else if (!row.isComment() && !Decimals.isMissing(line)) {
-            cells.add(row, 0);
+            cells.add(row);
           }
         });
-    starts.add(cells.rows());
+    starts.add(cells.rowCount());
     if (starts.stream().distinct().count() < 3) {
       return Optional.empty();
     }
@@ -52,7 +53,7 @@ public record StackedLists(List<String> names, List<double[]> lists, boolean com
     // Comments may also stand under a header, and among the rows of a table.
     if (comments
         && (!heads.get(below - 1).isComment()
-            || IntStream.range(0, cells.rows())
+            || IntStream.range(0, cells.rowCount())
                 .anyMatch(row -> !Decimals.isNumber(cells.text(row, 0))))) {
       return Optional.empty();
     }
@@ -70,7 +71,7 @@ public record StackedLists(List<String> names, List<double[]> lists, boolean com
                 .mapToObj(
                     top ->
                         IntStream.range(starts.get(top), starts.get(top + lines))
-                            .mapToDouble(row -> cells.number(row, 0, file, column -> "1"))
+                            .mapToDouble(row -> cells.number(row, 0))
                             .toArray())
                 .toList(),
             comments));

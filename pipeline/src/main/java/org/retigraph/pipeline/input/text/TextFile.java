@@ -131,6 +131,16 @@ public final class TextFile {
     scan(Integer.MAX_VALUE, action);
   }
 
+  /** The rows from some line on, without the comments. */
+  void forEachFrom(int line, Consumer<Row> action) {
+    forEach(
+        row -> {
+          if (row.line() >= line && !row.isComment()) {
+            action.accept(row);
+          }
+        });
+  }
+
   private void scan(int mostRows, Consumer<Row> action) {
     if (Workbook.recognises(path)) {
       scanWorkbook(mostRows, action);
