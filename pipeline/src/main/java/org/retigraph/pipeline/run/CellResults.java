@@ -26,14 +26,27 @@ public record CellResults(Results results, int model, Atlas atlas) {
   public static final String GLM = "glm";
 
   /**
-   * Takes the model that is best for all cells together, of those that read pixels if any do. The
-   * baseline, {@code glm}, gives way to any other that beats the controls: it has no graph, misses
-   * ON-OFF cells, and gains nothing over itself.
+   * As {@link #find}.
+   *
+   * @throws InputException if the run was not on firing rates
    */
   public static CellResults of(Pipeline.Explained run) {
+    return find(run)
+        .orElseThrow(
+            () ->
+                new InputException(
+                    "Only a run on firing rates has results for each cell. Set the target to"
+                        + " rates."));
+  }
+
+  /**
+   * Empty unless each cell has a result. Takes the model that is best for all cells together, of
+   * those that read pixels if any do. The baseline, {@code glm}, gives way to any other that beats
+   * the controls: it has no graph, misses ON-OFF cells, and gains nothing over itself.
+   */
+  public static Optional<CellResults> find(Pipeline.Explained run) {
     if (!run.results().byCell()) {
-      throw new InputException(
-          "Only a run on firing rates has results for each cell. Set the target to rates.");
+      return Optional.empty();
     }
     List<Evaluation> models = run.results().overview().get(0).models();
     Function<Evaluation, Optional<Atlas>> atlas =
@@ -47,10 +60,11 @@ public record CellResults(Results results, int model, Atlas atlas) {
                     .thenComparingDouble(own -> own.score().headline().value()))
             .orElseThrow();
 
-    return new CellResults(
-        run.results(),
-        models.indexOf(chosen),
-        atlas.apply(chosen).orElseGet(() -> new AtlasMaker(chosen.fits()).blank()));
+    return Optional.of(
+        new CellResults(
+            run.results(),
+            models.indexOf(chosen),
+            atlas.apply(chosen).orElseGet(() -> new AtlasMaker(chosen.fits()).blank())));
   }
 
   /** The same on each scored stimulus. The other methods speak of the first. */

@@ -60,8 +60,7 @@ public final class Run {
         partial -> {
           Tables.write(List.of(SweepResult.alone(results)), partial);
           ImportanceTable.write(models, partial.resolve("importance.csv"));
-          Optional<CellResults> cells =
-              results.byCell() ? Optional.of(CellResults.of(explained)) : Optional.empty();
+          Optional<CellResults> cells = CellResults.find(explained);
           if (cells.isPresent()) {
             RateFiles.write(cells.get(), partial);
           }
@@ -89,11 +88,6 @@ public final class Run {
   }
 
   /** Reports what a saved model attends to. */
-  public static void explain(Path modelFile, Path folder, RunLog log) {
-    explain(modelFile, folder, Overwrite.UNCHANGED, log);
-  }
-
-  /** The same, and it may replace an edited result. */
   public static void explain(Path modelFile, Path folder, Overwrite overwrite, RunLog log) {
     OutputFolder output = new OutputFolder(folder, "explanation", List.of(modelFile), overwrite);
     SavedModel model = ModelFile.read(modelFile);

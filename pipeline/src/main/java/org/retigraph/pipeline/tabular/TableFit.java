@@ -81,7 +81,7 @@ public record TableFit(SavedModel model, double seconds) {
     Explanation explanation =
         new Explanation(
             List.of(info),
-            attribution,
+            Optional.of(attribution),
             Optional.empty(),
             List.of(),
             List.of(),

@@ -37,7 +37,7 @@ final class ModelChapter {
 
   /** Whether a model says anything of the features that go with its response. */
   static boolean canExplain(SavedModel model) {
-    return model.explanation().insight().average().length > 0;
+    return model.explanation().insight().isPresent();
   }
 
   /**
@@ -49,7 +49,7 @@ final class ModelChapter {
             .flatMap(target -> target.models().stream())
             .flatMap(model -> run.modelOf(model).stream())
             .filter(ModelChapter::canExplain)
-            .sorted(Comparator.comparing(model -> model.explanation().insight().metric().isEmpty()))
+            .sorted(Comparator.comparing(model -> model.explanation().metric().isEmpty()))
             .limit(MOST_EXPLAINED)
             .map(ModelChapter::of)
             .toList();
@@ -70,7 +70,7 @@ final class ModelChapter {
     own.chapter.notes(FieldNotes.edges(model));
     own.onTheStimulus();
     explanation
-        .insight()
+        .attribution()
         .metric()
         .map(metric -> new MetricFigures(explanation, metric, explanation.columns()))
         .ifPresent(own::metric);
@@ -108,7 +108,7 @@ final class ModelChapter {
     }
     figures.directions().ifPresent(drawn::add);
     chapter.figures(about, drawn);
-    explanation.insight().example().ifPresent(example -> example(example, figures));
+    explanation.attribution().example().ifPresent(example -> example(example, figures));
   }
 
   private void onTheStimulus() {
@@ -118,7 +118,7 @@ final class ModelChapter {
             + model.card().choice()
             + "). "
             + explanation
-                .insight()
+                .attribution()
                 .metric()
                 .map(
                     metric ->
@@ -192,7 +192,7 @@ final class ModelChapter {
   }
 
   private void confusing() {
-    List<FeatureAttribution.Confusion> confusing = explanation.insight().confusing();
+    List<FeatureAttribution.Confusion> confusing = explanation.attribution().confusing();
     if (!confusing.isEmpty()) {
       chapter.heading("The most confusing frames");
       chapter.paragraph(

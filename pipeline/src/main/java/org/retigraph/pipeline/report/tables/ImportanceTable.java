@@ -36,7 +36,7 @@ public final class ImportanceTable {
             "leading",
             "triggered_average")) {
       for (SavedModel model : models) {
-        model.explanation().insight().metric().ifPresent(metric -> writeRows(model, metric, csv));
+        model.explanation().metric().ifPresent(metric -> writeRows(model, metric, csv));
       }
     }
   }
@@ -61,7 +61,7 @@ public final class ImportanceTable {
           folds.map(range -> (float) range.least()[c]).orElse(null),
           folds.map(range -> (float) range.most()[c]).orElse(null),
           metric.leading().length == 0 ? null : (Object) (float) metric.leading()[c],
-          (float) model.explanation().insight().average()[c]);
+          (float) model.explanation().attribution().average()[c]);
     }
   }
 

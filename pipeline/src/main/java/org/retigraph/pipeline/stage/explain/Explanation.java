@@ -24,6 +24,7 @@ import org.retigraph.pipeline.stage.train.TrainingSummary;
  * All that is needed to draw what a model learned, without the recording.
  *
  * @param parts the extractors whose features it reads, in order
+ * @param insight empty for a model of firing rates, which has no one label to explain
  * @param samples frames spread over the stimulus, to show and to draw on
  * @param pictures of the samples, of the frames that the insight and the keypoints name, by frame
  * @param triggeredAverage of the stimulus itself; empty without a movie, and in a model that was
@@ -31,7 +32,7 @@ import org.retigraph.pipeline.stage.train.TrainingSummary;
  */
 public record Explanation(
     List<FeatureInfo> parts,
-    FeatureAttribution insight,
+    Optional<FeatureAttribution> insight,
     Optional<Stability> stability,
     List<Integer> samples,
     List<Sighting> keypoints,
@@ -52,12 +53,15 @@ public record Explanation(
   public record Column(int part, int number, Feature feature) {}
 
   public Explanation {
+    // A stored model of firing rates may have one without features in place of none.
+    insight = insight.filter(own -> own.average().length > 0);
     int width = parts.stream().mapToInt(part -> part.layout().size()).sum();
-    int length = insight.average().length;
+    int length = insight.map(own -> own.average().length).orElse(0);
     boolean fits =
         width > 0
             && length % width == 0
-            && insight.metric().stream().allMatch(metric -> metric.importance().length == length)
+            && insight.flatMap(FeatureAttribution::metric).stream()
+                .allMatch(metric -> metric.importance().length == length)
             && stability.stream()
                 .allMatch(range -> range.least().length == length && range.most().length == length);
     if (!fits) {
@@ -69,10 +73,7 @@ public record Explanation(
   }
 
   /** A model's explanation, still without its pictures. */
-  static Explanation of(Evaluation evaluation, Optional<FeatureAttribution> found) {
-    FeatureAttribution insight =
-        found.orElse(
-            new FeatureAttribution(new double[0], Optional.empty(), Optional.empty(), List.of()));
+  static Explanation of(Evaluation evaluation, Optional<FeatureAttribution> insight) {
     FeatureMatrix features = evaluation.combination().features();
     int[] samples = Rows.thinned(evaluation.combination().crossValidation().frames(), SAMPLES);
     List<Sighting> sightings = new ArrayList<>();
@@ -88,18 +89,28 @@ public record Explanation(
         features.parts(),
         insight,
         Stability.of(evaluation.trainings().stream().map(TrainingSummary::importance).toList())
-            .filter(unused -> insight.metric().isPresent()),
+            .filter(unused -> insight.flatMap(FeatureAttribution::metric).isPresent()),
         Arrays.stream(samples).boxed().toList(),
         sightings,
         Map.of(),
         Optional.empty());
   }
 
+  /** The {@link #insight}, of a model that has one. */
+  public FeatureAttribution attribution() {
+    return insight.orElseThrow();
+  }
+
+  /** Empty for a model that has neither a metric nor weights. */
+  public Optional<MetricAttribution> metric() {
+    return insight.flatMap(FeatureAttribution::metric);
+  }
+
   /** The frames that it shows. */
   IntStream shownFrames() {
     return Stream.of(
             samples.stream().mapToInt(Integer::intValue),
-            insight.frames(),
+            insight.stream().flatMapToInt(FeatureAttribution::frames),
             keypoints.stream().mapToInt(Sighting::frame))
         .flatMapToInt(Function.identity());
   }
@@ -131,15 +142,15 @@ public record Explanation(
                         : joined.window() - 1)
             .max()
             .orElseThrow();
-    return own + insight.average().length / joined.layout().size() - 1;
+    return own + attribution().average().length / joined.layout().size() - 1;
   }
 
   public List<Column> columns() {
     List<Feature> joined = FeatureInfo.joined(parts).layout().features();
     int[] partOf =
         Units.ofRuns(parts.stream().mapToInt(part -> part.layout().size()).toArray()).groups();
-    boolean lagged = insight.average().length > joined.size();
-    return IntStream.range(0, insight.average().length)
+    boolean lagged = attribution().average().length > joined.size();
+    return IntStream.range(0, attribution().average().length)
         .mapToObj(
             at -> {
               int back = at / joined.size();

@@ -222,7 +222,7 @@ public record FieldMap(
         (kind, values) ->
             signed.forEach(
                 (channel, own) -> layers.add(new Layer(kind, channel, lay.apply(values, own))));
-    Optional<MetricAttribution> metric = explanation.insight().metric();
+    Optional<MetricAttribution> metric = explanation.metric();
     metric.ifPresent(
         found ->
             layers.add(
@@ -235,7 +235,7 @@ public record FieldMap(
         .filter(leading -> leading.length > 0)
         .ifPresent(leading -> addChannels.accept(Kind.LEADING, leading));
     if (explanation.triggeredAverage().isEmpty()) {
-      addChannels.accept(Kind.FEATURE_AVERAGE, explanation.insight().average());
+      addChannels.accept(Kind.FEATURE_AVERAGE, explanation.attribution().average());
     }
     int oldest = info.layout().features().stream().mapToInt(FieldMap::lag).max().orElseThrow();
     int framesEach = Math.max(1, info.window() - oldest);

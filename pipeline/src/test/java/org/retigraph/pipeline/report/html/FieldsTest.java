@@ -29,6 +29,7 @@ import org.retigraph.pipeline.saved.ModelFile;
 import org.retigraph.pipeline.saved.SavedModel;
 import org.retigraph.pipeline.study.Run;
 import org.retigraph.pipeline.util.RunLog;
+import org.retigraph.pipeline.util.io.Overwrite;
 
 /** What the report says of simulated cells whose fields are known, under white noise at 50 Hz. */
 class FieldsTest {
@@ -265,7 +266,7 @@ class FieldsTest {
   @Test
   void aReleasedModelsAverageOfFilteredFeaturesIsCalledThat() {
     Path model = Recordings.root().resolve("pipeline/src/test/resources/formats/dog-1.model");
-    Run.explain(model, folder.resolve("out"), new RunLog());
+    Run.explain(model, folder.resolve("out"), Overwrite.UNCHANGED, new RunLog());
     assertThat(text(folder.resolve("out")))
         .contains(
             "features' average: on",

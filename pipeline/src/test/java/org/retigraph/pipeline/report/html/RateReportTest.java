@@ -23,6 +23,7 @@ import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.input.spikes.SpikeCounts;
 import org.retigraph.pipeline.study.Run;
 import org.retigraph.pipeline.util.RunLog;
+import org.retigraph.pipeline.util.io.Overwrite;
 
 /** The atlas of stimuli that show only some of a cell's properties, and its page in a browser. */
 class RateReportTest {
@@ -151,7 +152,11 @@ class RateReportTest {
       assertThat(zip.getPath("cell_blind/prediction.svg")).exists();
     }
     Path explained = folder.resolve("explained");
-    Run.explain(folder.resolve("out/models/rates_pixels_anchor.model"), explained, new RunLog());
+    Run.explain(
+        folder.resolve("out/models/rates_pixels_anchor.model"),
+        explained,
+        Overwrite.UNCHANGED,
+        new RunLog());
     List<Map<String, String>> again = Recordings.rows(explained.resolve("cells.csv"));
     IntStream.range(0, 3).forEach(k -> assertThat(cells.get(k)).containsAllEntriesOf(again.get(k)));
     assertThat(explained.resolve("report.html")).content().contains("anchor graph");
