@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.cache.Cache;
@@ -16,16 +17,23 @@ import org.retigraph.pipeline.util.Progress;
 import org.retigraph.pipeline.util.io.Overwrite;
 
 /**
- * Experiments as text, from which any machine that shares the file system can rebuild them.
+ * What all tasks of one Spark job share: experiments as text, from which any machine that shares
+ * the file system can rebuild them, and the stage of them to do.
  *
+ * @param witness a file that the driver makes in the cache's folder for as long as the job runs
  * @param plugins the folder of plug-ins, if there is one
  * @param settings each experiment's values by key
  */
 record Shipment(
-    String cache, String downloads, @Nullable String plugins, List<Map<String, String>> settings)
+    Stage stage,
+    String cache,
+    String witness,
+    String downloads,
+    @Nullable String plugins,
+    List<Map<String, String>> settings)
     implements Serializable {
   /** Packs experiments with the first one's workspace. */
-  static Shipment of(List<Experiment> experiments) {
+  static Shipment of(Stage stage, List<Experiment> experiments) {
     Workspace workspace = experiments.get(0).workspace();
     Path cache =
         workspace
@@ -37,7 +45,9 @@ record Shipment(
                         "Spark's executors hand over their results through the cache. Leave out"
                             + " --no-cache, and give --cache a folder that all machines share."));
     return new Shipment(
+        stage,
         cache.toString(),
+        cache.resolve(".spark-" + UUID.randomUUID()).toString(),
         workspace.downloads().toString(),
         workspace.catalog().pluginFolder().map(Path::toString).orElse(null),
         experiments.stream().map(Shipment::texts).toList());
@@ -53,8 +63,8 @@ record Shipment(
     return texts;
   }
 
-  /** The experiments, in a silent workspace that does its own work. */
-  List<Experiment> unpack(int threads) {
+  /** Reads the inputs, in a silent workspace that does its own work. */
+  Stage.Work unpack(int threads) {
     Workspace workspace =
         new Workspace(
             plugins == null ? Catalog.builtIn() : Catalog.withPlugins(Path.of(plugins)),
@@ -65,6 +75,8 @@ record Shipment(
             Cluster.NONE,
             Overwrite.UNCHANGED);
     Experiment defaults = Experiment.defaults(workspace);
-    return settings.stream().map(texts -> defaults.with(texts, Path.of(""))).toList();
+    return stage.open(
+        settings.stream().map(texts -> defaults.with(texts, Path.of(""))).toList(),
+        workspace.resources());
   }
 }

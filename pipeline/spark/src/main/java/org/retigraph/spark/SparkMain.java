@@ -16,8 +16,8 @@ public final class SparkMain {
     System.setProperty("java.awt.headless", "true");
     Logging.silenceLibraries();
     int status;
-    try (Driver driver = new Driver()) {
-      status = Main.execute(new SparkCluster(driver), args);
+    try (SparkCluster cluster = new SparkCluster()) {
+      status = Main.execute(cluster, args);
     }
     System.exit(status);
   }
