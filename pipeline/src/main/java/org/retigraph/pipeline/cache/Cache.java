@@ -86,8 +86,7 @@ public final class Cache {
       return Optional.empty();
     }
     try {
-      Optional<WithValues<T>> found =
-          EntryFile.read(file(key), key.digest(), key.type(), WithValues::new);
+      Optional<WithValues<T>> found = EntryFile.read(file(key), key.digest(), key.type());
       found.ifPresentOrElse(
           entry -> log.reused(key.kind()),
           () -> log.note("A damaged cache entry was computed again."));

@@ -13,7 +13,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Optional;
-import java.util.function.BiFunction;
 import org.retigraph.pipeline.util.Digest;
 import org.retigraph.pipeline.util.io.AtomicFile;
 import tools.jackson.dataformat.cbor.CBORMapper;
@@ -59,8 +58,7 @@ final class EntryFile {
   }
 
   /** Empty if the entry is damaged. */
-  static <T, R> Optional<R> read(
-      Path file, String key, Class<T> type, BiFunction<T, FloatBuffer, R> entry)
+  static <T extends Record> Optional<Cache.WithValues<T>> read(Path file, String key, Class<T> type)
       throws IOException {
     try (FileChannel channel = FileChannel.open(file)) {
       InputStream in = Channels.newInputStream(channel);
@@ -76,7 +74,8 @@ final class EntryFile {
       byte[] record = in.readNBytes(length);
       ByteBuffer floats = map(channel, floatsStart(length), floatBytes);
       return Arrays.equals(Arrays.copyOf(head, SEAL_BYTES), seal(key, record, floats))
-          ? Optional.of(entry.apply(MAPPER.readValue(record, type), floats.asFloatBuffer()))
+          ? Optional.of(
+              new Cache.WithValues<>(MAPPER.readValue(record, type), floats.asFloatBuffer()))
           : Optional.empty();
     }
   }

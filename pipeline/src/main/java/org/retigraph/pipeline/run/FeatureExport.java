@@ -6,29 +6,35 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.InputException;
+import org.retigraph.extractors.Keypoint;
+import org.retigraph.model.data.Floats;
 import org.retigraph.model.data.Rows;
+import org.retigraph.model.data.Vectors;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
+import org.retigraph.pipeline.input.array.FloatArray;
 import org.retigraph.pipeline.input.movie.Stills;
 import org.retigraph.pipeline.input.recording.Recording;
 import org.retigraph.pipeline.run.open.OpenStimulus;
 import org.retigraph.pipeline.run.open.Opener;
-import org.retigraph.pipeline.stage.extract.FeatureBlock;
+import org.retigraph.pipeline.stage.extract.FeatureDescription;
 import org.retigraph.pipeline.stage.extract.FeatureInfo;
 import org.retigraph.pipeline.stage.extract.FeatureMatrix;
-import org.retigraph.pipeline.stage.extract.FeatureSet;
 import org.retigraph.pipeline.stage.extract.FeatureStore;
-import org.retigraph.pipeline.stage.extract.FeatureWriter;
 import org.retigraph.pipeline.stage.extract.Replays;
 import org.retigraph.pipeline.stage.split.ContentCheck;
 import org.retigraph.pipeline.stage.split.Lookback;
 import org.retigraph.pipeline.stage.split.Timeline;
-import org.retigraph.pipeline.util.RunLog;
+import org.retigraph.pipeline.util.io.OutputFile;
 import org.retigraph.pipeline.util.settings.Values;
 
-/** Extracts features to a file. A movie streams, so its length costs no memory. */
+/** Extracts features to a file. They are mapped from disk, so a movie's length costs no memory. */
 public final class FeatureExport {
   private FeatureExport() {}
 
@@ -43,13 +49,14 @@ public final class FeatureExport {
           "A features file holds one feature set. Name one extractor, or join several as in"
               + " pixels+dog.");
     }
-    FeatureWriter writer =
-        new FeatureWriter(file, experiment.files(), experiment.workspace().overwrite());
+    OutputFile output =
+        OutputFile.ofArray(
+            file, "features", experiment.files(), experiment.workspace().overwrite());
     // A features file always runs to the stimulus's end.
     OpenStimulus opened =
         new Opener(resources).stimuli(experiment.with("protocol.frames", Values.AUTO)).first();
     opened.experiment().extractOnCluster(opened.featureSets());
-    FeatureSet set = opened.featureSets().get(0);
+
     BitSet trainedOn = LearnedCheck.trainedOn(opened, resources.log());
     if (!trainedOn.isEmpty()) {
       resources
@@ -59,23 +66,58 @@ public final class FeatureExport {
                   + trainedOn.cardinality()
                   + " of these frames, so a run will refuse to score those.");
     }
-    if (opened.stimulus().stills().isPresent()) {
-      return writeImages(opened.stimulus().stills().get(), set, trainedOn, writer, resources.log());
+    FeatureMatrix features = new FeatureStore().extract(opened.featureSets().get(0));
+    FeatureInfo all = FeatureInfo.joined(features.parts());
+    // As in a run, an image that an extractor cannot describe is dropped.
+    int[] frames =
+        opened
+            .stimulus()
+            .stills()
+            .map(stills -> stills.kept(Rows.all(all.frames()), features::blank, resources.log()))
+            .orElseGet(() -> IntStream.range(all.firstFrame(), all.frames()).toArray());
+    FeatureDescription description = describe(opened, features, frames, trainedOn);
+    Vectors byFrame = features.byFrame();
+    IntFunction<float[]> rows = row -> Floats.of(byFrame.select(new int[] {frames[row]}));
+    output.write(() -> FloatArray.write(file, frames.length, byFrame.width(), rows, description));
+    return description.info();
+  }
+
+  /** Takes each row's frame. A movie's frames keep their numbers, and images take their rows'. */
+  private static FeatureDescription describe(
+      OpenStimulus opened, FeatureMatrix features, int[] frames, BitSet trainedOn) {
+    FeatureInfo info = FeatureInfo.joined(features.parts());
+    List<Integer> blankRows = new ArrayList<>();
+    SortedMap<Integer, List<Keypoint>> keypoints = new TreeMap<>();
+    BitSet trainedRows = new BitSet();
+    for (int row : Rows.all(frames.length)) {
+      if (features.blank(frames[row])) {
+        blankRows.add(row);
+      }
+      keypoints.put(
+          row,
+          features.blocks(0).stream().flatMap(own -> own.keypoints(frames[row]).stream()).toList());
+      trainedRows.set(row, trainedOn.get(frames[row]));
     }
-    List<FeatureWriter.Part> parts =
-        set.stimuli().get(0).joined().stream()
-            .map(
-                source ->
-                    new FeatureWriter.Part(
-                        source.info(), receiver -> source.stream(source.chunks(), receiver)))
-            .toList();
-    return writer.write(
-        parts,
-        set.recipe(),
-        opened.stimulus().rate(),
-        Optional.empty(),
+    keypoints.values().removeIf(List::isEmpty);
+    Optional<Stills> stills = opened.stimulus().stills();
+    boolean movie = stills.isEmpty();
+    return new FeatureDescription(
+        FeatureDescription.FORMAT,
+        FeatureDescription.VERSION,
+        info.name(),
+        info.firstFrame() + frames.length,
+        info.firstFrame(),
+        info.window(),
+        info.size(),
+        opened.stimulus().rate().filter(unused -> movie).map(FrameRate::toString),
+        features.recipe(),
+        info.layout().features(),
+        blankRows,
+        keypoints,
+        stills.map(own -> Arrays.stream(Rows.pick(own.ids(), frames)).boxed().toList()),
         replays(opened),
-        trainedOn);
+        Optional.of(Replays.Span.of(movie ? trainedOn : trainedRows))
+            .filter(spans -> !spans.isEmpty()));
   }
 
   /** A run on the file will not have the movie, so the movie is searched now. */
@@ -88,29 +130,5 @@ public final class FeatureExport {
     Timeline timeline = Timeline.of(recording, lookback, Optional.empty());
     return Optional.of(
         ContentCheck.stored(new FeatureStore().extract(opened.shown()), timeline, recording));
-  }
-
-  /** As in a run, an image that an extractor cannot describe is dropped. */
-  private static FeatureInfo writeImages(
-      Stills stills, FeatureSet set, BitSet trainedOn, FeatureWriter writer, RunLog log) {
-    FeatureMatrix features = new FeatureStore().extract(set);
-    int[] kept = stills.kept(Rows.all(stills.ids().length), features::blank, log);
-    List<FeatureWriter.Part> parts = new ArrayList<>();
-    for (FeatureBlock block : features.blocks(0)) {
-      FeatureInfo all = block.info();
-      parts.add(
-          new FeatureWriter.Part(
-              new FeatureInfo(all.name(), kept.length, 0, 1, all.layout(), all.size()),
-              receiver ->
-                  IntStream.range(0, kept.length)
-                      .forEach(row -> receiver.accept(block.renumbered(kept[row], row)))));
-    }
-    List<Integer> ids = Arrays.stream(Rows.pick(stills.ids(), kept)).boxed().toList();
-    BitSet trainedRows = new BitSet();
-    IntStream.range(0, kept.length)
-        .filter(row -> trainedOn.get(kept[row]))
-        .forEach(trainedRows::set);
-    return writer.write(
-        parts, set.recipe(), Optional.empty(), Optional.of(ids), Optional.empty(), trainedRows);
   }
 }

@@ -2,6 +2,7 @@ package org.retigraph.pipeline.run;
 
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.List;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.input.recording.Stimulus;
@@ -10,6 +11,7 @@ import org.retigraph.pipeline.run.open.OpenStimulus;
 import org.retigraph.pipeline.run.open.Screen;
 import org.retigraph.pipeline.saved.learned.LearnedProvider;
 import org.retigraph.pipeline.saved.learned.SourceModel;
+import org.retigraph.pipeline.stage.extract.FeatureDescription;
 import org.retigraph.pipeline.stage.split.CrossValidation;
 import org.retigraph.pipeline.stage.split.ScoredStimulus;
 import org.retigraph.pipeline.util.RunLog;
@@ -32,11 +34,9 @@ final class LearnedCheck {
       opened
           .featureSets()
           .get(0)
-          .stimuli()
-          .get(0)
-          .joined()
-          .get(0)
-          .trainedOn()
+          .description(0)
+          .flatMap(FeatureDescription::trainedOn)
+          .orElse(List.of())
           .forEach(span -> frames.set(span.from(), span.to()));
     } else if (LearnedProvider.isUsedBy(experiment)) {
       SourceModel source =

@@ -23,7 +23,7 @@ import org.retigraph.model.rate.network.FilterMaps;
  * covered. Features are summed over squares of the size that the model chose, and the filters'
  * outputs are averaged over blocks of those squares. A vector is ordered (filter, row, column).
  */
-final class GridFilters implements Filters {
+final class GridFilters {
   private final FilterMaps maps;
   private final Binning binning;
   private final Layout layout;
@@ -190,23 +190,11 @@ final class GridFilters implements Filters {
     }
   }
 
-  @Override
-  public Binning binning() {
-    return binning;
+  Filters filters() {
+    return new Filters(binning, maps.lookback(), layout, this::apply);
   }
 
-  @Override
-  public int lookback() {
-    return maps.lookback();
-  }
-
-  @Override
-  public Layout layout() {
-    return layout;
-  }
-
-  @Override
-  public float[] apply(List<float[]> inputs) {
+  private float[] apply(List<float[]> inputs) {
     int places = squares.pixels();
     float[][] planes = new float[inputs.size() * maps.channels()][];
     for (int j = 0; j < planes.length; j++) {

@@ -73,7 +73,7 @@ record LearnedExtractor(List<Extractor> first, Filters filters) implements Extra
 
     @Override
     public FeatureVector describe() {
-      return FeatureVector.of(filters.apply(List.copyOf(newestFirst)));
+      return FeatureVector.of(filters.vector().apply(List.copyOf(newestFirst)));
     }
 
     @Override

@@ -62,7 +62,7 @@ public final class LearnedProvider implements ExtractorProvider<LearnedProvider.
     return new LearnedExtractor(
         first,
         FilterMaps.areIn(source.state())
-            ? new GridFilters(source, features, settings.grid())
-            : new LayerFilters(source, features, size));
+            ? new GridFilters(source, features, settings.grid()).filters()
+            : Filters.ofLayers(source, features, size));
   }
 }

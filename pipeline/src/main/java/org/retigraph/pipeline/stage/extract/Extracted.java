@@ -4,7 +4,6 @@ import java.nio.FloatBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -115,8 +114,7 @@ public record Extracted(
           @Override
           public void accept(Chunk chunk, List<FeatureVector> vectors) {
             FeatureChunk made =
-                FeatureChunk.of(chunk, vectors)
-                    .costing(Objects.requireNonNull(costs.remove(chunk)));
+                FeatureChunk.of(chunk, vectors, Optional.ofNullable(costs.remove(chunk)));
             FloatBuffer values =
                 resources
                     .cache()

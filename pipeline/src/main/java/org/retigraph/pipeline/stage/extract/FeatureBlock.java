@@ -6,8 +6,6 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
-import org.retigraph.extractors.Chunk;
-import org.retigraph.extractors.FeatureVector;
 import org.retigraph.extractors.Keypoint;
 import org.retigraph.model.data.StoredVectors;
 import org.retigraph.model.data.Vectors;
@@ -49,14 +47,6 @@ public final class FeatureBlock {
     return chunkOf(frame)
         .map(chunk -> chunk.annotations().keypoints().getOrDefault(frame, List.of()))
         .orElse(List.of());
-  }
-
-  /** One frame's vector under another number. */
-  public FeatureChunk renumbered(int frame, int number) {
-    float[] values = new float[info.layout().size()];
-    chunkOf(frame).orElseThrow().vector(frame).get(values);
-    return FeatureChunk.of(
-        new Chunk(number, 1), List.of(new FeatureVector(values, keypoints(frame), blank(frame))));
   }
 
   /** The frames that can be read, ascending. */

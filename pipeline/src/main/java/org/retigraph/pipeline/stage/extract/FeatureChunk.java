@@ -27,39 +27,23 @@ public record FeatureChunk(Chunk frames, FloatBuffer values, Annotations annotat
   public record Annotations(
       SortedSet<Integer> blank,
       SortedMap<Integer, List<Keypoint>> keypoints,
-      Optional<Double> seconds) {
-    /** Those of some vectors, the first of which is that of {@code firstFrame}. */
-    static Annotations of(List<FeatureVector> vectors, int firstFrame) {
-      Annotations annotations = new Annotations(new TreeSet<>(), new TreeMap<>(), Optional.empty());
-      for (int i = 0; i < vectors.size(); i++) {
-        if (vectors.get(i).blank()) {
-          annotations.blank.add(firstFrame + i);
-        }
-        if (!vectors.get(i).keypoints().isEmpty()) {
-          annotations.keypoints.put(firstFrame + i, vectors.get(i).keypoints());
-        }
-      }
-      return annotations;
-    }
-  }
+      Optional<Double> seconds) {}
 
-  static FeatureChunk of(Chunk frames, List<FeatureVector> vectors) {
+  static FeatureChunk of(Chunk frames, List<FeatureVector> vectors, Optional<Double> seconds) {
     FloatBuffer values =
         FloatBuffer.allocate(Math.multiplyExact(vectors.size(), vectors.get(0).values().length));
-    vectors.forEach(vector -> values.put(vector.values()));
-    return new FeatureChunk(frames, values.flip(), Annotations.of(vectors, frames.first()));
-  }
-
-  FeatureChunk costing(double seconds) {
-    return new FeatureChunk(
-        frames,
-        values,
-        new Annotations(annotations.blank, annotations.keypoints, Optional.of(seconds)));
-  }
-
-  /** The vector of one of its frames. */
-  FloatBuffer vector(int frame) {
-    int width = values.limit() / frames.length();
-    return values.slice((frame - frames.first()) * width, width);
+    Annotations annotations = new Annotations(new TreeSet<>(), new TreeMap<>(), seconds);
+    int frame = frames.first();
+    for (FeatureVector vector : vectors) {
+      values.put(vector.values());
+      if (vector.blank()) {
+        annotations.blank.add(frame);
+      }
+      if (!vector.keypoints().isEmpty()) {
+        annotations.keypoints.put(frame, vector.keypoints());
+      }
+      frame++;
+    }
+    return new FeatureChunk(frames, values.flip(), annotations);
   }
 }

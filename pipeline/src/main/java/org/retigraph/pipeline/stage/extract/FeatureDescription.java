@@ -38,8 +38,8 @@ public record FeatureDescription(
     Optional<List<Integer>> images,
     Optional<Replays> replays,
     Optional<List<Replays.Span>> trainedOn) {
-  static final String FORMAT = "retigraph-features";
-  static final int VERSION = 1;
+  public static final String FORMAT = "retigraph-features";
+  public static final int VERSION = 1;
 
   public FeatureDescription {
     Objects.requireNonNull(recipe, "it has no recipe");
@@ -65,7 +65,7 @@ public record FeatureDescription(
     return Sidecar.read(array, FORMAT, FeatureDescription.class, VERSION);
   }
 
-  FeatureInfo info() {
+  public FeatureInfo info() {
     return new FeatureInfo(extractor, frames, firstFrame, window, new Layout(layout), size);
   }
 }

@@ -108,6 +108,7 @@ public final class FeatureFile implements FeatureSource {
     throw OrientedArray.ambiguous(source, array, OPTION, "time,feature");
   }
 
+  @Override
   public Optional<FeatureDescription> description() {
     return description;
   }
@@ -120,16 +121,6 @@ public final class FeatureFile implements FeatureSource {
   @Override
   public String fingerprint() {
     return fingerprint;
-  }
-
-  @Override
-  public Replays replays() {
-    return description.flatMap(FeatureDescription::replays).orElse(Replays.NONE);
-  }
-
-  @Override
-  public List<Replays.Span> trainedOn() {
-    return description.flatMap(FeatureDescription::trainedOn).orElse(List.of());
   }
 
   @Override
@@ -160,7 +151,7 @@ public final class FeatureFile implements FeatureSource {
                   blank.contains(row)));
         }
       }
-      receiver.accept(FeatureChunk.of(chunk, vectors));
+      receiver.accept(FeatureChunk.of(chunk, vectors, Optional.empty()));
     }
   }
 

@@ -67,7 +67,7 @@ public final class FeatureMatrix {
 
   /** What a stimulus's features file says that it shows again. */
   public Replays replays(int stimulus) {
-    return set.stimuli().get(stimulus).joined().get(0).replays();
+    return set.description(stimulus).flatMap(FeatureDescription::replays).orElse(Replays.NONE);
   }
 
   /** Each extractor's features share a unit, and lie on its grid. */

@@ -3,6 +3,7 @@ package org.retigraph.pipeline.stage.extract;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.retigraph.extractors.Chunk;
@@ -27,11 +28,9 @@ public record FeatureSet(Recipe recipe, List<Sources> stimuli) {
     public List<Chunk> chunks(FeatureSource source) {
       List<Chunk> chunks = new ArrayList<>();
       for (Chunk chunk : source.chunks()) {
-        BitSet own = needed.get(chunk.first(), chunk.first() + chunk.length());
-        for (int from = own.nextSetBit(0);
-            from >= 0;
-            from = own.nextSetBit(own.nextClearBit(from))) {
-          chunks.add(new Chunk(chunk.first() + from, own.nextClearBit(from) - from));
+        for (Replays.Span run :
+            Replays.Span.of(needed.get(chunk.first(), chunk.first() + chunk.length()))) {
+          chunks.add(new Chunk(chunk.first() + run.from(), run.to() - run.from()));
         }
       }
       return chunks;
@@ -46,6 +45,11 @@ public record FeatureSet(Recipe recipe, List<Sources> stimuli) {
   public static FeatureSet ofAll(List<FeatureSet> each) {
     return new FeatureSet(
         each.get(0).recipe, each.stream().flatMap(set -> set.stimuli.stream()).toList());
+  }
+
+  /** What a stimulus's features file says of itself, if it has one. */
+  public Optional<FeatureDescription> description(int stimulus) {
+    return stimuli.get(stimulus).joined().get(0).description();
   }
 
   /** What each joined source's vectors are. Frames are counted in the first stimulus. */

@@ -1,6 +1,7 @@
 package org.retigraph.pipeline.stage.extract;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.retigraph.extractors.Chunk;
 
@@ -21,13 +22,8 @@ public interface FeatureSource {
    */
   void stream(List<Chunk> wanted, Consumer<FeatureChunk> receiver);
 
-  /** What the movie was found to show again, if only its features are left. */
-  default Replays replays() {
-    return Replays.NONE;
-  }
-
-  /** The frames that learned filters behind a features file were trained on. */
-  default List<Replays.Span> trainedOn() {
-    return List.of();
+  /** What a features file says of itself and of its movie. */
+  default Optional<FeatureDescription> description() {
+    return Optional.empty();
   }
 }
