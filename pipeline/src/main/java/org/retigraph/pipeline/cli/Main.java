@@ -19,7 +19,6 @@ import picocli.CommandLine.UnmatchedArgumentException;
 @Command(
     name = "retigraph",
     mixinStandardHelpOptions = true,
-    versionProvider = Main.Version.class,
     synopsisSubcommandLabel = "COMMAND",
     description = "Predicts retinal spikes from a stimulus movie, and shows from what in it.")
 public final class Main {
@@ -74,6 +73,7 @@ public final class Main {
   /** The commands and their options, as for making a completion script. */
   public static CommandLine commandLine() {
     CommandLine line = new CommandLine(new Main());
+    line.getCommandSpec().version("retigraph " + Release.version());
     subcommands().forEach(command -> line.addSubcommand(command.commandLine()));
     return line.setExpandAtFiles(false).setUsageHelpWidth(100);
   }
@@ -131,13 +131,5 @@ public final class Main {
               + " or allow more, as in JAVA_OPTS=-Xmx16g.");
     }
     return Optional.empty();
-  }
-
-  /** Answers {@code --version}. */
-  static final class Version implements CommandLine.IVersionProvider {
-    @Override
-    public String[] getVersion() {
-      return new String[] {"retigraph " + Release.version()};
-    }
   }
 }

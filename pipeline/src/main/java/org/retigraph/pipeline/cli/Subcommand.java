@@ -101,11 +101,8 @@ abstract class Subcommand {
         .map(Subcommand::keyAndValue)
         .forEach(setting -> changes.put(setting.getKey(), setting.getValue()));
     for (Key key : Key.values()) {
-      Object value =
-          parsed.hasMatchedOption("--" + key.key())
-              ? parsed.matchedOption("--" + key.key()).getValue()
-              : null;
-      if (value != null) {
+      if (parsed.hasMatchedOption("--" + key.key())) {
+        Object value = parsed.matchedOption("--" + key.key()).getValue();
         changes.put(key.key(), value.toString());
       }
     }

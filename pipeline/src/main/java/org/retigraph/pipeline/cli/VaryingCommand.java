@@ -25,13 +25,12 @@ abstract class VaryingCommand extends ExperimentCommand {
   /** The file's, overridden by the command line's. */
   final List<Variation> variations(Call call, Optional<ExperimentFile> given) {
     Map<String, Variation> variations = new LinkedHashMap<>();
-    given.ifPresent(
-        recipe ->
-            recipe
-                .vary()
-                .forEach(
-                    (key, values) ->
-                        variations.put(key, new Variation(key, values, recipe.folder()))));
+    for (ExperimentFile recipe : given.stream().toList()) {
+      recipe
+          .vary()
+          .forEach(
+              (key, values) -> variations.put(key, new Variation(key, values, recipe.folder())));
+    }
     // An option fixes a key that the file varies.
     variations.keySet().removeAll(call.changes().keySet());
     vary.stream()

@@ -2,12 +2,10 @@ package org.retigraph.pipeline.study;
 
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import org.retigraph.pipeline.experiment.Design;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.report.html.Reports;
 import org.retigraph.pipeline.report.tables.ExtractorRanking;
-import org.retigraph.pipeline.report.tables.Provenance;
 import org.retigraph.pipeline.run.Compared;
 import org.retigraph.pipeline.util.io.OutputFolder;
 
@@ -22,15 +20,9 @@ public record Comparison(Experiment base, List<Variation> variations) {
     variations = variations.stream().filter(own -> !own.key().equals("model")).toList();
   }
 
-  private List<Sweep.Point> points() {
-    return variations.isEmpty()
-        ? List.of(new Sweep.Point(base, Map.of()))
-        : new Sweep(base, variations).points();
-  }
-
   /** Ranks them. It writes nothing but the cache. */
   public ExtractorRanking run() {
-    List<Sweep.Point> points = points();
+    List<Sweep.Point> points = new Sweep(base, variations).points();
     return ExtractorRanking.of(
         Compared.of(points.stream().map(Sweep.Point::experiment).toList()),
         points.stream().map(Sweep.Point::varied).toList());
@@ -38,19 +30,13 @@ public record Comparison(Experiment base, List<Variation> variations) {
 
   /** Ranks them, and writes the folder of results. */
   public ExtractorRanking into(Path folder) {
-    List<Sweep.Point> points = points();
-    OutputFolder output =
-        new OutputFolder(folder, "comparison", Sweep.paths(points), base.workspace().overwrite());
+    Sweep sweep = new Sweep(base, variations);
+    OutputFolder output = sweep.output(folder, "comparison");
     ExtractorRanking ranking = run();
     output.write(
         partial -> {
           ranking.write(partial);
-          Reports.ranking(
-              ranking,
-              new Reports.Origin(
-                  Sweep.settingsText(base, variations, points, partial),
-                  Provenance.of(base.design().seed(), ranking.resources())),
-              partial);
+          Reports.ranking(ranking, sweep.origin(ranking.resources(), partial), partial);
         });
     return ranking;
   }

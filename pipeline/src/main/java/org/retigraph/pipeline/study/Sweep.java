@@ -2,11 +2,13 @@ package org.retigraph.pipeline.study;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.InputException;
+import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.ExperimentFile;
 import org.retigraph.pipeline.report.html.Reports;
@@ -29,10 +31,6 @@ public record Sweep(Experiment base, List<Variation> variations) {
 
   public Sweep {
     variations = List.copyOf(variations);
-    if (variations.isEmpty()) {
-      throw new InputException(
-          "Nothing is varied. Add --vary KEY=A --vary KEY=B, or use 'retigraph run'.");
-    }
     if (variations.stream()
             .mapToDouble(variation -> variation.values().size())
             .reduce(1, (a, b) -> a * b)
@@ -49,28 +47,28 @@ public record Sweep(Experiment base, List<Variation> variations) {
   public List<Point> points() {
     List<Point> points = List.of(new Point(base, Map.of()));
     for (Variation variation : variations) {
-      points =
-          points.stream()
-              .flatMap(
-                  point ->
-                      variation.values().stream()
-                          .map(
-                              value -> {
-                                Map<String, String> varied = new LinkedHashMap<>(point.varied());
-                                varied.put(variation.key(), value);
-                                return new Point(
-                                    point
-                                        .experiment()
-                                        .with(Map.of(variation.key(), value), variation.base()),
-                                    varied);
-                              }))
-              .toList();
+      List<Point> finer = new ArrayList<>();
+      for (Point point : points) {
+        for (String value : variation.values()) {
+          Map<String, String> varied = new LinkedHashMap<>(point.varied());
+          varied.put(variation.key(), value);
+          finer.add(
+              new Point(
+                  point.experiment().with(Map.of(variation.key(), value), variation.base()),
+                  varied));
+        }
+      }
+      points = finer;
     }
     return points;
   }
 
   /** Runs every combination. It writes nothing but the cache. */
   public List<SweepResult> run() {
+    if (variations.isEmpty()) {
+      throw new InputException(
+          "Nothing is varied. Add --vary KEY=A --vary KEY=B, or use 'retigraph run'.");
+    }
     List<Point> points = points();
     List<Results> results = Pipeline.run(points.stream().map(Point::experiment).toList());
     return IntStream.range(0, points.size())
@@ -84,9 +82,7 @@ public record Sweep(Experiment base, List<Variation> variations) {
    * @param metrics whether to write each draw's B as well
    */
   public List<SweepResult> into(Path folder, boolean metrics) {
-    List<Point> points = points();
-    OutputFolder output =
-        new OutputFolder(folder, "sweep", paths(points), base.workspace().overwrite());
+    OutputFolder output = output(folder, "sweep");
     List<SweepResult> all = run();
     output.write(
         partial -> {
@@ -94,38 +90,32 @@ public record Sweep(Experiment base, List<Variation> variations) {
           if (metrics) {
             MetricFiles.write(all, partial.resolve("metrics"));
           }
-          Reports.sweep(
-              all,
-              new Reports.Origin(
-                  settingsText(base, variations, points, partial),
-                  Provenance.of(base.design().seed(), all.get(0).results().resources())),
-              partial);
+          Reports.sweep(all, origin(all.get(0).results().resources(), partial), partial);
         });
     return all;
   }
 
-  /** All that their result must not replace. */
-  static List<Path> paths(List<Point> points) {
-    return points.stream()
-        .flatMap(point -> point.experiment().paths().stream())
-        .distinct()
-        .toList();
+  /** A folder for a result, which must replace no combination's input. */
+  OutputFolder output(Path folder, String kind) {
+    List<Path> inputs =
+        points().stream().flatMap(point -> point.experiment().paths().stream()).distinct().toList();
+    return new OutputFolder(folder, kind, inputs, base.workspace().overwrite());
   }
 
-  /** The experiment file that gives some combinations again. */
-  static String settingsText(
-      Experiment base, List<Variation> variations, List<Point> points, Path folder)
-      throws IOException {
+  /** What made a result, with the experiment file that gives its combinations again. */
+  Reports.Origin origin(Resources resources, Path folder) throws IOException {
+    List<Experiment> experiments = points().stream().map(Point::experiment).toList();
     Map<String, List<Experiment>> vary = new LinkedHashMap<>();
-    variations.forEach(
-        variation -> vary.put(variation.key(), points.stream().map(Point::experiment).toList()));
+    variations.forEach(variation -> vary.put(variation.key(), experiments));
     List<Group> groups =
-        points.stream()
-            .flatMap(point -> point.experiment().groupsInUse().stream())
+        experiments.stream()
+            .flatMap(experiment -> experiment.groupsInUse().stream())
             .map(Group::prefix)
             .distinct()
             .map(base.settings()::group)
             .toList();
-    return ExperimentFile.format(base, groups, vary, folder);
+    return new Reports.Origin(
+        ExperimentFile.format(base, groups, vary, folder),
+        Provenance.of(base.design().seed(), resources));
   }
 }

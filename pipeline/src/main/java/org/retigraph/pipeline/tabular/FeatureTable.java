@@ -1,11 +1,8 @@
 package org.retigraph.pipeline.tabular;
 
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalInt;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.ejml.data.DMatrixRMaj;
@@ -29,16 +26,15 @@ public record FeatureTable(Path file, TextTable table) {
   }
 
   public List<String> featureNames() {
-    Set<Integer> others =
-        Stream.of("label", "time")
-            .flatMapToInt(name -> table.column(name).stream())
-            .boxed()
-            .collect(Collectors.toSet());
-    int[] columns =
+    List<String> names =
         IntStream.range(0, table.header().size())
-            .filter(column -> !others.contains(column))
-            .toArray();
-    List<String> names = Arrays.stream(columns).mapToObj(table.header()::get).toList();
+            .filter(
+                c ->
+                    Stream.of("label", "time")
+                        .map(table::column)
+                        .noneMatch(OptionalInt.of(c)::equals))
+            .mapToObj(table.header()::get)
+            .toList();
     if (names.isEmpty() || names.contains("")) {
       throw new InputException(
           file + " has no features, or a column without a name. Name each column in the header.");
@@ -67,21 +63,7 @@ public record FeatureTable(Path file, TextTable table) {
   public Nodes nodes(List<String> names) {
     int[] columns =
         names.stream()
-            .mapToInt(
-                name ->
-                    table
-                        .column(name)
-                        .orElseThrow(
-                            () ->
-                                new InputException(
-                                    file
-                                        + " has no column '"
-                                        + name
-                                        + "'; it has "
-                                        + featureNames().size()
-                                        + " features, and the model reads "
-                                        + names.size()
-                                        + ". Give the columns that it was trained on.")))
+            .mapToInt(name -> table.column(name).orElseThrow(() -> lacks(name, names)))
             .toArray();
     DMatrixRMaj values = new DMatrixRMaj(table.rowCount(), columns.length);
     for (int row = 0; row < values.numRows; row++) {
@@ -97,17 +79,25 @@ public record FeatureTable(Path file, TextTable table) {
             .toArray());
   }
 
+  private InputException lacks(String name, List<String> wanted) {
+    return new InputException(
+        file
+            + " has no column '"
+            + name
+            + "'; it has "
+            + featureNames().size()
+            + " features, and the model reads "
+            + wanted.size()
+            + ". Give the columns that it was trained on.");
+  }
+
+  private static int column(TextTable table, String name, String refusal) {
+    return table.column(name).orElseThrow(() -> new InputException(refusal));
+  }
+
   LabelColumn labels() {
-    int column =
-        table
-            .column("label")
-            .orElseThrow(
-                () ->
-                    new InputException(
-                        file
-                            + " has no column called 'label'. Give the column of classes that"
-                            + " name."));
-    return LabelColumn.read(table, column, file);
+    String refusal = file + " has no column called 'label'. Give the column of classes that name.";
+    return LabelColumn.read(table, column(table, "label", refusal), file);
   }
 
   /** The rows that transforms which reach this far back have a result for. */
@@ -130,24 +120,12 @@ public record FeatureTable(Path file, TextTable table) {
   /** Reads a graph over this table's rows from the columns {@code i} and {@code j} of another. */
   Edges edges(Path edgeFile) {
     TextTable pairs = TextTable.read(edgeFile);
-    int[] ends =
-        Stream.of("i", "j")
-            .mapToInt(
-                name ->
-                    pairs
-                        .column(name)
-                        .orElseThrow(
-                            () ->
-                                new InputException(
-                                    edgeFile
-                                        + " has no column '"
-                                        + name
-                                        + "'. Begin it with the header i,j.")))
-            .toArray();
+    int from = column(pairs, "i", edgeFile + " has no column 'i'. Begin it with the header i,j.");
+    int to = column(pairs, "j", edgeFile + " has no column 'j'. Begin it with the header i,j.");
     Edges.Builder edges = new Edges.Builder();
     for (int row = 0; row < pairs.rowCount(); row++) {
-      double i = pairs.number(row, ends[0]);
-      double j = pairs.number(row, ends[1]);
+      double i = pairs.number(row, from);
+      double j = pairs.number(row, to);
       if (i != (int) i
           || j != (int) j
           || Math.min(i, j) < 0

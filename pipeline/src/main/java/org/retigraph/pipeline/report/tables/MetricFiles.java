@@ -8,7 +8,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.retigraph.model.Model;
 import org.retigraph.model.data.SharedWork;
@@ -23,36 +22,28 @@ import org.retigraph.pipeline.util.io.CsvFile;
 public final class MetricFiles {
   private MetricFiles() {}
 
-  private record Draw(Job job, List<Object> row) {}
-
   /** The cache keeps scores, not metrics, so the draws are trained again, to the same result. */
   public static void write(List<SweepResult> all, Path folder) throws IOException {
     Files.createDirectories(folder);
-    List<Draw> draws = new ArrayList<>();
+    TrainingScheduler scheduler = new TrainingScheduler(all.get(0).results().resources());
+    List<List<Object>> rows = new ArrayList<>();
     for (SweepResult result : all) {
       for (Evaluation model : result.results().evaluations()) {
         for (Job job : model.combination().jobs()) {
           if (!model.heldOut().isEmpty()
               && model.trainings().get(job.number()).importance().length > 0) {
+            String file = rows.size() + ".npy";
+            String target = model.combination().target().name();
             List<Object> row =
                 new ArrayList<>(
-                    List.of(
-                        draws.size() + ".npy",
-                        model.combination().target().name(),
-                        model.features(),
-                        model.model(),
-                        job.number()));
+                    List.of(file, target, model.features(), model.model(), job.number()));
             row.addAll(result.varied().values());
-            draws.add(new Draw(job, row));
+            rows.add(row);
+            scheduler.add(job.bytes(), () -> write(job, folder.resolve(file)));
           }
         }
       }
     }
-    TrainingScheduler scheduler = new TrainingScheduler(all.get(0).results().resources());
-    List<Supplier<List<Object>>> rows =
-        draws.stream()
-            .map(draw -> scheduler.add(draw.job().bytes(), () -> write(draw, folder)))
-            .toList();
     scheduler.run("Writing metrics");
     try (CsvFile index =
         new CsvFile(
@@ -61,24 +52,21 @@ public final class MetricFiles {
                     Stream.of("file", "target", "features", "model", "draw"),
                     Tables.variedColumns(all).stream())
                 .toList())) {
-      rows.stream().map(Supplier::get).forEach(index::row);
+      rows.forEach(index::row);
     }
   }
 
-  private static List<Object> write(Draw draw, Path folder) {
-    Job job = draw.job();
+  private static Path write(Job job, Path file) {
     // Only a model of one label has the importances for which the draw was listed.
     Model model =
         ((LabelPredictor)
                 job.chain().trainingSet(job).train(new SharedWork(), share -> {}).predictor())
             .model();
-    try (OutputStream out =
-        new BufferedOutputStream(
-            Files.newOutputStream(folder.resolve(draw.row().get(0).toString())))) {
+    try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file))) {
       ModelFile.writeArray(model.directions().orElseThrow(), out);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return draw.row();
+    return file;
   }
 }
