@@ -29,6 +29,7 @@ import org.retigraph.pipeline.input.spikes.SpikeCounts;
 import org.retigraph.pipeline.stage.score.Bootstrap;
 import org.retigraph.pipeline.stage.split.BlockedProtocol;
 import org.retigraph.pipeline.stage.split.CrossValidation;
+import org.retigraph.pipeline.stage.split.Holdout;
 import org.retigraph.pipeline.stage.split.ProtocolSettings;
 import org.retigraph.pipeline.stage.split.Timeline;
 import org.retigraph.pipeline.stage.split.replay.Showings;
@@ -209,9 +210,11 @@ public final class Recordings {
     return new Timeline(
         Rows.all(frames),
         new int[0],
-        List.of(new Timeline.Segment(0, frames, loop, Use.BOTH)),
+        List.of(new Timeline.Segment(0, frames, loop, Use.BOTH, Holdout.DEFAULT)),
         42,
         1,
+        Showings.ALL_NEW,
+        Showings.ALL_NEW,
         Showings.ALL_NEW);
   }
 

@@ -65,16 +65,8 @@ public record CellSurvey(
         IntStream.range(0, spikes.cells())
             .mapToDouble(cell -> Information.of(spikes.meanCounts(cell, spikes::inUse)))
             .toArray();
-    List<Integer> ranked =
-        Arrays.stream(Rows.sortedBy(Arrays.stream(information).map(bits -> -bits).toArray()))
-            .boxed()
-            .toList();
-    List<List<double[]>> halves =
-        spikes.repeats() > 1
-            ? List.of(
-                responses(spikes, repeat -> repeat % 2 == 0),
-                responses(spikes, repeat -> repeat % 2 == 1))
-            : List.of();
+    int[] ranked = Rows.sortedBy(Arrays.stream(information).map(bits -> -bits).toArray());
+    int[] ranks = Rows.sortedBy(Rows.asDoubles(ranked));
 
     List<Cell> cells =
         IntStream.range(0, responses.size())
@@ -95,7 +87,7 @@ public record CellSurvey(
                       spikes.ids().get(cell),
                       Arrays.stream(responses.get(cell)).average().orElseThrow(),
                       information[cell],
-                      ranked.indexOf(cell) + 1,
+                      ranks[cell] + 1,
                       groups[cell] + 1,
                       Reliability.of(spikes, cell),
                       lowPass,
@@ -103,8 +95,8 @@ public record CellSurvey(
                 })
             .toList();
     List<int[]> regrouped =
-        halves.stream()
-            .map(CellGraph::of)
+        IntStream.range(0, spikes.repeats() > 1 ? 2 : 0)
+            .mapToObj(parity -> CellGraph.of(responses(spikes, repeat -> repeat % 2 == parity)))
             .filter(half -> half.members().length >= count)
             .map(half -> half.groups(count, seed))
             .toList();

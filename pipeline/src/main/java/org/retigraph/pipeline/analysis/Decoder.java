@@ -20,14 +20,14 @@ import org.retigraph.model.tuning.Splitter;
  *
  * @param weights one row for each component
  */
-public record Decoder(FittedTransform scaling, DMatrixRMaj weights, PrincipalAxes stimulus) {
+record Decoder(FittedTransform scaling, DMatrixRMaj weights, PrincipalAxes stimulus) {
   /** As shares of the mean eigenvalue of the responses' scatter, the strongest first. */
   private static final double[] PENALTIES = {1000, 100, 30, 10, 3, 1, 0.3, 0.1, 0.01};
 
   private static final int INNER_FOLDS = 4;
 
   /** Fits to frames and the responses to them, choosing the penalty by folds inside them. */
-  public static Decoder fit(Nodes responses, Vectors frames, int components, Splitter inner) {
+  static Decoder fit(Nodes responses, Vectors frames, int components, Splitter inner) {
     PrincipalAxes stimulus = PrincipalAxes.of(frames, components);
     FittedTransform scaling =
         new Standardise().fit(responses.vectors(), Units.ofRuns(responses.vectors().width()));

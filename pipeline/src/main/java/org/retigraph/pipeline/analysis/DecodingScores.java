@@ -1,10 +1,34 @@
 package org.retigraph.pipeline.analysis;
 
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.ejml.data.DMatrixRMaj;
+import org.ejml.dense.row.CommonOps_DDRM;
+import org.retigraph.model.data.Moments;
+import org.retigraph.model.data.Nodes;
+import org.retigraph.model.data.Rows;
+import org.retigraph.model.data.Vectors;
+import org.retigraph.model.linalg.Dense;
+import org.retigraph.model.transform.Lags;
+import org.retigraph.pipeline.cache.Resources;
+import org.retigraph.pipeline.input.recording.Stimulus;
+import org.retigraph.pipeline.input.recording.Use;
+import org.retigraph.pipeline.stage.extract.FeatureMatrix;
+import org.retigraph.pipeline.stage.group.SpikeRaster;
+import org.retigraph.pipeline.stage.score.Bootstrap;
 import org.retigraph.pipeline.stage.score.Judgement;
 import org.retigraph.pipeline.stage.score.Score;
+import org.retigraph.pipeline.stage.score.SquaredErrorSums;
+import org.retigraph.pipeline.stage.split.CrossValidation;
+import org.retigraph.pipeline.stage.split.Fold;
 import org.retigraph.pipeline.stage.split.HeldOutBy;
+import org.retigraph.pipeline.stage.split.ScoredStimulus;
+import org.retigraph.pipeline.stage.train.DecodeSettings;
+import org.retigraph.pipeline.stage.train.TrainingScheduler;
 
 /**
  * How well held-out frames were reconstructed.
@@ -13,8 +37,83 @@ import org.retigraph.pipeline.stage.split.HeldOutBy;
  */
 public record DecodingScores(
     Score decoder, Score meanFrame, Optional<HeldOutBy> heldOut, List<Sample> samples) {
+  private static final int SAMPLES = 8;
+
   /** A held-out frame and its reconstruction, in grey levels row by row. */
   public record Sample(int frame, double[] truth, double[] reconstruction) {}
+
+  /** Reconstructs frames from the cells' mean responses around them, fold by fold. */
+  public static DecodingScores of(
+      FeatureMatrix pixels,
+      SpikeRaster spikes,
+      CrossValidation design,
+      DecodeSettings settings,
+      Resources resources) {
+    Vectors frames = pixels.byFrame();
+    Nodes responses = Nodes.of(around(spikes, pixels.byStimulus(), settings.lags()));
+    List<Fold> folds = design.folds();
+    TrainingScheduler scheduler = new TrainingScheduler(resources);
+    List<Supplier<Decoder>> decoders = new ArrayList<>();
+    for (Fold fold : folds) {
+      int[] train = fold.train();
+      Supplier<Decoder> fit =
+          () ->
+              Decoder.fit(
+                  responses.select(train),
+                  frames.select(train),
+                  settings.components(),
+                  design.splitter());
+      decoders.add(scheduler.add(0, fit));
+    }
+    scheduler.run("Decoding");
+
+    ScoredStimulus stimulus = design.scored(Stimulus.MAIN, Use.BOTH, 0, design.frames());
+    Bootstrap bootstrap = new Bootstrap(design, stimulus);
+    double[] mean = Moments.of(frames.select(design.frames())).mean();
+    SquaredErrorSums decoded = new SquaredErrorSums(bootstrap, mean);
+    SquaredErrorSums constant = new SquaredErrorSums(bootstrap, mean);
+    int[] shown = Rows.thinned(design.frames(), SAMPLES);
+    List<Sample> samples = new ArrayList<>();
+    for (int k = 0; k < folds.size(); k++) {
+      int[] test = folds.get(k).tests().get(0);
+      Decoder decoder = decoders.get(k).get();
+      frames
+          .select(test)
+          .forEachBlock(
+              (truth, first) -> {
+                int[] own = Arrays.copyOfRange(test, first, first + truth.numRows);
+                DMatrixRMaj guess = decoder.reconstruct(responses.vectors().select(own));
+                for (int i = 0; i < own.length; i++) {
+                  double[] frame = Dense.row(truth, i);
+                  decoded.add(own[i], 0, frame, Dense.row(guess, i), 0);
+                  constant.add(own[i], 0, frame, decoder.stimulus().mean(), 0);
+                  if (Arrays.binarySearch(shown, own[i]) >= 0) {
+                    samples.add(new Sample(own[i], frame, Dense.row(guess, i)));
+                  }
+                }
+              });
+    }
+    return new DecodingScores(
+        decoded.score(List.of()), constant.score(List.of()), stimulus.heldOut(), samples);
+  }
+
+  /**
+   * Row t holds the mean counts of frames {@code t - lags} to {@code t + lags}, wrapping round
+   * within t's own stimulus.
+   */
+  private static Vectors around(SpikeRaster spikes, List<Vectors> stimuli, int lags) {
+    double[][] byCell =
+        spikes.filledMeanCounts(Rows.all(spikes.frames()), spikes::inUse).toArray(double[][]::new);
+    Vectors byFrame = Vectors.of(CommonOps_DDRM.transpose(new DMatrixRMaj(byCell), null));
+    List<Vectors> parts = new ArrayList<>();
+    int first = 0;
+    for (Vectors stimulus : stimuli) {
+      Vectors own = byFrame.select(IntStream.range(first, first + stimulus.count()).toArray());
+      parts.add(Lags.delayed(new Lags(2 * lags + 1).apply(own), -lags));
+      first += stimulus.count();
+    }
+    return Vectors.stacked(parts);
+  }
 
   public Judgement judgement() {
     return Judgement.of(decoder, List.of(meanFrame), heldOut);

@@ -11,6 +11,7 @@ import org.retigraph.pipeline.stage.extract.FeatureInfo;
 import org.retigraph.pipeline.stage.extract.FeatureMatrix;
 import org.retigraph.pipeline.stage.extract.FeatureStore;
 import org.retigraph.pipeline.stage.group.Target;
+import org.retigraph.pipeline.stage.split.ContentCheck;
 import org.retigraph.pipeline.stage.split.CrossValidation;
 import org.retigraph.pipeline.stage.split.Splitting;
 import org.retigraph.pipeline.util.Progress;
@@ -44,11 +45,11 @@ public record Compared(Experiment experiment, List<Features> featureSets, Resour
     List<List<Target>> targets =
         setups.stream().map(setup -> Pipeline.group(setup, resources.log())).toList();
     FeatureStore features = Pipeline.extract(setups, resources.log());
-    Splitting splitting = new Splitting(resources.log());
+    ContentCheck content = new ContentCheck(resources.log());
     List<Compared> compared = new ArrayList<>();
     for (Setup setup : setups) {
       List<Target> own = targets.get(compared.size());
-      CrossValidation design = Pipeline.settleFrames(setup, features, splitting);
+      CrossValidation design = Pipeline.settleFrames(setup, features, content);
       SmoothnessTask task = new SmoothnessTask(own, Splitting.shared(own, design), design);
       compared.add(measure(setup, features.get(setup.featureSets()), task, resources));
     }

@@ -2,20 +2,16 @@ package org.retigraph.pipeline.run;
 
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.FrameSize;
 import org.retigraph.extractors.pixels.PixelsProvider;
-import org.retigraph.pipeline.analysis.Decoder;
 import org.retigraph.pipeline.analysis.DecodingScores;
-import org.retigraph.pipeline.analysis.DecodingTask;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.stage.extract.FeatureStore;
+import org.retigraph.pipeline.stage.split.ContentCheck;
 import org.retigraph.pipeline.stage.split.CrossValidation;
-import org.retigraph.pipeline.stage.split.Splitting;
 import org.retigraph.pipeline.stage.train.DecodeSettings;
-import org.retigraph.pipeline.stage.train.TrainingScheduler;
 
 /**
  * The held-out results of reconstructing frames from the spikes around them.
@@ -39,18 +35,14 @@ public record Decoding(
     Setup setup = new InputCheck(resources).checkDecoding(experiment);
     FeatureStore features = Pipeline.extract(List.of(setup), resources.log());
     CrossValidation crossValidation =
-        Pipeline.settleFrames(setup, features, new Splitting(resources.log()));
-    DecodingTask task =
-        new DecodingTask(
+        Pipeline.settleFrames(setup, features, new ContentCheck(resources.log()));
+    DecodingScores scores =
+        DecodingScores.of(
             features.get(setup.featureSets()).get(0),
             setup.spikes(),
             crossValidation,
-            experiment.settings().get(DecodeSettings.class));
-    TrainingScheduler scheduler = new TrainingScheduler(resources);
-    List<Supplier<Decoder>> decoders =
-        task.folds().stream().map(fold -> scheduler.add(0, () -> task.fit(fold))).toList();
-    scheduler.run("Decoding");
-    DecodingScores scores = task.score(decoders.stream().map(Supplier::get).toList());
+            experiment.settings().get(DecodeSettings.class),
+            resources);
     int longestSide = setup.experiment().settings().get(PixelsProvider.Settings.class).size();
     FrameSize size = setup.recording().movies().get(0).size().boundedBy(longestSide);
     return new Decoding(

@@ -28,7 +28,7 @@ import org.retigraph.pipeline.stage.extract.FeatureInfo;
 import org.retigraph.pipeline.stage.extract.FeatureMatrix;
 import org.retigraph.pipeline.stage.extract.FeatureStore;
 import org.retigraph.pipeline.stage.extract.Replays;
-import org.retigraph.pipeline.stage.split.ContentCheck;
+import org.retigraph.pipeline.stage.split.Content;
 import org.retigraph.pipeline.stage.split.Lookback;
 import org.retigraph.pipeline.stage.split.Timeline;
 import org.retigraph.pipeline.util.io.OutputFile;
@@ -129,6 +129,6 @@ public final class FeatureExport {
     Recording recording = new Recording(List.of(opened.stimulus()));
     Timeline timeline = Timeline.of(recording, lookback, Optional.empty());
     return Optional.of(
-        ContentCheck.stored(new FeatureStore().extract(opened.shown()), timeline, recording));
+        Content.of(new FeatureStore().extract(opened.shown()), timeline, recording).stored());
   }
 }

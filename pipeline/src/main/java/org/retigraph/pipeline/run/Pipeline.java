@@ -23,6 +23,7 @@ import org.retigraph.pipeline.stage.group.TargetSpec;
 import org.retigraph.pipeline.stage.score.Evaluation;
 import org.retigraph.pipeline.stage.score.Scoring;
 import org.retigraph.pipeline.stage.score.StimulusScores;
+import org.retigraph.pipeline.stage.split.ContentCheck;
 import org.retigraph.pipeline.stage.split.CrossValidation;
 import org.retigraph.pipeline.stage.split.Protocol;
 import org.retigraph.pipeline.stage.split.RepeatFolds;
@@ -116,14 +117,17 @@ public final class Pipeline {
     List<List<Target>> targets =
         setups.stream().map(setup -> group(setup, resources.log())).toList();
     FeatureStore features = extract(setups, resources.log());
-    Splitting splitting = new Splitting(resources.log());
+    ContentCheck content = new ContentCheck(resources.log());
     return IntStream.range(0, setups.size())
         .mapToObj(
             k ->
                 resources
                     .log()
                     .timed(
-                        "split", () -> split(setups.get(k), targets.get(k), features, splitting)))
+                        "split",
+                        () ->
+                            split(
+                                setups.get(k), targets.get(k), features, content, resources.log())))
         .toList();
   }
 
@@ -159,10 +163,11 @@ public final class Pipeline {
 
   /** The {@link Protocol} that {@code --protocol} names splits each target's frames into folds. */
   private static Plan split(
-      Setup setup, List<Target> targets, FeatureStore features, Splitting splitting) {
-    CrossValidation crossValidation = settleFrames(setup, features, splitting);
+      Setup setup, List<Target> targets, FeatureStore features, ContentCheck content, RunLog log) {
+    CrossValidation crossValidation = settleFrames(setup, features, content);
     List<SplitTarget> folds =
-        splitting.split(targets, crossValidation, new RepeatFolds(setup::spikes, setup::group));
+        Splitting.split(
+            targets, crossValidation, new RepeatFolds(setup::spikes, setup::group), log);
     return setup.plan(folds, features.get(setup.featureSets()), crossValidation);
   }
 
@@ -170,8 +175,8 @@ public final class Pipeline {
    * Features whose scores are compared must share their folds, so all of them have a say in which
    * frames take part.
    */
-  static CrossValidation settleFrames(Setup setup, FeatureStore features, Splitting splitting) {
-    return splitting.settleFrames(
+  static CrossValidation settleFrames(Setup setup, FeatureStore features, ContentCheck content) {
+    return content.settleFrames(
         features.get(setup.comparedFeatureSets()),
         features.get(setup.shown()),
         setup.crossValidation(),

@@ -17,8 +17,9 @@ import org.retigraph.pipeline.stage.extract.FeatureMatrix;
 import org.retigraph.pipeline.stage.extract.FeatureStore;
 import org.retigraph.pipeline.stage.group.SpikeRaster;
 import org.retigraph.pipeline.stage.split.BlockedProtocol;
-import org.retigraph.pipeline.stage.split.ContentCheck;
+import org.retigraph.pipeline.stage.split.Content;
 import org.retigraph.pipeline.stage.split.CrossValidation;
+import org.retigraph.pipeline.stage.split.FrameSet;
 import org.retigraph.pipeline.stage.split.HeldOutBy;
 import org.retigraph.pipeline.stage.split.Holdout;
 import org.retigraph.pipeline.stage.split.ImageSet;
@@ -65,19 +66,18 @@ public record TestStimulus(SpikeRaster spikes, CrossValidation design, ScoredSti
                 Stream.of(marks.isPresent() ? HeldOutBy.TRIALS : HeldOutBy.NOTHING)
                     .filter(unused -> wasTrainedOn(model, stimulus)))
             .max(Comparator.naturalOrder());
-    CrossValidation planned =
+    FrameSet held =
+        stimulus.stills().isPresent()
+            ? new ImageSet(
+                frames, Showings.ALL_NEW, Holdout.inBlocks(known.orElse(HeldOutBy.STIMULUS)))
+            : Content.of(new FeatureStore().extract(opened.shown()), timeline, recording)
+                .ofTest(timeline, known);
+    CrossValidation design =
         new CrossValidation(
             new BlockedProtocol(),
             ProtocolSettings.DEFAULT,
-            timeline,
+            held,
             opened.experiment().design().seed());
-    CrossValidation design =
-        planned.on(
-            stimulus.stills().isPresent()
-                ? new ImageSet(
-                    frames, Showings.ALL_NEW, Holdout.inBlocks(known.orElse(HeldOutBy.STIMULUS)))
-                : ContentCheck.ofTest(
-                    planned, new FeatureStore().extract(opened.shown()), recording, known));
     ScoredStimulus scored = design.scored(recording).get(0);
     if (marks.isEmpty() && TrainedFrames.of(model).isEmpty()) {
       log.note(

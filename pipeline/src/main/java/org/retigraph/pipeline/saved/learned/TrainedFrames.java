@@ -23,7 +23,6 @@ import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.input.recording.Recording;
 import org.retigraph.pipeline.input.recording.Stimulus;
 import org.retigraph.pipeline.saved.SavedModel;
-import org.retigraph.pipeline.stage.split.ContentCheck;
 import org.retigraph.pipeline.stage.split.replay.ImageCopies;
 import org.retigraph.pipeline.stage.split.replay.ReplaySearch;
 import org.retigraph.pipeline.stage.split.replay.Showings;
@@ -183,7 +182,7 @@ public record TrainedFrames(DMatrixRMaj pictures, boolean stills, Optional<Frame
                     both,
                     frames,
                     Optional.of(SIZE),
-                    ContentCheck.scales(stimulus.rate(), Gap.LEAST_FRAMES, Gap.LEAST_FRAMES))
+                    ReplaySearch.Scales.of(stimulus.rate(), Gap.LEAST_FRAMES, Gap.LEAST_FRAMES))
                 .replaysAndStills()
             : ImageCopies.among(new Sketches(both, frames), Showings.ALL_NEW),
         inTime);

@@ -23,7 +23,8 @@ public record Replays(
     List<Span> cuts,
     Optional<Replays> withoutStills,
     Optional<Variety> variety) {
-  public static final Replays NONE = new Replays(List.of(), List.of(), List.of(), List.of());
+  public static final Replays NONE =
+      new Replays(List.of(), List.of(), List.of(), List.of(), Optional.empty(), Optional.empty());
 
   /**
    * How much a stimulus shows, once what it shows again is left out.
@@ -78,15 +79,6 @@ public record Replays(
     replayed = List.copyOf(replayed);
     blank = List.copyOf(blank);
     cuts = List.copyOf(cuts);
-  }
-
-  public Replays(List<Copy> copies, List<Span> replayed, List<Span> blank, List<Span> cuts) {
-    this(copies, replayed, blank, cuts, Optional.empty(), Optional.empty());
-  }
-
-  public Replays with(Replays replaysAlone, Variety found) {
-    return new Replays(
-        copies, replayed, blank, cuts, Optional.of(replaysAlone), Optional.of(found));
   }
 
   boolean fit(int frames) {

@@ -77,13 +77,29 @@ public record BlockedProtocol() implements Protocol {
 
   @Override
   public String describe(CrossValidation design) {
-    Holdout holdout = design.frameSet().holdout(design.frames()[0]);
+    int[] frames = design.frames();
+    Holdout holdout = design.frameSet().holdout(frames[0]);
     int folds = design.settings().folds();
-    return holdout.byRepeats()
-        ? holdout.repeats()
-            + " repeats in "
-            + Math.min(folds, holdout.repeats())
-            + " folds, each held out in turn."
-        : design.frameSet().describe(design.blocks(design.frames()).size(), design.gap());
+    if (holdout.byRepeats()) {
+      return holdout.repeats()
+          + " repeats in "
+          + Math.min(folds, holdout.repeats())
+          + " folds, each held out in turn.";
+    }
+    int made = design.blocks(frames).size();
+    if (design.frameSet().time().isEmpty()) {
+      int distinct = design.frameSet().showings().distinctAmong(frames);
+      return frames.length
+          + " images in "
+          + Math.min(made, distinct)
+          + " stratified folds, each held out in turn.";
+    }
+    return frames.length
+        + " frames in "
+        + made
+        + (holdout.dealt() ? " sets of showings" : " blocks")
+        + ", each held out in turn with a gap of "
+        + design.gap()
+        + " frames.";
   }
 }

@@ -1,76 +1,153 @@
 package org.retigraph.pipeline.stage.split;
 
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import org.retigraph.extractors.FrameRate;
+import java.util.function.IntPredicate;
 import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.input.recording.Recording;
 import org.retigraph.pipeline.stage.extract.FeatureMatrix;
-import org.retigraph.pipeline.stage.extract.Replays;
 import org.retigraph.pipeline.stage.split.replay.FeatureWindow;
 import org.retigraph.pipeline.stage.split.replay.ImageCopies;
-import org.retigraph.pipeline.stage.split.replay.ReplaySearch;
 import org.retigraph.pipeline.stage.split.replay.Showings;
 import org.retigraph.pipeline.stage.split.replay.Sketches;
 import org.retigraph.pipeline.util.Digest;
 import org.retigraph.pipeline.util.RunLog;
 
 /**
- * Looks at what the stimulus shows before it is split: for replays, and for ready-made features
- * that saw more frames than is known. Each stimulus is searched once. For one thread.
+ * Settles the frames by looking at what the stimulus shows before it is split: for replays, and for
+ * ready-made features that saw more frames than is known. Each stimulus is searched once. For one
+ * thread.
  */
 public final class ContentCheck {
-  /** A picture that is held this long evokes a response of its own. */
-  private static final double SHORTEST_SECONDS = 0.1;
-
-  /** Taken for the frame rate if that is not known. */
-  private static final double ASSUMED_HERTZ = 30;
-
   private record Found(Content content, int window) {}
 
   private final RunLog log;
   private final Map<String, Found> found = new HashMap<>();
 
-  ContentCheck(RunLog log) {
+  public ContentCheck(RunLog log) {
     this.log = log;
   }
 
   /**
-   * The images, with their copies known. A note counts those, if they are to be kept {@code
-   * together}.
+   * Settles which frames take part and how each stimulus is held out, now that the features are
+   * known. An image that some extractor could not describe is dropped.
+   *
+   * @param compared all features whose scores are to be compared, which must share their frames
+   * @param shown the thumbnails of their movies, or the features themselves if they are ready-made
+   * @param repeats by stimulus, those that the folds may divide among them
    */
-  ImageSet of(ImageSet images, List<FeatureMatrix> shown, boolean together) {
+  public CrossValidation settleFrames(
+      List<FeatureMatrix> compared,
+      List<FeatureMatrix> shown,
+      CrossValidation planned,
+      Recording recording,
+      List<Integer> repeats) {
+    CrossValidation settled = planned;
+    if (planned.frameSet().time().isEmpty()) {
+      IntPredicate blank = image -> compared.stream().anyMatch(features -> features.blank(image));
+      int[] kept = recording.stills().orElseThrow().kept(planned.frames(), blank, log);
+      settled =
+          ofImages(
+              planned.on(new ImageSet(kept, planned.frameSet().showings())), shown, repeats.get(0));
+    } else if (planned.protocol().holdsOut()) {
+      settled = planned.on(ofMovies(planned, shown, recording, repeats));
+      noteReplays(planned, settled);
+    }
+    FrameSet frames = settled.frameSet();
+    if (planned.protocol().strictest() == HeldOutBy.TRIALS
+        && Arrays.stream(frames.frames())
+            .anyMatch(t -> frames.holdout(t).by() != HeldOutBy.TRIALS)) {
+      log.note(
+          "A stimulus that has no repeats or showings to hold out was held out as under --protocol"
+              + " blocked. Repeats are not held out in decode or compare, nor with protocol.groups,"
+              + " protocol.repeat or protocol.train.");
+    }
+    settled.caveat().ifPresent(log::note);
+    return settled;
+  }
+
+  /** Images are held out with their copies, unless too few differ or trials are asked for. */
+  private CrossValidation ofImages(
+      CrossValidation grouped, List<FeatureMatrix> shown, int repeats) {
+    if (!grouped.protocol().holdsOut()) {
+      return grouped;
+    }
+    ImageSet images = (ImageSet) grouped.frameSet();
+    CrossValidation byTrials =
+        grouped.on(new ImageSet(images.frames(), images.showings(), Holdout.ofTrials(repeats)));
+    boolean wanted = grouped.protocol().strictest() == HeldOutBy.TRIALS;
+    if (wanted && repeats > 1) {
+      return byTrials;
+    }
+    boolean apart = grouped.settings().byContent() && !wanted;
+    int[] frames = images.frames();
     Showings showings =
         shown.stream()
             .map(
-                one ->
-                    ImageCopies.among(
-                        new Sketches(one.byStimulus(), images.frames()), images.showings()))
-            .max(Comparator.comparingInt(own -> own.replayedAmong(images.frames())))
+                one -> ImageCopies.among(new Sketches(one.byStimulus(), frames), images.showings()))
+            .max(Comparator.comparingInt(own -> own.replayedAmong(frames)))
             .orElseThrow();
-    int copies =
-        showings.replayedAmong(images.frames()) - images.showings().replayedAmong(images.frames());
-    if (copies > 0 && together) {
+    int copies = showings.replayedAmong(frames) - images.showings().replayedAmong(frames);
+    if (copies > 0 && apart) {
       log.note(
           copies
               + " of the "
-              + images.frames().length
+              + frames.length
               + " images are copies or near copies of others. These were held out"
               + " together, and count once in the intervals.");
     }
-    return new ImageSet(images.frames(), showings);
+    CrossValidation byStimulus = grouped.on(new ImageSet(frames, showings));
+    return copies == 0 || (apart && byStimulus.separable()) ? byStimulus : byTrials;
   }
 
-  /**
-   * The timeline with the gap that its features need, and with each stimulus's holdout.
-   *
-   * @param shown what stands for each of the compared stimuli
-   * @param repeats by stimulus, those that the folds may divide among them
-   */
-  Timeline of(
+  private void noteReplays(CrossValidation planned, CrossValidation settled) {
+    int lost = planned.frames().length - settled.frames().length;
+    if (lost > 0) {
+      log.note(
+          lost
+              + " training frames were left out, because the test stimulus shows them too, or"
+              + " frames near them.");
+    }
+    int[] inTurn = settled.heldOutInTurn().frames();
+    Showings showings = settled.frameSet().showings();
+    if (showings.allNew(inTurn)) {
+      return;
+    }
+    BitSet trainedOnly = settled.frameSet().time().orElseThrow().trainedOnly();
+    int steps = (int) Arrays.stream(inTurn).filter(trainedOnly::get).count();
+    if (steps > 0) {
+      log.note(
+          steps
+              + " frames of full-field steps show no new picture, so they are trained on but not"
+              + " scored. To score them, make them a stimulus of their own.");
+    }
+    int replayed = showings.replayedAmong(inTurn);
+    int unscored =
+        inTurn.length
+            - steps
+            - settled.blocks(inTurn).stream().mapToInt(split -> split.test().length).sum();
+    log.note(
+        (replayed > 0
+                ? replayed
+                    + " of the "
+                    + inTurn.length
+                    + " frames show again what was shown before. Each stretch of stimulus was"
+                    + " held out in all its showings, which count once in the intervals."
+                : "Some pictures stay on the screen for long, so each was held out whole.")
+            + (unscored == 0
+                ? ""
+                : " "
+                    + unscored
+                    + " frames are not scored, because their vectors still see a clip that was"
+                    + " trained on."));
+  }
+
+  /** The timeline with the gap that its features need, and with each stimulus's holdout. */
+  private Timeline ofMovies(
       CrossValidation design,
       List<FeatureMatrix> shown,
       Recording recording,
@@ -103,7 +180,7 @@ public final class ContentCheck {
     int[] all = Rows.all(planned.length());
     return new Found(
         shown.stream()
-            .map(one -> content(one, planned, recording))
+            .map(one -> Content.of(one, planned, recording))
             .max(Comparator.comparingInt(own -> own.replaysAndStills().replayedAmong(all)))
             .orElseThrow(),
         shown.stream()
@@ -112,49 +189,5 @@ public final class ContentCheck {
                 one -> FeatureWindow.of(new Sketches(one.byStimulus(), one.extractedFrames())))
             .max()
             .orElse(1));
-  }
-
-  /** What one movie's thumbnails show again, for its features file. */
-  public static Replays stored(FeatureMatrix thumbnails, Timeline timeline, Recording recording) {
-    return content(thumbnails, timeline, recording).stored();
-  }
-
-  /**
-   * A saved model's one test stimulus with its replays, which count once in the intervals.
-   *
-   * @param known what was held out, if the model knows some of the stimulus or of the spikes
-   */
-  public static Timeline ofTest(
-      CrossValidation design, FeatureMatrix shown, Recording recording, Optional<HeldOutBy> known) {
-    Timeline planned = design.frameSet().time().orElseThrow();
-    Content content = content(shown, planned, recording);
-    HeldOutBy by =
-        known.orElseGet(
-            () -> new HoldoutChoice(design, planned, content, List.of(1)).ofNewStimulus());
-    return planned
-        .with(List.of(planned.segments().get(0).with(Holdout.inBlocks(by))))
-        .with(known.isPresent() ? Showings.ALL_NEW : content.replays(), content.replaysAndStills());
-  }
-
-  private static Content content(FeatureMatrix shown, Timeline timeline, Recording recording) {
-    Optional<FrameRate> slowest =
-        recording.stimuli().stream()
-            .flatMap(stimulus -> stimulus.rate().stream())
-            .min(Comparator.comparingDouble(FrameRate::hertz));
-    return Content.of(
-        shown,
-        timeline,
-        !recording.movies().isEmpty(),
-        scales(slowest, timeline.span(), timeline.safeGap()));
-  }
-
-  /**
-   * Those for vectors that see {@code span} frames. One that sees a single frame can learn any by
-   * heart.
-   */
-  public static ReplaySearch.Scales scales(Optional<FrameRate> rate, int span, int gap) {
-    double hertz = rate.map(FrameRate::hertz).orElse(ASSUMED_HERTZ);
-    return new ReplaySearch.Scales(
-        Math.max(1, (int) Math.min(span, Math.ceil(SHORTEST_SECONDS * hertz - 0.01))), gap);
   }
 }

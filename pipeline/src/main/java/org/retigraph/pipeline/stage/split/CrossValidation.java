@@ -33,7 +33,7 @@ public record CrossValidation(
 
   /** The frames on each side of a scored one that are not trained on. */
   public int gap() {
-    return frameSet.gap(settings.gap());
+    return frameSet.time().map(time -> settings.gap().orElse(time.safeGap())).orElse(0);
   }
 
   public Balancer balancer() {
@@ -99,6 +99,11 @@ public record CrossValidation(
     return folds;
   }
 
+  /** The folds for work that predicts no target, in which all frames are of one stratum. */
+  public List<Fold> folds() {
+    return folds(new Labels(new double[frames().length]));
+  }
+
   /** Fold k also scores each stimulus that is held out by its repeats and has a repeat k. */
   private void addRepeats(List<Fold> folds) {
     int[] repeated = frameSet.only(Use.BOTH, true).frames();
@@ -132,6 +137,13 @@ public record CrossValidation(
   /** The folds that {@link #splitter()} makes of some frames, as positions among them. */
   List<Split> blocks(int[] some) {
     return splitter().split(Rows.asDoubles(some), settings.folds());
+  }
+
+  /** Whether each fold has enough to train on, though some frames must go together. */
+  boolean separable() {
+    return frameSet.together() == Showings.ALL_NEW
+        || blocks(heldOutInTurn().frames()).stream()
+            .allMatch(split -> split.train().length >= LEAST_TRAIN);
   }
 
   /** Those of a recording's stimuli that are scored. */
@@ -249,12 +261,16 @@ public record CrossValidation(
           "With protocol.by-content=false, replays are trained on as well as scored, so the scores"
               + " may be too high.");
     }
-    return Optional.of(
-            "A gap of "
-                + gap()
-                + " frames is shorter than the safe "
-                + frameSet.safeGap()
-                + ", so the scores may be too high.")
-        .filter(unused -> gap() < frameSet.safeGap());
+    return frameSet
+        .time()
+        .map(Timeline::safeGap)
+        .filter(safe -> gap() < safe)
+        .map(
+            safe ->
+                "A gap of "
+                    + gap()
+                    + " frames is shorter than the safe "
+                    + safe
+                    + ", so the scores may be too high.");
   }
 }

@@ -31,26 +31,19 @@ public sealed interface FrameSet permits Timeline, ImageSet {
   /** Which frames must share a fold, as they show the same or are of one of the user's groups. */
   Showings together();
 
-  /** Frames further apart than this share neither their input nor their response. */
-  int safeGap();
-
-  /** The gap to keep, given the one that the user asked for. */
-  int gap(Optional<Integer> wanted);
-
   /** How many neighbouring frames must be resampled together, of so many different ones. */
   int stretchLength(int differentFrames);
 
   /** The frames in time, if they have any. */
-  Optional<Timeline> time();
+  default Optional<Timeline> time() {
+    return this instanceof Timeline timeline ? Optional.of(timeline) : Optional.empty();
+  }
 
   /** Divides some of the frames, given as times, into folds that are {@link #apart}. */
   Splitter splitter(int gap, long seed);
 
   /** What is left of some training and scored frames once they share no part of the stimulus. */
   Split apart(int[] train, int[] scored, int gap);
-
-  /** Folds made by {@link #splitter}, in a sentence. */
-  String describe(int folds, int gap);
 
   /** Stands for what {@link #splitter} does in cache keys. */
   String fingerprint();

@@ -1,8 +1,6 @@
 package org.retigraph.pipeline.stage.split;
 
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.BitSet;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntFunction;
@@ -16,8 +14,11 @@ import org.retigraph.pipeline.stage.split.replay.Showings;
 /**
  * Chooses how each stimulus is held out: in the strictest way that leaves enough to train on and to
  * score. It sees the stimulus alone, and no spike.
+ *
+ * @param repeats by stimulus, those that the folds may divide among them
  */
-final class HoldoutChoice {
+record HoldoutChoice(
+    CrossValidation design, Timeline planned, Content content, List<Integer> repeats) {
   /** With this share of its frames shown again, a stimulus has trials to hold out. */
   private static final double SHOWN_AGAIN = 1.0 / 3;
 
@@ -37,22 +38,6 @@ final class HoldoutChoice {
 
   /** Nor is a sequence of fewer changes. A chirp, or a bar in eight directions, has about 100. */
   private static final int FEWEST_CHANGES = 300;
-
-  private final CrossValidation design;
-
-  private final Timeline planned;
-
-  private final Content content;
-
-  /** By stimulus, the repeats that the folds may divide among them. */
-  private final List<Integer> repeats;
-
-  HoldoutChoice(CrossValidation design, Timeline planned, Content content, List<Integer> repeats) {
-    this.design = design;
-    this.planned = planned;
-    this.content = content;
-    this.repeats = repeats;
-  }
 
   /** The timeline with each stimulus's holdout, and without what a test stimulus shows. */
   Timeline settled() {
@@ -133,7 +118,7 @@ final class HoldoutChoice {
     if (hasTrials && distinct < FrameSet.FEWEST_STRETCHES * planned.stretchLength(distinct)) {
       return false;
     }
-    if (Arrays.stream(frames).allMatch(frame -> again.source(frame) == frame)) {
+    if (again.allNew(frames)) {
       return true;
     }
     List<Split> plain = design.on(planned).blocks(frames);
@@ -173,19 +158,6 @@ final class HoldoutChoice {
 
   /** The share of some frames that show what others do. */
   private static double shared(Showings showings, int[] frames, int[] others) {
-    BitSet sources = new BitSet();
-    Arrays.stream(others).map(showings::source).forEach(sources::set);
-    return Arrays.stream(frames).filter(t -> sources.get(showings.source(t))).count()
-        / (double) frames.length;
-  }
-
-  /** That of a stimulus on which a saved model is scored, if it was not trained on any of it. */
-  HeldOutBy ofNewStimulus() {
-    int[] frames = planned.testFrames();
-    int stills =
-        content.replaysAndStills().replayedAmong(frames) - content.replays().replayedAmong(frames);
-    return !content.varieties().get(0).mostlyNew() || stills > HeldOutBy.FEW * frames.length
-        ? HeldOutBy.ORDER
-        : HeldOutBy.STIMULUS;
+    return (frames.length - showings.apart(frames, others).length) / (double) frames.length;
   }
 }

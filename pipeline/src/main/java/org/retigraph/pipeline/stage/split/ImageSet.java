@@ -1,7 +1,5 @@
 package org.retigraph.pipeline.stage.split;
 
-import java.util.Arrays;
-import java.util.BitSet;
 import java.util.Optional;
 import org.retigraph.model.tuning.RandomFolds;
 import org.retigraph.model.tuning.Split;
@@ -13,10 +11,6 @@ import org.retigraph.pipeline.stage.split.replay.Showings;
 public record ImageSet(int[] frames, Showings showings, Holdout holdout) implements FrameSet {
   public ImageSet(int[] frames, Showings showings) {
     this(frames, showings, Holdout.DEFAULT);
-  }
-
-  public ImageSet(int[] frames) {
-    this(frames, Showings.ALL_NEW);
   }
 
   @Override
@@ -41,11 +35,6 @@ public record ImageSet(int[] frames, Showings showings, Holdout holdout) impleme
     return showings;
   }
 
-  @Override
-  public int safeGap() {
-    return 0;
-  }
-
   /** Deals out one image of each kind, and its copies go with it. */
   @Override
   public Splitter splitter(int gap, long seed) {
@@ -54,19 +43,7 @@ public record ImageSet(int[] frames, Showings showings, Holdout holdout) impleme
 
   @Override
   public Split apart(int[] train, int[] scored, int gap) {
-    BitSet sources = new BitSet();
-    Arrays.stream(scored).map(showings::source).forEach(sources::set);
-    return new Split(
-        Arrays.stream(train).filter(image -> !sources.get(showings.source(image))).toArray(),
-        scored);
-  }
-
-  @Override
-  public String describe(int folds, int gap) {
-    return frames.length
-        + " images in "
-        + Math.min(folds, showings.distinctAmong(frames))
-        + " stratified folds, each held out in turn.";
+    return new Split(showings.apart(train, scored), scored);
   }
 
   @Override
@@ -75,17 +52,7 @@ public record ImageSet(int[] frames, Showings showings, Holdout holdout) impleme
   }
 
   @Override
-  public int gap(Optional<Integer> wanted) {
-    return 0;
-  }
-
-  @Override
   public int stretchLength(int differentFrames) {
     return 1;
-  }
-
-  @Override
-  public Optional<Timeline> time() {
-    return Optional.empty();
   }
 }

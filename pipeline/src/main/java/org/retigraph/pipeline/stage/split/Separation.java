@@ -21,29 +21,21 @@ record Separation(Timeline timeline, int gap) {
     }
     // A replay's first frames still see the clip before it. Taking that clip out of training as
     // well would soon leave none, so they are not scored.
-    BitSet trained = new BitSet();
-    Arrays.stream(outside).map(showings::source).forEach(trained::set);
-    int[] scored = notSeeing(trained, test);
+    int[] scored = notSeeing(showings.sourcesOf(outside), test);
     return new Split(notSeeing(seenBy(scored), outside), scored);
   }
 
   /** The sources within a gap of a scored frame, in its first showing or in its own. */
   private BitSet reserved(int[] test) {
     Showings showings = timeline.showings();
-    BitSet own = new BitSet();
-    BitSet sources = new BitSet();
-    for (int frame : test) {
-      own.set(frame);
-      sources.set(showings.source(frame));
-    }
+    BitSet own = setOf(test);
+    BitSet sources = showings.sourcesOf(test);
     BitSet reserved = new BitSet();
     for (int direction : new int[] {1, -1}) {
       reserved.or(spread(sources, direction, gap, frame -> false));
       if (showings != Showings.ALL_NEW) {
         // Beyond a cut the stimulus is unrelated, and a gap there would only waste frames.
-        spread(own, direction, gap, showings::cutBefore).stream()
-            .map(showings::source)
-            .forEach(reserved::set);
+        reserved.or(sources(spread(own, direction, gap, showings::cutBefore)));
       }
     }
     return reserved;
@@ -51,13 +43,17 @@ record Separation(Timeline timeline, int gap) {
 
   /** The sources of all that some frames' windows show. */
   private BitSet seenBy(int[] frames) {
-    BitSet own = new BitSet();
-    Arrays.stream(frames).forEach(own::set);
-    BitSet seen = new BitSet();
-    spread(own, -1, reach(), frame -> false).stream()
-        .map(timeline.showings()::source)
-        .forEach(seen::set);
-    return seen;
+    return sources(spread(setOf(frames), -1, reach(), frame -> false));
+  }
+
+  private BitSet sources(BitSet frames) {
+    return timeline.showings().sourcesOf(frames.stream().toArray());
+  }
+
+  static BitSet setOf(int[] frames) {
+    BitSet set = new BitSet();
+    Arrays.stream(frames).forEach(set::set);
+    return set;
   }
 
   /** Those of some frames whose windows show none of some sources. Blank frames show nothing. */

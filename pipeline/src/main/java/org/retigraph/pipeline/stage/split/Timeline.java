@@ -22,6 +22,7 @@ import org.retigraph.pipeline.stage.split.replay.Showings;
  *
  * @param frames those that may be trained on
  * @param testFrames those of test stimuli, which are only scored
+ * @param safeGap frames further apart than this share neither their input nor their response
  * @param span the frames that one vector sees
  * @param found all that is shown again, of which {@code showings} has what must share a fold
  * @param groups the user's, which share a fold though they show different things
@@ -42,10 +43,6 @@ public record Timeline(
    * @param loop whether its start followed its end
    */
   public record Segment(int first, int length, boolean loop, Use use, Holdout holdout) {
-    public Segment(int first, int length, boolean loop, Use use) {
-      this(first, length, loop, use, Holdout.DEFAULT);
-    }
-
     public Segment with(Holdout other) {
       return new Segment(first, length, loop, use, other);
     }
@@ -64,16 +61,6 @@ public record Timeline(
     segments = List.copyOf(segments);
   }
 
-  public Timeline(
-      int[] frames,
-      int[] testFrames,
-      List<Segment> segments,
-      int safeGap,
-      int span,
-      Showings showings) {
-    this(frames, testFrames, segments, safeGap, span, showings, showings, Showings.ALL_NEW);
-  }
-
   /**
    * The frames of a recording that have a whole vector.
    *
@@ -90,7 +77,8 @@ public record Timeline(
       for (int frame : lookback.frames(stimulus.frames(), test ? Optional.empty() : wanted)) {
         (test ? testFrames : frames).add(first + frame);
       }
-      segments.add(new Segment(first, stimulus.frames(), stimulus.loop(), stimulus.use()));
+      segments.add(
+          new Segment(first, stimulus.frames(), stimulus.loop(), stimulus.use(), Holdout.DEFAULT));
       double hertz = stimulus.rate().map(FrameRate::hertz).orElse(0.0);
       gap = Math.max(gap, Gap.frames(lookback.span(), hertz));
       first += stimulus.frames();
@@ -101,6 +89,8 @@ public record Timeline(
         segments,
         gap,
         lookback.span(),
+        Showings.ALL_NEW,
+        Showings.ALL_NEW,
         Showings.ALL_NEW);
   }
 
@@ -172,15 +162,8 @@ public record Timeline(
   /** Without the frames that show any of a stimulus, or are within a gap of one that does. */
   Timeline apartFrom(Segment test, int gap) {
     int[] tested = IntStream.range(test.first, test.first + test.length).toArray();
-    return new Timeline(
-        apart(frames, tested, gap).train(),
-        testFrames,
-        segments,
-        safeGap,
-        span,
-        showings,
-        found,
-        groups);
+    int[] rest = apart(frames, tested, gap).train();
+    return new Timeline(rest, testFrames, segments, safeGap, span, showings, found, groups);
   }
 
   @Override
@@ -193,18 +176,8 @@ public record Timeline(
   }
 
   @Override
-  public int gap(Optional<Integer> wanted) {
-    return wanted.orElse(safeGap);
-  }
-
-  @Override
   public int stretchLength(int differentFrames) {
     return Math.max(safeGap, (int) Math.sqrt(differentFrames));
-  }
-
-  @Override
-  public Optional<Timeline> time() {
-    return Optional.of(this);
   }
 
   /**
@@ -258,28 +231,13 @@ public record Timeline(
   }
 
   private static int[] rowsOf(int[] some, int[] given) {
-    BitSet wanted = new BitSet();
-    Arrays.stream(some).forEach(wanted::set);
+    BitSet wanted = Separation.setOf(some);
     return IntStream.range(0, given.length).filter(row -> wanted.get(given[row])).toArray();
   }
 
   @Override
   public Split apart(int[] train, int[] scored, int gap) {
-    BitSet held = new BitSet();
-    Arrays.stream(scored).map(groups::source).forEach(held::set);
-    return new Separation(this, gap)
-        .of(Arrays.stream(train).filter(t -> !held.get(groups.source(t))).toArray(), scored);
-  }
-
-  @Override
-  public String describe(int folds, int gap) {
-    return frames.length
-        + " frames in "
-        + folds
-        + (holdout(frames[0]).dealt() ? " sets of showings" : " blocks")
-        + ", each held out in turn with a gap of "
-        + gap
-        + " frames.";
+    return new Separation(this, gap).of(groups.apart(train, scored), scored);
   }
 
   @Override

@@ -23,12 +23,14 @@ class ProtocolContractTest {
 
   private static final List<FrameSet> FRAME_SETS =
       List.of(
-          timeline(new Timeline.Segment(0, FRAMES, false, Use.BOTH)),
-          timeline(new Timeline.Segment(0, FRAMES, true, Use.BOTH)),
+          timeline(new Timeline.Segment(0, FRAMES, false, Use.BOTH, Holdout.DEFAULT)),
+          timeline(new Timeline.Segment(0, FRAMES, true, Use.BOTH, Holdout.DEFAULT)),
           timeline(
-              new Timeline.Segment(0, 900, true, Use.BOTH),
-              new Timeline.Segment(900, 600, false, Use.BOTH)),
-          new ImageSet(IntStream.range(0, FRAMES).filter(image -> image % 7 > 0).toArray()));
+              new Timeline.Segment(0, 900, true, Use.BOTH, Holdout.DEFAULT),
+              new Timeline.Segment(900, 600, false, Use.BOTH, Holdout.DEFAULT)),
+          new ImageSet(
+              IntStream.range(0, FRAMES).filter(image -> image % 7 > 0).toArray(),
+              Showings.ALL_NEW));
 
   private static Timeline timeline(Timeline.Segment... segments) {
     return new Timeline(
@@ -37,6 +39,8 @@ class ProtocolContractTest {
         List.of(segments),
         42,
         6,
+        Showings.ALL_NEW,
+        Showings.ALL_NEW,
         Showings.ALL_NEW);
   }
 
@@ -89,7 +93,7 @@ class ProtocolContractTest {
   @ParameterizedTest
   @MethodSource("designs")
   void tooFewFramesAreRefusedByTheCheck(CrossValidation design) {
-    CrossValidation few = design.on(new ImageSet(Rows.all(8)));
+    CrossValidation few = design.on(new ImageSet(Rows.all(8), Showings.ALL_NEW));
     assertThatThrownBy(() -> few.protocol().check(few, Optional.empty()))
         .isInstanceOf(InputException.class);
   }

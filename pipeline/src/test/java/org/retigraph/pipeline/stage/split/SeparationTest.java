@@ -75,17 +75,20 @@ class SeparationTest {
     Session session = Session.random(random);
     int span = random.nextInt(1, 20);
     int count = session.content.length;
+    Showings showings = Clips.search(session.movie, span);
     Timeline timeline =
         new Timeline(
             IntStream.range(span - 1, count).toArray(),
             new int[0],
-            List.of(new Timeline.Segment(0, count, false, Use.BOTH)),
+            List.of(new Timeline.Segment(0, count, false, Use.BOTH, Holdout.DEFAULT)),
             Clips.GAP,
             span,
-            Clips.search(session.movie, span));
+            showings,
+            showings,
+            Showings.ALL_NEW);
     CrossValidation design =
         new CrossValidation(new BlockedProtocol(), ProtocolSettings.DEFAULT, timeline, 0);
-    List<Fold> folds = design.folds(new Labels(new double[timeline.frames().length]));
+    List<Fold> folds = design.folds();
     for (Fold fold : folds) {
       int[] train = fold.train();
       assertThat(
@@ -111,9 +114,18 @@ class SeparationTest {
     SplittableRandom random = new SplittableRandom(seed);
     List<Timeline.Segment> segments =
         List.of(
-            new Timeline.Segment(0, 900, loop, Use.BOTH),
-            new Timeline.Segment(900, 600, false, Use.BOTH));
-    Timeline timeline = new Timeline(Rows.all(1500), new int[0], segments, 42, 1, Showings.ALL_NEW);
+            new Timeline.Segment(0, 900, loop, Use.BOTH, Holdout.DEFAULT),
+            new Timeline.Segment(900, 600, false, Use.BOTH, Holdout.DEFAULT));
+    Timeline timeline =
+        new Timeline(
+            Rows.all(1500),
+            new int[0],
+            segments,
+            42,
+            1,
+            Showings.ALL_NEW,
+            Showings.ALL_NEW,
+            Showings.ALL_NEW);
     int[] scored = random.ints(4, 0, 1500).sorted().toArray();
     int gap = random.nextInt(120);
     BiPredicate<Integer, Integer> near =

@@ -1,5 +1,6 @@
 package org.retigraph.pipeline.stage.split.replay;
 
+import java.util.function.DoubleFunction;
 import org.retigraph.model.data.Rows;
 
 /** Finds the copies among still images. */
@@ -22,21 +23,13 @@ public final class ImageCopies {
 
   /** Where pictures vary in few ways, some come close by chance, so the tolerance shrinks. */
   private static Sources copies(Sketches sketches) {
-    double tolerance = Likeness.ONE_PICTURE * sketches.typical();
-    Copies copies =
-        Copies.among(
-            sketches.frames(),
-            sketches,
-            image -> sketches.typical(),
-            image -> Likeness.ONE_PICTURE);
-    double strict = sketches.beyondChance(sketches.frames());
-    return strict >= tolerance || copies.distinct()
+    double typical = sketches.typical();
+    DoubleFunction<Copies> within =
+        share -> Copies.among(sketches.frames(), sketches, image -> typical, image -> share);
+    Copies copies = within.apply(Likeness.ONE_PICTURE);
+    double strict = sketches.beyondChance();
+    return strict >= Likeness.ONE_PICTURE * typical || copies.distinct()
         ? copies.sources()
-        : Copies.among(
-                sketches.frames(),
-                sketches,
-                image -> sketches.typical(),
-                image -> strict / sketches.typical())
-            .sources();
+        : within.apply(strict / typical).sources();
   }
 }

@@ -5,6 +5,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.FrameSize;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.Vectors;
@@ -33,7 +34,23 @@ public final class ReplaySearch {
    * @param shortest a picture that is held for less is only an element of a sequence
    * @param gap what keeps trained and scored frames apart
    */
-  public record Scales(int shortest, int gap) {}
+  public record Scales(int shortest, int gap) {
+    /** A picture that is held this long evokes a response of its own. */
+    private static final double SHORTEST_SECONDS = 0.1;
+
+    /** Taken for the frame rate if that is not known. */
+    private static final double ASSUMED_HERTZ = 30;
+
+    /**
+     * Those for vectors that see {@code span} frames. One that sees a single frame can learn any by
+     * heart.
+     */
+    public static Scales of(Optional<FrameRate> rate, int span, int gap) {
+      double hertz = rate.map(FrameRate::hertz).orElse(ASSUMED_HERTZ);
+      return new Scales(
+          Math.max(1, (int) Math.min(span, Math.ceil(SHORTEST_SECONDS * hertz - 0.01))), gap);
+    }
+  }
 
   private final Likeness likeness;
 

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.retigraph.model.data.Rows;
@@ -131,7 +132,7 @@ public final class Showings {
   }
 
   /** Those of one stimulus, for a features file. */
-  public Replays stored() {
+  public Replays stored(Optional<Replays> withoutStills, Optional<Replays.Variety> variety) {
     List<Replays.Copy> copies = new ArrayList<>();
     for (int from = 0, to = 1; from < sources.length; from = to++) {
       if (sources[from] != from) {
@@ -143,12 +144,35 @@ public final class Showings {
       }
     }
     return new Replays(
-        copies, Replays.Span.of(replayed), Replays.Span.of(blank), Replays.Span.of(cuts));
+        copies,
+        Replays.Span.of(replayed),
+        Replays.Span.of(blank),
+        Replays.Span.of(cuts),
+        withoutStills,
+        variety);
   }
 
   /** The first frame that showed the same; the frame itself if none did. */
   public int source(int frame) {
     return frame < sources.length ? sources[frame] : frame;
+  }
+
+  /** The sources of some frames. */
+  public BitSet sourcesOf(int[] frames) {
+    BitSet shown = new BitSet();
+    Arrays.stream(frames).map(this::source).forEach(shown::set);
+    return shown;
+  }
+
+  /** Those of some frames that show nothing that any of the others show. */
+  public int[] apart(int[] frames, int[] others) {
+    BitSet shown = sourcesOf(others);
+    return Arrays.stream(frames).filter(t -> !shown.get(source(t))).toArray();
+  }
+
+  /** Whether each of some frames is its own source. */
+  public boolean allNew(int[] frames) {
+    return Arrays.stream(frames).allMatch(frame -> source(frame) == frame);
   }
 
   /** The frames for which a source was first shown: 1, unless it is a held picture. */

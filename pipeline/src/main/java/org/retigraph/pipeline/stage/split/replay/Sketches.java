@@ -175,16 +175,15 @@ public final class Sketches {
   }
 
   /**
-   * The distance within which no two of some frames would come by chance, if they were independent
-   * and Gaussian. It is tiny where frames vary in only a few ways.
+   * The distance within which no two frames would come by chance, if they were independent and
+   * Gaussian. It is tiny where frames vary in only a few ways.
    */
-  double beyondChance(int[] some) {
-    if (some.length < 2) {
+  double beyondChance() {
+    if (frames.length < 2) {
       return 0;
     }
-    int[] sample = Rows.sample(some, Math.min(SAMPLE, some.length), new SplittableRandom(0));
-    double[] variances = PrincipalAxes.of(vectors(sample), width).variances();
-    double nats = 2 * Math.log(some.length) + Math.log(100);
+    double[] variances = PrincipalAxes.of(vectors(sample(SAMPLE)), width).variances();
+    double nats = 2 * Math.log(frames.length) + Math.log(100);
     // Chernoff: for any s > 0, P(distance < m) <= exp(s m) / sqrt(product of (1 + 4 s variance)).
     return DoubleStream.iterate(1 / typical, s -> 2 * s)
         .limit(40)
