@@ -53,6 +53,12 @@ public record Feature(
     return new Feature("anywhere", lag, null, channel, polarity, direction, cell);
   }
 
+  /** At one cell of a grid that tiles the frame evenly, whose row and column end its name. */
+  public Feature at(FrameSize frame, FrameSize grid, int row, int column) {
+    return withName(name + "_y" + row + "_x" + column)
+        .withRegion(Region.ofGrid(frame, grid, row, column));
+  }
+
   public Feature withName(String name) {
     return new Feature(name, lag, region, channel, polarity, direction, cell);
   }

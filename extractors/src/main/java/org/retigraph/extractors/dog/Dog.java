@@ -1,6 +1,5 @@
 package org.retigraph.extractors.dog;
 
-import java.nio.FloatBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -8,11 +7,12 @@ import java.util.stream.IntStream;
 import org.retigraph.extractors.Extractor;
 import org.retigraph.extractors.Feature;
 import org.retigraph.extractors.FeatureStream;
-import org.retigraph.extractors.FeatureVector;
 import org.retigraph.extractors.Frame;
 import org.retigraph.extractors.FrameSize;
 import org.retigraph.extractors.Layout;
 import org.retigraph.extractors.image.ImageFilter;
+import org.retigraph.extractors.image.Scanlines;
+import org.retigraph.extractors.local.LaggedMaps;
 
 /**
  * The textbook model of the retina's first stages: a difference of Gaussians in space, a biphasic
@@ -31,6 +31,7 @@ final class Dog implements Extractor {
   private static final double REBOUND = 0.8;
 
   private final DogSettings settings;
+  private final LaggedMaps lags;
   private final ImageFilter shrink;
   private final ImageFilter centre;
   private final ImageFilter surround;
@@ -49,7 +50,8 @@ final class Dog implements Extractor {
     surround = ImageFilter.gaussian(fine, settings.centre() * settings.surround() * step);
     pool = ImageFilter.areaMean(fine, grid);
     taps = biphasic(settings.tau());
-    layout = layoutOf(settings, size, grid);
+    lags = new LaggedMaps(settings.lags(), settings.lagStep());
+    layout = lags.layout(size, grid, lag -> List.of(map("on", 1, lag), map("off", -1, lag)));
   }
 
   /** A fast alpha function less one twice as slow, each of unit area; element 0 is the newest. */
@@ -73,33 +75,16 @@ final class Dog implements Extractor {
     return Arrays.stream(lobe).map(value -> value / area).toArray();
   }
 
-  private static Layout layoutOf(DogSettings settings, FrameSize size, FrameSize grid) {
-    List<Feature> features = new ArrayList<>();
-    for (int index = 0; index < settings.lags(); index++) {
-      int lag = index * settings.lagStep();
-      for (String channel : List.of("on", "off")) {
-        for (int cell = 0; cell < grid.pixels(); cell++) {
-          int row = cell / grid.width();
-          int column = cell % grid.width();
-          features.add(
-              Feature.named(channel + "_lag" + lag + "_y" + row + "_x" + column)
-                  .withLag(lag)
-                  .withRegion(Feature.Region.ofGrid(size, grid, row, column))
-                  .withChannel(channel)
-                  .withPolarity(channel.equals("on") ? 1 : -1));
-        }
-      }
-    }
-    return new Layout(features);
+  private static Feature map(String channel, int polarity, int lag) {
+    return Feature.named(channel + "_lag" + lag)
+        .withLag(lag)
+        .withChannel(channel)
+        .withPolarity(polarity);
   }
 
   @Override
   public int window() {
-    return taps.length + lagSpan();
-  }
-
-  private int lagSpan() {
-    return (settings.lags() - 1) * settings.lagStep();
+    return taps.length + lags.span();
   }
 
   @Override
@@ -109,7 +94,15 @@ final class Dog implements Extractor {
 
   @Override
   public FeatureStream open() {
-    return new Pass();
+    List<float[]> filtered = new ArrayList<>();
+    return lags.stream(
+        frame -> {
+          if (filtered.size() == taps.length) {
+            filtered.remove(taps.length - 1);
+          }
+          filtered.add(0, centreSurround(frame));
+          return filtered.size() < taps.length ? new float[0] : respond(filtered);
+        });
   }
 
   private float[] centreSurround(Frame frame) {
@@ -126,50 +119,20 @@ final class Dog implements Extractor {
     return response;
   }
 
-  /** The pooled ON and OFF responses at one frame. */
-  private record Response(float[] on, float[] off) {}
-
-  private final class Pass implements FeatureStream {
-    // Both lists are newest first.
-    private final List<float[]> filtered = new ArrayList<>();
-    private final List<Response> responses = new ArrayList<>();
-
-    @Override
-    public void push(Frame frame) {
-      filtered.add(0, centreSurround(frame));
-      if (filtered.size() < taps.length) {
-        return;
-      }
-      responses.add(0, respond());
-      filtered.remove(taps.length - 1);
-      if (responses.size() > lagSpan() + 1) {
-        responses.remove(lagSpan() + 1);
-      }
-    }
-
-    private Response respond() {
-      float[] on = new float[filtered.get(0).length];
-      for (int k = 0; k < taps.length; k++) {
-        float[] image = filtered.get(k);
-        for (int i = 0; i < on.length; i++) {
-          on[i] += taps[k] * image[i];
-        }
-      }
-      float[] off = new float[on.length];
+  /** The pooled ON and then OFF responses, from the centre-surround images, newest first. */
+  private float[] respond(List<float[]> filtered) {
+    float[] on = new float[filtered.get(0).length];
+    for (int k = 0; k < taps.length; k++) {
+      float[] image = filtered.get(k);
       for (int i = 0; i < on.length; i++) {
-        off[i] = Math.max(0, -on[i]);
-        on[i] = Math.max(0, on[i]);
+        on[i] += taps[k] * image[i];
       }
-      return new Response(pool.apply(on), pool.apply(off));
     }
-
-    @Override
-    public FeatureVector describe() {
-      FloatBuffer values = FloatBuffer.allocate(layout.size());
-      for (int lag = 0; lag <= lagSpan(); lag += settings.lagStep()) {
-        values.put(responses.get(lag).on()).put(responses.get(lag).off());
-      }
-      return FeatureVector.of(values.array());
+    float[] off = new float[on.length];
+    for (int i = 0; i < on.length; i++) {
+      off[i] = Math.max(0, -on[i]);
+      on[i] = Math.max(0, on[i]);
     }
+    return Scanlines.joined(List.of(pool.apply(on), pool.apply(off)));
   }
 }

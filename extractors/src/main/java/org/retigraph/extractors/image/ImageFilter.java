@@ -1,7 +1,6 @@
 package org.retigraph.extractors.image;
 
-import java.nio.FloatBuffer;
-import java.util.Arrays;
+import java.util.List;
 import org.retigraph.extractors.Frame;
 import org.retigraph.extractors.FrameSize;
 
@@ -17,6 +16,13 @@ public record ImageFilter(LineFilter horizontal, LineFilter vertical) {
     return new ImageFilter(
         LineFilter.areaMean(from.width(), to.width()),
         LineFilter.areaMean(from.height(), to.height()));
+  }
+
+  /** As {@link LineFilter#resize}, keeping all of the image. */
+  public static ImageFilter resize(FrameSize from, FrameSize to) {
+    return new ImageFilter(
+        LineFilter.resize(from.width(), to.width(), 0, to.width()),
+        LineFilter.resize(from.height(), to.height(), 0, to.height()));
   }
 
   /** A Gaussian blur; {@code sigma} is in pixels. */
@@ -52,9 +58,7 @@ public record ImageFilter(LineFilter horizontal, LineFilter vertical) {
     }
     float[][] rows = newResult();
     apply(Scanlines.of(image, horizontal.inputs()), rows);
-    FloatBuffer result = FloatBuffer.allocate(rows.length * horizontal.outputs());
-    Arrays.stream(rows).forEach(result::put);
-    return result.array();
+    return Scanlines.joined(List.of(rows));
   }
 
   /** The mapped frame, row by row, with each value v changed to {@code (v - offset) / divisor}. */

@@ -1,6 +1,8 @@
 package org.retigraph.extractors.image;
 
+import java.nio.FloatBuffer;
 import java.util.Arrays;
+import java.util.List;
 import org.retigraph.extractors.Frame;
 
 /**
@@ -73,5 +75,12 @@ public final class Scanlines {
     float[][] rows = new float[pixels.length / width][];
     Arrays.setAll(rows, y -> Arrays.copyOfRange(pixels, y * width, (y + 1) * width));
     return rows;
+  }
+
+  /** A new array of the parts, one after another. */
+  public static float[] joined(List<float[]> parts) {
+    FloatBuffer all = FloatBuffer.allocate(parts.stream().mapToInt(part -> part.length).sum());
+    parts.forEach(all::put);
+    return all.array();
   }
 }

@@ -1,24 +1,20 @@
 package org.retigraph.extractors.local;
 
-import java.nio.FloatBuffer;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 import org.retigraph.extractors.Extractor;
 import org.retigraph.extractors.Feature;
 import org.retigraph.extractors.FeatureStream;
-import org.retigraph.extractors.FeatureVector;
 import org.retigraph.extractors.FrameSize;
 import org.retigraph.extractors.Layout;
 import org.retigraph.extractors.Limits;
 import org.retigraph.extractors.image.ImageFilter;
-import org.retigraph.extractors.image.LineFilter;
 import org.retigraph.extractors.image.Scanlines;
 
 /**
  * The local presets: maps of a frame, pooled on a grid of places and kept for the last few frames.
- * Each frame is measured once. A vector is ordered (lag, map, row, column).
+ * A vector is ordered as {@link LaggedMaps} says.
  *
  * <p>A sample is shared between the nearest places, as between the cells of a SIFT descriptor, so
  * that an edge moves smoothly from one to the next. A value is the root of the pooled mean. That
@@ -28,7 +24,7 @@ import org.retigraph.extractors.image.Scanlines;
 public final class LocalExtractor implements Extractor {
   private static final double WHITE = 255;
 
-  private final LocalGrid settings;
+  private final LaggedMaps lags;
   private final LocalMeasure measure;
   private final FrameSize sampled;
   private final ImageFilter shrink;
@@ -42,20 +38,18 @@ public final class LocalExtractor implements Extractor {
    */
   public LocalExtractor(
       String name, LocalGrid settings, FrameSize size, Function<FrameSize, LocalMeasure> measure) {
-    this.settings = settings;
+    lags = new LaggedMaps(settings.lags(), settings.lagStep());
     sampled = settings.sampled(size);
     this.measure = measure.apply(sampled);
+    List<Feature> maps = this.measure.maps();
     FrameSize grid = size.boundedBy(settings.grid());
     Limits.requireFeatures(
         name,
-        (long) settings.lags() * this.measure.maps().size() * grid.pixels(),
+        (long) settings.lags() * maps.size() * grid.pixels(),
         "Lower " + name + ".grid or " + name + ".lags.");
     shrink = ImageFilter.areaMean(size, sampled);
-    pool =
-        new ImageFilter(
-            LineFilter.resize(sampled.width(), grid.width(), 0, grid.width()),
-            LineFilter.resize(sampled.height(), grid.height(), 0, grid.height()));
-    layout = layoutOf(size, grid);
+    pool = ImageFilter.resize(sampled, grid);
+    layout = lags.layout(size, grid, back -> maps.stream().map(map -> delayed(map, back)).toList());
     Limits.requireMemory(name, size, streamBytes());
   }
 
@@ -65,27 +59,14 @@ public final class LocalExtractor implements Extractor {
         .formatted(name, shortcoming, name);
   }
 
-  private Layout layoutOf(FrameSize size, FrameSize grid) {
-    List<Feature> features = new ArrayList<>();
-    for (int back = 0; back <= settings.span(); back += settings.lagStep()) {
-      for (Feature map : measure.maps()) {
-        int lag = back + Objects.requireNonNull(map.lag());
-        for (int row = 0; row < grid.height(); row++) {
-          for (int column = 0; column < grid.width(); column++) {
-            features.add(
-                map.withName(map.name() + "_lag" + lag + "_y" + row + "_x" + column)
-                    .withLag(lag)
-                    .withRegion(Feature.Region.ofGrid(size, grid, row, column)));
-          }
-        }
-      }
-    }
-    return new Layout(features);
+  private static Feature delayed(Feature map, int frames) {
+    int lag = frames + Objects.requireNonNull(map.lag());
+    return map.withName(map.name() + "_lag" + lag).withLag(lag);
   }
 
   @Override
   public int window() {
-    return measure.window() + settings.span();
+    return measure.window() + lags.span();
   }
 
   @Override
@@ -95,17 +76,15 @@ public final class LocalExtractor implements Extractor {
 
   @Override
   public long streamBytes() {
-    return measure.bytes() + (long) Float.BYTES * layout.size() * settings.lagStep();
+    return measure.bytes() + (long) Float.BYTES * layout.size() * lags.step();
   }
 
   @Override
   public FeatureStream open() {
     LocalMeasure.Pass pass = measure.open();
-    return FeatureStream.sliding(
-        settings.span() + 1,
+    return lags.stream(
         frame ->
-            pooled(pass.next(Scanlines.of(shrink.standardised(frame, 0, WHITE), sampled.width()))),
-        this::newestFirst);
+            pooled(pass.next(Scanlines.of(shrink.standardised(frame, 0, WHITE), sampled.width()))));
   }
 
   private float[] pooled(List<float[][]> maps) {
@@ -121,13 +100,5 @@ public final class LocalExtractor implements Extractor {
       }
     }
     return values;
-  }
-
-  private FeatureVector newestFirst(List<float[]> times) {
-    FloatBuffer values = FloatBuffer.allocate(layout.size());
-    for (int time = settings.span(); time >= 0; time -= settings.lagStep()) {
-      values.put(times.get(time));
-    }
-    return FeatureVector.of(values.array());
   }
 }

@@ -31,9 +31,4 @@ public record LocalGrid(int grid, int lags, int lagStep) {
   public FrameSize sampled(FrameSize frame) {
     return frame.boundedBy(grid * SAMPLES_PER_PLACE);
   }
-
-  /** Frames from a vector's newest time to its oldest. */
-  int span() {
-    return (lags - 1) * lagStep;
-  }
 }

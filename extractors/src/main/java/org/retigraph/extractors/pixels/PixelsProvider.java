@@ -1,16 +1,15 @@
 package org.retigraph.extractors.pixels;
 
-import java.util.ArrayList;
 import java.util.List;
 import org.retigraph.extractors.Extractor;
 import org.retigraph.extractors.ExtractorProvider;
 import org.retigraph.extractors.Feature;
 import org.retigraph.extractors.FeatureStream;
-import org.retigraph.extractors.FeatureVector;
 import org.retigraph.extractors.FrameSize;
 import org.retigraph.extractors.Layout;
 import org.retigraph.extractors.Limits;
 import org.retigraph.extractors.image.ImageFilter;
+import org.retigraph.extractors.local.LaggedMaps;
 
 /** The last few frames themselves, area-averaged to a bounded size. */
 public final class PixelsProvider implements ExtractorProvider<PixelsProvider.Settings> {
@@ -53,35 +52,19 @@ public final class PixelsProvider implements ExtractorProvider<PixelsProvider.Se
     FrameSize grid = size.boundedBy(settings.size());
     Limits.requireFeatures(
         name(), (long) settings.window() * grid.pixels(), "Lower pixels.window or pixels.size.");
-    List<Feature> features = new ArrayList<>();
-    for (int lag = 0; lag < settings.window(); lag++) {
-      for (int row = 0; row < grid.height(); row++) {
-        for (int column = 0; column < grid.width(); column++) {
-          features.add(
-              Feature.named("lag" + lag + "_y" + row + "_x" + column)
-                  .withLag(lag)
-                  .withRegion(Feature.Region.ofGrid(size, grid, row, column))
-                  .withPolarity(1));
-        }
-      }
-    }
-    return new Pixels(settings.window(), new Layout(features), ImageFilter.areaMean(size, grid));
+    Layout layout =
+        new LaggedMaps(settings.window(), 1)
+            .layout(
+                size,
+                grid,
+                lag -> List.of(Feature.named("lag" + lag).withLag(lag).withPolarity(1)));
+    return new Pixels(settings.window(), layout, ImageFilter.areaMean(size, grid));
   }
 
   private record Pixels(int window, Layout layout, ImageFilter shrink) implements Extractor {
     @Override
     public FeatureStream open() {
-      return FeatureStream.sliding(
-          window, frame -> shrink.apply(frame.pixels()), this::newestFirst);
-    }
-
-    private FeatureVector newestFirst(List<float[]> images) {
-      float[] values = new float[layout.size()];
-      for (int lag = 0; lag < window; lag++) {
-        float[] image = images.get(window - 1 - lag);
-        System.arraycopy(image, 0, values, lag * image.length, image.length);
-      }
-      return FeatureVector.of(values);
+      return new LaggedMaps(window, 1).stream(frame -> shrink.apply(frame.pixels()));
     }
   }
 }

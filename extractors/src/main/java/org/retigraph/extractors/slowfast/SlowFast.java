@@ -17,6 +17,7 @@ import org.retigraph.extractors.Frame;
 import org.retigraph.extractors.FrameSize;
 import org.retigraph.extractors.Layout;
 import org.retigraph.extractors.image.ImageFilter;
+import org.retigraph.extractors.image.Scanlines;
 import org.retigraph.extractors.torch.Torch;
 
 /**
@@ -67,9 +68,7 @@ final class SlowFast implements Extractor {
         Arrays.stream(positions)
             .mapToObj(p -> pooledBy(p).map(i -> Arrays.binarySearch(needed, i)).toArray())
             .toArray(int[][]::new);
-    FloatBuffer all = FloatBuffer.allocate(channels.size() * planes * StemChannel.KERNEL_LENGTH);
-    channels.forEach(channel -> all.put(channel.kernel()));
-    kernels = all.array();
+    kernels = Scanlines.joined(channels.stream().map(StemChannel::kernel).toList());
     Crop columns = Crop.of(size.width(), size);
     Crop rows = Crop.of(size.height(), size);
     crop = new ImageFilter(columns.matrix(), rows.matrix());

@@ -61,14 +61,9 @@ final class SoeNet implements Extractor {
         Energies.feature(path, "in" + channel)
             .withLag(Shape.WINDOW - 1 - (last.frames() - 1) * stride / 2)
             .withChannel("in" + channel);
-    if (grid.pixels() == 1) {
-      return feature;
-    }
-    int row = index % grid.pixels() / grid.width();
-    int column = index % grid.width();
-    return feature
-        .withName(feature.name() + "_y" + row + "_x" + column)
-        .withRegion(Feature.Region.ofGrid(size, grid, row, column));
+    return grid.pixels() == 1
+        ? feature
+        : feature.at(size, grid, index % grid.pixels() / grid.width(), index % grid.width());
   }
 
   @Override

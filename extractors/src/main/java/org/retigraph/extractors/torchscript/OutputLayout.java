@@ -37,9 +37,9 @@ final class OutputLayout {
     int time = index / grid.pixels() % times;
     String channel = prefix + "c" + index / grid.pixels() / times;
     Feature feature =
-        Feature.named(channel + (timed ? "_t" + time : "") + "_y" + row + "_x" + column)
+        Feature.named(channel + (timed ? "_t" + time : ""))
             .withChannel(channel)
-            .withRegion(Feature.Region.ofGrid(size, grid, row, column));
+            .at(size, grid, row, column);
     return timed || window == 1
         ? feature.withLag(window - 1 - (int) ((time + 0.5) * window / times))
         : feature;

@@ -15,7 +15,7 @@ import org.retigraph.extractors.InputException;
 import org.retigraph.extractors.Layout;
 import org.retigraph.extractors.Limits;
 import org.retigraph.extractors.image.ImageFilter;
-import org.retigraph.extractors.image.LineFilter;
+import org.retigraph.extractors.image.Scanlines;
 
 /** A user's network on each window. The vector is all its output tensors, flattened in turn. */
 final class TorchScript implements Extractor {
@@ -51,10 +51,7 @@ final class TorchScript implements Extractor {
     }
     inputs = (int) (planes * height * width);
     Limits.requireMemory("torchscript", size, streamBytes());
-    resize =
-        new ImageFilter(
-            LineFilter.resize(size.width(), width, 0, width),
-            LineFilter.resize(size.height(), height, 0, height));
+    resize = ImageFilter.resize(size, new FrameSize(width, height));
     // Only running the network tells the size of its output.
     try (ScriptModule network = new ScriptModule(file)) {
       List<ScriptModule.Output> outputs = network.run(new float[inputs], shape);
@@ -134,9 +131,7 @@ final class TorchScript implements Extractor {
       }
     }
     List<ScriptModule.Output> outputs = network.run(input.array(), shape);
-    FloatBuffer values =
-        FloatBuffer.allocate(outputs.stream().mapToInt(output -> output.values().length).sum());
-    outputs.forEach(output -> values.put(output.values()));
-    return FeatureVector.of(values.array());
+    return FeatureVector.of(
+        Scanlines.joined(outputs.stream().map(ScriptModule.Output::values).toList()));
   }
 }

@@ -60,13 +60,22 @@ public interface Vectors {
 
   /** Vectors that are computed when they are read. */
   static Vectors view(int count, int width, Function<int[], DMatrixRMaj> read) {
-    record View(int count, int width, Function<int[], DMatrixRMaj> reader) implements Vectors {
+    return new Vectors() {
+      @Override
+      public int count() {
+        return count;
+      }
+
+      @Override
+      public int width() {
+        return width;
+      }
+
       @Override
       public DMatrixRMaj read(int[] rows) {
-        return reader.apply(rows);
+        return read.apply(rows);
       }
-    }
-    return new View(count, width, read);
+    };
   }
 
   /** A view whose rows hold the parts' rows one after another. */
