@@ -27,7 +27,6 @@ import org.retigraph.pipeline.stage.split.CrossValidation;
 import org.retigraph.pipeline.stage.split.Fold;
 import org.retigraph.pipeline.stage.split.HeldOutBy;
 import org.retigraph.pipeline.stage.split.ScoredStimulus;
-import org.retigraph.pipeline.stage.train.DecodeSettings;
 import org.retigraph.pipeline.stage.train.TrainingScheduler;
 
 /**

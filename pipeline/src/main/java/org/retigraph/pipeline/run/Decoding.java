@@ -5,13 +5,13 @@ import java.util.Optional;
 import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.FrameSize;
 import org.retigraph.extractors.pixels.PixelsProvider;
+import org.retigraph.pipeline.analysis.DecodeSettings;
 import org.retigraph.pipeline.analysis.DecodingScores;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.stage.extract.FeatureStore;
 import org.retigraph.pipeline.stage.split.ContentCheck;
 import org.retigraph.pipeline.stage.split.CrossValidation;
-import org.retigraph.pipeline.stage.train.DecodeSettings;
 
 /**
  * The held-out results of reconstructing frames from the spikes around them.

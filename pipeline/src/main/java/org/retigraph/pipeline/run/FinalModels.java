@@ -48,10 +48,11 @@ final class FinalModels {
     Map<Evaluation, FoldResult> fits = new LinkedHashMap<>();
     for (Evaluation evaluation :
         results.overview().stream().flatMap(target -> target.models().stream()).toList()) {
-      // One model of firing rates serves all targets, and is saved once.
-      if (evaluation.combination().hasFinalModel()
-          && seen.add(evaluation.combination().finalJob())) {
-        fitOf(evaluation.combination(), queue).ifPresent(fit -> fits.put(evaluation, fit));
+      Combination own = evaluation.combination();
+      // A model of firing rates from which all targets are read off is saved once.
+      if (own.hasFinalModel()
+          && (seen.add(own.finalJob()) || own.finalJob().response().equals(own.target().whole()))) {
+        fitOf(own, queue).ifPresent(fit -> fits.put(evaluation, fit));
       }
     }
     Iterator<Explanation> explanations =

@@ -10,6 +10,7 @@ import org.retigraph.pipeline.experiment.Cluster;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.input.recording.Recording;
 import org.retigraph.pipeline.input.spikes.SpikeCounts;
+import org.retigraph.pipeline.run.open.Opener;
 import org.retigraph.pipeline.saved.SavedModel;
 import org.retigraph.pipeline.stage.extract.FeatureStore;
 import org.retigraph.pipeline.stage.group.Grouping;
@@ -48,18 +49,22 @@ import org.retigraph.pipeline.util.RunLog;
  * movie - extract -+          [               one job for each fold                 ]
  * </pre>
  *
- * <p>One spike goes this way:
+ * <p>Models of firing rates skip the balancing, and learn their graph while they train. Under the
+ * default protocol, one spike goes this way:
  *
  * <ol>
- *   <li>{@link InputCheck} opens the files as a {@link Recording}. The spike is then part of one
- *       stimulus's {@link SpikeCounts}, by trial, cell and frame.
+ *   <li>{@link InputCheck} has the {@link Opener} open the files as a {@link Recording}. The spike
+ *       is then part of one stimulus's {@link SpikeCounts}, by trial and cell, with its time if the
+ *       file had that.
  *   <li>{@link #group} joins the stimuli in a {@link SpikeRaster}. Each target's {@link Response}
  *       is a view of that: a {@link Label}, such as whether any cell fired, or {@link SpikeRates},
- *       with an output for each cell.
+ *       with an output for each cell. A label is the share of the trials that fired, and a rate is
+ *       the spikes over the trials that were observed.
  *   <li>{@link #split} puts the spike's frame, or its trial, into one fold's test set, and into the
  *       other folds' training frames.
  *   <li>There a {@link Job} hands it to a model, through the model's {@link ModelChain}. The job
- *       returns {@link Predictions} by output and held-out frame.
+ *       returns {@link Predictions} by output and held-out frame. A model of rates fits all cells
+ *       even for a label, which {@link ModelChain#readOut} then reads off their rates.
  *   <li>{@link Scoring} sets the spike beside the prediction of the one fold that never saw it, by
  *       the likelihood of its kind of response.
  * </ol>
@@ -100,12 +105,7 @@ public final class Pipeline {
     List<Plan> plans = plan(List.of(experiment), resources);
     FitQueue queue = new FitQueue(resources);
     // The models of all frames take longest, so they go first and no core waits for the last.
-    plans
-        .get(0)
-        .combinations()
-        .filter(Combination::hasFinalModel)
-        .map(Combination::finalJob)
-        .forEach(queue::add);
+    plans.get(0).combinations().filter(Combination::hasFinalModel).forEach(queue::addFinal);
     Results results = fitAndScore(plans, queue, resources).get(0);
     return new Explained(results, new FinalModels(results).from(queue));
   }

@@ -185,6 +185,43 @@ class ModelUseTest extends DesignExperiments {
     }
   }
 
+  /** Gives one response two names. */
+  public record Twice() implements Grouping {
+    @Override
+    public String name() {
+      return "twice";
+    }
+
+    @Override
+    public String description() {
+      return "the first cell, twice";
+    }
+
+    @Override
+    public List<Target> targets(SpikeRaster spikes, Request request) {
+      return List.of(Target.fixed("on", spikes.anyOf(0)), Target.fixed("best", spikes.anyOf(0)));
+    }
+  }
+
+  @Test
+  void targetsWithTheSameResponseEachGetTheirModelOfOneLabel() {
+    Experiment base = rates(noise, 1);
+    Experiment twice =
+        new Experiment(
+                base.workspace().withPlugin(Twice.class),
+                base.settings(),
+                base.chosen(),
+                base.stimuli())
+            .with("target", "twice")
+            .with("model", "ridge,linear")
+            .with("extractor", "pixels")
+            .with("protocol.folds", "2");
+
+    assertThat(Pipeline.runWithModels(twice).models())
+        .extracting(model -> model.card().target())
+        .containsExactly("on", "rates", "best");
+  }
+
   @Test
   void aWeightedCountIsScoredWithItsWeights() {
     Experiment base = withTest(rates(noise, 2), designs.noise(600));

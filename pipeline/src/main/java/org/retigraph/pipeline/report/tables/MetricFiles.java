@@ -9,13 +9,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.retigraph.model.Model;
 import org.retigraph.model.data.SharedWork;
 import org.retigraph.pipeline.saved.ModelFile;
 import org.retigraph.pipeline.stage.score.Evaluation;
 import org.retigraph.pipeline.stage.train.Job;
+import org.retigraph.pipeline.stage.train.Predictor;
 import org.retigraph.pipeline.stage.train.TrainingScheduler;
-import org.retigraph.pipeline.stage.train.label.LabelPredictor;
 import org.retigraph.pipeline.util.io.CsvFile;
 
 /** Each draw's B as a {@code .npy} file, on the transformed features; its metric is B'B. */
@@ -29,9 +28,8 @@ public final class MetricFiles {
     List<List<Object>> rows = new ArrayList<>();
     for (SweepResult result : all) {
       for (Evaluation model : result.results().evaluations()) {
-        for (Job job : model.combination().jobs()) {
-          if (!model.heldOut().isEmpty()
-              && model.trainings().get(job.number()).importance().length > 0) {
+        for (Job job : model.heldOut().isEmpty() ? List.<Job>of() : model.combination().jobs()) {
+          if (model.trainings().get(job.number()).importance().length > 0) {
             String file = rows.size() + ".npy";
             String target = model.combination().target().name();
             List<Object> row =
@@ -57,11 +55,7 @@ public final class MetricFiles {
   }
 
   private static Path write(Job job, Path file) {
-    // Only a model of one label has the importances for which the draw was listed.
-    Model model =
-        ((LabelPredictor)
-                job.chain().trainingSet(job).train(new SharedWork(), share -> {}).predictor())
-            .model();
+    Predictor model = job.chain().trainingSet(job).train(new SharedWork(), share -> {}).predictor();
     try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file))) {
       ModelFile.writeArray(model.directions().orElseThrow(), out);
     } catch (IOException e) {

@@ -300,11 +300,7 @@ public final class Summary {
     return shown(score).map(measure -> cell(score, measure)).toList();
   }
 
-  /** Beside the headline, a measure that is not defined stays empty. */
   private static String cell(Score score, Measure measure) {
-    if (measure != score.measure() && Double.isNaN(score.value(measure))) {
-      return "";
-    }
     return measure.intervalColumns().isPresent()
         ? text(score.interval(measure))
         : text(score.value(measure));
@@ -318,10 +314,11 @@ public final class Summary {
     return Stream.of(first, second, third).flatMap(List::stream).toList();
   }
 
+  /** A column is empty too if all its values are undefined. */
   static List<List<String>> withoutEmptyColumns(List<List<String>> rows) {
     int[] kept =
         IntStream.range(0, rows.get(0).size())
-            .filter(c -> rows.stream().skip(1).anyMatch(row -> !row.get(c).isEmpty()))
+            .filter(c -> rows.stream().skip(1).anyMatch(row -> !row.get(c).matches("-?")))
             .toArray();
     return rows.stream().map(row -> Arrays.stream(kept).mapToObj(row::get).toList()).toList();
   }

@@ -3,6 +3,7 @@ package org.retigraph.pipeline.stage.explain;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.retigraph.model.data.DataException;
 import org.retigraph.model.data.Parallel;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.input.recording.Recording;
@@ -26,7 +27,7 @@ public final class Explanations {
         Parallel.map(
             fits,
             Parallel.affordable(resources.threads(), bytes),
-            fit -> AttributionSearch.of(fit, resources));
+            fit -> attribution(fit, resources));
     List<Explanation> plain =
         IntStream.range(0, fits.size())
             .mapToObj(k -> Explanation.of(evaluations.get(k), attributions.get(k)))
@@ -36,5 +37,17 @@ public final class Explanations {
         fits.stream().map(FoldResult::job).toList(),
         recording,
         resources);
+  }
+
+  /** A model that cannot be explained is still saved, and its folds keep their scores. */
+  private static Optional<FeatureAttribution> attribution(FoldResult fit, Resources resources) {
+    try {
+      return AttributionSearch.of(fit, resources);
+    } catch (DataException refusal) {
+      resources
+          .log()
+          .note(fit.job().chain().name() + " could not be explained. " + refusal.getMessage());
+      return Optional.empty();
+    }
   }
 }

@@ -1,6 +1,7 @@
 package org.retigraph.pipeline.stage.score;
 
 import java.util.List;
+import org.retigraph.pipeline.stage.group.Label;
 import org.retigraph.pipeline.stage.group.Output;
 import org.retigraph.pipeline.stage.group.Response;
 import org.retigraph.pipeline.stage.group.SpikeRates;
@@ -9,8 +10,8 @@ import org.retigraph.pipeline.stage.split.CrossValidation;
 
 /**
  * How one kind of response is set beside a prediction of it. This is all that scoring knows of the
- * kinds, so a new kind of response needs an implementation, a line in {@link #of}, and a {@link
- * Measure} for each number of its own.
+ * kinds, so to be scored, a new kind of response needs an implementation, a line in {@link #of},
+ * and a {@link Measure} for each number of its own.
  */
 interface Likelihood {
 
@@ -29,9 +30,13 @@ interface Likelihood {
     if (response instanceof SpikeRates) {
       return new PoissonCounts();
     }
-    return response instanceof WeightedCount
-        ? new SquaredError()
-        : new YesOrNo(design.balancer().equalisesErrors());
+    if (response instanceof WeightedCount) {
+      return new SquaredError();
+    }
+    if (response instanceof Label) {
+      return new YesOrNo(design.balancer().equalisesErrors());
+    }
+    throw new IllegalArgumentException("no likelihood is known for " + response.getClass());
   }
 
   /** Adds up one output's held-out frames beside their prediction. */

@@ -2,9 +2,11 @@ package org.retigraph.pipeline.stage.train;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.DoubleConsumer;
 import java.util.function.Supplier;
 import org.retigraph.model.data.DataException;
@@ -18,6 +20,7 @@ public final class FitQueue {
   private final TrainingScheduler scheduler;
   private final Map<Job, Supplier<FoldResult>> queued = new HashMap<>();
   private final Map<Job, FoldResult> checked = new HashMap<>();
+  private final Set<Job> toBeSaved = new HashSet<>();
 
   public FitQueue(Resources resources) {
     this.resources = resources;
@@ -29,8 +32,14 @@ public final class FitQueue {
     combination.jobs().forEach(this::add);
   }
 
-  /** Queues a job. Jobs start in this order, so queue the longest first. */
-  public void add(Job job) {
+  /** Queues its model of all frames. Jobs start in the order in which they were queued. */
+  public void addFinal(Combination combination) {
+    Job job = combination.finalJob();
+    toBeSaved.add(job);
+    add(job);
+  }
+
+  private void add(Job job) {
     queued.computeIfAbsent(
         job,
         unused -> {
@@ -46,7 +55,7 @@ public final class FitQueue {
    */
   private Supplier<FoldResult> attempt(Job job, SharedWork shared, DoubleConsumer progress) {
     try {
-      FoldResult result = job.fit(shared, progress, resources);
+      FoldResult result = job.fit(toBeSaved.contains(job), shared, progress, resources);
       return () -> result;
     } catch (DataException refusal) {
       if (!job.fold().tests().isEmpty()) {

@@ -47,9 +47,14 @@ public record Job(
    * @param progress is told the share of the training that is done
    */
   public FoldResult fit(SharedWork shared, DoubleConsumer progress, Resources resources) {
+    return fit(false, shared, progress, resources);
+  }
+
+  FoldResult fit(
+      boolean toBeSaved, SharedWork shared, DoubleConsumer progress, Resources resources) {
     TrainingSet examples = chain.trainingSet(this);
     String key = modelKey(examples);
-    if (!examples.keepsModel()) {
+    if (!examples.keepsModel(toBeSaved)) {
       return predict(key, () -> examples.train(shared, progress), List.of(), resources);
     }
     CachedModel cached =

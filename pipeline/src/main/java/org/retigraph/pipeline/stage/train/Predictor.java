@@ -1,7 +1,10 @@
 package org.retigraph.pipeline.stage.train;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.function.IntFunction;
+import org.ejml.data.DMatrixRMaj;
+import org.retigraph.model.Model;
 import org.retigraph.model.data.State;
 
 /** Fitted transforms and the model behind them: all that turns features into predictions. */
@@ -20,4 +23,9 @@ public interface Predictor {
 
   /** Each output's mean where it was trained; empty if the model does not keep them. */
   double[] means();
+
+  /** As {@link Model#directions()}, on the transformed features. */
+  default Optional<DMatrixRMaj> directions() {
+    return Optional.empty();
+  }
 }

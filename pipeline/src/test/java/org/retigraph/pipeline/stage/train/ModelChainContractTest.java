@@ -107,10 +107,16 @@ class ModelChainContractTest {
   @ParameterizedTest
   @MethodSource("kinds")
   void theModelOfAllFramesIsKeptAndPredictsAsItDidWhenItWasTrained(String target, String model) {
-    Job job = combination(target, model).finalJob();
+    Combination combination = combination(target, model);
+    Job job = combination.finalJob();
     int[] frames = job.fold().train();
 
-    Predictor kept = fit(job, resources(Cache.NONE)).predictor();
+    FitQueue queue = new FitQueue(resources(Cache.NONE));
+    queue.addFinal(combination);
+    queue.add(combination);
+    queue.run();
+
+    Predictor kept = queue.finalFit(combination).predictor();
 
     Predictor trained =
         job.chain().trainingSet(job).train(new SharedWork(), share -> {}).predictor();
@@ -136,8 +142,10 @@ class ModelChainContractTest {
   }
 
   @Test
-  void aFoldKeepsNoModelOfOneLabel() {
-    assertThat(fit(combination("any", "ridge").jobs().get(0), resources(Cache.NONE)).states())
-        .isEmpty();
+  void aModelOfOneLabelIsNotKeptUnlessItIsToBeSaved() {
+    Combination combination = combination("any", "ridge");
+
+    assertThat(Stream.of(combination.jobs().get(0), combination.finalJob()))
+        .allSatisfy(job -> assertThat(fit(job, resources(Cache.NONE)).states()).isEmpty());
   }
 }

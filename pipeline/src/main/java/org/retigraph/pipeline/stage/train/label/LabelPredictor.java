@@ -5,6 +5,7 @@ import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.ejml.data.DMatrixRMaj;
 import org.retigraph.model.Model;
 import org.retigraph.model.data.Moments;
 import org.retigraph.model.data.Nodes;
@@ -42,6 +43,11 @@ public record LabelPredictor(TransformChain.Fitted transforms, Model model) impl
   @Override
   public double[] means() {
     return new double[0];
+  }
+
+  @Override
+  public Optional<DMatrixRMaj> directions() {
+    return model.directions();
   }
 
   /**

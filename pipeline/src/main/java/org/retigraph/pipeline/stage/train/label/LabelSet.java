@@ -46,8 +46,8 @@ public record LabelSet(LabelChain chain, Job job, TrainingLabels labels, Trainin
    * A graph model holds its training frames, which is too much to keep for each fold of each cell.
    */
   @Override
-  public boolean keepsModel() {
-    return job.trainsOnAll() && balanced.labels().vary();
+  public boolean keepsModel(boolean toBeSaved) {
+    return toBeSaved && balanced.labels().vary();
   }
 
   @Override

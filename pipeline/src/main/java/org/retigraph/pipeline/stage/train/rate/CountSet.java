@@ -48,7 +48,7 @@ final class CountSet implements TrainingSet, PopulationSpikes {
 
   /** A fold's model may stand in for that of all frames, see {@link FoldCheck}. */
   @Override
-  public boolean keepsModel() {
+  public boolean keepsModel(boolean toBeSaved) {
     return true;
   }
 

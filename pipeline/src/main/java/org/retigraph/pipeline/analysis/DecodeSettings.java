@@ -1,4 +1,4 @@
-package org.retigraph.pipeline.stage.train;
+package org.retigraph.pipeline.analysis;
 
 /**
  * The {@code decode.*} settings.
