@@ -3,20 +3,15 @@ package org.retigraph.model.graph;
 import java.util.SplittableRandom;
 import org.retigraph.model.data.Edges;
 import org.retigraph.model.data.Nodes;
+import org.retigraph.model.plugin.AbstractProvider;
 
 /**
  * Leaves the training graph to the learner, since B-GLR needs edges between the classes and GLMNN
  * edges within them too. Validation nodes are joined by time.
  */
-public record AutoEdges() implements EdgeRule {
-  @Override
-  public String name() {
-    return "auto";
-  }
-
-  @Override
-  public String description() {
-    return "the learner's own graph, whose cost grows in proportion to the frames";
+public final class AutoEdges extends AbstractProvider implements EdgeRule {
+  public AutoEdges() {
+    super("auto", "the learner's own graph, whose cost grows in proportion to the frames");
   }
 
   @Override

@@ -4,17 +4,12 @@ import java.util.Optional;
 import java.util.SplittableRandom;
 import org.retigraph.model.data.Edges;
 import org.retigraph.model.data.Nodes;
+import org.retigraph.model.plugin.AbstractProvider;
 
 /** Joins every pair, and lets every training node vote. It takes no notice of degrees. */
-public record CompleteEdges() implements EdgeRule {
-  @Override
-  public String name() {
-    return "complete";
-  }
-
-  @Override
-  public String description() {
-    return "every pair of frames";
+public final class CompleteEdges extends AbstractProvider implements EdgeRule {
+  public CompleteEdges() {
+    super("complete", "every pair of frames");
   }
 
   @Override

@@ -9,17 +9,12 @@ import org.retigraph.model.data.Edges;
 import org.retigraph.model.data.Nodes;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.linalg.Dense;
+import org.retigraph.model.plugin.AbstractProvider;
 
 /** Neighbours and voters are the nearest under the learned metric. */
-public record NearestEdges() implements EdgeRule {
-  @Override
-  public String name() {
-    return "nearest";
-  }
-
-  @Override
-  public String description() {
-    return "the frames nearest under the learned metric";
+public final class NearestEdges extends AbstractProvider implements EdgeRule {
+  public NearestEdges() {
+    super("nearest", "the frames nearest under the learned metric");
   }
 
   /** Each node picks half the degree, and is picked about as often. */

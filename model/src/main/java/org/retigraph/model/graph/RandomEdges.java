@@ -4,17 +4,12 @@ import java.util.Optional;
 import java.util.SplittableRandom;
 import org.retigraph.model.data.Edges;
 import org.retigraph.model.data.Nodes;
+import org.retigraph.model.plugin.AbstractProvider;
 
 /** Algorithms 1 and 3: neighbours and voters are drawn at random. */
-public record RandomEdges() implements EdgeRule {
-  @Override
-  public String name() {
-    return "random";
-  }
-
-  @Override
-  public String description() {
-    return "frames drawn at random (Algorithms 1 and 3)";
+public final class RandomEdges extends AbstractProvider implements EdgeRule {
+  public RandomEdges() {
+    super("random", "frames drawn at random (Algorithms 1 and 3)");
   }
 
   @Override

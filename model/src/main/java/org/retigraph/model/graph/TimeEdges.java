@@ -7,17 +7,12 @@ import java.util.function.IntFunction;
 import org.retigraph.model.data.Edges;
 import org.retigraph.model.data.Nodes;
 import org.retigraph.model.data.Rows;
+import org.retigraph.model.plugin.AbstractProvider;
 
 /** Algorithms 2 and 4: neighbours and voters are the nearest in time. */
-public record TimeEdges() implements EdgeRule {
-  @Override
-  public String name() {
-    return "time";
-  }
-
-  @Override
-  public String description() {
-    return "the frames nearest in time (Algorithms 2 and 4)";
+public final class TimeEdges extends AbstractProvider implements EdgeRule {
+  public TimeEdges() {
+    super("time", "the frames nearest in time (Algorithms 2 and 4)");
   }
 
   @Override

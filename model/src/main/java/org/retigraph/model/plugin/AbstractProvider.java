@@ -1,5 +1,7 @@
 package org.retigraph.model.plugin;
 
+import org.jspecify.annotations.Nullable;
+
 /** A provider whose name and description are given to its constructor. */
 public abstract class AbstractProvider implements Provider {
   private final String name;
@@ -18,5 +20,18 @@ public abstract class AbstractProvider implements Provider {
   @Override
   public final String description() {
     return description;
+  }
+
+  /**
+   * A provider has no state, so settings that hold one equal those that hold another of its class.
+   */
+  @Override
+  public final boolean equals(@Nullable Object other) {
+    return other instanceof AbstractProvider provider && getClass() == provider.getClass();
+  }
+
+  @Override
+  public final int hashCode() {
+    return name.hashCode();
   }
 }

@@ -1,17 +1,12 @@
 package org.retigraph.pipeline.stage.balance;
 
 import java.util.SplittableRandom;
+import org.retigraph.model.plugin.AbstractProvider;
 
 /** Leaves the commoner class its greater say. */
-public record NoBalancer() implements Balancer {
-  @Override
-  public String name() {
-    return "none";
-  }
-
-  @Override
-  public String description() {
-    return "let the commoner class have more say";
+public final class NoBalancer extends AbstractProvider implements Balancer {
+  public NoBalancer() {
+    super("none", "let the commoner class have more say");
   }
 
   @Override

@@ -2,17 +2,12 @@ package org.retigraph.pipeline.stage.balance;
 
 import java.util.SplittableRandom;
 import org.retigraph.model.data.Rows;
+import org.retigraph.model.plugin.AbstractProvider;
 
 /** As in the thesis, draws equally many frames of each class, and makes their labels 0 or 1. */
-public record SampleBalancer() implements Balancer {
-  @Override
-  public String name() {
-    return "sample";
-  }
-
-  @Override
-  public String description() {
-    return "draw equally many frames of each class, as the thesis does";
+public final class SampleBalancer extends AbstractProvider implements Balancer {
+  public SampleBalancer() {
+    super("sample", "draw equally many frames of each class, as the thesis does");
   }
 
   @Override

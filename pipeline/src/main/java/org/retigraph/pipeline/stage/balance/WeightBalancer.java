@@ -1,17 +1,12 @@
 package org.retigraph.pipeline.stage.balance;
 
 import java.util.SplittableRandom;
+import org.retigraph.model.plugin.AbstractProvider;
 
 /** Keeps all frames, and gives each class half the total weight. */
-public record WeightBalancer() implements Balancer {
-  @Override
-  public String name() {
-    return "weight";
-  }
-
-  @Override
-  public String description() {
-    return "keep all frames, and give each class half the weight";
+public final class WeightBalancer extends AbstractProvider implements Balancer {
+  public WeightBalancer() {
+    super("weight", "keep all frames, and give each class half the weight");
   }
 
   @Override

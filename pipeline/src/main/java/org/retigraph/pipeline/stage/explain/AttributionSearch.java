@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
@@ -30,8 +31,6 @@ import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.stage.balance.TrainingLabels;
 import org.retigraph.pipeline.stage.train.Dataset;
 import org.retigraph.pipeline.stage.train.FoldResult;
-import org.retigraph.pipeline.stage.train.Job;
-import org.retigraph.pipeline.stage.train.label.LabelChain;
 import org.retigraph.pipeline.stage.train.label.LabelPredictor;
 import org.retigraph.pipeline.stage.train.label.LabelSet;
 import org.retigraph.pipeline.util.Digest;
@@ -78,30 +77,24 @@ public final class AttributionSearch {
     loadings = predictor.loadings(() -> Moments.of(transformed.select(trainedOn)));
   }
 
-  /** That of a job's model, if it is a model of one label. */
-  static Optional<FeatureAttribution> of(FoldResult fit, Resources resources) {
-    Job job = fit.job();
-    if (!(job.chain() instanceof LabelChain chain)) {
-      return Optional.empty();
-    }
-    LabelSet set = chain.trainingSet(job);
-    double[] spikes =
-        Rows.pick(chain.fittedTo(job.response()).spikesByFrame(), set.labels().frames());
+  /** That of a model of all frames, with the labels that it was trained on. */
+  static FeatureAttribution of(FoldResult fit, LabelSet set, Resources resources) {
+    double[] spikes = Rows.pick(set.label().spikesByFrame(), set.labels().frames());
     String key = set.labels().addTo(new Digest().add("attribution", fit.key()).add(spikes)).hex();
-    return Optional.of(
-        resources
-            .cache()
-            .computeIfAbsent(
-                new Cache.Key<>("explanations", FeatureAttribution.class, key),
-                resources.log(),
-                () ->
-                    new AttributionSearch(
-                            chain.restore(fit.states()),
-                            job.data(),
-                            set.labels(),
-                            set.balanced().frames(),
-                            job.crossValidation().gap())
-                        .find(spikes)));
+    Supplier<AttributionSearch> search =
+        () ->
+            new AttributionSearch(
+                set.chain().restore(fit.states()),
+                fit.job().data(),
+                set.labels(),
+                set.balanced().frames(),
+                fit.job().crossValidation().gap());
+    return resources
+        .cache()
+        .computeIfAbsent(
+            new Cache.Key<>("explanations", FeatureAttribution.class, key),
+            resources.log(),
+            () -> search.get().find(spikes));
   }
 
   /** Takes the weight of each training frame in the triggered average, such as its spikes. */

@@ -1,24 +1,15 @@
 package org.retigraph.pipeline.stage.explain;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.retigraph.extractors.Feature;
 import org.retigraph.extractors.Keypoint;
-import org.retigraph.model.data.Rows;
 import org.retigraph.model.transform.Units;
 import org.retigraph.pipeline.stage.extract.FeatureInfo;
-import org.retigraph.pipeline.stage.extract.FeatureMatrix;
-import org.retigraph.pipeline.stage.score.Evaluation;
-import org.retigraph.pipeline.stage.train.TrainingSummary;
 
 /**
  * All that is needed to draw what a model learned, without the recording.
@@ -38,7 +29,6 @@ public record Explanation(
     List<Sighting> keypoints,
     Map<Integer, Picture> pictures,
     Optional<TriggeredAverage> triggeredAverage) {
-  private static final int SAMPLES = 6;
 
   /** The keypoints that one extractor chose for one vector, and the frame that they lie in. */
   public record Sighting(int part, int frame, List<Keypoint> keypoints) {}
@@ -72,30 +62,6 @@ public record Explanation(
     pictures = new TreeMap<>(pictures);
   }
 
-  /** A model's explanation, still without its pictures. */
-  static Explanation of(Evaluation evaluation, Optional<FeatureAttribution> insight) {
-    FeatureMatrix features = evaluation.combination().features();
-    int[] samples = Rows.thinned(evaluation.combination().crossValidation().frames(), SAMPLES);
-    List<Sighting> sightings = new ArrayList<>();
-    for (int part = 0; part < features.parts().size(); part++) {
-      for (int frame : samples) {
-        List<Keypoint> points = features.keypoints(part, frame);
-        if (!points.isEmpty()) {
-          sightings.add(new Sighting(part, features.before(frame, points.get(0).lag()), points));
-        }
-      }
-    }
-    return new Explanation(
-        features.parts(),
-        insight,
-        Stability.of(evaluation.trainings().stream().map(TrainingSummary::importance).toList())
-            .filter(unused -> insight.flatMap(FeatureAttribution::metric).isPresent()),
-        Arrays.stream(samples).boxed().toList(),
-        sightings,
-        Map.of(),
-        Optional.empty());
-  }
-
   /** The {@link #insight}, of a model that has one. */
   public FeatureAttribution attribution() {
     return insight.orElseThrow();
@@ -104,27 +70,6 @@ public record Explanation(
   /** Empty for a model that has neither a metric nor weights. */
   public Optional<MetricAttribution> metric() {
     return insight.flatMap(FeatureAttribution::metric);
-  }
-
-  /** The frames that it shows. */
-  IntStream shownFrames() {
-    return Stream.of(
-            samples.stream().mapToInt(Integer::intValue),
-            insight.stream().flatMapToInt(FeatureAttribution::frames),
-            keypoints.stream().mapToInt(Sighting::frame))
-        .flatMapToInt(Function.identity());
-  }
-
-  /** The same, with those of some pictures that it shows. */
-  Explanation withPictures(Map<Integer, Picture> all) {
-    Map<Integer, Picture> own = new TreeMap<>(all);
-    own.keySet().retainAll(shownFrames().boxed().collect(Collectors.toSet()));
-    return new Explanation(parts, insight, stability, samples, keypoints, own, triggeredAverage);
-  }
-
-  Explanation withTriggeredAverage(TriggeredAverage average) {
-    return new Explanation(
-        parts, insight, stability, samples, keypoints, pictures, Optional.of(average));
   }
 
   /**

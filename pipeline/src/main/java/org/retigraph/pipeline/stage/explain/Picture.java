@@ -1,6 +1,5 @@
 package org.retigraph.pipeline.stage.explain;
 
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.DoubleStream;
@@ -32,17 +31,11 @@ public record Picture(int id, FrameSize size, byte[] levels) {
     return IntStream.range(0, levels.length).mapToDouble(i -> levels[i] & 0xff);
   }
 
-  /** Gives explanations the pictures that they show, if there is a movie. It is read only once. */
-  public static List<Explanation> addTo(List<Explanation> explanations, Recording recording) {
+  /** Those of some frames, by frame, if there is a movie. It is read only once. */
+  static Map<Integer, Picture> take(Recording recording, IntStream frames) {
     if (recording.movies().isEmpty()) {
-      return explanations;
+      return Map.of();
     }
-    Map<Integer, Picture> all =
-        take(recording, explanations.stream().flatMapToInt(Explanation::shownFrames));
-    return explanations.stream().map(own -> own.withPictures(all)).toList();
-  }
-
-  private static Map<Integer, Picture> take(Recording recording, IntStream frames) {
     int[] wanted = frames.distinct().sorted().toArray();
     Movie movie = new ChosenFrames(recording.movies(), wanted);
     FrameSize size = movie.size().boundedBy(LONGEST_SIDE);

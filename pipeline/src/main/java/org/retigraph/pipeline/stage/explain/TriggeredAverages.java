@@ -3,7 +3,8 @@ package org.retigraph.pipeline.stage.explain;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -19,7 +20,6 @@ import org.retigraph.pipeline.input.recording.Recording;
 import org.retigraph.pipeline.input.recording.Stimulus;
 import org.retigraph.pipeline.stage.group.Label;
 import org.retigraph.pipeline.stage.train.Job;
-import org.retigraph.pipeline.stage.train.label.LabelChain;
 import org.retigraph.pipeline.util.Digest;
 
 /** Works out the {@link TriggeredAverage}s of any number of targets in one pass over the movie. */
@@ -87,23 +87,21 @@ final class TriggeredAverages {
   }
 
   /**
-   * Gives explanations their targets' averages, if there is a movie. Models of firing rates have no
-   * one target, and get none.
+   * Each target's average, if there is a movie.
    *
-   * @param jobs those that trained the models
+   * @param job any of the run's, for the frames and the movies that all of them share
    */
-  static List<Explanation> addTo(
-      List<Explanation> explanations, List<Job> jobs, Recording recording, Resources resources) {
-    List<Label> targets = jobs.stream().flatMap(job -> label(job).stream()).distinct().toList();
+  static Map<Label, TriggeredAverage> of(
+      List<Label> targets, Job job, Recording recording, Resources resources) {
     if (targets.isEmpty() || recording.movies().isEmpty()) {
-      return explanations;
+      return Map.of();
     }
-    int[] frames = jobs.get(0).crossValidation().frames();
+    int[] frames = job.crossValidation().frames();
     List<double[]> weights = targets.stream().map(target -> spikesWithin(target, frames)).toList();
     // The features' fingerprint covers the movies, how they are read, and whether they loop.
     Digest digest =
         new Digest()
-            .add("triggered averages", jobs.get(0).features().fingerprint())
+            .add("triggered averages", job.features().fingerprint())
             .add(VERSION)
             .add(lags(recording));
     weights.forEach(digest::add);
@@ -115,23 +113,9 @@ final class TriggeredAverages {
                 resources.log(),
                 () -> new Kept(of(recording, weights)))
             .averages();
-    return IntStream.range(0, explanations.size())
-        .mapToObj(
-            k ->
-                label(jobs.get(k))
-                    .map(
-                        own ->
-                            explanations
-                                .get(k)
-                                .withTriggeredAverage(averages.get(targets.indexOf(own))))
-                    .orElse(explanations.get(k)))
-        .toList();
-  }
-
-  private static Optional<Label> label(Job job) {
-    return job.chain() instanceof LabelChain chain
-        ? Optional.of(chain.fittedTo(job.response()))
-        : Optional.empty();
+    return IntStream.range(0, targets.size())
+        .boxed()
+        .collect(Collectors.toMap(targets::get, averages::get));
   }
 
   /** A target's {@link Label#spikesByFrame()}, as if no frames but these had been observed. */

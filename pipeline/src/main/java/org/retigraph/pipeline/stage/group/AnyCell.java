@@ -4,17 +4,12 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.retigraph.model.data.Rows;
+import org.retigraph.model.plugin.AbstractProvider;
 
 /** The thesis's target: whether some cell fired. */
-public record AnyCell() implements Grouping {
-  @Override
-  public String name() {
-    return "any";
-  }
-
-  @Override
-  public String description() {
-    return "whether some cell fired";
+public final class AnyCell extends AbstractProvider implements Grouping {
+  public AnyCell() {
+    super("any", "whether some cell fired");
   }
 
   @Override

@@ -3,20 +3,15 @@ package org.retigraph.pipeline.stage.group;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.retigraph.model.plugin.AbstractProvider;
 
 /**
  * For each group of similar cells, whether one of them fired. Groups are numbered in the order of
  * their first cells, so that not even a group's name depends on held-out spikes.
  */
-public record CellGroups() implements Grouping {
-  @Override
-  public String name() {
-    return "groups";
-  }
-
-  @Override
-  public String description() {
-    return "groups:K is whether some cell fired, in each of K groups of similar cells";
+public final class CellGroups extends AbstractProvider implements Grouping {
+  public CellGroups() {
+    super("groups", "groups:K is whether some cell fired, in each of K groups of similar cells");
   }
 
   @Override

@@ -2,17 +2,12 @@ package org.retigraph.pipeline.stage.group;
 
 import java.util.List;
 import java.util.stream.IntStream;
+import org.retigraph.model.plugin.AbstractProvider;
 
 /** Each cell on its own. */
-public record EachCell() implements Grouping {
-  @Override
-  public String name() {
-    return "each";
-  }
-
-  @Override
-  public String description() {
-    return "for each cell, whether it fired";
+public final class EachCell extends AbstractProvider implements Grouping {
+  public EachCell() {
+    super("each", "for each cell, whether it fired");
   }
 
   @Override

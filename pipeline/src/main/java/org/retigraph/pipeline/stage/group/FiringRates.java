@@ -4,18 +4,13 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.retigraph.model.data.Rows;
+import org.retigraph.model.plugin.AbstractProvider;
 import org.retigraph.pipeline.util.settings.Names;
 
 /** Each cell's spike count in each frame: of all cells, or of those that the user lists. */
-public record FiringRates() implements Grouping {
-  @Override
-  public String name() {
-    return "rates";
-  }
-
-  @Override
-  public String description() {
-    return "each cell's spike count in each frame; rates:3,7 for only these cells";
+public final class FiringRates extends AbstractProvider implements Grouping {
+  public FiringRates() {
+    super("rates", "each cell's spike count in each frame; rates:3,7 for only these cells");
   }
 
   @Override

@@ -1,18 +1,13 @@
 package org.retigraph.pipeline.stage.group;
 
 import java.util.List;
+import org.retigraph.model.plugin.AbstractProvider;
 import org.retigraph.pipeline.util.settings.Names;
 
 /** Whether one of the cells that the user lists fired. */
-public record ListedCells() implements Grouping {
-  @Override
-  public String name() {
-    return "cells";
-  }
-
-  @Override
-  public String description() {
-    return "cells:3,7 is whether one of these cells fired";
+public final class ListedCells extends AbstractProvider implements Grouping {
+  public ListedCells() {
+    super("cells", "cells:3,7 is whether one of these cells fired");
   }
 
   @Override

@@ -7,17 +7,12 @@ import org.ejml.data.DMatrixRMaj;
 import org.retigraph.model.data.Vectors;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.model.linalg.PrincipalAxes;
+import org.retigraph.model.plugin.AbstractProvider;
 
 /** How many cells fired, and then the principal components of which ones did. */
-public record PopulationCount() implements Grouping {
-  @Override
-  public String name() {
-    return "count";
-  }
-
-  @Override
-  public String description() {
-    return "how many cells fired, and which";
+public final class PopulationCount extends AbstractProvider implements Grouping {
+  public PopulationCount() {
+    super("count", "how many cells fired, and which");
   }
 
   @Override

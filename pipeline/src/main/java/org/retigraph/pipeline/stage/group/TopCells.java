@@ -3,17 +3,12 @@ package org.retigraph.pipeline.stage.group;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import org.retigraph.model.plugin.AbstractProvider;
 
 /** The most informative cells (Equation 87), each on its own. */
-public record TopCells() implements Grouping {
-  @Override
-  public String name() {
-    return "top";
-  }
-
-  @Override
-  public String description() {
-    return "top:N is whether each of the N most informative cells fired";
+public final class TopCells extends AbstractProvider implements Grouping {
+  public TopCells() {
+    super("top", "top:N is whether each of the N most informative cells fired");
   }
 
   @Override

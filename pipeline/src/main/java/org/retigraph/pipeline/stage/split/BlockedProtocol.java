@@ -8,18 +8,18 @@ import java.util.SplittableRandom;
 import org.retigraph.extractors.InputException;
 import org.retigraph.model.data.Labels;
 import org.retigraph.model.data.Rows;
+import org.retigraph.model.plugin.AbstractProvider;
 import org.retigraph.model.tuning.Split;
 
 /** Contiguous blocks of time, each held out in turn. Still images get stratified folds. */
-public record BlockedProtocol() implements Protocol {
-  @Override
-  public String name() {
-    return "blocked";
+public sealed class BlockedProtocol extends AbstractProvider implements Protocol
+    permits TrialsProtocol {
+  public BlockedProtocol() {
+    this("blocked", "hold out each block of time in turn, with a gap around it");
   }
 
-  @Override
-  public String description() {
-    return "hold out each block of time in turn, with a gap around it";
+  BlockedProtocol(String name, String description) {
+    super(name, description);
   }
 
   @Override

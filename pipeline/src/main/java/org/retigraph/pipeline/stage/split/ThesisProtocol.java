@@ -8,6 +8,7 @@ import java.util.stream.IntStream;
 import org.retigraph.extractors.InputException;
 import org.retigraph.model.data.Labels;
 import org.retigraph.model.data.Rows;
+import org.retigraph.model.plugin.AbstractProvider;
 import org.retigraph.pipeline.stage.balance.Balancer;
 import org.retigraph.pipeline.stage.balance.SampleBalancer;
 
@@ -15,17 +16,11 @@ import org.retigraph.pipeline.stage.balance.SampleBalancer;
  * Sections 2.3.2 and 3.2 of the thesis: random training sets from one repeat, and validation sets
  * from the frames that are left. Neighbours of a scored frame are trained on, so it leaks.
  */
-public record ThesisProtocol() implements Protocol {
+public final class ThesisProtocol extends AbstractProvider implements Protocol {
   private static final int TRAINING_FRAMES = 300;
 
-  @Override
-  public String name() {
-    return "thesis";
-  }
-
-  @Override
-  public String description() {
-    return "random frames of one repeat, as in the thesis; it leaks";
+  public ThesisProtocol() {
+    super("thesis", "random frames of one repeat, as in the thesis; it leaks");
   }
 
   @Override

@@ -9,6 +9,7 @@ import org.retigraph.model.data.SharedWork;
 import org.retigraph.model.data.State;
 import org.retigraph.model.transform.TransformChain;
 import org.retigraph.pipeline.stage.balance.TrainingLabels;
+import org.retigraph.pipeline.stage.group.Label;
 import org.retigraph.pipeline.stage.split.CrossValidation;
 import org.retigraph.pipeline.stage.train.Job;
 import org.retigraph.pipeline.stage.train.TrainedModel;
@@ -35,6 +36,10 @@ public record LabelSet(LabelChain chain, Job job, TrainingLabels labels, Trainin
     public State state() {
       return State.EMPTY;
     }
+  }
+
+  public Label label() {
+    return chain.fittedTo(job.response());
   }
 
   @Override
