@@ -3,7 +3,7 @@ package org.retigraph.pipeline.analysis;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
@@ -20,12 +20,13 @@ import org.retigraph.pipeline.input.recording.Use;
 import org.retigraph.pipeline.stage.extract.FeatureMatrix;
 import org.retigraph.pipeline.stage.group.SpikeRaster;
 import org.retigraph.pipeline.stage.score.Bootstrap;
+import org.retigraph.pipeline.stage.score.Interval;
 import org.retigraph.pipeline.stage.score.Judgement;
 import org.retigraph.pipeline.stage.score.Score;
+import org.retigraph.pipeline.stage.score.ScoreRow;
 import org.retigraph.pipeline.stage.score.SquaredErrorSums;
 import org.retigraph.pipeline.stage.split.CrossValidation;
 import org.retigraph.pipeline.stage.split.Fold;
-import org.retigraph.pipeline.stage.split.HeldOutBy;
 import org.retigraph.pipeline.stage.split.ScoredStimulus;
 import org.retigraph.pipeline.stage.train.TrainingScheduler;
 
@@ -35,8 +36,9 @@ import org.retigraph.pipeline.stage.train.TrainingScheduler;
  * @param meanFrame the score of the training frames' mean, which a decoder has to beat
  */
 public record DecodingScores(
-    Score decoder, Score meanFrame, Optional<HeldOutBy> heldOut, List<Sample> samples) {
+    Score decoder, Score meanFrame, ScoredStimulus stimulus, List<Sample> samples) {
   private static final int SAMPLES = 8;
+  private static final String MEAN_FRAME = "mean-frame";
 
   /** A held-out frame and its reconstruction, in grey levels row by row. */
   public record Sample(int frame, double[] truth, double[] reconstruction) {}
@@ -93,7 +95,7 @@ public record DecodingScores(
               });
     }
     return new DecodingScores(
-        decoded.score(List.of()), constant.score(List.of()), stimulus.heldOut(), samples);
+        decoded.score(List.of()), constant.score(List.of()), stimulus, samples);
   }
 
   /**
@@ -115,6 +117,13 @@ public record DecodingScores(
   }
 
   public Judgement judgement() {
-    return Judgement.of(decoder, List.of(meanFrame), heldOut);
+    return Judgement.of(decoder, Map.of(MEAN_FRAME, meanFrame), stimulus.heldOut());
+  }
+
+  public List<ScoreRow> rows() {
+    Interval difference = meanFrame.headline().minus(decoder.headline()).interval();
+    return List.of(
+        ScoreRow.ofModel("stimulus", "spikes", "ridge", decoder, judgement(), stimulus),
+        ScoreRow.ofControl("stimulus", MEAN_FRAME, meanFrame, difference, stimulus));
   }
 }

@@ -12,14 +12,13 @@ import org.jspecify.annotations.Nullable;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
-import org.retigraph.pipeline.report.tables.ScoreRow;
 import org.retigraph.pipeline.report.tables.Summary;
 import org.retigraph.pipeline.report.tables.Tables;
 import org.retigraph.pipeline.saved.ModelFile;
 import org.retigraph.pipeline.saved.SavedModel;
+import org.retigraph.pipeline.stage.score.ScoreRow;
 import org.retigraph.pipeline.study.Prediction;
 import org.retigraph.pipeline.study.RatePrediction;
-import org.retigraph.pipeline.util.io.AtomicFile;
 import org.retigraph.pipeline.util.io.OutputFile;
 import org.retigraph.pipeline.util.io.Source;
 import picocli.CommandLine.Command;
@@ -106,17 +105,8 @@ final class PredictCommand extends Subcommand {
     if (!accuracy.isEmpty()) {
       table.ifPresent(
           output ->
-              output.write(
-                  () ->
-                      AtomicFile.write(
-                          Objects.requireNonNull(scores),
-                          partial -> Tables.writeScores(accuracy, partial))));
-      call.out()
-          .print(
-              "\n"
-                  + accuracy.get(0).heldOut().map(by -> by.sentence() + "\n\n").orElse("")
-                  + Summary.align(Summary.savedRows(accuracy)));
-      call.out().println("\nIntervals are 95 %.");
+              output.write(() -> Tables.writeScores(accuracy, Objects.requireNonNull(scores))));
+      call.out().println("\n" + Summary.of(accuracy));
     }
     call.showNotes(resources.log());
   }

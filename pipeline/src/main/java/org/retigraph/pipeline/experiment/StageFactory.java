@@ -22,7 +22,6 @@ import org.retigraph.model.rate.RateTrainerProvider;
 import org.retigraph.model.transform.Transform;
 import org.retigraph.model.transform.TransformChain;
 import org.retigraph.model.transform.TransformProvider;
-import org.retigraph.pipeline.stage.balance.Labeller;
 import org.retigraph.pipeline.stage.group.PopulationSettings;
 import org.retigraph.pipeline.stage.train.ModelChain;
 import org.retigraph.pipeline.stage.train.label.LabelChain;
@@ -116,7 +115,7 @@ public record StageFactory(Experiment experiment, Function<Path, String> checksu
                 settings().group("graph").fingerprint(checksum));
     return new LabelChain(
         model,
-        new Labeller(settings().get(PopulationSettings.class)),
+        settings().get(PopulationSettings.class),
         create(provider, graph),
         transforms(transformsOf(provider)),
         digest.hex());

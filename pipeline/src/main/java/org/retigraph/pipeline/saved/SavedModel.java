@@ -26,11 +26,6 @@ public record SavedModel(
     states = List.copyOf(states);
   }
 
-  /** One with no atlas. */
-  public SavedModel(ModelCard card, List<State> states, Explanation explanation) {
-    this(card, states, explanation, Optional.empty());
-  }
-
   /** The features that it reads. */
   public FeatureInfo input() {
     return FeatureInfo.joined(explanation.parts());

@@ -2,16 +2,20 @@ package org.retigraph.pipeline.study;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.IntFunction;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Workspace;
-import org.retigraph.pipeline.report.tables.ScoreRow;
+import org.retigraph.pipeline.input.recording.Stimulus;
 import org.retigraph.pipeline.run.TestStimulus;
 import org.retigraph.pipeline.saved.ModelCard;
 import org.retigraph.pipeline.saved.SavedModel;
 import org.retigraph.pipeline.saved.SavedTarget;
 import org.retigraph.pipeline.stage.group.Response;
+import org.retigraph.pipeline.stage.score.ScoreRow;
 import org.retigraph.pipeline.stage.score.Scoring;
+import org.retigraph.pipeline.stage.split.HeldOutBy;
+import org.retigraph.pipeline.stage.split.ScoredStimulus;
 import org.retigraph.pipeline.stage.train.Predictor;
 import org.retigraph.pipeline.util.io.Source;
 
@@ -48,13 +52,18 @@ record AppliedModel(ModelInput input, IntFunction<double[]> byOutput, List<Score
             .map(cells -> response.ids().stream().mapToInt(cells::indexOf).toArray())
             .orElse(new int[1]);
     double[] means = predictor.means();
-    List<Scoring.Saved> results =
-        new Scoring(test.design(), test.stimulus())
-            .score(
-                card.target(),
-                response,
-                k -> byOutput.apply(outputs[k]),
-                k -> means.length == 0 ? Double.NaN : means[outputs[k]]);
-    return ScoreRow.of(results, card, test.stimulus().heldOut());
+    // The spikes that a model was trained on are no test stimulus.
+    ScoredStimulus stimulus =
+        test.stimulus().heldOut().equals(Optional.of(HeldOutBy.NOTHING))
+            ? test.stimulus().named(Stimulus.MAIN)
+            : test.stimulus();
+    return new Scoring(test.design(), stimulus)
+        .score(
+            card.target(),
+            card.features(),
+            card.model(),
+            response,
+            k -> byOutput.apply(outputs[k]),
+            k -> means.length == 0 ? Double.NaN : means[outputs[k]]);
   }
 }

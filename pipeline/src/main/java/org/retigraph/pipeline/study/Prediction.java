@@ -4,13 +4,13 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.retigraph.extractors.InputException;
 import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Workspace;
-import org.retigraph.pipeline.report.tables.ScoreRow;
 import org.retigraph.pipeline.saved.SavedModel;
-import org.retigraph.pipeline.util.io.AtomicFile;
+import org.retigraph.pipeline.stage.score.ScoreRow;
 import org.retigraph.pipeline.util.io.CsvFile;
 import org.retigraph.pipeline.util.io.Source;
 
@@ -52,14 +52,9 @@ public record Prediction(int[] frames, double[] scores, List<ScoreRow> accuracy)
 
   /** Writes the columns {@code frame} and {@code score}. */
   public void write(Path file) {
-    AtomicFile.write(
+    CsvFile.write(
         file,
-        partial -> {
-          try (CsvFile csv = new CsvFile(partial, "frame", "score")) {
-            for (int i = 0; i < frames.length; i++) {
-              csv.row(frames[i], scores[i]);
-            }
-          }
-        });
+        List.of("frame", "score"),
+        IntStream.range(0, frames.length).mapToObj(i -> List.of(frames[i], scores[i])));
   }
 }

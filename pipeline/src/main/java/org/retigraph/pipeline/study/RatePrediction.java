@@ -6,15 +6,14 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.retigraph.extractors.InputException;
-import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Workspace;
 import org.retigraph.pipeline.report.tables.RateArray;
-import org.retigraph.pipeline.report.tables.ScoreRow;
 import org.retigraph.pipeline.saved.SavedModel;
-import org.retigraph.pipeline.util.io.AtomicFile;
+import org.retigraph.pipeline.stage.score.ScoreRow;
 import org.retigraph.pipeline.util.io.CsvFile;
 import org.retigraph.pipeline.util.io.OutputFile;
 import org.retigraph.pipeline.util.io.Overwrite;
@@ -79,19 +78,14 @@ public record RatePrediction(
     }
     List<String> header =
         Stream.concat(Stream.of("frame"), cells.stream().map(CELL_COLUMN::concat)).toList();
-    AtomicFile.write(
+    CsvFile.write(
         file,
-        partial -> {
-          try (CsvFile csv = new CsvFile(partial, header)) {
-            for (int frame : Rows.all(ids.length)) {
-              if (!Float.isNaN(rates[0][frame])) {
-                csv.row(
-                    Stream.<Object>concat(
-                            Stream.of(ids[frame]), Arrays.stream(rates).map(own -> own[frame]))
-                        .toList());
-              }
-            }
-          }
-        });
+        header,
+        IntStream.range(0, ids.length).filter(t -> !Float.isNaN(rates[0][t])).mapToObj(this::row));
+  }
+
+  private List<Object> row(int frame) {
+    return Stream.<Object>concat(Stream.of(ids[frame]), Arrays.stream(rates).map(own -> own[frame]))
+        .toList();
   }
 }

@@ -120,7 +120,7 @@ public final class Run {
             .toList();
     output.write(
         partial -> {
-          Tables.write(decoding, partial);
+          Tables.writeScores(decoding.scores().rows(), partial.resolve("scores.csv"));
           Reports.decoding(
               decoding,
               origin(decoding.experiment(), groups, decoding.resources(), partial),

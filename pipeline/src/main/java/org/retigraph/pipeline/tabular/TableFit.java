@@ -20,7 +20,6 @@ import org.retigraph.pipeline.experiment.StageFactory;
 import org.retigraph.pipeline.saved.ModelCard;
 import org.retigraph.pipeline.saved.SavedModel;
 import org.retigraph.pipeline.stage.balance.Balancer;
-import org.retigraph.pipeline.stage.balance.Balancing;
 import org.retigraph.pipeline.stage.balance.TrainingLabels;
 import org.retigraph.pipeline.stage.balance.WeightBalancer;
 import org.retigraph.pipeline.stage.explain.AttributionSearch;
@@ -69,7 +68,7 @@ public record TableFit(SavedModel model, double seconds) {
     Splitter inner = table.timed() || gap > 0 ? Splitter.blocked(gap) : Splitter.stratified(seed);
     Balancer balancer = protocol.balance().orElseGet(WeightBalancer::new);
     chain.trainer().loadLibraries();
-    TrainingLabels balanced = Balancing.apply(balancer, training, seed);
+    TrainingLabels balanced = training.balanced(balancer, seed);
     TrainedModel trained =
         chain.train(data, balanced, new SharedWork(), inner, protocol.goal(balancer), seed);
     TrainingSummary.warn(chain.name(), List.of(trained.training()), log);
@@ -94,7 +93,8 @@ public record TableFit(SavedModel model, double seconds) {
             info.name(),
             trained.training(),
             states);
-    return new TableFit(new SavedModel(card, states, explanation), trained.training().seconds());
+    return new TableFit(
+        new SavedModel(card, states, explanation, Optional.empty()), trained.training().seconds());
   }
 
   /** A table's columns as features, which have names but no places. */

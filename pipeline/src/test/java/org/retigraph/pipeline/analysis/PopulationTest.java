@@ -20,7 +20,6 @@ import org.retigraph.pipeline.Recordings;
 import org.retigraph.pipeline.input.spikes.SpikeCounts;
 import org.retigraph.pipeline.run.Pipeline;
 import org.retigraph.pipeline.run.Results;
-import org.retigraph.pipeline.stage.balance.Labeller;
 import org.retigraph.pipeline.stage.balance.TrainingLabels;
 import org.retigraph.pipeline.stage.group.Firing;
 import org.retigraph.pipeline.stage.group.Information;
@@ -159,7 +158,7 @@ class PopulationTest {
             Recordings.driven(drives(Recordings.smoothNoise(900, 2, 3, 0), 2, 12, 0.5), 12, 4, 0));
     int[] frames = Rows.all(900);
     TrainingLabels labels =
-        new Labeller(new PopulationSettings(10, false, 0)).label(population.anyOf(0), frames);
+        TrainingLabels.of(population.anyOf(0), frames, new PopulationSettings(10, false, 0));
     assertThat(labels.related().stream().map(task -> task.labels().shares()))
         .containsExactly(
             IntStream.of(2, 4, 6, 8, 10)
@@ -179,8 +178,7 @@ class PopulationTest {
             IntStream.range(0, 1500).mapToDouble(t -> Math.pow(shares[t] - truth[t], 2)).sum();
     assertThat(
             error.applyAsDouble(
-                new Labeller(new PopulationSettings(0, true, 0))
-                    .label(few, Rows.all(1500))
+                TrainingLabels.of(few, Rows.all(1500), new PopulationSettings(0, true, 0))
                     .labels()
                     .shares()))
         .isLessThan(0.6 * error.applyAsDouble(few.values()));

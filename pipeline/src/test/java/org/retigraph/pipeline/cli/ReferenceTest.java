@@ -40,7 +40,7 @@ import org.retigraph.pipeline.input.spikes.SpikeSettings;
 import org.retigraph.pipeline.run.Pipeline;
 import org.retigraph.pipeline.run.Plan;
 import org.retigraph.pipeline.run.Results;
-import org.retigraph.pipeline.stage.balance.Labeller;
+import org.retigraph.pipeline.stage.balance.TrainingLabels;
 import org.retigraph.pipeline.stage.group.Firing;
 import org.retigraph.pipeline.stage.group.Label;
 import org.retigraph.pipeline.stage.group.PopulationSettings;
@@ -211,8 +211,7 @@ class ReferenceTest {
     assertThat(
             error.applyAsDouble(
                     few ->
-                        new Labeller(new PopulationSettings(0, true, 0))
-                            .label(few, frames)
+                        TrainingLabels.of(few, frames, new PopulationSettings(0, true, 0))
                             .labels()
                             .shares())
                 / error.applyAsDouble(Label::values))

@@ -106,7 +106,7 @@ class RatesTest {
             "5 blocks",
             "anchor on pixels",
             "3 of 4 cells",
-            "for 1, there are too few",
+            "1 cannot be judged, as there are too few",
             "A model can pass the ceiling");
     double[] rates = read(out.resolve("rates/main_pixels_anchor.npy"), CELLS, FRAMES);
     assertThat(IntStream.range(0, FRAMES).filter(t -> Double.isNaN(rates[t])))

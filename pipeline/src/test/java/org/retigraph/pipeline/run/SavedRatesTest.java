@@ -28,9 +28,9 @@ import org.retigraph.model.rate.fit.LinearProvider;
 import org.retigraph.pipeline.cache.Cache;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.Workspace;
-import org.retigraph.pipeline.report.tables.ScoreRow;
 import org.retigraph.pipeline.saved.ModelFile;
 import org.retigraph.pipeline.saved.SavedModel;
+import org.retigraph.pipeline.stage.score.ScoreRow;
 import org.retigraph.pipeline.stage.split.HeldOutBy;
 import org.retigraph.pipeline.stage.split.replay.Designs;
 import org.retigraph.pipeline.stage.train.rate.RatePredictor;
@@ -236,7 +236,9 @@ class SavedRatesTest extends DesignExperiments {
                     scores(model, "main", "again"),
                     scores(model, "fresh", "fresh"))
                 .map(rows -> rows.get(0))
-                .map(row -> row.heldOut().orElseThrow() + " " + row.verdict().orElseThrow()))
+                .map(
+                    row ->
+                        row.stimulus().heldOut().orElseThrow() + " " + row.verdict().orElseThrow()))
         .containsExactly(
             "NOTHING UNDECIDABLE",
             "NOTHING UNDECIDABLE",
@@ -252,8 +254,10 @@ class SavedRatesTest extends DesignExperiments {
     movie("longer", Designs.steps(4));
     spikes("longer", counts(drive(Designs.steps(4)), 2));
 
-    assertThat(scores(model, "main", "main").get(0).heldOut()).contains(HeldOutBy.NOTHING);
-    assertThat(scores(model, "longer", "longer").get(0).heldOut()).contains(HeldOutBy.TRIALS);
+    assertThat(scores(model, "main", "main").get(0).stimulus().heldOut())
+        .contains(HeldOutBy.NOTHING);
+    assertThat(scores(model, "longer", "longer").get(0).stimulus().heldOut())
+        .contains(HeldOutBy.TRIALS);
   }
 
   @Test
@@ -268,6 +272,7 @@ class SavedRatesTest extends DesignExperiments {
     movie("others", others);
     spikes("others", counts(drive(others), 4));
 
-    assertThat(scores(model, "others", "others").get(0).heldOut()).contains(HeldOutBy.STIMULUS);
+    assertThat(scores(model, "others", "others").get(0).stimulus().heldOut())
+        .contains(HeldOutBy.STIMULUS);
   }
 }

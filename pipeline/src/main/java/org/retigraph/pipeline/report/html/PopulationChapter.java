@@ -35,7 +35,7 @@ final class PopulationChapter {
     Results results = run.results();
     TargetResult all = results.targets().get(0);
     Chapter chapter = new Chapter(StimulusSummary.about("The population", results));
-    chapter.paragraph(String.join(" ", RateSummary.sentences(results)));
+    chapter.paragraph(String.join(" ", Summary.sentences(results)));
     chapter.table(Summary.rows(results));
     chapter.paragraph(
         results.describe()

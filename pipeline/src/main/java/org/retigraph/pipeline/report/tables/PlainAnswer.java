@@ -50,11 +50,17 @@ public final class PlainAnswer {
         : "groups of cells";
   }
 
-  /** One for each target, or one for all if there are many. */
+  /**
+   * One for each target, or one for all if there are many. Outputs with results of their own are
+   * left to {@link RateSummary#answer}.
+   */
   public static List<String> of(Results results) {
     return Summary.many(results)
         ? List.of(ofMany(results))
-        : results.targets().stream().map(target -> ofOne(target, results)).toList();
+        : results.overview().stream()
+            .filter(target -> target.outputs().isEmpty())
+            .map(target -> ofOne(target, results))
+            .toList();
   }
 
   private static String ofOne(TargetResult target, Results results) {
@@ -201,7 +207,7 @@ public final class PlainAnswer {
 
   /** How much of the movie the spikes give back. */
   public static String of(Decoding decoding) {
-    return subject(decoding.scores().heldOut(), "the spikes")
+    return subject(decoding.scores().stimulus().heldOut(), "the spikes")
         + (decoding.scores().judgement().verdict().predicts()
             ? " tell something of what was on the screen. "
             : " are not shown to tell what was on the screen. ")

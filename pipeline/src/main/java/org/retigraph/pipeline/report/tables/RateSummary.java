@@ -1,7 +1,6 @@
 package org.retigraph.pipeline.report.tables;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -14,7 +13,6 @@ import org.retigraph.pipeline.stage.score.Evaluation;
 import org.retigraph.pipeline.stage.score.Interval;
 import org.retigraph.pipeline.stage.score.Measure;
 import org.retigraph.pipeline.stage.score.Score;
-import org.retigraph.pipeline.stage.score.TargetResult;
 import org.retigraph.pipeline.stage.score.Verdict;
 
 /** A run on firing rates in words and in rows of text. A header comes first. */
@@ -146,50 +144,5 @@ public final class RateSummary {
         + "and a correlation of "
         + Summary.text(score.interval(Measure.CORRELATION))
         + ".";
-  }
-
-  /** The answer in words, for each model. */
-  public static List<String> sentences(Results results) {
-    List<TargetResult> cells = results.targets().get(0).outputs();
-    List<Evaluation> models = results.targets().get(0).models();
-    List<String> sentences = new ArrayList<>();
-    for (int m : Rows.all(models.size())) {
-      Evaluation all = models.get(m);
-      List<Verdict> verdicts = cells.stream().map(cell -> cell.models().get(m).verdict()).toList();
-      int undecidable = Collections.frequency(verdicts, Verdict.UNDECIDABLE);
-      sentences.add(
-          all.model()
-              + " on "
-              + all.features()
-              + (cells.size() > 1 ? ", for all cells together, " : " ")
-              + all.verdict()
-                  .phrase(Summary.controls(results, "the mean rate"), results.crossValidation())
-              + "."
-              + (cells.size() > 1
-                  ? " One by one, it does better for "
-                      + verdicts.stream().filter(Verdict::predicts).count()
-                      + " of "
-                      + cells.size()
-                      + " cells, allowing for their number"
-                      + (undecidable > 0
-                          ? "; for "
-                              + undecidable
-                              + ", "
-                              + results.crossValidation().whyUndecidable()
-                              + "."
-                          : ".")
-                  : ""));
-    }
-    Score ceiling = results.targets().get(0).controls().get("ceiling");
-    if (ceiling != null && Double.isNaN(ceiling.value(Measure.EXPLAINABLE_VARIANCE))) {
-      sentences.add("No cell repeats itself well enough to have an explainable variance.");
-    } else if (ceiling != null
-        && models.stream()
-            .anyMatch(model -> model.score().headline().value() > ceiling.headline().value())) {
-      sentences.add(
-          "A model can pass the ceiling's bits, which come from a few noisy repeats. Explainable"
-              + " variance allows for that noise.");
-    }
-    return sentences;
   }
 }

@@ -3,10 +3,8 @@ package org.retigraph.pipeline.report.tables;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -21,6 +19,7 @@ import org.retigraph.pipeline.stage.score.Evaluation;
 import org.retigraph.pipeline.stage.score.Interval;
 import org.retigraph.pipeline.stage.score.Measure;
 import org.retigraph.pipeline.stage.score.Score;
+import org.retigraph.pipeline.stage.score.ScoreRow;
 import org.retigraph.pipeline.stage.score.TargetResult;
 import org.retigraph.pipeline.stage.score.Verdict;
 import org.retigraph.pipeline.util.settings.Values;
@@ -48,11 +47,7 @@ public final class Summary {
         + " Intervals are 95 %.\n\n"
         + align(rows(results))
         + "\n"
-        + String.join(
-            "\n",
-            results.byCell()
-                ? RateSummary.sentences(results)
-                : cells(sentences(results), PlainAnswer.of(results), List.of()))
+        + String.join("\n", cells(sentences(results), PlainAnswer.of(results), List.of()))
         + "\n";
   }
 
@@ -145,19 +140,16 @@ public final class Summary {
   }
 
   /** A saved model's scores, without those of single cells. */
-  public static List<List<String>> savedRows(List<ScoreRow> all) {
+  public static String of(List<ScoreRow> all) {
     List<List<String>> rows = new ArrayList<>();
     rows.add(cells(List.of("model"), scoreNames(all.get(0).score()), List.of("verdict")));
-    for (ScoreRow row : all) {
-      if (row.target().equals(all.get(0).target())) {
-        rows.add(
-            cells(
-                List.of(row.model()),
-                scoreCells(row.score()),
-                List.of(row.verdict().map(Values::format).orElse(""))));
-      }
+    for (ScoreRow row :
+        all.stream().filter(own -> own.target().equals(all.get(0).target())).toList()) {
+      String verdict = row.verdict().map(Values::format).orElse("");
+      rows.add(cells(List.of(row.model()), scoreCells(row.score()), List.of(verdict)));
     }
-    return withoutEmptyColumns(rows);
+    String heldOut = all.get(0).stimulus().heldOut().map(by -> by.sentence() + "\n\n").orElse("");
+    return heldOut + align(withoutEmptyColumns(rows)) + "\nIntervals are 95 %.";
   }
 
   public static List<List<String>> rows(CellSurvey survey, Optional<FrameRate> rate) {
@@ -194,72 +186,86 @@ public final class Summary {
 
   /** Each model's verdict against the controls. */
   public static List<String> sentences(Results results) {
-    String controls = controls(results, "majority");
-    if (!many(results)) {
-      return results.evaluations().stream()
-          .map(
-              model ->
-                  model.combination().title()
-                      + " "
-                      + model.verdict().phrase(controls, results.crossValidation())
-                      + ".")
-          .toList();
+    String controls = controls(results);
+    List<String> sentences = new ArrayList<>();
+    for (TargetResult target :
+        many(results) ? results.overview().subList(0, 1) : results.overview()) {
+      for (int m = 0; m < target.models().size(); m++) {
+        Evaluation model = target.models().get(m);
+        String name = model.model() + " on " + model.features();
+        String verdict = model.verdict().phrase(controls, results.crossValidation()) + ".";
+        if (many(results)) {
+          sentences.add(
+              name + " beats " + controls + howMany(results.overview(), m, "targets", results));
+        } else if (target.outputs().size() > 1) {
+          sentences.add(
+              name
+                  + ", for all cells together, "
+                  + verdict
+                  + " One by one, it does better"
+                  + howMany(target.outputs(), m, "cells", results));
+        } else {
+          sentences.add(model.combination().title() + " " + verdict);
+        }
+      }
+      ceilingCaveat(target).ifPresent(sentences::add);
     }
-    Map<String, List<Verdict>> byModel =
-        results.evaluations().stream()
-            .collect(
-                Collectors.groupingBy(
-                    model -> model.model() + " on " + model.features(),
-                    LinkedHashMap::new,
-                    Collectors.mapping(Evaluation::verdict, Collectors.toList())));
-    return byModel.entrySet().stream()
+    return sentences;
+  }
+
+  /** For how many of some targets, or cells, one of the models beats the controls. */
+  private static String howMany(List<TargetResult> each, int model, String noun, Results results) {
+    List<Verdict> verdicts = each.stream().map(own -> own.models().get(model).verdict()).toList();
+    int undecided = Collections.frequency(verdicts, Verdict.UNDECIDABLE);
+    return " for %s of %s %s, allowing for their number"
+            .formatted(verdicts.stream().filter(Verdict::predicts).count(), each.size(), noun)
+        + (verdicts.contains(Verdict.REPEATS_ONLY)
+            ? ", but only on repeats of what it was trained on"
+            : "")
+        + (undecided == 0
+            ? ""
+            : "; "
+                + undecided
+                + " cannot be judged, as "
+                + results.crossValidation().whyUndecidable())
+        + ".";
+  }
+
+  /** What a reader must know of a ceiling that has an explainable variance among its measures. */
+  private static Optional<String> ceilingCaveat(TargetResult target) {
+    Optional<Score> ceiling =
+        target
+            .control(TargetResult.CEILING)
+            .filter(own -> own.measures().contains(Measure.EXPLAINABLE_VARIANCE));
+    if (ceiling.filter(own -> Double.isNaN(own.value(Measure.EXPLAINABLE_VARIANCE))).isPresent()) {
+      return Optional.of("No cell repeats itself well enough to have an explainable variance.");
+    }
+    return ceiling
+        .filter(own -> target.best().score().headline().value() > own.headline().value())
         .map(
-            model ->
-                model.getKey()
-                    + " beats "
-                    + controls
-                    + " for "
-                    + model.getValue().stream().filter(Verdict::predicts).count()
-                    + " of "
-                    + model.getValue().size()
-                    + " targets, allowing for their number"
-                    + (model.getValue().contains(Verdict.REPEATS_ONLY)
-                        ? ", but only on repeats of what it was trained on"
-                        : "")
-                    + undecided(model.getValue(), results)
-                    + ".")
-        .toList();
+            unused ->
+                "A model can pass the ceiling's bits, which come from a few noisy repeats."
+                    + " Explainable variance allows for that noise.");
   }
 
   /**
    * The controls in words. A model can add to a clock that scores above it, and is then said to.
    */
-  static String controls(Results results, String constant) {
-    if (results.targets().get(0).control(TargetResult.CLOCK).isEmpty()) {
+  private static String controls(Results results) {
+    TargetResult first = results.overview().get(0);
+    String constant =
+        first.control(TargetResult.MEAN_RATE).isPresent() ? "the mean rate" : TargetResult.MAJORITY;
+    if (first.control(TargetResult.CLOCK).isEmpty()) {
       return constant;
     }
-    boolean outdone =
-        results.targets().stream()
-            .anyMatch(
-                target ->
-                    target.models().stream()
-                        .anyMatch(
-                            model ->
-                                model.verdict().predicts()
-                                    && model.score().headline().value()
-                                        < target
-                                            .control(TargetResult.CLOCK)
-                                            .orElseThrow()
-                                            .headline()
-                                            .value()));
+    boolean outdone = results.targets().stream().anyMatch(Summary::predictsBelowClock);
     return (outdone ? "clock, within short stretches of time, and " : "clock and ") + constant;
   }
 
-  private static String undecided(List<Verdict> verdicts, Results results) {
-    int count = Collections.frequency(verdicts, Verdict.UNDECIDABLE);
-    return count == 0
-        ? ""
-        : "; " + count + " cannot be judged, as " + results.crossValidation().whyUndecidable();
+  private static boolean predictsBelowClock(TargetResult target) {
+    double clock = target.control(TargetResult.CLOCK).orElseThrow().headline().value();
+    return target.models().stream()
+        .anyMatch(model -> model.verdict().predicts() && model.score().headline().value() < clock);
   }
 
   public static String sentence(CellSurvey survey) {
@@ -272,7 +278,7 @@ public final class Summary {
   }
 
   public static String sentence(Decoding decoding) {
-    return decoding.scores().heldOut().map(by -> by.sentence() + " ").orElse("")
+    return decoding.scores().stimulus().heldOut().map(by -> by.sentence() + " ").orElse("")
         + "The decoder explains "
         + text(decoding.scores().decoder().headline().interval())
         + " of the held-out frames' variance at "

@@ -9,18 +9,21 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.Optional;
 import org.retigraph.pipeline.analysis.CellSurvey;
 import org.retigraph.pipeline.input.recording.Recording;
-import org.retigraph.pipeline.run.Decoding;
 import org.retigraph.pipeline.run.Results;
 import org.retigraph.pipeline.stage.score.Evaluation;
 import org.retigraph.pipeline.stage.score.HeldOut;
+import org.retigraph.pipeline.stage.score.Interval;
+import org.retigraph.pipeline.stage.score.Measure;
 import org.retigraph.pipeline.stage.score.Score;
+import org.retigraph.pipeline.stage.score.ScoreRow;
 import org.retigraph.pipeline.stage.score.TargetResult;
 import org.retigraph.pipeline.stage.split.SplitTarget;
 import org.retigraph.pipeline.stage.train.TrainingSummary;
 import org.retigraph.pipeline.util.io.CsvFile;
+import org.retigraph.pipeline.util.settings.Values;
 
 /** The CSV files of held-out results. Their leading columns are a contract. */
 public final class Tables {
@@ -51,13 +54,13 @@ public final class Tables {
           target
               .withOutputs()
               .flatMap(own -> ScoreRow.of(own, results.stimulus()))
-              .forEach(row -> write(row, result.varied().values(), scores));
+              .forEach(row -> scores.row(line(row, result.varied().values())));
           for (Evaluation model : target.models()) {
             Line line = new Line(List.of(target.name(), model.features(), model.model()), last);
             model
                 .score()
                 .draws()
-                .forEach(draw -> line.write(draws, under(DRAWS, cells(model, draw))));
+                .forEach(draw -> draws.row(line.around(under(DRAWS, cells(model, draw)))));
             model.heldOut().forEach(own -> write(own, results.recording(), line, predictions));
           }
         }
@@ -67,18 +70,15 @@ public final class Tables {
 
   private static void write(HeldOut own, Recording recording, Line line, CsvFile file) {
     for (int i = 0; i < own.frames().length; i++) {
-      line.write(
-          file, List.of(recording.id(own.frames()[i]), own.set().number(), own.predicted(i)));
+      file.row(
+          line.around(
+              List.of(recording.id(own.frames()[i]), own.set().number(), own.predicted(i))));
     }
   }
 
-  private static void write(ScoreRow row, Collection<String> varied, CsvFile file) {
-    new Line(List.of(row.target(), row.features(), row.model()), varied)
-        .write(file, under(SCORES, row.cells()));
-  }
-
-  public static void write(Decoding decoding, Path folder) throws IOException {
-    writeScores(ScoreRow.of(decoding.scores()), folder.resolve("scores.csv"));
+  private static List<Object> line(ScoreRow row, Collection<String> varied) {
+    return new Line(List.of(row.target(), row.features(), row.model()), varied)
+        .around(under(SCORES, cells(row)));
   }
 
   public static void write(CellSurvey survey, Path folder) throws IOException {
@@ -108,10 +108,8 @@ public final class Tables {
   }
 
   /** Writes a file with the columns of {@code scores.csv}. */
-  public static void writeScores(List<ScoreRow> rows, Path file) throws IOException {
-    try (CsvFile scores = open(file, SCORES, List.of())) {
-      rows.forEach(row -> write(row, List.of(), scores));
-    }
+  public static void writeScores(List<ScoreRow> rows, Path file) {
+    CsvFile.write(file, header(SCORES, List.of()), rows.stream().map(row -> line(row, List.of())));
   }
 
   /** The name of a varied key such as "model" is taken, so its column is "vary.model". */
@@ -129,18 +127,42 @@ public final class Tables {
   }
 
   private static CsvFile open(Path file, String columns, List<String> varied) throws IOException {
-    return new CsvFile(
-        file, Stream.of(NAMES, List.of(columns.split(",")), varied).flatMap(List::stream).toList());
+    return new CsvFile(file, header(columns, varied));
+  }
+
+  private static List<String> header(String columns, List<String> varied) {
+    return Summary.cells(NAMES, List.of(columns.split(",")), varied);
   }
 
   /** The cells that begin and end each row of one model. */
   private record Line(List<String> names, Collection<String> varied) {
-    void write(CsvFile file, List<?> cells) {
+    List<Object> around(List<?> cells) {
       List<Object> row = new ArrayList<>(names);
       row.addAll(cells);
       varied.forEach(value -> row.add(variedCell(value)));
-      file.row(row);
+      return row;
     }
+  }
+
+  /** The cells after a row's three names, by their columns. The score names its own. */
+  private static Map<String, Object> cells(ScoreRow row) {
+    Map<String, Object> cells =
+        new HashMap<>(Map.of("seconds", row.seconds(), "stimulus", row.stimulus().name()));
+    row.verdict().ifPresent(own -> cells.put("verdict", Values.format(own)));
+    row.stimulus().heldOut().ifPresent(own -> cells.put("held_out", Values.format(own)));
+    put(cells, "difference", Optional.of("difference"), row.difference());
+    for (Measure measure : row.score().measures()) {
+      put(cells, measure.column(), measure.intervalColumns(), row.score().interval(measure));
+    }
+    return cells;
+  }
+
+  private static void put(
+      Map<String, Object> cells, String column, Optional<String> ends, Interval interval) {
+    cells.put(column, interval.value());
+    ends.ifPresent(
+        name ->
+            cells.putAll(Map.of(name + "_low", interval.low(), name + "_high", interval.high())));
   }
 
   private static Map<String, Object> cells(Evaluation model, Score.Draw draw) {

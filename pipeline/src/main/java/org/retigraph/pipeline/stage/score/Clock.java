@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import org.hipparchus.stat.regression.SimpleRegression;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.tuning.Split;
 import org.retigraph.pipeline.stage.group.Output;
@@ -16,9 +17,10 @@ import org.retigraph.pipeline.stage.split.Timeline;
  * training frames, or by their mean nearby, whichever does better inside those frames. A model that
  * does no better has learned when the cell fired, or how its rate drifted, and not why.
  *
- * @param trend with neither this nor a kernel, it gives the plain mean
+ * @param trend the time along which a line is drawn; with neither this nor a kernel, it gives the
+ *     plain mean
  */
-record Clock(Likelihood likelihood, Optional<TimeKernel> kernel, Optional<Trend> trend) {
+record Clock(Likelihood likelihood, Optional<TimeKernel> kernel, Optional<Timeline> trend) {
 
   /**
    * How a clock keeps its estimates from going too low.
@@ -51,7 +53,7 @@ record Clock(Likelihood likelihood, Optional<TimeKernel> kernel, Optional<Trend>
     if (likelihood.clockRules().mayBeFlat()) {
       clocks.add(new Clock(likelihood, Optional.empty(), Optional.empty()));
     }
-    clocks.add(new Clock(likelihood, Optional.empty(), Optional.of(new Trend(timeline))));
+    clocks.add(new Clock(likelihood, Optional.empty(), Optional.of(timeline)));
     TimeKernel.candidates(timeline)
         .forEach(
             kernel -> clocks.add(new Clock(likelihood, Optional.of(kernel), Optional.empty())));
@@ -77,10 +79,14 @@ record Clock(Likelihood likelihood, Optional<TimeKernel> kernel, Optional<Trend>
     double mean = output.mean(train);
     double[] estimates = new double[test.length];
     Arrays.fill(estimates, mean);
-    if (trend.isPresent()) {
-      int[] observed = Arrays.stream(train).filter(frame -> output.weight(frame) > 0).toArray();
-      double[] line = trend.get().through(observed, output::value, test);
-      Arrays.setAll(estimates, i -> Math.max(rules.leastShare() * mean, line[i]));
+    for (Timeline.Segment stimulus : trend.map(Timeline::segments).orElse(List.of())) {
+      SimpleRegression line = new SimpleRegression();
+      Arrays.stream(train)
+          .filter(frame -> stimulus.holds(frame) && output.weight(frame) > 0)
+          .forEach(frame -> line.addData(frame, output.value(frame)));
+      for (int i : stimulus.positions(test)) {
+        estimates[i] = Math.max(rules.leastShare() * mean, line.predict(test[i]));
+      }
     }
     if (kernel.isPresent()) {
       double[] totals = kernel.get().sums(train, output::total, test);

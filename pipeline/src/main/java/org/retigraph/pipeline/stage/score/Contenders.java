@@ -1,5 +1,6 @@
 package org.retigraph.pipeline.stage.score;
 
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +15,8 @@ record Contenders<T>(List<T> models, Map<String, T> controls) {
   <R> Contenders<R> map(Function<T, R> function) {
     Map<String, R> mapped = new LinkedHashMap<>();
     controls.forEach((name, own) -> mapped.put(name, function.apply(own)));
-    return new Contenders<>(models.stream().map(function).toList(), mapped);
+    return new Contenders<>(
+        models.stream().map(function).toList(), Collections.unmodifiableMap(mapped));
   }
 
   /** Joins each with its like among others. A control that only one side has is kept. */
@@ -32,6 +34,6 @@ record Contenders<T>(List<T> models, Map<String, T> controls) {
   Contenders<T> withCeiling(Optional<T> ceiling) {
     Map<String, T> all = new LinkedHashMap<>(controls);
     ceiling.ifPresent(own -> all.put(TargetResult.CEILING, own));
-    return new Contenders<>(models, all);
+    return new Contenders<>(models, Collections.unmodifiableMap(all));
   }
 }

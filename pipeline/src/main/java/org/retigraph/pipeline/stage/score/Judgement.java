@@ -1,7 +1,7 @@
 package org.retigraph.pipeline.stage.score;
 
-import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -31,33 +31,41 @@ public record Judgement(Verdict verdict, double pValue) {
 
   private static final double FALSE_DISCOVERY_RATE = 0.05;
 
-  /** A model wins if its interval clears chance, and each paired interval clears 0. */
-  public static Judgement of(Score model, Collection<Score> controls, Optional<HeldOutBy> heldOut) {
-    return of(model, controls.stream().map(control -> lead(model, control)), heldOut);
+  /**
+   * A model wins if its interval clears chance, and its paired interval over each control but the
+   * ceiling clears 0.
+   *
+   * @param controls by name, as {@link TargetResult#controls()}
+   */
+  public static Judgement of(
+      Score model, Map<String, Score> controls, Optional<HeldOutBy> heldOut) {
+    return of(
+        model,
+        controls.entrySet().stream()
+            .filter(own -> !own.getKey().equals(TargetResult.CEILING))
+            .map(
+                own ->
+                    own.getKey().equals(TargetResult.CLOCK)
+                        ? overClock(model, own.getValue(), heldOut)
+                        : lead(model, own.getValue())),
+        heldOut);
   }
 
   /**
-   * The same beside a clock too. For a cell that was lost halfway, the clock knows the silence and
-   * can score above a good model. So where time does tell something, it is enough that the model
-   * follows the response within the stretches of time, which no clock can. Under a protocol that
-   * keeps nothing apart a model can do so by heart, and has to beat the clock outright.
+   * For a cell that was lost halfway, the clock knows the silence and can score above a good model.
+   * So where time does tell something, it is enough that the model follows the response within the
+   * stretches of time, which no clock can. Under a protocol that keeps nothing apart a model can do
+   * so by heart, and has to beat the clock outright.
    */
-  static Judgement of(
-      Score model, Collection<Score> controls, Score clock, Optional<HeldOutBy> heldOut) {
+  private static Estimate overClock(Score model, Score clock, Optional<HeldOutBy> heldOut) {
     Estimate outright = lead(model, clock);
     boolean outdone =
         heldOut.isPresent() && !clears(outright) && clears(clock.headline().minus(clock.chance()));
-    return of(
-        model,
-        Stream.concat(
-            controls.stream().map(control -> lead(model, control)),
-            Stream.of(
-                model
-                    .withinStretches()
-                    .filter(unused -> outdone)
-                    .map(own -> own.widened(SECOND_CHANCE))
-                    .orElse(outright))),
-        heldOut);
+    return model
+        .withinStretches()
+        .filter(unused -> outdone)
+        .map(own -> own.widened(SECOND_CHANCE))
+        .orElse(outright);
   }
 
   private static Estimate lead(Score model, Score control) {

@@ -2,9 +2,7 @@ package org.retigraph.pipeline.stage.score;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -34,12 +32,8 @@ public final class Scoring {
   /** Outputs are scored this many at a time, so that their resamples are never all in memory. */
   private static final int BATCH = 64;
 
-  /**
-   * A saved model's result for a target, or for one of its outputs.
-   *
-   * @param ceiling empty for an output, and without repeats
-   */
-  public record Saved(String target, Score score, Judgement judgement, Optional<Score> ceiling) {}
+  /** For a result that keeps no {@link Evaluation#heldOut()}. */
+  private static final IntFunction<List<HeldOut>> NONE_KEPT = model -> List.of();
 
   /** The scores of all of a response's outputs together, and of each that has a name. */
   private record Scores(Contenders<Score> together, List<Contenders<Score>> byOutput) {}
@@ -80,10 +74,12 @@ public final class Scoring {
    *
    * @param predictions by output, in each of the stimulus's frames
    * @param means by output, its mean where the model was trained, if the likelihood needs that
-   * @return the target's result, and then each named output's
+   * @return the target's row, its ceiling's if there are repeats, and then each named output's
    */
-  public List<Saved> score(
+  public List<ScoreRow> score(
       String name,
+      String features,
+      String model,
       Response response,
       IntFunction<double[]> predictions,
       IntToDoubleFunction means) {
@@ -104,23 +100,28 @@ public final class Scoring {
     Scores scores =
         scores(response, output -> new Contenders<>(List.of(heldOut.apply(output)), Map.of()), 1);
 
-    Function<Score, Judgement> judge = score -> Judgement.of(score, List.of(), stimulus.heldOut());
+    Function<Score, Judgement> judge = score -> Judgement.of(score, Map.of(), stimulus.heldOut());
     Score together = scores.together.models().get(0);
-    Optional<Score> ceiling =
-        Optional.ofNullable(scores.together.controls().get(TargetResult.CEILING));
-    List<Saved> results =
-        new ArrayList<>(List.of(new Saved(name, together, judge.apply(together), ceiling)));
+    List<ScoreRow> rows =
+        new ArrayList<>(
+            List.of(
+                ScoreRow.ofModel(
+                    name, features, model, together, judge.apply(together), stimulus)));
+    scores
+        .together
+        .controls()
+        .forEach(
+            (control, own) ->
+                rows.add(ScoreRow.ofControl(name, control, own, Interval.NONE, stimulus)));
     List<Score> each = scores.byOutput.stream().map(own -> own.models().get(0)).toList();
     List<Judgement> judgements = Judgement.benjaminiHochberg(each.stream().map(judge).toList());
-    for (int output = 0; output < each.size(); output++) {
-      results.add(
-          new Saved(
-              response.outputNames().get(output),
-              each.get(output),
-              judgements.get(output),
-              Optional.empty()));
+    List<String> names = response.outputNames();
+    for (int k = 0; k < each.size(); k++) {
+      rows.add(
+          ScoreRow.ofModel(
+              names.get(k), features, model, each.get(k), judgements.get(k), stimulus));
     }
-    return results;
+    return rows;
   }
 
   private Scores scores(
@@ -156,19 +157,24 @@ public final class Scoring {
     List<String> names = target.whole().outputNames();
     if (names.isEmpty()) {
       Contenders<List<HeldOut>> only = predictions.of(0);
-      return judged(target, fits, scores(target.whole(), output -> only, 1).together, 0)
-          .keeping(only.models());
+      Contenders<Score> scores = scores(target.whole(), output -> only, 1).together;
+      return new TargetResult(
+          target, judged(fits, scores, only.models()::get, 0), scores.controls(), List.of());
     }
     Scores scores = scores(target.whole(), predictions::of, threads);
-    List<TargetResult> outputs =
-        IntStream.range(0, names.size())
-            .mapToObj(
-                output ->
-                    judged(
-                        target.named(names.get(output)), fits, scores.byOutput.get(output), output))
-            .toList();
-    return judged(target, fits, scores.together, Rows.all(target.whole().outputs()))
-        .with(TargetResult.allowingForTheirNumber(outputs));
+    List<TargetResult> outputs = new ArrayList<>();
+    for (int output = 0; output < names.size(); output++) {
+      Contenders<Score> own = scores.byOutput.get(output);
+      outputs.add(
+          new TargetResult(
+              target.named(names.get(output)),
+              judged(fits, own, NONE_KEPT, output),
+              own.controls(),
+              List.of()));
+    }
+    List<Evaluation> together = judged(fits, scores.together, NONE_KEPT, Rows.all(names.size()));
+    return new TargetResult(
+        target, together, scores.together.controls(), TargetResult.allowingForTheirNumber(outputs));
   }
 
   /** The whole response pattern, put together from its predicted components. */
@@ -192,12 +198,17 @@ public final class Scoring {
               new Combination(target, first.features(), first.chain(), design),
               components.stream().flatMap(fits -> fits.get(m).folds().stream()).toList()));
     }
-    return judged(target, whole, byComponent.map(pattern::score).withCeiling(ceiling), 0);
+    Contenders<Score> scores = byComponent.map(pattern::score).withCeiling(ceiling);
+    return new TargetResult(
+        target, judged(whole, scores, NONE_KEPT, 0), scores.controls(), List.of());
   }
 
   /** A model that could fit none of the outputs that are scored cannot be judged. */
-  private TargetResult judged(
-      SplitTarget target, List<CombinationFits> fits, Contenders<Score> scores, int... outputs) {
+  private List<Evaluation> judged(
+      List<CombinationFits> fits,
+      Contenders<Score> scores,
+      IntFunction<List<HeldOut>> heldOut,
+      int... outputs) {
     Estimate best =
         scores.models().stream()
             .map(Score::headline)
@@ -209,22 +220,16 @@ public final class Scoring {
       Judgement judgement =
           Arrays.stream(outputs).allMatch(fits.get(m)::unfitted)
               ? Judgement.UNDECIDABLE
-              : judge(score, scores.controls());
+              : Judgement.of(score, scores.controls(), stimulus.heldOut());
       models.add(
           new Evaluation(
-              fits.get(m), List.of(), score, score.headline().minus(best).interval(), judgement));
+              fits.get(m),
+              heldOut.apply(m),
+              score,
+              score.headline().minus(best).interval(),
+              judgement));
     }
-    return new TargetResult(
-        target, models, Collections.unmodifiableMap(scores.controls()), List.of());
-  }
-
-  private Judgement judge(Score score, Map<String, Score> controls) {
-    Map<String, Score> rivals = new HashMap<>(controls);
-    rivals.remove(TargetResult.CEILING);
-    Score clock = rivals.remove(TargetResult.CLOCK);
-    return clock == null
-        ? Judgement.of(score, rivals.values(), stimulus.heldOut())
-        : Judgement.of(score, rivals.values(), clock, stimulus.heldOut());
+    return models;
   }
 
   private static SplitTarget target(List<CombinationFits> fits) {

@@ -4,7 +4,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiFunction;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.retigraph.pipeline.stage.split.SplitTarget;
@@ -45,26 +45,13 @@ public record TargetResult(
         .orElseThrow();
   }
 
-  private TargetResult changed(BiFunction<Integer, Evaluation, Evaluation> byPosition) {
-    return new TargetResult(
-        target,
+  /** The same, with another judgement for each model. */
+  private TargetResult judged(IntFunction<Judgement> byModel) {
+    List<Evaluation> judged =
         IntStream.range(0, models.size())
-            .mapToObj(m -> byPosition.apply(m, models.get(m)))
-            .toList(),
-        controls,
-        outputs);
-  }
-
-  /** The same, with each model's test sets. */
-  TargetResult keeping(List<List<HeldOut>> heldOut) {
-    return changed(
-        (m, own) ->
-            new Evaluation(
-                own.fits(), heldOut.get(m), own.score(), own.difference(), own.judgement()));
-  }
-
-  TargetResult with(List<TargetResult> eachOutput) {
-    return new TargetResult(target, models, controls, eachOutput);
+            .mapToObj(m -> models.get(m).judged(byModel.apply(m)))
+            .toList();
+    return new TargetResult(target, judged, controls, outputs);
   }
 
   /** Judges each model anew, by Benjamini and Hochberg's test over all the targets. */
@@ -75,7 +62,7 @@ public record TargetResult(
             .map(Judgement::benjaminiHochberg)
             .toList();
     return IntStream.range(0, each.size())
-        .mapToObj(t -> each.get(t).changed((m, own) -> own.judged(byModel.get(m).get(t))))
+        .mapToObj(t -> each.get(t).judged(m -> byModel.get(m).get(t)))
         .toList();
   }
 }

@@ -15,6 +15,10 @@ import org.retigraph.pipeline.input.recording.Use;
  */
 public record ScoredStimulus(
     String name, Use use, int first, int[] frames, Optional<HeldOutBy> heldOut, int repeatFolds) {
+  public ScoredStimulus named(String other) {
+    return new ScoredStimulus(other, use, first, frames, heldOut, repeatFolds);
+  }
+
   public boolean holds(int frame) {
     return Arrays.binarySearch(frames, frame) >= 0;
   }

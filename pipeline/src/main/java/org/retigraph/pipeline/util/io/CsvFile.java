@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes UTF-8 CSV that reads the same in every locale, and in which text is never a formula. */
@@ -33,6 +34,17 @@ public final class CsvFile implements AutoCloseable {
 
   public CsvFile(Path file, String... header) throws IOException {
     this(file, List.of(header));
+  }
+
+  /** Writes a whole file, which appears whole or not at all. */
+  public static void write(Path file, List<String> header, Stream<? extends List<?>> rows) {
+    AtomicFile.write(
+        file,
+        partial -> {
+          try (CsvFile csv = new CsvFile(partial, header)) {
+            rows.forEachOrdered(csv::row);
+          }
+        });
   }
 
   /** Numbers are written in full; NaN and null leave the cell empty; all else is text. */

@@ -32,8 +32,8 @@ class BalancerContractTest {
   @ParameterizedTest
   @MethodSource("balancers")
   void labelsStayWithTheirFramesAndTheSeedDecidesWhichAreKept(Balancer balancer) {
-    TrainingLabels balanced = Balancing.apply(balancer, rare(), 0);
-    assertThat(Balancing.apply(balancer, rare(), 0).frames()).isEqualTo(balanced.frames());
+    TrainingLabels balanced = rare().balanced(balancer, 0);
+    assertThat(rare().balanced(balancer, 0).frames()).isEqualTo(balanced.frames());
     for (int i = 0; i < balanced.frames().length; i++) {
       int frame = balanced.frames()[i];
       assertThat(balanced.label(frame)).isEqualTo(rare().label(frame));
@@ -44,7 +44,7 @@ class BalancerContractTest {
   @ParameterizedTest
   @MethodSource("balancers")
   void theClassesWeighTheSameIfItSaysSo(Balancer balancer) {
-    TrainingLabels balanced = Balancing.apply(balancer, rare(), 0);
+    TrainingLabels balanced = rare().balanced(balancer, 0);
     ClassWeights weights = ClassWeights.of(balanced.labels(), balanced.weighClasses());
     assertThat(Arrays.stream(weights.firing()).sum() / weights.count())
         .isCloseTo(balancer.equalisesErrors() ? 0.5 : 0.1, within(1e-12));
@@ -56,7 +56,7 @@ class BalancerContractTest {
     for (Labels labels :
         List.of(Labels.graded(rare().labels().shares()), new Labels(new double[FRAMES.length]))) {
       TrainingLabels given = TrainingLabels.of(FRAMES, labels);
-      assertThat(Balancing.apply(balancer, given, 0)).isSameAs(given);
+      assertThat(given.balanced(balancer, 0)).isSameAs(given);
     }
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
@@ -68,7 +69,7 @@ class LikelihoodContractTest {
     Score truth = score(response, truth(response));
 
     assertThat(constant.headline().value()).isCloseTo(constant.chance(), within(1e-9));
-    assertThat(Judgement.of(truth, List.of(constant), Optional.empty()).verdict())
+    assertThat(Judgement.of(truth, Map.of("constant", constant), Optional.empty()).verdict())
         .isEqualTo(Verdict.BEATS_CONTROLS);
     assertThat(truth.measures()).isEqualTo(constant.measures()).doesNotHaveDuplicates();
     assertThat(truth.draws()).singleElement().extracting(Score.Draw::frames).isEqualTo(FRAMES);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.Function;
@@ -103,7 +104,7 @@ class ScoreTest {
             heldOut(response, Arrays.stream(response.values()).map(p -> p - 0.5).toArray()),
             Recordings.bootstrap(1000));
     assertThat(perfect.headline().value()).isEqualTo(1);
-    assertThat(Judgement.of(perfect, List.of(), Optional.empty()).verdict())
+    assertThat(Judgement.of(perfect, Map.of(), Optional.empty()).verdict())
         .isEqualTo(Verdict.UNDECIDABLE);
   }
 

@@ -18,10 +18,9 @@ import org.retigraph.model.transform.TransformChain;
 import org.retigraph.model.tuning.Splitter;
 import org.retigraph.model.tuning.Tuning;
 import org.retigraph.pipeline.stage.balance.Balancer;
-import org.retigraph.pipeline.stage.balance.Balancing;
-import org.retigraph.pipeline.stage.balance.Labeller;
 import org.retigraph.pipeline.stage.balance.TrainingLabels;
 import org.retigraph.pipeline.stage.group.Label;
+import org.retigraph.pipeline.stage.group.PopulationSettings;
 import org.retigraph.pipeline.stage.group.Response;
 import org.retigraph.pipeline.stage.train.Dataset;
 import org.retigraph.pipeline.stage.train.Job;
@@ -34,7 +33,11 @@ import org.retigraph.pipeline.stage.train.TrainingSummary;
  * transforms the features, builds a graph and trains.
  */
 public record LabelChain(
-    String name, Labeller labeller, Trainer trainer, TransformChain transforms, String fingerprint)
+    String name,
+    PopulationSettings population,
+    Trainer trainer,
+    TransformChain transforms,
+    String fingerprint)
     implements ModelChain {
 
   /** Edges, their weights and the frames' coordinates under a metric of a few dozen rows. */
@@ -69,9 +72,10 @@ public record LabelChain(
    */
   @Override
   public LabelSet trainingSet(Job job) {
-    TrainingLabels labels = labeller.label(fittedTo(job.response()), job.fold().train());
+    TrainingLabels labels =
+        TrainingLabels.of(fittedTo(job.response()), job.fold().train(), population);
     return new LabelSet(
-        this, job, labels, Balancing.apply(job.crossValidation().balancer(), labels, job.seed()));
+        this, job, labels, labels.balanced(job.crossValidation().balancer(), job.seed()));
   }
 
   /**
