@@ -2,6 +2,7 @@ package org.retigraph.model.population;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -38,9 +39,11 @@ public final class PopulationModel {
   private final int lookback;
   private final RateExamples examples;
   private final RateFit result;
+  private final DoubleSummaryStatistics brightness;
 
   private PopulationModel(ArrayRecording training, RateTrainer trainer, long seed) {
     this.training = training;
+    brightness = Frames.brightness(training.movie());
     double hertz = training.frameRate();
     lookback = trainer.lookback(OptionalDouble.of(hertz));
     int[] rows = withPast(training.frames(), lookback);
@@ -54,6 +57,10 @@ public final class PopulationModel {
             Rows.asDoubles(rows),
             Splitter.blocked(hertz == 0 ? 0 : Gap.frames(lookback + 1, hertz)));
     result = trainer.train(examples, seed, done -> {});
+    if (Arrays.stream(result.model().meanRates()).allMatch(mean -> mean == 0)) {
+      throw new DataException(
+          "No cell has a spike in the frames that have a past, so there is nothing to fit.");
+    }
   }
 
   /** Fits {@code anchor} to all the cells, on the caller's thread. */
@@ -120,6 +127,7 @@ public final class PopulationModel {
 
   private float[][] rates(float[][][] movie, int[] rows) {
     Frames.check(movie, training.height(), training.width());
+    Frames.checkScale(movie, brightness);
     return result.model().rates(List.of(Frames.pixels(movie)), rows);
   }
 
@@ -138,7 +146,11 @@ public final class PopulationModel {
     }
     int[] rows = withPast(heldOut.frames(), lookback);
     return PopulationScores.of(
-        rates(heldOut.movie(), rows), result.model().meanRates(), heldOut.spikes(), rows);
+        rates(heldOut.movie(), rows),
+        result.model().meanRates(),
+        heldOut.spikes(),
+        rows,
+        training.frameRate() == 0);
   }
 
   /** Each cell's receptive field in the {@link #atlas}, or empty if it has no clear one. */
@@ -154,6 +166,12 @@ public final class PopulationModel {
    *     movie may have a field in the model that looks real.
    */
   public Atlas atlas(ArrayRecording heldOut) {
+    int needed = lookback + PopulationScores.FEWEST_FRAMES;
+    if (training.frameRate() > 0 && heldOut.frames() < needed) {
+      throw new DataException(
+          "To tell which cells are predicted takes %d held-out frames, but there are %d."
+              .formatted(needed, heldOut.frames()));
+    }
     return AtlasProbe.measure(
         result.model(),
         examples,

@@ -20,6 +20,9 @@ public record PopulationScores(Score all, List<Score> cells, List<Integer> predi
   /** Neighbouring frames go together, so chance is judged between this many stretches of time. */
   private static final int STRETCHES = 20;
 
+  /** With fewer frames, the stretches are too short to show a correlation. */
+  static final int FEWEST_FRAMES = 5 * STRETCHES;
+
   /** In standard errors. About 1 in 270 cells that ignore the movie reaches it. */
   private static final double LEAST_EVIDENCE = 3;
 
@@ -27,7 +30,7 @@ public record PopulationScores(Score all, List<Score> cells, List<Integer> predi
    * The scores of one cell, or of all.
    *
    * @param bitsPerSpike the gain in Poisson log-likelihood over the mean rate in training; NaN if
-   *     there are no spikes
+   *     there are no spikes here or in training
    * @param correlation with the mean count of the trials; NaN if that does not vary, and 0 if only
    *     the rate does not
    */
@@ -39,12 +42,17 @@ public record PopulationScores(Score all, List<Score> cells, List<Integer> predi
   }
 
   /** Takes the rates by cell and position in {@code rows}, and each cell's mean in training. */
-  static PopulationScores of(float[][] rates, double[] means, PopulationSpikes spikes, int[] rows) {
+  static PopulationScores of(
+      float[][] rates, double[] means, PopulationSpikes spikes, int[] rows, boolean stills) {
     List<Score> cells = new ArrayList<>();
     List<Integer> predicted = new ArrayList<>();
     double allBits = 0;
     long allSpikes = 0;
     for (int cell = 0; cell < means.length; cell++) {
+      if (means[cell] == 0) {
+        cells.add(new Score(Double.NaN, Double.NaN));
+        continue;
+      }
       int[] counts = spikes.counts(cell, rows);
       int[] trials = spikes.trials(cell, rows);
       double bits = 0;
@@ -55,7 +63,7 @@ public record PopulationScores(Score all, List<Score> cells, List<Integer> predi
       }
       Trace trace = Trace.of(rates[cell], counts, trials);
       cells.add(new Score(perSpike(bits, fired), trace.correlation(0, trace.rates.length)));
-      if (bits > 0 && trace.beatsChance()) {
+      if (bits > 0 && (stills ? trace.correlates() : trace.beatsChance())) {
         predicted.add(cell);
       }
       allBits += bits;
@@ -89,6 +97,12 @@ public record PopulationScores(Score all, List<Score> cells, List<Integer> predi
       return Dense.dot(recorded, recorded) > 0
           ? Dense.dot(recorded, Dense.standardised(Arrays.copyOfRange(rates, from, to)))
           : Double.NaN;
+    }
+
+    /** A t-test on the correlation, for frames that are independent. */
+    boolean correlates() {
+      double r = correlation(0, rates.length);
+      return r * Math.sqrt((rates.length - 2) / (1 - r * r)) > LEAST_EVIDENCE;
     }
 
     /** A t-test on the correlations within the stretches, so that a slow drift does not count. */

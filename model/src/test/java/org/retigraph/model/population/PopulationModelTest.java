@@ -125,7 +125,8 @@ class PopulationModelTest {
             new float[][] {{0.5f, 1.5f, 9}, {1, 1, 1}, {1, 2, 3}},
             new double[] {1, 1, 1},
             new ArrayRecording(new float[3][1][1], counts, 0).spikes(),
-            new int[] {0, 1, 2});
+            new int[] {0, 1, 2},
+            false);
     double bits = Math.log(1.5) / Math.log(2);
     assertThat(scores.cells().get(0).bitsPerSpike()).isCloseTo(bits, within(1e-6));
     assertThat(scores.cells().subList(1, 3))
@@ -152,7 +153,8 @@ class PopulationModelTest {
             rates,
             means,
             new ArrayRecording(new float[2000][1][1], new int[][][] {counts}, 0).spikes(),
-            IntStream.range(0, 2000).toArray());
+            IntStream.range(0, 2000).toArray(),
+            false);
     assertThat(scores.cells()).allMatch(score -> score.bitsPerSpike() > 0);
     assertThat(scores.predicted())
         .containsAll(IntStream.range(0, 20).boxed().toList())
@@ -165,6 +167,60 @@ class PopulationModelTest {
     assertThat(PopulationModel.fit(stills, "linear").rates(stills.movie())[0][0]).isPositive();
     var trainer = new LinearProvider().create(new RateSettings(0.2, Optional.empty(), 1));
     assertThat(PopulationModel.fit(HELD_OUT, trainer, 1).lookback()).isEqualTo(2);
+  }
+
+  private static float[][][] scaled(float[][][] movie, float factor) {
+    float[][][] scaled = new float[movie.length][HEIGHT][WIDTH];
+    for (int t = 0; t < movie.length; t++) {
+      for (int at = 0; at < HEIGHT * WIDTH; at++) {
+        scaled[t][at / WIDTH][at % WIDTH] = factor * movie[t][at / WIDTH][at % WIDTH];
+      }
+    }
+    return scaled;
+  }
+
+  @Test
+  void aMovieOnAnotherScaleIsRefusedButAStrongerOneIsNot() {
+    assertRefused(() -> LINEAR.rates(scaled(HELD_OUT.movie(), 255)), "one scale");
+    assertThat(LINEAR.rates(scaled(HELD_OUT.movie(), 3))[0][500]).isPositive();
+  }
+
+  @Test
+  void whatIsTooLittleToFitOrToJudgeIsRefused() {
+    assertRefused(
+        () ->
+            PopulationModel.fit(
+                new ArrayRecording(HELD_OUT.movie(), new int[1][2][1000], 10), "linear"),
+        "nothing to fit");
+    assertRefused(() -> LINEAR.fields(HELD_OUT.slice(0, 60)), "held-out frames, but there are 60");
+    assertThat(LINEAR.fields(HELD_OUT.slice(0, 300)).get(1)).isPresent();
+  }
+
+  @Test
+  void aCellWithoutTrainingSpikesIsNotScored() {
+    int[][][] counts = HELD_OUT.slice(0, 1000).counts();
+    Arrays.stream(counts).forEach(trial -> Arrays.fill(trial[3], 1));
+
+    PopulationScores scores = LINEAR.score(new ArrayRecording(HELD_OUT.movie(), counts, 10));
+
+    assertThat(scores.cells().get(3).bitsPerSpike()).isNaN();
+    assertThat(scores.all()).isEqualTo(LINEAR.score(HELD_OUT).all());
+  }
+
+  @Test
+  void thirtyImagesAreEnoughToShowAStrongCell() {
+    int[][][] counts = new int[1][2][530];
+    float[][][] images = Arrays.copyOf(ALL.movie(), 530);
+    SplittableRandom random = new SplittableRandom(0);
+    Arrays.setAll(counts[0][0], t -> Recording.poisson(images[t][2][2] > 0 ? 6 : 1, random));
+    Arrays.setAll(counts[0][1], t -> Recording.poisson(3, random));
+    ArrayRecording stills = new ArrayRecording(images, counts, 0);
+
+    assertThat(
+            PopulationModel.fit(stills.slice(0, 500), "linear")
+                .score(stills.slice(500, 530))
+                .predicted())
+        .containsExactly(0);
   }
 
   private static void assertRefused(ThrowingCallable call, String message) {

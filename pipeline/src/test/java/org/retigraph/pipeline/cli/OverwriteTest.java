@@ -77,13 +77,13 @@ class OverwriteTest {
   }
 
   @Test
-  void aFileThatIsListedWithoutItsChecksumIsNeverLost() throws IOException {
+  void aResultWithoutChecksumsYieldsOnlyToForce() throws IOException {
     Path out = Files.createDirectory(folder.resolve("out"));
     Files.writeString(out.resolve(".retigraph-files"), "run\nold.csv\n");
     Path old = Files.writeString(out.resolve("old.csv"), "old");
-    run(out).refused("not known to be Retigraph's", "--force");
+    run(out).refused("old.csv", "--force");
     run(out, "--force").succeeded();
-    assertThat(old).hasContent("old");
+    assertThat(old).doesNotExist();
   }
 
   @Test

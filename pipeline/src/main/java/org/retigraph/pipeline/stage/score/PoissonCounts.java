@@ -45,9 +45,7 @@ record PoissonCounts() implements Likelihood {
     RateSums sums = new RateSums(bootstrap, sets);
     for (HeldOut set : sets) {
       for (int i = 0; i < set.frames().length; i++) {
-        if (set.output().weight(set.frames()[i]) > 0) {
-          sums.add(set, i, -loss(set.output(), set.frames()[i], set.predicted(i), set.mean()));
-        }
+        sums.add(set, i, -loss(set.output(), set.frames()[i], set.predicted(i), set.mean()));
       }
     }
     return sums.totals();

@@ -48,10 +48,16 @@ final class RateSums {
     sets.forEach(set -> framesByFold[set.fold()] += set.frames().length);
   }
 
-  /** Adds a set's frame i, in which the cell was observed, with its gain in bits. */
+  /**
+   * Adds a set's frame i with its gain in bits, if the cell was observed in it. A cell without a
+   * training spike has no mean rate to gain over, and is not scored.
+   */
   void add(HeldOut set, int i, double gain) {
     CellCounts cell = (CellCounts) set.output();
     int frame = set.frames()[i];
+    if (cell.weight(frame) == 0 || set.mean() == 0) {
+      return;
+    }
     double predicted = set.predicted(i);
     int spikes = cell.used().spikes()[frame];
     double a = (double) spikes / cell.used().trials()[frame];

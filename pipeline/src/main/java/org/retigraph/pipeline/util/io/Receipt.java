@@ -32,8 +32,9 @@ record Receipt(Path folder, List<String> lines) {
     return Stream.concat(Stream.of(kind), names.stream().map(name -> line(folder, name))).toList();
   }
 
+  /** A stored result may list its files without checksums. They are ours, but count as changed. */
   boolean lists(String name) {
-    return lines.stream().skip(1).anyMatch(line -> line.endsWith("  " + name));
+    return lines.stream().skip(1).anyMatch(line -> line.equals(name) || line.endsWith("  " + name));
   }
 
   private static String line(Path folder, String name) {

@@ -93,6 +93,24 @@ class RateControlsTest {
     return (asCeiling ? poisson.ceiling(sets, bootstrap) : poisson.tally(sets, bootstrap)).score();
   }
 
+  @Test
+  void aCellWithoutATrainingSpikeAddsNothingToTheScoreOfAllCells() {
+    double[] truth =
+        Arrays.stream(Recordings.smoothNoise(1000, 1, 2, 0).data).map(Math::exp).toArray();
+    CellCounts cell = counts(truth, 2, 1);
+    Bootstrap bootstrap = Recordings.bootstrap(1000);
+    TestSet set = ScoreTest.set(0, Rows.all(1000), bootstrap);
+    Likelihood poisson = new PoissonCounts();
+    Likelihood.Tally trained =
+        poisson.tally(List.of(new HeldOut(set, cell, 1.5, truth)), bootstrap);
+    List<HeldOut> unknown = List.of(new HeldOut(set, cell, 0, new double[1000]));
+
+    assertThat(trained.plus(poisson.tally(unknown, bootstrap)).score().headline().value())
+        .isEqualTo(trained.score().headline().value())
+        .isPositive();
+    assertThat(poisson.ceiling(unknown, bootstrap).score().headline().value()).isNaN();
+  }
+
   @ParameterizedTest
   @CsvSource({"3,0.3", "100,0.9"})
   void theTrueRateExplainsAllThatIsExplainableAndTheCeilingApproachesIt(
