@@ -1,6 +1,6 @@
 package org.retigraph.pipeline.run;
 
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,7 +23,7 @@ import org.retigraph.pipeline.stage.group.Target;
 import org.retigraph.pipeline.stage.group.TargetSpec;
 import org.retigraph.pipeline.stage.score.Evaluation;
 import org.retigraph.pipeline.stage.score.Scoring;
-import org.retigraph.pipeline.stage.score.StimulusScores;
+import org.retigraph.pipeline.stage.score.TargetResult;
 import org.retigraph.pipeline.stage.split.ContentCheck;
 import org.retigraph.pipeline.stage.split.CrossValidation;
 import org.retigraph.pipeline.stage.split.Protocol;
@@ -202,15 +202,14 @@ public final class Pipeline {
             own ->
                 TrainingSummary.warn(own.combination().title(), own.trainings(), resources.log()));
     CrossValidation design = plan.crossValidation();
-    List<StimulusScores> scores = new ArrayList<>();
+    Map<ScoredStimulus, List<TargetResult>> scores = new LinkedHashMap<>();
     for (ScoredStimulus stimulus : design.scored(plan.recording())) {
       Scoring scoring = new Scoring(design, stimulus);
-      scores.add(
-          new StimulusScores(
-              stimulus,
-              resources.log().timed("score", () -> scoring.score(fits, resources.threads()))));
+      scores.put(
+          stimulus, resources.log().timed("score", () -> scoring.score(fits, resources.threads())));
     }
-    ChanceAdvice.note(plan.experiment(), scores, resources.log());
-    return new Results(plan.experiment(), plan.recording(), design, scores, resources);
+    Results results = new Results(plan.experiment(), plan.recording(), design, scores, resources);
+    ChanceAdvice.note(results);
+    return results;
   }
 }

@@ -1,6 +1,7 @@
 package org.retigraph.pipeline.run;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
@@ -8,7 +9,6 @@ import org.retigraph.pipeline.input.recording.Recording;
 import org.retigraph.pipeline.input.recording.Use;
 import org.retigraph.pipeline.stage.score.Evaluation;
 import org.retigraph.pipeline.stage.score.Interval;
-import org.retigraph.pipeline.stage.score.StimulusScores;
 import org.retigraph.pipeline.stage.score.TargetResult;
 import org.retigraph.pipeline.stage.split.CrossValidation;
 import org.retigraph.pipeline.stage.split.HeldOutBy;
@@ -20,18 +20,20 @@ import org.retigraph.pipeline.util.Spelling;
  *
  * @param experiment with what its files settled filled in
  * @param crossValidation the frames that took part, and how they were split
- * @param scores for each stimulus that is scored. The other methods speak of the first.
+ * @param scores the targets' results for each stimulus that is scored, in order. The other methods
+ *     speak of the first.
  */
 public record Results(
     Experiment experiment,
     Recording recording,
     CrossValidation crossValidation,
-    List<StimulusScores> scores,
+    Map<ScoredStimulus, List<TargetResult>> scores,
     Resources resources) {
   /** The results of each scored stimulus on its own. */
   public List<Results> byStimulus() {
-    return scores.stream()
-        .map(one -> new Results(experiment, recording, crossValidation, List.of(one), resources))
+    return scores.entrySet().stream()
+        .map(Map::ofEntries)
+        .map(one -> new Results(experiment, recording, crossValidation, one, resources))
         .toList();
   }
 
@@ -45,11 +47,11 @@ public record Results(
                 Spelling.unknown(
                     "scored stimulus",
                     name,
-                    scores.stream().map(one -> one.stimulus().name()).toList()));
+                    scores.keySet().stream().map(ScoredStimulus::name).toList()));
   }
 
   public ScoredStimulus stimulus() {
-    return scores.get(0).stimulus();
+    return scores.keySet().iterator().next();
   }
 
   /** Whether results need their stimulus's name to be told apart. */
@@ -92,7 +94,7 @@ public record Results(
 
   /** The targets' own results, without those of their outputs. */
   public List<TargetResult> overview() {
-    return scores.get(0).targets();
+    return scores.values().iterator().next();
   }
 
   /** Each target's result, and after it those of its outputs. */

@@ -58,7 +58,7 @@ public final class Run {
     List<SavedModel> models = explained.models();
     output.write(
         partial -> {
-          Tables.write(List.of(SweepResult.alone(results)), partial);
+          Tables.write(List.of(new SweepResult(results, Map.of())), partial);
           ImportanceTable.write(models, partial.resolve("importance.csv"));
           Optional<CellResults> cells = CellResults.find(explained);
           if (cells.isPresent()) {

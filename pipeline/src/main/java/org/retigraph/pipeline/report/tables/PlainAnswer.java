@@ -8,6 +8,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import org.hipparchus.stat.StatUtils;
 import org.retigraph.extractors.FrameRate;
 import org.retigraph.pipeline.analysis.CellSurvey;
 import org.retigraph.pipeline.report.plot.Axis;
@@ -227,9 +228,6 @@ public final class PlainAnswer {
 
   /** Of the values that are defined; NaN if none is. */
   static double median(DoubleStream values) {
-    double[] sorted = values.filter(Double::isFinite).sorted().toArray();
-    return sorted.length == 0
-        ? Double.NaN
-        : (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+    return StatUtils.percentile(values.filter(Double::isFinite).toArray(), 50);
   }
 }

@@ -6,9 +6,6 @@ import org.retigraph.pipeline.run.Results;
 
 /** One experiment's results, with the values of a sweep's varied keys; none for a single run. */
 public record SweepResult(Results results, Map<String, String> varied) {
-  public static SweepResult alone(Results results) {
-    return new SweepResult(results, Map.of());
-  }
 
   /** One for each scored stimulus of each result. */
   public static List<SweepResult> byStimulus(List<SweepResult> all) {

@@ -11,10 +11,10 @@ import org.retigraph.pipeline.input.spikes.SpikeCounts;
  * @param falseAlarms the fraction that did not fire but were predicted to
  * @param all the tally of all trials, in use or not
  */
-public record Ceiling(double[] hits, double[] falseAlarms, Firing.Tally all) {
+public record Ceiling(double[] hits, double[] falseAlarms, SpikeRaster.Totals all) {
   public static Ceiling of(Firing response) {
     SpikeRaster spikes = response.spikes();
-    int[] used = response.tally(spikes::inUse).observed();
+    int[] used = response.tally(spikes::inUse).trials();
     Ceiling ceiling =
         new Ceiling(
             new double[spikes.frames()], new double[spikes.frames()], response.tally(any -> true));
@@ -28,15 +28,15 @@ public record Ceiling(double[] hits, double[] falseAlarms, Firing.Tally all) {
     long othersFired = 0;
     long othersObserved = 0;
     for (int t = 0; t < outcomes.length; t++) {
-      othersFired += all.fired()[firstFrame + t] - Math.max(0, outcomes[t]);
-      othersObserved += all.observed()[firstFrame + t] - (outcomes[t] < 0 ? 0 : 1);
+      othersFired += all.spikes()[firstFrame + t] - Math.max(0, outcomes[t]);
+      othersObserved += all.trials()[firstFrame + t] - (outcomes[t] < 0 ? 0 : 1);
     }
     for (int t = 0; t < outcomes.length; t++) {
       int frame = firstFrame + t;
       // The two probabilities are compared in whole numbers, so that a tie is exact.
       if (outcomes[t] != SpikeCounts.MISSING
-          && (all.fired()[frame] - outcomes[t]) * othersObserved
-              > othersFired * (all.observed()[frame] - 1)) {
+          && (all.spikes()[frame] - outcomes[t]) * othersObserved
+              > othersFired * (all.trials()[frame] - 1)) {
         (outcomes[t] > 0 ? hits : falseAlarms)[frame] += 1.0 / used[frame];
       }
     }
@@ -44,6 +44,6 @@ public record Ceiling(double[] hits, double[] falseAlarms, Firing.Tally all) {
 
   /** The firing probability in the other trials, as seen from one that fired or did not. */
   public double inOtherTrials(int frame, boolean fired) {
-    return (all.fired()[frame] - (fired ? 1.0 : 0)) / (all.observed()[frame] - 1);
+    return (all.spikes()[frame] - (fired ? 1.0 : 0)) / (all.trials()[frame] - 1);
   }
 }

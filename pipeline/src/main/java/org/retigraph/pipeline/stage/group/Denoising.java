@@ -96,9 +96,7 @@ final class Denoising {
     return waysToLeaveOut(
         parts,
         1 - 1.0 / parts,
-        chosen ->
-            Rows.pick(
-                response.tally(trial -> chosen.test(trial.repeat())).firingProbability(), frames));
+        chosen -> Rows.pick(response.tally(trial -> chosen.test(trial.repeat())).means(), frames));
   }
 
   /** Deals frames or trials into parts by their number, and leaves out each part in turn. */

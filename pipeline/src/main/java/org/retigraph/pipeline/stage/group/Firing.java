@@ -25,23 +25,14 @@ public final class Firing implements Label {
   private final double[] firingProbability;
   private final BitSet repeated = new BitSet();
 
-  /** By frame, the number of trials in which the target fired, and in which it was observed. */
-  public record Tally(int[] fired, int[] observed) {
-    /** By frame; NaN where there is no trial. */
-    public double[] firingProbability() {
-      return IntStream.range(0, fired.length)
-          .mapToDouble(t -> (double) fired[t] / observed[t])
-          .toArray();
-    }
-  }
-
   Firing(SpikeRaster spikes, int[] cells) {
     this.spikes = spikes;
     this.cells = cells;
-    Tally used = tally(spikes::inUse);
-    firingProbability = used.firingProbability();
-    Tally all = spikes.trials().stream().allMatch(spikes::inUse) ? used : tally(trial -> true);
-    IntStream.range(0, spikes.frames()).filter(t -> all.observed()[t] > 1).forEach(repeated::set);
+    SpikeRaster.Totals used = tally(spikes::inUse);
+    firingProbability = used.means();
+    SpikeRaster.Totals all =
+        spikes.trials().stream().allMatch(spikes::inUse) ? used : tally(trial -> true);
+    IntStream.range(0, spikes.frames()).filter(t -> all.trials()[t] > 1).forEach(repeated::set);
   }
 
   @Override
@@ -65,18 +56,9 @@ public final class Firing implements Label {
     return union;
   }
 
-  public Tally tally(Predicate<SpikeRaster.Trial> chosen) {
-    Tally tally = new Tally(new int[spikes.frames()], new int[spikes.frames()]);
-    for (SpikeRaster.Trial trial : spikes.trials().stream().filter(chosen).toList()) {
-      short[] outcomes = outcomes(trial);
-      for (int t = 0; t < outcomes.length; t++) {
-        if (outcomes[t] != SpikeCounts.MISSING) {
-          tally.fired()[trial.firstFrame() + t] += outcomes[t];
-          tally.observed()[trial.firstFrame() + t]++;
-        }
-      }
-    }
-    return tally;
+  /** Its {@code spikes} are the trials in which the target fired. */
+  SpikeRaster.Totals tally(Predicate<SpikeRaster.Trial> chosen) {
+    return spikes.totals(this::outcomes, chosen);
   }
 
   /** The firing probability over the trials in use. */

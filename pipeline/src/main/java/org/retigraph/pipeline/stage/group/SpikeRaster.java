@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.InputException;
@@ -41,13 +42,20 @@ public final class SpikeRaster {
   }
 
   /**
-   * One cell's counts by frame, over some trials.
+   * Some counts by frame, such as one cell's, over some trials.
    *
    * @param spikes their sum
    * @param squares the sum of their squares
-   * @param trials the number of trials in which the cell was observed
+   * @param trials the number of trials in which they were observed
    */
-  public record Totals(int[] spikes, long[] squares, int[] trials) {}
+  public record Totals(int[] spikes, long[] squares, int[] trials) {
+    /** By frame; NaN where there is no trial. */
+    public double[] means() {
+      return IntStream.range(0, spikes.length)
+          .mapToDouble(t -> (double) spikes[t] / trials[t])
+          .toArray();
+    }
+  }
 
   private final List<String> ids;
   private final int frames;
@@ -197,9 +205,14 @@ public final class SpikeRaster {
   }
 
   public Totals totals(int cell, Predicate<Trial> chosen) {
+    return totals(trial -> trial.counts()[cell], chosen);
+  }
+
+  /** The same of any counts that a trial gives for its frames. */
+  Totals totals(Function<Trial, short[]> countsOf, Predicate<Trial> chosen) {
     Totals totals = new Totals(new int[frames], new long[frames], new int[frames]);
     for (Trial trial : trials.stream().filter(chosen).toList()) {
-      short[] counts = trial.counts()[cell];
+      short[] counts = countsOf.apply(trial);
       for (int t = 0; t < counts.length; t++) {
         if (counts[t] != SpikeCounts.MISSING) {
           int frame = trial.firstFrame() + t;
@@ -214,10 +227,7 @@ public final class SpikeRaster {
 
   /** One cell's spike count in each frame, averaged over some trials; NaN where it is missing. */
   public double[] meanCounts(int cell, Predicate<Trial> chosen) {
-    Totals totals = totals(cell, chosen);
-    return IntStream.range(0, frames)
-        .mapToDouble(t -> (double) totals.spikes()[t] / totals.trials()[t])
-        .toArray();
+    return totals(cell, chosen).means();
   }
 
   /**

@@ -9,7 +9,6 @@ import org.retigraph.model.data.Rows;
 import org.retigraph.model.tuning.Split;
 import org.retigraph.pipeline.stage.group.Output;
 import org.retigraph.pipeline.stage.split.CrossValidation;
-import org.retigraph.pipeline.stage.split.ScoredStimulus;
 import org.retigraph.pipeline.stage.split.Timeline;
 
 /**
@@ -29,17 +28,7 @@ record Clock(Likelihood likelihood, Optional<TimeKernel> kernel, Optional<Timeli
    * @param leastShare a falling line stops at this share of that mean
    * @param mayBeFlat whether that mean itself may be chosen
    */
-  record Rules(double priorTotal, double leastShare, boolean mayBeFlat) {
-    static final Rules PLAIN = new Rules(0, 0, false);
-  }
-
-  /**
-   * The time that a clock may read. Images have none. Where repeats are held out, the time within a
-   * trial stands for the stimulus itself, and is no control.
-   */
-  static Optional<Timeline> timeOf(CrossValidation design, ScoredStimulus stimulus) {
-    return design.frameSet().time().filter(unused -> stimulus.repeatFolds() == 1);
-  }
+  record Rules(double priorTotal, double leastShare, boolean mayBeFlat) {}
 
   /** The clock that best predicts some outputs on folds inside the training frames. */
   static Clock tuned(

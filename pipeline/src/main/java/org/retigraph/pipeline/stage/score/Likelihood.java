@@ -46,13 +46,17 @@ interface Likelihood {
   Tally ceiling(List<HeldOut> sets, Bootstrap bootstrap);
 
   /** The name of the control that predicts the same in every frame. */
-  String constantName();
+  default String constantName() {
+    return TargetResult.MAJORITY;
+  }
 
   /** Its prediction, from the mean in the training frames. */
   double constant(double mean);
 
   /** What a clock may do in estimating an output. */
-  Clock.Rules clockRules();
+  default Clock.Rules clockRules() {
+    return new Clock.Rules(0, 0, false);
+  }
 
   /**
    * Turns a clock's estimates of an output, made from some training frames, into predictions like a

@@ -32,9 +32,6 @@ public final class Scoring {
   /** Outputs are scored this many at a time, so that their resamples are never all in memory. */
   private static final int BATCH = 64;
 
-  /** For a result that keeps no {@link Evaluation#heldOut()}. */
-  private static final IntFunction<List<HeldOut>> NONE_KEPT = model -> List.of();
-
   /** The scores of all of a response's outputs together, and of each that has a name. */
   private record Scores(Contenders<Score> together, List<Contenders<Score>> byOutput) {}
 
@@ -159,7 +156,7 @@ public final class Scoring {
       Contenders<List<HeldOut>> only = predictions.of(0);
       Contenders<Score> scores = scores(target.whole(), output -> only, 1).together;
       return new TargetResult(
-          target, judged(fits, scores, only.models()::get, 0), scores.controls(), List.of());
+          target, judged(fits, scores, only.models(), 0), scores.controls(), List.of());
     }
     Scores scores = scores(target.whole(), predictions::of, threads);
     List<TargetResult> outputs = new ArrayList<>();
@@ -168,11 +165,11 @@ public final class Scoring {
       outputs.add(
           new TargetResult(
               target.named(names.get(output)),
-              judged(fits, own, NONE_KEPT, output),
+              judged(fits, own, List.of(), output),
               own.controls(),
               List.of()));
     }
-    List<Evaluation> together = judged(fits, scores.together, NONE_KEPT, Rows.all(names.size()));
+    List<Evaluation> together = judged(fits, scores.together, List.of(), Rows.all(names.size()));
     return new TargetResult(
         target, together, scores.together.controls(), TargetResult.allowingForTheirNumber(outputs));
   }
@@ -200,14 +197,18 @@ public final class Scoring {
     }
     Contenders<Score> scores = byComponent.map(pattern::score).withCeiling(ceiling);
     return new TargetResult(
-        target, judged(whole, scores, NONE_KEPT, 0), scores.controls(), List.of());
+        target, judged(whole, scores, List.of(), 0), scores.controls(), List.of());
   }
 
-  /** A model that could fit none of the outputs that are scored cannot be judged. */
+  /**
+   * A model that could fit none of the outputs that are scored cannot be judged.
+   *
+   * @param heldOut by model; empty if the test sets are not kept
+   */
   private List<Evaluation> judged(
       List<CombinationFits> fits,
       Contenders<Score> scores,
-      IntFunction<List<HeldOut>> heldOut,
+      List<List<HeldOut>> heldOut,
       int... outputs) {
     Estimate best =
         scores.models().stream()
@@ -224,7 +225,7 @@ public final class Scoring {
       models.add(
           new Evaluation(
               fits.get(m),
-              heldOut.apply(m),
+              heldOut.isEmpty() ? List.of() : heldOut.get(m),
               score,
               score.headline().minus(best).interval(),
               judgement));

@@ -11,18 +11,8 @@ import org.retigraph.pipeline.stage.group.WeightedCount;
 record SquaredError() implements Likelihood {
 
   @Override
-  public String constantName() {
-    return TargetResult.MAJORITY;
-  }
-
-  @Override
   public double constant(double mean) {
     return 2 * mean - 1;
-  }
-
-  @Override
-  public Clock.Rules clockRules() {
-    return Clock.Rules.PLAIN;
   }
 
   @Override

@@ -44,7 +44,10 @@ final class TargetPredictions {
     CrossValidation design = fits.get(0).combination().crossValidation();
     likelihood = Likelihood.of(target.whole(), design);
     sets = TestSet.of(target.folds(), bootstrap);
-    Optional<Timeline> time = Clock.timeOf(design, bootstrap.stimulus());
+    // Images have no time. Where repeats are held out, the time within a trial stands for the
+    // stimulus itself, and is no control.
+    Optional<Timeline> time =
+        design.frameSet().time().filter(unused -> bootstrap.stimulus().repeatFolds() == 1);
     timed = time.isPresent();
     time.ifPresent(timeline -> tuneClocks(timeline, design, threads));
   }

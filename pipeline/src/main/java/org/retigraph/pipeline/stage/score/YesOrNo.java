@@ -27,18 +27,8 @@ import org.retigraph.pipeline.stage.group.Output;
 record YesOrNo(boolean balanced) implements Likelihood {
 
   @Override
-  public String constantName() {
-    return TargetResult.MAJORITY;
-  }
-
-  @Override
   public double constant(double mean) {
     return Math.copySign(1, 2 * mean - 1);
-  }
-
-  @Override
-  public Clock.Rules clockRules() {
-    return Clock.Rules.PLAIN;
   }
 
   /** If classes are balanced, a score of 0 stands for the mean label. */

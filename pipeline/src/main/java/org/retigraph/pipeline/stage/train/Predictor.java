@@ -19,7 +19,9 @@ public interface Predictor {
   /**
    * The most earlier frames that a prediction depends on, besides those that the transforms read.
    */
-  int lookback();
+  default int lookback() {
+    return 0;
+  }
 
   /** Each output's mean where it was trained; empty if the model does not keep them. */
   double[] means();

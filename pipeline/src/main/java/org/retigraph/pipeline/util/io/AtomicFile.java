@@ -1,9 +1,7 @@
 package org.retigraph.pipeline.util.io;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -32,15 +30,6 @@ public final class AtomicFile {
       }
     } catch (IOException e) {
       throw Scratch.failure(target, e);
-    }
-  }
-
-  /** Whether a file has some text within its first bytes. */
-  static boolean holds(Path file, String mark, int bytes) {
-    try (InputStream in = Files.newInputStream(file)) {
-      return new String(in.readNBytes(bytes), StandardCharsets.UTF_8).contains(mark);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
   }
 

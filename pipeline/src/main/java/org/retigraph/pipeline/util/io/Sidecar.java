@@ -1,7 +1,9 @@
 package org.retigraph.pipeline.util.io;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -18,7 +20,7 @@ public final class Sidecar {
   public static <T> Optional<T> read(Path array, String format, Class<T> type, int newestVersion) {
     Path file = of(array);
     try {
-      return claims(file, format)
+      return Files.isRegularFile(file) && claims(file, format)
           ? Optional.of(Json.read(Files.readAllBytes(file), type, newestVersion, file))
           : Optional.empty();
     } catch (IOException e) {
@@ -31,7 +33,10 @@ public final class Sidecar {
   }
 
   /** Ours names its format first, so even one that is cut off is recognised, and then refused. */
-  private static boolean claims(Path file, String format) {
-    return Files.isRegularFile(file) && AtomicFile.holds(file, '"' + format + '"', 1 << 20);
+  private static boolean claims(Path file, String format) throws IOException {
+    try (InputStream in = Files.newInputStream(file)) {
+      return new String(in.readNBytes(1 << 20), StandardCharsets.UTF_8)
+          .contains('"' + format + '"');
+    }
   }
 }

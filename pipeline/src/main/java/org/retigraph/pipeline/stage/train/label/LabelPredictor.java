@@ -36,11 +36,6 @@ public record LabelPredictor(TransformChain.Fitted transforms, Model model) impl
   }
 
   @Override
-  public int lookback() {
-    return 0;
-  }
-
-  @Override
   public double[] means() {
     return new double[0];
   }
