@@ -4,14 +4,9 @@ import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.retigraph.pipeline.experiment.Experiment;
-import org.retigraph.pipeline.experiment.Inputs;
-import org.retigraph.pipeline.input.spikes.NwbClock;
 import org.retigraph.pipeline.input.spikes.SpikeCounts;
 import org.retigraph.pipeline.input.spikes.SpikeFiles;
-import org.retigraph.pipeline.input.spikes.SpikeSettings;
-import org.retigraph.pipeline.input.spikes.Spikes;
 import org.retigraph.pipeline.util.RunLog;
-import org.retigraph.pipeline.util.io.Source;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -52,7 +47,7 @@ final class BinCommand extends Subcommand {
     RunLog log = new RunLog();
     SpikeCounts counts =
         SpikeFiles.bin(
-            () -> open(experiment, log),
+            () -> experiment.openSpikes(optional(frames), log),
             optional(frames),
             experiment.inputs().rate(),
             file,
@@ -70,18 +65,5 @@ final class BinCommand extends Subcommand {
                 + file
                 + ".");
     call.showNotes(log);
-  }
-
-  private Spikes open(Experiment experiment, RunLog log) {
-    Inputs inputs = experiment.inputs();
-    Source source = inputs.spikes().orElseThrow();
-    SpikeSettings settings = experiment.spikeSettings(log);
-    return SpikeFiles.open(
-        source,
-        inputs.spikeAxes(),
-        inputs.movie().isPresent()
-            ? settings
-            : NwbClock.aligned(settings, optional(frames), source, inputs.rate().isPresent(), log),
-        log);
   }
 }

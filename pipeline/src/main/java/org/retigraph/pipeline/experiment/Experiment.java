@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -250,7 +251,12 @@ public record Experiment(
 
   /** Reads its spikes. */
   public Spikes openSpikes(RunLog log) {
-    return SpikeFiles.open(spikeFile(), inputs().spikeAxes(), spikeSettings(log), log);
+    return openSpikes(OptionalInt.empty(), log);
+  }
+
+  /** The same for a number of frames, which may tell which stimulus of an NWB file is meant. */
+  public Spikes openSpikes(OptionalInt frames, RunLog log) {
+    return SpikeFiles.open(spikeFile(), inputs().spikeAxes(), spikeSettings(frames, log), log);
   }
 
   private Source spikeFile() {
@@ -259,13 +265,15 @@ public record Experiment(
         .orElseThrow(() -> new InputException("There are no spikes. Give --spikes."));
   }
 
-  /** The user's, with the timing that a movie in an NWB file states. */
-  public SpikeSettings spikeSettings(RunLog log) {
-    SpikeSettings given = settings.get(SpikeSettings.class);
+  /** The user's, with the timing that an NWB file states. */
+  public SpikeSettings spikeSettings(OptionalInt frames, RunLog log) {
+    NwbClock clock =
+        new NwbClock(settings.get(SpikeSettings.class), spikeFile(), inputs().rate(), log);
     return inputs()
         .movie()
-        .map(movie -> NwbClock.aligned(given, movie, spikeFile(), inputs().rate().isPresent(), log))
-        .orElse(given);
+        .or(inputs()::features)
+        .map(clock::forStimulus)
+        .orElseGet(() -> clock.forFrames(frames));
   }
 
   /** The feature sets to compare, each as the extractors that are joined in it. */

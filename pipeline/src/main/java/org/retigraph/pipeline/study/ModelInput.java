@@ -57,6 +57,7 @@ record ModelInput(Dataset data, int[] ids, int[] frames, Optional<TestStimulus> 
           "spike-axes",
           "movie.range",
           "movie.decoder",
+          "movie.frame-shape",
           "features.window");
 
   /**

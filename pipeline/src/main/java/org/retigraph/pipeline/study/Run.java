@@ -141,7 +141,9 @@ public final class Run {
     SpikeRaster spikes =
         SpikeRaster.of(
             SpikeFiles.count(
-                experiment.openSpikes(resources.log()), frames, experiment.inputs().rate()));
+                experiment.openSpikes(frames, resources.log()),
+                frames,
+                experiment.inputs().rate()));
     CellSurvey survey = CellSurvey.of(spikes, groups, experiment.design().seed());
     int[] leading =
         survey.ranked().stream()

@@ -36,7 +36,10 @@ final class FeatureFolder {
         new StackArray(
             new int[] {files.size(), features},
             false,
-            frame -> vector(files.get(frame), features)));
+            frame -> vector(files.get(frame), features),
+            StackArray.Page.FEATURES,
+            Optional.empty(),
+            Optional.empty()));
   }
 
   private static double[] vector(Path file, int features) {

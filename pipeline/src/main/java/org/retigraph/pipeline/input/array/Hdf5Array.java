@@ -66,6 +66,10 @@ final class Hdf5Array implements EncodedArray {
         new NpyHeader(kind, size, ((OrderedDataType) type).getByteOrder(), false, new int[0], 0));
   }
 
+  static Optional<NpyHeader> encoding(Dataset dataset) {
+    return encoding(dataset.getDataType(), Hdf5File.matlabClass(dataset).equals("logical"));
+  }
+
   /** Without any axis if one is longer than we can count. */
   static int[] shape(Dataset dataset, boolean matlab) {
     long[] stored = dataset.getDimensionsAsLong();
@@ -80,7 +84,9 @@ final class Hdf5Array implements EncodedArray {
   }
 
   /** Opens a numeric dataset of any layout. */
-  static NumericArray of(Path file, Dataset dataset, NpyHeader type, boolean matlab) {
+  static NumericArray of(Dataset dataset, boolean matlab) {
+    Path file = dataset.getFileAsPath();
+    NpyHeader type = encoding(dataset).orElseThrow();
     NpyHeader header =
         new NpyHeader(
             type.kind(), type.itemBytes(), type.order(), matlab, shape(dataset, matlab), 0);

@@ -30,7 +30,9 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.IntFunction;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.retigraph.pipeline.util.io.Source;
 
 /**
@@ -84,6 +86,9 @@ final class Hdf5File {
       } else if (node instanceof Group inner) {
         if (inner.getAttribute("MATLAB_sparse") != null) {
           variables.add(sparse(name, inner));
+        } else if (ArrayFiles.isWithin(name, wanted)
+            && inner.getChild("order_of_images") instanceof Dataset order) {
+          variables.add(images(name, order));
         } else {
           walk(inner, name + "/", wanted);
         }
@@ -93,13 +98,28 @@ final class Hdf5File {
 
   /** NWB links to timestamps that several series share. */
   private Optional<Dataset> target(Link link) {
-    Node node = link.getTargetPath().startsWith("/") ? root : link.getParent();
-    for (String step : link.getTargetPath().replaceFirst("^/", "").split("/", -1)) {
+    return at(link.getTargetPath().startsWith("/") ? root : link.getParent(), link.getTargetPath())
+        .filter(node -> link instanceof SoftLink && node instanceof Dataset)
+        .map(Dataset.class::cast);
+  }
+
+  /** What lies at a path below a group, without following links. */
+  static Optional<Node> at(Group from, String path) {
+    Node node = from;
+    for (String step : path.replaceAll("^/|/$", "").split("/", -1)) {
       node = node instanceof Group group ? group.getChild(step) : null;
     }
-    return link instanceof SoftLink && node instanceof Dataset dataset
-        ? Optional.of(dataset)
-        : Optional.empty();
+    return Optional.ofNullable(node);
+  }
+
+  /** NWB's {@code Images} has a dataset for each picture, and a list of references to them. */
+  private Variable images(String name, Dataset order) {
+    long[] addresses = (long[]) elements(order);
+    Source source = new Source(file, Optional.of(name));
+    IntFunction<Variable> image = k -> Damage.guard(file, () -> item(name, addresses[k]));
+    return addresses.length > 0 && image.apply(0) instanceof Variable.Numbers
+        ? Variable.Numbers.of(name, NwbSeries.stacked(source, addresses.length, image))
+        : new Variable.Other(name, "images that are not in the file");
   }
 
   /** Each field of a compound dataset is a variable. MATLAB uses them only for complex numbers. */
@@ -180,18 +200,19 @@ final class Hdf5File {
         && Hdf5Array.encoding(varying.getParent(), false).isPresent()) {
       return ragged(name, dataset, shape[0], shape.length == 1 ? 1 : shape[1]);
     }
-    Optional<NpyHeader> packing = Hdf5Array.encoding(stored, type.equals("logical"));
-    if (packing.isEmpty() || !NUMERIC_CLASS.matcher(type).matches()) {
+    if (Hdf5Array.encoding(dataset).isEmpty() || !NUMERIC_CLASS.matcher(type).matches()) {
       return new Variable.Other(
           name,
           dataset.isCompound()
               ? "complex or compound"
               : "an object, or numbers of an unusual type");
     }
+    Group parent = dataset.getParent();
+    boolean frames = !nwbType(parent).isEmpty() && NwbSeries.isFrames(name, shape);
     Callable<NumericArray> load =
         () -> {
-          NumericArray array = Hdf5Array.of(file, dataset, packing.get(), matlab);
-          return NwbSeries.holds(dataset) ? NwbSeries.of(array, dataset.getParent()) : array;
+          NumericArray array = Hdf5Array.of(dataset, matlab);
+          return frames ? new NwbSeries(parent).frames(array) : array;
         };
     return new Variable.Numbers(name, shape, () -> Damage.guard(file, load));
   }
@@ -235,9 +256,18 @@ final class Hdf5File {
         : new Variable.Other(name, "a struct or a sparse matrix");
   }
 
-  private static String matlabClass(Node node) {
-    Attribute type = node.getAttribute("MATLAB_class");
-    return type == null ? "" : String.valueOf(type.getData());
+  static String matlabClass(Node node) {
+    return attribute(node, "MATLAB_class");
+  }
+
+  static String nwbType(Node node) {
+    return attribute(node, "neurodata_type");
+  }
+
+  /** As text; empty if there is none. */
+  static String attribute(@Nullable Node node, String name) {
+    Attribute attribute = node == null ? null : node.getAttribute(name);
+    return attribute == null ? "" : String.valueOf(attribute.getData());
   }
 
   /** Stored as compressed columns: where each column starts, then rows and values. */

@@ -13,7 +13,7 @@ import javax.imageio.stream.FileImageInputStream;
 import javax.imageio.stream.ImageInputStream;
 import org.retigraph.extractors.InputException;
 
-/** A folder of images, in the natural order of their names, as an {@link ImageStack}. */
+/** A folder of images, in the natural order of their names, as one array. */
 public final class ImageFiles {
   private static final Pattern NAME = Pattern.compile("(?i).*\\.(png|jpe?g|tiff?|bmp|gif)");
 

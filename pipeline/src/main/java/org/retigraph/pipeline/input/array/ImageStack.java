@@ -4,22 +4,13 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.function.IntFunction;
-import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.util.settings.Names;
 
-/**
- * Images as (time, y, x). If some have colour or transparency, a last axis holds red, green and
- * blue, and then any opacity. The channels of a {@link Hyperstack} come as (time, colour, y, x).
- *
- * @param channels whether its planes are a hyperstack's, and so are not red, green and blue
- */
-public record ImageStack(
-    NumericArray values,
-    boolean channels,
-    Optional<Names> declaredAxes,
-    Optional<FrameRate> declaredRate)
-    implements NumericArray {
+/** Makes one array of the images in a folder or a TIFF file. */
+final class ImageStack {
+  private ImageStack() {}
+
   /** Numbered images, which can be visited from any thread. */
   interface Pages {
     int count();
@@ -37,11 +28,11 @@ public record ImageStack(
   }
 
   /** One frame for each image. */
-  static ImageStack of(Pages pages) {
+  static StackArray of(Pages pages) {
     return of(pages, Hyperstack.plain(pages.count()));
   }
 
-  static ImageStack of(Pages pages, Hyperstack order) {
+  static StackArray of(Pages pages, Hyperstack order) {
     StoredImage.Header all = commonHeader(pages);
     int height = all.size().height();
     int width = all.size().width();
@@ -52,9 +43,11 @@ public record ImageStack(
       int[] shape =
           Arrays.copyOf(
               new int[] {order.times(), height, width, all.bands()}, all.bands() == 1 ? 3 : 4);
-      return new ImageStack(
-          new StackArray(shape, bytes, read),
-          false,
+      return new StackArray(
+          shape,
+          bytes,
+          read,
+          StackArray.Page.IMAGE,
           Optional.of(Names.parse(all.bands() == 1 ? "time,y,x" : "time,y,x,colour")),
           order.rate());
     }
@@ -74,9 +67,11 @@ public record ImageStack(
           }
           return planes;
         };
-    return new ImageStack(
-        new StackArray(new int[] {order.times(), order.planes(), height, width}, bytes, frame),
-        true,
+    return new StackArray(
+        new int[] {order.times(), order.planes(), height, width},
+        bytes,
+        frame,
+        StackArray.Page.CHANNELS,
         Optional.of(Names.parse("time,colour,y,x")).filter(axes -> order.timed()),
         order.rate());
   }
@@ -99,35 +94,5 @@ public record ImageStack(
       bands = Math.max(bands, own.bands());
     }
     return new StoredImage.Header(first.size(), first.bits(), bands);
-  }
-
-  /** Whether the last axis holds the red, green and blue of each image, and perhaps its opacity. */
-  public boolean inColour() {
-    return !channels && shape().length == 4;
-  }
-
-  @Override
-  public int[] shape() {
-    return values.shape();
-  }
-
-  @Override
-  public boolean columnMajor() {
-    return false;
-  }
-
-  @Override
-  public boolean unsignedBytes() {
-    return values.unsignedBytes();
-  }
-
-  @Override
-  public boolean conventional() {
-    return !channels;
-  }
-
-  @Override
-  public double[] read(int axis, int from, int to) {
-    return values.read(axis, from, to);
   }
 }

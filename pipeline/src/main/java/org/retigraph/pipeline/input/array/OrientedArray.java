@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.InputException;
+import org.retigraph.pipeline.util.Memory;
 import org.retigraph.pipeline.util.Spelling;
 import org.retigraph.pipeline.util.io.Source;
 import org.retigraph.pipeline.util.settings.Names;
@@ -20,6 +21,9 @@ import org.retigraph.pipeline.util.settings.Names;
 public final class OrientedArray {
   private static final int SLAB_VALUES = 1 << 20;
   private static final long MOST_ROW_VALUES = 1 << 27;
+
+  /** Each value of a row is held as it was stored, in a slab and in the row, and has an offset. */
+  private static final int BYTES_PER_VALUE = 4 * Double.BYTES;
 
   private final Source source;
   private final NumericArray array;
@@ -72,18 +76,9 @@ public final class OrientedArray {
               + roles.get(0)
               + " among them.");
     }
-    if (Arrays.stream(shape).anyMatch(length -> length == 0) || rowValues() > MOST_ROW_VALUES) {
+    if (Arrays.stream(shape).anyMatch(length -> length == 0)) {
       throw new InputException(
-          source
-              + " has shape "
-              + array.shapeText()
-              + ", which is empty or has more than "
-              + MOST_ROW_VALUES
-              + " values at each "
-              + roles.get(0)
-              + ". Check the file and "
-              + option
-              + ".");
+          source + " has shape " + array.shapeText() + ", which is empty. Check the file.");
     }
   }
 
@@ -135,6 +130,20 @@ public final class OrientedArray {
   }
 
   private Iterator<double[]> rows(int first, boolean gaps) {
+    if (rowValues() > MOST_ROW_VALUES) {
+      throw new InputException(
+          source
+              + " has shape "
+              + array.shapeText()
+              + ", which has more than "
+              + MOST_ROW_VALUES
+              + " values at each "
+              + roles.get(0)
+              + ". Check the file and its axes.");
+    }
+    Memory.require(
+        (long) (BYTES_PER_VALUE * rowValues()),
+        "The values at each " + roles.get(0) + " of " + source);
     int count = length(roles.get(0));
     int step = slabRows();
     Deque<double[]> ready = new ArrayDeque<>();

@@ -15,11 +15,13 @@ import org.retigraph.pipeline.input.array.OrientedArray;
 /**
  * A stored array as a movie.
  *
+ * @param size that of the axes y and x, or that of the pictures which were flattened along one
  * @param planes a name for each of the axis's colours, or that of grey alone
  * @param flattened called for each frame that has transparent pixels
  */
 record ArrayMovie(
     OrientedArray array,
+    FrameSize size,
     ColourAxis axis,
     GreyRange range,
     Optional<FrameRate> rate,
@@ -29,12 +31,7 @@ record ArrayMovie(
   static final List<String> ROLES = List.of("time", "y", "x", "colour");
 
   ArrayMovie withPlanes(List<String> kept) {
-    return new ArrayMovie(array, axis, range, rate, kept, flattened);
-  }
-
-  @Override
-  public FrameSize size() {
-    return new FrameSize(array.length("x"), array.length("y"));
+    return new ArrayMovie(array, size, axis, range, rate, kept, flattened);
   }
 
   @Override
@@ -70,7 +67,6 @@ record ArrayMovie(
     Optional<float[]> opacity = axis.opacity(values);
     opacity.ifPresent(unused -> flattened.run());
     float[] grey = levels(axis.grey(values), opacity);
-    FrameSize size = size();
     return new Frame(
         size.width(),
         size.height(),
@@ -88,6 +84,14 @@ record ArrayMovie(
       levels[i] = range.level(values[i]);
     }
     opacity.ifPresent(own -> Transparency.flatten(levels, own));
-    return levels;
+    if (array.length("y") <= size.height()) {
+      return levels;
+    }
+    // The picture was flattened along y, so it is stored column by column.
+    float[] byRow = new float[levels.length];
+    for (int i = 0; i < levels.length; i++) {
+      byRow[i % size.height() * size.width() + i / size.height()] = levels[i];
+    }
+    return byRow;
   }
 }

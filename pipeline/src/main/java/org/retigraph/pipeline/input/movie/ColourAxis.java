@@ -5,9 +5,9 @@ import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Optional;
 import org.retigraph.extractors.Planes;
-import org.retigraph.pipeline.input.array.ImageStack;
 import org.retigraph.pipeline.input.array.NumericArray;
 import org.retigraph.pipeline.input.array.OrientedArray;
+import org.retigraph.pipeline.input.array.StackArray;
 
 /**
  * What the colour axis of an array holds.
@@ -26,13 +26,13 @@ record ColourAxis(int length, List<String> planes, double opaque) {
   static ColourAxis of(NumericArray stored, OrientedArray array, Optional<Colour> asked) {
     int length = array.length("colour");
     ColourAxis unnamed = new ColourAxis(length, Planes.numbered(length), 0);
-    if (length < 3 || length > RGBA || (stored instanceof ImageStack stack && stack.channels())) {
+    if (length < 3 || length > RGBA || StackArray.holds(stored, StackArray.Page.CHANNELS)) {
       return unnamed;
     }
     if (length == 3) {
       return new ColourAxis(length, Planes.RGB, 0);
     }
-    if (stored instanceof ImageStack) {
+    if (StackArray.holds(stored, StackArray.Page.IMAGE)) {
       return new ColourAxis(length, Planes.RGB, stored.unsignedBytes() ? 0xff : 0xffff);
     }
     if (asked.filter(colour -> colour.words().size() == RGBA).isPresent()) {

@@ -8,13 +8,17 @@ import java.util.Optional;
  * @param range for arrays that are not 8-bit; if empty, the extremes of the whole array
  * @param colour if empty, red, green and blue become grey, and other planes are kept
  * @param pixelSize micrometres on the retina. It changes no frame, only the units of the atlas.
+ * @param frameShape for an array whose frames were stored flattened
  */
 public record MovieSettings(
     Optional<GreyRange> range,
     Decoder decoder,
     Optional<Colour> colour,
-    Optional<Double> pixelSize) {
-  public static final MovieSettings DEFAULT = new MovieSettings(Optional.empty(), Decoder.FFMPEG);
+    Optional<Double> pixelSize,
+    Optional<FrameShape> frameShape) {
+  public static final MovieSettings DEFAULT =
+      new MovieSettings(
+          Optional.empty(), Decoder.FFMPEG, Optional.empty(), Optional.empty(), Optional.empty());
 
   public MovieSettings {
     if (pixelSize.filter(size -> !(size > 0)).isPresent()) {
@@ -22,18 +26,8 @@ public record MovieSettings(
     }
   }
 
-  /** With no pixel size. */
-  public MovieSettings(Optional<GreyRange> range, Decoder decoder, Optional<Colour> colour) {
-    this(range, decoder, colour, Optional.empty());
-  }
-
-  /** With the default for colour. */
-  public MovieSettings(Optional<GreyRange> range, Decoder decoder) {
-    this(range, decoder, Optional.empty());
-  }
-
   public MovieSettings withPixelSize(Optional<Double> micrometres) {
-    return new MovieSettings(range, decoder, colour, micrometres);
+    return new MovieSettings(range, decoder, colour, micrometres, frameShape);
   }
 
   /** The library that reads video. */

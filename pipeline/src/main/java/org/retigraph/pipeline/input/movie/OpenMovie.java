@@ -13,10 +13,10 @@ import org.retigraph.extractors.video.JcodecMovie;
 import org.retigraph.extractors.video.Video;
 import org.retigraph.pipeline.input.array.ArrayFiles;
 import org.retigraph.pipeline.input.array.ImageFiles;
-import org.retigraph.pipeline.input.array.ImageStack;
 import org.retigraph.pipeline.input.array.NumberedFiles;
 import org.retigraph.pipeline.input.array.NumericArray;
 import org.retigraph.pipeline.input.array.OrientedArray;
+import org.retigraph.pipeline.input.array.StackArray;
 import org.retigraph.pipeline.util.Digest;
 import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
@@ -34,7 +34,7 @@ public record OpenMovie(Movie movie, MovieSettings settings, String fingerprint)
   private static final String OPTION = "--movie-axes";
 
   /** Raise this whenever the same file would give other frames. */
-  private static final int VERSION = 2;
+  private static final int VERSION = 3;
 
   /**
    * Opens a video or an array. An array that is not 8-bit is read through once for its extremes,
@@ -58,6 +58,7 @@ public record OpenMovie(Movie movie, MovieSettings settings, String fingerprint)
                 log.checksum(source.file()),
                 source.variable().orElse(""),
                 Values.format(axes),
+                Values.format(settings.frameShape()),
                 range.toString(),
                 colour.toString(),
                 settings.decoder().name())
@@ -65,7 +66,11 @@ public record OpenMovie(Movie movie, MovieSettings settings, String fingerprint)
     return new OpenMovie(
         movie,
         new MovieSettings(
-            Optional.of(range), settings.decoder(), Optional.of(colour), settings.pixelSize()),
+            Optional.of(range),
+            settings.decoder(),
+            Optional.of(colour),
+            settings.pixelSize(),
+            settings.frameShape()),
         fingerprint);
   }
 
@@ -125,6 +130,9 @@ public record OpenMovie(Movie movie, MovieSettings settings, String fingerprint)
     }
     OrientedArray array =
         new OrientedArray(source, stored, axesOf(source, stored, axes), ArrayMovie.ROLES, OPTION);
+    // This refuses a frame past the limit, and so comes before any is read.
+    FrameSize flat = new FrameSize(array.length("x"), array.length("y"));
+    FrameSize size = settings.frameShape().map(shape -> shape.of(source, flat, log)).orElse(flat);
     ColourAxis axis = ColourAxis.of(stored, array, settings.colour());
     // The range of images that become grey is that of their grey.
     boolean byGrey = inColour(stored) && settings.colour().orElse(Colour.GREY).equals(Colour.GREY);
@@ -139,6 +147,7 @@ public record OpenMovie(Movie movie, MovieSettings settings, String fingerprint)
     ArrayMovie movie =
         new ArrayMovie(
             array,
+            size,
             axis,
             range,
             stored.declaredRate(),
@@ -148,7 +157,7 @@ public record OpenMovie(Movie movie, MovieSettings settings, String fingerprint)
   }
 
   private static boolean inColour(NumericArray stored) {
-    return stored instanceof ImageStack images && images.inColour();
+    return StackArray.holds(stored, StackArray.Page.IMAGE) && stored.shape().length == 4;
   }
 
   private static Names axesOf(Source source, NumericArray stored, Optional<Names> given) {
@@ -166,13 +175,16 @@ public record OpenMovie(Movie movie, MovieSettings settings, String fingerprint)
   /** An example for the message that asks for the axes. */
   private static String likelyAxes(NumericArray stored) {
     int[] shape = stored.shape();
-    if (stored instanceof ImageStack) {
+    if (StackArray.holds(stored, StackArray.Page.CHANNELS)) {
       return shape[0] == 1
           ? "time,y,x"
           : shape[3] < shape[1] ? "time,y,x,colour" : "time,colour,y,x";
     }
     if (shape.length < 3) {
-      return shape.length == 1 ? "time" : "time,x";
+      return shape.length == 1
+          ? "time"
+          : "time,x; if its frames are flattened pictures and not bars, also set"
+              + " movie.frame-shape=ROWS,COLUMNS";
     }
     return shape.length == 4
         ? (stored.columnMajor() ? "y,x,colour,time" : "time,y,x,colour")

@@ -46,7 +46,8 @@ final class FrameWindows {
     } else {
       FrameTimes times = timing.frameTimes().get().fitted(frames, rate, log);
       starts = recordedStarts(times, timing.triggers(), frames);
-      ends = recordedEnds(times, starts.length, log);
+      ends = IntStream.range(0, starts.length).mapToDouble(times::end).toArray();
+      notePauses(times, log);
     }
     settings.triggers().ifPresent(this::requireApart);
   }
@@ -60,8 +61,8 @@ final class FrameWindows {
   }
 
   private static double[] recordedStarts(FrameTimes recorded, double[] triggers, int frames) {
-    Source source = recorded.source();
-    double[] times = recorded.seconds();
+    Source source = recorded.source;
+    double[] times = recorded.seconds;
     int count = times.length - times.length % frames;
     if (triggers.length > 0 && count > frames) {
       throw new InputException(
@@ -81,30 +82,17 @@ final class FrameWindows {
     return Arrays.copyOf(times, count);
   }
 
-  private static double[] recordedEnds(FrameTimes recorded, int count, RunLog log) {
-    Source source = recorded.source();
-    double[] times = recorded.seconds();
-    double usual = recorded.usual();
-    long pauses =
-        IntStream.range(1, times.length)
-            .filter(i -> times[i] - times[i - 1] > FrameTimes.PAUSE * usual)
-            .count();
+  private static void notePauses(FrameTimes times, RunLog log) {
+    long pauses = IntStream.range(1, times.count()).filter(times::isAfterPause).count();
     if (pauses > 0) {
       log.note(
           "Pauses in "
-              + source
+              + times.source
               + ": "
               + pauses
               + ". The frame before each was given the usual length, and later spikes were left"
               + " out.");
     }
-    return IntStream.range(0, count)
-        .mapToDouble(
-            i ->
-                i + 1 < times.length && times[i + 1] - times[i] <= FrameTimes.PAUSE * usual
-                    ? times[i + 1]
-                    : times[i] + usual)
-        .toArray();
   }
 
   /** Jitter may cut into a repeat's last frame, but no further. */

@@ -11,7 +11,7 @@ import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.input.array.ArrayFiles;
 import org.retigraph.pipeline.input.array.Format;
 import org.retigraph.pipeline.input.array.NumericArray;
-import org.retigraph.pipeline.input.array.NwbSeries;
+import org.retigraph.pipeline.input.array.StackArray;
 import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.OutputFile;
 import org.retigraph.pipeline.util.io.Overwrite;
@@ -53,7 +53,7 @@ public final class SpikeFiles {
   private static Spikes counts(
       Source source, Optional<Names> axes, SpikeSettings settings, RunLog log) {
     NumericArray array = ArrayFiles.open(source);
-    if (array instanceof NwbSeries && source.variable().isEmpty()) {
+    if (StackArray.holds(array, StackArray.Page.SERIES) && source.variable().isEmpty()) {
       throw new InputException(
           source
               + " has a stimulus, but no table of units. Name the file that holds the sorted"

@@ -80,7 +80,7 @@ record TimedSpikes(
 
   @Override
   public OptionalInt frames() {
-    return timing.frameTimes().stream().mapToInt(FrameTimes::count).findFirst();
+    return timing.frameTimes().stream().mapToInt(pulses -> pulses.times().count()).findFirst();
   }
 
   @Override
@@ -196,10 +196,6 @@ record TimedSpikes(
 
   @Override
   public Optional<FrameRate> recordedRate() {
-    return timing
-        .frameTimes()
-        .map(FrameTimes::usual)
-        .filter(interval -> interval > 0)
-        .map(interval -> new FrameRate(Math.max(1, Math.round(100 / interval)), 100));
+    return timing.frameTimes().flatMap(pulses -> pulses.times().rate());
   }
 }

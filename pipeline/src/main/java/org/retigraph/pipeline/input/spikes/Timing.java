@@ -17,7 +17,7 @@ import org.retigraph.pipeline.util.settings.Values;
  * @param frameTimes empty if the frames follow a rate
  * @param triggers ascending; empty if there are none
  */
-record Timing(SpikeSettings settings, Optional<FrameTimes> frameTimes, double[] triggers) {
+record Timing(SpikeSettings settings, Optional<Pulses> frameTimes, double[] triggers) {
   /**
    * Reads the frame times and the triggers.
    *
@@ -42,7 +42,10 @@ record Timing(SpikeSettings settings, Optional<FrameTimes> frameTimes, double[] 
             .frameTimes()
             .map(
                 source ->
-                    FrameTimes.of(source, read.apply(source), settings.checkFrameTimes(), log)),
+                    Pulses.of(
+                        new FrameTimes(source, read.apply(source), i -> place(source, i)),
+                        settings.checkFrameTimes(),
+                        log)),
         settings.triggers().map(read).orElseGet(() -> new double[0]));
   }
 

@@ -99,8 +99,9 @@ record MovieFeatures(Experiment experiment, OpenMovie opened, BitSet needed, Res
                   .files()
                   .forEach((key, file) -> checksums.put(key, resources.log().checksum(file)));
             });
-    // The features are the same on a screen of any size.
+    // The features are the same on a screen of any size, and however the frames were stored.
     settings.remove("movie.pixel-size");
+    settings.remove("movie.frame-shape");
     return new Recipe(settings, checksums, experiment.inputs().images().isPresent());
   }
 }

@@ -18,6 +18,7 @@ import org.retigraph.pipeline.input.movie.OpenMovie;
 import org.retigraph.pipeline.input.movie.Stills;
 import org.retigraph.pipeline.input.recording.Stimulus;
 import org.retigraph.pipeline.input.spikes.SpikeCounts;
+import org.retigraph.pipeline.input.spikes.Spikes;
 import org.retigraph.pipeline.stage.extract.FeatureDescription;
 import org.retigraph.pipeline.stage.extract.FeatureFile;
 import org.retigraph.pipeline.stage.extract.FeatureSet;
@@ -57,23 +58,20 @@ public record OpenStimulus(
     }
   }
 
-  /**
-   * Opens ready features.
-   *
-   * @param frames how many frames there are, if the spikes say so; it may settle the axes
-   */
-  static OpenStimulus ofFeatures(StimulusPart part, OptionalInt frames, RunLog log) {
+  /** Opens ready features. The spikes' length may settle their axes. */
+  static OpenStimulus ofFeatures(StimulusPart part, SessionSpikes spikes, RunLog log) {
     Inputs inputs = part.experiment().inputs();
     FeatureFile file =
         new FeatureFile(
             inputs.features().orElseThrow(),
             inputs.featureAxes(),
-            frames,
+            spikes.ifGiven(part).map(Spikes::frames).orElseGet(OptionalInt::empty),
             part.experiment().settings().get(FeatureSettings.class),
             log);
     Optional<FeatureDescription> description = file.description();
-    Optional<FrameRate> rate =
+    Optional<FrameRate> stated =
         part.rate(description.flatMap(FeatureDescription::rate).map(FrameRate::parse));
+    Optional<FrameRate> rate = stated.or(() -> spikes.recordedRate(part));
     int[] ids =
         description
             .flatMap(FeatureDescription::images)
@@ -85,7 +83,8 @@ public record OpenStimulus(
             description.map(FeatureDescription::recipe).orElse(Recipe.UNKNOWN),
             List.of(
                 new FeatureSet.Sources(List.of(file), needed(part.experiment(), stimulus, log))));
-    return new OpenStimulus(part, stimulus, List.of(set), set, new AsShown(ids.length, rate, rate));
+    return new OpenStimulus(
+        part, stimulus, List.of(set), set, new AsShown(ids.length, stated, rate));
   }
 
   /** A movie, resampled if it must be to fit a screen, or still images as they are. */

@@ -3,7 +3,6 @@ package org.retigraph.pipeline.run.open;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
@@ -11,7 +10,6 @@ import org.retigraph.pipeline.experiment.Inputs;
 import org.retigraph.pipeline.experiment.StimulusEntry;
 import org.retigraph.pipeline.experiment.StimulusPart;
 import org.retigraph.pipeline.input.recording.Use;
-import org.retigraph.pipeline.input.spikes.Spikes;
 import org.retigraph.pipeline.stage.extract.FeatureSet;
 import org.retigraph.pipeline.util.RunLog;
 
@@ -81,8 +79,7 @@ public final class Opener {
     RunLog log = resources.log();
     List<OpenStimulus> opened = new ArrayList<>();
     for (StimulusPart part : parts) {
-      OptionalInt frames = spikes.ifGiven(part).map(Spikes::frames).orElseGet(OptionalInt::empty);
-      OpenStimulus own = part.naming(log, () -> OpenStimulus.ofFeatures(part, frames, log));
+      OpenStimulus own = part.naming(log, () -> OpenStimulus.ofFeatures(part, spikes, log));
       opened.add(
           opened.isEmpty() ? own : part.naming(log, () -> requireSameFeatures(own, opened.get(0))));
     }

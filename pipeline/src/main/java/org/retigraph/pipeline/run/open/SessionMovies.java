@@ -8,17 +8,19 @@ import java.util.function.Predicate;
 import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.InputException;
 import org.retigraph.extractors.Movie;
+import org.retigraph.extractors.video.Video;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.Inputs;
 import org.retigraph.pipeline.experiment.StimulusEntry;
 import org.retigraph.pipeline.experiment.StimulusPart;
+import org.retigraph.pipeline.input.array.NwbSeries;
 import org.retigraph.pipeline.input.movie.GreyRange;
 import org.retigraph.pipeline.input.movie.MovieSettings;
 import org.retigraph.pipeline.input.movie.OpenMovie;
 import org.retigraph.pipeline.input.movie.Stills;
 import org.retigraph.pipeline.input.recording.Use;
-import org.retigraph.pipeline.input.spikes.Spikes;
+import org.retigraph.pipeline.input.spikes.SpikeSettings;
 import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
 import org.retigraph.pipeline.util.settings.Values;
@@ -74,8 +76,7 @@ record SessionMovies(SessionSpikes spikes, Resources resources) {
       StimulusPart settled =
           own.part.with(own.part.experiment().suitedTo(leading).with(own.opened.settings()));
       // Still images take no time, whatever the screen's rate.
-      OpenStimulus.AsShown asShown =
-          own.stills.isPresent() ? asShown(own) : asShown(own).orAt(screen.rate());
+      OpenStimulus.AsShown asShown = own.stills.isPresent() ? asShown(own) : onScreen(own, screen);
       stimuli.add(
           settled.naming(
               resources.log(),
@@ -98,16 +99,48 @@ record SessionMovies(SessionSpikes spikes, Resources resources) {
     return all.stream().filter(Own::trained).filter(fit).findFirst().orElse(all.get(0));
   }
 
-  /** Frame times give the rate only of a movie that must be matched to another. */
+  /** A series that showed a video knows its rate better than the video does. */
   private OpenStimulus.AsShown asShown(Own own) {
-    Optional<FrameRate> stated = own.part.rate(own.opened.movie().rate());
-    Optional<Spikes> recorded =
-        own.part.alone() && own.trained() ? Optional.empty() : spikes.ifGiven(own.part);
+    Inputs inputs = own.part.experiment().inputs();
+    Movie movie = own.opened.movie();
+    Optional<FrameRate> stated =
+        own.part.rate(
+            inputs
+                .movie()
+                .flatMap(source -> NwbSeries.showing(source, inputs.spikes()))
+                .flatMap(NwbSeries::rate)
+                .or(movie::rate));
     return new OpenStimulus.AsShown(
-        own.opened.movie().frameCount(),
-        stated,
-        stated.or(
-            () -> own.part.naming(resources.log(), () -> recorded.flatMap(Spikes::recordedRate))));
+        movie.frameCount(), stated, stated.or(() -> spikes.recordedRate(own.part)));
+  }
+
+  /**
+   * The pictures of a video of variable rate keep to no rate, so none may stand for their times.
+   * Frame times and counts by frame need none.
+   */
+  private OpenStimulus.AsShown onScreen(Own own, Screen screen) {
+    OpenStimulus.AsShown asShown = asShown(own);
+    Inputs inputs = own.part.experiment().inputs();
+    boolean uneven =
+        own.opened.movie() instanceof Video video
+            && video.rate().isEmpty()
+            && own.part.experiment().settings().get(SpikeSettings.class).checkFrameTimes()
+            && spikes.ifGiven(own.part).filter(given -> given.frames().isPresent()).isEmpty();
+    // A rate that an NWB series states is that at which the pictures were shown.
+    if (uneven
+        && asShown.stated().isPresent()
+        && asShown.stated().equals(own.part.rate(Optional.empty()))) {
+      throw new InputException(
+          inputs.movie().orElseThrow()
+              + " has a variable frame rate, so its pictures were not shown at "
+              + asShown.stated().get()
+              + " Hz. Give their times as spikes.frame-times, or export it at that rate, as with"
+              + " ffmpeg -i IN -vf fps="
+              + asShown.stated().get()
+              + " OUT. If each picture did last one frame, add --set"
+              + " spikes.check-frame-times=false.");
+    }
+    return uneven && inputs.spikes().isPresent() ? asShown : asShown.orAt(screen.rate());
   }
 
   /** Refuses a movie that was read with a saved model's range, but is not on that scale. */
@@ -203,7 +236,12 @@ record SessionMovies(SessionSpikes spikes, Resources resources) {
     OpenMovie opened =
         stills
             .map(Stills::opened)
-            .or(() -> inputs.movie().map(reader))
+            .or(
+                () ->
+                    inputs
+                        .movie()
+                        .map(movie -> part.naming(log, () -> NwbSeries.asShown(movie, log)))
+                        .map(reader))
             .orElseThrow(
                 () ->
                     new InputException(

@@ -6,8 +6,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.experiment.Inputs;
 import org.retigraph.pipeline.experiment.StimulusEntry;
@@ -62,7 +64,7 @@ final class SessionSpikes {
     return new SpikeSource(
         inputs.spikes(),
         inputs.spikeAxes(),
-        part.naming(log, () -> part.experiment().spikeSettings(log)));
+        part.naming(log, () -> part.experiment().spikeSettings(OptionalInt.empty(), log)));
   }
 
   private Spikes file(StimulusPart part) {
@@ -82,6 +84,16 @@ final class SessionSpikes {
 
   Optional<Spikes> ifGiven(StimulusPart part) {
     return part.experiment().inputs().spikes().map(unused -> of(part));
+  }
+
+  /** The rate that a stimulus's frame times show, if it has spikes and such times. */
+  Optional<FrameRate> recordedRate(StimulusPart part) {
+    return part.experiment()
+        .inputs()
+        .spikes()
+        .flatMap(unused -> source(part).settings.frameTimes())
+        .map(unused -> of(part))
+        .flatMap(recorded -> part.naming(log, recorded::recordedRate));
   }
 
   /** The stimuli with their spikes, each checked against the others that are trained on. */

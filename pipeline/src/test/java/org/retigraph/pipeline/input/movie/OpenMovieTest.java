@@ -29,9 +29,13 @@ class OpenMovieTest {
   @TempDir Path folder;
   private final RunLog log = new RunLog();
 
+  private static MovieSettings settings(Optional<GreyRange> range, Optional<Colour> colour) {
+    return new MovieSettings(
+        range, MovieSettings.Decoder.FFMPEG, colour, Optional.empty(), Optional.empty());
+  }
+
   private OpenMovie open(Source source, Optional<GreyRange> range) {
-    return OpenMovie.of(
-        source, Optional.empty(), new MovieSettings(range, MovieSettings.Decoder.FFMPEG), log);
+    return OpenMovie.of(source, Optional.empty(), settings(range, Optional.empty()), log);
   }
 
   private OpenMovie open(Source source) {
@@ -93,8 +97,7 @@ class OpenMovieTest {
     return OpenMovie.of(
         source,
         Optional.empty(),
-        new MovieSettings(
-            Optional.empty(), MovieSettings.Decoder.FFMPEG, Optional.of(Colour.parse(colour))),
+        settings(Optional.empty(), Optional.of(Colour.parse(colour))),
         log);
   }
 

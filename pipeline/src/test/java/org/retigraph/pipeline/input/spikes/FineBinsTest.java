@@ -50,7 +50,8 @@ class FineBinsTest {
     Timing timing =
         new Timing(
             SpikeSettings.DEFAULT,
-            Optional.of(FrameTimes.of(SOURCE, edges, false, new RunLog())),
+            Optional.of(
+                Pulses.of(new FrameTimes(SOURCE, edges, Integer::toString), false, new RunLog())),
             triggers);
     SpikeCounts spikes =
         oneCell(seconds, new Gaps(List.of(new Gaps.Span(0, 0, lost, lost + 0.05))), timing)

@@ -12,6 +12,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.retigraph.extractors.FrameRate;
+import org.retigraph.pipeline.util.io.Source;
 
 /** Pulses for 100 frames at 50 Hz, and a spike early in frame 70. */
 class FrameTimesTest extends Binning {
@@ -65,6 +67,47 @@ class FrameTimesTest extends Binning {
   void aLateFrameIsNoStray() throws IOException {
     assertInPlace("--frames 100", recorded(without(pulses(FRAMES, 0), 0.6), 0.619));
     assertThat(notes).doesNotContain("Stray");
+  }
+
+  /** Intervals in frames, which begin after some frame. A spike is in the middle of each frame. */
+  @ParameterizedTest
+  @CsvSource({
+    "30,2.9 0.07 0.03",
+    "30,2.9 0.1 0.03",
+    "0,2.9 0.1 0.03",
+    "96,2.9 0.1 0.03",
+    "30,1.9 1 1 0.1",
+    "30,1.9 1.9 0.1 0.1",
+    "30,5.8 0.04 0.04 0.04 0.04 0.04"
+  })
+  void latePulsesThatCatchUpShiftNothingAndLoseNoSpike(int after, String intervals)
+      throws IOException {
+    double[] pulses = pulses(FRAMES, 0).toArray();
+    int i = after;
+    for (String interval : intervals.split(" ")) {
+      pulses[i + 1] = pulses[i] + Double.parseDouble(interval) / 50;
+      i++;
+    }
+    short[] counts =
+        train(
+            times(pulses(FRAMES, 0.01).toArray()), "--frames 100", recorded(Arrays.stream(pulses)));
+    assertThat(PaddingCheck.sum(counts)).isEqualTo(FRAMES);
+    assertThat(Arrays.copyOfRange(counts, i, FRAMES)).containsOnly(1);
+    assertThat(notes).doesNotContain("Stray", "Pauses", "held");
+  }
+
+  @Test
+  void aBunchThatMakesUpForNoDelayIsStrays() throws IOException {
+    assertInPlace("--frames 100", recorded(pulses(FRAMES, 0), 0.602, 0.6026));
+    assertThat(notes).contains("Stray pulses", ": 2, the first at line 33");
+  }
+
+  @Test
+  void timesInWholeMillisecondsGiveTheRate() {
+    double[] rounded =
+        IntStream.range(0, 3000).mapToDouble(k -> Math.round(k / 0.06) / 1e3).toArray();
+    assertThat(new FrameTimes(Source.of(folder), rounded, Integer::toString).rate())
+        .contains(new FrameRate(60, 1));
   }
 
   @Test
