@@ -1,11 +1,20 @@
 package org.retigraph.pipeline.cli;
 
 import java.io.PrintWriter;
+import java.util.List;
 import java.util.Locale;
 import org.retigraph.pipeline.util.Progress;
 
 /** Shows the share done and the time left: on one line of a terminal, or now and then in a log. */
-record ConsoleProgress(PrintWriter err, boolean terminal) implements Progress {
+record ConsoleProgress(PrintWriter out, PrintWriter err, boolean terminal) implements Progress {
+  /** It is part of the result, so it goes where that does. */
+  @Override
+  public void read(List<String> lines) {
+    lines.forEach(out::println);
+    out.println();
+    out.flush();
+  }
+
   @Override
   public Task start(String label, long total) {
     long start = System.nanoTime();

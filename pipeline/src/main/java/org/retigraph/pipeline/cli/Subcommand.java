@@ -2,6 +2,7 @@ package org.retigraph.pipeline.cli;
 
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.io.Writer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -16,7 +17,6 @@ import org.retigraph.pipeline.cache.Cache;
 import org.retigraph.pipeline.experiment.Catalog;
 import org.retigraph.pipeline.experiment.Cluster;
 import org.retigraph.pipeline.experiment.Workspace;
-import org.retigraph.pipeline.util.Progress;
 import org.retigraph.pipeline.util.io.Overwrite;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -112,7 +112,8 @@ abstract class Subcommand {
             threads,
             noCache ? Cache.NONE : Cache.in(cacheFolder()),
             Workspace.downloadsIn(cacheFolder()),
-            quiet ? Progress.SILENT : new ConsoleProgress(err, System.console() != null),
+            new ConsoleProgress(
+                out, quiet ? new PrintWriter(Writer.nullWriter()) : err, System.console() != null),
             cluster,
             force ? Overwrite.FORCED : Overwrite.UNCHANGED);
     run(new Call(workspace, changes, out, err));

@@ -102,7 +102,7 @@ public record StimulusPart(
       return work.get();
     }
     try {
-      return log.prefixing(StimulusEntry.heading(name), work);
+      return log.prefixing(name, StimulusEntry.heading(name), work);
     } catch (InputException e) {
       throw StimulusEntry.about(name, e);
     }

@@ -102,7 +102,7 @@ final class FinalModels {
             evaluation.combination().target().name(),
             fit,
             states,
-            recording.stimuli().get(0).rate(),
+            recording.stimuli().get(0),
             Optional.of(fit.job())
                 .filter(unused -> !recording.spikes().isEmpty())
                 .map(this::marks));

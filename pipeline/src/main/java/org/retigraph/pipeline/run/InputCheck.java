@@ -213,7 +213,7 @@ final class InputCheck {
     }
     // This refuses a model of firing rates, as classes are no spikes.
     experiment.design().models().forEach(experiment.stages()::labelChain);
-    return opener.stimuli(experiment);
+    return opener.classes(experiment);
   }
 
   private Setup setup(OpenRecording opened, Lookback lookback, List<OpenRecording> compared) {

@@ -9,6 +9,8 @@ import java.util.TreeMap;
 import org.retigraph.extractors.FrameRate;
 import org.retigraph.model.SolverReport;
 import org.retigraph.model.data.State;
+import org.retigraph.pipeline.input.recording.Stimulus;
+import org.retigraph.pipeline.input.spikes.SpikeCounts;
 import org.retigraph.pipeline.stage.extract.Recipe;
 import org.retigraph.pipeline.stage.group.Response;
 import org.retigraph.pipeline.stage.group.Scale;
@@ -58,12 +60,15 @@ public record ModelCard(
    * @param targetCells those that make its target
    * @param weights for a count, that of each of {@code cells}; empty in older files
    * @param marks empty in older files
+   * @param listed the ids in the order of their file, or none if the cells had only positions;
+   *     empty in older files
    */
   public record Training(
       List<String> cells,
       List<String> targetCells,
       Optional<List<Double>> weights,
-      Optional<TrainingMarks> marks) {
+      Optional<TrainingMarks> marks,
+      Optional<List<String>> listed) {
     public Training {
       cells = List.copyOf(cells);
       targetCells = List.copyOf(targetCells);
@@ -111,6 +116,7 @@ public record ModelCard(
    * The card of a run's model of all frames. A model of firing rates serves all targets, and is
    * named for what it was fitted to.
    *
+   * @param first the first stimulus that it was trained on
    * @param marks empty if there were no spikes
    */
   public static ModelCard of(
@@ -118,7 +124,7 @@ public record ModelCard(
       String target,
       FoldResult fit,
       List<State> states,
-      Optional<FrameRate> rate,
+      Stimulus first,
       Optional<TrainingMarks> marks) {
     Response response = fit.job().response();
     Optional<List<String>> cells =
@@ -133,11 +139,18 @@ public record ModelCard(
         fit.job().features().name(),
         settings,
         fit.job().features().recipe(),
-        rate.map(FrameRate::toString),
+        first.rate().map(FrameRate::toString),
         false,
         response.cellWeights().map(Scale::of),
         cells,
-        marks.map(unused -> new Training(response.spikes().ids(), response.ids(), weights, marks)),
+        marks.map(
+            unused ->
+                new Training(
+                    response.spikes().ids(),
+                    response.ids(),
+                    weights,
+                    marks,
+                    first.spikes().map(SpikeCounts::listed))),
         fit.training().choice(),
         fit.training().report(),
         ModelFile.arrayNames(states));

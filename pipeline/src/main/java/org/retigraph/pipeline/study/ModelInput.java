@@ -25,7 +25,7 @@ import org.retigraph.pipeline.run.TestStimulus;
 import org.retigraph.pipeline.run.open.OpenStimulus;
 import org.retigraph.pipeline.run.open.Opener;
 import org.retigraph.pipeline.run.open.Screen;
-import org.retigraph.pipeline.saved.ModelCard;
+import org.retigraph.pipeline.run.open.TrainedCells;
 import org.retigraph.pipeline.saved.SavedModel;
 import org.retigraph.pipeline.stage.extract.FeatureInfo;
 import org.retigraph.pipeline.stage.extract.FeatureMatrix;
@@ -203,7 +203,13 @@ record ModelInput(Dataset data, int[] ids, int[] frames, Optional<TestStimulus> 
                 .filter(unused -> !options.containsKey("movie.range")));
     OpenStimulus opened =
         new Opener(resources)
-            .test(given, screen, model.card().training().map(ModelCard.Training::cells));
+            .test(
+                given,
+                screen,
+                model
+                    .card()
+                    .training()
+                    .map(own -> new TrainedCells("the model", own.cells(), own.listed())));
     requireAsTrained(
         model, ready ? recipe : recipe.forAnyRange(), input, opened.featureSets().get(0));
     return opened;

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /**
  * What a run must own up to: its notes to the user, its inputs' checksums and its stages' times.
@@ -22,7 +23,11 @@ public final class RunLog {
   private final Map<String, Double> seconds = new LinkedHashMap<>();
   private final Map<String, Integer> reused = new TreeMap<>();
 
+  private final Set<String> leftOut = new LinkedHashSet<>();
+
+  private List<String> overview = List.of();
   private String prefix = "";
+  private String subject = "";
 
   /** Records a sentence for the user, such as what was left out; a repeated one is kept once. */
   public synchronized void note(String sentence) {
@@ -30,15 +35,38 @@ public final class RunLog {
   }
 
   /**
-   * Does some work, during which each note begins with a prefix. Nothing else may run meanwhile.
+   * Does some work on a named subject, during which each note begins with a prefix. Nothing else
+   * may run meanwhile.
    */
-  public synchronized <T> T prefixing(String text, Supplier<T> work) {
+  public synchronized <T> T prefixing(String name, String text, Supplier<T> work) {
+    subject = name;
     prefix = text;
     try {
       return work.get();
     } finally {
+      subject = "";
       prefix = "";
     }
+  }
+
+  /** Records for the overview something that a reader left out, as in "3 of 40 clusters, noise". */
+  public synchronized void leftOut(String phrase) {
+    leftOut.add(subject.isEmpty() ? phrase : phrase + " (" + subject + ")");
+  }
+
+  /**
+   * Makes the lines that say what was read from those phrases, and shows them. Of runs that are
+   * compared, the first speaks for all.
+   */
+  public synchronized void overview(UnaryOperator<List<String>> lines, Progress progress) {
+    if (overview.isEmpty()) {
+      overview = List.copyOf(lines.apply(List.copyOf(leftOut)));
+      progress.read(overview);
+    }
+  }
+
+  public synchronized List<String> overview() {
+    return overview;
   }
 
   /** Counts one result of a kind, in the plural, that came from the cache. */

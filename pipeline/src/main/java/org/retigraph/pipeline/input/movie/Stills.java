@@ -80,6 +80,7 @@ public record Stills(OpenMovie opened, int[] ids, Optional<Classes> classes) {
     Map<String, String> classOf = ClassNames.match(given, names, labels.get(), log);
     List<String> others = given.stream().filter(label -> !classOf.containsKey(label)).toList();
     if (!others.isEmpty()) {
+      log.leftOut(others.size() + " of " + given.size() + " images, of other classes");
       log.note(
           "Images with other labels were left out: "
               + others.size()

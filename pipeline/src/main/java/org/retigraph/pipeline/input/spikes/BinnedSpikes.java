@@ -9,6 +9,7 @@ import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.input.array.NumericArray;
 import org.retigraph.pipeline.input.array.OrientedArray;
+import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Sidecar;
 import org.retigraph.pipeline.util.io.Source;
 import org.retigraph.pipeline.util.settings.Names;
@@ -17,8 +18,10 @@ import org.retigraph.pipeline.util.settings.Names;
  * Spikes that were saved as a count for each bin.
  *
  * @param images whether the bins are still images, and not stretches of time
+ * @param timing its offset moves the frames along the bins
  */
-record BinnedSpikes(Source source, SpikeCounts counts, boolean images) implements Spikes {
+record BinnedSpikes(Source source, SpikeCounts counts, boolean images, Timing timing, RunLog log)
+    implements Spikes {
   private static final String OPTION = "--spike-axes";
   private static final int IMPLAUSIBLE_COUNT = 100;
 
@@ -150,6 +153,17 @@ record BinnedSpikes(Source source, SpikeCounts counts, boolean images) implement
               + " bins. Check the axes of both; if the bins are not the frames, add --set"
               + " spikes.rate=HZ.");
     }
-    return counts;
+    return timing.offset() == 0
+        ? counts
+        : RebinnedSpikes.of(source, counts, rate.orElseThrow(() -> untimed(source)), timing, log)
+            .perFrame(frames, rate);
+  }
+
+  static InputException untimed(Source source) {
+    return new InputException(
+        source
+            + " was read as counts, which have no times to align. Add --set spikes.rate=HZ for its"
+            + " bins, or spikes.unit if it holds times, or leave out spikes.frame-times and"
+            + " spikes.triggers. For spikes.offset, --rate is enough.");
   }
 }

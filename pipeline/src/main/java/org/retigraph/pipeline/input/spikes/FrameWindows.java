@@ -25,17 +25,26 @@ final class FrameWindows {
   /** In seconds: an overlap below this comes from rounding, as no rig measures so finely. */
   private static final double TOUCH = 1e-6;
 
+  /** Stops within this share of the stimulus end only the triggers' own pulses. */
+  private static final double PULSE = 0.1;
+
+  /** The share by which a rig's clock and a stated rate may disagree. */
+  private static final double DRIFT = 0.005;
+
   /** When each pass through {@link #starts} begins. */
   private final double[] origins;
 
   private final double[] starts;
   private final double[] ends;
 
+  /** For each pass, how many of its frames were shown before its trial stopped. */
+  private final int[] shown;
+
   FrameWindows(Source spikes, Timing timing, int frames, Optional<FrameRate> rate, RunLog log) {
     SpikeSettings settings = timing.settings();
     origins =
         Arrays.stream(timing.triggers().length == 0 ? new double[1] : timing.triggers())
-            .map(trigger -> trigger + settings.offset().orElse(0.0))
+            .map(trigger -> trigger + timing.offset())
             .toArray();
     if (timing.frameTimes().isEmpty()) {
       FrameRate exact = rate.orElseThrow(() -> noRate(spikes));
@@ -49,6 +58,9 @@ final class FrameWindows {
       ends = IntStream.range(0, starts.length).mapToDouble(times::end).toArray();
       notePauses(times, log);
     }
+    shown = new int[origins.length];
+    Arrays.fill(shown, starts.length);
+    settings.triggers().ifPresent(triggers -> cutShort(triggers, timing));
     settings.triggers().ifPresent(this::requireApart);
   }
 
@@ -95,11 +107,46 @@ final class FrameWindows {
     }
   }
 
+  /** A trial that stops before the middle of a frame did not show that frame. */
+  private void cutShort(Source triggers, Timing timing) {
+    double longest = Arrays.stream(timing.lengths()).max().orElse(0);
+    double whole = ends[ends.length - 1] - starts[0];
+    if (longest < PULSE * whole) {
+      return;
+    }
+    if (longest < (1 - DRIFT) * whole - meanLength()) {
+      throw new InputException(
+          String.format(
+              Locale.ROOT,
+              "No trial of %s lasts more than %.6g s, but the stimulus lasts %.6g s. Check the"
+                  + " frame rate. If the stimulus did go on, name the starts alone, as in"
+                  + " FILE:COLUMN.",
+              triggers,
+              longest,
+              whole));
+    }
+    // An offset may be a delay, which comes after the stops too.
+    double spare = Math.max(0, longest - timing.offset() - ends[ends.length - 1]);
+    for (int pass = 0; pass < shown.length; pass++) {
+      double stop = ends[ends.length - 1] + spare - (longest - timing.lengths()[pass]);
+      shown[pass] = lastAtOrBefore(starts, stop - meanLength() / 2) + 1;
+    }
+  }
+
+  /** The slots that were never shown. */
+  LongStream unshown() {
+    return IntStream.range(0, shown.length)
+        .boxed()
+        .flatMapToLong(
+            pass ->
+                LongStream.range(
+                    (long) pass * starts.length + shown[pass], (pass + 1L) * starts.length));
+  }
+
   /** Jitter may cut into a repeat's last frame, but no further. */
   private void requireApart(Source triggers) {
-    double toLastFrame = starts[starts.length - 1] - starts[0];
     for (int i = 1; i < origins.length; i++) {
-      if (origins[i] - origins[i - 1] < toLastFrame) {
+      if (origins[i] - origins[i - 1] < starts[Math.max(0, shown[i - 1] - 1)] - starts[0]) {
         throw new InputException(
             String.format(
                 Locale.ROOT,

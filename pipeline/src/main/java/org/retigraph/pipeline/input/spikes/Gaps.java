@@ -15,7 +15,7 @@ record Gaps(List<Span> spans) {
   /** From when to when, in seconds, one cell was not observed in one repeat. */
   record Span(int repeat, int cell, double from, double to) {}
 
-  /** The frames that a gap reaches into, indexed (repeat, cell). */
+  /** The frames that a gap reaches into or that were never shown, indexed (repeat, cell). */
   BitSet[][] missing(int repeats, int cells, int frames, FrameWindows windows) {
     BitSet[][] missing = new BitSet[repeats][cells];
     Arrays.stream(missing).forEach(repeat -> Arrays.setAll(repeat, cell -> new BitSet(0)));
@@ -27,6 +27,12 @@ record Gaps(List<Span> spans) {
                   missing[span.repeat() + (int) (slot / frames)][span.cell()].set(
                       (int) (slot % frames)));
     }
+    windows
+        .unshown()
+        .forEach(
+            slot ->
+                Arrays.stream(missing[(int) (slot / frames)])
+                    .forEach(cell -> cell.set((int) (slot % frames))));
     return missing;
   }
 }

@@ -57,12 +57,9 @@ record Headings(Source source, List<String> names, ColumnNames given) {
   private static final String MILLISECONDS = "ms|msecs?|milliseconds";
   private static final String MICROSECONDS = "[u\u00b5\u03bc](?:s|secs?)|microseconds";
   private static final String SAMPLES = "samples?(?:[ _]?index)?";
+  static final String ANY_UNIT = String.join("|", SECONDS, MILLISECONDS, MICROSECONDS, SAMPLES);
   private static final Pattern TIME =
-      Pattern.compile(
-          "(spike)?(t|ts|times?|timestamps?)(in)?("
-              + String.join("|", SECONDS, MILLISECONDS, MICROSECONDS, SAMPLES)
-              + ")?|"
-              + SAMPLES);
+      Pattern.compile("(spike)?(t|ts|times?|timestamps?)(in)?(" + ANY_UNIT + ")?|" + SAMPLES);
 
   /** A device's own count, which gives way to any other column of times. */
   private static final Pattern RAW_TIME =

@@ -12,6 +12,7 @@ import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.input.text.Table;
 import org.retigraph.pipeline.util.RunLog;
@@ -91,6 +92,35 @@ record IdColumn(List<String> ids, int[] ofRow) {
   /** These ids as numbered anew within each of another column's, written {@code OUTER_OWN}. */
   IdColumn within(IdColumn outer) {
     return of(ofRow.length, row -> outer.idAt(row) + "_" + idAt(row), (text, row) -> text);
+  }
+
+  /** The rows of one stimulus, if this is a table's column of them. */
+  Table rowsOf(String name, Table table, Source source) {
+    int wanted = ids.stream().map(Ids::looseKey).toList().indexOf(Ids.looseKey(name));
+    if (wanted < 0) {
+      throw new InputException(
+          source
+              + " has no rows for the stimulus '"
+              + name
+              + "', only for "
+              + PaddingCheck.some(ids)
+              + ". Use one of these names.");
+    }
+    return TableView.ofRows(
+        table, IntStream.range(0, ofRow.length).filter(row -> ofRow[row] == wanted));
+  }
+
+  /** The ids as the rows list them, if those go cell by cell in an order of their own. */
+  List<String> listed(IdColumn repeats) {
+    int[] steps =
+        IntStream.range(1, ofRow.length)
+            .filter(
+                row -> ofRow[row] != ofRow[row - 1] && repeats.ofRow[row] <= repeats.ofRow[row - 1])
+            .toArray();
+    return steps.length < (long) ids.size() * repeats.ids.size()
+            && Arrays.stream(steps).anyMatch(row -> ofRow[row] < ofRow[row - 1])
+        ? Arrays.stream(ofRow).distinct().mapToObj(ids::get).toList()
+        : ids;
   }
 
   boolean skipsNumbers() {

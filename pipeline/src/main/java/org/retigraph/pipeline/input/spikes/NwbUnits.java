@@ -103,13 +103,15 @@ final class NwbUnits {
             log);
     double perSecond =
         Timing.perSecond(settings.unit().orElse(Unit.S), settings.sampleRate(), table);
+    List<String> cells = Arrays.stream(kept).mapToObj(names::get).toList();
     return new SpikeTimes(
-        Arrays.stream(kept).mapToObj(names::get).toList(),
+        cells,
         new double[][][] {
           Arrays.stream(kept).mapToObj(unit -> trains[unit]).toArray(double[][]::new)
         },
         new SpikeTimes.Clock(Optional.of(Unit.S), Optional.empty(), Optional.of(Unit.S), true),
-        NwbGaps.of(table, trains, kept, perSecond, log));
+        NwbGaps.of(table, trains, kept, perSecond, log),
+        cells);
   }
 
   /** Those of some columns that have a text or a number for each unit, in the order given. */

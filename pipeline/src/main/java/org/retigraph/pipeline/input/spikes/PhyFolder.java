@@ -108,8 +108,9 @@ final class PhyFolder {
             .mapToObj(all::get)
             .toList();
     trains.keySet().retainAll(Set.copyOf(kept));
+    List<String> cells = kept.stream().map(SpikeTimes::plain).toList();
     return new SpikeTimes(
-        kept.stream().map(SpikeTimes::plain).toList(),
+        cells,
         new double[][][] {
           trains.values().stream().map(train -> train.build().toArray()).toArray(double[][]::new)
         },
@@ -118,7 +119,8 @@ final class PhyFolder {
             first(List.of("params.py")).flatMap(PhyFolder::sampleRate),
             Optional.empty(),
             true),
-        Gaps.NONE);
+        Gaps.NONE,
+        cells);
   }
 
   private Optional<Path> first(List<String> names) {

@@ -47,6 +47,7 @@ record Pulses(FrameTimes times, Optional<String> firstStray, boolean judged) {
       throw slip(clean, "a stray pulse at " + stray.get(), OptionalInt.of(held[0]));
     }
     if (stray.isPresent()) {
+      log.leftOut(all.count() - clean.count() + " of " + all.count() + " frame times, as strays");
       log.note(
           "Stray pulses left out of "
               + all.source

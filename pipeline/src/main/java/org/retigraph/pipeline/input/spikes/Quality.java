@@ -38,6 +38,7 @@ final class Quality {
                   : "add --set spikes.keep-noise=true."));
     }
     if (kept.length < labels.size()) {
+      log.leftOut(labels.size() - kept.length + " of " + labels.size() + " clusters, " + reason);
       log.note(
           "Clusters left out as "
               + reason

@@ -45,11 +45,25 @@ record RebinnedSpikes(TimedSpikes spread, int bins, FrameRate binRate) implement
         }
         seconds[repeat][cell] = times.build().toArray();
         addGaps(train, repeat, cell, binRate, gaps);
+        // An offset may move frames beyond the bins.
+        if (timing.offset() != 0) {
+          gaps.add(new Gaps.Span(repeat, cell, Double.NEGATIVE_INFINITY, 0));
+          gaps.add(
+              new Gaps.Span(
+                  repeat, cell, train.length / binRate.hertz(), Double.POSITIVE_INFINITY));
+        }
       }
     }
     return new RebinnedSpikes(
         new TimedSpikes(
-            source, counts.cells(), seconds, seconds.length == 1, new Gaps(gaps), timing, log),
+            source,
+            counts.cells(),
+            counts.listed(),
+            seconds,
+            seconds.length == 1,
+            new Gaps(gaps),
+            timing,
+            log),
         counts.frames(),
         binRate);
   }
@@ -85,7 +99,7 @@ record RebinnedSpikes(TimedSpikes spread, int bins, FrameRate binRate) implement
     if (rate.isEmpty()
         || frames().isPresent()
         || settings.triggers().isPresent()
-        || settings.offset().orElse(0.0) != 0) {
+        || spread.timing().offset() != 0) {
       return frames();
     }
     BigInteger covered =
@@ -102,7 +116,9 @@ record RebinnedSpikes(TimedSpikes spread, int bins, FrameRate binRate) implement
     FrameWindows windows =
         new FrameWindows(spread.source(), spread.timing(), frames, rate, spread.log());
     // Frames that no bin covers would pass for silence. A last, partial bin is often dropped.
-    if (windows.start() < 0 || windows.end() * binRate.hertz() >= bins + 1 - 1e-6) {
+    double offset = spread.timing().offset();
+    if (windows.start() < Math.min(0, offset)
+        || (windows.end() - Math.max(0, offset)) * binRate.hertz() >= bins + 1 - 1e-6) {
       throw new InputException(
           String.format(
               Locale.ROOT,

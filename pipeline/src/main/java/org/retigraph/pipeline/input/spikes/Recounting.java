@@ -1,6 +1,5 @@
 package org.retigraph.pipeline.input.spikes;
 
-import java.util.Optional;
 import org.retigraph.extractors.FrameRate;
 import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
@@ -11,11 +10,6 @@ public final class Recounting {
 
   /** Takes counts by frame, and the rate of those frames. */
   public static Spikes of(Source source, SpikeCounts counts, FrameRate rate, RunLog log) {
-    return RebinnedSpikes.of(
-        source,
-        counts,
-        rate,
-        Timing.read(SpikeSettings.DEFAULT, Optional.empty(), Optional.empty(), log),
-        log);
+    return RebinnedSpikes.of(source, counts, rate, Timing.of(SpikeSettings.DEFAULT), log);
   }
 }

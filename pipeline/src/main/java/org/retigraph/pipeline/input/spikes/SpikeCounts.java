@@ -23,6 +23,7 @@ public final class SpikeCounts {
   static final int ANY_BINS = Integer.MAX_VALUE;
 
   private final List<String> cells;
+  private final List<String> listed;
   private final short[][][] counts;
 
   /** Indexed (repeat, cell); empty if nothing finer than frames is known. */
@@ -37,15 +38,20 @@ public final class SpikeCounts {
    * @param counts indexed (repeat, cell, frame), or {@link #MISSING}
    */
   public SpikeCounts(List<String> cells, short[][][] counts) {
-    this(cells, counts, new SpikeTrain[0][], 1);
+    this(cells, unlessPositions(cells), counts, new SpikeTrain[0][], 1);
   }
 
   private SpikeCounts(
-      List<String> cells, short[][][] counts, SpikeTrain[][] trains, int mostBinsPerFrame) {
+      List<String> cells,
+      List<String> listed,
+      short[][][] counts,
+      SpikeTrain[][] trains,
+      int mostBinsPerFrame) {
     if (counts.length == 0 || cells.isEmpty() || counts[0].length != cells.size()) {
       throw new IllegalArgumentException("there must be a repeat, a cell, and an id for each cell");
     }
     this.cells = List.copyOf(cells);
+    this.listed = List.copyOf(listed);
     this.counts = counts;
     this.trains = trains;
     this.mostBinsPerFrame = mostBinsPerFrame;
@@ -62,15 +68,20 @@ public final class SpikeCounts {
    *
    * @param mostBinsPerFrame how finely their times can be trusted
    */
-  static SpikeCounts of(List<String> cells, SpikeTrain[][] trains, int mostBinsPerFrame) {
+  static SpikeCounts of(
+      List<String> cells, List<String> listed, SpikeTrain[][] trains, int mostBinsPerFrame) {
     short[][][] counts = new short[trains.length][cells.size()][];
     for (int repeat = 0; repeat < trains.length; repeat++) {
       SpikeTrain[] own = trains[repeat];
       Arrays.setAll(counts[repeat], cell -> own[cell].counts(1));
     }
     return mostBinsPerFrame > 1
-        ? new SpikeCounts(cells, counts, trains, mostBinsPerFrame)
-        : new SpikeCounts(cells, counts);
+        ? new SpikeCounts(cells, listed, counts, trains, mostBinsPerFrame)
+        : new SpikeCounts(cells, listed, counts, new SpikeTrain[0][], 1);
+  }
+
+  static List<String> unlessPositions(List<String> cells) {
+    return cells.equals(SpikeTimes.positions(cells.size())) ? List.of() : cells;
   }
 
   /** Refuses counts that could never fit in memory. */
@@ -91,6 +102,16 @@ public final class SpikeCounts {
   /** The cells' ids. */
   public List<String> cells() {
     return cells;
+  }
+
+  /** The ids in the order of their file; none if the cells have only their positions. */
+  public List<String> listed() {
+    return listed;
+  }
+
+  /** The same spikes under other ids. */
+  public SpikeCounts withCells(List<String> ids) {
+    return new SpikeCounts(ids, ids, counts, trains, mostBinsPerFrame);
   }
 
   public int repeats() {
@@ -147,6 +168,7 @@ public final class SpikeCounts {
   public SpikeCounts only(IntPredicate repeat, IntPredicate cell) {
     return new SpikeCounts(
         kept(cells.toArray(String[]::new), cell).toList(),
+        listed,
         kept(counts, repeat)
             .map(own -> kept(own, cell).toArray(short[][]::new))
             .toArray(short[][][]::new),

@@ -2,6 +2,7 @@ package org.retigraph.pipeline.input.spikes;
 
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Supplier;
@@ -39,7 +40,7 @@ public final class SpikeFiles {
         return settings.stimulus().map(split.get()::ofStimulus).orElse(split.get());
       }
     }
-    if (settings.stimulus().isPresent()) {
+    if (settings.stimulus().isPresent() && stimuliTimed(settings).isEmpty()) {
       throw new InputException(
           source
               + " has no column of stimuli. Leave out spikes.stimulus, or name the column with"
@@ -48,6 +49,15 @@ public final class SpikeFiles {
     return layout
         .<Spikes>map(found -> TimedSpikes.of(source, found.read(), settings, log))
         .orElseGet(() -> counts(source, axes, settings, log));
+  }
+
+  /** The stimuli that the table of triggers, or else that of frame times, tells apart. */
+  public static List<String> stimuliTimed(SpikeSettings settings) {
+    return settings
+        .triggers()
+        .or(settings::frameTimes)
+        .map(table -> EventTable.read(table).stimuli(settings))
+        .orElse(List.of());
   }
 
   private static Spikes counts(
@@ -85,19 +95,16 @@ public final class SpikeFiles {
       Timing timing = Timing.read(settings, Optional.empty(), settings.sampleRate(), log);
       return RebinnedSpikes.of(source, counts, settings.rate().get(), timing, log);
     }
-    if (aligned) {
-      throw new InputException(
-          source
-              + " was read as counts, which have no times to align. Add --set spikes.rate=HZ for"
-              + " its bins, or spikes.unit if it holds times, or leave out spikes.offset,"
-              + " spikes.frame-times and spikes.triggers.");
+    if (settings.frameTimes().or(settings::triggers).isPresent()) {
+      throw BinnedSpikes.untimed(source);
     }
     if (description.isEmpty()) {
-      return new BinnedSpikes(source, PaddingCheck.review(source, counts, log), images);
+      return new BinnedSpikes(
+          source, PaddingCheck.review(source, counts, log), images, Timing.of(settings), log);
     }
     // What we wrote has no padding, and is read back as it is.
     PaddingCheck.noteMissing(source, counts, log);
-    return new BinnedSpikes(source, counts, images);
+    return new BinnedSpikes(source, counts, images, Timing.of(settings), log);
   }
 
   /**

@@ -31,6 +31,7 @@ import org.retigraph.pipeline.util.settings.Values;
  * @param lists the names of the columns, arrays or files that are trains; {@code *} is any text
  * @param header whether bare trains begin with a number that is not a spike, such as their name
  * @param stimulus the one to take from a table that names several
+ * @param cells the ids of cells that have only their positions, as in an array
  * @param checkRange whether to stop if the spikes' times do not suit the stimulus's length
  * @param checkOrder whether to refuse a train that steps back in time, as it may be several
  * @param checkFrameTimes whether to look for stray, lost and doubled pulses among the frame times
@@ -50,6 +51,7 @@ public record SpikeSettings(
     Optional<Names> lists,
     Optional<Boolean> header,
     Optional<String> stimulus,
+    Optional<Names> cells,
     boolean checkRange,
     boolean checkOrder,
     boolean checkFrameTimes) {
@@ -64,6 +66,7 @@ public record SpikeSettings(
           Optional.empty(),
           false,
           false,
+          Optional.empty(),
           Optional.empty(),
           Optional.empty(),
           Optional.empty(),
@@ -107,6 +110,7 @@ public record SpikeSettings(
         lists,
         header,
         stimulus,
+        cells,
         checkRange,
         checkOrder,
         false);

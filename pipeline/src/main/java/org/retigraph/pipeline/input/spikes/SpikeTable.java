@@ -106,18 +106,7 @@ record SpikeTable(Table table, Headings headings, Reading reading) implements La
 
   /** The rows of one of {@link #stimuli}. */
   SpikeTable ofStimulus(IdColumn shown, String name) {
-    int wanted = shown.ids().stream().map(Ids::looseKey).toList().indexOf(Ids.looseKey(name));
-    if (wanted < 0) {
-      throw reading.refusal(
-          "has no rows for the stimulus '"
-              + name
-              + "', only for "
-              + PaddingCheck.some(shown.ids())
-              + ". Use one of these names.");
-    }
-    IntStream rows =
-        IntStream.range(0, table.rowCount()).filter(row -> shown.ofRow()[row] == wanted);
-    return new SpikeTable(TableView.ofRows(table, rows), headings, reading);
+    return new SpikeTable(shown.rowsOf(name, table, source()), headings, reading);
   }
 
   @Override
@@ -165,7 +154,8 @@ record SpikeTable(Table table, Headings headings, Reading reading) implements La
             Optional.empty(),
             Optional.empty(),
             !ownClocks),
-        Gaps.NONE);
+        Gaps.NONE,
+        cells.listed(repeats));
   }
 
   private IdColumn ids(OptionalInt column) {

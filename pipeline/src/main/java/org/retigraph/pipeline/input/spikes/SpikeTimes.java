@@ -18,9 +18,16 @@ import org.retigraph.pipeline.util.settings.Values;
  * When each cell fired.
  *
  * @param times indexed (repeat, cell, spike), in any order; nobody changes them
+ * @param listed as {@link SpikeCounts#listed}
  */
-record SpikeTimes(List<String> cells, double[][][] times, Clock clock, Gaps gaps)
+record SpikeTimes(
+    List<String> cells, double[][][] times, Clock clock, Gaps gaps, List<String> listed)
     implements Layout {
+  /** Ids that count from 0 are taken for mere positions. */
+  SpikeTimes(List<String> cells, double[][][] times, Clock clock, Gaps gaps) {
+    this(cells, times, clock, gaps, SpikeCounts.unlessPositions(cells));
+  }
+
   /**
    * What a file states about its times.
    *

@@ -23,6 +23,7 @@ import org.retigraph.pipeline.util.io.Source;
 record TimedSpikes(
     Source source,
     List<String> cells,
+    List<String> listed,
     double[][][] seconds,
     boolean session,
     Gaps gaps,
@@ -71,6 +72,7 @@ record TimedSpikes(
     return new TimedSpikes(
         source,
         times.cells(),
+        times.listed(),
         seconds,
         clock.session(),
         times.gaps(),
@@ -143,7 +145,8 @@ record TimedSpikes(
       }
     }
     judge(windows, frames, outside, lastFrame);
-    return PaddingCheck.review(source, SpikeCounts.of(cells, trains, mostBinsPerFrame), log);
+    return PaddingCheck.review(
+        source, SpikeCounts.of(cells, listed, trains, mostBinsPerFrame), log);
   }
 
   private void judge(FrameWindows windows, int frames, long outside, int lastFrame) {
@@ -167,6 +170,7 @@ record TimedSpikes(
       }
     }
     if (outside > 0) {
+      log.leftOut(outside + " of " + total + " spikes, outside the stimulus");
       log.note(
           "Spikes left out because they fall outside the stimulus: "
               + outside

@@ -2,11 +2,10 @@ package org.retigraph.pipeline.input.spikes;
 
 import java.util.Arrays;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.OptionalInt;
+import java.util.function.BiFunction;
 import org.retigraph.extractors.InputException;
-import org.retigraph.pipeline.input.array.Format;
 import org.retigraph.pipeline.input.spikes.SpikeSettings.Unit;
-import org.retigraph.pipeline.input.text.TextTable;
 import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
 import org.retigraph.pipeline.util.settings.Values;
@@ -16,8 +15,15 @@ import org.retigraph.pipeline.util.settings.Values;
  *
  * @param frameTimes empty if the frames follow a rate
  * @param triggers ascending; empty if there are none
+ * @param lengths for each trigger, how long its trial lasted; empty if nothing says
  */
-record Timing(SpikeSettings settings, Optional<Pulses> frameTimes, double[] triggers) {
+record Timing(
+    SpikeSettings settings, Optional<Pulses> frameTimes, double[] triggers, double[] lengths) {
+  /** With neither frame times nor triggers. */
+  static Timing of(SpikeSettings settings) {
+    return new Timing(settings, Optional.empty(), new double[0], new double[0]);
+  }
+
   /**
    * Reads the frame times and the triggers.
    *
@@ -25,49 +31,45 @@ record Timing(SpikeSettings settings, Optional<Pulses> frameTimes, double[] trig
    */
   static Timing read(
       SpikeSettings settings, Optional<Unit> usual, Optional<Double> sampleRate, RunLog log) {
-    Function<Source, double[]> read =
-        given -> {
-          Source source = withColumn(given);
+    BiFunction<EventTable, Integer, double[]> read =
+        (events, column) -> {
+          Source source = events.source();
           log.checksum(source.file());
+          Optional<Unit> stated =
+              Headings.unitIn(events.name(column))
+                  .or(() -> Headings.unitIn(events.name(events.start())));
           Unit unit =
-              unit(given, headedUnit(source), settings.clockUnit(), "spikes.clock-unit", log)
+              unit(source, stated, settings.clockUnit(), "spikes.clock-unit", log)
                   .or(() -> usual)
-                  .orElseThrow(() -> noUnit(given, "spikes.clock-unit"));
-          double[] times = seconds(SpikeTimes.list(source), perSecond(unit, sampleRate, given));
-          return ascending(times, given);
+                  .orElseThrow(() -> noUnit(source, "spikes.clock-unit"));
+          return seconds(events.times(column), perSecond(unit, sampleRate, source));
         };
-    return new Timing(
-        settings,
-        settings
-            .frameTimes()
-            .map(
-                source ->
-                    Pulses.of(
-                        new FrameTimes(source, read.apply(source), i -> place(source, i)),
-                        settings.checkFrameTimes(),
-                        log)),
-        settings.triggers().map(read).orElseGet(() -> new double[0]));
-  }
-
-  /** Names the column of a table that has only one, or one of times among others. */
-  private static Source withColumn(Source source) {
-    if (source.variable().isPresent() || !TextTable.recognises(source.file())) {
-      return source;
+    Optional<Pulses> pulses = Optional.empty();
+    if (settings.frameTimes().isPresent()) {
+      EventTable frames = EventTable.read(settings.frameTimes().get()).ofOneStimulus(settings);
+      frames.requireFramesInOrder();
+      double[] times = ascending(read.apply(frames, frames.start()), frames);
+      pulses =
+          Optional.of(
+              Pulses.of(
+                  new FrameTimes(frames.source(), times, frames.table()::place),
+                  settings.checkFrameTimes(),
+                  log));
     }
-    TextTable table = TextTable.read(source.file());
-    Optional<Integer> column =
-        table.header().size() == 1
-            ? Optional.of(0)
-            : new Headings(source, table.header(), ColumnNames.UNSAID)
-                .column(ColumnNames.Role.TIME).stream().boxed().findFirst();
-    return new Source(source.file(), column.map(table.header()::get));
+    if (settings.triggers().isEmpty()) {
+      return new Timing(settings, pulses, new double[0], new double[0]);
+    }
+    EventTable trials = EventTable.read(settings.triggers().get()).ofOneStimulus(settings);
+    double[] starts = ascending(read.apply(trials, trials.start()), trials);
+    OptionalInt end = trials.end();
+    double[] lengths = end.isPresent() ? read.apply(trials, end.getAsInt()) : new double[0];
+    Arrays.setAll(lengths, k -> lengths[k] - (trials.isLength(end.getAsInt()) ? 0 : starts[k]));
+    return new Timing(settings, pulses, starts, lengths);
   }
 
-  private static Optional<Unit> headedUnit(Source source) {
-    return source
-        .variable()
-        .filter(name -> TextTable.recognises(source.file()))
-        .flatMap(Headings::unitIn);
+  /** In seconds. */
+  double offset() {
+    return settings.offset().orElse(0.0);
   }
 
   /** The unit that a setting gives, or else the one that a file states. */
@@ -114,26 +116,16 @@ record Timing(SpikeSettings settings, Optional<Pulses> frameTimes, double[] trig
     return Arrays.stream(times).map(time -> time / perSecond).toArray();
   }
 
-  private static double[] ascending(double[] times, Source source) {
-    if (times.length == 0) {
-      throw new InputException(source + " holds no times. Name a list of them.");
-    }
+  private static double[] ascending(double[] times, EventTable events) {
     for (int i = 1; i < times.length; i++) {
       if (times[i] <= times[i - 1]) {
         throw new InputException(
-            source + " does not rise at " + place(source, i) + ". Give each time once, in order.");
+            events.source()
+                + " does not rise at "
+                + events.table().place(i)
+                + ". Give each time once, in order.");
       }
     }
     return times;
-  }
-
-  /** Where people find one time of a list: its line, if each has its own. */
-  static String place(Source list, int position) {
-    return Optional.of(list.file())
-        .filter(file -> Format.of(file).filter(Format::hasRows).isPresent())
-        .map(TextTable::ofNumbers)
-        .filter(grid -> grid.rowCount() > 1)
-        .map(grid -> "line " + grid.line(position))
-        .orElse("position " + position + " (counted from 0)");
   }
 }

@@ -42,6 +42,7 @@ record Page(String title, List<Chapter> chapters) {
     UniqueNames names = new UniqueNames();
     StringBuilder contents = new StringBuilder();
     StringBuilder body = new StringBuilder();
+    log.overview().forEach(line -> body.append("<p>" + Svg.escape(line) + "</p>\n"));
     for (int k = 0; k < chapters.size(); k++) {
       Chapter chapter = chapters.get(k);
       String heading = Svg.escape(chapter.title());

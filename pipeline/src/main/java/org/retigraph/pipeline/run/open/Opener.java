@@ -9,6 +9,7 @@ import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.Inputs;
 import org.retigraph.pipeline.experiment.StimulusEntry;
 import org.retigraph.pipeline.experiment.StimulusPart;
+import org.retigraph.pipeline.input.recording.Stimulus;
 import org.retigraph.pipeline.input.recording.Use;
 import org.retigraph.pipeline.stage.extract.FeatureSet;
 import org.retigraph.pipeline.util.RunLog;
@@ -39,7 +40,7 @@ public final class Opener {
     List<StimulusPart> parts = parts(experiment);
     parts.forEach(spikes::of);
     OpenRecording shown = open(experiment, parts, Optional.empty());
-    return new OpenRecording(shown.experiment(), spikes.addTo(shown.stimuli()));
+    return new OpenRecording(shown.experiment(), told(spikes.addTo(shown.stimuli())));
   }
 
   /** An experiment's stimuli alone. Spikes are read only where they settle axes or a frame rate. */
@@ -52,7 +53,7 @@ public final class Opener {
    *
    * @param cells those that the model was trained on, if its file says
    */
-  public OpenStimulus test(Experiment experiment, Screen screen, Optional<List<String>> cells) {
+  public OpenStimulus test(Experiment experiment, Screen screen, Optional<TrainedCells> cells) {
     experiment.requireDownloads();
     OpenStimulus shown =
         open(experiment, List.of(StimulusPart.test(experiment)), Optional.of(screen)).first();
@@ -60,7 +61,22 @@ public final class Opener {
       return shown;
     }
     OpenStimulus recorded = spikes.addTo(List.of(shown)).get(0);
-    return cells.map(known -> spikes.matched(recorded, known, "the model")).orElse(recorded);
+    return told(List.of(cells.map(known -> spikes.matched(recorded, known)).orElse(recorded)))
+        .get(0);
+  }
+
+  /** Still images whose classes are to be predicted. */
+  public OpenRecording classes(Experiment experiment) {
+    OpenRecording opened = stimuli(experiment);
+    told(opened.stimuli());
+    return opened;
+  }
+
+  /** Says what was read. */
+  private List<OpenStimulus> told(List<OpenStimulus> opened) {
+    List<Stimulus> stimuli = opened.stream().map(OpenStimulus::stimulus).toList();
+    resources.log().overview(leftOut -> Overview.of(stimuli, leftOut), resources.progress());
+    return opened;
   }
 
   private static List<StimulusPart> parts(Experiment experiment) {

@@ -1,6 +1,6 @@
 package org.retigraph.pipeline.run.open;
 
-import java.util.Collections;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -8,17 +8,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.experiment.Inputs;
 import org.retigraph.pipeline.experiment.StimulusEntry;
 import org.retigraph.pipeline.experiment.StimulusPart;
-import org.retigraph.pipeline.input.recording.Recording;
 import org.retigraph.pipeline.input.recording.Stimulus;
 import org.retigraph.pipeline.input.recording.Use;
 import org.retigraph.pipeline.input.spikes.Recounting;
 import org.retigraph.pipeline.input.spikes.SpikeCounts;
+import org.retigraph.pipeline.input.spikes.SpikeFiles;
 import org.retigraph.pipeline.input.spikes.SpikeSettings;
 import org.retigraph.pipeline.input.spikes.Spikes;
 import org.retigraph.pipeline.util.RunLog;
@@ -29,8 +28,6 @@ import org.retigraph.pipeline.util.settings.Names;
  * Reads the spikes of an experiment's stimuli, each file once, and checks that they fit together.
  */
 final class SessionSpikes {
-  private static final int MOST_LISTED = 5;
-
   /** In seconds: showings that follow each other at once may overlap by a rounding error. */
   private static final double SLACK = 0.05;
 
@@ -56,7 +53,23 @@ final class SessionSpikes {
                 users.getOrDefault(part.experiment().inputs().spikes(), 0L) > 1
                     ? part.with(part.experiment().with("spikes.check-range", "false"))
                     : part)
+        .map(SessionSpikes::withOwnTimes)
         .toList();
+  }
+
+  /** In a session, a table of triggers or frame times gives each stimulus the rows of its name. */
+  private static StimulusPart withOwnTimes(StimulusPart part) {
+    SpikeSettings settings = settings(part);
+    return !part.alone()
+            && settings.stimulus().isEmpty()
+            && part.naming(new RunLog(), () -> SpikeFiles.stimuliTimed(settings)).stream()
+                .anyMatch(part.name()::equalsIgnoreCase)
+        ? part.with(part.experiment().with("spikes.stimulus", part.name()))
+        : part;
+  }
+
+  private static SpikeSettings settings(StimulusPart part) {
+    return part.experiment().settings().get(SpikeSettings.class);
   }
 
   private SpikeSource source(StimulusPart part) {
@@ -109,7 +122,11 @@ final class SessionSpikes {
 
   private OpenStimulus counted(OpenStimulus own) {
     Spikes recorded = of(own.part());
-    return own.withSpikes(own.part().naming(log, () -> inFrames(recorded, own)));
+    return own.withSpikes(
+        own.part()
+            .naming(
+                log,
+                () -> TrainedCells.named(inFrames(recorded, own), settings(own.part()).cells())));
   }
 
   private SpikeCounts inFrames(Spikes recorded, OpenStimulus own) {
@@ -184,78 +201,45 @@ final class SessionSpikes {
             .map(OpenStimulus::stimulus)
             .filter(other -> other.use() != Use.TEST && !other.name().equals(own.stimulus().name()))
             .toList();
-    if (others.isEmpty()) {
-      return own;
+    SpikeCounts counts = own.stimulus().spikes().orElseThrow();
+    List<String> trained = new ArrayList<>();
+    for (Stimulus other : others) {
+      trained.addAll(other.spikes().orElseThrow().cells());
     }
-    return matched(
-        own,
-        new Recording(others)
-            .spikes().stream().flatMap(counts -> counts.cells().stream()).distinct().toList(),
-        others.stream()
-            .map(other -> "'" + other.name() + "'")
-            .collect(Collectors.joining(" and ")));
+    for (Stimulus other : others) {
+      SpikeCounts theirs = other.spikes().orElseThrow();
+      // Stimuli whose cells have ids need share some only with all the others together.
+      boolean ids = !counts.listed().isEmpty() && !theirs.listed().isEmpty();
+      TrainedCells cells =
+          new TrainedCells(
+              "'" + other.name() + "'",
+              ids ? trained.stream().distinct().toList() : theirs.cells(),
+              Optional.of(theirs.listed()));
+      own.part().naming(log, () -> cells.matched(counts, Optional.empty()));
+    }
+    return others.isEmpty() ? own : withoutUnknown(own, counts, trained);
   }
 
-  /**
-   * Checks a stimulus's cells against those that are trained on, and drops any that only a test
-   * has.
-   *
-   * @param title names the training data, in a sentence
-   */
-  OpenStimulus matched(OpenStimulus own, List<String> trained, String title) {
+  /** A saved model's test, with its cells called as the model calls them. */
+  OpenStimulus matched(OpenStimulus own, TrainedCells trained) {
     SpikeCounts counts = own.stimulus().spikes().orElseThrow();
-    boolean fromArray = of(own.part()).frames().isPresent();
-    List<String> unknown =
-        own.part().naming(log, () -> unknownCells(counts.cells(), trained, title, fromArray));
+    return withoutUnknown(
+        own, trained.matched(counts, settings(own.part()).cells()), trained.ids());
+  }
+
+  /** Drops the cells that only a test has. */
+  private OpenStimulus withoutUnknown(OpenStimulus own, SpikeCounts counts, List<String> trained) {
+    List<String> unknown = counts.cells().stream().filter(cell -> !trained.contains(cell)).toList();
     if (unknown.isEmpty() || own.stimulus().use() != Use.TEST) {
-      return own;
+      return own.withSpikes(counts);
     }
+    log.leftOut(
+        unknown.size() + " of " + counts.cells().size() + " tested cells, never trained on");
     log.note(
         "Cells that were never trained on cannot be scored, and were left out: "
-            + listed(unknown)
+            + TrainedCells.some(unknown)
             + ".");
     return own.withSpikes(
         counts.only(repeat -> true, cell -> trained.contains(counts.cells().get(cell))));
-  }
-
-  /**
-   * The cells that some training data lack. It refuses those that cannot be matched at all.
-   *
-   * @param fromArray whether they come from an array, whose cells may have no ids but their
-   *     positions
-   */
-  private static List<String> unknownCells(
-      List<String> cells, List<String> trained, String title, boolean fromArray) {
-    if (Collections.disjoint(cells, trained)) {
-      throw new InputException(
-          "It has no cell in common with "
-              + title
-              + ": its cells are "
-              + listed(cells)
-              + ", against "
-              + listed(trained)
-              + ". Give the same cell the same id in both.");
-    }
-    if (fromArray && byPosition(cells) && byPosition(trained) && cells.size() != trained.size()) {
-      throw new InputException(
-          "It has "
-              + cells.size()
-              + " cells, against "
-              + trained.size()
-              + " in "
-              + title
-              + ", and an array does not say which is which. Check --spike-axes, or give every"
-              + " array the same cells, with NaN where one was lost.");
-    }
-    return cells.stream().filter(cell -> !trained.contains(cell)).toList();
-  }
-
-  private static boolean byPosition(List<String> cells) {
-    return IntStream.range(0, cells.size()).allMatch(k -> cells.get(k).equals(Integer.toString(k)));
-  }
-
-  private static String listed(List<String> cells) {
-    return String.join(", ", cells.subList(0, Math.min(MOST_LISTED, cells.size())))
-        + (cells.size() > MOST_LISTED ? " and " + (cells.size() - MOST_LISTED) + " more" : "");
   }
 }

@@ -22,8 +22,7 @@ import org.retigraph.pipeline.util.io.Source;
 
 class FineBinsTest {
   private static final Source SOURCE = Source.of(Path.of("spikes"));
-  private static final Timing STEADY =
-      new Timing(SpikeSettings.DEFAULT, Optional.empty(), new double[0]);
+  private static final Timing STEADY = Timing.of(SpikeSettings.DEFAULT);
 
   private static Optional<FrameRate> hertz(int rate) {
     return Optional.of(new FrameRate(rate, 1));
@@ -31,7 +30,14 @@ class FineBinsTest {
 
   private static TimedSpikes oneCell(double[] seconds, Gaps gaps, Timing timing) {
     return new TimedSpikes(
-        SOURCE, List.of("a"), new double[][][] {{seconds}}, true, gaps, timing, new RunLog());
+        SOURCE,
+        List.of("a"),
+        List.of("a"),
+        new double[][][] {{seconds}},
+        true,
+        gaps,
+        timing,
+        new RunLog());
   }
 
   /** Uneven frames, two triggers and a gap, against counting each bin on the session's clock. */
@@ -52,7 +58,8 @@ class FineBinsTest {
             SpikeSettings.DEFAULT,
             Optional.of(
                 Pulses.of(new FrameTimes(SOURCE, edges, Integer::toString), false, new RunLog())),
-            triggers);
+            triggers,
+            new double[0]);
     SpikeCounts spikes =
         oneCell(seconds, new Gaps(List.of(new Gaps.Span(0, 0, lost, lost + 0.05))), timing)
             .perFrame(frames, Optional.empty());
@@ -114,7 +121,15 @@ class FineBinsTest {
     double[] lively = IntStream.range(0, 20).mapToDouble(i -> i / 20.0).toArray();
     double[][][] seconds = {{lively, {0.2}}, {{}, {}}, {lively, {0.75}}};
     SpikeCounts spikes =
-        new TimedSpikes(SOURCE, List.of("a", "b"), seconds, false, Gaps.NONE, STEADY, new RunLog())
+        new TimedSpikes(
+                SOURCE,
+                List.of("a", "b"),
+                List.of("a", "b"),
+                seconds,
+                false,
+                Gaps.NONE,
+                STEADY,
+                new RunLog())
             .perFrame(2, hertz(2))
             .only(repeat -> true, cell -> cell == 1);
     assertThat(spikes.cells()).containsExactly("b");

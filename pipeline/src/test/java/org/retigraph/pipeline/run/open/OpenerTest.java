@@ -69,7 +69,12 @@ class OpenerTest {
 
   @Test
   void aTestsSpikesFollowItOntoTheModelsScreenAndCells() {
-    SpikeCounts spikes = spikes(opener.test(experiment, SLOW, Optional.of(List.of("a", "c"))));
+    SpikeCounts spikes =
+        spikes(
+            opener.test(
+                experiment,
+                SLOW,
+                Optional.of(new TrainedCells("the model", List.of("a", "c"), Optional.empty()))));
     assertThat(spikes.cells()).containsExactly("a");
     assertThat(spikes.frames()).isEqualTo(30);
     assertThat(spikes.times(0, 0).orElseThrow())

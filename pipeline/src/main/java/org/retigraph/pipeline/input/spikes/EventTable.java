@@ -1,0 +1,235 @@
+package org.retigraph.pipeline.input.spikes;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.retigraph.extractors.InputException;
+import org.retigraph.pipeline.input.array.ArrayFiles;
+import org.retigraph.pipeline.input.array.Format;
+import org.retigraph.pipeline.input.array.Variable;
+import org.retigraph.pipeline.input.spikes.ColumnNames.Role;
+import org.retigraph.pipeline.input.text.Shell;
+import org.retigraph.pipeline.input.text.Table;
+import org.retigraph.pipeline.input.text.TextTable;
+import org.retigraph.pipeline.util.RunLog;
+import org.retigraph.pipeline.util.Spelling;
+import org.retigraph.pipeline.util.io.Source;
+
+/**
+ * A row for each trial or each frame: when it began, and whatever stands beside that, in a table's
+ * other columns or in the lists next to it. A bare list is a table of one column.
+ *
+ * @param start the column of times
+ * @param named whether the user named that column, and so meant it alone
+ */
+record EventTable(Source source, Table table, int start, boolean named) {
+  private static final String OF = "(trial|stim(ulus)?|frame|pulse|trigger|ttl)?";
+  private static final String TIME = "(t|times?)?(in)?(" + Headings.ANY_UNIT + ")?";
+  private static final String START = OF + "(t|time)?(start|onset|begin|on|trigger|time)s?" + TIME;
+  private static final String STOP = OF + "(t|time)?(stop|offset|end|off)s?" + TIME;
+  private static final String LENGTH = OF + "(duration|length)s?" + TIME;
+
+  /** Columns that only count the rows, or the repeats. */
+  private static final String COUNTER =
+      "(frame|trigger|pulse|event|row)?(s|ids?|no|num|number|.*index)?";
+
+  static EventTable read(Source source) {
+    if (Format.of(source.file()).filter(Format::hasRows).isEmpty()) {
+      return ofLists(source);
+    }
+    boolean headed = TextTable.recognises(source.file());
+    TextTable text = headed ? TextTable.read(source.file()) : TextTable.ofNumbers(source.file());
+    Table table = headed || text.rowCount() > 1 ? text : TableView.transposed(text);
+    List<String> names = table.header();
+    OptionalInt start =
+        source
+            .variable()
+            .map(text::column)
+            .orElseGet(() -> names.size() == 1 ? OptionalInt.of(0) : start(source, names));
+    if (start.isEmpty() || start.getAsInt() >= names.size()) {
+      throw source.variable().isPresent()
+          ? Spelling.unknown("column in " + source.file() + ":", source.variable().get(), names)
+          : new InputException(
+              source
+                  + " has the columns "
+                  + names
+                  + ", and none is called time or start. Give it a first row that says so, as in"
+                  + " start,stop, or give a single row or column of numbers.");
+    }
+    return new EventTable(source, table, start.getAsInt(), source.variable().isPresent());
+  }
+
+  /** Such as NWB's trials: a group of lists of one length. */
+  private static EventTable ofLists(Source source) {
+    List<Variable> all = ArrayFiles.variables(source);
+    List<Variable> lists = all.stream().filter(own -> ArrayTable.length(own) >= 0).toList();
+    OptionalInt start = start(source, lists.stream().map(Variable::ownName).toList());
+    Variable times = start.isPresent() ? lists.get(start.getAsInt()) : ArrayFiles.find(source);
+    // This refuses what is no list of numbers.
+    int length = ArrayFiles.numbers(source, times).readList(source).length;
+    List<Variable> columns =
+        ArrayFiles.variables(new Source(source.file(), Optional.of(times.group()))).stream()
+            .filter(own -> own.group().equals(times.group()) && !own.name().equals(times.name()))
+            .filter(own -> length > 1 && ArrayTable.length(own) == length)
+            .toList();
+    Table table =
+        ArrayTable.ofLists(source, Stream.concat(Stream.of(times), columns.stream()).toList());
+    return new EventTable(source, table, 0, all.size() == 1);
+  }
+
+  private static OptionalInt start(Source source, List<String> names) {
+    OptionalInt time = new Headings(source, names, ColumnNames.UNSAID).column(Role.TIME);
+    int[] starts = like(names, START).toArray();
+    return time.isPresent() || starts.length != 1 ? time : OptionalInt.of(starts[0]);
+  }
+
+  private static IntStream like(List<String> names, String pattern) {
+    return IntStream.range(0, names.size())
+        .filter(k -> Headings.letters(names.get(k)).matches(pattern));
+  }
+
+  String name(int column) {
+    return table.header().get(column);
+  }
+
+  /** The column of when each trial stopped, or else of how long it lasted. */
+  OptionalInt end() {
+    return IntStream.concat(like(table.header(), STOP), like(table.header(), LENGTH))
+        .filter(column -> !named && column != start)
+        .findFirst();
+  }
+
+  boolean isLength(int column) {
+    return Headings.letters(name(column)).matches(LENGTH);
+  }
+
+  /** A column's finite values. */
+  double[] times(int column) {
+    OptionalInt blank =
+        IntStream.range(0, table.rowCount()).filter(row -> table.isBlank(row, column)).findFirst();
+    if (table.rowCount() == 0 || blank.isPresent()) {
+      throw new InputException(
+          source
+              + (name(column).isEmpty()
+                  ? " is empty"
+                  : ": the column " + name(column) + " is empty")
+              + (blank.isPresent() ? " at " + table.place(blank.getAsInt()) : "")
+              + ". Give a time in each row.");
+    }
+    return table.numbers(column);
+  }
+
+  /**
+   * The columns that may say what each row showed: first that of the stimuli, and then any other
+   * that varies and is neither a time nor a counter. Beside frame times, numbers are as likely to
+   * be the stimulus itself, so only a column of stimuli's names counts.
+   */
+  private int[] conditions(SpikeSettings settings) {
+    Headings headings = new Headings(source, table.header(), ColumnNames.UNSAID);
+    boolean frames = !settings.triggers().equals(Optional.of(source));
+    OptionalInt stimulus = headings.column(Role.STIMULUS);
+    IntStream others =
+        table
+            .columns()
+            .filter(column -> !named && !frames && !stimulus.equals(OptionalInt.of(column)))
+            .filter(column -> !headings.column(Role.REPEAT).equals(OptionalInt.of(column)))
+            .filter(column -> !Headings.isTime(name(column)))
+            .filter(
+                column ->
+                    !Headings.letters(name(column))
+                        .matches(String.join("|", STOP, LENGTH, COUNTER)))
+            .filter(this::varies);
+    return IntStream.concat(stimulus.stream(), others)
+        .filter(column -> column != start)
+        .filter(column -> !frames || table.texts(column).anyMatch(text -> text.matches("\\p{L}.*")))
+        .filter(
+            column ->
+                !settings
+                    .columns()
+                    .flatMap(given -> given.of(Role.STIMULUS))
+                    .orElse("")
+                    .equalsIgnoreCase("none"))
+        .toArray();
+  }
+
+  private boolean varies(int column) {
+    return table.texts(column).map(Ids::key).distinct().limit(2).count() > 1;
+  }
+
+  private IdColumn ids(int column) {
+    return IdColumn.read(table, column, text -> false, source, new RunLog());
+  }
+
+  /** What {@code spikes.stimulus} can pick from. */
+  List<String> stimuli(SpikeSettings settings) {
+    int[] conditions = conditions(settings);
+    return conditions.length == 0 ? List.of() : ids(conditions[0]).ids();
+  }
+
+  /**
+   * The rows of the stimulus that the settings name.
+   *
+   * @throws InputException if those may still show different things
+   */
+  EventTable ofOneStimulus(SpikeSettings settings) {
+    int[] conditions = conditions(settings);
+    EventTable own = this;
+    if (conditions.length > 0 && settings.stimulus().isPresent()) {
+      own =
+          new EventTable(
+              source,
+              ids(conditions[0]).rowsOf(settings.stimulus().get(), table, source),
+              start,
+              named);
+    }
+    for (int column : own.conditions(settings)) {
+      if (own.varies(column)) {
+        List<String> values = own.ids(column).ids();
+        throw new InputException(
+            source
+                + " has several values of "
+                + name(column)
+                + " ("
+                + PaddingCheck.some(values)
+                + "), but its rows would be taken for repeats of one stimulus. "
+                + (column == conditions[0]
+                    ? "Pick one, as in "
+                        + Reading.option("stimulus", values.get(values.size() - 1))
+                        + ". If all show the same, add "
+                        + Reading.option("columns", "stimulus:none")
+                    : "Keep the rows of one. If all show the same, name the times alone, as in "
+                        + Shell.quoted(
+                            new Source(
+                                source.file(),
+                                Optional.of(
+                                    source.variable().map(group -> group + "/").orElse("")
+                                        + name(start)))))
+                + ".");
+      }
+    }
+    return own;
+  }
+
+  /** Refuses frame times whose rows number the frames in another order than the movie's. */
+  void requireFramesInOrder() {
+    for (int column :
+        like(table.header(), "(frame|image)(ids?|idx|index|no|num|number)?").toArray()) {
+      int[] frames = named || column == start ? new int[0] : ids(column).ofRow();
+      OptionalInt back =
+          IntStream.range(1, frames.length)
+              .filter(row -> frames[row] < frames[row - 1] && frames[row] > 0)
+              .findFirst();
+      if (back.isPresent()) {
+        throw new InputException(
+            source
+                + ", "
+                + table.place(back.getAsInt())
+                + " goes back in the column "
+                + name(column)
+                + ". Save the movie in the order in which it was shown, and remove that column.");
+      }
+    }
+  }
+}

@@ -1,0 +1,68 @@
+package org.retigraph.pipeline.run.open;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.retigraph.pipeline.Cli;
+import org.retigraph.pipeline.Recordings;
+import org.retigraph.pipeline.input.array.Samples;
+
+class OverviewTest extends Opening {
+  @Test
+  void itCountsWhatWasReadAndWhatWasLeftOut() throws IOException {
+    Path movie = Recordings.npy(folder.resolve("m.npy"), Samples.ramp(120), 20, 2, 3);
+    Path spikes =
+        Files.writeString(
+            folder.resolve("s.csv"),
+            "cell,time_s\n"
+                + "a,0.1\n"
+                + "b,0.2\n"
+                + "b,1.9\n"
+                + "b,5.5\n"
+                + "c,1\n"
+                + "c,1.1\n"
+                + "c,1.2\n"
+                + "c,1.3\n"
+                + "c,5.1\n"
+                + "c,5.2\n"
+                + "c,9\n");
+    Path trials = Files.writeString(folder.resolve("t.csv"), "start,stop\n0,2\n5,6\n");
+    open("movie=" + movie, "rate=10", "spikes=" + spikes, "spikes.triggers=" + trials);
+    assertThat(log.overview())
+        .containsExactly(
+            "Read: 3 cells in 2 trials of 2 s, 20 frames of 3 x 2 pixels at 10 Hz.",
+            "Median firing rate: 1 spikes a second, with cells from 0.333 to 2.",
+            "Left out: 1 of 11 spikes, outside the stimulus; 30 missing counts.");
+  }
+
+  @Test
+  void aRunAndItsReportBeginWithIt() throws IOException {
+    Path data = Samples.resource("stimuli");
+    Path out = folder.resolve("out");
+    Cli run =
+        Cli.run(
+                "run",
+                "--movie",
+                data.resolve("noise.npz"),
+                "--spikes",
+                data.resolve("noise_spikes.csv"),
+                "--set=spikes.frame-times=" + data.resolve("frame_times.txt"),
+                "--extractor=pixels",
+                "--set=pixels.window=1",
+                "--model=ridge",
+                "--set=protocol.folds=2",
+                "--quiet",
+                "--no-cache",
+                "--out",
+                out)
+            .succeeded();
+    assertThat(run.out())
+        .startsWith("Read: 2 cells in 1 trial of ")
+        .contains("8 x 8 pixels at 60 Hz");
+    assertThat(Files.readString(out.resolve("report.html")))
+        .contains(run.out().lines().limit(3).toList());
+  }
+}
