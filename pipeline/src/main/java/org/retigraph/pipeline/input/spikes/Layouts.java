@@ -14,7 +14,7 @@ final class Layouts {
   private interface Recogniser extends Function<Reading, Optional<? extends Layout>> {}
 
   /** Formats that label their units. */
-  private static final List<Recogniser> SORTED = List.of(PhyFolder::find, NwbUnits::find);
+  private static final List<Recogniser> SORTED = List.of(SorterFolder::find, NwbUnits::find);
 
   private static final List<Recogniser> FOLDER = List.of(UnitFiles::find);
   private static final List<Recogniser> COLUMN =

@@ -30,7 +30,7 @@ public final class SpikeFiles {
     Reading reading = new Reading(source, axes, settings, times, log);
     Optional<Layout> layout = Layouts.find(reading);
     TrainNames.requireUsed(reading, layout);
-    if (PhyFolder.at(source.file()).isEmpty()) {
+    if (SorterFolder.at(source.file()).isEmpty()) {
       log.checksum(source.file());
     }
     if (layout.orElse(null) instanceof SpikeTable table) {
@@ -129,7 +129,7 @@ public final class SpikeFiles {
 
   /** The files that are read when a path is named. A result may lie beside them in a Phy folder. */
   public static Stream<Path> filesRead(Path named) {
-    return PhyFolder.at(named).map(PhyFolder::files).orElseGet(() -> Stream.of(named));
+    return SorterFolder.at(named).map(SorterFolder::files).orElseGet(() -> Stream.of(named));
   }
 
   /** The counts in each frame, where there is no stimulus to give their number. */

@@ -54,7 +54,7 @@ public record SpikeInspection(String summary, List<String> options, boolean gues
 
   /** Whether a source is what Kilosort or Phy wrote. */
   public static boolean isSorted(Source source) {
-    return PhyFolder.at(source.file()).isPresent();
+    return SorterFolder.at(source.file()).isPresent();
   }
 
   private static boolean isRowOfCells(Source source) {

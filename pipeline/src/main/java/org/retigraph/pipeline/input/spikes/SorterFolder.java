@@ -27,7 +27,7 @@ import org.retigraph.pipeline.util.io.Source;
 /**
  * What Kilosort and Phy leave in a folder. Only the few small files that are needed are touched.
  */
-final class PhyFolder {
+final class SorterFolder {
   private static final String TIMES = "spike_times.npy";
   private static final List<String> CLUSTERS = List.of("spike_clusters.npy", "spike_templates.npy");
 
@@ -44,14 +44,14 @@ final class PhyFolder {
   private final Path folder;
   private final RunLog log;
 
-  private PhyFolder(Path folder, RunLog log) {
+  private SorterFolder(Path folder, RunLog log) {
     this.folder = folder;
     this.log = log;
   }
 
   static Optional<SpikeTimes> find(Reading reading) {
     return at(reading.source().file())
-        .map(folder -> new PhyFolder(folder, reading.log()).read(reading.settings()));
+        .map(folder -> new SorterFolder(folder, reading.log()).read(reading.settings()));
   }
 
   /** The folder that a path stands for. Its list of times alone would pool all its clusters. */
@@ -116,7 +116,7 @@ final class PhyFolder {
         },
         new SpikeTimes.Clock(
             Optional.of(SpikeSettings.Unit.SAMPLES),
-            first(List.of("params.py")).flatMap(PhyFolder::sampleRate),
+            first(List.of("params.py")).flatMap(SorterFolder::sampleRate),
             Optional.empty(),
             true),
         Gaps.NONE,
