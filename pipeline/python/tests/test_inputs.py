@@ -3,6 +3,7 @@
 import json
 from fractions import Fraction
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -153,3 +154,32 @@ def test_the_command_counts_trains_as_numpy_does(on_one_clock: bool) -> None:
     expected = [[np.histogram(train, 20, (0, 2))[0] for train in own] for own in cells.values()]
     np.testing.assert_array_equal(np.load("n.npy"), np.swapaxes(expected, 0, 1))
     assert json.loads(Path("n.json").read_text())["cells"] == list(cells)
+
+
+@pytest.mark.parametrize("levels", [1, 2])
+def test_an_unnamed_index_of_cells_is_never_dropped(levels: int) -> None:
+    cells = [7, 12, 7, 12, 7, 7]
+    index = cells if levels == 1 else pd.MultiIndex.from_arrays([cells, [0, 0, 1, 1, 2, 3]])
+    frame = pd.DataFrame({"time_s": [0.1, 0.2, 0.35, 0.4, 0.7, 0.9]}, index=index)
+    call = ["bin", texts(spikes=frame)["spikes"], "--rate=1", "--frames=1", "--out=n.npy"]
+    with pytest.raises(InputError, match="cell:index_0"):
+        execute(call, Path())
+    execute([*call, "--set=spikes.columns=cell:index_0"], Path())
+    assert np.load("n.npy").ravel().tolist() == [4, 2]
+
+
+def test_an_index_that_only_tells_rows_apart_is_left_out() -> None:
+    frame = pd.DataFrame({"time_s": [0.5, 2.0]}, index=[9, 4])
+    assert Path(texts(spikes=frame)["spikes"]).read_text() == "time_s\n0.5\n2.0\n"
+
+
+def test_a_table_of_units_gives_a_train_for_each_row() -> None:
+    units = pd.DataFrame({"spike_times": [np.array([0.5, 2]), np.array([])]}, index=[7, 12])
+    assert Path(texts(spikes=units)["spikes"]).read_text() == HEADER + "7,0.5\n7,2.0\n12,\n"
+    with pytest.raises(InputError, match="labelled noise"):
+        texts(spikes=units.assign(quality=["good", "noise"]))
+
+
+def test_a_sorting_is_told_to_save_itself() -> None:
+    with pytest.raises(InputError, match="with its save"):
+        texts(spikes=SimpleNamespace(get_unit_spike_train=None))

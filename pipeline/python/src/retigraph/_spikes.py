@@ -28,6 +28,10 @@ def write_spikes(
     ``has_unit`` says that ``spikes.unit`` is set, which makes a plain array one of times.
     ``along`` is the axis of the counts' bins: ``time`` or ``image``.
     """
+    if hasattr(spikes, "get_unit_spike_train") or hasattr(spikes, "time_support"):
+        raise InputError(
+            f"{stem.name} is a {type(spikes).__name__}. Write it with its save(), and give that path."
+        )
     if isinstance(spikes, pd.DataFrame):
         return _write_frame(spikes, axes, stem, has_unit=has_unit, along=along)
     if _holds_lists(spikes) and along not in axes:
@@ -54,8 +58,14 @@ def _write_frame(
     frame: pd.DataFrame, axes: list[str], stem: Path, *, has_unit: bool, along: str
 ) -> tuple[Path, list[str]]:
     """Counts, whose labels name the cells, or else a table of times in any of the file layouts."""
+    if "spike_times" in frame and _holds_lists(frame["spike_times"]) and not axes:
+        # pynwb's table of units. Its ids are the index, unless the units have names.
+        units = frame.set_index("unit_name") if "unit_name" in frame else frame
+        _refuse_unused(units, stem.name)
+        heading = "time" if has_unit else "time_s"
+        return _write_trains(units["spike_times"], ["cell"], stem, heading), [AUTO]
     if has_headings(frame) and (has_unit or sorted(axes) != ["cell", along]):
-        return write_table(frame, stem), axes
+        return write_table(_with_named_index(frame), stem), axes
     if has_unit:
         # In a file, labels that are numbers would pass for a row of times.
         trains = frame.T if axes[:1] == ["cell"] else frame
@@ -68,6 +78,25 @@ def _write_frame(
         raise InputError(f"Two cells of {stem.name} have the same label. Give each its own.")
     description = {"format": "retigraph-spikes", "version": 1, "axes": axes, "cells": cells}
     return write_array(numbers(frame, stem.name), stem, description), axes
+
+
+def _with_named_index(frame: pd.DataFrame) -> pd.DataFrame:
+    """An unnamed index that repeats itself may hold ids, so the command is to see it."""
+    names = [
+        name or (None if frame.index.get_level_values(level).is_unique else f"index_{level}")
+        for level, name in enumerate(frame.index.names)
+    ]
+    return frame.rename_axis(names)
+
+
+def _refuse_unused(units: pd.DataFrame, name: str) -> None:
+    """The trains alone do not say when a unit was observed, or that it is noise."""
+    noise = (units[column].astype(str).str.lower().eq("noise").any() for column in units)
+    if "obs_intervals" in units or any(noise):
+        raise InputError(
+            f"{name} has obs_intervals or units labelled noise. Give the NWB file's path, or, to"
+            ' read the trains as they are, its column "spike_times".'
+        )
 
 
 def _holds_lists(value: object) -> bool:

@@ -65,7 +65,7 @@ public final class Inspection {
 
   private void arrays(Format format) {
     if (SpikeInspection.isSorted(source)) {
-      lines.add(source.file() + ": Kilosort or Phy output");
+      lines.add(source.file() + ": a spike sorter's output");
       SpikeInspection.of(source, settings, log).ifPresent(inspection -> add(source, inspection));
       return;
     }

@@ -1,17 +1,13 @@
 package org.retigraph.pipeline.input.spikes;
 
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.retigraph.pipeline.input.array.ArrayFiles;
-import org.retigraph.pipeline.input.array.Format;
 import org.retigraph.pipeline.input.array.NumericArray;
 import org.retigraph.pipeline.input.array.OrientedArray;
 import org.retigraph.pipeline.input.array.Variable;
@@ -20,9 +16,6 @@ import org.retigraph.pipeline.util.io.Source;
 
 /** Finds how spike times are laid out in an array, or among the arrays of a container. */
 record ArrayLayouts(Reading reading) {
-  /** Beside times, arrays of these names hold cells' ids if their values look like ids. */
-  private static final Pattern VAGUE_IDS = Pattern.compile("i|idx|index|indices|ids?|labels?");
-
   /** Longer lists are raw signals, and are not read just to word a refusal. */
   private static final int MOST_SEARCHED = 20_000_000;
 
@@ -46,12 +39,8 @@ record ArrayLayouts(Reading reading) {
     NumericArray array = ArrayFiles.numbers(source, meant.get());
     int[] axes = OrientedArray.longAxes(array);
     if (ArrayTable.length(meant.get()) >= 0) {
-      return Optional.of(
-          beside(meant.get(), siblings(meant.get()), true)
-              .orElseGet(
-                  () ->
-                      new TimeLists(reading)
-                          .ofOneCell(SpikeTimes.values(array.withGaps(), source))));
+      Neighbours neighbours = Neighbours.of(reading, meant.get());
+      return neighbours.divided(true).or(() -> Optional.of(neighbours.oneCell(array)));
     }
     if (axes.length != 2) {
       throw reading.refusal(
@@ -64,18 +53,6 @@ record ArrayLayouts(Reading reading) {
     boolean turned = reading.axes().isEmpty() && array.shape()[axes[0]] < array.shape()[axes[1]];
     return new GridLayouts(reading, ArrayTable.ofMatrix(source, array, turned), false, turned)
         .find();
-  }
-
-  private List<Variable> siblings(Variable list) {
-    Path file = reading.source().file();
-    if (list.name().isEmpty()
-        || list.name().endsWith("}")
-        || Format.of(file).filter(Format::hasRows).isPresent()) {
-      return List.of(list);
-    }
-    return ArrayFiles.variables(new Source(file, Optional.of(list.group()))).stream()
-        .filter(variable -> variable.group().equals(list.group()))
-        .toList();
   }
 
   /** A file or a group that was named whole. */
@@ -95,7 +72,7 @@ record ArrayLayouts(Reading reading) {
                                     || list.ownName().equalsIgnoreCase("spikes")))
             .toList();
     if (times.size() == 1) {
-      Optional<Layout> layout = beside(times.get(0), siblings(times.get(0)), false);
+      Optional<Layout> layout = Neighbours.of(reading, times.get(0)).divided(false);
       if (layout.isPresent()) {
         return layout;
       }
@@ -140,7 +117,7 @@ record ArrayLayouts(Reading reading) {
     List<Variable> candidates = picked || (whole && !isSeries) ? all : numbered;
     if (candidates.isEmpty()
         || !(isSeries || whole || picked)
-        || !(reading.times() || rises(candidates.get(0)))) {
+        || !(reading.times() || TimeLists.rises(reading, candidates.get(0)))) {
       return Optional.empty();
     }
     List<Variable> trains =
@@ -169,13 +146,6 @@ record ArrayLayouts(Reading reading) {
     return Optional.of(new TimeLists(reading).ofVariables(trains, Variable::ownName));
   }
 
-  private boolean rises(Variable list) {
-    return SpikeTimes.stepBack(
-            TimeLists.withoutPadding(
-                ArrayFiles.numbers(reading.source(), list).readList(reading.source())))
-        .isEmpty();
-  }
-
   /** Times beside ids under names that we do not know must not pass for trains, or for one cell. */
   private void requireNoIdsBeside(List<Variable> lists) {
     Map<String, List<Variable>> tables =
@@ -202,76 +172,5 @@ record ArrayLayouts(Reading reading) {
         }
       }
     }
-  }
-
-  /**
-   * Times that another list divides among cells: by an id for each, or by the trains' lengths.
-   *
-   * @param alone whether the source stands for the times alone, and not for what holds them
-   */
-  private Optional<Layout> beside(Variable times, List<Variable> siblings, boolean alone) {
-    List<Variable> columns =
-        siblings.stream()
-            .filter(other -> ArrayTable.length(other) == ArrayTable.length(times))
-            .toList();
-    ArrayTable table = ArrayTable.ofLists(reading.source(), columns);
-    ColumnNames given = reading.columns().or(Role.TIME, times.ownName());
-    Headings headings = reading.headings(table.header(), given);
-    OptionalInt cell = headings.column(Role.CELL);
-    for (int column = 0;
-        cell.isEmpty() && given.of(Role.CELL).isEmpty() && column < columns.size();
-        column++) {
-      if (VAGUE_IDS.matcher(Headings.letters(table.header().get(column))).matches()
-          && !given.columns().containsValue(table.header().get(column))
-          && (columns.get(column) instanceof Variable.Text
-              || GridLayouts.areIds(table.numbers(column)))) {
-        cell = OptionalInt.of(column);
-      }
-    }
-    if (cell.isPresent() && given.of(Role.CELL).isEmpty() && alone) {
-      reading.note(
-          "was divided among cells by "
-              + table.header().get(cell.getAsInt())
-              + ", which lies beside it. If it is one cell, add --set"
-              + " spikes.columns=cell:none.");
-    }
-    OptionalInt repeat = headings.column(Role.REPEAT);
-    if (repeat.isPresent() && given.of(Role.REPEAT).isEmpty()) {
-      String name = table.header().get(repeat.getAsInt());
-      // Times that count from each repeat's start step back.
-      if (cell.isEmpty() && rises(times)) {
-        repeat = OptionalInt.empty();
-        reading.note(
-            "rises throughout, and was read as one repeat. If "
-                + name
-                + " numbers its repeats, add "
-                + Reading.option("columns", reading.columns().or(Role.REPEAT, name))
-                + ".");
-      } else if (alone) {
-        reading.note(
-            "was divided among repeats by "
-                + name
-                + ", which lies beside it. If it is one repeat, add "
-                + Reading.option("columns", reading.columns().or(Role.REPEAT, "none"))
-                + ".");
-      }
-    }
-    if (cell.isPresent() || repeat.isPresent()) {
-      return SpikeTable.of(
-              reading,
-              table,
-              given.or(Role.CELL, cell.isPresent() ? table.header().get(cell.getAsInt()) : "none"))
-          .map(Layout.class::cast);
-    }
-    if (given.of(Role.CELL).isPresent()) {
-      return alone
-          ? Optional.empty()
-          : SpikeTable.of(reading, table, given).map(Layout.class::cast);
-    }
-    Optional<Layout> trains = EndToEnd.find(reading, times, siblings).map(Layout.class::cast);
-    if (trains.isEmpty() && alone && columns.size() > 1) {
-      new GridLayouts(reading, table, true, false).noteUnusedIds(times.ownName());
-    }
-    return trains;
   }
 }

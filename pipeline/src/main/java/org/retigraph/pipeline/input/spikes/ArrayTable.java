@@ -1,9 +1,12 @@
 package org.retigraph.pipeline.input.spikes;
 
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.input.array.ArrayFiles;
@@ -11,6 +14,7 @@ import org.retigraph.pipeline.input.array.NumericArray;
 import org.retigraph.pipeline.input.array.OrientedArray;
 import org.retigraph.pipeline.input.array.Variable;
 import org.retigraph.pipeline.input.text.Table;
+import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
 
 /** A table whose columns are lists in a container, or those of a matrix. NaN is an empty cell. */
@@ -47,6 +51,37 @@ final class ArrayTable implements Table {
                 : new Column(
                     SpikeTimes.values(ArrayFiles.numbers(source, lists.get(column)), source),
                     List.of()));
+  }
+
+  /** What a {@code .npy} file holds, under a name. The file counts as an input once it is read. */
+  static Variable inFile(Path file, String name, RunLog log) {
+    try {
+      Variable only = ArrayFiles.find(Source.of(file));
+      if (only instanceof Variable.Text text) {
+        return new Variable.Text(name, text.length(), recorded(text.texts(), file, log));
+      }
+      return only instanceof Variable.Numbers numbers && CountsFile.beside(file).isEmpty()
+          ? new Variable.Numbers(name, numbers.shape(), recorded(numbers.array(), file, log))
+          : new Variable.Other(name, "no list");
+    } catch (InputException unreadable) {
+      return new Variable.Other(name, "unreadable");
+    }
+  }
+
+  private static <T> Supplier<T> recorded(Supplier<T> values, Path file, RunLog log) {
+    return () -> {
+      log.checksum(file);
+      return values.get();
+    };
+  }
+
+  /** Those of some lists that have a given length, as texts, in the order of their names. */
+  static Stream<List<String>> named(
+      Source source, List<Variable> lists, List<String> names, int length) {
+    return names.stream()
+        .flatMap(name -> lists.stream().filter(list -> list.ownName().equalsIgnoreCase(name)))
+        .filter(list -> length(list) == length)
+        .map(list -> texts(source, list));
   }
 
   /** The elements of one list, as ids are written. */
@@ -94,6 +129,10 @@ final class ArrayTable implements Table {
       columns[index] = column;
     }
     return column;
+  }
+
+  boolean holdsText(int column) {
+    return !column(column).texts().isEmpty();
   }
 
   @Override

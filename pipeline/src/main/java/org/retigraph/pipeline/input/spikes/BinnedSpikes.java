@@ -119,8 +119,11 @@ record BinnedSpikes(Source source, SpikeCounts counts, boolean images, Timing ti
         value,
         bin,
         index,
-        "That is not a count of spikes: give whole numbers from 0 for each bin, not rates, and NaN"
-            + " where a cell was not observed; for spike times, set spikes.unit");
+        value > Short.MAX_VALUE && value == Math.rint(value)
+            ? "That count is too large: a bin holds at most 32,767 spikes. Use shorter bins; for"
+                + " spike times, set spikes.unit"
+            : "That is not a count of spikes: give whole numbers from 0 for each bin, not rates,"
+                + " and NaN where a cell was not observed; for spike times, set spikes.unit");
   }
 
   @Override

@@ -21,7 +21,8 @@ public record ColumnNames(Map<Role, String> columns) {
     CELL,
     TIME,
     REPEAT,
-    STIMULUS
+    STIMULUS,
+    CHANNEL
   }
 
   public ColumnNames {
@@ -38,8 +39,8 @@ public record ColumnNames(Map<Role, String> columns) {
               .findAny();
       if (role.isEmpty() || parts.length < 2 || columns.put(role.get(), parts[1]) != null) {
         throw new IllegalArgumentException(
-            "give any of cell, time, repeat and stimulus once, each with its column's name or"
-                + " number, as in cell:node,time:2");
+            "give any of cell, time, repeat, stimulus and channel once, each with its column's"
+                + " name or number, as in cell:node,time:2");
       }
     }
     return new ColumnNames(columns);
@@ -51,8 +52,12 @@ public record ColumnNames(Map<Role, String> columns) {
 
   /** These names, and one more unless they already give that role a column. */
   ColumnNames or(Role role, String column) {
+    return with(role, of(role).orElse(column));
+  }
+
+  ColumnNames with(Role role, String column) {
     Map<Role, String> more = new HashMap<>(columns);
-    more.putIfAbsent(role, column);
+    more.put(role, column);
     return new ColumnNames(more);
   }
 

@@ -17,20 +17,19 @@ final class EndToEnd {
   private static final Pattern TELLING =
       Pattern.compile(".*(count|len|nspikes|index|indptr|offset|ends).*");
 
-  private static final Pattern IDS =
-      Pattern.compile("(unit|cell|neuron|cluster)?(names?|ids?)|units|cells");
-
   private EndToEnd() {}
 
   /**
    * Empty unless the siblings give just one division, under which every train rises. Times that
    * rise throughout are one train, unless the axes say otherwise.
    */
-  static Optional<SpikeTimes> find(Reading reading, Variable list, List<Variable> siblings) {
+  static Optional<SpikeTimes> find(Neighbours neighbours) {
+    Reading reading = neighbours.reading();
+    Variable list = neighbours.times();
     Source source = reading.source();
     int total = ArrayTable.length(list);
     List<Variable> shorter =
-        siblings.stream()
+        neighbours.all().stream()
             .filter(
                 other ->
                     other instanceof Variable.Numbers
@@ -79,8 +78,9 @@ final class EndToEnd {
                 ? "."
                 : ". If they are one cell's repeats, add --spike-axes repeat; if they are one"
                     + " train, --set spikes.columns=cell:none."));
-    return Optional.of(
-        new TimeLists(reading).ofTrains(names(source, siblings, trains.length), List.of(trains)));
+    List<String> places = SpikeTimes.positions(trains.length);
+    List<String> names = neighbours.cells(length -> length == places.size()).orElse(places);
+    return Optional.of(new TimeLists(reading).ofTrains(names, List.of(trains)));
   }
 
   private static boolean allRise(double[][] trains) {
@@ -95,17 +95,5 @@ final class EndToEnd {
     boolean starts = numbers[0] == 0 && numbers[numbers.length - 1] < total;
     return List.of(
         sums, (starts ? DoubleStream.concat(places, DoubleStream.of(total)) : places).toArray());
-  }
-
-  /** The cells' own names or ids if the file has one for each, and else their positions. */
-  private static List<String> names(Source source, List<Variable> siblings, int cells) {
-    return siblings.stream()
-        .filter(
-            other ->
-                ArrayTable.length(other) == cells
-                    && IDS.matcher(Headings.letters(other.ownName())).matches())
-        .findFirst()
-        .map(other -> ArrayTable.texts(source, other))
-        .orElseGet(() -> SpikeTimes.positions(cells));
   }
 }

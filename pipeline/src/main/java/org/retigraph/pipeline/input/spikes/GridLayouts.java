@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.IntPredicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -31,6 +32,7 @@ record GridLayouts(Reading reading, Table table, boolean named, boolean turned) 
   }
 
   static final int FEWEST_COUNTED = 5;
+  private static final int SAMPLE = 1000;
   private static final Pattern WORD = Pattern.compile("[\\p{L}_&&[^eE]]");
 
   Optional<? extends Layout> find() {
@@ -128,29 +130,21 @@ record GridLayouts(Reading reading, Table table, boolean named, boolean turned) 
   }
 
   private Kind kind(int column) {
-    double[] values;
-    try {
-      values = table.numbers(column);
-    } catch (InputException notNumbers) {
-      // A spoilt number among others is refused with its place.
-      long filled =
-          IntStream.range(0, table.rowCount()).filter(row -> !table.isBlank(row, column)).count();
-      if (2
-              * IntStream.range(0, table.rowCount())
-                  .filter(
-                      row ->
-                          !table.isBlank(row, column)
-                              && WORD.matcher(table.text(row, column)).find())
-                  .count()
-          <= filled) {
-        throw notNumbers;
-      }
+    List<String> filled =
+        IntStream.range(0, table.rowCount())
+            .filter(row -> !table.isBlank(row, column))
+            .limit(SAMPLE)
+            .mapToObj(row -> table.text(row, column))
+            .toList();
+    // A spoilt number among others is refused with its place.
+    if (2 * filled.stream().filter(WORD.asPredicate()).count() > filled.size()) {
       return Kind.NAMES;
     }
+    double[] values = table.numbers(column);
     if (values.length >= FEWEST_COUNTED && TrainColumns.counts(values, 0)) {
       return Kind.COUNTER;
     }
-    if (isTrain(values) || Arrays.stream(values).allMatch(Double::isNaN)) {
+    if (filled.isEmpty() || isTrain(values)) {
       return Kind.TRAIN;
     }
     return areIds(values) ? Kind.IDS : Kind.NUMBERS;
@@ -179,67 +173,36 @@ record GridLayouts(Reading reading, Table table, boolean named, boolean turned) 
 
   /** The only column of ids and the only one of times, if there are just these. */
   private Optional<ColumnNames> likely(List<Kind> kinds) {
-    int repeats =
-        reading.headings(table.header(), ColumnNames.UNSAID).column(Role.REPEAT).orElse(-1);
-    int[] ids =
-        IntStream.range(0, kinds.size())
-            .filter(c -> c != repeats && (kinds.get(c) == Kind.IDS || kinds.get(c) == Kind.NAMES))
-            .toArray();
-    int[] times =
-        IntStream.range(0, kinds.size())
-            .filter(c -> kinds.get(c) == Kind.TRAIN || kinds.get(c) == Kind.NUMBERS)
-            .toArray();
-    if (ids.length > 1) {
-      ids = Arrays.stream(ids).filter(column -> distinct(column) > 1).toArray();
-    }
-    if (times.length > 1) {
-      times =
-          Arrays.stream(times)
-              .filter(column -> Headings.isTime(table.header().get(column)))
-              .toArray();
-    }
-    return ids.length == 1 && times.length == 1
+    Headings headings = reading.headings(table.header(), ColumnNames.UNSAID);
+    int repeats = headings.column(Role.REPEAT).orElse(-1);
+    OptionalInt ids =
+        only(
+            c -> c != repeats && (kinds.get(c) == Kind.IDS || kinds.get(c) == Kind.NAMES),
+            c -> distinct(c) > 1,
+            c -> headings.claimOf(c).isPresent());
+    OptionalInt times =
+        only(
+            c -> kinds.get(c) == Kind.TRAIN || kinds.get(c) == Kind.NUMBERS,
+            c -> !headings.isMeasure(c),
+            c -> Headings.isTime(table.header().get(c)));
+    return ids.isPresent() && times.isPresent()
         ? Optional.of(
-            ColumnNames.UNSAID.or(Role.CELL, reference(ids[0])).or(Role.TIME, reference(times[0])))
+            ColumnNames.UNSAID
+                .or(Role.CELL, headings.reference(ids.getAsInt()))
+                .or(Role.TIME, headings.reference(times.getAsInt())))
         : Optional.empty();
   }
 
-  /** How a setting calls a column. */
-  private String reference(int column) {
-    String name = table.header().get(column);
-    return name.matches("[^,]+") ? name : Integer.toString(column + 1);
-  }
-
-  /** The column that best tells cells apart, if one may, beside a column of times. */
-  private Optional<String> unusedIds(String times) {
-    Headings headings = reading.headings(table.header(), reading.columns().or(Role.TIME, times));
-    // Values that come up again and again are counts, and no cells' times.
-    if (reading.columns().of(Role.CELL).isPresent()
-        || 2 * distinct(headings.column(Role.TIME).orElseThrow()) <= table.rowCount()) {
-      return Optional.empty();
+  /** Narrows the columns down by one test after another, until just one is left. */
+  private OptionalInt only(IntPredicate... tests) {
+    int[] left = table.columns().toArray();
+    for (IntPredicate test : tests) {
+      left = Arrays.stream(left).filter(test).toArray();
+      if (left.length == 1) {
+        return OptionalInt.of(left[0]);
+      }
     }
-    OptionalInt repeats = headings.column(Role.REPEAT);
-    return table
-        .columns()
-        .filter(column -> column != repeats.orElse(-1))
-        .filter(column -> !table.header().get(column).equalsIgnoreCase(times) && !endsEarly(column))
-        .mapToObj(column -> Map.entry(column, distinct(column)))
-        .filter(ids -> ids.getValue() > 1 && 2 * ids.getValue() <= table.rowCount())
-        .max(Map.Entry.comparingByValue())
-        .map(ids -> reference(ids.getKey()));
-  }
-
-  /** Warns that one column is read as one cell, although another may tell cells apart. */
-  void noteUnusedIds(String times) {
-    unusedIds(times)
-        .ifPresent(
-            ids ->
-                reading.note(
-                    "was read as one cell. If "
-                        + ids
-                        + " holds the cells' ids, add "
-                        + reading.offer("columns", reading.columns().or(Role.CELL, ids))
-                        + "."));
+    return OptionalInt.empty();
   }
 
   /** Columns of ids and of times that bear each other out: each id's times rise, and unevenly. */
@@ -266,29 +229,19 @@ record GridLayouts(Reading reading, Table table, boolean named, boolean turned) 
             });
   }
 
-  /** Offers the axes under which every list rises after its first value, which may be its name. */
+  /** Offers the axes under which a train has more spikes than there are trains. */
   void offerAxes() {
-    // A table has more spikes in a train than trains.
-    boolean inColumns = table.rowCount() >= table.header().size();
-    Table lists = inColumns ? table : TableView.transposed(table);
-    if (reading.axes().isEmpty()
-        && table.header().stream().noneMatch(Headings::isTime)
-        && lists
-            .columns()
-            .mapToObj(column -> Arrays.stream(lists.numbers(column)).skip(1).toArray())
-            .filter(values -> TimeLists.withoutPadding(values).length > 0)
-            .map(GridLayouts::isTrain)
-            .reduce(Boolean::logicalAnd)
-            .orElse(false)) {
-      reading.offerAxes(inColumns != turned ? "time,cell" : "cell,time");
+    if (reading.axes().isEmpty() && table.header().stream().noneMatch(Headings::isTime)) {
+      reading.offerAxes(
+          (table.rowCount() >= table.header().size()) != turned ? "time,cell" : "cell,time");
     }
   }
 
   private InputException unknown() {
     List<Kind> kinds = kinds();
-    Optional<ColumnNames> likely = likely(kinds);
     if (reading.settings().columns().isEmpty() && reading.axes().isEmpty()) {
-      (named ? likely : spikesBesideIds()).ifPresent(names -> reading.offer("columns", names));
+      (named ? likely(kinds) : spikesBesideIds())
+          .ifPresent(names -> reading.offer("columns", names));
       if (!kinds.contains(Kind.NAMES)) {
         offerAxes();
       }
@@ -302,12 +255,10 @@ record GridLayouts(Reading reading, Table table, boolean named, boolean turned) 
                     + (turned ? table.rowCount() : table.header().size())
                     + " values")
             + ", and nothing says which hold spike times. If it has one row for each spike, give it"
-            + " the header cell,time or add "
-            + Reading.option(
-                "columns", likely.map(ColumnNames::toString).orElse("cell:COLUMN,time:COLUMN"))
-            + ", by name or by number from 1, with repeat:COLUMN if it has repeats, and cell:none"
-            + " if all are one cell's. If each column is a cell's times, give spikes.unit and"
-            + " --spike-axes time,cell; for rows, cell,time. For counts, give only counts and"
-            + " --spike-axes, and leave out spikes.unit.");
+            + " the header cell,time or add --set spikes.columns=cell:COLUMN,time:COLUMN, by name"
+            + " or by number from 1, with repeat:COLUMN if it has repeats, and cell:none if all are"
+            + " one cell's. If each column is a cell's times, give spikes.unit and --spike-axes"
+            + " time,cell; for rows, cell,time. For counts, give only counts and --spike-axes, and"
+            + " leave out spikes.unit.");
   }
 }

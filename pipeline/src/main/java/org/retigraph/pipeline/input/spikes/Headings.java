@@ -31,8 +31,6 @@ record Headings(Source source, List<String> names, ColumnNames given) {
           "neuron",
           "cluster",
           "unit",
-          "spikecluster",
-          "spikeunit",
           "clusterclass",
           "clu",
           "node",
@@ -41,7 +39,7 @@ record Headings(Source source, List<String> names, ColumnNames given) {
           "spiketemplate");
 
   /** Words for a cell that may also mean a computer or a device. */
-  private static final Pattern VAGUE = Pattern.compile("node|gid|sender");
+  private static final Pattern VAGUE = Pattern.compile("(node|gid|sender).*");
 
   private static final List<String> SITE =
       List.of("channel", "chan", "ch", "electrode", "tetrode", "shank", "probe", "population");
@@ -50,7 +48,7 @@ record Headings(Source source, List<String> names, ColumnNames given) {
   private static final Pattern ONE_REPEAT =
       Pattern.compile("(?i)[ _.#-]*(?<!\\p{L})(?:" + String.join("|", REPEAT) + ")[ _.#-]*(\\d+)");
   private static final List<String> STIMULUS = List.of("stimulus", "stim", "condition", "movie");
-  private static final String NUMBER = "(s|ids?|index|indexes|idx|no|nr|num|number)";
+  private static final String NUMBER = "(s|ids?|index|indexes|indices|idxs?|no|nr|num|number)";
   private static final String NAME = "names?";
 
   private static final String SECONDS = "s|secs?|seconds";
@@ -59,7 +57,12 @@ record Headings(Source source, List<String> names, ColumnNames given) {
   private static final String SAMPLES = "samples?(?:[ _]?index)?";
   static final String ANY_UNIT = String.join("|", SECONDS, MILLISECONDS, MICROSECONDS, SAMPLES);
   private static final Pattern TIME =
-      Pattern.compile("(spike)?(t|ts|times?|timestamps?)(in)?(" + ANY_UNIT + ")?|" + SAMPLES);
+      Pattern.compile("(spikes?)?(t|ts|times?|timestamps?)(in)?(" + ANY_UNIT + ")?|" + SAMPLES);
+
+  /** What is measured of each spike, however often its values recur. */
+  private static final Pattern MEASURE =
+      Pattern.compile(
+          "(spikes?)?(amps?|.*amplitude.*|.*volt.*|[mu\u00b5\u03bc]v|peak.*|trough.*|width.*|height.*|energy|snr|depths?|pca?\\d*|templates?(id)?)");
 
   /** A device's own count, which gives way to any other column of times. */
   private static final Pattern RAW_TIME =
@@ -79,14 +82,16 @@ record Headings(Source source, List<String> names, ColumnNames given) {
       case TIME -> time();
       case REPEAT -> like(REPEAT);
       case STIMULUS -> like(STIMULUS);
+      case CHANNEL -> OptionalInt.empty();
     };
   }
 
   /** The columns that say where a cell was recorded. */
   List<Integer> sites() {
     int cell = column(Role.CELL).orElse(-1);
-    return SITE.stream()
-        .flatMapToInt(name -> like(List.of(name)).stream())
+    return IntStream.concat(
+            column(Role.CHANNEL).stream(),
+            SITE.stream().flatMapToInt(name -> like(List.of(name)).stream()))
         .filter(column -> column != cell)
         .boxed()
         .toList();
@@ -102,30 +107,30 @@ record Headings(Source source, List<String> names, ColumnNames given) {
     return Stream.concat(
             words.stream().flatMap(word -> Stream.of(word, word + NUMBER)),
             words.stream().map(word -> word + NAME))
+        .map(word -> "(spikes?)?" + word)
         .flatMapToInt(pattern -> Arrays.stream(free(name -> letters(name).matches(pattern))));
   }
 
-  /** Other columns that may as well hold the cells or the repeats, unless a setting chose one. */
-  int[] rivals(Role role) {
-    OptionalInt chosen = column(role);
-    if (given.of(role).isPresent() || chosen.isEmpty()) {
-      return new int[0];
-    }
-    return allLike(role == Role.CELL ? CELL : REPEAT)
-        .filter(column -> column != chosen.getAsInt())
-        .filter(
-            column ->
-                stem(column).equals(stem(chosen.getAsInt()))
-                    || letters(names.get(column)).matches(".*" + NAME))
-        .toArray();
+  /** The role that a column's name claims, whether or not another column has it. */
+  Optional<Role> claimOf(int column) {
+    return Stream.of(
+            Map.entry(Role.CELL, CELL),
+            Map.entry(Role.CHANNEL, SITE),
+            Map.entry(Role.REPEAT, REPEAT),
+            // SpikeInterface starts its clock anew in each, but a segment need not be a repeat.
+            Map.entry(Role.REPEAT, List.of("segment")),
+            Map.entry(Role.STIMULUS, STIMULUS))
+        .filter(words -> allLike(words.getValue()).anyMatch(found -> found == column))
+        .map(Map.Entry::getKey)
+        .findFirst();
   }
 
-  private String stem(int column) {
-    return letters(names.get(column)).replaceFirst("(?<=...)" + NUMBER + "$", "");
+  boolean isMeasure(int column) {
+    return MEASURE.matcher(letters(names.get(column))).matches();
   }
 
   boolean isVague(int column) {
-    return VAGUE.matcher(stem(column)).matches();
+    return VAGUE.matcher(letters(names.get(column))).matches();
   }
 
   /** Whether a text is nothing but a unit of time. */
@@ -186,6 +191,11 @@ record Headings(Source source, List<String> names, ColumnNames given) {
   /** The part of a train's name that numbers its repeat, as in {@code cell3_trial2}. */
   static Optional<MatchResult> repeatIn(String name) {
     return ONE_REPEAT.matcher(name).results().findFirst();
+  }
+
+  /** How a setting calls a column. */
+  String reference(int column) {
+    return names.get(column).matches("[^,]+") ? names.get(column) : Integer.toString(column + 1);
   }
 
   /** The unit that a name states, as in {@code time (ms)}. */

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
@@ -34,11 +35,16 @@ record IdColumn(List<String> ids, int[] ofRow) {
     return NO_ID.matcher(text).matches();
   }
 
+  /** Whether values come up again and again, as ids do and times do not. */
+  static boolean recur(List<?> values) {
+    return 2 * Set.copyOf(values).size() <= values.size();
+  }
+
   /** Without a column, all rows have the id 0. */
-  static IdColumn read(Table table, OptionalInt column, Source source, RunLog log) {
+  static IdColumn read(Table table, OptionalInt column, Reading reading) {
     return column.isEmpty()
         ? new IdColumn(List.of("0"), new int[table.rowCount()])
-        : read(table, column.getAsInt(), IdColumn::isNoId, source, log);
+        : read(table, column.getAsInt(), IdColumn::isNoId, reading.source(), reading.log());
   }
 
   /**
@@ -74,10 +80,9 @@ record IdColumn(List<String> ids, int[] ofRow) {
     IdColumn read = of(table.rowCount(), row -> table.text(row, column), id);
     if (!merged.isEmpty()) {
       log.note(
-          "Spellings in the column "
+          source
+              + " has spellings in the column "
               + heading
-              + " of "
-              + source
               + " that were read as one id: "
               + PaddingCheck.some(merged)
               + ". If they are not the same, rename them.");

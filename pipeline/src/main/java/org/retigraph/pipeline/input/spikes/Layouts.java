@@ -16,13 +16,18 @@ final class Layouts {
   /** Formats that label their units. */
   private static final List<Recogniser> SORTED = List.of(SorterFolder::find, NwbUnits::find);
 
-  private static final List<Recogniser> FOLDER = List.of(UnitFiles::find);
+  private static final List<Recogniser> FOLDER = List.of(Neighbours::inFolder, UnitFiles::find);
   private static final List<Recogniser> COLUMN =
       List.of(TextLayouts::train, TextLayouts::column, ArrayLayouts::find);
 
   /** What names say comes before what values suggest. */
   private static final List<Recogniser> TEXT =
-      List.of(TextLayouts::stacked, TextLayouts::headed, TextLayouts::grid, ArrayLayouts::find);
+      List.of(
+          ChannelBlocks::find,
+          TextLayouts::stacked,
+          TextLayouts::headed,
+          TextLayouts::grid,
+          ArrayLayouts::find);
 
   private static final List<Recogniser> ARRAYS = List.of(ArrayLayouts::find);
 
@@ -36,7 +41,8 @@ final class Layouts {
     Optional<Layout> sorted = first(SORTED, reading);
     if (sorted.isEmpty() && reading.settings().goodOnly()) {
       throw reading.refusal(
-          "is not a Phy folder or an NWB file, so it has no labels. Leave out spikes.good-only.");
+          "is not a sorter's folder or an NWB file, so it has no labels. Leave out"
+              + " spikes.good-only.");
     }
     return sorted.or(() -> first(recognisers(reading.source()), reading));
   }
@@ -60,8 +66,7 @@ final class Layouts {
    */
   static Optional<Choice> choose(Reading reading) {
     try {
-      Optional<Choice> own = find(reading).map(found -> new Choice(reading, found, found.read()));
-      return offered(reading).or(() -> own);
+      return find(reading).map(found -> new Choice(reading, found, found.read()));
     } catch (InputException refusal) {
       Choice other = offered(reading).orElseThrow(() -> refusal);
       other.reading().log().note("The options answer this with a guess: " + refusal.getMessage());
@@ -69,8 +74,21 @@ final class Layouts {
     }
   }
 
-  /** The first that works of the readings that another offered. */
-  static Optional<Choice> offered(Reading reading) {
+  /** A refusal, followed by the options of an offered reading that works, and by what it gives. */
+  static InputException advised(Reading reading, InputException refusal) {
+    return offered(reading)
+        .map(
+            other ->
+                " With "
+                    + String.join(" ", other.reading().options())
+                    + " it holds "
+                    + other.times().summary()
+                    + ".")
+        .map(advice -> new InputException(refusal.getMessage() + advice, refusal))
+        .orElse(refusal);
+  }
+
+  private static Optional<Choice> offered(Reading reading) {
     return reading.offers().stream().flatMap(offer -> tried(offer).stream()).findFirst();
   }
 

@@ -2,9 +2,9 @@ package org.retigraph.pipeline.input.spikes;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.input.array.ArrayFiles;
@@ -32,7 +32,7 @@ final class NwbGaps {
         int unit = kept[cell];
         // A unit that fired was observed, although nobody said when.
         if (observed[unit].length > 0 || trains[unit].length == 0) {
-          addOutside(Timing.seconds(observed[unit], scale), cell, spans);
+          spans.addAll(Gaps.outside(Timing.seconds(observed[unit], scale), cell));
         }
       }
     }
@@ -40,12 +40,16 @@ final class NwbGaps {
     if (exists(invalid)) {
       double[] starts = SpikeTimes.list(NwbUnits.column(invalid, "start_time"));
       double[] stops = SpikeTimes.list(NwbUnits.column(invalid, "stop_time"));
+      NwbProbes probes = NwbProbes.of(table, invalid);
       for (int i = 0; i < starts.length; i++) {
         if (starts.length != stops.length || stops[i] < starts[i]) {
           throw misfit(invalid);
         }
+        IntPredicate struck = probes.unitsOf(i, log);
         for (int cell = 0; cell < kept.length; cell++) {
-          spans.add(new Gaps.Span(0, cell, starts[i], stops[i]));
+          if (struck.test(kept[cell])) {
+            spans.add(new Gaps.Span(0, cell, starts[i], stops[i]));
+          }
         }
       }
     }
@@ -88,22 +92,6 @@ final class NwbGaps {
                     IntStream.range(0, edges.length / 2)
                         .allMatch(i -> edges[2 * i] <= edges[2 * i + 1]))
             .orElseThrow(() -> misfit(column)));
-  }
-
-  private static void addOutside(double[] edges, int cell, List<Gaps.Span> spans) {
-    List<Integer> inOrder =
-        IntStream.range(0, edges.length / 2)
-            .boxed()
-            .sorted(Comparator.comparingDouble(i -> edges[2 * i]))
-            .toList();
-    double reached = Double.NEGATIVE_INFINITY;
-    for (int i : inOrder) {
-      if (edges[2 * i] > reached) {
-        spans.add(new Gaps.Span(0, cell, reached, edges[2 * i]));
-      }
-      reached = Math.max(reached, edges[2 * i + 1]);
-    }
-    spans.add(new Gaps.Span(0, cell, reached, Double.POSITIVE_INFINITY));
   }
 
   private static InputException misfit(Source intervals) {

@@ -1,35 +1,26 @@
 package org.retigraph.pipeline.input.spikes;
 
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.input.array.ArrayFiles;
 import org.retigraph.pipeline.input.array.Format;
 import org.retigraph.pipeline.input.array.Variable;
 import org.retigraph.pipeline.input.spikes.SpikeSettings.Unit;
+import org.retigraph.pipeline.input.spikes.SpikeTimes.Repeats;
 import org.retigraph.pipeline.input.text.Shell;
-import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
 
 /** An NWB {@code units} table: all spike times in seconds, and where each unit's end. */
 final class NwbUnits {
   private static final String INDEX = "spike_times_index";
 
-  /** A person's labels come before the sorter's. */
-  private static final List<String> LABELS =
-      List.of("quality", "cluster_group", "group", "label", "KSLabel");
-
-  private static final Pattern QUALITY = Pattern.compile("(?i)good|mua|noise");
-
   private NwbUnits() {}
 
   static Optional<SpikeTimes> find(Reading reading) {
-    return at(reading.source()).map(table -> read(table, reading.settings(), reading.log()));
+    return at(reading.source()).map(table -> read(table, reading));
   }
 
   /** The table that a source stands for. Its list of times alone would pool all its units. */
@@ -61,7 +52,8 @@ final class NwbUnits {
     return new Source(table.file(), table.variable().map(group -> group + "/" + name));
   }
 
-  private static SpikeTimes read(Source table, SpikeSettings settings, RunLog log) {
+  private static SpikeTimes read(Source table, Reading reading) {
+    SpikeSettings settings = reading.settings();
     List<String> ids =
         Arrays.stream(SpikeTimes.list(column(table, "id"))).mapToObj(SpikeTimes::plain).toList();
     double[][] trains =
@@ -77,7 +69,7 @@ final class NwbUnits {
                             + " Write it again."));
     List<Variable> columns = ArrayFiles.variables(table);
     List<String> names =
-        texts(table, columns, List.of("unit_name"), ids.size())
+        ArrayTable.named(table, columns, List.of("unit_name"), ids.size())
             .findFirst()
             .map(texts -> texts.stream().map(Ids::written).toList())
             .filter(
@@ -89,18 +81,9 @@ final class NwbUnits {
       throw new InputException(table + " gives two units the same id. Give each its own.");
     }
     if (!names.equals(ids)) {
-      log.note("The cells of " + table + " are called by their unit_name, and not by their id.");
+      reading.note("has its cells called by their unit_name, and not by their id.");
     }
-    int[] kept =
-        Quality.kept(
-            texts(table, columns, LABELS, ids.size())
-                // A column of such a name may as well hold shanks or cell types.
-                .filter(labels -> labels.stream().anyMatch(QUALITY.asMatchPredicate()))
-                .findFirst()
-                .orElseGet(() -> Collections.nCopies(ids.size(), "")),
-            table,
-            settings,
-            log);
+    int[] kept = Quality.kept(Quality.labels(table, columns, ids.size()), reading);
     double perSecond =
         Timing.perSecond(settings.unit().orElse(Unit.S), settings.sampleRate(), table);
     List<String> cells = Arrays.stream(kept).mapToObj(names::get).toList();
@@ -109,17 +92,9 @@ final class NwbUnits {
         new double[][][] {
           Arrays.stream(kept).mapToObj(unit -> trains[unit]).toArray(double[][]::new)
         },
-        new SpikeTimes.Clock(Optional.of(Unit.S), Optional.empty(), Optional.of(Unit.S), true),
-        NwbGaps.of(table, trains, kept, perSecond, log),
+        new SpikeTimes.Clock(
+            Optional.of(Unit.S), Optional.empty(), Optional.of(Unit.S), Repeats.ON_ONE_CLOCK),
+        NwbGaps.of(table, trains, kept, perSecond, reading.log()),
         cells);
-  }
-
-  /** Those of some columns that have a text or a number for each unit, in the order given. */
-  private static Stream<List<String>> texts(
-      Source table, List<Variable> columns, List<String> names, int units) {
-    return names.stream()
-        .flatMap(name -> columns.stream().filter(column -> column.ownName().equalsIgnoreCase(name)))
-        .filter(column -> ArrayTable.length(column) == units)
-        .map(column -> ArrayTable.texts(table, column));
   }
 }

@@ -3,6 +3,7 @@ package org.retigraph.pipeline.input.spikes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.InputException;
@@ -12,54 +13,56 @@ import org.retigraph.pipeline.util.io.Source;
 /** Tells silence that was recorded from silence that only fills up an array, and from gaps. */
 final class PaddingCheck {
   /** Cells that fire this many spikes in a repeat are all silent in one out of 20,000 by chance. */
-  private static final int LIVELY = 10;
+  static final int LIVELY = 10;
 
   private static final int MOST_LISTED = 10;
 
   private PaddingCheck() {}
 
-  /** Leaves out padded repeats, and notes the cells that are silent in all repeats or the last. */
-  static SpikeCounts review(Source source, SpikeCounts spikes, RunLog log) {
+  /**
+   * Leaves out padded repeats, and notes the cells that are silent in all repeats or the last.
+   *
+   * @param mayBePadded false if the file lists its repeats, so that an empty one is silent
+   */
+  static SpikeCounts review(Source source, SpikeCounts spikes, boolean mayBePadded, RunLog log) {
     short[][][] counts = spikes.counts();
     noteMissing(source, spikes, log);
     long[] totals =
         Arrays.stream(counts)
             .mapToLong(repeat -> Arrays.stream(repeat).mapToLong(PaddingCheck::sum).sum())
             .toArray();
-    List<Integer> empty =
-        IntStream.range(0, totals.length)
-            .filter(
-                r ->
-                    totals[r] == 0
-                        && Arrays.stream(counts[r]).allMatch(train -> missing(train) == 0))
-            .boxed()
-            .toList();
-    boolean padded = lively(totals);
-    if (!empty.isEmpty()) {
+    IntPredicate empty =
+        r -> totals[r] == 0 && Arrays.stream(counts[r]).allMatch(train -> missing(train) == 0);
+    int[] filled = IntStream.range(0, totals.length).filter(empty.negate()).toArray();
+    // Padding lies at the ends. An empty repeat among the others shows that the cells can be
+    // silent.
+    boolean padded =
+        mayBePadded && lively(totals) && filled[filled.length - 1] - filled[0] + 1 == filled.length;
+    if (filled.length < totals.length) {
       log.note(
           "Repeats of "
               + source
               + " with no spike at all, counted from 0: "
-              + some(empty)
+              + some(IntStream.range(0, totals.length).filter(empty).boxed().toList())
               + (padded
                   ? ". They were left out as padding, and protocol.repeat counts those that are"
                       + " left."
-                  : ". They were kept, since the others have few spikes too."));
+                  : ". They were kept as silent; remove any that was not recorded."));
     }
-    SpikeCounts unpadded = spikes.only(r -> !padded || !empty.contains(r), cell -> true);
-    short[][][] kept = unpadded.counts();
+    SpikeCounts kept = spikes.only(r -> !padded || !empty.test(r), cell -> true);
     List<String> silent = new ArrayList<>();
     List<String> lost = new ArrayList<>();
     for (int cell = 0; cell < spikes.cells().size(); cell++) {
-      long[] own = new long[kept.length];
-      for (int repeat = 0; repeat < own.length; repeat++) {
-        own[repeat] = sum(kept[repeat][cell]);
-      }
-      int index = cell;
-      if (own[own.length - 1] == 0 && lively(own) && missing(kept[own.length - 1][cell]) == 0) {
+      List<short[]> trains = trains(kept, cell);
+      long[] own = trains.stream().mapToLong(PaddingCheck::sum).toArray();
+      int last = own.length - 1;
+      if (own[last] == 0
+          && lively(own)
+          && missing(trains.get(last)) == 0
+          && !empty.test(padded ? filled[last] : last)) {
         lost.add(spikes.cells().get(cell));
       } else if (Arrays.stream(own).sum() == 0
-          && !Arrays.stream(kept).allMatch(repeat -> unobserved(repeat[index]))) {
+          && trains.stream().anyMatch(train -> missing(train) < train.length)) {
         silent.add(spikes.cells().get(cell));
       }
     }
@@ -73,15 +76,18 @@ final class PaddingCheck {
               + some(lost)
               + ".");
     }
-    return unpadded;
+    return kept;
+  }
+
+  private static List<short[]> trains(SpikeCounts spikes, int cell) {
+    return Arrays.stream(spikes.counts()).map(repeat -> repeat[cell]).toList();
   }
 
   /** Says how many counts are missing, and refuses a recording that has no others. */
   static void noteMissing(Source source, SpikeCounts spikes, RunLog log) {
     long[] missing = new long[spikes.cells().size()];
     Arrays.setAll(
-        missing,
-        cell -> Arrays.stream(spikes.counts()).mapToLong(repeat -> missing(repeat[cell])).sum());
+        missing, cell -> trains(spikes, cell).stream().mapToLong(PaddingCheck::missing).sum());
     long total = Arrays.stream(missing).sum();
     long all = (long) spikes.repeats() * missing.length * spikes.frames();
     if (total == all) {
@@ -114,10 +120,6 @@ final class PaddingCheck {
       missing += count == SpikeCounts.MISSING ? 1 : 0;
     }
     return missing;
-  }
-
-  private static boolean unobserved(short[] counts) {
-    return missing(counts) == counts.length;
   }
 
   /** Whether the repeats that have spikes have too many for an empty one to be chance. */

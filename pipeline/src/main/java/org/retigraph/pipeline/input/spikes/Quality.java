@@ -1,20 +1,39 @@
 package org.retigraph.pipeline.input.spikes;
 
+import java.util.Collections;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import org.retigraph.extractors.InputException;
+import org.retigraph.pipeline.input.array.Variable;
 import org.retigraph.pipeline.util.RunLog;
+import org.retigraph.pipeline.util.io.Source;
 
 /** Chooses sorted units by the labels that a sorter or a person gave them. */
 final class Quality {
+  /** A person's labels come before the sorter's. */
+  static final List<String> COLUMNS =
+      List.of("quality", "cluster_group", "group", "label", "KSLabel");
+
+  private static final Pattern LABEL = Pattern.compile("(?i)good|mua|noise");
+
   private Quality() {}
+
+  /** Each unit's label, or the empty text, from among the properties of the units. */
+  static List<String> labels(Source source, List<Variable> properties, int units) {
+    return ArrayTable.named(source, properties, COLUMNS, units)
+        // A column of such a name may as well hold shanks or cell types.
+        .filter(labels -> labels.stream().anyMatch(LABEL.asMatchPredicate()))
+        .findFirst()
+        .orElseGet(() -> Collections.nCopies(units, ""));
+  }
 
   /**
    * The positions of the units to keep.
    *
    * @param labels each unit's, or the empty text
    */
-  static int[] kept(List<String> labels, Object source, SpikeSettings settings, RunLog log) {
+  static int[] kept(List<String> labels, Reading reading) {
+    SpikeSettings settings = reading.settings();
     int[] kept =
         IntStream.range(0, labels.size())
             .filter(
@@ -25,12 +44,8 @@ final class Quality {
             .toArray();
     String reason = settings.goodOnly() ? "not labelled good" : "labelled noise";
     if (kept.length == 0 && !labels.isEmpty()) {
-      throw new InputException(
-          "All "
-              + labels.size()
-              + " clusters in "
-              + source
-              + " are "
+      throw reading.refusal(
+          "has only clusters that are "
               + reason
               + ". Label some, or "
               + (settings.goodOnly()
@@ -38,6 +53,7 @@ final class Quality {
                   : "add --set spikes.keep-noise=true."));
     }
     if (kept.length < labels.size()) {
+      RunLog log = reading.log();
       log.leftOut(labels.size() - kept.length + " of " + labels.size() + " clusters, " + reason);
       log.note(
           "Clusters left out as "

@@ -8,6 +8,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.retigraph.extractors.InputException;
+import org.retigraph.pipeline.input.spikes.ColumnNames.Role;
 import org.retigraph.pipeline.input.text.Shell;
 import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
@@ -99,6 +100,11 @@ record Reading(
 
   ColumnNames columns() {
     return settings.columns().orElse(ColumnNames.UNSAID);
+  }
+
+  /** Whether units are numbered anew on each channel. */
+  boolean byChannel() {
+    return settings.unitsByChannel().orElse(columns().of(Role.CHANNEL).isPresent());
   }
 
   Headings headings(List<String> names, ColumnNames given) {

@@ -10,6 +10,7 @@ import java.util.OptionalInt;
 import java.util.stream.DoubleStream;
 import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.InputException;
+import org.retigraph.pipeline.input.spikes.SpikeTimes.Repeats;
 import org.retigraph.pipeline.util.Memory;
 import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
@@ -60,7 +61,7 @@ record RebinnedSpikes(TimedSpikes spread, int bins, FrameRate binRate) implement
             counts.cells(),
             counts.listed(),
             seconds,
-            seconds.length == 1,
+            seconds.length == 1 ? Repeats.ON_ONE_CLOCK : Repeats.BY_POSITION,
             new Gaps(gaps),
             timing,
             log),

@@ -11,25 +11,32 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.regex.Pattern;
-import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.retigraph.extractors.InputException;
+import org.retigraph.pipeline.input.array.ArrayFiles;
 import org.retigraph.pipeline.input.array.NumberedFiles;
+import org.retigraph.pipeline.input.array.Variable;
+import org.retigraph.pipeline.input.spikes.SpikeSettings.Unit;
 import org.retigraph.pipeline.input.text.TextTable;
-import org.retigraph.pipeline.util.RunLog;
+import org.retigraph.pipeline.util.io.Json;
 import org.retigraph.pipeline.util.io.Source;
 
 /**
- * What Kilosort and Phy leave in a folder. Only the few small files that are needed are touched.
+ * What Kilosort, Phy or SpikeInterface leave in a folder. Only the files that are needed are
+ * touched.
  */
-final class SorterFolder {
+record SorterFolder(Path folder, Reading reading) {
   private static final String TIMES = "spike_times.npy";
   private static final List<String> CLUSTERS = List.of("spike_clusters.npy", "spike_templates.npy");
+
+  private static final String RECORDS = "spikes.npy";
+  private static final String INFO = "numpysorting_info.json";
 
   /** A person's labels come before the sorter's. */
   private static final List<String> LABELS =
@@ -41,103 +48,122 @@ final class SorterFolder {
               + "]{0,80}sample_rate\\h*=\\h*(\\d[\\d_]*\\.?\\d*(?:[eE][+-]?\\d+)?)\\h*;?\\h*(?:#.*)?$");
   private static final int MOST_PARAMS_BYTES = 1 << 20;
 
-  private final Path folder;
-  private final RunLog log;
-
-  private SorterFolder(Path folder, RunLog log) {
-    this.folder = folder;
-    this.log = log;
-  }
-
-  static Optional<SpikeTimes> find(Reading reading) {
-    return at(reading.source().file())
-        .map(folder -> new SorterFolder(folder, reading.log()).read(reading.settings()));
-  }
+  /** What SpikeInterface says about its records, whose unit_index points into the ids. */
+  private record Info(@Nullable Double samplingFrequency, @Nullable List<String> unitIds) {}
 
   /** The folder that a path stands for. Its list of times alone would pool all its clusters. */
   static Optional<Path> at(Path path) {
     if (Files.isDirectory(path)) {
-      return Optional.of(path).filter(folder -> Files.exists(folder.resolve(TIMES)));
+      // SpikeInterface's analyzers keep their sorting in a folder of its own.
+      return Stream.of(path, path.resolve("sorting"))
+          .filter(folder -> Stream.of(TIMES, INFO).map(folder::resolve).anyMatch(Files::exists))
+          .findFirst();
     }
-    return Set.of(TIMES, "params.py").contains(NumberedFiles.name(path))
-            && CLUSTERS.stream().map(path::resolveSibling).anyMatch(Files::exists)
-        ? Optional.of(path.resolveSibling("."))
-        : Optional.empty();
+    List<String> beside =
+        switch (NumberedFiles.name(path)) {
+          case TIMES, "params.py" -> CLUSTERS;
+          case RECORDS, INFO -> List.of(INFO);
+          default -> List.of();
+        };
+    return Optional.of(path.resolveSibling("."))
+        .filter(folder -> beside.stream().map(folder::resolve).anyMatch(Files::exists));
   }
 
   static Stream<Path> files(Path folder) {
-    return Stream.of(List.of(TIMES, "params.py"), CLUSTERS, LABELS)
+    return Stream.of(List.of(TIMES, "params.py", RECORDS, INFO), CLUSTERS, LABELS)
         .flatMap(List::stream)
         .map(folder::resolve)
         .filter(Files::exists);
   }
 
-  private SpikeTimes read(SpikeSettings settings) {
-    double[] times = SpikeTimes.list(Source.of(recorded(folder.resolve(TIMES))));
-    Path clusterFile =
-        first(CLUSTERS)
-            .orElseThrow(
-                () ->
-                    new InputException(
-                        folder + " has no spike_clusters.npy. Copy the sorter's whole output."));
-    double[] clusters = SpikeTimes.list(Source.of(clusterFile));
-    if (clusters.length != times.length) {
+  static Optional<Layout> find(Reading reading) {
+    return at(reading.source().file())
+        .map(folder -> new SorterFolder(folder, reading))
+        .map(
+            sorter ->
+                sorter.first(List.of(INFO)).map(sorter::spikeInterface).orElseGet(sorter::phy));
+  }
+
+  private Layout phy() {
+    Path clusters = required(CLUSTERS);
+    List<Variable> lists =
+        Stream.of(required(List.of(TIMES)), clusters)
+            .map(file -> ArrayFiles.find(Source.of(file)))
+            .toList();
+    int[] lengths = lists.stream().mapToInt(ArrayTable::length).toArray();
+    if (lengths[0] != lengths[1] || lengths[0] < 0) {
       throw new InputException(
-          clusterFile
+          clusters
               + " has "
-              + clusters.length
+              + lengths[1]
               + " spikes, but "
               + TIMES
               + " has "
-              + times.length
+              + lengths[0]
               + ". Copy both from one sorting.");
     }
-    Map<Double, DoubleStream.Builder> trains = new TreeMap<>();
-    for (int i = 0; i < times.length; i++) {
-      trains.computeIfAbsent(clusters[i], id -> DoubleStream.builder()).add(times[i]);
-    }
-    Map<Double, String> labels = labels();
-    List<Double> all = List.copyOf(trains.keySet());
-    List<Double> kept =
-        Arrays.stream(
-                Quality.kept(
-                    all.stream().map(id -> labels.getOrDefault(id, "")).toList(),
-                    folder,
-                    settings,
-                    log))
-            .mapToObj(all::get)
+    SpikeTimes times = table(lists, ColumnNames.parse("time:1,cell:2")).read();
+    Map<String, String> labels = labels();
+    return kept(
+        times,
+        times.cells().stream().map(id -> labels.getOrDefault(id, "")).toList(),
+        first(List.of("params.py")).flatMap(SorterFolder::sampleRate));
+  }
+
+  private Layout spikeInterface(Path description) {
+    Info info = Json.read(start(description), Info.class, 1, description);
+    List<String> ids = Objects.requireNonNullElse(info.unitIds(), List.of());
+    List<String> places = SpikeTimes.positions(ids.size());
+    Path properties = folder.resolve("properties");
+    List<Variable> columns =
+        Quality.COLUMNS.stream()
+            .map(name -> ArrayTable.inFile(properties.resolve(name + ".npy"), name, reading.log()))
             .toList();
-    trains.keySet().retainAll(Set.copyOf(kept));
-    List<String> cells = kept.stream().map(SpikeTimes::plain).toList();
-    return new SpikeTimes(
-        cells,
-        new double[][][] {
-          trains.values().stream().map(train -> train.build().toArray()).toArray(double[][]::new)
-        },
-        new SpikeTimes.Clock(
-            Optional.of(SpikeSettings.Unit.SAMPLES),
-            first(List.of("params.py")).flatMap(SorterFolder::sampleRate),
-            Optional.empty(),
-            true),
-        Gaps.NONE,
-        cells);
+    List<String> labels = Quality.labels(reading.source(), columns, ids.size());
+    return table(ArrayFiles.variables(Source.of(required(List.of(RECORDS)))), reading.columns())
+        .then(
+            times -> {
+              if (!places.containsAll(times.cells()) || Set.copyOf(ids).size() < ids.size()) {
+                throw new InputException(
+                    description
+                        + " does not name each unit of "
+                        + RECORDS
+                        + " once. Save the sorting again.");
+              }
+              return kept(
+                  times.renamed(places, ids),
+                  labels,
+                  Optional.ofNullable(info.samplingFrequency()));
+            });
+  }
+
+  private SpikeTable table(List<Variable> lists, ColumnNames given) {
+    return SpikeTable.of(reading, ArrayTable.ofLists(reading.source(), lists), given)
+        .orElseThrow(() -> reading.refusal("has no times beside units. Save the sorting again."));
+  }
+
+  private SpikeTimes kept(SpikeTimes times, List<String> labels, Optional<Double> sampleRate) {
+    List<String> ids =
+        Arrays.stream(Quality.kept(labels, reading)).mapToObj(times.cells()::get).toList();
+    return times.renamed(ids, ids).stating(Optional.of(Unit.SAMPLES), sampleRate, Gaps.NONE);
+  }
+
+  private Path required(List<String> names) {
+    return first(names)
+        .orElseThrow(
+            () ->
+                new InputException(
+                    folder + " has no " + names.get(0) + ". Copy the sorter's whole output."));
   }
 
   private Optional<Path> first(List<String> names) {
-    return names.stream()
-        .map(folder::resolve)
-        .filter(Files::exists)
-        .findFirst()
-        .map(this::recorded);
-  }
-
-  private Path recorded(Path file) {
-    log.checksum(file);
+    Optional<Path> file = names.stream().map(folder::resolve).filter(Files::exists).findFirst();
+    file.ifPresent(reading.log()::checksum);
     return file;
   }
 
-  private Map<Double, String> labels() {
-    Map<Double, String> labels = new HashMap<>();
+  private Map<String, String> labels() {
+    Map<String, String> labels = new HashMap<>();
     Optional<Path> file = first(LABELS);
     if (file.isEmpty()) {
       return labels;
@@ -151,13 +177,10 @@ final class SorterFolder {
     }
     for (int row = 0; row < table.rowCount(); row++) {
       String label = table.text(row, group.getAsInt()).toLowerCase(Locale.ROOT);
-      String earlier = labels.put(table.number(row, id.getAsInt()), label);
+      String earlier = labels.put(SpikeTimes.plain(table.number(row, id.getAsInt())), label);
       if (earlier != null && !earlier.equals(label)) {
         throw new InputException(
-            file.get()
-                + ", line "
-                + table.line(row)
-                + " gives a cluster a second label. Keep one.");
+            file.get() + ", " + table.place(row) + " gives a cluster a second label. Keep one.");
       }
     }
     return labels;
@@ -165,13 +188,17 @@ final class SorterFolder {
 
   /** The file is Python, and is never run. Only ASCII matters in it, so any byte may stand. */
   private static Optional<Double> sampleRate(Path params) {
-    try (InputStream in = Files.newInputStream(params)) {
-      return SAMPLE_RATE
-          .matcher(new String(in.readNBytes(MOST_PARAMS_BYTES), StandardCharsets.ISO_8859_1))
-          .results()
-          .map(match -> Double.parseDouble(match.group(1).replace("_", "")))
-          .reduce((earlier, later) -> later)
-          .filter(hertz -> hertz > 0 && Double.isFinite(hertz));
+    return SAMPLE_RATE
+        .matcher(new String(start(params), StandardCharsets.ISO_8859_1))
+        .results()
+        .map(match -> Double.parseDouble(match.group(1).replace("_", "")))
+        .reduce((earlier, later) -> later)
+        .filter(hertz -> hertz > 0 && Double.isFinite(hertz));
+  }
+
+  private static byte[] start(Path file) {
+    try (InputStream in = Files.newInputStream(file)) {
+      return in.readNBytes(MOST_PARAMS_BYTES);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

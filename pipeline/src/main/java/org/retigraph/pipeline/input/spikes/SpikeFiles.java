@@ -28,14 +28,23 @@ public final class SpikeFiles {
       Source source, Optional<Names> axes, SpikeSettings settings, RunLog log) {
     boolean times = settings.unit().isPresent() && !BinnedSpikes.namesImages(axes);
     Reading reading = new Reading(source, axes, settings, times, log);
+    try {
+      return open(reading);
+    } catch (InputException refusal) {
+      throw Layouts.advised(reading, refusal);
+    }
+  }
+
+  private static Spikes open(Reading reading) {
+    Source source = reading.source();
+    SpikeSettings settings = reading.settings();
     Optional<Layout> layout = Layouts.find(reading);
     TrainNames.requireUsed(reading, layout);
     if (SorterFolder.at(source.file()).isEmpty()) {
-      log.checksum(source.file());
+      reading.log().checksum(source.file());
     }
     if (layout.orElse(null) instanceof SpikeTable table) {
-      Optional<Spikes> split =
-          table.stimuli().map(shown -> new SpikesByStimulus(table, shown, settings, log));
+      Optional<Spikes> split = table.stimuli().map(shown -> new SpikesByStimulus(table, shown));
       if (split.isPresent()) {
         return settings.stimulus().map(split.get()::ofStimulus).orElse(split.get());
       }
@@ -47,8 +56,8 @@ public final class SpikeFiles {
               + " spikes.columns.");
     }
     return layout
-        .<Spikes>map(found -> TimedSpikes.of(source, found.read(), settings, log))
-        .orElseGet(() -> counts(source, axes, settings, log));
+        .<Spikes>map(found -> TimedSpikes.of(reading, found.read()))
+        .orElseGet(() -> counts(source, reading.axes(), settings, reading.log()));
   }
 
   /** The stimuli that the table of triggers, or else that of frame times, tells apart. */
@@ -100,7 +109,7 @@ public final class SpikeFiles {
     }
     if (description.isEmpty()) {
       return new BinnedSpikes(
-          source, PaddingCheck.review(source, counts, log), images, Timing.of(settings), log);
+          source, PaddingCheck.review(source, counts, true, log), images, Timing.of(settings), log);
     }
     // What we wrote has no padding, and is read back as it is.
     PaddingCheck.noteMissing(source, counts, log);

@@ -5,12 +5,8 @@ import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.retigraph.extractors.InputException;
-import org.retigraph.pipeline.input.array.ArrayFiles;
-import org.retigraph.pipeline.input.array.Format;
 import org.retigraph.pipeline.input.array.NumericArray;
-import org.retigraph.pipeline.input.array.Variable;
 import org.retigraph.pipeline.input.spikes.SpikeSettings.Unit;
 import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
@@ -34,11 +30,10 @@ public record SpikeInspection(String summary, List<String> options, boolean gues
    * @throws InputException if the source says that it holds times, but cannot be read
    */
   public static Optional<SpikeInspection> of(Source source, SpikeSettings settings, RunLog log) {
-    Optional<Names> axes = Optional.of(Names.parse("cell")).filter(names -> isRowOfCells(source));
-    Reading reading = new Reading(source, axes, settings, true, new RunLog());
+    Reading reading = new Reading(source, Optional.empty(), settings, true, new RunLog());
     Optional<Layouts.Choice> choice = Layouts.choose(reading);
     choice.ifPresent(chosen -> chosen.reading().log().notes().forEach(log::note));
-    return choice.map(chosen -> of(chosen, axes.isPresent() || !chosen.reading().equals(reading)));
+    return choice.map(chosen -> of(chosen, !chosen.reading().equals(reading)));
   }
 
   /** Whether an array would be read as counts under some axes. */
@@ -52,18 +47,9 @@ public record SpikeInspection(String summary, List<String> options, boolean gues
     }
   }
 
-  /** Whether a source is what Kilosort or Phy wrote. */
+  /** Whether a source is what Kilosort, Phy or SpikeInterface wrote. */
   public static boolean isSorted(Source source) {
     return SorterFolder.at(source.file()).isPresent();
-  }
-
-  private static boolean isRowOfCells(Source source) {
-    return Format.of(source.file()).filter(Set.of(Format.MAT5, Format.MAT73)::contains).isPresent()
-        && ArrayFiles.meant(source, ArrayFiles.variables(source)).orElse(null)
-            instanceof Variable.Cells cells
-        && cells.shape()[0] == 1
-        && cells.shape().length == 2
-        && cells.shape()[1] > 1;
   }
 
   /** Completes a reading with the stimulus, unit and sample rate that it needs. */
@@ -80,7 +66,8 @@ public record SpikeInspection(String summary, List<String> options, boolean gues
     }
     Optional<Unit> known = settings.unit().or(times.clock()::unit);
     Unit unit = known.orElseGet(() -> likelyUnit(times));
-    if (known.isEmpty()) {
+    // An array that is named alone is taken for counts unless a unit is given.
+    if (known.isEmpty() || reading.source().variable().isPresent()) {
       reading = reading.with("unit", unit);
     }
     boolean unsampled =

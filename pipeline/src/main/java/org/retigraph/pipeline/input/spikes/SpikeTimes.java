@@ -7,10 +7,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.IntToDoubleFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.input.array.ArrayFiles;
 import org.retigraph.pipeline.input.array.NumericArray;
+import org.retigraph.pipeline.input.spikes.SpikeSettings.Unit;
+import org.retigraph.pipeline.input.spikes.SpikeTimes.Clock;
 import org.retigraph.pipeline.util.io.Source;
 import org.retigraph.pipeline.util.settings.Values;
 
@@ -23,31 +26,43 @@ import org.retigraph.pipeline.util.settings.Values;
 record SpikeTimes(
     List<String> cells, double[][][] times, Clock clock, Gaps gaps, List<String> listed)
     implements Layout {
-  /** Ids that count from 0 are taken for mere positions. */
-  SpikeTimes(List<String> cells, double[][][] times, Clock clock, Gaps gaps) {
-    this(cells, times, clock, gaps, SpikeCounts.unlessPositions(cells));
-  }
-
   /**
    * What a file states about its times.
    *
    * @param sampleRate in Hz
    * @param eventUnit the unit that the format prescribes for other times, such as triggers
-   * @param session whether all times are on one clock, and not on one for each repeat or stimulus
    */
   record Clock(
-      Optional<SpikeSettings.Unit> unit,
-      Optional<Double> sampleRate,
-      Optional<SpikeSettings.Unit> eventUnit,
-      boolean session) {}
+      Optional<Unit> unit, Optional<Double> sampleRate, Optional<Unit> eventUnit, Repeats repeats) {
+    Clock(Optional<Unit> unit, Repeats repeats) {
+      this(unit, Optional.empty(), Optional.empty(), repeats);
+    }
+  }
+
+  /** How a file tells its repeats apart. */
+  enum Repeats {
+    /** It does not: all times are on the session's clock. */
+    ON_ONE_CLOCK,
+    /** By their places in an array, which may have been filled up with empty ones. */
+    BY_POSITION,
+    /** By name, each on a clock of its own. */
+    LISTED
+  }
+
+  /** Ids that count from 0 are taken for mere positions. */
+  static SpikeTimes of(
+      List<String> cells, double[][][] times, Optional<Unit> unit, Repeats repeats) {
+    return new SpikeTimes(
+        cells, times, new Clock(unit, repeats), Gaps.NONE, SpikeCounts.unlessPositions(cells));
+  }
 
   /** Times of a unit that the file does not state, whose cells are known by their positions. */
   static SpikeTimes numbered(double[][][] times) {
-    return new SpikeTimes(
+    return of(
         positions(times[0].length),
         times,
-        new Clock(Optional.empty(), Optional.empty(), Optional.empty(), times.length == 1),
-        Gaps.NONE);
+        Optional.empty(),
+        times.length == 1 ? Repeats.ON_ONE_CLOCK : Repeats.BY_POSITION);
   }
 
   static List<String> positions(int cells) {
@@ -57,6 +72,36 @@ record SpikeTimes(
   @Override
   public SpikeTimes read() {
     return this;
+  }
+
+  @Override
+  public SpikeTimes then(UnaryOperator<SpikeTimes> completion) {
+    return completion.apply(this);
+  }
+
+  /** With what a format states about its times. */
+  SpikeTimes stating(Optional<Unit> unit, Optional<Double> sampleRate, Gaps unobserved) {
+    return new SpikeTimes(
+        cells,
+        times,
+        new Clock(clock.unit().or(() -> unit), sampleRate, clock.eventUnit(), clock.repeats()),
+        unobserved,
+        listed);
+  }
+
+  /**
+   * The trains of some cells, under new ids. It has no gaps.
+   *
+   * @param old what each was called; one that is not among these cells never fired
+   */
+  SpikeTimes renamed(List<String> old, List<String> ids) {
+    int[] places = old.stream().mapToInt(cells::indexOf).toArray();
+    double[][][] picked = new double[times.length][places.length][];
+    for (int repeat = 0; repeat < times.length; repeat++) {
+      double[][] own = times[repeat];
+      Arrays.setAll(picked[repeat], cell -> places[cell] < 0 ? new double[0] : own[places[cell]]);
+    }
+    return new SpikeTimes(ids, picked, clock, Gaps.NONE, ids);
   }
 
   static DoubleSummaryStatistics statistics(double[][][] times) {

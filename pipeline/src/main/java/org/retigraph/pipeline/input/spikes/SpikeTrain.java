@@ -17,6 +17,14 @@ record SpikeTrain(int frames, double[] times, BitSet missing) {
     return Math.min(frame + share, Math.nextDown(frame + 1.0));
   }
 
+  /** How many spikes some trains have from one frame up to another. */
+  static long within(SpikeTrain[] trains, int from, int to) {
+    return Arrays.stream(trains)
+        .flatMapToDouble(train -> Arrays.stream(train.times))
+        .filter(time -> time >= from && time < to)
+        .count();
+  }
+
   /** Whether some frame has more spikes than a count can hold. */
   boolean overflows() {
     return IntStream.range(Short.MAX_VALUE, times.length)

@@ -4,13 +4,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import org.retigraph.extractors.FrameRate;
-import org.retigraph.extractors.InputException;
-import org.retigraph.pipeline.input.text.Shell;
-import org.retigraph.pipeline.util.RunLog;
 
 /** A table of spikes with a column of stimuli. Those of different stimuli are never added up. */
-record SpikesByStimulus(SpikeTable table, IdColumn shown, SpikeSettings settings, RunLog log)
-    implements Spikes {
+record SpikesByStimulus(SpikeTable table, IdColumn shown) implements Spikes {
   @Override
   public List<String> stimuli() {
     return shown.ids();
@@ -18,7 +14,7 @@ record SpikesByStimulus(SpikeTable table, IdColumn shown, SpikeSettings settings
 
   @Override
   public Spikes ofStimulus(String name) {
-    return TimedSpikes.of(table.source(), table.ofStimulus(shown, name).read(), settings, log);
+    return TimedSpikes.of(table.reading(), table.ofStimulus(shown, name).read());
   }
 
   @Override
@@ -38,14 +34,15 @@ record SpikesByStimulus(SpikeTable table, IdColumn shown, SpikeSettings settings
 
   private Spikes only() {
     if (stimuli().size() > 1) {
-      throw new InputException(
-          table.source()
-              + " has several stimuli ("
-              + PaddingCheck.some(stimuli())
-              + "), whose spikes would be added up. Pick one, as in --set "
-              + Shell.quoted("spikes.stimulus=" + stimuli().get(0))
-              + ", or list them under stimuli: in an experiment file. If they are parts of one"
-              + " movie, add --set spikes.columns=stimulus:none.");
+      throw table
+          .reading()
+          .refusal(
+              "has several stimuli ("
+                  + PaddingCheck.some(stimuli())
+                  + "), whose spikes would be added up. Pick one, as in "
+                  + Reading.option("stimulus", stimuli().get(0))
+                  + ", or list them under stimuli: in an experiment file. If they are parts of one"
+                  + " movie, add --set spikes.columns=stimulus:none.");
     }
     return ofStimulus(stimuli().get(0));
   }

@@ -20,7 +20,7 @@ final class TextLayouts {
   }
 
   /** A row for each spike, under a header that names the times. */
-  static Optional<SpikeTable> headed(Reading reading) {
+  static Optional<? extends Layout> headed(Reading reading) {
     Optional<String> given = reading.columns().of(Role.TIME);
     Predicate<String> time =
         name ->
@@ -28,9 +28,14 @@ final class TextLayouts {
                 ? Headings.isTime(name)
                 : name.matches(".*\\p{L}.*") && name.equalsIgnoreCase(given.get());
     Path file = reading.source().file();
-    return TextTable.headerOf(file).stream().anyMatch(time)
-        ? SpikeTable.of(reading, TextTable.read(file), reading.columns())
-        : Optional.empty();
+    if (TextTable.headerOf(file).stream().noneMatch(time)) {
+      return Optional.empty();
+    }
+    TextTable table = TextTable.read(file).withIndex();
+    Optional<SpikeTable> known = SpikeTable.of(reading, table, reading.columns());
+    return known.isPresent() || reading.counts()
+        ? known
+        : new GridLayouts(reading, table, true, false).find();
   }
 
   /** Rows and columns whose names, if any, are not known to us. */
@@ -42,7 +47,7 @@ final class TextLayouts {
     TextTable table = TextTable.ofLists(file);
     boolean unsaid = !table.hasHeader() && !reading.axisNames().contains(",");
     // A single row or column is a plain list, and under one heading a comma is a decimal mark.
-    if (table.header().size() == 1
+    if ((table.header().size() == 1 && table.withIndex().header().size() == 1)
         || table.rowCount() == 0
         || (unsaid && table.rowCount() == 1)
         || (TextTable.headerOf(file).size() == 1 && table.mayBeDecimalCommas())) {
@@ -96,7 +101,7 @@ final class TextLayouts {
     if (table.misalignedLine().isPresent()) {
       throw misaligned(file, table);
     }
-    grid.noteUnusedIds(name);
+    OtherColumns.besideOneCell(reading, table, ColumnNames.UNSAID.or(Role.TIME, name));
     double[] times = TimeLists.upToLast(table.numbers(table.column(name).orElseThrow()));
     return Optional.of(new TimeLists(reading).ofOneCell(times));
   }
@@ -108,11 +113,11 @@ final class TextLayouts {
     if (TextTable.headerOf(file).stream().noneMatch(name::equalsIgnoreCase)) {
       return Optional.empty();
     }
-    TextTable table = TextTable.read(file);
-    Optional<SpikeTable> spikes =
-        SpikeTable.of(reading, table, reading.columns().or(Role.TIME, name));
+    TextTable table = TextTable.read(file).withIndex();
+    ColumnNames given = reading.columns().or(Role.TIME, name);
+    Optional<SpikeTable> spikes = SpikeTable.of(reading, table, given);
     if (spikes.isEmpty() && reading.times()) {
-      new GridLayouts(reading, table, true, false).noteUnusedIds(name);
+      OtherColumns.besideOneCell(reading, table, given);
     }
     return spikes;
   }

@@ -10,6 +10,7 @@ import java.util.stream.IntStream;
 import org.retigraph.pipeline.input.array.ArrayFiles;
 import org.retigraph.pipeline.input.array.NumericArray;
 import org.retigraph.pipeline.input.array.Variable;
+import org.retigraph.pipeline.input.spikes.SpikeTimes.Repeats;
 import org.retigraph.pipeline.input.text.Shell;
 import org.retigraph.pipeline.input.text.StackedLists;
 import org.retigraph.pipeline.input.text.Table;
@@ -115,6 +116,9 @@ final class TimeLists {
     }
     if ((row || shape[1] == 1) && (names.equals("cell") || names.equals("repeat"))) {
       return names.equals("cell") != row;
+    }
+    if (names.isEmpty()) {
+      reading.offerAxes("cell");
     }
     throw reading.refusal(
         "has shape "
@@ -227,13 +231,17 @@ final class TimeLists {
     }
     notePadding();
     TrainNames.Grid grid = new TrainNames(reading).arranged(byId.keySet());
-    return new SpikeTimes(
+    return SpikeTimes.of(
         grid.cells(),
         grid.repeats().stream()
             .map(repeat -> repeat.stream().map(byId::get).toArray(double[][]::new))
             .toArray(double[][][]::new),
-        new SpikeTimes.Clock(unit, Optional.empty(), Optional.empty(), grid.repeats().size() == 1),
-        Gaps.NONE);
+        unit,
+        grid.repeats().size() == 1 ? Repeats.ON_ONE_CLOCK : Repeats.LISTED);
+  }
+
+  static boolean rises(Reading reading, Variable list) {
+    return SpikeTimes.stepBack(withoutPadding(new TimeLists(reading).values(list))).isEmpty();
   }
 
   /** Empty cells after a list need no note, but those within it do. */

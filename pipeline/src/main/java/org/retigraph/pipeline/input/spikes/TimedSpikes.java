@@ -8,9 +8,11 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.input.spikes.SpikeSettings.Unit;
+import org.retigraph.pipeline.input.spikes.SpikeTimes.Repeats;
 import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
 
@@ -18,14 +20,13 @@ import org.retigraph.pipeline.util.io.Source;
  * Spike times, to be counted in frames.
  *
  * @param seconds indexed (repeat, cell, spike)
- * @param session whether all are on one clock
  */
 record TimedSpikes(
     Source source,
     List<String> cells,
     List<String> listed,
     double[][][] seconds,
-    boolean session,
+    Repeats told,
     Gaps gaps,
     Timing timing,
     RunLog log)
@@ -38,7 +39,10 @@ record TimedSpikes(
 
   private static final int TELLING_FRAMES = 10;
 
-  static TimedSpikes of(Source source, SpikeTimes times, SpikeSettings settings, RunLog log) {
+  static TimedSpikes of(Reading reading, SpikeTimes times) {
+    Source source = reading.source();
+    SpikeSettings settings = reading.settings();
+    RunLog log = reading.log();
     if (SpikeTimes.statistics(times.times()).getCount() == 0) {
       throw new InputException(source + " holds no spikes. Check that it is the right file.");
     }
@@ -51,7 +55,7 @@ record TimedSpikes(
       log.note(
           "spikes.sample-rate was used in place of the "
               + clock.sampleRate().get()
-              + " Hz in params.py.");
+              + " Hz that the sorter states.");
     }
     if (settings.rate().isPresent()) {
       log.note(
@@ -74,7 +78,7 @@ record TimedSpikes(
         times.cells(),
         times.listed(),
         seconds,
-        clock.session(),
+        clock.repeats(),
         times.gaps(),
         Timing.read(settings, clockUnit, sampleRate, log),
         log);
@@ -92,7 +96,7 @@ record TimedSpikes(
 
   @Override
   public List<Showing> showings(int frames, Optional<FrameRate> rate) {
-    return session
+    return told == Repeats.ON_ONE_CLOCK
         ? new FrameWindows(source, timing, frames, rate, log).showings(frames)
         : List.of();
   }
@@ -145,8 +149,46 @@ record TimedSpikes(
       }
     }
     judge(windows, frames, outside, lastFrame);
-    return PaddingCheck.review(
-        source, SpikeCounts.of(cells, listed, trains, mostBinsPerFrame), log);
+    markUncovered(trains, windows, false);
+    markUncovered(trains, windows, true);
+    SpikeCounts counts = SpikeCounts.of(cells, listed, trains, mostBinsPerFrame);
+    return PaddingCheck.review(source, counts, told != Repeats.LISTED, log);
+  }
+
+  /**
+   * A recording may begin or end within a repeat. The frames beyond its outermost spike are missing
+   * if the cells fire well there in every other repeat that has spikes.
+   */
+  private void markUncovered(SpikeTrain[][] trains, FrameWindows windows, boolean end) {
+    int list = end ? seconds.length - 1 : 0;
+    DoubleSummaryStatistics all = SpikeTimes.statistics(new double[][][] {seconds[list]});
+    long slot = all.getCount() == 0 ? -1 : windows.slot(end ? all.getMax() : all.getMin());
+    if (slot < 0) {
+      return;
+    }
+    int frames = trains[0][0].frames();
+    int repeat = list + (int) (slot / frames);
+    int from = end ? (int) (slot % frames) + 1 : 0;
+    int to = end ? frames : (int) (slot % frames);
+    long fewest =
+        IntStream.range(0, trains.length)
+            .filter(other -> other != repeat && SpikeTrain.within(trains[other], 0, frames) > 0)
+            .mapToLong(other -> SpikeTrain.within(trains[other], from, to))
+            .min()
+            .orElse(0);
+    if (fewest >= PaddingCheck.LIVELY) {
+      Arrays.stream(trains[repeat]).forEach(train -> train.missing().set(from, to));
+      log.note(
+          String.format(
+              Locale.ROOT,
+              "The spikes in %s %s inside repeat %d, counted from 0. Its frames %d to %d were taken"
+                  + " as not recorded.",
+              source,
+              end ? "end" : "begin",
+              repeat,
+              from,
+              to - 1));
+    }
   }
 
   private void judge(FrameWindows windows, int frames, long outside, int lastFrame) {

@@ -1,5 +1,6 @@
 package org.retigraph.pipeline.input.spikes;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -12,21 +13,34 @@ import org.retigraph.pipeline.util.io.Source;
 
 /** A folder with a file of times for each train. */
 final class UnitFiles {
+  private static final Pattern KNOWN =
+      Pattern.compile("(?i).*\\.(txt|csv|tsv|dat|asc|npy|mat|xlsx|spk|spikes)");
+
   private UnitFiles() {}
+
+  /** Without its extension, if it has one. The dots of a date begin none. */
+  private static String name(Path file) {
+    return NumberedFiles.name(file).replaceFirst("\\.\\p{Alpha}\\p{Alnum}*$", "");
+  }
 
   static Optional<SpikeTimes> find(Reading reading) {
     Source source = reading.source();
     List<Path> all =
-        NumberedFiles.list(
-            source.file(),
-            Pattern.compile("(?i).*\\.(txt|csv|tsv|dat|asc|npy|mat|xlsx|spk|spikes)"));
-    List<String> stems = all.stream().map(file -> Source.of(file).stem()).toList();
+        NumberedFiles.list(source.file(), Pattern.compile(".*")).stream()
+            .filter(
+                file ->
+                    KNOWN.matcher(NumberedFiles.name(file)).matches()
+                        || (name(file).equals(NumberedFiles.name(file))
+                            && Files.isRegularFile(file)
+                            && (TextFile.holdsNoNumber(file) || TextFile.isText(file))))
+            .toList();
+    List<String> stems = all.stream().map(UnitFiles::name).toList();
     if (all.isEmpty() || (stems.stream().noneMatch(TrainNames::isNumbered) && !reading.times())) {
       throw new InputException(
           source.file()
               + " has no spike_times.npy, and no numbered file of times for each unit. Name a file"
-              + " or the folder that Kilosort or Phy wrote; if each file is a unit's, give"
-              + " spikes.unit.");
+              + " or the folder that a sorter wrote"
+              + (all.isEmpty() ? "." : "; if each file is a unit's, give spikes.unit."));
     }
     List<Path> files =
         Arrays.stream(new TrainNames(reading).chosen(stems)).mapToObj(all::get).toList();
@@ -44,7 +58,7 @@ final class UnitFiles {
     return Optional.of(
         new TimeLists(reading)
             .ofTrains(
-                files.stream().map(file -> Source.of(file).stem()).toList(),
+                files.stream().map(UnitFiles::name).toList(),
                 units.stream().map(unit -> unit.times()[0][0]).toList(),
                 stated.stream().flatMap(Optional::stream).findFirst()));
   }

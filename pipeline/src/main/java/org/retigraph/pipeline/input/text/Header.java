@@ -18,6 +18,9 @@ record Header(int line, List<String> names, int skipped) {
 
   private static final Pattern NO_VALUE =
       Pattern.compile("(?i)[+-]?(nan|inf|infinity)|#?n/?a|null|none|-+|#.*[!?]");
+  private static final Pattern TIME_UNIT =
+      Pattern.compile(
+          "(?i)[(\\[]?([mnu\u00b5\u03bc]?(?:s|secs?)|\\p{L}*seconds|min|minutes|samples|ticks)[)\\]]?");
   private static final Pattern FRACTION = Pattern.compile("\\p{Nd}\\p{P}\\p{Nd}");
 
   int width() {
@@ -32,10 +35,12 @@ record Header(int line, List<String> names, int skipped) {
     }
     int width = TextFile.usualWidth(rows);
     List<Row> above =
-        rows.stream()
-            .map(Header::uncommented)
-            .takeWhile(row -> row.words() > 0 || row.width() < width)
-            .toList();
+        withUnits(
+            rows.stream()
+                .map(Header::uncommented)
+                .takeWhile(row -> row.words() > 0 || row.width() < width)
+                .toList(),
+            rows.get(rows.size() - 1));
     Predicate<Row> wide =
         row -> row.width() >= width && row.words() + row.numbers() >= Math.min(2, width - 1);
     Predicate<Row> names = wide.and(row -> areNames(row.cells()));
@@ -54,11 +59,44 @@ record Header(int line, List<String> names, int skipped) {
     return above.stream().filter(wide).findFirst().or(() -> narrow).map(Header::of);
   }
 
+  /**
+   * Joins a row of units to the names above it, so that "time" over "ms" is "time (ms)". It is
+   * known by a unit of time over a column of numbers.
+   */
+  private static List<Row> withUnits(List<Row> rows, Row values) {
+    for (int k = 1; k < rows.size(); k++) {
+      Row above = rows.get(k - 1);
+      Row units = rows.get(k);
+      int[] timed =
+          IntStream.range(0, Math.min(units.width(), values.width()))
+              .filter(column -> TIME_UNIT.matcher(units.cells().get(column)).matches())
+              .filter(column -> Decimals.isNumber(values.cells().get(column)))
+              .toArray();
+      if (timed.length > 0
+          && above.numbers() + units.numbers() == 0
+          && above.width() >= values.width()) {
+        List<String> names = new ArrayList<>(above.cells());
+        for (int column : timed) {
+          String unit = TIME_UNIT.matcher(units.cells().get(column)).replaceFirst("$1");
+          // The name may state the unit already.
+          boolean stated = names.get(column).matches("(?i).*[^\\p{L}]" + unit + "[)\\]]?");
+          names.set(column, names.get(column) + (stated ? "" : " (" + unit + ")"));
+        }
+        return List.of(new Row(units.line(), names));
+      }
+    }
+    return rows;
+  }
+
   /** The row right above the values, if it can name so many columns. */
   static Optional<Header> above(Row values, TextFile file, int width) {
-    return file.sample().stream()
-        .filter(row -> row.line() < values.line())
-        .map(Header::uncommented)
+    return withUnits(
+            file.sample().stream()
+                .filter(row -> row.line() < values.line())
+                .map(Header::uncommented)
+                .toList(),
+            values)
+        .stream()
         .reduce((above, below) -> below)
         .filter(row -> row.width() >= width && areNames(row.cells()))
         // Between spaces, the words of a title would pass for the names of silent columns.

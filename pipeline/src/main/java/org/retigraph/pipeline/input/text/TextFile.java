@@ -13,9 +13,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.retigraph.extractors.InputException;
 
@@ -143,26 +141,9 @@ public final class TextFile {
 
   private void scan(int mostRows, Consumer<Row> action) {
     if (Workbook.recognises(path)) {
-      scanWorkbook(mostRows, action);
-    } else {
-      scanText(mostRows, action);
+      Workbook.scan(path, rows -> rows.limit(mostRows).map(this::fromCells).forEach(action));
+      return;
     }
-  }
-
-  private void scanWorkbook(int mostRows, Consumer<Row> action) {
-    AtomicInteger count = new AtomicInteger();
-    Workbook.scan(
-        path,
-        row -> {
-          action.accept(
-              separator == WHOLE_LINES
-                  ? new Row(row.line(), List.of(String.join("\t", row.cells()).strip()))
-                  : row);
-          return count.incrementAndGet() < mostRows;
-        });
-  }
-
-  private void scanText(int mostRows, Consumer<Row> action) {
     try (BufferedReader text = open();
         CsvReader<CsvRecord> records =
             CsvReader.builder()
@@ -171,17 +152,20 @@ public final class TextFile {
                 .allowMissingFields(true)
                 .allowExtraCharsAfterClosingQuote(true)
                 .build(CsvRecordHandler.of(limits -> limits.maxFields(MOST_COLUMNS)), text)) {
-      Iterator<CsvRecord> next = records.iterator();
-      for (int count = 0; count < mostRows && next.hasNext(); ) {
-        Row row = row(next.next());
-        if (row.width() > 0) {
-          action.accept(row);
-          count++;
-        }
-      }
+      records.stream()
+          .map(this::row)
+          .filter(row -> row.width() > 0)
+          .limit(mostRows)
+          .forEach(action);
     } catch (IOException | UncheckedIOException | CsvParseException e) {
       throw unreadable(e);
     }
+  }
+
+  private Row fromCells(Row row) {
+    return separator == WHOLE_LINES
+        ? new Row(row.line(), List.of(String.join("\t", row.cells()).strip()))
+        : row;
   }
 
   private BufferedReader open() throws IOException {

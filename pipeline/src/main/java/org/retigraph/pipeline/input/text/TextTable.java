@@ -8,19 +8,25 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.retigraph.extractors.InputException;
 
 /**
  * A table in UTF-8 text or a spreadsheet, as people, pandas, R and NumPy save one. Titles, empty
  * rows and an unnamed index column are left out. Without a header, the columns are called by their
- * numbers from 1. It does not change once it has been read.
+ * numbers from 1.
  */
 public final class TextTable implements Table {
   private static final int MOST_CELLS = 1 << 30;
+  private static final int MOST_COMPARED = 100_000;
 
   private final TextFile text;
   private final Optional<Header> header;
-  private final List<String> names;
+
+  /** How many cells a row has, with those of an unnamed index, which are stored last. */
+  private final int width;
+
+  private List<String> names;
   private final Decimals decimals;
 
   /** All cells in one text, as millions of strings would not fit. */
@@ -30,9 +36,6 @@ public final class TextTable implements Table {
   private int[] lines = new int[64];
   private int rows;
 
-  /** Whether lists may end early, and be filled up with NaN. */
-  private boolean ragged;
-
   private int firstShortLine;
 
   /** Of some width, unless a header gives it. */
@@ -40,6 +43,7 @@ public final class TextTable implements Table {
     this.text = text;
     this.header = header;
     names = header.map(Header::names).orElseGet(() -> Table.numbered(width));
+    this.width = skipped() + names.size();
     decimals = new Decimals(text.separator());
   }
 
@@ -81,16 +85,28 @@ public final class TextTable implements Table {
     return table;
   }
 
-  /** Lists side by side, which may lack a header and end early. NaN counts as an empty cell. */
+  /** Makes an unnamed index its last columns if that repeats itself, and so may hold ids. */
+  public TextTable withIndex() {
+    int named = names.size();
+    if (width > named
+        && texts(named).limit(MOST_COMPARED).distinct().count() < Math.min(rows, MOST_COMPARED)) {
+      Stream<String> levels =
+          IntStream.range(0, skipped()).mapToObj(level -> level == 0 ? "index" : "index_" + level);
+      names = Stream.concat(names.stream(), levels).toList();
+    }
+    return this;
+  }
+
+  /** Lists side by side, which may lack a header and end early. */
   public static TextTable ofLists(Path file) {
     TextFile text = TextFile.of(file);
     Row first = Header.firstOfValues(text);
     AtomicInteger widest = new AtomicInteger(1);
     text.forEachFrom(first.line(), row -> widest.accumulateAndGet(row.width(), Math::max));
     TextTable table = new TextTable(text, Header.above(first, text, widest.get()), widest.get());
-    table.ragged = true;
+
     // A row that begins with its name is a list of any length.
-    int width = first.wordColumns().isEmpty() ? table.skipped() + table.names.size() : 0;
+    int width = first.wordColumns().isEmpty() ? table.width : 0;
     text.forEachFrom(
         first.line(),
         row -> {
@@ -141,7 +157,6 @@ public final class TextTable implements Table {
 
   /** A short row is filled up with empty cells. */
   void add(Row row) {
-    int width = names.size();
     if ((rows + 1L) * width > MOST_CELLS) {
       throw new InputException(
           "A table has more than "
@@ -152,7 +167,8 @@ public final class TextTable implements Table {
     ends = withRoom(ends, (rows + 1) * width + 1);
     int first = skipped();
     for (int column = 0; column < width; column++) {
-      String cell = first + column < row.cells().size() ? row.cells().get(first + column) : "";
+      int place = (first + column) % width;
+      String cell = place < row.cells().size() ? row.cells().get(place) : "";
       decimals.observe(cell);
       ends[rows * width + column + 1] = packed.append(cell).length();
     }
@@ -225,7 +241,6 @@ public final class TextTable implements Table {
 
   @Override
   public String text(int row, int column) {
-    int width = names.size();
     int cell = Objects.checkIndex(row, rows) * width + Objects.checkIndex(column, width);
     return packed.substring(ends[cell], ends[cell + 1]);
   }
@@ -233,7 +248,7 @@ public final class TextTable implements Table {
   @Override
   public boolean isBlank(int row, int column) {
     String cell = text(row, column);
-    return cell.isEmpty() || (ragged && Decimals.isMissing(cell));
+    return cell.isEmpty() || Decimals.isMissing(cell);
   }
 
   /** Parses a cell when it is wanted, so that a column of words does not spoil the others. */

@@ -5,8 +5,8 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import java.util.zip.ZipFile;
@@ -38,11 +38,8 @@ public final class Workbook {
     }
   }
 
-  /**
-   * Hands over the rows of the only sheet that is more than remarks, for as long as they are
-   * wanted.
-   */
-  static void scan(Path file, Predicate<Row> wantsMore) {
+  /** Hands over the rows of the only sheet that is more than remarks. */
+  static void scan(Path file, Consumer<Stream<Row>> reader) {
     try (ReadableWorkbook workbook = new ReadableWorkbook(file.toFile())) {
       List<Sheet> filled = sheetsWith(workbook, row -> true);
       List<Sheet> numeric =
@@ -58,11 +55,7 @@ public final class Workbook {
                 + ". Save the one that holds the data as a file of its own.");
       }
       try (Stream<Row> rows = rows(filled.get(0))) {
-        Iterator<Row> next = rows.iterator();
-        boolean wanted = true;
-        while (wanted && next.hasNext()) {
-          wanted = wantsMore.test(next.next());
-        }
+        reader.accept(rows);
       }
     } catch (InputException e) {
       throw e;
@@ -98,6 +91,12 @@ public final class Workbook {
 
   /** The value as it is stored, however few digits are shown. */
   private static String text(@Nullable Cell cell) {
+    if (cell != null && cell.getFormula() != null && cell.getValue() == null) {
+      throw new IllegalArgumentException(
+          "the formula in "
+              + cell.getAddress()
+              + " has no value until a spreadsheet program opens it");
+    }
     return cell == null ? "" : cell.getText().strip();
   }
 }

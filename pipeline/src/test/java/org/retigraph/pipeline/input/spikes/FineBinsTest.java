@@ -17,6 +17,7 @@ import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
 import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.InputException;
+import org.retigraph.pipeline.input.spikes.SpikeTimes.Repeats;
 import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
 
@@ -34,7 +35,7 @@ class FineBinsTest {
         List.of("a"),
         List.of("a"),
         new double[][][] {{seconds}},
-        true,
+        Repeats.ON_ONE_CLOCK,
         gaps,
         timing,
         new RunLog());
@@ -119,14 +120,14 @@ class FineBinsTest {
   @Test
   void timesFollowTheirRepeatsAndCells() {
     double[] lively = IntStream.range(0, 20).mapToDouble(i -> i / 20.0).toArray();
-    double[][][] seconds = {{lively, {0.2}}, {{}, {}}, {lively, {0.75}}};
+    double[][][] seconds = {{{}, {}}, {lively, {0.2}}, {lively, {0.75}}};
     SpikeCounts spikes =
         new TimedSpikes(
                 SOURCE,
                 List.of("a", "b"),
                 List.of("a", "b"),
                 seconds,
-                false,
+                Repeats.BY_POSITION,
                 Gaps.NONE,
                 STEADY,
                 new RunLog())

@@ -100,7 +100,7 @@ class LayoutsTest extends Binning {
         "0.1,0.2/0.3,0.4|--spike-axes time,cell",
         "u1,#REF!,0.3/u2,0.1,0.2/u3,0.2|line 1",
         "1,inf/2,0.1/1,0.2/1,0.3|line 1",
-        "unit,segment,time/1,0,0.1/1,1,0.2|several segments",
+        "unit,segment,time/1,0,0.1/1,1,0.2|spikes.columns=repeat:segment",
         "cell,cell_id,time/ON,1,0.1/ON,2,0.2|spikes.columns=cell:cell_id",
         "id,time,unit/1,0.1,s/2,0.2,s|nothing says",
         "cell,time/1,0.1/#VALUE!,0.2|'#VALUE!'",
