@@ -116,7 +116,8 @@ final class Hdf5Chunks {
       for (Chunk chunk : chunks) {
         long[] corner = chunk.getChunkOffset();
         corner[axis] -= from;
-        new Overlap(unpacked(chunk), corner, slice.array(), lengths).copy(0, 0, 0);
+        new Overlap(unpacked(chunk), chunkShape, corner, slice.array(), lengths, itemBytes)
+            .copy(0, 0, 0);
       }
     }
     return slice.order(ByteOrder.LITTLE_ENDIAN);
@@ -130,19 +131,8 @@ final class Hdf5Chunks {
   }
 
   /** What a chunk and a slice have in common. The chunk's corner counts from the slice's. */
-  private final class Overlap {
-    private final byte[] chunk;
-    private final long[] corner;
-    private final byte[] slice;
-    private final int[] lengths;
-
-    Overlap(byte[] chunk, long[] corner, byte[] slice, int[] lengths) {
-      this.chunk = chunk;
-      this.corner = corner;
-      this.slice = slice;
-      this.lengths = lengths;
-    }
-
+  private record Overlap(
+      byte[] chunk, int[] chunkShape, long[] corner, byte[] slice, int[] lengths, int itemBytes) {
     /** Copies from an axis on; the axes before it have led to the given rows of chunk and slice. */
     void copy(int axis, int chunkRow, int sliceRow) {
       long first = Math.max(0, corner[axis]);

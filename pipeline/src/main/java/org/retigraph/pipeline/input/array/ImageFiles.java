@@ -35,20 +35,12 @@ public final class ImageFiles {
     return ImageStack.of(
         new ImageStack.Pages() {
           @Override
-          public int count() {
-            return files.size();
-          }
-
-          @Override
-          public Object name(int page) {
-            return files.get(page);
-          }
-
-          @Override
           public <T> T visit(int page, ImageStack.Visitor<T> visitor) {
             return Damage.guard(files.get(page), () -> read(files.get(page), visitor));
           }
-        });
+        },
+        files::get,
+        Hyperstack.plain(files.size()));
   }
 
   private static InputException severalImages(Path file) {

@@ -12,12 +12,8 @@ final class ImageStack {
   private ImageStack() {}
 
   /** Numbered images, which can be visited from any thread. */
+  @FunctionalInterface
   interface Pages {
-    int count();
-
-    /** What to call one in a message. */
-    Object name(int page);
-
     <T> T visit(int page, Visitor<T> visitor);
   }
 
@@ -27,13 +23,9 @@ final class ImageStack {
     T apply(StoredImage image) throws IOException;
   }
 
-  /** One frame for each image. */
-  static StackArray of(Pages pages) {
-    return of(pages, Hyperstack.plain(pages.count()));
-  }
-
-  static StackArray of(Pages pages, Hyperstack order) {
-    StoredImage.Header all = commonHeader(pages);
+  /** Messages call a page by its {@code name}. */
+  static StackArray of(Pages pages, IntFunction<Object> name, Hyperstack order) {
+    StoredImage.Header all = commonHeader(pages, name, order.pages().length);
     int height = all.size().height();
     int width = all.size().width();
     IntFunction<double[]> read =
@@ -53,7 +45,7 @@ final class ImageStack {
     }
     if (all.bands() > 1) {
       throw new InputException(
-          pages.name(0)
+          name.apply(0)
               + " is in colour, in a stack that has channels or slices as well. Save one of those"
               + " as a stack of its own.");
     }
@@ -77,14 +69,14 @@ final class ImageStack {
   }
 
   /** Each image must have the first one's size and depth. All get the most bands that any has. */
-  private static StoredImage.Header commonHeader(Pages pages) {
+  private static StoredImage.Header commonHeader(Pages pages, IntFunction<Object> name, int count) {
     StoredImage.Header first = pages.visit(0, StoredImage::header);
     int bands = first.bands();
-    for (int page = 1; page < pages.count(); page++) {
+    for (int page = 1; page < count; page++) {
       StoredImage.Header own = pages.visit(page, StoredImage::header);
       if (!own.size().equals(first.size()) || own.bits() != first.bits()) {
         throw new InputException(
-            pages.name(page)
+            name.apply(page)
                 + " has "
                 + own
                 + ", but the first image has "

@@ -30,12 +30,12 @@ final class NpzFile {
         Supplier<NumericArray> array =
             () -> Damage.guard(file, () -> unpack(file, entry, file + ":" + name));
         try (InputStream in = zip.getInputStream(entry)) {
-          List<Variable> fields =
-              NpyRecords.variables(() -> open(file, entry), room(file, entry), file, name);
+          long room = room(file, entry);
+          List<Variable> fields = NpyRecords.variables(() -> open(file, entry), room, file, name);
           variables.addAll(
               fields.isEmpty()
                   ? List.of(
-                      new Variable.Numbers(name, header(in, file, entry, name).shape(), array))
+                      new Variable.Numbers(name, NpyHeader.read(in, room, name).shape(), array))
                   : fields);
         } catch (InputException e) {
           // One pickled entry must not spoil the others; choosing it repeats the refusal.
@@ -50,11 +50,6 @@ final class NpzFile {
               + " or CSV.");
     }
     return variables;
-  }
-
-  private static NpyHeader header(InputStream in, Path file, ZipEntry entry, String name)
-      throws IOException {
-    return NpyHeader.read(in, room(file, entry), name);
   }
 
   private static long room(Path file, ZipEntry entry) throws IOException {
@@ -73,9 +68,9 @@ final class NpzFile {
   }
 
   private static NumericArray unpack(Path file, ZipEntry entry, String name) throws IOException {
-    try (ZipFile zip = new ZipFile(file.toFile());
-        CheckedInputStream in = new CheckedInputStream(zip.getInputStream(entry), new CRC32())) {
-      NumericArray array = BufferArray.unpack(in, header(in, file, entry, name), name);
+    try (CheckedInputStream in = new CheckedInputStream(open(file, entry), new CRC32())) {
+      NumericArray array =
+          BufferArray.unpack(in, NpyHeader.read(in, room(file, entry), name), name);
       if (in.getChecksum().getValue() != entry.getCrc()) {
         throw Damage.of(name, "its checksum is wrong");
       }

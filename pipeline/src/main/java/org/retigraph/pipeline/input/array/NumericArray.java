@@ -13,10 +13,14 @@ public interface NumericArray {
   int[] shape();
 
   /** Whether the first axis changes fastest in what {@link #read} returns. */
-  boolean columnMajor();
+  default boolean columnMajor() {
+    return false;
+  }
 
   /** Whether the elements are unsigned 8-bit numbers, which already are grey levels. */
-  boolean unsignedBytes();
+  default boolean unsignedBytes() {
+    return false;
+  }
 
   /** Whether the elements were stored as 32-bit floating-point numbers. */
   default boolean singlePrecision() {

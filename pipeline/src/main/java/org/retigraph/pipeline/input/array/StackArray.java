@@ -42,11 +42,6 @@ public record StackArray(
   }
 
   @Override
-  public boolean columnMajor() {
-    return false;
-  }
-
-  @Override
   public boolean conventional() {
     return kind == Page.IMAGE || kind == Page.FEATURES;
   }

@@ -39,7 +39,13 @@ final class StoredImage {
     this.reader = reader;
     this.page = page;
     this.orientation = orientation;
-    stored = new FrameSize(reader.getWidth(page), reader.getHeight(page));
+    int width = reader.getWidth(page);
+    int height = reader.getHeight(page);
+    if (width < 1 || height < 1 || (long) width * height > 1 << 26) {
+      throw Damage.of(
+          name, "it claims " + width + " x " + height + " pixels, beyond the limit of 2^26");
+    }
+    stored = new FrameSize(width, height);
     // The first type is the one in which the reader will give the image.
     ColorModel model = reader.getImageTypes(page).next().getColorModel();
     int bits = model instanceof IndexColorModel ? 8 : model.getComponentSize(0);
@@ -51,7 +57,7 @@ final class StoredImage {
     }
     header =
         new Header(orientation.shown(stored), bits, model.hasAlpha() ? 4 : isGrey(model) ? 1 : 3);
-    SizeLimits.requireInMemory(16.0 * stored.pixels() * header.bands, name);
+    SizeLimits.requireInMemory(16.0 * width * height * header.bands, name);
   }
 
   private static boolean isGrey(ColorModel model) {

@@ -41,16 +41,6 @@ final class TextArrays {
     }
 
     @Override
-    public boolean columnMajor() {
-      return false;
-    }
-
-    @Override
-    public boolean unsignedBytes() {
-      return false;
-    }
-
-    @Override
     public boolean conventional() {
       return true;
     }

@@ -37,7 +37,10 @@ final class TiffFile implements ImageStack.Pages, AutoCloseable {
    */
   static NumericArray open(Path file) throws IOException {
     TiffFile tiff = new TiffFile(file);
-    return ImageStack.of(tiff, Hyperstack.of(file, tiff.description(), tiff.pages));
+    return ImageStack.of(
+        tiff,
+        page -> file + ", page " + (page + 1),
+        Hyperstack.of(file, tiff.description(), tiff.pages));
   }
 
   /** The JDK's count passes over a missing end in silence, and follows a loop for ever. */
@@ -60,14 +63,8 @@ final class TiffFile implements ImageStack.Pages, AutoCloseable {
     }
   }
 
-  @Override
-  public int count() {
+  int count() {
     return pages;
-  }
-
-  @Override
-  public Object name(int page) {
-    return file + ", page " + (page + 1);
   }
 
   @Override

@@ -3,10 +3,8 @@ package org.retigraph.pipeline.input.movie;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.InputException;
-import org.retigraph.pipeline.input.text.TextTable;
 import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
 
@@ -21,25 +19,7 @@ public final class ImageGroups {
    */
   public static int[] read(Source groups, Source images, Stills stills, RunLog log) {
     int[] ids = stills.ids();
-    Optional<TextTable> table =
-        Optional.of(groups.file()).filter(TextTable::recognises).map(TextTable::read);
-    String column =
-        groups
-            .variable()
-            .or(
-                () ->
-                    table.map(
-                        found ->
-                            found
-                                .header()
-                                .get(
-                                    found
-                                        .column("group", "clip")
-                                        .orElseThrow(() -> noColumn(groups)))))
-            .orElse("");
-    List<String> names =
-        ImageLabels.read(
-            column.isEmpty() ? groups : new Source(groups.file(), Optional.of(column)), images);
+    List<String> names = ImageLabels.read(groups, images, "group", "clip");
     log.checksum(groups.file());
     int count = names.size();
     // With --classes only some of the source's images are in use.
@@ -65,10 +45,5 @@ public final class ImageGroups {
             image ->
                 first.computeIfAbsent(ClassNames.plain(names.get(ids[image])), unused -> image))
         .toArray();
-  }
-
-  private static InputException noColumn(Source groups) {
-    return new InputException(
-        groups + " has no column named group. Rename it, or write " + groups + ":COLUMN.");
   }
 }

@@ -29,24 +29,26 @@ final class ImageLabels {
 
   private ImageLabels() {}
 
-  /** Reads numbers from an array, or words or numbers from a table's column named label. */
-  static List<String> read(Source labels, Source images) {
+  /** Reads numbers from an array, or words or numbers from a table's column of some names. */
+  static List<String> read(Source labels, Source images, String... names) {
     if (TextTable.recognises(labels.file())) {
       TextTable table = TextTable.read(labels.file());
       OptionalInt column =
-          labels.variable().map(table::column).orElseGet(() -> table.column("label", "class"));
+          labels.variable().map(table::column).orElseGet(() -> table.column(names));
       if (column.isPresent()) {
         return rows(table, labels, images).stream()
             .map(row -> label(table.text(row, column.getAsInt())))
             .toList();
       }
-      if (table.column(FILE_COLUMNS).isPresent()) {
+      if (table.header().size() > 1 || table.column(FILE_COLUMNS).isPresent()) {
         throw new InputException(
             labels
-                + " has no column named label or class. Pick one of "
+                + " has no column named "
+                + labels.variable().orElse(String.join(" or ", names))
+                + ". Pick one of "
                 + table.header()
                 + " with "
-                + labels
+                + labels.file()
                 + ":NAME.");
       }
     }

@@ -64,7 +64,7 @@ public record Stills(OpenMovie opened, int[] ids, Optional<Classes> classes) {
       return fromSubfolders(images, names, opener, log);
     }
     OpenMovie all = opener.apply(images);
-    List<String> given = ImageLabels.read(labels.get(), images);
+    List<String> given = ImageLabels.read(labels.get(), images, "label", "class");
     log.checksum(labels.get().file());
     if (given.size() != all.movie().frameCount()) {
       throw new InputException(

@@ -142,7 +142,7 @@ record EventTable(Source source, Table table, int start, boolean named) {
                         .matches(String.join("|", STOP, LENGTH, COUNTER)))
             .filter(this::varies);
     return IntStream.concat(stimulus.stream(), others)
-        .filter(column -> column != start)
+        .filter(column -> column != start && !table.texts(column).allMatch(String::isEmpty))
         .filter(column -> !frames || table.texts(column).anyMatch(text -> text.matches("\\p{L}.*")))
         .filter(
             column ->
@@ -173,16 +173,17 @@ record EventTable(Source source, Table table, int start, boolean named) {
    *
    * @throws InputException if those may still show different things
    */
-  EventTable ofOneStimulus(SpikeSettings settings) {
+  EventTable ofOneStimulus(SpikeSettings settings, RunLog log) {
     int[] conditions = conditions(settings);
     EventTable own = this;
     if (conditions.length > 0 && settings.stimulus().isPresent()) {
-      own =
-          new EventTable(
-              source,
-              ids(conditions[0]).rowsOf(settings.stimulus().get(), table, source),
-              start,
-              named);
+      String name = settings.stimulus().get();
+      IdColumn shown = IdColumn.read(table, conditions[0], String::isEmpty, source, log);
+      own = new EventTable(source, shown.rowsOf(name, table, source), start, named);
+      int others = table.rowCount() - own.table.rowCount();
+      if (others > 0) {
+        log.leftOut(others + " of " + table.rowCount() + " rows of times, not of " + name);
+      }
     }
     for (int column : own.conditions(settings)) {
       if (own.varies(column)) {

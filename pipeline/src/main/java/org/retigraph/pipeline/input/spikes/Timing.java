@@ -46,7 +46,7 @@ record Timing(
         };
     Optional<Pulses> pulses = Optional.empty();
     if (settings.frameTimes().isPresent()) {
-      EventTable frames = EventTable.read(settings.frameTimes().get()).ofOneStimulus(settings);
+      EventTable frames = EventTable.read(settings.frameTimes().get()).ofOneStimulus(settings, log);
       frames.requireFramesInOrder();
       double[] times = ascending(read.apply(frames, frames.start()), frames);
       pulses =
@@ -59,7 +59,7 @@ record Timing(
     if (settings.triggers().isEmpty()) {
       return new Timing(settings, pulses, new double[0], new double[0]);
     }
-    EventTable trials = EventTable.read(settings.triggers().get()).ofOneStimulus(settings);
+    EventTable trials = EventTable.read(settings.triggers().get()).ofOneStimulus(settings, log);
     double[] starts = ascending(read.apply(trials, trials.start()), trials);
     OptionalInt end = trials.end();
     double[] lengths = end.isPresent() ? read.apply(trials, end.getAsInt()) : new double[0];

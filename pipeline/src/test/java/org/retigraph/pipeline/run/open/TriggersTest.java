@@ -72,6 +72,18 @@ class TriggersTest extends Opening {
   }
 
   @Test
+  void noTrialIsDroppedForALabelThatIsMissingOrMistyped() throws IOException {
+    String pick = "spikes.stimulus=movie";
+    assertThat(refusal(keys(table("time,stimulus/5,movie/20,chirp/35,/50,chirp"), pick)))
+        .contains("line 4");
+    assertThat(refusal(keys(table("time,stimulus/5,movie/20,chirp/35,movie./50,chirp"), pick)))
+        .contains("line 4", "Spell them alike");
+    assertTheMovie(open(keys(table("time,stimulus/5,movie/20,chirp/35,Movie/50,chirp"), pick)));
+    assertThat(log.overview().get(2)).contains("2 of 4 rows of times, not of movie");
+    assertAllFour(open(keys(table("time,stimulus/5,/20,/35,/50,"))));
+  }
+
+  @Test
   void aSessionSharesOneTable() {
     List<Stimulus> both =
         all(
