@@ -1,6 +1,5 @@
 package org.retigraph.pipeline.input.spikes;
 
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -122,11 +121,7 @@ record ArrayLayouts(Reading reading) {
     }
     List<Variable> trains =
         picked || isSeries
-            ? Arrays.stream(
-                    new TrainNames(reading)
-                        .chosen(candidates.stream().map(Variable::ownName).toList()))
-                .mapToObj(candidates::get)
-                .toList()
+            ? new TrainNames(reading).chosen(candidates, Variable::ownName)
             : candidates;
     List<String> others =
         variables.stream()
@@ -134,14 +129,10 @@ record ArrayLayouts(Reading reading) {
             .map(Variable::name)
             .toList();
     if (!others.isEmpty()) {
-      reading
-          .log()
-          .note(
-              "Variables of "
-                  + reading.source()
-                  + " that were not read as spikes: "
-                  + PaddingCheck.some(others)
-                  + ". To choose others, set spikes.lists.");
+      reading.note(
+          "has variables that were not read as spikes: "
+              + PaddingCheck.some(others)
+              + ". To choose others, set spikes.lists.");
     }
     return Optional.of(new TimeLists(reading).ofVariables(trains, Variable::ownName));
   }
@@ -163,12 +154,10 @@ record ArrayLayouts(Reading reading) {
                 .spikesBesideIds();
         if (likely.isPresent()) {
           throw reading.refusal(
-              "seems to hold spike times beside their cells' ids, but the names do not say"
-                  + " so. If it does, add "
+              "seems to hold spike times beside their cells' ids, but the names do not say so. If"
+                  + " it does, add "
                   + reading.offer("columns", likely.get())
-                  + "; otherwise name one array, as in "
-                  + reading.source().file()
-                  + ":NAME.");
+                  + "; otherwise name one array, as in FILE:NAME.");
         }
       }
     }

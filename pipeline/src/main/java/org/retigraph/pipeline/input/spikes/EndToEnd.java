@@ -80,7 +80,7 @@ final class EndToEnd {
                     + " train, --set spikes.columns=cell:none."));
     List<String> places = SpikeTimes.positions(trains.length);
     List<String> names = neighbours.cells(length -> length == places.size()).orElse(places);
-    return Optional.of(new TimeLists(reading).ofTrains(names, List.of(trains)));
+    return Optional.of(new TimeLists(reading).ofTrains(names, List.of(trains), Optional.empty()));
   }
 
   private static boolean allRise(double[][] trains) {

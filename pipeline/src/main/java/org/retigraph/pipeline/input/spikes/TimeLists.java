@@ -10,10 +10,10 @@ import java.util.stream.IntStream;
 import org.retigraph.pipeline.input.array.ArrayFiles;
 import org.retigraph.pipeline.input.array.NumericArray;
 import org.retigraph.pipeline.input.array.Variable;
+import org.retigraph.pipeline.input.spikes.SpikeSettings.Unit;
 import org.retigraph.pipeline.input.spikes.SpikeTimes.Repeats;
 import org.retigraph.pipeline.input.text.Shell;
 import org.retigraph.pipeline.input.text.StackedLists;
-import org.retigraph.pipeline.input.text.Table;
 import org.retigraph.pipeline.util.io.Source;
 
 /** Spike times as a list for each train: in cells, columns, rows, arrays or files, or just one. */
@@ -134,11 +134,6 @@ final class TimeLists {
     return SpikeTimes.numbered(new double[][][] {{train}});
   }
 
-  SpikeTimes ofColumns(Table table, int[] columns, List<String> names) {
-    return ofTrains(
-        names, Arrays.stream(columns).mapToObj(column -> upToLast(table.numbers(column))).toList());
-  }
-
   /** Empty if the lines between the times are only remarks on one train. */
   Optional<SpikeTimes> ofStacked(StackedLists stacked) {
     List<String> names = stacked.names();
@@ -154,11 +149,9 @@ final class TimeLists {
       }
       requireNames(names, lists);
     }
-    int[] chosen = new TrainNames(reading).chosen(names);
+    List<Integer> all = IntStream.range(0, names.size()).boxed().toList();
     return Optional.of(
-        ofTrains(
-            Arrays.stream(chosen).mapToObj(names::get).toList(),
-            Arrays.stream(chosen).mapToObj(lists::get).toList()));
+        ofLists(new TrainNames(reading).chosen(all, names::get), names::get, lists::get));
   }
 
   /** Words that break into one rising train are no cell's name, unless they continue a series. */
@@ -184,31 +177,28 @@ final class TimeLists {
     if (!reading.settings().header().orElse(counted)) {
       return lists;
     }
-    reading
-        .log()
-        .note(
-            "The first number under each name in "
-                + source
-                + " was left out"
-                + (counted ? ", as it counts the others" : "")
-                + ". If it is a spike, add --set spikes.header=false.");
+    reading.note(
+        "had the first number under each name left out"
+            + (counted ? ", as it counts the others" : "")
+            + ". If it is a spike, add --set spikes.header=false.");
     return lists.stream().map(list -> Arrays.stream(list).skip(1).toArray()).toList();
   }
 
-  SpikeTimes ofVariables(List<Variable> lists, Function<Variable, String> name) {
-    return ofTrains(lists.stream().map(name).toList(), lists.stream().map(this::values).toList());
+  /** Of lists whose names may state their unit. */
+  <T> SpikeTimes ofLists(List<T> lists, Function<T, String> name, Function<T, double[]> values) {
+    List<String> names = lists.stream().map(name).toList();
+    List<Optional<Unit>> stated = names.stream().map(Headings::unitIn).distinct().toList();
+    // One name, such as ch_1s, may end like a unit by chance.
+    Optional<Unit> unit = stated.size() == 1 && names.size() > 1 ? stated.get(0) : Optional.empty();
+    return ofTrains(names, lists.stream().map(values).toList(), unit);
   }
 
-  SpikeTimes ofTrains(List<String> names, List<double[]> lists) {
-    List<Optional<SpikeSettings.Unit>> stated =
-        names.stream().map(Headings::unitIn).distinct().toList();
-    // One name, such as ch_1s, may end like a unit by chance.
-    return ofTrains(
-        names, lists, stated.size() == 1 && names.size() > 1 ? stated.get(0) : Optional.empty());
+  SpikeTimes ofVariables(List<Variable> lists, Function<Variable, String> name) {
+    return ofLists(lists, name, this::values);
   }
 
   /** Trains are cells, unless their names or the axes call them repeats. */
-  SpikeTimes ofTrains(List<String> names, List<double[]> lists, Optional<SpikeSettings.Unit> unit) {
+  SpikeTimes ofTrains(List<String> names, List<double[]> lists, Optional<Unit> unit) {
     Map<String, String> seen = new HashMap<>();
     Map<String, double[]> byId = new HashMap<>();
     for (int k = 0; k < names.size(); k++) {
@@ -279,14 +269,7 @@ final class TimeLists {
 
   private void notePadding() {
     if (padding > 0) {
-      reading
-          .log()
-          .note(
-              "NaNs and trailing zeros or -1s in "
-                  + source
-                  + " left out as padding: "
-                  + padding
-                  + ".");
+      reading.note("has NaNs or trailing zeros or -1s, left out as padding: " + padding + ".");
     }
   }
 }

@@ -3,7 +3,6 @@ package org.retigraph.pipeline.input.spikes;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.input.text.Table;
 
 /** A table with a train in each column, perhaps under their names and beside an index. */
@@ -11,14 +10,8 @@ record TrainColumns(Reading reading, Table table) {
   /** Of a table whose header is known to hold the names. */
   SpikeTimes named(int[] columns) {
     if (columns.length < table.header().size()) {
-      reading
-          .log()
-          .note(
-              "Columns of "
-                  + reading.source()
-                  + " that hold words, and were left out: "
-                  + (table.header().size() - columns.length)
-                  + ".");
+      int words = table.header().size() - columns.length;
+      reading.note("has columns of words, which were left out: " + words + ".");
     }
     return read(table, columns, table.header());
   }
@@ -60,10 +53,8 @@ record TrainColumns(Reading reading, Table table) {
         || IntStream.range(0, width)
             .anyMatch(k -> second[k] % 1 > 0 || (second[k] > 0 && second[k] < first[k]))) {
       reading.offer("header", true);
-      throw new InputException(
-          "The trains in "
-              + reading.source()
-              + " begin with "
+      throw reading.refusal(
+          "has trains that begin with "
               + PaddingCheck.some(Arrays.stream(first).mapToObj(SpikeTimes::plain).toList())
               + ", which may be their names. Add --set spikes.header=true if they are, or"
               + " spikes.header=false if they are spikes.");
@@ -79,19 +70,14 @@ record TrainColumns(Reading reading, Table table) {
   }
 
   private SpikeTimes read(Table body, int[] columns, List<String> names) {
-    int[] trains =
-        isIndex(body, columns, names.get(columns[0]))
-            ? Arrays.copyOfRange(columns, 1, columns.length)
-            : columns;
+    int first = isIndex(body, columns, names.get(columns[0])) ? 1 : 0;
+    List<Integer> trains = Arrays.stream(columns).skip(first).boxed().toList();
     // Axes already say that each column is a train.
     if (reading.axes().isEmpty() || reading.settings().lists().isPresent()) {
-      int[] all = trains;
-      int[] chosen =
-          new TrainNames(reading).chosen(Arrays.stream(all).mapToObj(names::get).toList());
-      trains = Arrays.stream(chosen).map(k -> all[k]).toArray();
+      trains = new TrainNames(reading).chosen(trains, names::get);
     }
     return new TimeLists(reading)
-        .ofColumns(body, trains, Arrays.stream(trains).mapToObj(names::get).toList());
+        .ofLists(trains, names::get, column -> TimeLists.upToLast(body.numbers(column)));
   }
 
   private boolean isIndex(Table body, int[] columns, String name) {
@@ -104,13 +90,9 @@ record TrainColumns(Reading reading, Table table) {
     boolean index =
         body.rowCount() >= GridLayouts.FEWEST_COUNTED && reading.settings().lists().isEmpty();
     if (index) {
-      reading
-          .log()
-          .note(
-              "The first list in "
-                  + reading.source()
-                  + " only counts up, and was left out as an index. If it is a cell, add --set"
-                  + " 'spikes.lists=*'.");
+      reading.note(
+          "has a first list that only counts up, and was left out as an index. If it is a cell, add"
+              + " --set 'spikes.lists=*'.");
     }
     return index;
   }

@@ -11,6 +11,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -67,23 +68,20 @@ record TrainNames(Reading reading) {
         .orElse(List.of());
   }
 
-  /** The positions of the trains among lists that may also hold triggers, events or notes. */
-  int[] chosen(List<String> names) {
+  /** The trains among lists that may also hold triggers, events or notes. */
+  <T> List<T> chosen(List<T> lists, Function<T, String> name) {
+    List<String> names = lists.stream().map(name).toList();
     Optional<Names> given = reading.settings().lists();
     Predicate<String> kept =
         given.map(patterns -> matching(patterns, names)).orElseGet(() -> alike(names));
     List<String> others = names.stream().filter(kept.negate()).toList();
     if (given.isEmpty() && !others.isEmpty()) {
-      reading
-          .log()
-          .note(
-              "Lists in "
-                  + reading.source()
-                  + " that are not numbered like the others, and were left out: "
-                  + PaddingCheck.some(others)
-                  + ". If they are cells, add --set 'spikes.lists=*'.");
+      reading.note(
+          "has lists that are not numbered like the others, and were left out: "
+              + PaddingCheck.some(others)
+              + ". If they are cells, add --set 'spikes.lists=*'.");
     }
-    return IntStream.range(0, names.size()).filter(k -> kept.test(names.get(k))).toArray();
+    return lists.stream().filter(list -> kept.test(name.apply(list))).toList();
   }
 
   private Predicate<String> matching(Names patterns, List<String> names) {
@@ -180,16 +178,12 @@ record TrainNames(Reading reading) {
                 ? byRepeat(ids)
                 : new Grid(ids, List.of(ids));
     if (reading.axes().isEmpty()) {
-      reading
-          .log()
-          .note(
-              "The lists in "
-                  + reading.source()
-                  + " were read as "
-                  + (grid.repeats().size() > 1 ? grid.repeats().size() + " repeats of " : "")
-                  + "the cells "
-                  + PaddingCheck.some(grid.cells())
-                  + ".");
+      reading.note(
+          "was read as "
+              + (grid.repeats().size() > 1 ? grid.repeats().size() + " repeats of " : "")
+              + "the cells "
+              + PaddingCheck.some(grid.cells())
+              + ".");
     }
     return grid;
   }

@@ -2,12 +2,14 @@ package org.retigraph.pipeline.input.spikes;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.input.array.NumberedFiles;
+import org.retigraph.pipeline.input.spikes.SpikeSettings.Unit;
 import org.retigraph.pipeline.input.text.TextFile;
 import org.retigraph.pipeline.util.io.Source;
 
@@ -23,37 +25,43 @@ final class UnitFiles {
     return NumberedFiles.name(file).replaceFirst("\\.\\p{Alpha}\\p{Alnum}*$", "");
   }
 
+  private static boolean mayBeTrain(Path file) {
+    String whole = NumberedFiles.name(file);
+    return KNOWN.matcher(whole).matches()
+        || (name(file).equals(whole)
+            && Files.isRegularFile(file)
+            && (TextFile.holdsNoNumber(file) || TextFile.isText(file)));
+  }
+
   static Optional<SpikeTimes> find(Reading reading) {
-    Source source = reading.source();
-    List<Path> all =
-        NumberedFiles.list(source.file(), Pattern.compile(".*")).stream()
-            .filter(
-                file ->
-                    KNOWN.matcher(NumberedFiles.name(file)).matches()
-                        || (name(file).equals(NumberedFiles.name(file))
-                            && Files.isRegularFile(file)
-                            && (TextFile.holdsNoNumber(file) || TextFile.isText(file))))
-            .toList();
-    List<String> stems = all.stream().map(UnitFiles::name).toList();
-    if (all.isEmpty() || (stems.stream().noneMatch(TrainNames::isNumbered) && !reading.times())) {
-      throw new InputException(
-          source.file()
-              + " has no spike_times.npy, and no numbered file of times for each unit. Name a file"
+    Map<Boolean, List<Path>> listed =
+        NumberedFiles.list(reading.source().file(), Pattern.compile(".*")).stream()
+            .collect(Collectors.partitioningBy(UnitFiles::mayBeTrain));
+    List<Path> all = listed.getOrDefault(true, List.of());
+    if (all.stream()
+        .map(UnitFiles::name)
+        .noneMatch(name -> reading.times() || TrainNames.isNumbered(name))) {
+      throw reading.refusal(
+          "has no spike_times.npy, and no numbered file of times for each unit. Name a file"
               + " or the folder that a sorter wrote"
               + (all.isEmpty() ? "." : "; if each file is a unit's, give spikes.unit."));
     }
-    List<Path> files =
-        Arrays.stream(new TrainNames(reading).chosen(stems)).mapToObj(all::get).toList();
+    List<String> others =
+        listed.getOrDefault(false, List.of()).stream().map(NumberedFiles::name).toList();
+    if (!others.isEmpty()) {
+      reading.note(
+          "has files of other kinds, which were not read: " + PaddingCheck.some(others) + ".");
+    }
+    List<Path> files = new TrainNames(reading).chosen(all, UnitFiles::name);
     List<SpikeTimes> units = files.stream().map(file -> read(file, reading)).toList();
-    List<Optional<SpikeSettings.Unit>> stated =
+    List<Optional<Unit>> stated =
         units.stream()
             .filter(unit -> unit.times()[0][0].length > 0)
             .map(unit -> unit.clock().unit())
             .distinct()
             .toList();
     if (stated.size() > 1) {
-      throw new InputException(
-          "The files in " + source + " do not all state the same unit of time. Head them alike.");
+      throw reading.refusal("has files that state different units of time. Head them alike.");
     }
     return Optional.of(
         new TimeLists(reading)

@@ -1,6 +1,8 @@
 package org.retigraph.pipeline.input.text;
 
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -40,7 +42,7 @@ record Header(int line, List<String> names, int skipped) {
                 .map(Header::uncommented)
                 .takeWhile(row -> row.words() > 0 || row.width() < width)
                 .toList(),
-            rows.get(rows.size() - 1));
+            Collections.max(rows, Comparator.comparingLong(Row::numbers)));
     Predicate<Row> wide =
         row -> row.width() >= width && row.words() + row.numbers() >= Math.min(2, width - 1);
     Predicate<Row> names = wide.and(row -> areNames(row.cells()));
