@@ -121,6 +121,7 @@ def test_spike_times_become_a_table(options: dict[str, object], table: str) -> N
         ({"spikes": {"7": [1], "007": [2]}}, "ids that differ"),
         ({"spikes": {"a": [1], "A": [2]}}, "ids that differ"),
         ({"spikes": {}}, "no trains"),
+        ({"spikes": pd.DataFrame({"spike_times": [[1]], "quality": ["noise"]})}, "labelled noise"),
         ({"spikes": {"a": [1]}, "spike_axes": "cell,time"}, "give a DataFrame"),
         ({"spikes": pd.DataFrame(np.ones((3, 2)), columns=[1, 1])}, "the same label"),
         ({"movie": np.zeros((2, 2, 2), complex)}, "movie must be a path or an array of real"),
@@ -176,10 +177,8 @@ def test_an_index_that_only_tells_rows_apart_is_left_out() -> None:
 def test_a_table_of_units_gives_a_train_for_each_row() -> None:
     units = pd.DataFrame({"spike_times": [np.array([0.5, 2]), np.array([])]}, index=[7, 12])
     assert Path(texts(spikes=units)["spikes"]).read_text() == HEADER + "7,0.5\n7,2.0\n12,\n"
-    with pytest.raises(InputError, match="labelled noise"):
-        texts(spikes=units.assign(quality=["good", "noise"]))
 
 
-def test_a_sorting_is_told_to_save_itself() -> None:
-    with pytest.raises(InputError, match="with its save"):
-        texts(spikes=SimpleNamespace(get_unit_spike_train=None))
+def test_a_sorting_saves_itself() -> None:
+    sorting = SimpleNamespace(get_unit_spike_train=None, save=lambda folder: folder.mkdir())
+    assert Path(texts(spikes=sorting)["spikes"]).is_dir()

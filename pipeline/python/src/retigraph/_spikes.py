@@ -28,10 +28,14 @@ def write_spikes(
     ``has_unit`` says that ``spikes.unit`` is set, which makes a plain array one of times.
     ``along`` is the axis of the counts' bins: ``time`` or ``image``.
     """
-    if hasattr(spikes, "get_unit_spike_train") or hasattr(spikes, "time_support"):
-        raise InputError(
-            f"{stem.name} is a {type(spikes).__name__}. Write it with its save(), and give that path."
-        )
+    # SpikeInterface's sortings and pynapple's groups save themselves in forms that are read.
+    saver: Any = spikes
+    if hasattr(spikes, "get_unit_spike_train"):
+        saver.save(folder=stem)
+        return stem, [AUTO]
+    if hasattr(spikes, "time_support") and isinstance(spikes, Mapping):
+        saver.save(f"{stem}.npz")
+        return Path(f"{stem}.npz"), [AUTO]
     if isinstance(spikes, pd.DataFrame):
         return _write_frame(spikes, axes, stem, has_unit=has_unit, along=along)
     if _holds_lists(spikes) and along not in axes:

@@ -22,9 +22,10 @@ final class PaddingCheck {
   /**
    * Leaves out padded repeats, and notes the cells that are silent in all repeats or the last.
    *
-   * @param mayBePadded false if the file lists its repeats, so that an empty one is silent
+   * @param mayBePadding false for a repeat that is known to have been recorded
    */
-  static SpikeCounts review(Source source, SpikeCounts spikes, boolean mayBePadded, RunLog log) {
+  static SpikeCounts review(
+      Source source, SpikeCounts spikes, IntPredicate mayBePadding, RunLog log) {
     short[][][] counts = spikes.counts();
     noteMissing(source, spikes, log);
     long[] totals =
@@ -37,7 +38,12 @@ final class PaddingCheck {
     // Padding lies at the ends. An empty repeat among the others shows that the cells can be
     // silent.
     boolean padded =
-        mayBePadded && lively(totals) && filled[filled.length - 1] - filled[0] + 1 == filled.length;
+        lively(totals)
+            && IntStream.range(0, totals.length).filter(empty).allMatch(mayBePadding)
+            && filled[filled.length - 1] - filled[0] + 1 == filled.length;
+    if (padded && filled.length < totals.length) {
+      log.leftOut(totals.length - filled.length + " of " + totals.length + " repeats, as padding");
+    }
     if (filled.length < totals.length) {
       log.note(
           "Repeats of "

@@ -109,7 +109,11 @@ public final class SpikeFiles {
     }
     if (description.isEmpty()) {
       return new BinnedSpikes(
-          source, PaddingCheck.review(source, counts, true, log), images, Timing.of(settings), log);
+          source,
+          PaddingCheck.review(source, counts, repeat -> true, log),
+          images,
+          Timing.of(settings),
+          log);
     }
     // What we wrote has no padding, and is read back as it is.
     PaddingCheck.noteMissing(source, counts, log);

@@ -6,6 +6,7 @@ import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Optional;
 import org.retigraph.extractors.InputException;
+import org.retigraph.pipeline.input.array.Format;
 import org.retigraph.pipeline.input.array.NumericArray;
 import org.retigraph.pipeline.input.spikes.SpikeSettings.Unit;
 import org.retigraph.pipeline.util.RunLog;
@@ -66,8 +67,11 @@ public record SpikeInspection(String summary, List<String> options, boolean gues
     }
     Optional<Unit> known = settings.unit().or(times.clock()::unit);
     Unit unit = known.orElseGet(() -> likelyUnit(times));
-    // An array that is named alone is taken for counts unless a unit is given.
-    if (known.isEmpty() || reading.source().variable().isPresent()) {
+    // An array that stands alone is taken for counts unless a unit is given.
+    Source source = reading.source();
+    if (known.isEmpty()
+        || source.variable().isPresent()
+        || Format.of(source.file()).equals(Optional.of(Format.NPZ))) {
       reading = reading.with("unit", unit);
     }
     boolean unsampled =

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.IntPredicate;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.FrameRate;
@@ -152,7 +153,16 @@ record TimedSpikes(
     markUncovered(trains, windows, false);
     markUncovered(trains, windows, true);
     SpikeCounts counts = SpikeCounts.of(cells, listed, trains, mostBinsPerFrame);
-    return PaddingCheck.review(source, counts, told != Repeats.LISTED, log);
+    DoubleSummaryStatistics all = SpikeTimes.statistics(seconds);
+    List<Showing> shown = windows.showings(frames);
+    // A showing between two spikes was recorded, however silent it is.
+    IntPredicate mayBePadding =
+        repeat ->
+            passes > 1
+                ? shown.get(repeat).start() > all.getMax()
+                    || shown.get(repeat).end() <= all.getMin()
+                : told != Repeats.LISTED;
+    return PaddingCheck.review(source, counts, mayBePadding, log);
   }
 
   /**

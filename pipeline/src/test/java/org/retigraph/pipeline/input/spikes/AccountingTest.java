@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -227,20 +228,18 @@ class AccountingTest extends Binning {
   }
 
   /** A spike in each frame of four repeats, as far as the recording goes. */
-  private SpikeCounts recorded(double from, double to, double... more) throws IOException {
+  private SpikeCounts recorded(double from, double to, double... later) throws IOException {
     List<Integer> starts = List.of(5, 20, 35, 50);
     double[] seconds =
         starts.stream()
             .flatMapToDouble(
                 start -> IntStream.range(0, 100).mapToDouble(t -> start + t / 10.0 + 0.05))
-            .filter(
-                time ->
-                    (time > from && time < to)
-                        || Arrays.stream(more).anyMatch(extra -> Math.abs(extra - time) < 0.01))
+            .filter(time -> time > from && time < to)
             .toArray();
     Path triggers =
         text("starts.txt", starts.stream().map(String::valueOf).collect(Collectors.joining("\n")));
-    return bin(times(seconds), TEN_SECONDS, "triggers=" + triggers);
+    double[] all = DoubleStream.concat(Arrays.stream(seconds), Arrays.stream(later)).toArray();
+    return bin(times(all), TEN_SECONDS, "triggers=" + triggers);
   }
 
   @Test
@@ -250,8 +249,9 @@ class AccountingTest extends Binning {
     assertThat(missing(counts[3][0])).isEqualTo(IntStream.range(30, 100).toArray());
     assertThat(notes).contains("end inside repeat 3");
     assertThat(recorded(0, 38).repeats()).isEqualTo(3);
+    assertThat(recorded(0, 45, 70).counts()[3][0]).containsOnly(0);
     // A later spike shows that the recording went on, and a short silence may be chance.
-    assertThat(missing(recorded(0, 53, 59.95).counts()[3][0])).isEmpty();
+    assertThat(missing(recorded(0, 53, 70).counts()[3][0])).isEmpty();
     assertThat(missing(recorded(0, 59.5).counts()[3][0])).isEmpty();
   }
 
