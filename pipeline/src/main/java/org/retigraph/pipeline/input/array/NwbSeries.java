@@ -35,6 +35,9 @@ public final class NwbSeries {
   /** How far a timestamp's interval may be from the mean one, if they are to have a rate. */
   private static final double JITTER = 0.25;
 
+  /** A template of up to this many values is held in memory. */
+  private static final int MOST_HELD = 1 << 24;
+
   private final Group group;
 
   NwbSeries(Group group) {
@@ -104,6 +107,7 @@ public final class NwbSeries {
         .map(format -> ArrayFiles.meant(movie, ArrayFiles.variables(movie)))
         .flatMap(meant -> meant.map(Variable::name).or(movie::variable))
         .flatMap(name -> group(movie.file(), name.replaceFirst("/data$", "")))
+        .filter(group -> !Hdf5File.nwbType(group).isEmpty())
         .map(NwbSeries::new);
   }
 
@@ -280,11 +284,18 @@ public final class NwbSeries {
   private NumericArray inOrder(NumericArray template) {
     int[] shape = template.shape();
     int[] order = order(shape[0]);
+    // Compressed frames are unpacked many at a time, which is slow in a random order.
+    double[] whole =
+        SizeLimits.product(shape) <= MOST_HELD ? template.readAll(source()) : new double[0];
+    int size = whole.length / Math.max(1, shape[0]);
     shape[0] = order.length;
     return new StackArray(
         shape,
         template.unsignedBytes(),
-        t -> template.read(0, order[t], order[t] + 1),
+        t ->
+            size > 0
+                ? Arrays.copyOfRange(whole, order[t] * size, (order[t] + 1) * size)
+                : template.read(0, order[t], order[t] + 1),
         StackArray.Page.SERIES,
         template.declaredAxes(),
         rate());

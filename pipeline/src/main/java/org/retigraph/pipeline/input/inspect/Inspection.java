@@ -11,6 +11,7 @@ import org.retigraph.extractors.Movie;
 import org.retigraph.pipeline.input.array.ArrayFiles;
 import org.retigraph.pipeline.input.array.Format;
 import org.retigraph.pipeline.input.array.NumericArray;
+import org.retigraph.pipeline.input.array.NwbSeries;
 import org.retigraph.pipeline.input.array.Variable;
 import org.retigraph.pipeline.input.movie.MovieSettings;
 import org.retigraph.pipeline.input.movie.OpenMovie;
@@ -125,7 +126,15 @@ public final class Inspection {
     if (variables.size() > 1) {
       lines.add("Pick one with " + source.file() + ":NAME.");
     }
+    if (source.variable().isEmpty()) {
+      NwbSeries.presented(source.file())
+          .forEach(series -> advice.add(Advice.of("--movie", series.source())));
+    }
     variables.stream()
+        .filter(
+            variable ->
+                source.variable().isPresent()
+                    || !variable.name().startsWith("stimulus/presentation/"))
         .filter(
             variable ->
                 size(variable) > 1 && !(spikes && (mayBeTimes(variable) || variables.size() == 1)))

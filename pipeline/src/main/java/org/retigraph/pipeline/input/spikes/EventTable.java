@@ -29,11 +29,11 @@ record EventTable(Source source, Table table, int start, boolean named) {
   private static final String TIME = "(t|times?)?(in)?(" + Headings.ANY_UNIT + ")?";
   private static final String START = OF + "(t|time)?(start|onset|begin|on|trigger|time)s?" + TIME;
   private static final String STOP = OF + "(t|time)?(stop|offset|end|off)s?" + TIME;
-  private static final String LENGTH = OF + "(duration|length)s?" + TIME;
+  private static final String LENGTH = OF + "durations?" + TIME;
 
-  /** Columns that only count the rows, or the repeats. */
+  /** Columns that only count the rows, if they rise. NWB has an index for each ragged column. */
   private static final String COUNTER =
-      "(frame|trigger|pulse|event|row)?(s|ids?|no|num|number|.*index)?";
+      "(frame|trigger|pulse|row)?(ids?|no|num|number|index)?|(tags|timeseries)index";
 
   static EventTable read(Source source) {
     if (Format.of(source.file()).filter(Format::hasRows).isEmpty()) {
@@ -64,9 +64,12 @@ record EventTable(Source source, Table table, int start, boolean named) {
   /** Such as NWB's trials: a group of lists of one length. */
   private static EventTable ofLists(Source source) {
     List<Variable> all = ArrayFiles.variables(source);
-    List<Variable> lists = all.stream().filter(own -> ArrayTable.length(own) >= 0).toList();
-    OptionalInt start = start(source, lists.stream().map(Variable::ownName).toList());
-    Variable times = start.isPresent() ? lists.get(start.getAsInt()) : ArrayFiles.find(source);
+    List<Variable> starts =
+        all.stream()
+            .filter(own -> Headings.letters(own.ownName()).matches(START + "|t|ts|timestamps"))
+            .filter(own -> ArrayTable.length(own) > 1 || own.ownName().equals("start_time"))
+            .toList();
+    Variable times = starts.size() == 1 ? starts.get(0) : ArrayFiles.find(source);
     // This refuses what is no list of numbers.
     int length = ArrayFiles.numbers(source, times).readList(source).length;
     List<Variable> columns =
@@ -102,7 +105,19 @@ record EventTable(Source source, Table table, int start, boolean named) {
   }
 
   boolean isLength(int column) {
-    return Headings.letters(name(column)).matches(LENGTH);
+    return isCalled(column, LENGTH);
+  }
+
+  private boolean isCalled(int column, String pattern) {
+    return Headings.letters(name(column)).matches(pattern);
+  }
+
+  /** The first row whose id comes before the last row's, and is not among the lowest few. */
+  private OptionalInt stepBack(int column, int lowest) {
+    int[] ids = ids(column).ofRow();
+    return IntStream.range(1, ids.length)
+        .filter(row -> ids[row] < ids[row - 1] && ids[row] >= lowest)
+        .findFirst();
   }
 
   /** A column's finite values. */
@@ -136,10 +151,8 @@ record EventTable(Source source, Table table, int start, boolean named) {
             .filter(column -> !named && !frames && !stimulus.equals(OptionalInt.of(column)))
             .filter(column -> !headings.column(Role.REPEAT).equals(OptionalInt.of(column)))
             .filter(column -> !Headings.isTime(name(column)))
-            .filter(
-                column ->
-                    !Headings.letters(name(column))
-                        .matches(String.join("|", STOP, LENGTH, COUNTER)))
+            .filter(column -> !isCalled(column, STOP + "|" + LENGTH))
+            .filter(column -> !isCalled(column, COUNTER) || stepBack(column, 0).isPresent())
             .filter(this::varies);
     return IntStream.concat(stimulus.stream(), others)
         .filter(column -> column != start && !table.texts(column).allMatch(String::isEmpty))
@@ -217,11 +230,8 @@ record EventTable(Source source, Table table, int start, boolean named) {
   void requireFramesInOrder() {
     for (int column :
         like(table.header(), "(frame|image)(ids?|idx|index|no|num|number)?").toArray()) {
-      int[] frames = named || column == start ? new int[0] : ids(column).ofRow();
-      OptionalInt back =
-          IntStream.range(1, frames.length)
-              .filter(row -> frames[row] < frames[row - 1] && frames[row] > 0)
-              .findFirst();
+      // Each repeat goes back to the first frame.
+      OptionalInt back = named || column == start ? OptionalInt.empty() : stepBack(column, 1);
       if (back.isPresent()) {
         throw new InputException(
             source

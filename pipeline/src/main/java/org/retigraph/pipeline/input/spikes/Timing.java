@@ -59,12 +59,23 @@ record Timing(
     if (settings.triggers().isEmpty()) {
       return new Timing(settings, pulses, new double[0], new double[0]);
     }
-    EventTable trials = EventTable.read(settings.triggers().get()).ofOneStimulus(settings, log);
+    EventTable all = EventTable.read(settings.triggers().get());
+    EventTable trials = all.ofOneStimulus(settings, log);
     double[] starts = ascending(read.apply(trials, trials.start()), trials);
     OptionalInt end = trials.end();
     double[] lengths = end.isPresent() ? read.apply(trials, end.getAsInt()) : new double[0];
     Arrays.setAll(lengths, k -> lengths[k] - (trials.isLength(end.getAsInt()) ? 0 : starts[k]));
-    return new Timing(settings, pulses, starts, lengths);
+    if (Arrays.stream(lengths).anyMatch(length -> length < 0)) {
+      throw new InputException(
+          trials.source()
+              + " has a trial whose "
+              + trials.name(end.getAsInt())
+              + " comes before its start. Correct it, or rename the column if it is no time.");
+    }
+    // Beside other stimuli, most spikes rightly fall outside this one.
+    boolean part = trials.table().rowCount() < all.table().rowCount();
+    return new Timing(
+        part ? settings.with("check-range", false) : settings, pulses, starts, lengths);
   }
 
   /** In seconds. */

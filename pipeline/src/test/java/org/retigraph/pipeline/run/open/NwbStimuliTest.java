@@ -12,6 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.retigraph.extractors.FrameRate;
+import org.retigraph.pipeline.Cli;
 import org.retigraph.pipeline.input.array.Samples;
 import org.retigraph.pipeline.input.recording.Stimulus;
 
@@ -47,6 +48,23 @@ class NwbStimuliTest extends Opening {
       })
   void aSeriesGivesItsFramesAsTheyWereShown(String movie) {
     assertAsShown(open("movie=" + movie, "spikes=" + movie.split(":")[0], "movie.range=0,255"), 24);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"images.nwb", "external.nwb", "flicker.nwb", "inverted.nwb"})
+  void whatInspectAdvisesIsReadRightly(String name) {
+    List<String> movies =
+        Cli.run("inspect", Samples.resource("stimuli/" + name))
+            .succeeded()
+            .out()
+            .lines()
+            .map(String::strip)
+            .filter(line -> line.startsWith("--"))
+            .filter(line -> !line.endsWith(name))
+            .toList();
+    assertThat(movies).isNotEmpty().allMatch(line -> line.startsWith("--movie "));
+    movies.forEach(
+        line -> assertAligned(open("movie=" + line.split(" ", -1)[1], "spikes=" + name)));
   }
 
   @Test

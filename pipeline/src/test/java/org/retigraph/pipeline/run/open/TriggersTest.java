@@ -108,6 +108,39 @@ class TriggersTest extends Opening {
     assertTheMovie(open(keys(triggers + ":start", "spikes.stimulus=movie")));
   }
 
+  @Test
+  void aNameAloneMakesNoColumnACounterOrAStop() throws IOException {
+    assertThat(refusal(keys(table("time,trigger/5,1/20,2/35,1/50,2"))))
+        .contains("values of trigger");
+    assertThat(refusal(keys(table("time,direction_index/5,0/20,1/35,2/50,3"))))
+        .contains("direction_index");
+    assertThat(refusal(keys(table("time,offset/5,0/20,10/35,0/50,10"))))
+        .contains("offset comes before");
+  }
+
+  @Test
+  void oneStimulusOfManyMayHaveFewOfTheSpikes() throws IOException {
+    assertThat(
+            counts(open(keys(table("time,stimulus/5,a/20,b/35,c/50,d"), "spikes.stimulus=a")))
+                .length)
+        .isOne();
+    assertThat(refusal(keys(table("time,stimulus/5,a"), "spikes.stimulus=a")))
+        .contains("150 of 200");
+  }
+
+  @Test
+  void spikeTimesInTheSameFileAreNotTheTriggers() throws IOException {
+    Map<String, byte[]> lists =
+        Map.of(
+            "spike_times.npy",
+            Samples.npy(new double[] {1, 30}, 2),
+            "shown.npy",
+            Samples.npy(new double[] {5, 20, 35, 50}, 4));
+    Path file = Files.write(folder.resolve("t.npz"), Samples.zip(lists));
+    assertThat(refusal(keys("spikes.triggers=" + file))).contains("Name one");
+    assertAllFour(open(keys("spikes.triggers=" + file + ":shown")));
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {
@@ -116,6 +149,7 @@ class TriggersTest extends Opening {
         "onset,duration/5,12/20,12/35,11/50,12",
         "time,duration_ms/5,1/20,2/35,1/50,1",
         "stop_s,start_s/15,5/30,20/45,35/60,50",
+        "id,start,stop/,ms,ms/0,5000,15000/1,20000,30000/2,35000,45000/3,50000,60000",
         "5 20 35 50"
       })
   void ordinaryTablesAreRead(String rows) throws IOException {
