@@ -39,7 +39,7 @@ final class Ids {
     return number(text).isPresent()
         ? key(text)
         : key(text)
-            .replaceAll("</?\\p{L}+>|\\*|[.,;:]$", "")
+            .replaceAll("</?\\p{L}+>|&nbsp;|\\*|[.,;:]$", "")
             .replaceAll("(?<![\\d.,])0+(?=\\d)", "")
             .replaceAll("(?<=\\d)[ _-]+(?=\\d)", "_")
             .replaceAll("(?<=\\p{L})[ _-]+(?=[\\p{L}\\d])|(?<=\\d)[ _-]+(?=\\p{L})", "");

@@ -131,7 +131,7 @@ class AccountingTest extends Binning {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"movie.", "**movie**", "<b>movie</b>"})
+  @ValueSource(strings = {"movie.", "**movie**", "<b>movie</b>&nbsp;"})
   void aStrayMarkMakesNoNewId(String spelling) throws IOException {
     Path table = text("a.csv", "cell,stimulus,time_s\n1,movie,0.1\n1," + spelling + ",0.2\n");
     run(table, ONE_FRAME, "stimulus=movie").refused("Spell them alike");
