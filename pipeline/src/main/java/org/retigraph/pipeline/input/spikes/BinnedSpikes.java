@@ -70,7 +70,7 @@ record BinnedSpikes(Source source, SpikeCounts counts, boolean images, Timing ti
               + OPTION
               + ", or remove the description.");
     }
-    SpikeCounts.requireRoom(source, array.length("repeat"), cells, array.length(along));
+    SpikeCounts.requireRoom(source, array.length("repeat"), cells, array.length(along), false);
     short[][][] counts = new short[array.length("repeat")][cells][array.length(along)];
     // The thesis writes silence as -1; that is accepted where every value is -1 or +1.
     boolean signs = true;

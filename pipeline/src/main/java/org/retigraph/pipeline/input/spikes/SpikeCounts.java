@@ -84,11 +84,12 @@ public final class SpikeCounts {
     return cells.equals(SpikeTimes.positions(cells.size())) ? List.of() : cells;
   }
 
-  /** Refuses counts that could never fit in memory. */
-  static void requireRoom(Source source, long repeats, int cells, int frames) {
-    // Each train is an array of its own, with some 24 bytes of overhead.
+  /** Refuses counts that could never fit in memory, with their spike times if they are timed. */
+  static void requireRoom(Source source, long repeats, int cells, int frames, boolean timed) {
+    // Each train is an array of its own, and its times and gaps are three more objects.
+    int overhead = timed ? 112 : 24;
     Memory.require(
-        (long) ((2.0 * frames + 24) * cells * repeats),
+        (long) ((2.0 * frames + overhead) * cells * repeats),
         "The counts of "
             + repeats
             + " repeats, "

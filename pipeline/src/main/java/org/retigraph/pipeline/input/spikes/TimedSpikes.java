@@ -116,7 +116,7 @@ record TimedSpikes(
               + " for one repeat; or, if its times are on the session's clock, add --set"
               + " spikes.columns=repeat:none.");
     }
-    SpikeCounts.requireRoom(source, passes * seconds.length, cells.size(), frames);
+    SpikeCounts.requireRoom(source, passes * seconds.length, cells.size(), frames, true);
     int repeats = Math.toIntExact(passes * seconds.length);
     BitSet[][] missing = gaps.missing(repeats, cells.size(), frames, windows);
     SpikeTrain[][] trains = new SpikeTrain[repeats][cells.size()];
