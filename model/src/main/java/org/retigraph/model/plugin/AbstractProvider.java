@@ -27,7 +27,9 @@ public abstract class AbstractProvider implements Provider {
    */
   @Override
   public final boolean equals(@Nullable Object other) {
-    return other instanceof AbstractProvider provider && getClass() == provider.getClass();
+    return other instanceof AbstractProvider provider
+        && getClass() == provider.getClass()
+        && name.equals(provider.name);
   }
 
   @Override
