@@ -21,6 +21,7 @@ import org.retigraph.model.rate.atlas.CellField;
 import org.retigraph.model.rate.atlas.CellProfile;
 import org.retigraph.model.rate.atlas.Tiling;
 import org.retigraph.model.rate.fit.NetworkProvider;
+import org.retigraph.model.trains.Sampler;
 import org.retigraph.model.tuning.Gap;
 import org.retigraph.model.tuning.Splitter;
 
@@ -129,6 +130,27 @@ public final class PopulationModel {
     Frames.check(movie, training.height(), training.width());
     Frames.checkScale(movie, brightness);
     return result.model().rates(List.of(Frames.pixels(movie)), rows);
+  }
+
+  /**
+   * Draws independent Poisson counts from the {@link #rates}, by trial, cell and frame, as an
+   * {@link ArrayRecording} takes them. The first {@link #lookback} frames are not observed.
+   */
+  public int[][][] sample(float[][][] movie, int trials, long seed) {
+    if (trials < 1) {
+      throw new DataException("There must be at least one trial, not " + trials + ".");
+    }
+    Sampler sampler = Sampler.poisson(rates(movie, withPast(movie.length, lookback)), seed);
+    int[][][] counts = new int[trials][training.cells()][movie.length];
+    for (int trial = 0; trial < trials; trial++) {
+      int[][] spikes = sampler.spikes(trial);
+      for (int cell = 0; cell < spikes.length; cell++) {
+        int[] own = counts[trial][cell];
+        Arrays.fill(own, 0, lookback, ArrayRecording.NOT_OBSERVED);
+        Arrays.stream(spikes[cell]).forEach(frame -> own[lookback + frame]++);
+      }
+    }
+    return counts;
   }
 
   /** Scores the rates on the same cells' spikes. Nothing checks that these are new to the model. */

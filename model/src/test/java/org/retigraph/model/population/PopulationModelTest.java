@@ -269,4 +269,15 @@ class PopulationModelTest {
         .isEqualTo(LINEAR.score(HELD_OUT));
     assertRefused(() -> PopulationModel.fit(ALL, "bglr"), "Choose from anchor, cnn, glm, linear.");
   }
+
+  @Test
+  void samplesAreSeededCountsThatTheModelPredicts() {
+    int[][][] counts = LINEAR.sample(HELD_OUT.movie(), 3, 1);
+    assertThat(Arrays.deepEquals(counts, LINEAR.sample(HELD_OUT.movie(), 3, 1))).isTrue();
+    assertThat(counts[0][0]).startsWith(NOT_OBSERVED).isNotEqualTo(counts[1][0]);
+    assertThat(LINEAR.score(new ArrayRecording(HELD_OUT.movie(), counts, 10)).predicted())
+        .contains(0, 1);
+    assertThatThrownBy(() -> LINEAR.sample(HELD_OUT.movie(), 0, 1))
+        .hasMessageContaining("one trial");
+  }
 }
