@@ -144,3 +144,25 @@ def test_bars_are_a_movie_and_a_repeated_run_warns_of_nothing(recording: Recordi
     np.save("bars.npy", bars)
     expected = retigraph.predict(result, bars[:, np.newaxis]).frames
     pd.testing.assert_frame_equal(retigraph.predict(result, "bars.npy").frames, expected)
+
+
+def test_sampled_spikes_go_back_into_a_run_on_spike_trains(
+    fitted: retigraph.Result, recording: Recording
+) -> None:
+    spikes = retigraph.sample(fitted, recording.movie, trials=2, seed=3, quiet=True)
+    assert spikes.columns.tolist() == ["cell", "repeat", "time_s"]
+    assert spikes["cell"].unique().tolist() == IDS
+    assert len(spikes) / 2 == pytest.approx(recording.counts.sum(), rel=0.15)
+
+    result = retigraph.run(
+        recording.movie, spikes, rate=30, target="spike-trains", model="linear", settings=QUICK
+    )
+    assert "linear+history+coupling" in result.scores["model"].tolist()
+    assert result.coupling.columns.tolist()[:4] == ["from", "to", "weight", "peak_ms"]
+    assert result.model.name == "spike-trains_pixels_linear.model"
+    drawn = retigraph.sample(result, recording.movie[:60], quiet=True)
+    assert drawn["time_s"].between(0, 2).all()
+    with pytest.raises(AttributeError, match="spike-trains"):
+        _ = fitted.coupling
+    with pytest.raises(retigraph.InputError, match="one of movie and features"):
+        retigraph.sample(result)

@@ -1,10 +1,10 @@
 """Predicts retinal spikes from a stimulus movie, by running the ``retigraph`` command.
 
-``run`` fits and scores models, ``predict`` applies a saved one, ``extract`` turns a movie into
-features, and ``load`` opens the folder of an earlier run.
+``run`` fits and scores models, ``predict`` applies a saved one, ``sample`` draws spike trains from
+one, ``extract`` turns a movie into features, and ``load`` opens the folder of an earlier run.
 """
 
-from retigraph._api import extract, predict, run
+from retigraph._api import extract, predict, run, sample
 from retigraph._errors import InputError, RetigraphError, RetigraphWarning
 from retigraph._results import Features, Prediction, Result, load
 
@@ -19,4 +19,5 @@ __all__ = [
     "load",
     "predict",
     "run",
+    "sample",
 ]

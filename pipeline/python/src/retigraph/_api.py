@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory, mkdtemp
 from typing import Any, TypeAlias
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from retigraph._arguments import PathLike, as_arguments, as_texts, whole_path
@@ -55,7 +56,8 @@ def run(
         spikes: A path; an array of counts in each frame, NaN or masked where a cell was not
             observed; a list or dict with each cell's spike times in seconds; or a DataFrame.
         rate: Frames in a second.
-        target: Such as "any" (the default), "each", or "rates" for each cell's firing rate.
+        target: Such as "any" (the default), "each", "rates" for each cell's firing rate, or
+            "spike-trains" for its spike times, with history and coupling.
         model: One or several to compare, such as ["anchor", "glm"].
         extractor: One or several to compare, such as "dog".
         movie_axes: The movie's axes in another order, such as "y,x,time".
@@ -163,15 +165,12 @@ def predict(
         "spike_axes": spike_axes,
         "quiet": quiet,
     }
-    saved = model.model if isinstance(model, Result) else whole_path(model)
     with _scratch() as scratch:
         texts = as_texts(options, settings, scratch)
-        # The command has one place for any input, and tells features from a movie by these.
-        texts.setdefault("feature-axes" if given[0] == "features" else "movie-axes", AUTO)
         # A model of firing rates writes an array and its description. Any other writes a table,
         # whatever the file's name.
         file, scores = scratch / "prediction.npy", scratch / "scores.csv"
-        arguments = ["predict", str(saved), texts.pop(given[0]), f"--out={file}"]
+        arguments = ["predict", *_model_and_input(model, given[0], texts), f"--out={file}"]
         if "spikes" in texts:
             arguments.append(f"--scores={scores}")
         notes = execute([*arguments, *as_arguments(texts)], scratch).notes
@@ -185,6 +184,53 @@ def predict(
         )
     _warn(notes)
     return prediction
+
+
+def sample(
+    model: Result | PathLike,
+    movie: Data | None = None,
+    *,
+    trials: int = 1,
+    seed: int = 0,
+    rate: Rate | None = None,
+    movie_axes: Names | None = None,
+    features: Data | Features | None = None,
+    settings: Mapping[str, object] | None = None,
+    quiet: bool = False,
+    **options: object,
+) -> pd.DataFrame:
+    """Draws spike trains for a movie from a model of spike trains or of firing rates.
+
+    The table has a row for each spike, with ``cell``, ``repeat`` and ``time_s``, and ``run`` takes
+    it as its spikes. A train with no spike has one row whose time is NaN. The other arguments are
+    those of ``predict``.
+    """
+    if (movie is None) == (features is None):
+        raise InputError("Give sample one of movie and features.")
+    options |= {
+        "movie": movie,
+        "features": features,
+        "trials": trials,
+        "seed": seed,
+        "rate": rate,
+        "movie_axes": movie_axes,
+        "quiet": quiet,
+    }
+    with _scratch() as scratch:
+        texts = as_texts(options, settings, scratch)
+        file = scratch / "sample.csv"
+        given = _model_and_input(model, "features" if movie is None else "movie", texts)
+        notes = execute(["sample", *given, f"--out={file}", *as_arguments(texts)], scratch).notes
+        spikes = read_table(file)
+    _warn(notes)
+    return spikes
+
+
+def _model_and_input(model: Result | PathLike, kind: str, texts: dict[str, str]) -> list[str]:
+    """The two arguments that have no name. The input is taken out of ``texts``."""
+    # The command has one place for any input, and tells features from a movie by these.
+    texts.setdefault("feature-axes" if kind == "features" else "movie-axes", AUTO)
+    return [str(model.model if isinstance(model, Result) else whole_path(model)), texts.pop(kind)]
 
 
 @contextmanager

@@ -20,7 +20,7 @@ PathLike: TypeAlias = str | os.PathLike[str]
 # These say how to work. All other keys are an experiment's, which --set takes.
 _FLAGS = {"force", "no-cache", "quiet"}
 _FOLDERS = {"cache", "plugins"}
-_OPTIONS = {"threads", *_FOLDERS}
+_OPTIONS = {"threads", "trials", *_FOLDERS}
 
 _INPUT_KEY = re.compile(
     r"(?P<stimulus>|test-|stimuli\..+?\.)(?P<role>movie|features|images|labels|spikes"

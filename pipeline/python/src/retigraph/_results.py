@@ -17,6 +17,8 @@ from retigraph._errors import InputError, RetigraphError
 _TEXT_COLUMNS = [
     "cell",
     "duplicate_of",
+    "from",
+    "to",
     "target",
     "features",
     "model",
@@ -50,6 +52,7 @@ class Result:
     models: Mapping[str, Path] = field(repr=False)
     notes: tuple[str, ...]
     _cells: pd.DataFrame | None = field(repr=False)
+    _coupling: pd.DataFrame | None = field(repr=False)
     _best_stimulus: str = field(repr=False)
     _best_model: str = field(repr=False)
 
@@ -64,6 +67,13 @@ class Result:
         if self._cells is None:
             raise AttributeError('Only a run with target="rates" has a table of cells.')
         return self._cells
+
+    @property
+    def coupling(self) -> pd.DataFrame:
+        """A row for each edge of the graph of coupled cells."""
+        if self._coupling is None:
+            raise AttributeError('Only a run with target="spike-trains" has a graph of cells.')
+        return self._coupling
 
     @property
     def rates(self) -> NDArray[np.float32]:
@@ -151,6 +161,7 @@ def load(folder: str | os.PathLike[str]) -> Result:
     # the best by 0.
     best = scores.iloc[(scores["difference"] == 0).argmax()]
     rates = sorted(folder.glob("rates/*.npy"))
+    coupling = folder / "coupling.csv"
     return Result(
         folder=folder,
         scores=scores,
@@ -159,6 +170,7 @@ def load(folder: str | os.PathLike[str]) -> Result:
         models={file.stem: file for file in sorted(folder.glob("models/*.model"))},
         notes=tuple(read_description(folder / "provenance.json")["notes"]),
         _cells=read_table(folder / "cells.csv") if rates else None,
+        _coupling=read_table(coupling) if coupling.is_file() else None,
         _best_stimulus=_in_file_name(best.get("stimulus", "main")),
         _best_model=f"{_in_file_name(best['features'])}_{_in_file_name(best['model'])}",
     )

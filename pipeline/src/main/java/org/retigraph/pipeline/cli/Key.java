@@ -30,9 +30,9 @@ enum Key {
   TRANSFORM("A,B", "Transforms, applied in order. Default: standardise."),
   TARGET(
       "TARGET",
-      "any (some cell fired), cells:3,7, each, top:N, groups:K, count, or rates (each cell's firing"
-          + " rate). Default: any."),
-  MODEL("A,B", "Models to compare. Default: bglr, or anchor for rates."),
+      "any (some cell fired), cells:3,7, each, top:N, groups:K, count, rates (each cell's firing"
+          + " rate) or spike-trains (its spike times). Default: any."),
+  MODEL("A,B", "Models to compare. Default: bglr, or anchor for rates and spike-trains."),
   PROTOCOL(
       "NAME",
       "blocked (held-out blocks of time), trials (whole trials) or thesis (random frames). Default:"

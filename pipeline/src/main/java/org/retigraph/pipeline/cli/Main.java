@@ -87,6 +87,7 @@ public final class Main {
         new ExtractCommand(),
         new FitCommand(),
         new PredictCommand(),
+        new SampleCommand(),
         new ExplainCommand(),
         new CellsCommand(),
         new DecodeCommand(),

@@ -45,6 +45,7 @@ public final class Catalog {
           "population",
           "decode",
           "rates",
+          "trains",
           "mean-rate",
           "none",
           "clock",

@@ -30,6 +30,7 @@ import org.retigraph.pipeline.stage.extract.FeatureSet;
 import org.retigraph.pipeline.stage.extract.FeatureSettings;
 import org.retigraph.pipeline.stage.group.PopulationSettings;
 import org.retigraph.pipeline.stage.group.TargetSpec;
+import org.retigraph.pipeline.stage.group.TrainSettings;
 import org.retigraph.pipeline.stage.split.ProtocolSettings;
 import org.retigraph.pipeline.util.Digest;
 import org.retigraph.pipeline.util.RunLog;
@@ -77,6 +78,7 @@ public record Experiment(
                 new Group("protocol", ProtocolSettings.DEFAULT),
                 new Group("graph", GraphSettings.DEFAULT),
                 new Group("population", PopulationSettings.DEFAULT),
+                new Group("trains", TrainSettings.DEFAULT),
                 new Group("decode", DecodeSettings.DEFAULT)));
 
     catalog.all(Catalog.Kind.EXTRACTOR).stream()
@@ -364,7 +366,9 @@ public record Experiment(
                     .map(name -> workspace.catalog().extractor(name).name()));
     Stream<String> models =
         design().models().stream().map(name -> workspace.catalog().model(name).group());
-    return Stream.of(stimulus, Stream.of("spikes", "protocol", "graph", "population"), models)
+    Stream<String> target = design().target().grouping().settingGroups().stream();
+    return Stream.of(
+            stimulus, Stream.of("spikes", "protocol", "graph", "population"), target, models)
         .flatMap(Function.identity())
         .distinct()
         .map(settings::group)

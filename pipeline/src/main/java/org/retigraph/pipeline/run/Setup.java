@@ -16,6 +16,7 @@ import org.retigraph.pipeline.stage.group.PopulationSettings;
 import org.retigraph.pipeline.stage.group.Response;
 import org.retigraph.pipeline.stage.group.SpikeRaster;
 import org.retigraph.pipeline.stage.group.Target;
+import org.retigraph.pipeline.stage.group.TrainSettings;
 import org.retigraph.pipeline.stage.split.CrossValidation;
 import org.retigraph.pipeline.stage.split.ScoredStimulus;
 import org.retigraph.pipeline.stage.split.SplitTarget;
@@ -74,7 +75,14 @@ record Setup(
       requireObserved(targets.get(0));
     }
     Response first = targets.get(0).responseGiven().apply(crossValidation.frames());
-    chains.forEach(chain -> chain.fittedTo(first));
+    chainsFor(first).forEach(chain -> chain.fittedTo(first));
+  }
+
+  private List<ModelChain> chainsFor(Response response) {
+    TrainSettings settings = experiment.settings().get(TrainSettings.class);
+    return chains.stream()
+        .map(chain -> chain.suitedTo(response, settings, crossValidation))
+        .toList();
   }
 
   private void requireObserved(Target target) {
@@ -100,7 +108,7 @@ record Setup(
     for (SplitTarget target : targets) {
       List<Combination> own = new ArrayList<>();
       for (FeatureMatrix matrix : features) {
-        chains.stream()
+        chainsFor(target.whole()).stream()
             .filter(chain -> experiment.pairs(chain.name(), matrix.name()))
             .forEach(chain -> own.add(new Combination(target, matrix, chain, settled)));
       }

@@ -9,6 +9,7 @@ import java.util.TreeMap;
 import org.retigraph.extractors.FrameRate;
 import org.retigraph.model.SolverReport;
 import org.retigraph.model.data.State;
+import org.retigraph.model.trains.TrainModel;
 import org.retigraph.pipeline.input.recording.Stimulus;
 import org.retigraph.pipeline.input.spikes.SpikeCounts;
 import org.retigraph.pipeline.stage.extract.Recipe;
@@ -21,7 +22,7 @@ import org.retigraph.pipeline.util.Release;
 
 /**
  * The {@code model.json} of a model file; format version 1, or 2 if folds' models stand in for some
- * cells.
+ * cells or if it predicts spike trains.
  *
  * @param retigraph the release that wrote it
  * @param settings the model, its transforms and their settings, by the keys of an experiment
@@ -131,11 +132,13 @@ public record ModelCard(
         Optional.of(response).filter(own -> !own.outputNames().isEmpty()).map(Response::ids);
     Optional<List<Double>> weights =
         response.cellWeights().map(own -> Arrays.stream(own).boxed().toList());
+    State model = states.get(states.size() - 1);
+    boolean trains = TrainModel.isIn(model);
     return new ModelCard(
         FORMAT,
-        RatePredictor.hasStandIns(states.get(states.size() - 1)) ? VERSION : 1,
+        trains || RatePredictor.hasStandIns(model) ? VERSION : 1,
         Release.version(),
-        cells.isPresent() ? "rates" : target,
+        cells.isPresent() && !trains ? "rates" : target,
         fit.job().features().name(),
         settings,
         fit.job().features().recipe(),

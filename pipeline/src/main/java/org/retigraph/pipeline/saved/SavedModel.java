@@ -7,6 +7,7 @@ import org.retigraph.extractors.InputException;
 import org.retigraph.model.data.DataException;
 import org.retigraph.model.data.State;
 import org.retigraph.model.rate.atlas.Atlas;
+import org.retigraph.model.trains.TrainModel;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.Workspace;
 import org.retigraph.pipeline.stage.explain.Explanation;
@@ -39,6 +40,13 @@ public record SavedModel(
   /** Whether it predicts a population's firing rates, and not one label. */
   public boolean predictsRates() {
     return card.cells().isPresent();
+  }
+
+  /** Its history and coupling, if it comes from a run on spike trains. */
+  public Optional<TrainModel> trains() {
+    return Optional.of(states.get(states.size() - 1))
+        .filter(TrainModel::isIn)
+        .map(TrainModel::restore);
   }
 
   public Predictor predictor(Workspace workspace) {

@@ -1,5 +1,6 @@
 package org.retigraph.pipeline.study;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,7 +26,11 @@ import org.retigraph.pipeline.util.io.Source;
  * @param byOutput its predictions in the frames that have enough frames before them
  * @param accuracy how well they predict the {@code spikes} among the options; empty without those
  */
-record AppliedModel(ModelInput input, IntFunction<double[]> byOutput, List<ScoreRow> accuracy) {
+record AppliedModel(
+    Predictor predictor,
+    ModelInput input,
+    IntFunction<double[]> byOutput,
+    List<ScoreRow> accuracy) {
 
   static AppliedModel of(
       SavedModel model,
@@ -38,9 +43,21 @@ record AppliedModel(ModelInput input, IntFunction<double[]> byOutput, List<Score
         ModelInput.open(model, predictor.lookback(), source, options, workspace, resources);
     IntFunction<double[]> byOutput = predictor.predict(input.data(), input.frames());
     return new AppliedModel(
+        predictor,
         input,
         byOutput,
         input.test().map(test -> score(model.card(), predictor, byOutput, test)).orElse(List.of()));
+  }
+
+  /** One output in every frame of the input, with a value for those that cannot be predicted. */
+  float[] inEveryFrame(int output, double otherwise) {
+    double[] own = byOutput.apply(output);
+    float[] all = new float[input.ids().length];
+    Arrays.fill(all, (float) otherwise);
+    for (int i = 0; i < own.length; i++) {
+      all[input.frames()[i]] = (float) own[i];
+    }
+    return all;
   }
 
   private static List<ScoreRow> score(
@@ -59,7 +76,8 @@ record AppliedModel(ModelInput input, IntFunction<double[]> byOutput, List<Score
             : test.stimulus();
     return new Scoring(test.design(), stimulus)
         .score(
-            card.target(),
+            // A model of spike trains is scored here by its rates alone.
+            card.cells().isPresent() ? "rates" : card.target(),
             card.features(),
             card.model(),
             response,

@@ -42,9 +42,11 @@ import org.retigraph.pipeline.util.io.Source;
  *
  * @param ids for each frame, or row of a table, the number by which users know it
  * @param frames those that have enough frames before them to be predicted
+ * @param rate that of those frames, if it is known
  * @param test the spikes that it evoked, if they were given
  */
-record ModelInput(Dataset data, int[] ids, int[] frames, Optional<TestStimulus> test) {
+record ModelInput(
+    Dataset data, int[] ids, int[] frames, Optional<FrameRate> rate, Optional<TestStimulus> test) {
   /** Options that describe the new input, and are no part of the model. */
   private static final Set<String> INPUT_KEYS =
       Set.of(
@@ -126,6 +128,7 @@ record ModelInput(Dataset data, int[] ids, int[] frames, Optional<TestStimulus> 
         Dataset.of(nodes, Optional.empty()),
         Rows.all(nodes.count()),
         table.usableRows(nodes, reach),
+        Optional.empty(),
         Optional.empty());
   }
 
@@ -156,7 +159,8 @@ record ModelInput(Dataset data, int[] ids, int[] frames, Optional<TestStimulus> 
         stimulus
             .spikes()
             .map(unused -> TestStimulus.of(opened, lookback, model, features, resources));
-    return new ModelInput(Dataset.of(features.get()), stimulus.ids(), frames, test);
+    return new ModelInput(
+        Dataset.of(features.get()), stimulus.ids(), frames, stimulus.rate(), test);
   }
 
   private static List<String> names(FeatureInfo features) {

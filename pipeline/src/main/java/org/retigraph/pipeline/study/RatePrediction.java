@@ -47,15 +47,8 @@ public record RatePrediction(
                     new InputException(
                         model.card().title() + " predicts no firing rates. Use Prediction.of."));
     AppliedModel applied = AppliedModel.of(model, input, options, workspace, resources);
-    int[] frames = applied.input().frames();
-    float[][] rates = new float[cells.size()][applied.input().ids().length];
-    for (int cell = 0; cell < rates.length; cell++) {
-      double[] own = applied.byOutput().apply(cell);
-      Arrays.fill(rates[cell], Float.NaN);
-      for (int i = 0; i < frames.length; i++) {
-        rates[cell][frames[i]] = (float) own[i];
-      }
-    }
+    float[][] rates = new float[cells.size()][];
+    Arrays.setAll(rates, cell -> applied.inEveryFrame(cell, Double.NaN));
     return new RatePrediction(cells, applied.input().ids(), rates, applied.accuracy());
   }
 

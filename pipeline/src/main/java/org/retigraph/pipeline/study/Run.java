@@ -16,6 +16,7 @@ import org.retigraph.pipeline.experiment.ExperimentFile;
 import org.retigraph.pipeline.input.spikes.SpikeFiles;
 import org.retigraph.pipeline.report.html.Reports;
 import org.retigraph.pipeline.report.tables.CellTable;
+import org.retigraph.pipeline.report.tables.CouplingTable;
 import org.retigraph.pipeline.report.tables.ImportanceTable;
 import org.retigraph.pipeline.report.tables.Provenance;
 import org.retigraph.pipeline.report.tables.RateFiles;
@@ -25,6 +26,7 @@ import org.retigraph.pipeline.run.CellResults;
 import org.retigraph.pipeline.run.Decoding;
 import org.retigraph.pipeline.run.Pipeline;
 import org.retigraph.pipeline.run.Results;
+import org.retigraph.pipeline.run.TrainResults;
 import org.retigraph.pipeline.saved.ModelCard;
 import org.retigraph.pipeline.saved.ModelFile;
 import org.retigraph.pipeline.saved.SavedModel;
@@ -64,6 +66,10 @@ public final class Run {
           if (cells.isPresent()) {
             RateFiles.write(cells.get(), partial);
           }
+          Optional<TrainResults> trains = cells.flatMap(own -> TrainResults.find(explained, own));
+          if (trains.isPresent()) {
+            CouplingTable.write(trains.get(), partial.resolve("coupling.csv"));
+          }
           UniqueNames names = new UniqueNames();
           for (SavedModel model : models) {
             ModelCard card = model.card();
@@ -76,6 +82,7 @@ public final class Run {
           Reports.run(
               explained,
               cells,
+              trains,
               others.apply(partial),
               origin(
                   results.experiment(),

@@ -119,7 +119,8 @@ class DocsTest {
             + page("inputs.md")
             + page("extractors.md")
             + page("models.md")
-            + page("rates.md");
+            + page("rates.md")
+            + page("spike-trains.md");
     assertThat(
             Experiment.defaults().settings().groups().stream()
                 .filter(group -> !group.prefix().isEmpty())

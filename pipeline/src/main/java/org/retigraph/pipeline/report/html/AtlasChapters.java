@@ -19,6 +19,7 @@ import org.retigraph.pipeline.report.tables.RateSummary;
 import org.retigraph.pipeline.report.tables.StimulusSummary;
 import org.retigraph.pipeline.run.CellResults;
 import org.retigraph.pipeline.run.Results;
+import org.retigraph.pipeline.run.TrainResults;
 import org.retigraph.pipeline.saved.ModelCard;
 import org.retigraph.pipeline.stage.score.Measure;
 
@@ -35,7 +36,11 @@ final class AtlasChapters {
   /** The scored stimuli; none for a saved model. */
   private final List<CellResults> scored;
 
-  private AtlasChapters(Atlas atlas, boolean stills, List<CellResults> scored) {
+  private final Optional<TrainResults> trains;
+
+  private AtlasChapters(
+      Atlas atlas, boolean stills, List<CellResults> scored, Optional<TrainResults> trains) {
+    this.trains = trains;
     this.atlas = atlas;
     this.scored = scored;
     units = LabUnits.of(atlas, stills);
@@ -44,10 +49,12 @@ final class AtlasChapters {
   }
 
   /** Those of a run. The cells' own figures are written at once. */
-  static Page of(CellResults run, List<String> notes, Path folder) throws IOException {
+  static Page of(CellResults run, Optional<TrainResults> trains, List<String> notes, Path folder)
+      throws IOException {
     Results results = run.results();
     AtlasChapters atlas =
-        new AtlasChapters(run.atlas(), results.recording().stills().isPresent(), run.byStimulus());
+        new AtlasChapters(
+            run.atlas(), results.recording().stills().isPresent(), run.byStimulus(), trains);
     Chapter answer = atlas.answer().notes(notes);
     if (results.ofSeveralStimuli()) {
       answer.table(StimulusSummary.rows(results));
@@ -59,13 +66,15 @@ final class AtlasChapters {
   /** Those of a saved model, which has no scores or predictions. */
   static Page of(Atlas atlas, ModelCard card, Path folder) throws IOException {
     String model = card.model() + " on " + card.features();
-    AtlasChapters own = new AtlasChapters(atlas, card.recipe().stills(), List.of());
+    AtlasChapters own =
+        new AtlasChapters(atlas, card.recipe().stills(), List.of(), Optional.empty());
     return new Page("the cells of " + model, own.after(own.answer(), model, folder));
   }
 
   private Chapter answer() {
     return new Chapter("The answer")
         .answers(scored.stream().map(RateSummary::answer).toList())
+        .answers(trains.stream().map(TrainChapters::answer).toList())
         .answers(summary.sentences())
         .notes(summary.limits());
   }
@@ -74,6 +83,8 @@ final class AtlasChapters {
   private List<Chapter> after(Chapter answer, String model, Path folder) throws IOException {
     List<Chapter> chapters = new ArrayList<>(List.of(answer));
     scored.stream().map(PopulationChapter::of).forEach(chapters::add);
+    chapters.add(TrainChapters.ladder(scored));
+    trains.ifPresent(own -> chapters.addAll(TrainChapters.of(own, units)));
     chapters.addAll(List.of(types(model), sharedFilters(), cells(folder)));
     return chapters;
   }
@@ -172,6 +183,8 @@ final class AtlasChapters {
     anchors.map(AnchorFigures::graph).ifPresent(figures::add);
     anchors.flatMap(own -> images.flatMap(own::stimuli)).ifPresent(figures::add);
     field.filter(unused -> !roomy).map(CellFigures::strongest).ifPresent(figures::add);
-    return Card.of(card.figures(figures));
+    card.figures(figures);
+    trains.ifPresent(own -> new CellTrainFigures(own, units, cell).addTo(card));
+    return Card.of(card);
   }
 }

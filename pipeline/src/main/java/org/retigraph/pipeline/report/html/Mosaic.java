@@ -49,7 +49,7 @@ record Mosaic(Box part, LabUnits units) {
   }
 
   /** Draws ellipses, or under bars one line for each cell, and makes the figure high enough. */
-  void draw(Figure figure, String title, List<Outline> outlines) {
+  Plot draw(Figure figure, String title, List<Outline> outlines) {
     Centre first = outlines.get(0).centre;
     double side = figure.width() - 70;
     Box area = new Box(56, 24, side, Math.min(side, side * part.height() / part.width()));
@@ -71,6 +71,16 @@ record Mosaic(Box part, LabUnits units) {
       }
     }
     plot.title(title);
+    return plot;
+  }
+
+  /** Where {@link #draw} puts the middle of its k-th outline, across and then down, on its axes. */
+  double[] place(Centre centre, int k) {
+    return centre.angle().isPresent()
+        ? new double[] {
+          units.length(centre.column().orElseThrow()), units.length(centre.row().orElseThrow())
+        }
+        : new double[] {units.length(centre.row().or(centre::column).orElseThrow()), k};
   }
 
   /** Draws one outline on axes over the screen. */

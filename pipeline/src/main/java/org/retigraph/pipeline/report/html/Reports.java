@@ -17,6 +17,7 @@ import org.retigraph.pipeline.report.tables.SweepResult;
 import org.retigraph.pipeline.run.CellResults;
 import org.retigraph.pipeline.run.Decoding;
 import org.retigraph.pipeline.run.Pipeline;
+import org.retigraph.pipeline.run.TrainResults;
 import org.retigraph.pipeline.saved.ModelCard;
 import org.retigraph.pipeline.saved.SavedModel;
 import org.retigraph.pipeline.util.RunLog;
@@ -44,10 +45,12 @@ public final class Reports {
    * The report of a run.
    *
    * @param cells each cell's results, if the run has such; they then stand in for its targets'
+   * @param trains its samples, if it predicts spike trains
    */
   public static void run(
       Pipeline.Explained run,
       Optional<CellResults> cells,
+      Optional<TrainResults> trains,
       List<Link> links,
       Origin origin,
       Path folder)
@@ -59,7 +62,7 @@ public final class Reports {
             .toList();
     Page results =
         cells.isPresent()
-            ? AtlasChapters.of(cells.get(), notes, folder)
+            ? AtlasChapters.of(cells.get(), trains, notes, folder)
             : TargetChapters.of(run, links, notes);
     results
         .with(List.of(RecordingChapter.of(run, folder)))

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.retigraph.model.data.SharedWork;
+import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.saved.ModelFile;
 import org.retigraph.pipeline.stage.score.Evaluation;
 import org.retigraph.pipeline.stage.train.Job;
@@ -24,7 +25,8 @@ public final class MetricFiles {
   /** The cache keeps scores, not metrics, so the draws are trained again, to the same result. */
   public static void write(List<SweepResult> all, Path folder) throws IOException {
     Files.createDirectories(folder);
-    TrainingScheduler scheduler = new TrainingScheduler(all.get(0).results().resources());
+    Resources resources = all.get(0).results().resources();
+    TrainingScheduler scheduler = new TrainingScheduler(resources);
     List<List<Object>> rows = new ArrayList<>();
     for (SweepResult result : all) {
       for (Evaluation model : result.results().evaluations()) {
@@ -37,7 +39,7 @@ public final class MetricFiles {
                     List.of(file, target, model.features(), model.model(), job.number()));
             row.addAll(result.varied().values());
             rows.add(row);
-            scheduler.add(job.bytes(), () -> write(job, folder.resolve(file)));
+            scheduler.add(job.bytes(), () -> write(job, folder.resolve(file), resources));
           }
         }
       }
@@ -54,8 +56,9 @@ public final class MetricFiles {
     }
   }
 
-  private static Path write(Job job, Path file) {
-    Predictor model = job.chain().trainingSet(job).train(new SharedWork(), share -> {}).predictor();
+  private static Path write(Job job, Path file, Resources resources) {
+    Predictor model =
+        job.chain().trainingSet(job).train(new SharedWork(), share -> {}, resources).predictor();
     try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file))) {
       ModelFile.writeArray(model.directions().orElseThrow(), out);
     } catch (IOException e) {

@@ -48,7 +48,8 @@ public final class Summary {
         + align(rows(results))
         + "\n"
         + String.join("\n", cells(sentences(results), PlainAnswer.of(results), List.of()))
-        + "\n";
+        + "\n"
+        + LadderSummary.of(results);
   }
 
   public static boolean many(Results results) {

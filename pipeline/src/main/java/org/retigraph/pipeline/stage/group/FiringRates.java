@@ -27,10 +27,13 @@ public final class FiringRates extends AbstractProvider implements Grouping {
 
   @Override
   public List<Target> targets(SpikeRaster spikes, Request request) {
-    int[] cells =
-        request.argument().isEmpty()
-            ? Rows.all(spikes.cells())
-            : Arrays.stream(spikes.positions(Names.parse(request.argument()))).distinct().toArray();
-    return List.of(Target.fixed(name(), spikes.rates(cells)));
+    return List.of(Target.fixed(name(), spikes.rates(cells(spikes, request))));
+  }
+
+  /** The positions of the cells that are listed, or of all. */
+  static int[] cells(SpikeRaster spikes, Request request) {
+    return request.argument().isEmpty()
+        ? Rows.all(spikes.cells())
+        : Arrays.stream(spikes.positions(Names.parse(request.argument()))).distinct().toArray();
   }
 }

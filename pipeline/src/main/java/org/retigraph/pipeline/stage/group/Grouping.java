@@ -39,6 +39,11 @@ public interface Grouping extends Provider {
     return Map.of();
   }
 
+  /** The prefixes of the settings that bear on its targets alone. */
+  default List<String> settingGroups() {
+    return List.of();
+  }
+
   /** What a reader must know about the responses that all frames chose. */
   default Optional<String> caveat(List<Response> chosen) {
     return Optional.empty();

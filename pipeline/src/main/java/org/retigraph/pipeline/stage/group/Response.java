@@ -7,8 +7,8 @@ import org.retigraph.model.data.Labels;
 
 /**
  * What is to be predicted in each frame: a view of the population's spikes. It is one {@link
- * Label}, or the {@link SpikeRates} of many cells. Later stages see both as a list of {@link
- * Output}s.
+ * Label}, or the {@link SpikeRates} or {@link SpikeTrains} of many cells. Later stages see each as
+ * a list of {@link Output}s.
  */
 public sealed interface Response permits Label, SpikeRates {
 

@@ -6,11 +6,15 @@ import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import org.apache.commons.math3.util.ArithmeticUtils;
 import org.retigraph.extractors.InputException;
 import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.input.spikes.SpikeCounts;
@@ -59,10 +63,15 @@ public final class SpikeRaster {
 
   private final List<String> ids;
   private final int frames;
+
+  /** Each stimulus's spikes, by its first frame. */
+  private final Map<Integer, SpikeCounts> byStimulus = new TreeMap<>();
+
   private final List<Trial> trials = new ArrayList<>();
   private final Predicate<Trial> inUse;
   private final Map<List<Integer>, Firing> responses = new ConcurrentHashMap<>();
   private final Map<List<Integer>, SpikeRates> rates = new ConcurrentHashMap<>();
+  private final Map<List<Integer>, SpikeTrains> trains = new ConcurrentHashMap<>();
   private final Map<String, CellGraph> graphs = new ConcurrentHashMap<>();
 
   /**
@@ -85,6 +94,7 @@ public final class SpikeRaster {
     int first = 0;
     for (SpikeCounts counts : stimuli) {
       addTrials(counts, first);
+      byStimulus.put(first, counts);
       first += counts.frames();
     }
     frames = first;
@@ -94,6 +104,7 @@ public final class SpikeRaster {
     ids = all.ids;
     frames = all.frames;
     trials.addAll(all.trials);
+    byStimulus.putAll(all.byStimulus);
     this.inUse = inUse;
   }
 
@@ -202,6 +213,54 @@ public final class SpikeRaster {
   public SpikeRates rates(int... cells) {
     return rates.computeIfAbsent(
         Arrays.stream(cells).boxed().toList(), key -> new SpikeRates(this, cells.clone()));
+  }
+
+  /** When each of some cells fired. */
+  public SpikeTrains trains(int... cells) {
+    return trains.computeIfAbsent(
+        Arrays.stream(cells).boxed().toList(), key -> new SpikeTrains(this, cells.clone()));
+  }
+
+  /** As {@link SpikeCounts#mostBinsPerFrame}, in the finest bins that all stimuli have. */
+  int mostBinsPerFrame() {
+    return byStimulus.values().stream()
+        .mapToInt(SpikeCounts::mostBinsPerFrame)
+        .filter(bins -> bins < Integer.MAX_VALUE)
+        .reduce(ArithmeticUtils::gcd)
+        .orElse(Integer.MAX_VALUE);
+  }
+
+  /** The first stimulus's spike times, in frames; none if it has only counts. */
+  DoubleStream times() {
+    SpikeCounts first = Objects.requireNonNull(byStimulus.get(0));
+    int count = first.cells().size();
+    return IntStream.range(0, first.repeats() * count)
+        .mapToObj(k -> first.times(k / count, k % count))
+        .flatMap(Optional::stream)
+        .flatMapToDouble(Arrays::stream);
+  }
+
+  /** The bin of each of a cell's spikes in a trial, ascending and counted from its start. */
+  public int[] bins(Trial trial, int cell, int perFrame) {
+    SpikeCounts counts = Objects.requireNonNull(byStimulus.get(trial.firstFrame()));
+    int own = counts.cells().indexOf(ids.get(cell));
+    if (own < 0) {
+      return new int[0];
+    }
+    Optional<double[]> times = counts.times(trial.repeat(), own);
+    if (times.isPresent()) {
+      return Arrays.stream(times.get())
+          .mapToInt(time -> (int) time * perFrame + (int) ((time - (int) time) * perFrame))
+          .toArray();
+    }
+    short[] binned = counts.counts(trial.repeat(), own, perFrame);
+    IntStream.Builder bins = IntStream.builder();
+    for (int bin = 0; bin < binned.length; bin++) {
+      for (int spike = 0; spike < binned[bin]; spike++) {
+        bins.add(bin);
+      }
+    }
+    return bins.build().toArray();
   }
 
   public Totals totals(int cell, Predicate<Trial> chosen) {

@@ -6,7 +6,7 @@ import java.util.Optional;
 import org.retigraph.model.data.Labels;
 
 /** The spike count of each of some cells, which a rate model predicts all at once. */
-public final class SpikeRates implements Response {
+public sealed class SpikeRates implements Response permits SpikeTrains {
   private final SpikeRaster spikes;
   private final int[] cells;
 

@@ -6,14 +6,25 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.stage.group.Output;
+import org.retigraph.pipeline.stage.train.FoldResult;
 
 /**
  * One output's predictions in one test set, beside what was recorded there.
  *
  * @param output in the trials that the fold scores
  * @param mean the output's in the fold's training frames
+ * @param gains as {@link FoldResult#gain}; empty for a prediction of nothing finer than frames
  */
-public record HeldOut(TestSet set, Output output, double mean, double[] predictions) {
+public record HeldOut(
+    TestSet set, Output output, double mean, double[] predictions, double[] gains) {
+  public HeldOut(TestSet set, Output output, double mean, double[] predictions) {
+    this(set, output, mean, predictions, new double[0]);
+  }
+
+  /** The bits that knowing the spikes' bins and trials adds in its frame i. */
+  double gain(int i) {
+    return gains.length == 0 ? 0 : gains[i];
+  }
 
   public int fold() {
     return set.fold();

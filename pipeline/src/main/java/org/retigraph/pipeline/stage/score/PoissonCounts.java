@@ -8,7 +8,10 @@ import org.retigraph.model.rate.PoissonGain;
 import org.retigraph.pipeline.stage.group.CellCounts;
 import org.retigraph.pipeline.stage.group.Output;
 
-/** Scores how well a cell's spike counts were predicted, in bits a spike. */
+/**
+ * Scores how well a cell's spike counts were predicted, in bits a spike. The likelihood of spike
+ * trains is that of their counts by frame, plus what the bins add.
+ */
 record PoissonCounts() implements Likelihood {
 
   @Override
@@ -45,7 +48,8 @@ record PoissonCounts() implements Likelihood {
     RateSums sums = new RateSums(bootstrap, sets);
     for (HeldOut set : sets) {
       for (int i = 0; i < set.frames().length; i++) {
-        sums.add(set, i, -loss(set.output(), set.frames()[i], set.predicted(i), set.mean()));
+        double loss = loss(set.output(), set.frames()[i], set.predicted(i), set.mean());
+        sums.add(set, i, set.gain(i) - loss);
       }
     }
     return sums.totals();

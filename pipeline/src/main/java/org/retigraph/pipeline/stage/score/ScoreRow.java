@@ -22,23 +22,38 @@ public record ScoreRow(
     Interval difference,
     ScoredStimulus stimulus) {
 
-  /** A target's models, and then its controls. */
+  /** A target's models, and then its controls; last those of both that read recorded spikes. */
   public static Stream<ScoreRow> of(TargetResult target, ScoredStimulus on) {
-    return Stream.concat(
-        target.models().stream()
-            .map(
-                own ->
-                    new ScoreRow(
-                        target.name(),
-                        own.features(),
-                        own.model(),
-                        own.score(),
-                        Optional.of(own.verdict()),
-                        own.seconds(),
-                        own.difference(),
-                        on)),
-        target.controls().entrySet().stream()
-            .map(own -> ofControl(target.name(), own.getKey(), own.getValue(), Interval.NONE, on)));
+    return Stream.of(
+            target.models().stream()
+                .map(
+                    own ->
+                        new ScoreRow(
+                            target.name(),
+                            own.features(),
+                            own.model(),
+                            own.score(),
+                            Optional.of(own.verdict()),
+                            own.seconds(),
+                            own.difference(),
+                            on)),
+            target.controls().entrySet().stream()
+                .map(
+                    own ->
+                        ofControl(target.name(), own.getKey(), own.getValue(), Interval.NONE, on)),
+            target.withHistory().stream()
+                .map(
+                    own ->
+                        new ScoreRow(
+                            target.name(),
+                            own.features(),
+                            own.model(),
+                            own.score(),
+                            own.judgement().map(Judgement::verdict),
+                            Double.NaN,
+                            own.difference(),
+                            on)))
+        .flatMap(rows -> rows);
   }
 
   /** A model that is set beside no other. */

@@ -155,23 +155,35 @@ public final class Scoring {
     if (names.isEmpty()) {
       Contenders<List<HeldOut>> only = predictions.of(0);
       Contenders<Score> scores = scores(target.whole(), output -> only, 1).together;
-      return new TargetResult(
-          target, judged(fits, scores, only.models(), 0), scores.controls(), List.of());
+      return result(target, judged(fits, scores, only.models(), 0), scores, List.of());
     }
     Scores scores = scores(target.whole(), predictions::of, threads);
     List<TargetResult> outputs = new ArrayList<>();
     for (int output = 0; output < names.size(); output++) {
       Contenders<Score> own = scores.byOutput.get(output);
       outputs.add(
-          new TargetResult(
+          result(
               target.named(names.get(output)),
               judged(fits, own, List.of(), output),
-              own.controls(),
+              own,
               List.of()));
     }
     List<Evaluation> together = judged(fits, scores.together, List.of(), Rows.all(names.size()));
+    return result(target, together, scores.together, TargetResult.allowingForTheirNumber(outputs));
+  }
+
+  private TargetResult result(
+      SplitTarget target,
+      List<Evaluation> models,
+      Contenders<Score> scores,
+      List<TargetResult> outputs) {
+    Ladder ladder = new Ladder(models.stream().map(Evaluation::fits).toList());
     return new TargetResult(
-        target, together, scores.together.controls(), TargetResult.allowingForTheirNumber(outputs));
+        target,
+        models,
+        scores.controls(),
+        ladder.results(scores.models(), stimulus.heldOut()),
+        outputs);
   }
 
   /** The whole response pattern, put together from its predicted components. */
@@ -196,8 +208,7 @@ public final class Scoring {
               components.stream().flatMap(fits -> fits.get(m).folds().stream()).toList()));
     }
     Contenders<Score> scores = byComponent.map(pattern::score).withCeiling(ceiling);
-    return new TargetResult(
-        target, judged(whole, scores, List.of(), 0), scores.controls(), List.of());
+    return result(target, judged(whole, scores, List.of(), 0), scores, List.of());
   }
 
   /**
@@ -212,6 +223,7 @@ public final class Scoring {
       int... outputs) {
     Estimate best =
         scores.models().stream()
+            .limit(fits.size())
             .map(Score::headline)
             .max(Comparator.comparingDouble(Estimate::value))
             .orElseThrow();

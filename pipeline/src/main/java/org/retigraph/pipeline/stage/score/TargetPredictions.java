@@ -11,6 +11,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.retigraph.model.data.Parallel;
 import org.retigraph.model.data.Rows;
+import org.retigraph.model.trains.Rung;
 import org.retigraph.pipeline.stage.group.Output;
 import org.retigraph.pipeline.stage.group.Response;
 import org.retigraph.pipeline.stage.split.CrossValidation;
@@ -73,7 +74,10 @@ final class TargetPredictions {
     IntStream.range(0, folds.size()).forEach(k -> clocks.put(folds.get(k), tuned.get(k)));
   }
 
-  /** One output's test sets under each model and each control. */
+  /**
+   * One output's test sets under each model and each control. After the models come those of the
+   * {@link Ladder}.
+   */
   Contenders<List<HeldOut>> of(int output) {
     Map<Response, Output> known = new HashMap<>();
     List<Output> trained = byFold(target.responses(), output, known);
@@ -97,8 +101,27 @@ final class TargetPredictions {
       controls.put(TargetResult.CLOCK, beside.apply(set -> clock(set, trained.get(set.fold()))));
     }
     controls.put(likelihood.constantName(), beside.apply(set -> constant(set, means[set.fold()])));
+    List<List<HeldOut>> byFrame =
+        fits.stream().map(fit -> beside.apply(set -> model(set, fit, output))).toList();
     return new Contenders<>(
-        fits.stream().map(fit -> beside.apply(set -> model(set, fit, output))).toList(), controls);
+        new Ladder(fits)
+            .contenders().stream()
+                .map(
+                    own ->
+                        byFrame.get(own.model()).stream()
+                            .map(set -> withGains(set, fits.get(own.model()), own.rung(), output))
+                            .toList())
+                .toList(),
+        controls);
+  }
+
+  private static HeldOut withGains(HeldOut own, CombinationFits fit, Rung rung, int output) {
+    TestSet set = own.set();
+    double[] gains = fit.folds().get(set.fold()).gain(rung, set.inFold(), output);
+    return gains.length == 0
+        ? own
+        : new HeldOut(
+            set, own.output(), own.mean(), own.predictions(), Rows.pick(gains, set.positions()));
   }
 
   private double[] clock(TestSet set, Output trained) {

@@ -20,15 +20,15 @@ public record CachedPredictions(TrainingSummary training, List<double[]> onlyOut
 
   static Cache.WithValues<CachedPredictions> of(TrainedModel model, Job job) {
     long start = System.nanoTime();
-    int mapped = job.response().outputs() > 1 ? job.response().outputs() : 0;
+    int mapped = job.values() > 1 ? job.values() : 0;
     List<int[]> sets = job.predictedSets();
     List<double[]> onlyOutput = new ArrayList<>();
     FloatBuffer values =
         FloatBuffer.allocate(
             Math.multiplyExact(mapped, sets.stream().mapToInt(set -> set.length).sum()));
-    Dataset data = job.data();
+
     for (int[] set : sets) {
-      IntFunction<double[]> byOutput = model.predictor().predict(data, set);
+      IntFunction<double[]> byOutput = job.chain().predict(model.predictor(), job, set);
       if (mapped == 0) {
         onlyOutput.add(byOutput.apply(0));
       }
@@ -51,8 +51,7 @@ public record CachedPredictions(TrainingSummary training, List<double[]> onlyOut
     try (ScratchFile scratch = new ScratchFile()) {
       FloatBuffer values = given.isDirect() ? given : scratch.append(given);
       return (set, output) -> {
-        int first =
-            Arrays.stream(lengths, 0, set).sum() * job.response().outputs() + output * lengths[set];
+        int first = Arrays.stream(lengths, 0, set).sum() * job.values() + output * lengths[set];
         double[] own = new double[lengths[set]];
         Arrays.setAll(own, i -> values.get(first + i));
         return own;

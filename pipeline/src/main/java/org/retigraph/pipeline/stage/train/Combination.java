@@ -21,12 +21,9 @@ public record Combination(
   /** A rate model fits all cells at once, so one cell's gaps do not make another job of it. */
   private Job job(int number) {
     Response trained = chain.fittedTo(target.responses().get(number));
-    Fold fold =
-        target
-            .planned()
-            .get(number)
-            .observedIn(trained, chain.fittedTo(target.scored().get(number)));
-    return new Job(features, chain, crossValidation, trained, number, fold);
+    Response scored = chain.fittedTo(target.scored().get(number));
+    Fold fold = target.planned().get(number).observedIn(trained, scored);
+    return new Job(features, chain, crossValidation, trained, scored, number, fold);
   }
 
   /**
@@ -43,6 +40,7 @@ public record Combination(
         features,
         chain,
         crossValidation,
+        whole,
         whole,
         -1,
         new Fold(whole.observed(crossValidation.frames()), List.of()));

@@ -21,6 +21,8 @@ import org.retigraph.pipeline.util.Digest;
  * equal jobs, and so share it.
  *
  * @param response what the model is fitted to, with the fold's training trials in use
+ * @param scored the same with the trials in use that the fold scores. Only a prediction with
+ *     history reads it, and no training does.
  * @param number the fold's, from 0; -1 for the model of all frames
  */
 public record Job(
@@ -28,6 +30,7 @@ public record Job(
     ModelChain chain,
     CrossValidation crossValidation,
     Response response,
+    Response scored,
     int number,
     Fold fold) {
 
@@ -55,20 +58,35 @@ public record Job(
     TrainingSet examples = chain.trainingSet(this);
     String key = modelKey(examples);
     if (!examples.keepsModel(toBeSaved)) {
-      return predict(key, () -> examples.train(shared, progress), List.of(), resources);
+      return predict(key, () -> examples.train(shared, progress, resources), List.of(), resources);
     }
-    CachedModel cached =
-        resources
-            .cache()
-            .computeIfAbsent(
-                new Cache.Key<>("models", CachedModel.class, key),
-                resources.log(),
-                () -> {
-                  TrainedModel trained = examples.train(shared, progress);
-                  return new CachedModel(
-                      trained.training(), StoredMatrix.stages(trained.predictor().states()));
-                });
+    CachedModel cached = model(key, examples, shared, progress, resources);
     return predict(key, cached.training(), StoredMatrix.states(cached.stages()), resources);
+  }
+
+  /** The model alone, for another job to build on. The arguments are those of {@link #fit}. */
+  public TrainedModel model(SharedWork shared, DoubleConsumer progress, Resources resources) {
+    TrainingSet examples = chain.trainingSet(this);
+    CachedModel cached = model(modelKey(examples), examples, shared, progress, resources);
+    return new TrainedModel(chain.restore(StoredMatrix.states(cached.stages())), cached.training());
+  }
+
+  private static CachedModel model(
+      String key,
+      TrainingSet examples,
+      SharedWork shared,
+      DoubleConsumer progress,
+      Resources resources) {
+    return resources
+        .cache()
+        .computeIfAbsent(
+            new Cache.Key<>("models", CachedModel.class, key),
+            resources.log(),
+            () -> {
+              TrainedModel trained = examples.train(shared, progress, resources);
+              return new CachedModel(
+                  trained.training(), StoredMatrix.stages(trained.predictor().states()));
+            });
   }
 
   /** The result of a model that is known by its states. The key stands for those. */
@@ -108,13 +126,18 @@ public record Job(
 
   private Cache.Key<CachedPredictions> predictionKey(String modelKey) {
     Digest digest = new Digest().add("predictions", modelKey);
-    predictedSets().forEach(digest::add);
+    predictedSets().forEach(set -> chain.addSpikesRead(digest.add(set), this, set));
     return new Cache.Key<>("fits", CachedPredictions.class, digest.hex());
   }
 
   /** The sets of frames that are predicted. The fold's test sets come first. */
   public List<int[]> predictedSets() {
     return chain.predictedSets(fold);
+  }
+
+  /** The numbers that it predicts in each frame. */
+  int values() {
+    return response.outputs() * (1 + chain.rungs().size());
   }
 
   /** Whether it trains the model of all frames, which is saved. */

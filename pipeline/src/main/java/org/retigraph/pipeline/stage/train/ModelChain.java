@@ -1,12 +1,17 @@
 package org.retigraph.pipeline.stage.train;
 
 import java.util.List;
+import java.util.function.IntFunction;
 import org.retigraph.model.data.State;
+import org.retigraph.model.trains.Rung;
 import org.retigraph.model.transform.TransformChain;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.stage.group.Response;
+import org.retigraph.pipeline.stage.group.TrainSettings;
+import org.retigraph.pipeline.stage.split.CrossValidation;
 import org.retigraph.pipeline.stage.split.Fold;
 import org.retigraph.pipeline.stage.split.SplitTarget;
+import org.retigraph.pipeline.util.Digest;
 
 /**
  * One model with its transforms and settings. It learns one label, as a {@code LabelChain}, or all
@@ -29,6 +34,15 @@ public interface ModelChain {
    */
   Response fittedTo(Response target);
 
+  /**
+   * The chain that predicts a target's response, which for spike trains has a second stage.
+   *
+   * @throws InputException if the recording or its split does not allow that
+   */
+  default ModelChain suitedTo(Response target, TrainSettings settings, CrossValidation design) {
+    return this;
+  }
+
   /** Looks at the job's training frames, and at no others. */
   TrainingSet trainingSet(Job job);
 
@@ -49,6 +63,19 @@ public interface ModelChain {
   default List<int[]> predictedSets(Fold fold) {
     return fold.tests();
   }
+
+  /** Its predictions of when in a frame the spikes fall, see {@link FoldResult#gain}. */
+  default List<Rung> rungs() {
+    return List.of();
+  }
+
+  /** By output, its prediction in some of a job's frames; then the same for each of the rungs. */
+  default IntFunction<double[]> predict(Predictor predictor, Job job, int[] frames) {
+    return predictor.predict(job.data(), frames);
+  }
+
+  /** Adds to a cache key the held-out spikes that {@link #predict} reads in some frames. */
+  default void addSpikesRead(Digest digest, Job job, int[] frames) {}
 
   /**
    * A target's predictions, from those of what the model was {@link #fittedTo}.

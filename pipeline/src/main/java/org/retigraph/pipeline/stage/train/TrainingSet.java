@@ -2,6 +2,7 @@ package org.retigraph.pipeline.stage.train;
 
 import java.util.function.DoubleConsumer;
 import org.retigraph.model.data.SharedWork;
+import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.util.Digest;
 
 /** All that a model is told about the response in a job's training frames. */
@@ -18,5 +19,5 @@ public interface TrainingSet {
   boolean keepsModel(boolean toBeSaved);
 
   /** Transforms the features and trains, with the arguments of {@link Job#fit}. */
-  TrainedModel train(SharedWork shared, DoubleConsumer progress);
+  TrainedModel train(SharedWork shared, DoubleConsumer progress, Resources resources);
 }

@@ -41,7 +41,9 @@ class ModelChainContractTest {
         Arguments.of("cells:1", "linear"),
         Arguments.of("count", "linear"),
         Arguments.of("rates", "linear"),
-        Arguments.of("rates:2", "linear"));
+        Arguments.of("rates:2", "linear"),
+        Arguments.of("spike-trains", "linear"),
+        Arguments.of("spike-trains:2", "linear"));
   }
 
   private Combination combination(String target, String model) {
@@ -119,7 +121,10 @@ class ModelChainContractTest {
     Predictor kept = queue.finalFit(combination).predictor();
 
     Predictor trained =
-        job.chain().trainingSet(job).train(new SharedWork(), share -> {}).predictor();
+        job.chain()
+            .trainingSet(job)
+            .train(new SharedWork(), share -> {}, resources(Cache.NONE))
+            .predictor();
     assertThat(kept.predict(job.data(), frames).apply(0))
         .isEqualTo(trained.predict(job.data(), frames).apply(0));
   }
@@ -131,7 +136,14 @@ class ModelChainContractTest {
     FoldResult whole = fit(job, resources(cache));
     Fold shorter = Fold.of(job.fold().train(), Arrays.copyOf(job.fold().tests().get(0), 20));
     Job other =
-        new Job(job.features(), job.chain(), job.crossValidation(), job.response(), 0, shorter);
+        new Job(
+            job.features(),
+            job.chain(),
+            job.crossValidation(),
+            job.response(),
+            job.scored(),
+            0,
+            shorter);
     Resources again = resources(cache);
 
     FoldResult part = other.fit(new SharedWork(), share -> fail("it was trained again"), again);

@@ -8,6 +8,7 @@ import org.retigraph.model.data.Nodes;
 import org.retigraph.model.data.SharedWork;
 import org.retigraph.model.data.State;
 import org.retigraph.model.transform.TransformChain;
+import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.stage.balance.TrainingLabels;
 import org.retigraph.pipeline.stage.group.Label;
 import org.retigraph.pipeline.stage.split.CrossValidation;
@@ -56,7 +57,7 @@ public record LabelSet(LabelChain chain, Job job, TrainingLabels labels, Trainin
   }
 
   @Override
-  public TrainedModel train(SharedWork shared, DoubleConsumer progress) {
+  public TrainedModel train(SharedWork shared, DoubleConsumer progress, Resources resources) {
     if (!balanced.labels().vary()) {
       Model constant = new Constant(2 * balanced.labels().mean() - 1);
       return new TrainedModel(

@@ -11,6 +11,7 @@ import org.retigraph.model.rate.PopulationSpikes;
 import org.retigraph.model.rate.RateExamples;
 import org.retigraph.model.rate.RateFit;
 import org.retigraph.model.transform.TransformChain;
+import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.stage.group.Response;
 import org.retigraph.pipeline.stage.group.SpikeRaster;
 import org.retigraph.pipeline.stage.split.UnrolledRepeats;
@@ -53,7 +54,7 @@ final class CountSet implements TrainingSet, PopulationSpikes {
   }
 
   @Override
-  public TrainedModel train(SharedWork shared, DoubleConsumer progress) {
+  public TrainedModel train(SharedWork shared, DoubleConsumer progress, Resources resources) {
     long start = System.nanoTime();
     Dataset data = job.data();
     TransformChain.Fitted transforms =

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.retigraph.model.data.Rows;
@@ -99,7 +100,7 @@ final class FoldCheck {
                 fold ->
                     new RatePredictor.StandIn(
                         Arrays.stream(replaced).filter(cell -> chosen[cell] == fold).toArray(),
-                        chain.restore(folds.get(fold).states())))
+                        chain.restore(folds.get(fold).states()).with(Optional.empty())))
             .toList();
     TrainingSummary training = whole.training();
     return whole
@@ -114,7 +115,7 @@ final class FoldCheck {
                 training.innerScore(),
                 Arrays.stream(training.unfitted()).filter(cell -> chosen[cell] < 0).toArray(),
                 training.seconds()),
-            new RatePredictor(own.transforms(), own.model(), standIns).states(),
+            own.with(standIns).states(),
             resources);
   }
 

@@ -6,35 +6,46 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.retigraph.extractors.Feature;
+import org.retigraph.extractors.InputException;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.State;
 import org.retigraph.model.rate.FeatureLayout;
 import org.retigraph.model.rate.RateTrainer;
+import org.retigraph.model.trains.Bins;
+import org.retigraph.model.trains.Rung;
 import org.retigraph.model.transform.TransformChain;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.stage.extract.FeatureInfo;
 import org.retigraph.pipeline.stage.group.Label;
 import org.retigraph.pipeline.stage.group.Response;
+import org.retigraph.pipeline.stage.group.SpikeTrains;
+import org.retigraph.pipeline.stage.group.TrainSettings;
+import org.retigraph.pipeline.stage.split.CrossValidation;
 import org.retigraph.pipeline.stage.split.Fold;
 import org.retigraph.pipeline.stage.split.SplitTarget;
 import org.retigraph.pipeline.stage.train.FoldResult;
 import org.retigraph.pipeline.stage.train.Job;
 import org.retigraph.pipeline.stage.train.ModelChain;
+import org.retigraph.pipeline.stage.train.Predictor;
 import org.retigraph.pipeline.stage.train.TrainingSet;
+import org.retigraph.pipeline.util.Digest;
 
 /**
  * A model of firing rates with its transforms and settings.
  *
  * @param hertz the frame rate, if it is known, which turns the look-back into frames
+ * @param bins those of the second stage, if it predicts spike trains
  */
 public record RateChain(
     String name,
     RateTrainer trainer,
     TransformChain transforms,
     OptionalDouble hertz,
-    String fingerprint)
+    String fingerprint,
+    Optional<Bins> bins)
     implements ModelChain {
 
   /** Enough to know a mean rate well. */
@@ -42,6 +53,66 @@ public record RateChain(
 
   /** A trainer keeps at most about this many inputs for each frame. */
   private static final int MOST_INPUTS = 2048;
+
+  /** One that predicts rates by frame. */
+  public RateChain(
+      String name,
+      RateTrainer trainer,
+      TransformChain transforms,
+      OptionalDouble hertz,
+      String fingerprint) {
+    this(name, trainer, transforms, hertz, fingerprint, Optional.empty());
+  }
+
+  /**
+   * The same without a second stage. Its jobs are those of a run on rates, and share their fits.
+   */
+  RateChain firstStage() {
+    return new RateChain(name, trainer, transforms, hertz, fingerprint);
+  }
+
+  @Override
+  public ModelChain suitedTo(Response target, TrainSettings settings, CrossValidation design) {
+    if (!(target instanceof SpikeTrains trains)) {
+      return this;
+    }
+    if (design.frameSet().time().isEmpty()) {
+      throw new InputException(
+          "Still images have no time, so there are no spike trains to predict. Use --target"
+              + " rates.");
+    }
+    if (hertz.isEmpty()) {
+      throw new InputException(
+          "Spike trains are modelled in milliseconds, but the frame rate is not known. Give"
+              + " --rate.");
+    }
+    if (!design.protocol().holdsOut()) {
+      throw new InputException(
+          "--protocol "
+              + design.protocol().name()
+              + " draws single frames, which have no history to learn from. Leave it out, or use"
+              + " --target rates.");
+    }
+    Bins own = trains.bins(settings.bin(), hertz.getAsDouble());
+    return new RateChain(name, trainer, transforms, hertz, fingerprint, Optional.of(own));
+  }
+
+  @Override
+  public List<Rung> rungs() {
+    return bins.isPresent() ? List.of(Rung.values()) : List.of();
+  }
+
+  @Override
+  public IntFunction<double[]> predict(Predictor predictor, Job job, int[] frames) {
+    return bins.isPresent()
+        ? new ScoredTrains(job, bins.get(), frames).predict((RatePredictor) predictor)
+        : predictor.predict(job.data(), frames);
+  }
+
+  @Override
+  public void addSpikesRead(Digest digest, Job job, int[] frames) {
+    bins.ifPresent(own -> new ScoredTrains(job, own, frames).addTo(digest));
+  }
 
   /** For a label that is all cells, as they share their filters. */
   @Override
@@ -53,7 +124,7 @@ public record RateChain(
 
   @Override
   public TrainingSet trainingSet(Job job) {
-    return new CountSet(this, job);
+    return bins.isPresent() ? new TrainSet(firstStage(), bins.get(), job) : new CountSet(this, job);
   }
 
   /**
@@ -62,6 +133,9 @@ public record RateChain(
    */
   @Override
   public List<int[]> predictedSets(Fold fold) {
+    if (bins.isPresent()) {
+      return fold.tests();
+    }
     return Stream.concat(
             fold.tests().stream(), Stream.of(Rows.thinned(fold.train(), CALIBRATION_FRAMES)))
         .toList();
@@ -80,7 +154,7 @@ public record RateChain(
 
   @Override
   public long bytes(long frames, long width, long outputs) {
-    return Float.BYTES * (Math.min(MOST_INPUTS, width) + 4 * outputs) * frames;
+    return Float.BYTES * (Math.min(MOST_INPUTS, width) + (4 + rungs().size()) * outputs) * frames;
   }
 
   @Override

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
@@ -13,6 +14,7 @@ import org.ejml.data.DMatrixRMaj;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.State;
 import org.retigraph.model.rate.RateModel;
+import org.retigraph.model.trains.TrainModel;
 import org.retigraph.model.transform.FittedTransform;
 import org.retigraph.model.transform.TransformChain;
 import org.retigraph.pipeline.stage.train.Dataset;
@@ -22,9 +24,13 @@ import org.retigraph.pipeline.stage.train.Predictor;
  * Predicts each cell's expected spikes in a frame of one trial.
  *
  * @param standIns the folds' predictors that take over some cells, see {@link FoldCheck}
+ * @param trains the second stage, which turns those rates into spike trains
  */
 public record RatePredictor(
-    TransformChain.Fitted transforms, RateModel model, List<StandIn> standIns)
+    TransformChain.Fitted transforms,
+    RateModel model,
+    List<StandIn> standIns,
+    Optional<TrainModel> trains)
     implements Predictor {
   /** The names of a stand-in's arrays, among those of the model, begin with this and its number. */
   private static final String PREFIX = "fold_model";
@@ -37,7 +43,15 @@ public record RatePredictor(
   }
 
   public RatePredictor(TransformChain.Fitted transforms, RateModel model) {
-    this(transforms, model, List.of());
+    this(transforms, model, List.of(), Optional.empty());
+  }
+
+  RatePredictor with(List<StandIn> others) {
+    return new RatePredictor(transforms, model, others, trains);
+  }
+
+  RatePredictor with(Optional<TrainModel> secondStage) {
+    return new RatePredictor(transforms, model, standIns, secondStage);
   }
 
   @Override
@@ -51,7 +65,8 @@ public record RatePredictor(
     return model.meanRates();
   }
 
-  private float[][] rates(Dataset data, int[] frames) {
+  /** By cell and by position among the frames. */
+  float[][] rates(Dataset data, int[] frames) {
     float[][] rates = model.rates(transforms.applyToEach(data.stimuli()), frames);
     for (StandIn standIn : standIns) {
       float[][] own = standIn.predictor.rates(data, frames);
@@ -76,7 +91,7 @@ public record RatePredictor(
         .reduce(model.lookback(), Math::max);
   }
 
-  /** The model's state has its stand-ins' arrays too. */
+  /** The model's state has its stand-ins' arrays too, and those of its second stage. */
   @Override
   public List<State> states() {
     List<State> states =
@@ -90,6 +105,7 @@ public record RatePredictor(
       }
       arrays.putAll(State.EMPTY.with(cellsName(k), standIns.get(k).cells).matrices());
     }
+    trains.ifPresent(own -> arrays.putAll(own.state().matrices()));
     states.add(new State(arrays));
     return states;
   }
@@ -97,7 +113,14 @@ public record RatePredictor(
   /** The inverse of {@link #states()}. */
   static RatePredictor restore(RateChain chain, List<State> states) {
     State last = states.get(states.size() - 1);
-    RateModel model = chain.trainer().restore(part(last, name -> !name.startsWith(PREFIX), 0));
+    RateModel model =
+        chain
+            .trainer()
+            .restore(
+                part(
+                    last,
+                    name -> !name.startsWith(PREFIX) && !name.startsWith(TrainModel.PREFIX),
+                    0));
     List<StandIn> standIns = new ArrayList<>();
     for (int k = 0; last.matrices().containsKey(cellsName(k)); k++) {
       List<State> own = new ArrayList<>();
@@ -114,7 +137,12 @@ public record RatePredictor(
           "a fold's model does not fit the cells");
       standIns.add(new StandIn(cells, predictor));
     }
-    return new RatePredictor(chain.transforms().restore(states), model, standIns);
+    Optional<TrainModel> trains =
+        Optional.of(last).filter(TrainModel::isIn).map(TrainModel::restore);
+    State.require(
+        trains.stream().allMatch(own -> own.cells() == model.cells()),
+        "its spike trains do not fit the cells");
+    return new RatePredictor(chain.transforms().restore(states), model, standIns, trains);
   }
 
   /** Whether a model's arrays include some stand-in's. */
