@@ -1,5 +1,6 @@
 package org.retigraph.model.trains;
 
+import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;
 import org.retigraph.model.linalg.FloatLoops;

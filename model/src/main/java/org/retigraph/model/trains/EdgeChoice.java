@@ -25,7 +25,7 @@ final class EdgeChoice {
   private static final double LEAST_GAIN = 5;
 
   /** In nats a spike. In a long recording, the rates' small shared errors would pass without it. */
-  private static final double LEAST_SHARE = 0.001;
+  private static final double LEAST_SHARE = 0.0005;
 
   /** A candidate's expected traces that are fitted first. */
   private static final int[] EXPECTED = {0, 2, 3};

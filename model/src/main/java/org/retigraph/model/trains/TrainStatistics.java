@@ -121,7 +121,7 @@ public final class TrainStatistics {
         }
       }
     }
-    return shares(counts, all);
+    return shares(counts, (double) all);
   }
 
   /** One cell's spikes a second, from so many bins before another's spikes to so many after. */

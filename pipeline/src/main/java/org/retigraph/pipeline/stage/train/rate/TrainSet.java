@@ -44,14 +44,18 @@ import org.retigraph.pipeline.util.Digest;
  */
 final class TrainSet implements TrainingSet {
   /** Raise this whenever the same spikes would give another second stage. */
-  private static final int VERSION = 3;
+  private static final int VERSION = 4;
 
   /**
-   * The median cell's spikes from which half the frames are enough for the second stage, and from
-   * which a third is. With fewer, both halves are held out in turn, at the cost of another fit.
+   * Both halves of the frames are held out in turn, which finds weaker edges but doubles the cost.
+   * One is enough if the median cell has this many spikes, and all cells so many that the cost
+   * counts.
    */
   private static final double FOR_A_HALF = 3000;
 
+  private static final double COSTLY_SPIKES = 400_000;
+
+  /** If the median cell has this many, a third is enough. */
   private static final double FOR_A_THIRD = 9000;
 
   /** A part has up to this many blocks, as cells drift, each at least so many gaps long. */
@@ -111,11 +115,11 @@ final class TrainSet implements TrainingSet {
             .model(shared, done -> progress.accept(FIRST_DONE * done), resources);
     long start = System.nanoTime();
     RatePredictor predictor = (RatePredictor) first.predictor();
-    double typical =
-        StatUtils.percentile(predictor.means(), 50)
-            * recorded(job.fold().train(), trial -> true).length();
+    long frames = recorded(job.fold().train(), trial -> true).length();
+    double typical = StatUtils.percentile(predictor.means(), 50) * frames;
+    boolean costly = StatUtils.sum(predictor.means()) * frames >= COSTLY_SPIKES;
     int parts = typical < FOR_A_THIRD ? 2 : 3;
-    int used = typical < FOR_A_HALF ? parts : 1;
+    int used = typical >= (costly ? FOR_A_HALF : FOR_A_THIRD) ? 1 : parts;
     Part all = new Part(new ArrayList<>(), new ArrayList<>());
     for (int part : Rows.all(used)) {
       DoubleConsumer own =
