@@ -72,6 +72,7 @@ class TrainModelTest {
   void gainsAreThePoissonLikelihoodOfTheIntensitiesAndRiseUpTheLadder() {
     Stretch stretch = SMALL.stretch();
     float[][][] gains = MODEL.gains(stretch);
+    List<Rung> rungs = List.of(Rung.values());
     double[] totals = new double[gains.length];
     for (Rung rung : Rung.values()) {
       float[][] intensities = MODEL.intensities(stretch, rung);
@@ -86,15 +87,15 @@ class TrainModelTest {
                       * BINS.perFrame()
                       / stretch.rates()[cell][bin / BINS.perFrame()]);
         }
-        double bits = Arrays.stream(Floats.widen(gains[rung.ordinal()][cell])).sum();
+        double bits = Arrays.stream(Floats.widen(gains[rungs.indexOf(rung)][cell])).sum();
         assertThat(bits).isCloseTo(nats / Math.log(2), within(0.1));
-        totals[rung.ordinal()] += bits;
+        totals[rungs.indexOf(rung)] += bits;
       }
     }
-    assertThat(totals[Rung.HISTORY.ordinal()])
-        .isGreaterThan(totals[Rung.STIMULUS.ordinal()] + 500)
-        .isGreaterThan(totals[Rung.HISTORY_ALONE.ordinal()] + 200)
-        .isLessThan(totals[Rung.COUPLING.ordinal()] - 50);
+    assertThat(totals[rungs.indexOf(Rung.HISTORY)])
+        .isGreaterThan(totals[rungs.indexOf(Rung.STIMULUS)] + 500)
+        .isGreaterThan(totals[rungs.indexOf(Rung.HISTORY_ALONE)] + 200)
+        .isLessThan(totals[rungs.indexOf(Rung.COUPLING)] - 50);
   }
 
   @Test

@@ -14,7 +14,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
-import org.apache.commons.math3.util.ArithmeticUtils;
+import org.hipparchus.util.ArithmeticUtils;
 import org.retigraph.extractors.InputException;
 import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.input.spikes.SpikeCounts;
@@ -250,7 +250,7 @@ public final class SpikeRaster {
     Optional<double[]> times = counts.times(trial.repeat(), own);
     if (times.isPresent()) {
       return Arrays.stream(times.get())
-          .mapToInt(time -> (int) time * perFrame + (int) ((time - (int) time) * perFrame))
+          .mapToInt(time -> perFrame * (int) time + (int) ((time - Math.floor(time)) * perFrame))
           .toArray();
     }
     short[] binned = counts.counts(trial.repeat(), own, perFrame);
