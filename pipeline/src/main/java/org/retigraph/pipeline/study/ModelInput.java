@@ -2,6 +2,7 @@ package org.retigraph.pipeline.study;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +18,7 @@ import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.Workspace;
+import org.retigraph.pipeline.input.array.ArrayFiles;
 import org.retigraph.pipeline.input.movie.MovieSettings;
 import org.retigraph.pipeline.input.movie.OpenMovie;
 import org.retigraph.pipeline.input.recording.Stimulus;
@@ -27,6 +29,7 @@ import org.retigraph.pipeline.run.open.Opener;
 import org.retigraph.pipeline.run.open.Screen;
 import org.retigraph.pipeline.run.open.TrainedCells;
 import org.retigraph.pipeline.saved.SavedModel;
+import org.retigraph.pipeline.stage.extract.FeatureDescription;
 import org.retigraph.pipeline.stage.extract.FeatureInfo;
 import org.retigraph.pipeline.stage.extract.FeatureMatrix;
 import org.retigraph.pipeline.stage.extract.FeatureSet;
@@ -115,8 +118,13 @@ record ModelInput(
               + opened.data().width()
               + " features, but the model was trained on "
               + width
-              + ". Give features of the same kind, one vector in each row.");
+              + ". Give features of the same kind, one vector in each row."
+              + (table || !model.card().recipe().known()
+                  ? ""
+                  : " If it is a movie of bars, add --movie-axes time,x or time,y."));
     }
+    TrainingRange.noteFeatures(
+        model, experiment.stages().transforms(), opened.data(), opened.frames(), resources.log());
     return opened;
   }
 
@@ -153,6 +161,7 @@ record ModelInput(
     if (stimulus.movie().stream().noneMatch(OpenMovie::isResampled)) {
       opened.experiment().extractOnCluster(opened.featureSets());
     }
+    stimulus.movie().ifPresent(movie -> TrainingRange.noteLevels(model, movie, resources.log()));
     FeatureStore store = new FeatureStore();
     Supplier<FeatureMatrix> features = () -> store.extract(opened.featureSets().get(0));
     Optional<TestStimulus> test =
@@ -174,7 +183,10 @@ record ModelInput(
       Map<String, String> options,
       Resources resources) {
     Recipe recipe = model.card().recipe();
-    InputKind kind = InputKind.of(model, input, options, resources.log());
+    InputKind kind =
+        isFullField(model, input, options)
+            ? new InputKind(false, Optional.of("time"))
+            : InputKind.of(model, input, options, resources.log());
     boolean ready = kind.features();
     if (!ready && !recipe.known()) {
       throw new InputException(
@@ -217,6 +229,23 @@ record ModelInput(
     requireAsTrained(
         model, ready ? recipe : recipe.forAnyRange(), input, opened.featureSets().get(0));
     return opened;
+  }
+
+  /** A plain list of numbers cannot hold vectors of several features, so it is a full field. */
+  private static boolean isFullField(SavedModel model, Source input, Map<String, String> options) {
+    int width = model.input().layout().size();
+    if (width == 1
+        || !model.card().recipe().known()
+        || model.card().recipe().stills()
+        || options.containsKey("movie-axes")
+        || options.containsKey("feature-axes")
+        || !ArrayFiles.recognises(input)
+        || FeatureDescription.beside(input.file()).isPresent()) {
+      return false;
+    }
+    int[] shape = ArrayFiles.open(input).shape();
+    int[] lengths = Arrays.stream(shape).filter(length -> length > 1).toArray();
+    return shape.length <= 2 && lengths.length == 1 && lengths[0] != width;
   }
 
   /** Refuses features that were not made by the model's recipe, or not on its screen. */
