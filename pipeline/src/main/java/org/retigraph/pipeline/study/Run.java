@@ -10,11 +10,16 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.analysis.CellSurvey;
+import org.retigraph.pipeline.analysis.MeasuredTuning;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.ExperimentFile;
+import org.retigraph.pipeline.experiment.Inputs;
 import org.retigraph.pipeline.input.spikes.SpikeFiles;
+import org.retigraph.pipeline.input.spikes.SpikeSettings;
+import org.retigraph.pipeline.input.spikes.TrialSpikes;
 import org.retigraph.pipeline.report.html.Reports;
+import org.retigraph.pipeline.report.html.TuningChapters;
 import org.retigraph.pipeline.report.tables.CellTable;
 import org.retigraph.pipeline.report.tables.CouplingTable;
 import org.retigraph.pipeline.report.tables.ImportanceTable;
@@ -22,6 +27,7 @@ import org.retigraph.pipeline.report.tables.Provenance;
 import org.retigraph.pipeline.report.tables.RateFiles;
 import org.retigraph.pipeline.report.tables.SweepResult;
 import org.retigraph.pipeline.report.tables.Tables;
+import org.retigraph.pipeline.report.tables.TuningTables;
 import org.retigraph.pipeline.run.CellResults;
 import org.retigraph.pipeline.run.Decoding;
 import org.retigraph.pipeline.run.Pipeline;
@@ -169,6 +175,28 @@ public final class Run {
               resources.log());
         });
     return survey;
+  }
+
+  /** Measures the cells' tuning by a column of the table {@code spikes.triggers}, and reports. */
+  public static MeasuredTuning tuning(
+      Path folder, Experiment experiment, String column, Resources resources) {
+    OutputFolder output =
+        new OutputFolder(folder, "cells", experiment.paths(), experiment.workspace().overwrite());
+    RunLog log = resources.log();
+    SpikeSettings settings = experiment.spikeSettings(OptionalInt.empty(), log);
+    Inputs inputs = experiment.inputs();
+    TrialSpikes spikes =
+        TrialSpikes.read(inputs.spikes().orElseThrow(), inputs.spikeAxes(), settings, column, log);
+    long seed = experiment.design().seed();
+    MeasuredTuning tuning = MeasuredTuning.of(spikes, seed, resources);
+    TuningTables tables = new TuningTables(tuning);
+    log.overview(tables::overview, resources.progress());
+    output.write(
+        partial -> {
+          tables.write(partial);
+          TuningChapters.write(tuning, Provenance.of(seed, resources), partial, resources);
+        });
+    return tuning;
   }
 
   /** The folder is being written beside its final place, so paths from it hold there too. */

@@ -188,26 +188,13 @@ record EventTable(Source source, Table table, int start, boolean named) {
    */
   EventTable ofOneStimulus(SpikeSettings settings, RunLog log) {
     int[] conditions = conditions(settings);
-    EventTable own = this;
-    if (conditions.length > 0 && settings.stimulus().isPresent()) {
-      String name = settings.stimulus().get();
-      IdColumn shown = IdColumn.read(table, conditions[0], String::isEmpty, source, log);
-      own = new EventTable(source, shown.rowsOf(name, table, source), start, named);
-      int others = table.rowCount() - own.table.rowCount();
-      if (others > 0) {
-        log.leftOut(others + " of " + table.rowCount() + " rows of times, not of " + name);
-      }
-    }
+    EventTable own = picked(conditions, settings, log);
     for (int column : own.conditions(settings)) {
       if (own.varies(column)) {
         List<String> values = own.ids(column).ids();
         throw new InputException(
-            source
-                + " has several values of "
-                + name(column)
-                + " ("
-                + PaddingCheck.some(values)
-                + "), but its rows would be taken for repeats of one stimulus. "
+            several(column, values)
+                + ", but its rows would be taken for repeats of one stimulus. "
                 + (column == conditions[0]
                     ? "Pick one, as in "
                         + Reading.option("stimulus", values.get(values.size() - 1))
@@ -224,6 +211,90 @@ record EventTable(Source source, Table table, int start, boolean named) {
       }
     }
     return own;
+  }
+
+  private String several(int column, List<String> values) {
+    return source
+        + " has several values of "
+        + name(column)
+        + " ("
+        + PaddingCheck.some(values)
+        + ")";
+  }
+
+  /** The rows that have the settings' stimulus in the first of some columns. */
+  private EventTable picked(int[] conditions, SpikeSettings settings, RunLog log) {
+    if (conditions.length == 0 || settings.stimulus().isEmpty()) {
+      return this;
+    }
+    String name = settings.stimulus().get();
+    IdColumn shown = IdColumn.read(table, conditions[0], String::isEmpty, source, log);
+    EventTable own = new EventTable(source, shown.rowsOf(name, table, source), start, named);
+    int others = table.rowCount() - own.table.rowCount();
+    if (others > 0) {
+      log.leftOut(others + " of " + table.rowCount() + " rows of times, not of " + name);
+    }
+    return own;
+  }
+
+  /** The column of a name, in any letter case. */
+  int column(String name) {
+    List<String> names = table.header();
+    return IntStream.concat(
+            table.columns().filter(column -> names.get(column).equals(name)),
+            table.columns().filter(column -> names.get(column).equalsIgnoreCase(name)))
+        .findFirst()
+        .orElseThrow(() -> Spelling.unknown("column in " + source + ":", name, names));
+  }
+
+  /** The columns besides one that may say what each row showed. The first names the stimuli. */
+  int[] conditionsBesides(int by, SpikeSettings settings) {
+    return IntStream.of(conditions(settings)).filter(column -> column != by).toArray();
+  }
+
+  /**
+   * The rows of the stimulus that the settings name, where they have a value in one column.
+   *
+   * @throws InputException if they differ in more than that column
+   */
+  EventTable differingOnlyIn(int by, SpikeSettings settings, RunLog log) {
+    int[] conditions = conditionsBesides(by, settings);
+    Table all = picked(conditions, settings, log).table;
+    IntStream filled =
+        IntStream.range(0, all.rowCount())
+            .filter(row -> !all.text(row, by).matches("(?i)|nan|#?n/a"));
+    EventTable own = new EventTable(source, TableView.ofRows(all, filled), start, named);
+    int blank = all.rowCount() - own.table.rowCount();
+    if (blank > 0) {
+      log.leftOut(blank + " of " + all.rowCount() + " trials, which have no " + name(by));
+    }
+    for (int column : own.conditionsBesides(by, settings)) {
+      if (own.varies(column) && !own.goTogether(column, by)) {
+        List<String> values = own.ids(column).ids();
+        throw new InputException(
+            several(column, values)
+                + ", which would be mixed in the tuning by "
+                + name(by)
+                + ". "
+                + (column == conditions[0]
+                    ? "Pick one, as in " + Reading.option("stimulus", values.get(0))
+                    : "Keep the rows of one")
+                + ". To pool them, "
+                + (settings.stimulus().isEmpty()
+                    ? "add " + Reading.option("columns", "stimulus:none")
+                    : "remove that column")
+                + ".");
+      }
+    }
+    return own;
+  }
+
+  /** Whether two columns are two names for the same conditions, as a code and an angle are. */
+  private boolean goTogether(int column, int other) {
+    IdColumn first = ids(column);
+    IdColumn second = ids(other);
+    return first.ids().size() == second.ids().size()
+        && first.within(second).ids().size() == first.ids().size();
   }
 
   /** Refuses frame times whose rows number the frames in another order than the movie's. */

@@ -31,7 +31,7 @@ public final class Reports {
 
   /** What a result was made from: its experiment file's text, if any, and its provenance. */
   public record Origin(String settings, Provenance provenance) {
-    private Chapter chapter() {
+    Chapter chapter() {
       return new Chapter(SETTINGS)
           .file("experiment.yaml", settings)
           .file("provenance.json", Json.readable(provenance));
