@@ -11,7 +11,14 @@ import org.retigraph.model.linalg.Dense;
  */
 final class DriveCorrection {
   /** An excess of this many spikes lowers the log-odds by 1. Bursts are far smaller. */
-  private static final double SPIKES = 80;
+  private static final double MOST_SPIKES = 80;
+
+  /**
+   * For a cell that hardly fires, those of this many seconds do, or it would never be corrected.
+   */
+  private static final double SECONDS = 60;
+
+  private static final double FEWEST_SPIKES = 2;
 
   /** The levels of the log rate are 1 apart, from this one up. */
   private static final int LOWEST = -2;
@@ -20,6 +27,7 @@ final class DriveCorrection {
   static final int SIZE = 7;
 
   private final float mean;
+  private final double spikes;
   private final double[] offsets;
 
   /** The level under the current frame's rate, and the share of the way to the next. */
@@ -28,7 +36,8 @@ final class DriveCorrection {
   private double share;
 
   /** Takes the cell's spikes a frame in training, and the offsets to start from. */
-  DriveCorrection(float mean, double[] start) {
+  DriveCorrection(float mean, Bins bins, double[] start) {
+    spikes = Math.max(FEWEST_SPIKES, Math.min(MOST_SPIKES, (double) mean * bins.frames(SECONDS)));
     this.mean = mean;
     offsets = start.clone();
   }
@@ -44,7 +53,7 @@ final class DriveCorrection {
   /** Takes that frame's summed intensity less its rate. */
   void end(double excess) {
     // A frame with very many spikes must not overshoot.
-    double step = Math.max(-0.5, Math.min(0.5, excess / SPIKES));
+    double step = Math.max(-0.5, Math.min(0.5, excess / spikes));
     offsets[SIZE - 1] -= step;
     offsets[level] -= (1 - share) * step;
     offsets[level + 1] -= share * step;

@@ -128,7 +128,8 @@ public abstract class Sampler {
     private DriveCorrection[] corrections() {
       DriveCorrection[] corrections = new DriveCorrection[settled.length];
       Arrays.setAll(
-          corrections, cell -> new DriveCorrection(model.cell(cell).mean(), settled[cell]));
+          corrections,
+          cell -> new DriveCorrection(model.cell(cell).mean(), model.bins(), settled[cell]));
       return corrections;
     }
 
