@@ -154,6 +154,8 @@ def test_sampled_spikes_go_back_into_a_run_on_spike_trains(
     assert spikes["cell"].unique().tolist() == IDS
     assert len(spikes) / 2 == pytest.approx(recording.counts.sum(), rel=0.15)
 
+    # In a table of spikes, NA is no id.
+    spikes = spikes[spikes["cell"] != "NA"]
     result = retigraph.run(
         recording.movie, spikes, rate=30, target="spike-trains", model="linear", settings=QUICK
     )
