@@ -23,7 +23,7 @@ public record Angles(double[] degrees, int[] ofValue) {
   private static final double UNEVEN = 0.01;
 
   private static final String NAME =
-      ".*(direction|orientation|angle).*|(.* )?(dir|ori|theta|heading)( .*)?";
+      ".*(direction|orientation).*|(.* )?(angles?|dir|ori|theta|heading)( .*)?";
 
   /** Empty unless the column's name says that it is an angle. It is in degrees, or says radians. */
   static Optional<Angles> of(String column, List<String> values) {
@@ -60,9 +60,11 @@ public record Angles(double[] degrees, int[] ofValue) {
     return cover(1);
   }
 
-  /** The same for the orientation index. */
+  /**
+   * The same for the orientation index. Three directions cannot tell it from the direction index.
+   */
   public boolean coverOrientations() {
-    return cover(2);
+    return cover(2) && (cover(3) || !cover(1));
   }
 
   private boolean cover(int harmonic) {

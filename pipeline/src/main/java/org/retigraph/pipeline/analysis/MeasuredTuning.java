@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.hipparchus.distribution.continuous.TDistribution;
 import org.retigraph.model.data.Parallel;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.input.spikes.TrialSpikes;
@@ -27,8 +28,8 @@ public record MeasuredTuning(
 
   private static final int FEWEST_BINS = 10;
 
-  /** Student's t at 97.5 %, for 1 to 4 degrees of freedom. */
-  private static final double[] STUDENT = {12.706, 4.303, 3.182, 2.776};
+  /** A value with fewer trials than this share of the median has no part in the quality index. */
+  private static final double FEWEST_TRIALS = 0.75;
 
   /**
    * One cell's tuning. What cannot be measured is NaN.
@@ -40,6 +41,7 @@ public record MeasuredTuning(
    * @param directionP how often the direction index is as high when the trials are shuffled
    * @param qualityIndex the variance of the mean response over the mean of the repeats' variances
    *     (Baden et al. 2016), where repeat k is the k-th trial of each value, end to end
+   * @param qualityRepeats the number of those repeats
    */
   public record Cell(
       String id,
@@ -48,7 +50,8 @@ public record MeasuredTuning(
       double preferredDirection,
       double orientationIndex,
       double directionP,
-      double qualityIndex) {
+      double qualityIndex,
+      int qualityRepeats) {
     public Cell {
       rates = List.copyOf(rates);
     }
@@ -102,6 +105,7 @@ public record MeasuredTuning(
     int[] values = all.stream().mapToInt(Trial::value).toArray();
     Angles.Indices indices =
         angles.map(own -> own.indices(values, rates(all, cell), seed)).orElse(Angles.Indices.NONE);
+    List<List<Trial>> repeated = repeated(byValue);
     return new Cell(
         spikes.cells().get(cell),
         byValue.stream().map(trials -> interval(rates(trials, cell))).toList(),
@@ -109,7 +113,8 @@ public record MeasuredTuning(
         indices.preferred(),
         indices.orientation(),
         indices.p(),
-        quality(byValue.stream().filter(trials -> trials.size() > 1).toList(), cell, bin));
+        quality(repeated, cell, bin),
+        repeats(repeated));
   }
 
   private static double[] rates(List<Trial> trials, int cell) {
@@ -123,18 +128,28 @@ public record MeasuredTuning(
     if (freedom < 1) {
       return new Interval(mean, Double.NaN, Double.NaN);
     }
-    // Fisher's expansion in 1 / freedom, which is within 0.1 % from 5 on.
-    double t =
-        freedom <= STUDENT.length
-            ? STUDENT[freedom - 1]
-            : 1.96 + (2.372 + (2.823 + 2.556 / freedom) / freedom) / freedom;
+    double t = new TDistribution(freedom).inverseCumulativeProbability(0.975);
     double half = t * Math.sqrt(variance(rates) / freedom);
     return new Interval(mean, Math.max(0, mean - half), mean + half);
   }
 
+  /**
+   * The values that were shown about as often as most. Noise has a higher index in fewer repeats,
+   * so a rare value must not set their number.
+   */
+  private static List<List<Trial>> repeated(List<List<Trial>> byValue) {
+    int[] counts = byValue.stream().mapToInt(List::size).sorted().toArray();
+    double fewest = Math.max(2, FEWEST_TRIALS * counts[counts.length / 2]);
+    return byValue.stream().filter(trials -> trials.size() >= fewest).toList();
+  }
+
+  private static int repeats(List<List<Trial>> byValue) {
+    return byValue.stream().mapToInt(List::size).min().orElse(0);
+  }
+
   /** There are as many repeats as every value has, and each value lasts as its shortest trial. */
   private static double quality(List<List<Trial>> byValue, int cell, double bin) {
-    int count = byValue.stream().mapToInt(List::size).min().orElse(0);
+    int count = repeats(byValue);
     List<DoubleStream.Builder> joined =
         Stream.generate(DoubleStream::builder).limit(count).toList();
     for (List<Trial> trials : byValue) {

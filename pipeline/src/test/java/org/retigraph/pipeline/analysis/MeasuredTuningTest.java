@@ -75,6 +75,25 @@ class MeasuredTuningTest {
   }
 
   @Test
+  void aRareValueDoesNotRaiseTheQualityOfNoise() {
+    TrialSpikes all = poisson("direction", EIGHT + " blank", 1, k -> 20);
+    List<Trial> trials =
+        IntStream.range(0, all.trials().size())
+            .filter(k -> k % 9 < 8 || k < 18)
+            .mapToObj(all.trials()::get)
+            .toList();
+
+    MeasuredTuning.Cell cell =
+        MeasuredTuning.of(
+                new TrialSpikes(all.cells(), "direction", all.values(), trials), 0, resources)
+            .cells()
+            .get(0);
+
+    assertThat(cell.qualityRepeats()).isEqualTo(5);
+    assertThat(cell.qualityIndex()).isCloseTo(0.2, within(0.05));
+  }
+
+  @Test
   void theSeedSettlesTheShuffles() {
     TrialSpikes spikes = poisson("direction", EIGHT, 4, k -> 20);
     assertThat(MeasuredTuning.of(spikes, 1, resources).cells())
@@ -90,8 +109,10 @@ class MeasuredTuningTest {
     "direction, 0 1.571 3.142 4.712, false, false",
     "direction, 1 2 3 4 5 6 7 8, false, false",
     "direction, 0 180, true, false",
+    "direction, 0 120 240, true, false",
     "direction, left right, false, false",
     "orientation, 0 45 90 135, false, true",
+    "rectangle_width, 0 90 180 270, false, false",
     "radius, 0 90 180 270, false, false"
   })
   void indicesNeedAnglesThatGoRound(
@@ -102,7 +123,7 @@ class MeasuredTuningTest {
     assertThat(Double.isFinite(cell.directionP())).isEqualTo(direction);
     assertThat(Double.isFinite(cell.orientationIndex())).isEqualTo(orientation);
     assertThat(resources.log().notes().stream().anyMatch(note -> note.contains("evenly")))
-        .isEqualTo(!column.equals("radius") && !(direction && orientation));
+        .isEqualTo(!column.startsWith("r") && !(direction && orientation));
   }
 
   @Test

@@ -73,7 +73,7 @@ class TuningTest {
     assertThat(curve()).containsExactly("-5:4.0", "20:3.0");
     assertThat(rows("tuning.csv").get(1)).containsEntry("rate_low", "0.0");
     assertThat(Double.parseDouble(rows("tuning.csv").get(1).get("rate_high")))
-        .isCloseTo(3 + 12.706, within(1e-6));
+        .isCloseTo(3 + 12.7062047, within(1e-6));
     assertThat(rows("cells.csv").get(0)).containsEntry("direction_index", "");
     assertThat(done.out()).contains("quality index").doesNotContain("direction index");
     assertThat(done.err()).contains("fired in no trial: 1");

@@ -31,7 +31,8 @@ public record TuningTables(MeasuredTuning tuning) {
                 "preferred_direction",
                 "orientation_index",
                 "direction_p",
-                "quality_index");
+                "quality_index",
+                "quality_repeats");
         CsvFile curves =
             new CsvFile(
                 folder.resolve("tuning.csv"), "cell", "value", "rate", "rate_low", "rate_high")) {
@@ -42,7 +43,8 @@ public record TuningTables(MeasuredTuning tuning) {
             cell.preferredDirection(),
             cell.orientationIndex(),
             cell.directionP(),
-            cell.qualityIndex());
+            cell.qualityIndex(),
+            cell.qualityRepeats());
         for (int value = 0; value < cell.rates().size(); value++) {
           Interval rate = cell.rates().get(value);
           curves.row(cell.id(), value(value), rate.value(), rate.low(), rate.high());

@@ -79,7 +79,7 @@ public record Screen(
    */
   private boolean covers(Movie movie) {
     FrameSize own = movie.size();
-    if (size.pixels() == 1 || hasShapeOf(own)) {
+    if (hasShapeOf(own)) {
       return true;
     }
     if (!isBars(size)) {
