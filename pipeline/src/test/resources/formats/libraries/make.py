@@ -42,3 +42,11 @@ book = openpyxl.Workbook()
 for row in [["cell", "time_s"], [7, 0.5], [12, "=500/1000"]]:
     book.active.append(row)
 book.save("formulas.xlsx")
+
+# A gap between a first and a last spike, and trials of two stimuli, each with metadata.
+nap.TsGroup(
+    {7: nap.Ts([0.55, 3.05, 9.05]), 3: nap.Ts([1.05, 7.05])},
+    time_support=nap.IntervalSet([0.55, 6], [4, 9.05]),
+    metadata={"quality": ["good", "noise"]},
+).save("gap.npz")
+nap.IntervalSet([0, 2], [1, 3], metadata={"stimulus": ["a", "b"]}).save("epochs.npz")

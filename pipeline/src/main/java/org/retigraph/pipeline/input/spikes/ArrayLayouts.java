@@ -128,6 +128,10 @@ record ArrayLayouts(Reading reading) {
             .filter(variable -> !trains.contains(variable))
             .map(Variable::name)
             .toList();
+    // The choice among the candidates has named those that it left out.
+    reading.leftOut(
+        "variables",
+        variables.stream().filter(own -> !candidates.contains(own)).map(Variable::name).toList());
     if (!others.isEmpty()) {
       reading.note(
           "has variables that were not read as spikes: "

@@ -3,6 +3,7 @@ package org.retigraph.pipeline.input.spikes;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -110,6 +111,53 @@ final class ArrayTable implements Table {
                     .mapToDouble(row -> all[byColumn ? column * rows + row : row * width + column])
                     .toArray(),
                 List.of()));
+  }
+
+  /**
+   * A variable as a column of some rows, if it has a value or several for each. Several are joined
+   * into one text. NWB has an index beside each ragged column, of where its rows end.
+   */
+  static Optional<Variable> asColumn(Source source, Variable own, List<Variable> all, int rows) {
+    Optional<Variable> index =
+        all.stream().filter(other -> other.name().equals(own.name() + "_index")).findFirst();
+    if (index.isPresent() && length(index.get()) == rows && length(own) > 0) {
+      return Optional.of(
+          new Variable.Text(own.name(), rows, () -> ragged(source, own, index.get())));
+    }
+    if (length(own) < 0
+        && own instanceof Variable.Numbers matrix
+        && matrix.shape().length == 2
+        && matrix.shape()[0] == rows) {
+      return Optional.of(new Variable.Text(own.name(), rows, () -> joinedRows(source, matrix)));
+    }
+    boolean isIndex =
+        all.stream().anyMatch(other -> own.name().equals(other.name() + "_index"))
+            || own.ownName().equals("timeseries_index");
+    return Optional.of(own).filter(list -> length(list) == rows && !isIndex);
+  }
+
+  private static List<String> ragged(Source source, Variable list, Variable index) {
+    List<String> values = texts(source, list);
+    return Arrays.stream(
+            SpikeTimes.cut(
+                    IntStream.range(0, values.size()).asDoubleStream().toArray(),
+                    ArrayFiles.numbers(source, index).readList(source))
+                .orElseThrow(
+                    () ->
+                        new InputException(
+                            source
+                                + " is damaged: "
+                                + index.name()
+                                + " does not fit its column. Write it again.")))
+        .map(
+            row ->
+                String.join("_", Arrays.stream(row).mapToObj(at -> values.get((int) at)).toList()))
+        .toList();
+  }
+
+  private static List<String> joinedRows(Source source, Variable matrix) {
+    ArrayTable turned = ofMatrix(source, ArrayFiles.numbers(source, matrix), true);
+    return turned.columns().mapToObj(row -> String.join("_", turned.texts(row).toList())).toList();
   }
 
   /** The elements in a list of numbers or texts; -1 for any other variable. */

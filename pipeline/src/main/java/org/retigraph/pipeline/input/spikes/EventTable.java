@@ -23,17 +23,12 @@ import org.retigraph.pipeline.util.io.Source;
  *
  * @param start the column of times
  * @param named whether the user named that column, and so meant it alone
+ * @param by a column in which the trials are meant to differ
  */
-record EventTable(Source source, Table table, int start, boolean named) {
-  private static final String OF = "(trial|stim(ulus)?|frame|pulse|trigger|ttl)?";
-  private static final String TIME = "(t|times?)?(in)?(" + Headings.ANY_UNIT + ")?";
-  private static final String START = OF + "(t|time)?(start|onset|begin|on|trigger|time)s?" + TIME;
-  private static final String STOP = OF + "(t|time)?(stop|offset|end|off)s?" + TIME;
-  private static final String LENGTH = OF + "durations?" + TIME;
-
-  /** Columns that only count the rows, if they rise. NWB has an index for each ragged column. */
-  private static final String COUNTER =
-      "(frame|trigger|pulse|row)?(ids?|no|num|number|index)?|(tags|timeseries)index";
+record EventTable(Source source, Table table, int start, boolean named, OptionalInt by) {
+  private EventTable(Source source, Table table, int start, boolean named) {
+    this(source, table, start, named, OptionalInt.empty());
+  }
 
   static EventTable read(Source source) {
     if (Format.of(source.file()).filter(Format::hasRows).isEmpty()) {
@@ -43,22 +38,16 @@ record EventTable(Source source, Table table, int start, boolean named) {
     TextTable text = headed ? TextTable.read(source.file()) : TextTable.ofNumbers(source.file());
     Table table = headed || text.rowCount() > 1 ? text : TableView.transposed(text);
     List<String> names = table.header();
-    OptionalInt start =
-        source
-            .variable()
-            .map(text::column)
-            .orElseGet(() -> names.size() == 1 ? OptionalInt.of(0) : start(source, names));
-    if (start.isEmpty() || start.getAsInt() >= names.size()) {
-      throw source.variable().isPresent()
-          ? Spelling.unknown("column in " + source.file() + ":", source.variable().get(), names)
-          : new InputException(
-              source
-                  + " has the columns "
-                  + names
-                  + ", and none is called time or start. Give it a first row that says so, as in"
-                  + " start,stop, or give a single row or column of numbers.");
-    }
-    return new EventTable(source, table, start.getAsInt(), source.variable().isPresent());
+    Optional<String> given = source.variable();
+    int start =
+        given.isEmpty()
+            ? start(source, table)
+            : text.column(given.get()).stream()
+                .filter(column -> column < names.size())
+                .findFirst()
+                .orElseThrow(
+                    () -> Spelling.unknown("column in " + source.file() + ":", given.get(), names));
+    return new EventTable(source, headed ? text.withAnyIndex() : table, start, given.isPresent());
   }
 
   /** Such as NWB's trials: a group of lists of one length. */
@@ -66,26 +55,68 @@ record EventTable(Source source, Table table, int start, boolean named) {
     List<Variable> all = ArrayFiles.variables(source);
     List<Variable> starts =
         all.stream()
-            .filter(own -> Headings.letters(own.ownName()).matches(START + "|t|ts|timestamps"))
+            .filter(
+                own -> Headings.letters(own.ownName()).matches(Headings.START + "|t|ts|timestamps"))
             .filter(own -> ArrayTable.length(own) > 1 || own.ownName().equals("start_time"))
             .toList();
     Variable times = starts.size() == 1 ? starts.get(0) : ArrayFiles.find(source);
     // This refuses what is no list of numbers.
     int length = ArrayFiles.numbers(source, times).readList(source).length;
-    List<Variable> columns =
+    List<Variable> beside =
         ArrayFiles.variables(new Source(source.file(), Optional.of(times.group()))).stream()
             .filter(own -> own.group().equals(times.group()) && !own.name().equals(times.name()))
-            .filter(own -> length > 1 && ArrayTable.length(own) == length)
+            .filter(own -> length > 1)
             .toList();
-    Table table =
-        ArrayTable.ofLists(source, Stream.concat(Stream.of(times), columns.stream()).toList());
+    Stream<Variable> columns =
+        beside.stream().flatMap(own -> ArrayTable.asColumn(source, own, beside, length).stream());
+    Table table = ArrayTable.ofLists(source, Stream.concat(Stream.of(times), columns).toList());
     return new EventTable(source, table, 0, all.size() == 1);
   }
 
-  private static OptionalInt start(Source source, List<String> names) {
+  /** The one column that can hold the starts. Beside a time, a device's count of it is no rival. */
+  private static int start(Source source, Table table) {
+    List<String> names = table.header();
+    if (names.size() == 1
+        && like(names, Headings.STOP + "|" + Headings.LENGTH).findAny().isEmpty()) {
+      return 0;
+    }
     OptionalInt time = new Headings(source, names, ColumnNames.UNSAID).column(Role.TIME);
-    int[] starts = like(names, START).toArray();
-    return time.isPresent() || starts.length != 1 ? time : OptionalInt.of(starts[0]);
+    int[] called = like(names, Headings.START).toArray();
+    IntStream rivals =
+        IntStream.of(called)
+            .filter(own -> time.isEmpty() || !Headings.isTime(names.get(own)))
+            .filter(own -> time.isEmpty() || !Headings.letters(names.get(own)).contains("sample"))
+            .filter(own -> (time.isEmpty() && called.length == 1) || holdsTimes(table, own));
+    List<Integer> starts = IntStream.concat(time.stream(), rivals).boxed().toList();
+    if (starts.size() == 1) {
+      return starts.get(0);
+    }
+    List<String> open =
+        (starts.isEmpty() ? IntStream.of(called).boxed() : starts.stream())
+            .map(names::get)
+            .toList();
+    throw new InputException(
+        source
+            + (open.isEmpty()
+                ? " has the columns "
+                    + names
+                    + ", and none is called time or start. Give it a first row that says so, as in"
+                    + " start,stop, or give a single row or column of numbers."
+                : " has several columns that could say when the stimulus began. Name one: "
+                    + String.join(
+                        " or ",
+                        open.stream()
+                            .map(name -> Shell.quoted(new Source(source.file(), Optional.of(name))))
+                            .toList())
+                    + "."));
+  }
+
+  /** Whether a column has numbers that rise, and do not merely count the rows. */
+  private static boolean holdsTimes(Table table, int column) {
+    List<String> values = table.texts(column).filter(text -> !text.isEmpty()).toList();
+    return values.stream().allMatch(text -> text.matches("[-+\\d.,eE]+"))
+        && OtherColumns.rise(values)
+        && !OtherColumns.areConsecutive(values);
   }
 
   private static IntStream like(List<String> names, String pattern) {
@@ -99,25 +130,14 @@ record EventTable(Source source, Table table, int start, boolean named) {
 
   /** The column of when each trial stopped, or else of how long it lasted. */
   OptionalInt end() {
-    return IntStream.concat(like(table.header(), STOP), like(table.header(), LENGTH))
+    return IntStream.concat(
+            like(table.header(), Headings.STOP), like(table.header(), Headings.LENGTH))
         .filter(column -> !named && column != start)
         .findFirst();
   }
 
   boolean isLength(int column) {
-    return isCalled(column, LENGTH);
-  }
-
-  private boolean isCalled(int column, String pattern) {
-    return Headings.letters(name(column)).matches(pattern);
-  }
-
-  /** The first row whose id comes before the last row's, and is not among the lowest few. */
-  private OptionalInt stepBack(int column, int lowest) {
-    int[] ids = ids(column).ofRow();
-    return IntStream.range(1, ids.length)
-        .filter(row -> ids[row] < ids[row - 1] && ids[row] >= lowest)
-        .findFirst();
+    return Headings.letters(name(column)).matches(Headings.LENGTH);
   }
 
   /** A column's finite values. */
@@ -136,165 +156,214 @@ record EventTable(Source source, Table table, int start, boolean named) {
     return table.numbers(column);
   }
 
+  /** Of the settings' columns, only the stimuli and those to ignore can be meant for this table. */
+  private Headings headings(SpikeSettings settings) {
+    List<String> names = table.header();
+    return new Headings(
+        source,
+        names,
+        given(settings).only((role, name) -> role.isShared() && Headings.isAmong(names, name)));
+  }
+
+  static ColumnNames given(SpikeSettings settings) {
+    return settings.columns().orElse(ColumnNames.UNSAID);
+  }
+
+  private boolean isOfFrames(SpikeSettings settings) {
+    return !settings.triggers().equals(Optional.of(source));
+  }
+
   /**
-   * The columns that may say what each row showed: first that of the stimuli, and then any other
-   * that varies and is neither a time nor a counter. Beside frame times, numbers are as likely to
-   * be the stimulus itself, so only a column of stimuli's names counts.
+   * The columns that a setting or a heading gives to the stimuli. Beside frame times, numbers are
+   * as likely to be the stimulus itself. Beside a column that was named, times are another
+   * stimulus's starts.
    */
-  private int[] conditions(SpikeSettings settings) {
-    Headings headings = new Headings(source, table.header(), ColumnNames.UNSAID);
-    boolean frames = !settings.triggers().equals(Optional.of(source));
-    OptionalInt stimulus = headings.column(Role.STIMULUS);
-    IntStream others =
-        table
-            .columns()
-            .filter(column -> !named && !frames && !stimulus.equals(OptionalInt.of(column)))
-            .filter(column -> !headings.column(Role.REPEAT).equals(OptionalInt.of(column)))
-            .filter(column -> !Headings.isTime(name(column)))
-            .filter(column -> !isCalled(column, STOP + "|" + LENGTH))
-            .filter(column -> !isCalled(column, COUNTER) || stepBack(column, 0).isPresent())
-            .filter(this::varies);
-    return IntStream.concat(stimulus.stream(), others)
+  private List<Integer> stimulusColumns(SpikeSettings settings) {
+    Headings headings = headings(settings);
+    Stream<Integer> columns =
+        headings.columns(Role.STIMULUS).stream().filter(column -> column != by.orElse(-1));
+    if (headings.given().of(Role.STIMULUS).isPresent()) {
+      return columns.toList();
+    }
+    return columns
         .filter(column -> column != start && !table.texts(column).allMatch(String::isEmpty))
-        .filter(column -> !frames || table.texts(column).anyMatch(text -> text.matches("\\p{L}.*")))
         .filter(
             column ->
-                !settings
-                    .columns()
-                    .flatMap(given -> given.of(Role.STIMULUS))
-                    .orElse("")
-                    .equalsIgnoreCase("none"))
-        .toArray();
+                isOfFrames(settings)
+                    ? table.texts(column).anyMatch(text -> text.matches("\\p{L}.*"))
+                    : !named || !holdsTimes(table, column))
+        .toList();
   }
 
-  private boolean varies(int column) {
-    return table.texts(column).map(Ids::key).distinct().limit(2).count() > 1;
+  private OtherColumns others(List<Integer> stimuli, SpikeSettings settings) {
+    int end = end().orElse(start);
+    return OtherColumns.ofTrials(
+        table,
+        headings(settings),
+        column ->
+            column == start
+                || column == end
+                || column == by.orElse(-1)
+                || (!named && isLength(column))
+                || stimuli.contains(column));
   }
 
-  private IdColumn ids(int column) {
-    return IdColumn.read(table, column, text -> false, source, new RunLog());
+  /** The other columns that may say what each trial showed, unless the times alone were named. */
+  private List<Integer> suspects(List<Integer> stimuli, SpikeSettings settings) {
+    Headings headings = headings(settings);
+    return others(stimuli, settings)
+        .suspects(
+            column ->
+                named
+                    || isOfFrames(settings)
+                    || renames(List.of(column))
+                    || (headings.given().rulesOut(Role.STIMULUS)
+                        && headings.claimOf(column).equals(Optional.of(Role.STIMULUS))));
+  }
+
+  /** The columns that {@code spikes.stimulus} picks from: the stimuli's, or the first suspect. */
+  private List<Integer> picking(SpikeSettings settings) {
+    List<Integer> columns = stimulusColumns(settings);
+    return columns.isEmpty() ? suspects(columns, settings).stream().limit(1).toList() : columns;
+  }
+
+  private IdColumn ids(List<Integer> columns) {
+    return IdColumn.ofStimuli(table, columns, text -> false, source, new RunLog());
   }
 
   /** What {@code spikes.stimulus} can pick from. */
   List<String> stimuli(SpikeSettings settings) {
-    int[] conditions = conditions(settings);
-    return conditions.length == 0 ? List.of() : ids(conditions[0]).ids();
+    List<Integer> columns = picking(settings);
+    return columns.isEmpty() ? List.of() : ids(columns).ids();
   }
 
   /**
-   * The rows of the stimulus that the settings name.
+   * The rows of the stimulus that the settings name. The columns that are left over are noted.
    *
-   * @throws InputException if those may still show different things
+   * @throws InputException if those rows may still show different things
    */
   EventTable ofOneStimulus(SpikeSettings settings, RunLog log) {
-    int[] conditions = conditions(settings);
-    EventTable own = picked(conditions, settings, log);
-    for (int column : own.conditions(settings)) {
-      if (own.varies(column)) {
-        List<String> values = own.ids(column).ids();
-        throw new InputException(
-            several(column, values)
-                + ", but its rows would be taken for repeats of one stimulus. "
-                + (column == conditions[0]
-                    ? "Pick one, as in "
-                        + Reading.option("stimulus", values.get(values.size() - 1))
-                        + ". If all show the same, add "
-                        + Reading.option("columns", "stimulus:none")
-                    : "Keep the rows of one. If all show the same, name the times alone, as in "
-                        + Shell.quoted(
-                            new Source(
-                                source.file(),
-                                Optional.of(
-                                    source.variable().map(group -> group + "/").orElse("")
-                                        + name(start)))))
-                + ".");
+    List<Integer> columns = picking(settings);
+    EventTable own = picked(columns, settings, log);
+    if (!columns.isEmpty() && own.ids(columns).ids().size() > 1 && !own.renames(columns)) {
+      throw own.mixed(List.of(), columns, settings);
+    }
+    List<Integer> suspects = own.suspects(columns, settings);
+    if (!suspects.isEmpty()) {
+      throw own.mixed(columns, suspects.subList(0, 1), settings);
+    }
+    accountForMetadata(settings, log);
+    if (!isOfFrames(settings)) {
+      own.others(columns, settings).note(log);
+    }
+    return own;
+  }
+
+  /** The rows of the settings' stimulus, but for those that have no value of {@link #by}. */
+  private EventTable picked(List<Integer> columns, SpikeSettings settings, RunLog log) {
+    Table rows = table;
+    if (!columns.isEmpty() && settings.stimulus().isPresent()) {
+      String name = settings.stimulus().get();
+      rows =
+          IdColumn.ofStimuli(table, columns, String::isEmpty, source, log)
+              .rowsOf(name, table, source);
+      int others = table.rowCount() - rows.rowCount();
+      if (others > 0) {
+        log.leftOut(others + " of " + table.rowCount() + " rows of times, not of " + name);
       }
     }
-    return own;
-  }
-
-  private String several(int column, List<String> values) {
-    return source
-        + " has several values of "
-        + name(column)
-        + " ("
-        + PaddingCheck.some(values)
-        + ")";
-  }
-
-  /** The rows that have the settings' stimulus in the first of some columns. */
-  private EventTable picked(int[] conditions, SpikeSettings settings, RunLog log) {
-    if (conditions.length == 0 || settings.stimulus().isEmpty()) {
-      return this;
+    if (by.isPresent()) {
+      Table all = rows;
+      rows =
+          TableView.ofRows(
+              all,
+              IntStream.range(0, all.rowCount())
+                  .filter(row -> !all.text(row, by.getAsInt()).matches("(?i)|nan|#?n/a")));
+      int blank = all.rowCount() - rows.rowCount();
+      if (blank > 0) {
+        log.leftOut(
+            blank + " of " + all.rowCount() + " trials, which have no " + name(by.getAsInt()));
+      }
     }
-    String name = settings.stimulus().get();
-    IdColumn shown = IdColumn.read(table, conditions[0], String::isEmpty, source, log);
-    EventTable own = new EventTable(source, shown.rowsOf(name, table, source), start, named);
-    int others = table.rowCount() - own.table.rowCount();
-    if (others > 0) {
-      log.leftOut(others + " of " + table.rowCount() + " rows of times, not of " + name);
-    }
-    return own;
+    return new EventTable(source, rows, start, named, by);
   }
 
-  /** The column of a name, in any letter case. */
-  int column(String name) {
+  /** The same table, whose trials are meant to differ in the column of a name, in any case. */
+  EventTable differingIn(String name) {
     List<String> names = table.header();
-    return IntStream.concat(
-            table.columns().filter(column -> names.get(column).equals(name)),
-            table.columns().filter(column -> names.get(column).equalsIgnoreCase(name)))
-        .findFirst()
-        .orElseThrow(() -> Spelling.unknown("column in " + source + ":", name, names));
+    int found =
+        IntStream.concat(
+                table.columns().filter(column -> names.get(column).equals(name)),
+                table.columns().filter(column -> names.get(column).equalsIgnoreCase(name)))
+            .findFirst()
+            .orElseThrow(() -> Spelling.unknown("column in " + source + ":", name, names));
+    return new EventTable(source, table, start, named, OptionalInt.of(found));
   }
 
-  /** The columns besides one that may say what each row showed. The first names the stimuli. */
-  int[] conditionsBesides(int by, SpikeSettings settings) {
-    return IntStream.of(conditions(settings)).filter(column -> column != by).toArray();
+  /** Whether some columns only rename the conditions of {@link #by}, as a code does an angle. */
+  private boolean renames(List<Integer> columns) {
+    if (by.isEmpty()) {
+      return false;
+    }
+    IdColumn first = ids(columns);
+    IdColumn second = ids(List.of(by.getAsInt()));
+    return first.ids().size() == second.ids().size()
+        && first.within(second).ids().size() == first.ids().size();
+  }
+
+  private void accountForMetadata(SpikeSettings settings, RunLog log) {
+    if (!Pynapple.hasMetadata(source.file())) {
+      return;
+    }
+    if (!named && !given(settings).all(Role.IGNORE).contains(Pynapple.METADATA)) {
+      throw new InputException(
+          source
+              + " has pickled metadata, which is not read and may tell its trials apart. Give the"
+              + " table that as_dataframe().to_csv(FILE) writes. If all show the same, add "
+              + Reading.option("columns", given(settings).and(Role.IGNORE, Pynapple.METADATA))
+              + ".");
+    }
+    log.leftOut("the times' pickled " + Pynapple.METADATA);
+    log.note(source + " has pickled metadata, which was not read.");
   }
 
   /**
-   * The rows of the stimulus that the settings name, where they have a value in one column.
+   * The refusal of rows that differ. To pick one value is advised first only if a name speaks for
+   * it, as it drops the other trials.
    *
-   * @throws InputException if they differ in more than that column
+   * @param picked the columns in which the rows agree already
    */
-  EventTable differingOnlyIn(int by, SpikeSettings settings, RunLog log) {
-    int[] conditions = conditionsBesides(by, settings);
-    Table all = picked(conditions, settings, log).table;
-    IntStream filled =
-        IntStream.range(0, all.rowCount())
-            .filter(row -> !all.text(row, by).matches("(?i)|nan|#?n/a"));
-    EventTable own = new EventTable(source, TableView.ofRows(all, filled), start, named);
-    int blank = all.rowCount() - own.table.rowCount();
-    if (blank > 0) {
-      log.leftOut(blank + " of " + all.rowCount() + " trials, which have no " + name(by));
-    }
-    for (int column : own.conditionsBesides(by, settings)) {
-      if (own.varies(column) && !own.goTogether(column, by)) {
-        List<String> values = own.ids(column).ids();
-        throw new InputException(
-            several(column, values)
-                + ", which would be mixed in the tuning by "
-                + name(by)
-                + ". "
-                + (column == conditions[0]
-                    ? "Pick one, as in " + Reading.option("stimulus", values.get(0))
-                    : "Keep the rows of one")
-                + ". To pool them, "
-                + (settings.stimulus().isEmpty()
-                    ? "add " + Reading.option("columns", "stimulus:none")
-                    : "remove that column")
-                + ".");
-      }
-    }
-    return own;
-  }
-
-  /** Whether two columns are two names for the same conditions, as a code and an angle are. */
-  private boolean goTogether(int column, int other) {
-    IdColumn first = ids(column);
-    IdColumn second = ids(other);
-    return first.ids().size() == second.ids().size()
-        && first.within(second).ids().size() == first.ids().size();
+  private InputException mixed(List<Integer> picked, List<Integer> open, SpikeSettings settings) {
+    Headings headings = headings(settings);
+    List<Integer> all = Stream.concat(picked.stream(), open.stream()).toList();
+    List<String> choices = ids(all).ids();
+    ColumnNames picking =
+        given(settings).with(Role.STIMULUS, all.stream().map(headings::reference).toList());
+    String pick =
+        (picked.isEmpty() ? "" : Reading.option("columns", picking) + " ")
+            + Reading.option("stimulus", choices.get(by.isEmpty() ? choices.size() - 1 : 0));
+    boolean stimuli = open.equals(stimulusColumns(settings));
+    ColumnNames pooling =
+        stimuli
+            ? given(settings).with(Role.STIMULUS, List.of("none"))
+            : given(settings).and(Role.IGNORE, headings.reference(open.get(0)));
+    String pool =
+        (by.isEmpty() ? "If all show the same" : "To pool them")
+            + ", add "
+            + Reading.option("columns", pooling)
+            + ".";
+    return new InputException(
+        source
+            + " has several values of "
+            + String.join(" and ", open.stream().map(this::name).toList())
+            + " ("
+            + PaddingCheck.some(ids(open).ids())
+            + (by.isEmpty()
+                ? "), but its rows would be taken for repeats of one stimulus. "
+                : "), which would be mixed in the tuning by " + name(by.getAsInt()) + ". ")
+            + (stimuli || headings.likelyRole(open.get(0)).equals(Optional.of(Role.STIMULUS))
+                ? "Pick one, as in " + pick + ". " + pool
+                : pool + " If it names the stimuli, keep the trials of one, as in " + pick + "."));
   }
 
   /** Refuses frame times whose rows number the frames in another order than the movie's. */
@@ -302,7 +371,11 @@ record EventTable(Source source, Table table, int start, boolean named) {
     for (int column :
         like(table.header(), "(frame|image)(ids?|idx|index|no|num|number)?").toArray()) {
       // Each repeat goes back to the first frame.
-      OptionalInt back = named || column == start ? OptionalInt.empty() : stepBack(column, 1);
+      int[] ids = named || column == start ? new int[0] : ids(List.of(column)).ofRow();
+      OptionalInt back =
+          IntStream.range(1, ids.length)
+              .filter(row -> ids[row] < ids[row - 1] && ids[row] > 0)
+              .findFirst();
       if (back.isPresent()) {
         throw new InputException(
             source

@@ -36,7 +36,7 @@ record GridLayouts(Reading reading, Table table, boolean named, boolean turned) 
   private static final Pattern WORD = Pattern.compile("[\\p{L}_&&[^eE]]");
 
   Optional<? extends Layout> find() {
-    if (reading.settings().columns().isPresent()) {
+    if (reading.columns().describesSpikes()) {
       return Optional.of(
           SpikeTable.of(reading, table, withTime(reading.columns())).orElseThrow(this::unknown));
     }
@@ -183,11 +183,12 @@ record GridLayouts(Reading reading, Table table, boolean named, boolean turned) 
     OptionalInt times =
         only(
             c -> kinds.get(c) == Kind.TRAIN || kinds.get(c) == Kind.NUMBERS,
-            c -> !headings.isMeasure(c),
+            c -> !headings.isMeasure(c, List.of()),
             c -> Headings.isTime(table.header().get(c)));
     return ids.isPresent() && times.isPresent()
         ? Optional.of(
-            ColumnNames.UNSAID
+            reading
+                .columns()
                 .or(Role.CELL, headings.reference(ids.getAsInt()))
                 .or(Role.TIME, headings.reference(times.getAsInt())))
         : Optional.empty();
@@ -239,7 +240,7 @@ record GridLayouts(Reading reading, Table table, boolean named, boolean turned) 
 
   private InputException unknown() {
     List<Kind> kinds = kinds();
-    if (reading.settings().columns().isEmpty() && reading.axes().isEmpty()) {
+    if (!reading.columns().describesSpikes() && reading.axes().isEmpty()) {
       (named ? likely(kinds) : spikesBesideIds())
           .ifPresent(names -> reading.offer("columns", names));
       if (!kinds.contains(Kind.NAMES)) {

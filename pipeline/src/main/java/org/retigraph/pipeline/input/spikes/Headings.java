@@ -55,14 +55,50 @@ record Headings(Source source, List<String> names, ColumnNames given) {
   private static final String MILLISECONDS = "ms|msecs?|milliseconds";
   private static final String MICROSECONDS = "[u\u00b5\u03bc](?:s|secs?)|microseconds";
   private static final String SAMPLES = "samples?(?:[ _]?index)?";
-  static final String ANY_UNIT = String.join("|", SECONDS, MILLISECONDS, MICROSECONDS, SAMPLES);
+  private static final String ANY_UNIT =
+      String.join("|", SECONDS, MILLISECONDS, MICROSECONDS, SAMPLES);
   private static final Pattern TIME =
       Pattern.compile("(spikes?)?(t|ts|times?|timestamps?)(in)?(" + ANY_UNIT + ")?|" + SAMPLES);
 
-  /** What is measured of each spike, however often its values recur. */
-  private static final Pattern MEASURE =
-      Pattern.compile(
-          "(spikes?)?(amps?|.*amplitude.*|.*volt.*|[mu\u00b5\u03bc]v|peak.*|trough.*|width.*|height.*|energy|snr|depths?|pca?\\d*|templates?(id)?)");
+  private static final String OF = "(trial|stim(ulus)?|frame|pulse|trigger|ttl)?";
+  private static final String IN = "(t|times?)?(in)?(" + ANY_UNIT + ")?";
+
+  /** The names of a trial's times, as {@link #letters} gives them. */
+  static final String START = OF + "(t|time)?(start|onset|begin|on|trigger|time)s?" + IN;
+
+  static final String STOP = OF + "(t|time)?(stop|offset|end|off)s?" + IN;
+  static final String LENGTH = OF + "durations?" + IN;
+
+  /** Words for what is measured of each spike, however often its values recur. */
+  private static final String MEASURE =
+      "(spike)?(amp|.*amplitude.*|.*volt.*|[mu\u00b5\u03bc]v|peak.*|trough.*|width.*|height.*|energy|snr"
+          + "|depth|pca?|quality|confidence|prob|probability|likelihood|score|burst|isi|[xyz]"
+          + "|waveform|wf|feature|residual|threshold|polarity|sign|slope|rms)s?";
+
+  /** Words that suggest a role. They are too loose to give it, or to stop a reading alone. */
+  private static final List<Map.Entry<Role, String>> HINTS =
+      List.of(
+          Map.entry(
+              Role.STIMULUS,
+              "stim.*|cond|condition|movie|image|direction|dir|orientation|ori|angle|contrast|speed"
+                  + "|intensity|bar|spot|grating|flash|drug"),
+          Map.entry(Role.CHANNEL, "well|retina|animal|mouse|site"),
+          Map.entry(Role.REPEAT, "run|block"));
+
+  private static final String CLOCK = "time|timestamp|start|onset|stop|end|offset|sample|frame";
+  private static final String COUNTER = "(trigger|pulse|row)?" + NUMBER + "?";
+
+  /** What a name suggests that a column says about a trial, if not what it showed. */
+  enum Remark {
+    NONE,
+    /** The time between trials. */
+    PAUSE,
+    COMMENT,
+    /** A time or a number that is higher in each trial. */
+    COUNT,
+    /** The repeat, block or day, which several trials may share. */
+    PERIOD
+  }
 
   /** A device's own count, which gives way to any other column of times. */
   private static final Pattern RAW_TIME =
@@ -71,18 +107,27 @@ record Headings(Source source, List<String> names, ColumnNames given) {
   private static final Map<Unit, String> UNITS =
       Map.of(Unit.S, SECONDS, Unit.MS, MILLISECONDS, Unit.US, MICROSECONDS, Unit.SAMPLES, SAMPLES);
 
-  /** The column that has a role, if one has. */
+  /** The first column that has a role, if one has. */
   OptionalInt column(Role role) {
-    if (given.of(role).isPresent()) {
-      return named(given.of(role).get());
-    }
+    return columns(role).stream().mapToInt(Integer::intValue).findFirst();
+  }
+
+  List<Integer> columns(Role role) {
+    IntStream found =
+        given.of(role).isPresent()
+            ? given.all(role).stream().flatMapToInt(name -> named(name).stream())
+            : called(role).stream();
+    return found.boxed().toList();
+  }
+
+  private OptionalInt called(Role role) {
     return switch (role) {
       // A channel is a cell only where nothing was sorted.
       case CELL -> like(CELL).isPresent() ? like(CELL) : like(List.of("channel"));
       case TIME -> time();
       case REPEAT -> like(REPEAT);
       case STIMULUS -> like(STIMULUS);
-      case CHANNEL -> OptionalInt.empty();
+      case CHANNEL, IGNORE -> OptionalInt.empty();
     };
   }
 
@@ -90,7 +135,7 @@ record Headings(Source source, List<String> names, ColumnNames given) {
   List<Integer> sites() {
     int cell = column(Role.CELL).orElse(-1);
     return IntStream.concat(
-            column(Role.CHANNEL).stream(),
+            columns(Role.CHANNEL).stream().mapToInt(Integer::intValue),
             SITE.stream().flatMapToInt(name -> like(List.of(name)).stream()))
         .filter(column -> column != cell)
         .boxed()
@@ -115,6 +160,7 @@ record Headings(Source source, List<String> names, ColumnNames given) {
   Optional<Role> claimOf(int column) {
     return Stream.of(
             Map.entry(Role.CELL, CELL),
+            Map.entry(Role.CELL, List.of("template")),
             Map.entry(Role.CHANNEL, SITE),
             Map.entry(Role.REPEAT, REPEAT),
             // SpikeInterface starts its clock anew in each, but a segment need not be a repeat.
@@ -125,8 +171,60 @@ record Headings(Source source, List<String> names, ColumnNames given) {
         .findFirst();
   }
 
-  boolean isMeasure(int column) {
-    return MEASURE.matcher(letters(names.get(column))).matches();
+  /** The role that a column's name claims, or that one of its words suggests. */
+  Optional<Role> likelyRole(int column) {
+    return claimOf(column)
+        .or(
+            () ->
+                HINTS.stream()
+                    .filter(hint -> hasWord(column, hint.getValue()) && !hasWord(column, CLOCK))
+                    .map(Map.Entry::getKey)
+                    .findFirst());
+  }
+
+  /**
+   * Whether a column is named for something that is measured of each spike. Templates are, once
+   * they were merged into cells.
+   *
+   * @param series names that are numbered alike, as the samples of a waveform are
+   */
+  boolean isMeasure(int column, List<String> series) {
+    String name = names.get(column);
+    return hasWord(column, "(spike)?template(id)?")
+        ? column(Role.CELL).isPresent()
+        : likelyRole(column).isEmpty()
+            && (hasWord(column, MEASURE) || (series.contains(name) && name.matches("\\p{L}.*")));
+  }
+
+  Remark remarkOf(int column) {
+    if (hasWord(column, "iti|intertrial.*") || isCalled(column, "intertrial.*")) {
+      return Remark.PAUSE;
+    }
+    if (hasWord(column, "note|comment|remark")) {
+      return Remark.COMMENT;
+    }
+    if (likelyRole(column).equals(Optional.of(Role.REPEAT)) || hasWord(column, "date.*|clock")) {
+      return Remark.PERIOD;
+    }
+    return hasWord(column, CLOCK)
+            || isCalled(column, String.join("|", COUNTER, START, STOP))
+            || isTime(names.get(column))
+        ? Remark.COUNT
+        : Remark.NONE;
+  }
+
+  boolean isCalled(int column, String pattern) {
+    return letters(names.get(column)).matches(pattern);
+  }
+
+  private boolean hasWord(int column, String pattern) {
+    return Arrays.stream(spaced(names.get(column)).split("\\P{L}+"))
+        .anyMatch(word -> word.matches("(" + pattern + ")s?"));
+  }
+
+  /** In lower case, with a space where a capital began a word. The V of uV begins none. */
+  private static String spaced(String name) {
+    return name.replaceAll("(?<=[a-z])(?=[A-Z])(?!V\\b)", " ").toLowerCase(Locale.ROOT);
   }
 
   boolean isVague(int column) {
@@ -161,6 +259,7 @@ record Headings(Source source, List<String> names, ColumnNames given) {
   private int[] free(Predicate<String> fits) {
     List<Integer> taken =
         given.columns().values().stream()
+            .flatMap(List::stream)
             .flatMapToInt(name -> named(name).stream())
             .boxed()
             .toList();
@@ -184,6 +283,11 @@ record Headings(Source source, List<String> names, ColumnNames given) {
     throw Spelling.unknown("column in " + source.file() + ":", name, names);
   }
 
+  /** Whether a setting's word is one of some names, or says that there is no such column. */
+  static boolean isAmong(List<String> names, String name) {
+    return name.equalsIgnoreCase("none") || names.stream().anyMatch(name::equalsIgnoreCase);
+  }
+
   static boolean isTime(String name) {
     return TIME.matcher(letters(name)).matches();
   }
@@ -200,7 +304,7 @@ record Headings(Source source, List<String> names, ColumnNames given) {
 
   /** The unit that a name states, as in {@code time (ms)}. */
   static Optional<Unit> unitIn(String name) {
-    String words = name.replaceAll("(?<=[a-z])(?=[A-Z])", " ").toLowerCase(Locale.ROOT);
+    String words = spaced(name);
     return Arrays.stream(Unit.values())
         .filter(unit -> words.matches("(.*[^\\p{L}])?(" + UNITS.get(unit) + ")[)\\]]?"))
         .findFirst();

@@ -7,7 +7,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.IntFunction;
@@ -41,10 +40,28 @@ record IdColumn(List<String> ids, int[] ofRow) {
   }
 
   /** Without a column, all rows have the id 0. */
-  static IdColumn read(Table table, OptionalInt column, Reading reading) {
-    return column.isEmpty()
+  static IdColumn read(Table table, List<Integer> columns, Reading reading) {
+    return columns.isEmpty()
         ? new IdColumn(List.of("0"), new int[table.rowCount()])
-        : read(table, column.getAsInt(), IdColumn::isNoId, reading.source(), reading.log());
+        : joined(
+            columns,
+            column -> read(table, column, IdColumn::isNoId, reading.source(), reading.log()));
+  }
+
+  /** Of the stimuli. A later column, such as a direction, may be empty for some. */
+  static IdColumn ofStimuli(
+      Table table, List<Integer> columns, Predicate<String> refused, Source source, RunLog log) {
+    return joined(
+        columns,
+        column ->
+            read(table, column, column == columns.get(0) ? refused : text -> false, source, log));
+  }
+
+  private static IdColumn joined(List<Integer> columns, IntFunction<IdColumn> read) {
+    return columns.stream()
+        .map(read::apply)
+        .reduce((outer, own) -> own.within(outer))
+        .orElseThrow();
   }
 
   /**
@@ -101,7 +118,10 @@ record IdColumn(List<String> ids, int[] ofRow) {
 
   /** The rows of one stimulus, if this is a table's column of them. */
   Table rowsOf(String name, Table table, Source source) {
-    int wanted = ids.stream().map(Ids::looseKey).toList().indexOf(Ids.looseKey(name));
+    // Joined ids may differ in a minus sign alone.
+    int exact = ids.stream().map(Ids::key).toList().indexOf(Ids.key(name));
+    int wanted =
+        exact >= 0 ? exact : ids.stream().map(Ids::looseKey).toList().indexOf(Ids.looseKey(name));
     if (wanted < 0) {
       throw new InputException(
           source

@@ -82,7 +82,7 @@ final class Layouts {
                 " With "
                     + String.join(" ", other.reading().options())
                     + " it holds "
-                    + other.times().summary()
+                    + other.times().summary(other.reading().settings().unit())
                     + ".")
         .map(advice -> new InputException(refusal.getMessage() + advice, refusal))
         .orElse(refusal);

@@ -119,7 +119,7 @@ record Neighbours(Reading reading, Variable times, List<Variable> all) {
           ? Optional.empty()
           : EndToEnd.find(this).map(Layout.class::cast);
     }
-    if (alone && reading.settings().columns().isEmpty()) {
+    if (alone && !reading.columns().describesSpikes()) {
       reading.note(
           "was divided by "
               + String.join(" and ", Stream.of(cell, repeat).flatMap(Optional::stream).toList())
@@ -136,7 +136,7 @@ record Neighbours(Reading reading, Variable times, List<Variable> all) {
     String name = table.header().get(column);
     return given.of(Role.CELL).isEmpty()
         && VAGUE_IDS.matcher(Headings.letters(name)).matches()
-        && !given.columns().containsValue(name)
+        && given.columns().values().stream().noneMatch(taken -> taken.contains(name))
         && (table.holdsText(column) || GridLayouts.areIds(table.numbers(column)));
   }
 
@@ -144,7 +144,7 @@ record Neighbours(Reading reading, Variable times, List<Variable> all) {
   SpikeTimes oneCell(NumericArray array) {
     if (all.size() > 1) {
       ColumnNames given = reading.columns().or(Role.TIME, times.ownName());
-      OtherColumns.besideOneCell(reading, table(), given.or(Role.REPEAT, "none"));
+      SpikeColumns.besideOneCell(reading, table(), given.or(Role.REPEAT, "none"));
     }
     return completed(
         new TimeLists(reading).ofOneCell(SpikeTimes.values(array.withGaps(), reading.source())));
@@ -184,25 +184,16 @@ record Neighbours(Reading reading, Variable times, List<Variable> all) {
         named("type", length -> length == 1)
             .filter(type -> type.get(0).matches("Ts(Group)?"))
             .isPresent();
-    double[] starts = pynapple ? numbers("start") : new double[0];
-    double[] ends = pynapple ? numbers("end") : new double[0];
-    // Unless it is given one, pynapple takes the time from the first spike to the last.
-    boolean stated =
-        starts.length > 0
-            && starts.length == ends.length
-            && starts[0] < SpikeTimes.statistics(read.times()).getMin();
-    double[] edges =
-        IntStream.range(0, stated ? 2 * starts.length : 0)
-            .mapToDouble(k -> (k % 2 == 0 ? starts : ends)[k / 2])
-            .toArray();
+    if (pynapple && Pynapple.hasMetadata(reading.source().file())) {
+      reading.leftOut("pickled", List.of(Pynapple.METADATA));
+      reading.note(
+          "has pickled metadata, which was not read. If it labels units as noise, leave them out"
+              + " in pynapple.");
+    }
     return read.stating(
         Optional.of(Unit.S).filter(unit -> pynapple),
         Arrays.stream(numbers("samplingfrequency")).filter(hertz -> hertz > 0).boxed().findFirst(),
-        new Gaps(
-            IntStream.range(0, stated ? read.cells().size() : 0)
-                .boxed()
-                .flatMap(cell -> Gaps.outside(edges, cell).stream())
-                .toList()));
+        pynapple ? Pynapple.outside(numbers("start"), numbers("end"), read) : Gaps.NONE);
   }
 
   private double[] numbers(String name) {

@@ -35,12 +35,7 @@ final class PaddingCheck {
     IntPredicate empty =
         r -> totals[r] == 0 && Arrays.stream(counts[r]).allMatch(train -> missing(train) == 0);
     int[] filled = IntStream.range(0, totals.length).filter(empty.negate()).toArray();
-    // Padding lies at the ends. An empty repeat among the others shows that the cells can be
-    // silent.
-    boolean padded =
-        lively(totals)
-            && IntStream.range(0, totals.length).filter(empty).allMatch(mayBePadding)
-            && filled[filled.length - 1] - filled[0] + 1 == filled.length;
+    boolean padded = isPadded(totals, empty, mayBePadding);
     if (padded && filled.length < totals.length) {
       log.leftOut(totals.length - filled.length + " of " + totals.length + " repeats, as padding");
     }
@@ -83,6 +78,19 @@ final class PaddingCheck {
               + ".");
     }
     return kept;
+  }
+
+  /**
+   * Whether the empty repeats are padding, which lies at the ends. An empty repeat among the others
+   * shows that the cells can be silent.
+   *
+   * @param totals the spikes in each repeat
+   */
+  static boolean isPadded(long[] totals, IntPredicate empty, IntPredicate mayBePadding) {
+    int[] filled = IntStream.range(0, totals.length).filter(empty.negate()).toArray();
+    return lively(totals)
+        && IntStream.range(0, totals.length).filter(empty).allMatch(mayBePadding)
+        && filled[filled.length - 1] - filled[0] + 1 == filled.length;
   }
 
   private static List<short[]> trains(SpikeCounts spikes, int cell) {

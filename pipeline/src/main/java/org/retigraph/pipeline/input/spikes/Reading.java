@@ -83,6 +83,13 @@ record Reading(
     log.note(source + " " + predicate);
   }
 
+  /** Names in the opening lines what was left out, if anything was, as in "the lists a, b". */
+  void leftOut(String kind, List<String> names) {
+    if (!names.isEmpty()) {
+      log.leftOut("the " + kind + " " + PaddingCheck.some(names));
+    }
+  }
+
   /** An error about the source, given without its subject. */
   InputException refusal(String predicate) {
     return new InputException(source + " " + predicate);
@@ -107,7 +114,17 @@ record Reading(
     return settings.unitsByChannel().orElse(columns().of(Role.CHANNEL).isPresent());
   }
 
+  /** A stimulus or an ignored column that is not among the names may be one of the triggers. */
   Headings headings(List<String> names, ColumnNames given) {
-    return new Headings(source, names, given);
+    boolean alone = settings.triggers().or(settings::frameTimes).isEmpty();
+    return new Headings(
+        source,
+        names,
+        given.only(
+            (role, name) ->
+                alone
+                    || !role.isShared()
+                    || Headings.isAmong(names, name)
+                    || name.matches("\\d+")));
   }
 }

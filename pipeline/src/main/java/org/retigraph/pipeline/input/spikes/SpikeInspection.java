@@ -80,7 +80,8 @@ public record SpikeInspection(String summary, List<String> options, boolean gues
       reading = reading.with("sample-rate", USUAL_SAMPLE_RATE);
     }
     return new SpikeInspection(
-        times.summary() + (stimuli.size() > 1 ? "; stimuli " + PaddingCheck.some(stimuli) : ""),
+        times.summary(settings.unit())
+            + (stimuli.size() > 1 ? "; stimuli " + PaddingCheck.some(stimuli) : ""),
         reading.options(),
         guessedLayout || known.isEmpty() || unsampled);
   }

@@ -38,7 +38,9 @@ record SpikeTable(
   }
 
   private boolean hasOthers() {
-    return new OtherColumns(reading, table, headings).all().findAny().isPresent();
+    return !headings
+        .columns(Role.IGNORE)
+        .containsAll(new SpikeColumns(reading, table, headings).unused());
   }
 
   /**
@@ -72,13 +74,12 @@ record SpikeTable(
 
   /** Empty if no row names a stimulus. Among several, a row that names none is refused. */
   Optional<IdColumn> stimuli() {
-    OptionalInt column = headings.column(Role.STIMULUS);
-    if (column.isEmpty()) {
+    List<Integer> columns = headings.columns(Role.STIMULUS);
+    if (columns.isEmpty()) {
       return Optional.empty();
     }
     Function<Predicate<String>, IdColumn> read =
-        refused ->
-            IdColumn.read(table, column.getAsInt(), refused, reading.source(), reading.log());
+        refused -> IdColumn.ofStimuli(table, columns, refused, reading.source(), reading.log());
     IdColumn all = read.apply(text -> false);
     List<String> named = all.ids().stream().filter(id -> !id.isEmpty()).toList();
     if (named.size() <= 1) {
@@ -97,16 +98,9 @@ record SpikeTable(
   public SpikeTimes read() {
     int time = headings.column(Role.TIME).orElseThrow();
     IdColumn cells = cells();
-    IdColumn repeats = IdColumn.read(table, headings.column(Role.REPEAT), reading);
-    new OtherColumns(reading, table, headings)
-        .account(
-            role ->
-                switch (role) {
-                  case CELL -> cells.ofRow();
-                  case REPEAT -> repeats.ofRow();
-                  default ->
-                      stimuli().map(IdColumn::ofRow).orElseGet(() -> new int[table.rowCount()]);
-                });
+    IdColumn repeats = IdColumn.read(table, headings.columns(Role.REPEAT), reading);
+    int[] shown = stimuli().map(IdColumn::ofRow).orElseGet(() -> new int[table.rowCount()]);
+    new SpikeColumns(reading, table, headings).account(cells.ofRow(), shown, repeats.ofRow());
     long blank =
         IntStream.range(0, table.rowCount()).filter(row -> table.isBlank(row, time)).count();
     if (blank > 0) {
@@ -137,9 +131,9 @@ record SpikeTable(
 
   /** Some sorters number units anew on each channel. */
   private IdColumn cells() {
-    IdColumn cells = IdColumn.read(table, headings.column(Role.CELL), reading);
+    IdColumn cells = IdColumn.read(table, headings.columns(Role.CELL), reading);
     for (int site : reading.byChannel() ? headings.sites() : List.<Integer>of()) {
-      cells = cells.within(IdColumn.read(table, OptionalInt.of(site), reading));
+      cells = cells.within(IdColumn.read(table, List.of(site), reading));
     }
     return cells;
   }

@@ -111,8 +111,8 @@ record SpikeTimes(
         .summaryStatistics();
   }
 
-  /** For people to read. */
-  String summary() {
+  /** For people to read, with the unit that a setting gives, if one does. */
+  String summary(Optional<Unit> given) {
     DoubleSummaryStatistics all = statistics(times);
     return all.getCount()
         + " spike times of "
@@ -123,8 +123,8 @@ record SpikeTimes(
         + (all.getCount() == 0
             ? ""
             : ", from " + plain(all.getMin()) + " to " + plain(all.getMax()))
-        + clock
-            .unit()
+        + given
+            .or(clock::unit)
             .map(stated -> " " + Values.format(stated))
             .orElse(" in the unit that spikes.unit must give")
         + clock.sampleRate().map(hertz -> " at " + plain(hertz) + " Hz").orElse("")

@@ -2,6 +2,7 @@ package org.retigraph.pipeline.input.spikes;
 
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
 /**
@@ -17,12 +18,11 @@ record SpikeTrain(int frames, double[] times, BitSet missing) {
     return Math.min(frame + share, Math.nextDown(frame + 1.0));
   }
 
-  /** How many spikes some trains have from one frame up to another. */
-  static long within(SpikeTrain[] trains, int from, int to) {
+  /** The spikes that some trains have from one frame up to another. */
+  static DoubleStream within(SpikeTrain[] trains, int from, int to) {
     return Arrays.stream(trains)
         .flatMapToDouble(train -> Arrays.stream(train.times))
-        .filter(time -> time >= from && time < to)
-        .count();
+        .filter(time -> time >= from && time < to);
   }
 
   /** Whether some frame has more spikes than a count can hold. */

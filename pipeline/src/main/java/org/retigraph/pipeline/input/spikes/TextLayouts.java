@@ -14,7 +14,7 @@ final class TextLayouts {
 
   /** Lists in one column, each under its name. */
   static Optional<SpikeTimes> stacked(Reading reading) {
-    return reading.counts() || reading.settings().columns().isPresent()
+    return reading.counts() || reading.columns().describesSpikes()
         ? Optional.empty()
         : StackedLists.read(reading.source().file()).flatMap(new TimeLists(reading)::ofStacked);
   }
@@ -59,7 +59,7 @@ final class TextLayouts {
       throw misaligned(file, table);
     }
     if (unsaid
-        && reading.settings().columns().isEmpty()
+        && !reading.columns().describesSpikes()
         && reading.times()
         && table.mayBeDecimalCommas()) {
       throw reading.refusal(
@@ -85,7 +85,7 @@ final class TextLayouts {
     String name = reading.source().variable().orElseThrow();
     Headings headings = reading.headings(TextTable.headerOf(file), ColumnNames.UNSAID);
     if (!reading.times()
-        || reading.settings().columns().isPresent()
+        || reading.columns().describesSpikes()
         || Headings.isTime(name)
         || headings.column(Role.CELL).isPresent()
         || headings.column(Role.REPEAT).isPresent()) {
@@ -101,7 +101,7 @@ final class TextLayouts {
     if (table.misalignedLine().isPresent()) {
       throw misaligned(file, table);
     }
-    OtherColumns.besideOneCell(reading, table, ColumnNames.UNSAID.or(Role.TIME, name));
+    SpikeColumns.besideOneCell(reading, table, ColumnNames.UNSAID.or(Role.TIME, name));
     double[] times = TimeLists.upToLast(table.numbers(table.column(name).orElseThrow()));
     return Optional.of(new TimeLists(reading).ofOneCell(times));
   }
@@ -117,7 +117,7 @@ final class TextLayouts {
     ColumnNames given = reading.columns().or(Role.TIME, name);
     Optional<SpikeTable> spikes = SpikeTable.of(reading, table, given);
     if (spikes.isEmpty() && reading.times()) {
-      OtherColumns.besideOneCell(reading, table, given);
+      SpikeColumns.besideOneCell(reading, table, given);
     }
     return spikes;
   }

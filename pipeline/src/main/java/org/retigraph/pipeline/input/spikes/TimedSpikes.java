@@ -40,6 +40,9 @@ record TimedSpikes(
 
   private static final int TELLING_FRAMES = 10;
 
+  /** Spikes are spread over a stretch if they fall in most of this many equal parts. */
+  private static final int PARTS = 10;
+
   static TimedSpikes of(Reading reading, SpikeTimes times) {
     Source source = reading.source();
     SpikeSettings settings = reading.settings();
@@ -150,9 +153,6 @@ record TimedSpikes(
       }
     }
     judge(windows, frames, outside, lastFrame);
-    markUncovered(trains, windows, false);
-    markUncovered(trains, windows, true);
-    SpikeCounts counts = SpikeCounts.of(cells, listed, trains, mostBinsPerFrame);
     DoubleSummaryStatistics all = SpikeTimes.statistics(seconds);
     List<Showing> shown = windows.showings(frames);
     // A showing between two spikes was recorded, however silent it is.
@@ -162,14 +162,30 @@ record TimedSpikes(
                 ? shown.get(repeat).start() > all.getMax()
                     || shown.get(repeat).end() <= all.getMin()
                 : told != Repeats.LISTED;
+    // A file that lists its repeats says that they were recorded.
+    if (told != Repeats.LISTED || seconds.length == 1) {
+      long[] totals =
+          Arrays.stream(trains)
+              .mapToLong(own -> SpikeTrain.within(own, 0, frames).count())
+              .toArray();
+      IntPredicate empty =
+          r -> totals[r] == 0 && Arrays.stream(missing[r]).allMatch(BitSet::isEmpty);
+      boolean cut = passes > 1 && PaddingCheck.isPadded(totals, empty, mayBePadding);
+      markUncovered(trains, windows, false, cut && empty.test(0));
+      markUncovered(trains, windows, true, cut && empty.test(repeats - 1));
+    }
+    SpikeCounts counts = SpikeCounts.of(cells, listed, trains, mostBinsPerFrame);
     return PaddingCheck.review(source, counts, mayBePadding, log);
   }
 
   /**
    * A recording may begin or end within a repeat. The frames beyond its outermost spike are missing
-   * if the cells fire well there in every other repeat that has spikes.
+   * if the cells fire well throughout them in every other repeat that has spikes.
+   *
+   * @param cut whether a repeat further out was not recorded, which is proof enough
    */
-  private void markUncovered(SpikeTrain[][] trains, FrameWindows windows, boolean end) {
+  private void markUncovered(
+      SpikeTrain[][] trains, FrameWindows windows, boolean end, boolean cut) {
     int list = end ? seconds.length - 1 : 0;
     DoubleSummaryStatistics all = SpikeTimes.statistics(new double[][][] {seconds[list]});
     long slot = all.getCount() == 0 ? -1 : windows.slot(end ? all.getMax() : all.getMin());
@@ -180,13 +196,16 @@ record TimedSpikes(
     int repeat = list + (int) (slot / frames);
     int from = end ? (int) (slot % frames) + 1 : 0;
     int to = end ? frames : (int) (slot % frames);
-    long fewest =
+    List<SpikeTrain[]> others =
         IntStream.range(0, trains.length)
-            .filter(other -> other != repeat && SpikeTrain.within(trains[other], 0, frames) > 0)
-            .mapToLong(other -> SpikeTrain.within(trains[other], from, to))
-            .min()
-            .orElse(0);
-    if (fewest >= PaddingCheck.LIVELY) {
+            .filter(other -> other != repeat)
+            .mapToObj(other -> trains[other])
+            .filter(other -> SpikeTrain.within(other, 0, frames).findAny().isPresent())
+            .toList();
+    if (from < to
+        && (cut
+            || (!others.isEmpty()
+                && others.stream().allMatch(other -> fireThroughout(other, from, to))))) {
       Arrays.stream(trains[repeat]).forEach(train -> train.missing().set(from, to));
       log.note(
           String.format(
@@ -199,6 +218,17 @@ record TimedSpikes(
               from,
               to - 1));
     }
+  }
+
+  /** One burst may fail by chance, however many spikes it has, so they must be spread out. */
+  private static boolean fireThroughout(SpikeTrain[] cells, int from, int to) {
+    double[] times = SpikeTrain.within(cells, from, to).toArray();
+    long parts =
+        Arrays.stream(times)
+            .mapToInt(time -> (int) (PARTS * (time - from) / (to - from)))
+            .distinct()
+            .count();
+    return times.length >= PaddingCheck.LIVELY && 2 * parts > PARTS;
   }
 
   private void judge(FrameWindows windows, int frames, long outside, int lastFrame) {

@@ -1,6 +1,7 @@
 package org.retigraph.pipeline.input.spikes;
 
 import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.BiFunction;
@@ -19,6 +20,9 @@ import org.retigraph.pipeline.util.settings.Values;
  */
 record Timing(
     SpikeSettings settings, Optional<Pulses> frameTimes, double[] triggers, double[] lengths) {
+  /** The share of a trial's length that rounding and jitter may account for. */
+  private static final double SLACK = 0.05;
+
   /** With neither frame times nor triggers. */
   static Timing of(SpikeSettings settings) {
     return new Timing(settings, Optional.empty(), new double[0], new double[0]);
@@ -72,10 +76,28 @@ record Timing(
               + trials.name(end.getAsInt())
               + " comes before its start. Correct it, or rename the column if it is no time.");
     }
+    end.ifPresent(column -> requireApart(trials, column, starts, lengths));
     // Beside other stimuli, most spikes rightly fall outside this one.
     boolean part = trials.table().rowCount() < all.table().rowCount();
     return new Timing(
         part ? settings.with("check-range", false) : settings, pulses, starts, lengths);
+  }
+
+  /** Lengths in another unit than the starts would hide that a trial was cut short. */
+  private static void requireApart(EventTable trials, int end, double[] starts, double[] lengths) {
+    DoubleSummaryStatistics all = Arrays.stream(lengths).summaryStatistics();
+    for (int k = 1; k < starts.length && all.getMin() < (1 - SLACK) * all.getMax(); k++) {
+      if ((1 - SLACK) * lengths[k - 1] > starts[k] - starts[k - 1]) {
+        throw new InputException(
+            trials.source()
+                + ", "
+                + trials.table().place(k - 1)
+                + " has a trial that lasts into the next. Give the unit of "
+                + trials.name(end)
+                + " in its heading, as in duration_ms; or name the starts alone, as in"
+                + " FILE:COLUMN.");
+      }
+    }
   }
 
   /** In seconds. */

@@ -9,9 +9,15 @@ import org.retigraph.pipeline.input.text.Table;
 record TrainColumns(Reading reading, Table table) {
   /** Of a table whose header is known to hold the names. */
   SpikeTimes named(int[] columns) {
-    if (columns.length < table.header().size()) {
-      int words = table.header().size() - columns.length;
-      reading.note("has columns of words, which were left out: " + words + ".");
+    List<String> words =
+        table
+            .columns()
+            .filter(column -> Arrays.binarySearch(columns, column) < 0)
+            .mapToObj(table.header()::get)
+            .toList();
+    if (!words.isEmpty()) {
+      reading.leftOut("columns of words", words);
+      reading.note("has columns of words, which were left out: " + words.size() + ".");
     }
     return read(table, columns, table.header());
   }
@@ -90,6 +96,7 @@ record TrainColumns(Reading reading, Table table) {
     boolean index =
         body.rowCount() >= GridLayouts.FEWEST_COUNTED && reading.settings().lists().isEmpty();
     if (index) {
+      reading.leftOut("index", List.of(name));
       reading.note(
           "has a first list that only counts up, and was left out as an index. If it is a cell, add"
               + " --set 'spikes.lists=*'.");

@@ -75,6 +75,7 @@ record TrainNames(Reading reading) {
     Predicate<String> kept =
         given.map(patterns -> matching(patterns, names)).orElseGet(() -> alike(names));
     List<String> others = names.stream().filter(kept.negate()).toList();
+    reading.leftOut("lists", others);
     if (given.isEmpty() && !others.isEmpty()) {
       reading.note(
           "has lists that are not numbered like the others, and were left out: "

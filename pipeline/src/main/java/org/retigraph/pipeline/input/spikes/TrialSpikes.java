@@ -81,18 +81,27 @@ public record TrialSpikes(
               + column
               + ", and no frame times. Give it as --set spikes.triggers=TABLE.");
     }
-    EventTable all = EventTable.read(settings.triggers().get());
+    EventTable all = EventTable.read(settings.triggers().get()).differingIn(column);
     log.checksum(all.source().file());
-    int by = all.column(column);
-    EventTable table = all.differingOnlyIn(by, settings, log);
+    int by = all.by().orElseThrow();
+    EventTable table = all.ofOneStimulus(settings, log);
     IdColumn shown = IdColumn.read(table.table(), by, text -> false, table.source(), log);
 
+    ColumnNames ofSpikes =
+        EventTable.given(settings)
+            .only(
+                (role, name) ->
+                    !role.isShared()
+                        || all.table().header().stream().noneMatch(name::equalsIgnoreCase));
     SpikeSettings uncut =
-        settings.with("triggers", Optional.empty()).with("stimulus", Optional.empty());
+        settings
+            .with("columns", Optional.of(ofSpikes).filter(own -> !own.columns().isEmpty()))
+            .with("triggers", Optional.empty())
+            .with("stimulus", Optional.empty());
     Spikes opened = SpikeFiles.open(source, axes, uncut, log);
     if (settings.stimulus().isPresent()
         && opened.stimuli().isEmpty()
-        && all.conditionsBesides(by, settings).length == 0) {
+        && all.stimuli(settings).isEmpty()) {
       throw new InputException(
           all.source()
               + " has no column of stimuli to pick from besides "

@@ -10,6 +10,7 @@ import java.util.stream.Collectors;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.input.array.NumberedFiles;
 import org.retigraph.pipeline.input.spikes.SpikeSettings.Unit;
+import org.retigraph.pipeline.input.text.Shell;
 import org.retigraph.pipeline.input.text.TextFile;
 import org.retigraph.pipeline.util.io.Source;
 
@@ -38,16 +39,22 @@ final class UnitFiles {
         NumberedFiles.list(reading.source().file(), Pattern.compile(".*")).stream()
             .collect(Collectors.partitioningBy(UnitFiles::mayBeTrain));
     List<Path> all = listed.getOrDefault(true, List.of());
+    List<Path> rest = listed.getOrDefault(false, List.of());
     if (all.stream()
         .map(UnitFiles::name)
         .noneMatch(name -> reading.times() || TrainNames.isNumbered(name))) {
       throw reading.refusal(
           "has no spike_times.npy, and no numbered file of times for each unit. Name a file"
+              + rest.stream()
+                  .filter(file -> NumberedFiles.name(file).endsWith(".npz"))
+                  .map(file -> ", such as " + Shell.quoted(file) + ",")
+                  .findFirst()
+                  .orElse("")
               + " or the folder that a sorter wrote"
               + (all.isEmpty() ? "." : "; if each file is a unit's, give spikes.unit."));
     }
-    List<String> others =
-        listed.getOrDefault(false, List.of()).stream().map(NumberedFiles::name).toList();
+    List<String> others = rest.stream().map(NumberedFiles::name).toList();
+    reading.leftOut("files", others);
     if (!others.isEmpty()) {
       reading.note(
           "has files of other kinds, which were not read: " + PaddingCheck.some(others) + ".");

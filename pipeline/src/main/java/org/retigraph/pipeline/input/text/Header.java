@@ -39,8 +39,7 @@ record Header(int line, List<String> names, int skipped) {
     List<Row> above =
         withUnits(
             rows.stream()
-                .map(Header::uncommented)
-                .takeWhile(row -> row.words() > 0 || row.width() < width)
+                .takeWhile(row -> uncommented(row).words() > 0 || uncommented(row).width() < width)
                 .toList(),
             Collections.max(rows, Comparator.comparingLong(Row::numbers)));
     Predicate<Row> wide =
@@ -67,8 +66,13 @@ record Header(int line, List<String> names, int skipped) {
    */
   private static List<Row> withUnits(List<Row> rows, Row values) {
     for (int k = 1; k < rows.size(); k++) {
-      Row above = rows.get(k - 1);
-      Row units = rows.get(k);
+      Row above = uncommented(rows.get(k - 1));
+      // In a row as wide as the names, a lone # is the unit of an id.
+      Row row = rows.get(k);
+      Row units =
+          row.cells().get(0).equals("#") && row.cells().size() == above.cells().size()
+              ? row
+              : uncommented(row);
       int[] timed =
           IntStream.range(0, Math.min(units.width(), values.width()))
               .filter(column -> TIME_UNIT.matcher(units.cells().get(column)).matches())
@@ -87,17 +91,13 @@ record Header(int line, List<String> names, int skipped) {
         return List.of(new Row(units.line(), names));
       }
     }
-    return rows;
+    return rows.stream().map(Header::uncommented).toList();
   }
 
   /** The row right above the values, if it can name so many columns. */
   static Optional<Header> above(Row values, TextFile file, int width) {
     return withUnits(
-            file.sample().stream()
-                .filter(row -> row.line() < values.line())
-                .map(Header::uncommented)
-                .toList(),
-            values)
+            file.sample().stream().filter(row -> row.line() < values.line()).toList(), values)
         .stream()
         .reduce((above, below) -> below)
         .filter(row -> row.width() >= width && areNames(row.cells()))

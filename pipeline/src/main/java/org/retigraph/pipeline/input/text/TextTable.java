@@ -88,8 +88,15 @@ public final class TextTable implements Table {
   /** Makes an unnamed index its last columns if that repeats itself, and so may hold ids. */
   public TextTable withIndex() {
     int named = names.size();
-    if (width > named
-        && texts(named).limit(MOST_COMPARED).distinct().count() < Math.min(rows, MOST_COMPARED)) {
+    return width > named
+            && texts(named).limit(MOST_COMPARED).distinct().count() < Math.min(rows, MOST_COMPARED)
+        ? withAnyIndex()
+        : this;
+  }
+
+  /** Makes an unnamed index its last columns, whatever it holds. */
+  public TextTable withAnyIndex() {
+    if (width > names.size()) {
       Stream<String> levels =
           IntStream.range(0, skipped()).mapToObj(level -> level == 0 ? "index" : "index_" + level);
       names = Stream.concat(names.stream(), levels).toList();

@@ -8,6 +8,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
@@ -97,6 +99,7 @@ class AccountingTest extends Binning {
         "cell;time/-;[ms]/1;100/2;200/1;300",
         "Monday//cell>time>amplitude/id>(ms)>uV/1>100>5/2>200>6/1>300>7",
         "u1,u2/ms,ms/100,200/300,",
+        "cell,time,amplitude/#,ms,uV/1,100,5/2,200,6/1,300,7",
         "cell,time_ms,amplitude/-,ms,kg/1,100,5/2,200,6/1,300,7"
       })
   void aRowOfUnitsBelongsToTheHeader(String rows) throws IOException {
@@ -108,19 +111,20 @@ class AccountingTest extends Binning {
       delimiter = '|',
       value = {
         "cell,block,time_s/1,a,0.1/1,a,0.5/1,b,0.2/1,b,0.6|repeat|block",
-        "cell,contrast,time_s/1,0.25,0.1/1,0.5,0.2/1,0.25,0.5/1,0.5,0.6|repeat|contrast",
+        "cell,contrast,time_s/1,0.25,0.1/1,0.5,0.2/1,0.25,0.5/1,0.5,0.6|stimulus|contrast",
         ",cell,time_s/0,1,0.1/0,1,0.5/1,1,0.2/1,1,0.6|repeat|index",
         ",time_s/7,0.1/12,0.2/7,0.5/12,0.6|cell|index",
         "cell,trial,direction,time_s/1,0,90,0.1/1,0,90,0.5/1,0,270,0.2/1,0,270,0.6|stimulus|direction",
-        "unit,site,time_s/1,17,0.1/1,17,0.5/1,40,0.2/1,40,0.6|repeat|site"
+        "unit,site,time_s/1,17,0.1/1,17,0.5/1,40,0.2/1,40,0.6|channel|site"
       })
   void aColumnThatMayDivideTheSpikesStopsTheReading(String rows, String role, String column)
       throws IOException {
     String divided = "columns=" + role + ":" + column;
     run(lines(rows), ONE_FRAME).refused(divided);
-    String stimulus = role.equals("stimulus") ? "stimulus=90" : "stimulus=auto";
+    String stimulus =
+        "stimulus=" + Map.of("direction", "90", "contrast", "0.5").getOrDefault(column, "auto");
     assertThat(totals(bin(lines(rows), ONE_FRAME, divided, stimulus))).containsOnly(2);
-    assertThat(totals(bin(lines(rows), ONE_FRAME, "columns=" + role + ":none"))).containsExactly(4);
+    assertThat(totals(bin(lines(rows), ONE_FRAME, "columns=ignore:" + column))).containsExactly(4);
   }
 
   @Test
@@ -164,7 +168,7 @@ class AccountingTest extends Binning {
     npy("rec2_clusters.npy", new double[] {1, 1, 1, 2});
     assertThat(totals(bin(times, ONE_FRAME, "unit=s"))).containsExactly(4);
     npy("rec1_who.npy", new double[] {4, 9, 4, 9});
-    run(times, ONE_FRAME, "unit=s").refused("spikes.columns=cell:who", "cell:none");
+    run(times, ONE_FRAME, "unit=s").refused("spikes.columns=cell:who", "ignore:who");
     assertThat(bin(times, ONE_FRAME, "unit=s", "columns=cell:who").cells())
         .containsExactly("4", "9");
     assertThat(totals(bin(times, ONE_FRAME, "unit=s", "columns=cell:none"))).containsExactly(4);
@@ -253,6 +257,146 @@ class AccountingTest extends Binning {
     // A later spike shows that the recording went on, and a short silence may be chance.
     assertThat(missing(recorded(0, 53, 70).counts()[3][0])).isEmpty();
     assertThat(missing(recorded(0, 59.5).counts()[3][0])).isEmpty();
+  }
+
+  /** Two cells in trials of twenty spikes each, with more columns made from a row's number. */
+  private Path table(int trials, String headings, IntFunction<String> more) throws IOException {
+    return text(
+        "a.csv",
+        IntStream.range(0, 20 * trials)
+            .mapToObj(
+                row -> row % 2 + "," + row / 20 + "," + row % 20 / 20.0 + "," + more.apply(row))
+            .collect(Collectors.joining("\n", "cell,trial,time_s," + headings + "\n", "")));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "depth_um",
+        "amp (uV)",
+        "quality",
+        "confidence",
+        "in_burst",
+        "x,y",
+        "w0,w1",
+        "waveform_0",
+        "template"
+      })
+  void measuresAreReadWithoutOptions(String headings) throws IOException {
+    Path table = table(2, headings, row -> headings.replaceAll("[^,]+", "" + row % 3));
+    assertThat(totals(bin(table, ONE_FRAME))).containsExactly(10, 10);
+    assertThat(notes).contains("not used");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"direction", "stimulus_type", "amplitude", "whatever"})
+  void aColumnThatChangesWithTheTrialIsACondition(String heading) throws IOException {
+    Path table = table(4, heading, row -> "" + row / 20 % 2 * 90);
+    run(table, ONE_FRAME).refused("taken for repeats", "stimulus:" + heading, "ignore:" + heading);
+    assertThat(bin(table, ONE_FRAME, "columns=stimulus:" + heading, "stimulus=90").repeats())
+        .isEqualTo(2);
+    assertThat(bin(table, ONE_FRAME, "columns=ignore:" + heading).repeats()).isEqualTo(4);
+  }
+
+  @Test
+  void aTrialsStartAndBlockAreNoConditions() throws IOException {
+    assertThat(
+            bin(table(4, "trial_start,block", row -> row / 20 * 7 + "," + row / 40), ONE_FRAME)
+                .repeats())
+        .isEqualTo(4);
+  }
+
+  @Test
+  void aConditionBesideTheStimulusJoinsIt() throws IOException {
+    Path table = table(2, "stimulus,direction", row -> "bar," + (row % 4 < 2 ? -45 : 45));
+    String both = "columns=stimulus:stimulus,stimulus:direction";
+    run(table, ONE_FRAME).refused("added up", both);
+    run(table, ONE_FRAME, "columns=stimulus:none").refused("direction");
+    assertThat(totals(bin(table, ONE_FRAME, both, "stimulus=bar_45"))).containsExactly(5, 5);
+  }
+
+  @Test
+  void aSuspectByItsValuesAloneIsIgnoredInTheTriedReading() throws IOException {
+    Path table = table(1, "q,animal", row -> row % 3 + "," + row % 4 / 2);
+    run(table, ONE_FRAME, "columns=ignore:q").refused("animal");
+    run(table, ONE_FRAME, "columns=repeat:none").refused("animal");
+    assertThat(totals(pasted(table(1, "q", row -> "" + row % 3)))).containsExactly(10, 10);
+  }
+
+  @Test
+  void templatesAreTheCellsIfNothingElseIs() throws IOException {
+    Path times = npy("times.npy", new double[] {0.1, 0.2, 0.5, 0.6});
+    npy("templates.npy", new double[] {4, 9, 4, 9});
+    run(times, ONE_FRAME, "unit=s").refused("cell:templates", "2 cells", "0.6 s;");
+    assertThat(totals(bin(times, ONE_FRAME, "unit=s", "columns=cell:none"))).containsExactly(4);
+  }
+
+  @Test
+  void aFolderIsRefusedWithTheArchiveInIt() throws IOException {
+    Path saved = Files.createDirectory(folder.resolve("saved"));
+    Files.copy(Path.of(written("sorting.npz")), saved.resolve("sorting_cached.npz"));
+    run(saved, TEN_SECONDS).refused("sorting_cached.npz");
+  }
+
+  @Test
+  void pynapplesGapsHoldThoughSpikesSitOnItsEnds() {
+    assertThat(missing(train(written("gap.npz"), TEN_SECONDS)))
+        .isEqualTo(IntStream.range(40, 60).toArray());
+    assertThat(notes).contains("pickled metadata");
+    bin(written("restricted.npz"), TEN_SECONDS);
+    assertThat(notes).doesNotContain("pickled");
+  }
+
+  @Test
+  void trialsWithPickledMetadataAreNotPooledUnasked() throws IOException {
+    String triggers = "triggers=" + written("epochs.npz");
+    run(times(0.5, 2.5), ONE_FRAME, triggers).refused("ignore:_metadata");
+    assertThat(bin(times(0.5, 2.5), ONE_FRAME, triggers, "columns=ignore:_metadata").repeats())
+        .isEqualTo(2);
+  }
+
+  @Test
+  void raggedAndWideColumnsOfTrialsCount() throws IOException {
+    Path file =
+        Samples.hdf5(
+            folder.resolve("t.h5"),
+            hdf -> {
+              hdf.putDataset("start_time", new double[] {0, 2});
+              hdf.putDataset("tags", new String[] {"chirp", "bright", "movie"});
+              hdf.putDataset("tags_index", new int[] {2, 3});
+              hdf.putDataset("pos", new double[][] {{0, 1}, {50, 1}});
+            });
+    String triggers = "triggers=" + file;
+    run(times(0.5, 2.5), ONE_FRAME, triggers, "columns=ignore:pos").refused("chirp_bright, movie");
+    run(times(0.5, 2.5), ONE_FRAME, triggers, "columns=ignore:tags").refused("0_1, 50_1");
+    assertThat(
+            bin(times(0.5, 2.5), ONE_FRAME, triggers, "columns=ignore:tags,ignore:pos").repeats())
+        .isEqualTo(2);
+  }
+
+  @Test
+  void aBurstThatFailsAndATrialThatIsListedAreSilence() throws IOException {
+    double[] bursts =
+        DoubleStream.of(1, 8, 21)
+            .flatMap(at -> IntStream.range(0, 12).mapToDouble(k -> at + k / 100.0))
+            .toArray();
+    assertThat(
+            missing(
+                bin(times(bursts), TEN_SECONDS, "triggers=" + text("t.txt", "0\n20"))
+                    .counts()[1][0]))
+        .isEmpty();
+    String rows =
+        IntStream.range(0, 130)
+            .mapToObj(k -> "a," + k / 100 + "," + k % 100 / 10.0)
+            .collect(Collectors.joining("/"));
+    assertThat(missing(bin(lines("cell,trial,time_s/" + rows), TEN_SECONDS).counts()[1][0]))
+        .isEmpty();
+  }
+
+  @Test
+  void theOnlyRecordedTrialEndsWithItsLastSpike() throws IOException {
+    assertThat(missing(recorded(0, 12).counts()[0][0]))
+        .isEqualTo(IntStream.range(70, 100).toArray());
   }
 
   @Test

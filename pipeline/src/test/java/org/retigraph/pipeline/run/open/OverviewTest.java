@@ -39,6 +39,15 @@ class OverviewTest extends Opening {
   }
 
   @Test
+  void listsThatWereLeftOutAreNamed() throws IOException {
+    Path movie = Recordings.npy(folder.resolve("m.npy"), Samples.ramp(6), 6, 1, 1);
+    Path spikes =
+        Files.writeString(folder.resolve("s.csv"), "cell1,cell2,ds\n0.1,0.2,0.3\n0.4,0.5,\n");
+    open("movie=" + movie, "rate=10", "spikes=" + spikes, "spikes.unit=s");
+    assertThat(log.overview()).last().isEqualTo("Left out: the lists ds.");
+  }
+
+  @Test
   void aRunAndItsReportBeginWithIt() throws IOException {
     Path data = Samples.resource("stimuli");
     Path out = folder.resolve("out");

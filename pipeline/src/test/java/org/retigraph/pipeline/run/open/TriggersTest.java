@@ -104,8 +104,46 @@ class TriggersTest extends Opening {
     assertTheMovie(open(keys(triggers, "spikes.stimulus=0")));
     triggers = table("start,stimulus,contrast/5,movie,1/20,chirp,1/35,movie,0.5/50,chirp,1");
     assertThat(refusal(keys(triggers, "spikes.stimulus=movie")))
-        .contains("contrast", "t.csv:start");
+        .contains("contrast", "ignore:contrast");
+    assertTheMovie(open(keys(triggers, "spikes.stimulus=movie", "spikes.columns=ignore:contrast")));
     assertTheMovie(open(keys(triggers + ":start", "spikes.stimulus=movie")));
+  }
+
+  @Test
+  void theSettingsNameColumnsOfTheTriggers() throws IOException {
+    String triggers = table("start,stimulus,direction/5,bar,0/20,bar,90/35,bar,0/50,dot,0");
+    String both = "spikes.columns=stimulus:stimulus,stimulus:direction";
+    assertThat(refusal(keys(triggers, "spikes.stimulus=bar"))).contains(both);
+    assertThat(refusal(keys(triggers, "spikes.columns=stimulus:none"))).contains("direction");
+    assertTheMovie(open(keys(triggers, both, "spikes.stimulus=bar_0")));
+    assertThat(refusal(keys(triggers, "spikes.columns=stimulus:direction", "spikes.stimulus=0")))
+        .contains("bar, dot");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        ",start/a,5/b,20/a,35/b,50",
+        "sweep,start/left,5/right,20/left,35/right,50",
+        "gain,start/1.3,5/2,20/0.7,35/1,50"
+      })
+  void theFirstAdviceForAColumnOfUnknownMeaningKeepsAllTrials(String rows) throws IOException {
+    String triggers = table(rows);
+    assertAllFour(open(keys(triggers, advised(refusal(keys(triggers))))));
+    assertThat(log.overview().get(2)).contains("the times' columns");
+  }
+
+  @Test
+  void startsThatAreInDoubtMustBeNamed() throws IOException {
+    assertThat(refusal(keys(table(",stop/5,15/20,30")))).contains("none is called");
+    assertThat(refusal(keys(table("start,start_sample/5,500/20,2000"))))
+        .contains("several", "t.csv:start");
+    assertThat(refusal(keys(table("time,stim_onset_time/4,5/19,20"))))
+        .contains("t.csv:stim_onset_time");
+    assertTheMovie(open(keys(table("chirp,movie/5,20/35,50") + ":chirp")));
+    assertThat(log.overview().get(2)).contains("columns movie");
+    assertThat(refusal(keys(table("start_s,duration/5,10000/20,3000"))))
+        .contains("lasts into the next");
   }
 
   @Test
@@ -146,6 +184,8 @@ class TriggersTest extends Opening {
       strings = {
         "trial,Onset (ms),Offset"
             + " (ms),rig/1,5000,15000,a/2,20000,29990,a/3,35000,45010,a/4,50000,60000,a",
+        "time,iti,notes,trial,repeat,datetime/5,5,,1,1,2020-01-01 10:00/20,6,bubble,2,2,2020-01-01"
+            + " 10:00/35,5,,3,3,2020-01-01 10:01/50,6,,4,4,2020-01-01 10:01",
         "onset,duration/5,12/20,12/35,11/50,12",
         "time,duration_ms/5,1/20,2/35,1/50,1",
         "stop_s,start_s/15,5/30,20/45,35/60,50",
