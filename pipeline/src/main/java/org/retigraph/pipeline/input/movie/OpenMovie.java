@@ -137,7 +137,7 @@ public record OpenMovie(Movie movie, MovieSettings settings, String fingerprint)
     // The range of images that become grey is that of their grey.
     boolean byGrey = inColour(stored) && settings.colour().orElse(Colour.GREY).equals(Colour.GREY);
     GreyRange range =
-        GreyRanges.of(
+        GreyRange.of(
             source,
             array,
             byGrey ? axis::grey : axis::colours,

@@ -86,6 +86,7 @@ record Headings(Source source, List<String> names, ColumnNames given) {
           Map.entry(Role.REPEAT, "run|block"));
 
   private static final String CLOCK = "time|timestamp|start|onset|stop|end|offset|sample|frame";
+  private static final String BEHAVIOUR = "running|pupil|eye|head";
   private static final String COUNTER = "(trigger|pulse|row)?" + NUMBER + "?";
 
   /** What a name suggests that a column says about a trial, if not what it showed. */
@@ -177,7 +178,10 @@ record Headings(Source source, List<String> names, ColumnNames given) {
         .or(
             () ->
                 HINTS.stream()
-                    .filter(hint -> hasWord(column, hint.getValue()) && !hasWord(column, CLOCK))
+                    .filter(
+                        hint ->
+                            hasWord(column, hint.getValue())
+                                && !hasWord(column, CLOCK + "|" + BEHAVIOUR))
                     .map(Map.Entry::getKey)
                     .findFirst());
   }

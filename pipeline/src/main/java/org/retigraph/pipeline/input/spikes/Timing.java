@@ -1,10 +1,7 @@
 package org.retigraph.pipeline.input.spikes;
 
 import java.util.Arrays;
-import java.util.DoubleSummaryStatistics;
 import java.util.Optional;
-import java.util.OptionalInt;
-import java.util.function.BiFunction;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.input.spikes.SpikeSettings.Unit;
 import org.retigraph.pipeline.util.RunLog;
@@ -19,13 +16,36 @@ import org.retigraph.pipeline.util.settings.Values;
  * @param lengths for each trigger, how long its trial lasted; empty if nothing says
  */
 record Timing(
-    SpikeSettings settings, Optional<Pulses> frameTimes, double[] triggers, double[] lengths) {
-  /** The share of a trial's length that rounding and jitter may account for. */
-  private static final double SLACK = 0.05;
+    SpikeSettings settings,
+    Units units,
+    Optional<Pulses> frameTimes,
+    double[] triggers,
+    double[] lengths) {
+  /**
+   * What frame times and triggers are counted in.
+   *
+   * @param given by a setting
+   * @param usual unless they or the settings name another
+   */
+  record Units(Optional<Unit> given, Optional<Unit> usual, Optional<Double> sampleRate) {
+    double[] seconds(EventTable events, int column, RunLog log) {
+      Source source = events.source();
+      log.checksum(source.file());
+      Optional<Unit> stated =
+          Headings.unitIn(events.name(column))
+              .or(() -> Headings.unitIn(events.name(events.start())));
+      Unit unit =
+          unit(source, stated, given, "spikes.clock-unit", log)
+              .or(() -> usual)
+              .orElseThrow(() -> noUnit(source, "spikes.clock-unit"));
+      return Timing.seconds(events.times(column), perSecond(unit, sampleRate, source));
+    }
+  }
 
   /** With neither frame times nor triggers. */
   static Timing of(SpikeSettings settings) {
-    return new Timing(settings, Optional.empty(), new double[0], new double[0]);
+    Units units = new Units(settings.clockUnit(), Optional.empty(), settings.sampleRate());
+    return new Timing(settings, units, Optional.empty(), new double[0], new double[0]);
   }
 
   /**
@@ -35,24 +55,12 @@ record Timing(
    */
   static Timing read(
       SpikeSettings settings, Optional<Unit> usual, Optional<Double> sampleRate, RunLog log) {
-    BiFunction<EventTable, Integer, double[]> read =
-        (events, column) -> {
-          Source source = events.source();
-          log.checksum(source.file());
-          Optional<Unit> stated =
-              Headings.unitIn(events.name(column))
-                  .or(() -> Headings.unitIn(events.name(events.start())));
-          Unit unit =
-              unit(source, stated, settings.clockUnit(), "spikes.clock-unit", log)
-                  .or(() -> usual)
-                  .orElseThrow(() -> noUnit(source, "spikes.clock-unit"));
-          return seconds(events.times(column), perSecond(unit, sampleRate, source));
-        };
+    Units units = new Units(settings.clockUnit(), usual, sampleRate);
     Optional<Pulses> pulses = Optional.empty();
     if (settings.frameTimes().isPresent()) {
       EventTable frames = EventTable.read(settings.frameTimes().get()).ofOneStimulus(settings, log);
       frames.requireFramesInOrder();
-      double[] times = ascending(read.apply(frames, frames.start()), frames);
+      double[] times = ascending(units.seconds(frames, frames.start(), log), frames);
       pulses =
           Optional.of(
               Pulses.of(
@@ -61,43 +69,24 @@ record Timing(
                   log));
     }
     if (settings.triggers().isEmpty()) {
-      return new Timing(settings, pulses, new double[0], new double[0]);
+      return new Timing(settings, units, pulses, new double[0], new double[0]);
     }
     EventTable all = EventTable.read(settings.triggers().get());
     EventTable trials = all.ofOneStimulus(settings, log);
-    double[] starts = ascending(read.apply(trials, trials.start()), trials);
-    OptionalInt end = trials.end();
-    double[] lengths = end.isPresent() ? read.apply(trials, end.getAsInt()) : new double[0];
-    Arrays.setAll(lengths, k -> lengths[k] - (trials.isLength(end.getAsInt()) ? 0 : starts[k]));
-    if (Arrays.stream(lengths).anyMatch(length -> length < 0)) {
-      throw new InputException(
-          trials.source()
-              + " has a trial whose "
-              + trials.name(end.getAsInt())
-              + " comes before its start. Correct it, or rename the column if it is no time.");
+    TrialTimes times = TrialTimes.of(trials, units, log);
+    double[] starts = ascending(times.starts(), trials);
+    // Lengths in another unit than the starts would hide that a trial was cut short.
+    if (times.differInLength()) {
+      times.requireApart(trials, true);
     }
-    end.ifPresent(column -> requireApart(trials, column, starts, lengths));
     // Beside other stimuli, most spikes rightly fall outside this one.
     boolean part = trials.table().rowCount() < all.table().rowCount();
     return new Timing(
-        part ? settings.with("check-range", false) : settings, pulses, starts, lengths);
-  }
-
-  /** Lengths in another unit than the starts would hide that a trial was cut short. */
-  private static void requireApart(EventTable trials, int end, double[] starts, double[] lengths) {
-    DoubleSummaryStatistics all = Arrays.stream(lengths).summaryStatistics();
-    for (int k = 1; k < starts.length && all.getMin() < (1 - SLACK) * all.getMax(); k++) {
-      if ((1 - SLACK) * lengths[k - 1] > starts[k] - starts[k - 1]) {
-        throw new InputException(
-            trials.source()
-                + ", "
-                + trials.table().place(k - 1)
-                + " has a trial that lasts into the next. Give the unit of "
-                + trials.name(end)
-                + " in its heading, as in duration_ms; or name the starts alone, as in"
-                + " FILE:COLUMN.");
-      }
-    }
+        part ? settings.with("check-range", false) : settings,
+        units,
+        pulses,
+        starts,
+        times.lengths());
   }
 
   /** In seconds. */

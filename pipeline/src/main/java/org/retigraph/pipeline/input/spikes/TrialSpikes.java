@@ -113,10 +113,15 @@ public record TrialSpikes(
           all.source() + " has no trial with a value of " + all.name(by) + ". Check the column.");
     }
     TimedSpikes spikes = onOneClock(source, opened, settings);
-    Reading reading = new Reading(source, axes, uncut, uncut.unit().isPresent(), new RunLog());
+    if (table.end().isEmpty()) {
+      throw new InputException(
+          table.source()
+              + " does not say how long its trials lasted. Name the whole table, and"
+              + " give it a column called stop or duration.");
+    }
     TrialTimes times =
-        TrialTimes.of(
-            table, settings, () -> Layouts.find(reading).orElseThrow().read().clock(), log);
+        TrialTimes.of(table, spikes.timing().units(), log).delayed(spikes.timing().offset());
+    times.requireApart(table, false);
     return new TrialSpikes(
         spikes.cells(), all.name(by), shown.ids(), recorded(spikes, times, shown, log));
   }

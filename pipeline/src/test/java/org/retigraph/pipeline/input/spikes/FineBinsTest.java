@@ -57,6 +57,7 @@ class FineBinsTest {
     Timing timing =
         new Timing(
             SpikeSettings.DEFAULT,
+            Timing.of(SpikeSettings.DEFAULT).units(),
             Optional.of(
                 Pulses.of(new FrameTimes(SOURCE, edges, Integer::toString), false, new RunLog())),
             triggers,

@@ -143,7 +143,7 @@ class TriggersTest extends Opening {
     assertTheMovie(open(keys(table("chirp,movie/5,20/35,50") + ":chirp")));
     assertThat(log.overview().get(2)).contains("columns movie");
     assertThat(refusal(keys(table("start_s,duration/5,10000/20,3000"))))
-        .contains("lasts into the next");
+        .contains("lasts into that of line 3");
   }
 
   @Test
