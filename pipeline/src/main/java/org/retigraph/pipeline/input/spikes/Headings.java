@@ -75,6 +75,10 @@ record Headings(Source source, List<String> names, ColumnNames given) {
           + "|depth|pca?|quality|confidence|prob|probability|likelihood|score|burst|isi|[xyz]"
           + "|waveform|wf|feature|residual|threshold|polarity|sign|slope|rms)s?";
 
+  /** Numbered columns may be a waveform's samples, unless they are the levels of an index. */
+  private static final Pattern SAMPLE_NAME =
+      Pattern.compile("(?i)(?!index|level|label|id)\\p{L}.*");
+
   /** Words that suggest a role. They are too loose to give it, or to stop a reading alone. */
   private static final List<Map.Entry<Role, String>> HINTS =
       List.of(
@@ -197,7 +201,8 @@ record Headings(Source source, List<String> names, ColumnNames given) {
     return hasWord(column, "(spike)?template(id)?")
         ? column(Role.CELL).isPresent()
         : likelyRole(column).isEmpty()
-            && (hasWord(column, MEASURE) || (series.contains(name) && name.matches("\\p{L}.*")));
+            && (hasWord(column, MEASURE)
+                || (series.contains(name) && SAMPLE_NAME.matcher(name).matches()));
   }
 
   Remark remarkOf(int column) {

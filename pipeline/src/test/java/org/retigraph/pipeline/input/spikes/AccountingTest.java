@@ -324,6 +324,14 @@ class AccountingTest extends Binning {
   }
 
   @Test
+  void theLevelsOfAnIndexAreNoWaveform() throws IOException {
+    run(table(1, "index_0,index_1", row -> row % 3 + "," + row), ONE_FRAME).refused("index_0");
+    Path cells = lines("time_s,index_0,index_1/0.1,7,0/0.2,12,0/0.35,7,1/0.4,12,1/0.7,7,2/0.9,7,3");
+    run(cells, ONE_FRAME).refused("cell:index_0");
+    assertThat(totals(bin(cells, ONE_FRAME, "columns=cell:index_0"))).containsExactly(4, 2);
+  }
+
+  @Test
   void templatesAreTheCellsIfNothingElseIs() throws IOException {
     Path times = npy("times.npy", new double[] {0.1, 0.2, 0.5, 0.6});
     npy("templates.npy", new double[] {4, 9, 4, 9});
