@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.retigraph.model.linalg.FloatLoops;
@@ -146,12 +147,23 @@ final class Design {
    * @return their numbers
    */
   int[] add(int cell, int traces, int width, BiConsumer<Past, float[]> read) {
+    return add(stretch -> new Past(basis, traces, stretch, cell, means[cell]), width, read);
+  }
+
+  /** The columns of the cell's own inputs as the control sees them, see {@link Past#blind}. */
+  int[] blindInputs(int cell) {
+    return stretches.stream().allMatch(stretch -> stretch.missing()[cell].isEmpty())
+        ? IntStream.range(0, Past.INPUTS).toArray()
+        : add(stretch -> Past.blind(basis, stretch, cell, means[cell]), Past.INPUTS, Past::inputs);
+  }
+
+  private int[] add(Function<Stretch, Past> start, int width, BiConsumer<Past, float[]> read) {
     float[][][] added = new float[width][counts.length][length];
     float[] values = new float[width];
     int block = 0;
     int row = 0;
     for (int s = 0; s < stretches.size(); s++) {
-      Past past = new Past(basis, traces, stretches.get(s), cell, means[cell]);
+      Past past = start.apply(stretches.get(s));
       for (int bin : kept.get(s)) {
         past.replayTo(bin);
         read.accept(past, values);

@@ -2,6 +2,7 @@ package org.retigraph.model.trains;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.linalg.FloatLoops;
 import org.retigraph.model.linalg.FloatProducts;
@@ -132,7 +133,7 @@ final class PairSearch {
     filled = 0;
   }
 
-  /** The likeliest neighbours of a cell, but none that may be its duplicate. */
+  /** The likeliest neighbours of a cell, but none with which it is barred. */
   int[] candidates(int cell, int most) {
     int[] others =
         Arrays.stream(Rows.all(cells))
@@ -140,6 +141,18 @@ final class PairSearch {
             .toArray();
     double[] evidence = Arrays.stream(others).mapToDouble(other -> evidence(cell, other)).toArray();
     return Rows.pick(others, Rows.largest(evidence, Math.min(most, others.length)));
+  }
+
+  /** The pairs that share too many spikes to be candidates. */
+  List<TrainModel.Pair> barred() {
+    return IntStream.range(0, cells)
+        .boxed()
+        .flatMap(
+            cell ->
+                IntStream.range(cell + 1, cells)
+                    .filter(other -> duplicates(cell, other))
+                    .mapToObj(other -> new TrainModel.Pair(cell, other)))
+        .toList();
   }
 
   private boolean duplicates(int cell, int other) {

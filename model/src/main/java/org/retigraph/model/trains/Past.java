@@ -53,8 +53,20 @@ final class Past {
    * @param mean the cell's spikes a frame in training
    */
   Past(Basis basis, int traces, Stretch stretch, int cell, float mean) {
+    this(basis, traces, stretch, cell, mean, stretch.rates()[cell]);
+  }
+
+  /**
+   * One that takes the cell to have fired at its mean rate where it was not observed. The control
+   * needs it there, as the rate model's expectation would show it the stimulus.
+   */
+  static Past blind(Basis basis, Stretch stretch, int cell, float mean) {
+    return new Past(basis, Basis.TRACES, stretch, cell, mean, new float[] {mean});
+  }
+
+  private Past(Basis basis, int traces, Stretch stretch, int cell, float mean, float[] rates) {
     this.basis = basis;
-    drive = new Drive(basis, traces, stretch.rates()[cell], mean);
+    drive = new Drive(basis, traces, rates, mean);
     this.traces = new float[traces];
     recorded = stretch.spikes()[cell];
     missing = stretch.missing()[cell];

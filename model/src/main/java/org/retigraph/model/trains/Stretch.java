@@ -50,18 +50,16 @@ public record Stretch(float[][] rates, int[][] spikes, BitSet[] missing) {
     return rates[0].length;
   }
 
-  /** The bits that its rates gain on its counts by frame, over each cell's mean rate. */
-  public double gain(double[] means, Bins bins) {
+  /** The bits that a cell's rates gain on its counts by frame, over its mean rate. */
+  public double gain(int cell, double mean, Bins bins) {
     double gain = 0;
-    for (int cell = 0; cell < rates.length; cell++) {
-      int[] counts = new int[frames()];
-      Arrays.stream(spikes[cell]).forEach(bin -> counts[bin / bins.perFrame()]++);
-      for (int frame = 0; frame < counts.length; frame++) {
-        gain +=
-            missing[cell].get(frame)
-                ? 0
-                : PoissonGain.bits(counts[frame], 1, rates[cell][frame], means[cell]);
-      }
+    int[] counts = new int[frames()];
+    Arrays.stream(spikes[cell]).forEach(bin -> counts[bin / bins.perFrame()]++);
+    for (int frame = 0; frame < counts.length; frame++) {
+      gain +=
+          missing[cell].get(frame)
+              ? 0
+              : PoissonGain.bits(counts[frame], 1, rates[cell][frame], mean);
     }
     return gain;
   }

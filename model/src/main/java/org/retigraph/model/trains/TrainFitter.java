@@ -58,7 +58,7 @@ public final class TrainFitter {
       cells.add(fitter.fit(cell, pairs.candidates(cell, CANDIDATES), random.split()));
       progress.accept((cell + 1.0) / means.length);
     }
-    return new TrainModel(bins, cells);
+    return new TrainModel(bins, cells, pairs.barred());
   }
 
   private CellFilters fit(int cell, int[] candidates, SplittableRandom random) {
@@ -71,7 +71,11 @@ public final class TrainFitter {
 
     int[] blind =
         IntStream.concat(IntStream.of(0), IntStream.range(Past.OWN, Past.MIXED)).toArray();
-    double[] alone = regression.fit(blind, Rows.pick(prior, blind), Rows.pick(prior, blind));
+    double[] alone =
+        regression.fit(
+            Rows.pick(design.blindInputs(cell), blind),
+            Rows.pick(prior, blind),
+            Rows.pick(prior, blind));
     float[] control = new float[Past.MIXED];
     for (int k = 0; k < blind.length; k++) {
       control[blind[k]] = (float) alone[k];

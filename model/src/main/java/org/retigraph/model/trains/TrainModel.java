@@ -6,8 +6,11 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.ejml.data.DMatrixRMaj;
 import org.retigraph.model.data.Floats;
 import org.retigraph.model.data.Rows;
@@ -22,6 +25,8 @@ import org.retigraph.model.rate.PoissonGain;
 public final class TrainModel {
   /** The names of its arrays begin with this, so that they can lie among a rate model's. */
   public static final String PREFIX = "trains/";
+
+  private static final String BARRED = PREFIX + "barred_pairs";
 
   /** A filter is traced for this long, and for at least so many bins. */
   private static final double FILTER_MILLISECONDS = 100;
@@ -46,11 +51,16 @@ public final class TrainModel {
     }
   }
 
+  /** Two cells, the earlier one first. */
+  public record Pair(int first, int second) {}
+
   private final Bins bins;
   private final Basis basis;
   private final List<CellFilters> cells;
+  private final List<Pair> barred;
 
-  TrainModel(Bins bins, List<CellFilters> cells) {
+  TrainModel(Bins bins, List<CellFilters> cells, List<Pair> barred) {
+    this.barred = List.copyOf(barred);
     this.bins = bins;
     this.cells = List.copyOf(cells);
     basis = new Basis(bins);
@@ -62,6 +72,35 @@ public final class TrainModel {
 
   public int cells() {
     return cells.size();
+  }
+
+  /**
+   * The pairs that were left uncoupled, as they share so many spikes that they may be one neuron.
+   */
+  public List<Pair> barred() {
+    return barred;
+  }
+
+  /**
+   * The same with some cells' filters, and the edges into them, from another fit of these cells.
+   */
+  public TrainModel with(int[] replaced, TrainModel other) {
+    if (!other.bins.equals(bins) || other.cells() != cells()) {
+      throw new IllegalArgumentException("the models must have the same cells and bins");
+    }
+    List<CellFilters> all = new ArrayList<>(cells);
+    Arrays.stream(replaced).forEach(cell -> all.set(cell, other.cell(cell)));
+    BiPredicate<Integer, Integer> reads =
+        (to, from) -> Arrays.binarySearch(all.get(to).neighbours(), from) >= 0;
+    return new TrainModel(
+        bins,
+        all,
+        Stream.concat(barred.stream(), other.barred.stream())
+            .distinct()
+            .filter(
+                pair ->
+                    !reads.test(pair.first, pair.second) && !reads.test(pair.second, pair.first))
+            .toList());
   }
 
   CellFilters cell(int cell) {
@@ -194,7 +233,9 @@ public final class TrainModel {
     for (Rung rung : Rung.values()) {
       state = state.with(weightsName(rung), byCell(own -> own.weights(rung)));
     }
-    return state;
+    int[] pairs =
+        barred.stream().flatMapToInt(pair -> IntStream.of(pair.first, pair.second)).toArray();
+    return barred.isEmpty() ? state : state.with(BARRED, pairs);
   }
 
   private DMatrixRMaj byCell(Function<CellFilters, float[]> row) {
@@ -248,6 +289,14 @@ public final class TrainModel {
               own,
               Arrays.copyOf(coupling[cell], own.length * Basis.COUPLED)));
     }
-    return new TrainModel(bins, cells);
+    int[] pairs =
+        state.matrices().containsKey(BARRED) ? state.indices(BARRED, 0, count) : new int[0];
+    State.require(pairs.length % 2 == 0, "its barred cells are not in pairs");
+    return new TrainModel(
+        bins,
+        cells,
+        IntStream.range(0, pairs.length / 2)
+            .mapToObj(k -> new Pair(pairs[2 * k], pairs[2 * k + 1]))
+            .toList());
   }
 }

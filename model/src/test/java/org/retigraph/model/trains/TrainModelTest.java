@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.retigraph.model.data.DataException;
 import org.retigraph.model.data.Floats;
@@ -104,13 +107,39 @@ class TrainModelTest {
     int[] spikes = SMALL.stretch().spikes()[0];
     int[] late = Arrays.stream(spikes, 0, spikes.length - 1).map(bin -> bin + 1).toArray();
     double mean = SMALL.means()[0];
-    assertThat(
-            fit(
-                    Stretch.observed(new float[][] {rates, rates}, new int[][] {spikes, late}),
-                    mean,
-                    mean)
-                .edges())
-        .isEmpty();
+    TrainModel model =
+        fit(Stretch.observed(new float[][] {rates, rates}, new int[][] {spikes, late}), mean, mean);
+    assertThat(model.edges()).isEmpty();
+    assertThat(TrainModel.restore(model.state()).barred())
+        .containsExactly(new TrainModel.Pair(0, 1));
+    assertThat(MODEL.barred()).isEmpty();
+  }
+
+  @Test
+  void aCellCanTakeItsFiltersFromAnotherFit() {
+    TrainModel blank = TrainFitter.fit(BINS, List.of(), SMALL.means(), 0, done -> {});
+    int cell = MODEL.edges().get(0).to();
+    TrainModel joined = blank.with(new int[] {cell}, MODEL);
+    assertThat(joined.edges()).isNotEmpty().allMatch(edge -> edge.to() == cell);
+    assertThat(joined.intensities(SMALL.stretch(), Rung.COUPLING)[cell])
+        .isEqualTo(MODEL.intensities(SMALL.stretch(), Rung.COUPLING)[cell]);
+  }
+
+  @Test
+  void theControlSeesNoRateAfterMissingFrames() {
+    BitSet[] missing = {new BitSet()};
+    IntStream.range(0, SMALL.stretch().frames()).filter(t -> t % 20 > 14).forEach(missing[0]::set);
+    int[][] spikes = {SMALL.stretch().spikes()[0]};
+    List<float[]> controls = new ArrayList<>();
+    List<Stretch> stretches = new ArrayList<>();
+    for (int cell = 0; cell < 2; cell++) {
+      stretches.add(
+          new Stretch(new float[][] {SMALL.stretch().rates()[cell]}, spikes, missing)
+              .with(spikes, BINS));
+    }
+    TrainModel model = fit(stretches.get(0), SMALL.means()[0]);
+    stretches.forEach(own -> controls.add(model.intensities(own, Rung.HISTORY_ALONE)[0]));
+    assertThat(controls.get(0)).isEqualTo(controls.get(1));
   }
 
   @Test

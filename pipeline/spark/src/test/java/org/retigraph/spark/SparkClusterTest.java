@@ -102,6 +102,19 @@ class SparkClusterTest {
         .hasSameBinaryContentAs(file("local-rates.out/rates/main_pixels_glm.npy"));
   }
 
+  @Test
+  void spikeTrainsScoreAsInALocalRun() throws Exception {
+    String run =
+        "run recording/experiment.yaml --target spike-trains --model linear --set pixels.size=2"
+            + " --set protocol.folds=2";
+    local(run + " --no-cache --out local-trains.out");
+    try (Child driver =
+        retigraph.submit(spark, spark.address(), run + " --cache trains --out trains.out")) {
+      assertThat(reused(driver.exitsWith(0), "fits")).isEqualTo(2);
+    }
+    assertThat(scores("trains.out")).isEqualTo(scores("local-trains.out"));
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',

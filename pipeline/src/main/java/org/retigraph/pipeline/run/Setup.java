@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.input.movie.Stills;
@@ -15,6 +16,7 @@ import org.retigraph.pipeline.stage.extract.FeatureSet;
 import org.retigraph.pipeline.stage.group.PopulationSettings;
 import org.retigraph.pipeline.stage.group.Response;
 import org.retigraph.pipeline.stage.group.SpikeRaster;
+import org.retigraph.pipeline.stage.group.SpikeTrains;
 import org.retigraph.pipeline.stage.group.Target;
 import org.retigraph.pipeline.stage.group.TrainSettings;
 import org.retigraph.pipeline.stage.split.CrossValidation;
@@ -23,6 +25,7 @@ import org.retigraph.pipeline.stage.split.SplitTarget;
 import org.retigraph.pipeline.stage.split.Splitting;
 import org.retigraph.pipeline.stage.train.Combination;
 import org.retigraph.pipeline.stage.train.ModelChain;
+import org.retigraph.pipeline.stage.train.rate.RateChain;
 
 /**
  * An experiment whose inputs have been opened and found to fit together. Nothing is extracted yet.
@@ -76,6 +79,17 @@ record Setup(
     }
     Response first = targets.get(0).responseGiven().apply(crossValidation.frames());
     chainsFor(first).forEach(chain -> chain.fittedTo(first));
+  }
+
+  /** What a reader must know if spike trains are predicted from coarsely rounded times. */
+  Optional<String> clockCaveat(Target target) {
+    return target.responseGiven().apply(crossValidation.frames()) instanceof SpikeTrains trains
+        ? chainsFor(trains).stream()
+            .flatMap(
+                chain -> chain instanceof RateChain rates ? rates.bins().stream() : Stream.empty())
+            .findFirst()
+            .flatMap(trains::clockCaveat)
+        : Optional.empty();
   }
 
   private List<ModelChain> chainsFor(Response response) {

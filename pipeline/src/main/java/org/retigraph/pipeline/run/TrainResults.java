@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.retigraph.model.data.Parallel;
+import org.retigraph.model.rate.atlas.CellProfile;
 import org.retigraph.model.trains.Bins;
 import org.retigraph.model.trains.Sampler;
 import org.retigraph.model.trains.Stretch;
@@ -135,6 +136,16 @@ public record TrainResults(
 
   public String id(int cell) {
     return cells.profile(cell).id();
+  }
+
+  /** Whether the atlas takes an edge's two units for one neuron. */
+  public boolean joinsDuplicates(TrainModel.Edge edge) {
+    return !Collections.disjoint(sameNeuron(edge.from()), sameNeuron(edge.to()));
+  }
+
+  private List<String> sameNeuron(int cell) {
+    return List.of(
+        id(cell), cells.profile(cell).duplicate().map(CellProfile.Duplicate::of).orElse(id(cell)));
   }
 
   /** Some of the edges, the strongest first. */

@@ -67,6 +67,7 @@ public record SampledTrains(List<String> cells, double hertz, Sampler sampler) {
     Arrays.setAll(rates, cell -> applied.inEveryFrame(cell, means[cell]));
     long seed =
         model.experiment(workspace).with("seed", options.getOrDefault("seed", "0")).design().seed();
+    noteChangedIds(card.cells().orElseThrow(), resources);
     return new SampledTrains(
         card.cells().orElseThrow(),
         rate.hertz(),
@@ -74,6 +75,36 @@ public record SampledTrains(List<String> cells, double hertz, Sampler sampler) {
             .trains()
             .map(own -> Sampler.of(own, rates, seed))
             .orElseGet(() -> Sampler.poisson(rates, seed)));
+  }
+
+  /** An id is written as a number only if that spells it the same. */
+  private static Object written(String id) {
+    Object cell = CsvFile.numberOrText(id);
+    return cell.toString().equals(id) ? cell : id;
+  }
+
+  private static void noteChangedIds(List<String> ids, Resources resources) {
+    List<String> guarded =
+        ids.stream().filter(id -> !CsvFile.format(written(id)).equals(id)).toList();
+    if (!guarded.isEmpty()) {
+      resources
+          .log()
+          .note(
+              "In the table of spikes these ids have a ' in front, so that no spreadsheet takes"
+                  + " them for formulas, and run reads them back with it: "
+                  + String.join(", ", guarded)
+                  + ".");
+    }
+    List<String> missing = ids.stream().filter(id -> id.matches("NA|(?i)nan")).toList();
+    if (!missing.isEmpty()) {
+      resources
+          .log()
+          .note(
+              "In a table these ids mean a missing value, so rename them before run reads the"
+                  + " spikes back: "
+                  + String.join(", ", missing)
+                  + ".");
+    }
   }
 
   /** One trial, numbered from 0: by cell, its spike times in seconds from the movie's start. */
@@ -109,9 +140,7 @@ public record SampledTrains(List<String> cells, double hertz, Sampler sampler) {
 
   private void write(double[][] trial, int repeat, CsvFile csv) {
     for (int cell = 0; cell < trial.length; cell++) {
-      // As text, a negative number would be guarded like a formula, and read back as another id.
-      String name = cells.get(cell);
-      Object id = name.matches("-[1-9]\\d*") ? new BigDecimal(name) : name;
+      Object id = written(cells.get(cell));
       if (trial[cell].length == 0) {
         csv.row(id, repeat, "");
       }

@@ -143,7 +143,8 @@ class SpikeTrainsTest {
             row -> row.get("verdict").equals("beats-controls") && row.get("correlation").isEmpty())
         .extracting(row -> row.get("target"))
         .containsExactlyInAnyOrder("spike-trains", "cells:a", "cells:b", "cells:<c>");
-    assertThat(printed).contains("gain over the rung below", "bins of 2 ms");
+    assertThat(printed)
+        .contains("gain over the rung below", "bins of 2 ms", "verdict against history");
   }
 
   @Test
@@ -152,7 +153,10 @@ class SpikeTrainsTest {
         .singleElement()
         .satisfies(
             row -> {
-              assertThat(row).containsEntry("from", "a").containsEntry("to", "b");
+              assertThat(row)
+                  .containsEntry("from", "a")
+                  .containsEntry("to", "b")
+                  .containsEntry("duplicate", "false");
               assertThat(Double.parseDouble(row.get("peak_ms"))).isBetween(2.0, 6.0);
               assertThat(Double.parseDouble(row.get("weight"))).isPositive();
               assertThat(Double.parseDouble(row.get("sampled_correlation"))).isPositive();
@@ -273,6 +277,33 @@ class SpikeTrainsTest {
         .map(own -> Plan.jobs(Pipeline.plan(List.of(own), own.workspace().resources())).get(0))
         .map(job -> ((RateChain) job.chain()).bins().orElseThrow().perFrame())
         .containsExactly(5, 12);
+  }
+
+  @Test
+  void aCoarseClockGivesNoEdgesAndIdsThatSamplesChangeAreNoted() throws IOException {
+    SplittableRandom random = new SplittableRandom(3);
+    List<String> ids = List.of("-c", "-3", "d");
+    StringBuilder table = new StringBuilder("cell,time_s\n");
+    for (int cell = 0; cell < ids.size(); cell++) {
+      for (int tick = 0; tick * 7 < FRAMES * 20; tick++) {
+        if (random.nextDouble() < 0.1 * Math.exp(PIXELS.get(tick * 7 / 20, cell))) {
+          table.append(ids.get(cell)).append(',').append(tick * 7 / 1000.0).append('\n');
+        }
+      }
+    }
+    Path ticks = folder.resolve("ticks");
+    Cli cli =
+        run(options(Files.writeString(folder.resolve("ticks.csv"), table)), ticks).succeeded();
+    assertThat(cli.err()).contains("steps of 7.00 ms");
+    assertThat(Recordings.rows(ticks.resolve("coupling.csv"))).isEmpty();
+    assertThat(bits(ticks, FULL)).isCloseTo(bits(ticks, "linear+history"), within(0.005));
+    Path drawn = folder.resolve("guarded.csv");
+    assertThat(
+            sample(ticks.resolve("models/spike-trains_pixels_linear.model"), drawn)
+                .succeeded()
+                .err())
+        .contains("back with it: -c.");
+    assertThat(drawn).content().contains("\n'-c,", "\n-3,");
   }
 
   @Test

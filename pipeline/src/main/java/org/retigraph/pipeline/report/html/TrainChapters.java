@@ -80,11 +80,31 @@ final class TrainChapters {
             + trains.edges().size()
             + ", which coupling.csv lists. An edge says that one cell's spikes help to predict"
             + " another's, beyond the stimulus. Shared input does that as well as a connection"
-            + " does. Units that share so many spikes that they may be one neuron are never"
-            + " coupled.");
+            + " does.");
+    listPairs(
+        chapter,
+        "These edges join units that the atlas flags as one neuron, and coupling.csv marks them as"
+            + " duplicate. They may come from spike sorting, as may what they add to the scores: ",
+        trains.edges().stream()
+            .filter(trains::joinsDuplicates)
+            .map(edge -> trains.id(edge.from()) + " to " + trains.id(edge.to()))
+            .toList());
+    listPairs(
+        chapter,
+        "These pairs were left uncoupled, as they share so many spikes that they may be one"
+            + " neuron: ",
+        trains.model().barred().stream()
+            .map(pair -> trains.id(pair.first()) + " and " + trains.id(pair.second()))
+            .toList());
     return trains.edges().isEmpty()
         ? chapter
         : chapter.figures(List.of(CouplingFigure.of(trains, units)));
+  }
+
+  private static void listPairs(Chapter chapter, String lead, List<String> pairs) {
+    if (!pairs.isEmpty()) {
+      chapter.paragraph(lead + String.join("; ", pairs) + ".");
+    }
   }
 
   private static Chapter samples(TrainResults trains, LabUnits units) {

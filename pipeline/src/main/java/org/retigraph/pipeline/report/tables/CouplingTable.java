@@ -19,7 +19,8 @@ public final class CouplingTable {
             "weight",
             "peak_ms",
             "recorded_correlation",
-            "sampled_correlation")) {
+            "sampled_correlation",
+            "duplicate")) {
       for (TrainModel.Edge edge : trains.edges()) {
         csv.row(
             Tables.rounded(
@@ -28,7 +29,8 @@ public final class CouplingTable {
                 edge.weight(),
                 edge.peak() * trains.model().bins().milliseconds(),
                 trains.recorded().correlation(edge.from(), edge.to()),
-                trains.sampled().correlation(edge.from(), edge.to())));
+                trains.sampled().correlation(edge.from(), edge.to()),
+                trains.joinsDuplicates(edge)));
       }
     }
   }

@@ -161,7 +161,7 @@ public record ExtractorRanking(List<Entry> entries, List<String> varied, Resourc
                 smoothness.shifted(),
                 smoothness.highestShifted()));
     cells.addAll(Tables.rounded(more));
-    varied.forEach(key -> cells.add(Tables.variedCell(entry.varied().getOrDefault(key, ""))));
+    varied.forEach(key -> cells.add(CsvFile.numberOrText(entry.varied().getOrDefault(key, ""))));
     return cells;
   }
 }

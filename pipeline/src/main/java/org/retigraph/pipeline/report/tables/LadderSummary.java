@@ -31,16 +31,16 @@ public final class LadderSummary {
             "features",
             "given earlier spikes",
             "bits a spike",
-            "gain over the rung below",
-            "verdict"));
+            "verdict against history",
+            "gain over the rung below"));
     for (HistoryResult own : results.overview().get(0).withHistory()) {
       rows.add(
           List.of(
               own.features(),
               own.model(),
               Summary.text(own.score().headline().interval()),
-              own.judgement().isPresent() ? Summary.text(own.gain()) : "",
-              own.judgement().map(Judgement::verdict).map(Values::format).orElse("")));
+              own.judgement().map(Judgement::verdict).map(Values::format).orElse(""),
+              own.judgement().isPresent() ? Summary.text(own.gain()) : ""));
     }
     return rows;
   }
@@ -53,7 +53,8 @@ public final class LadderSummary {
         + " bins of "
         + Axis.number(bins.milliseconds(), 3)
         + " ms. These models also read the spikes recorded before each bin, so they are judged"
-        + " against history, which sees a cell's own past and no stimulus.";
+        + " against history, which sees a cell's own past and no stimulus. The verdict does not"
+        + " judge the gain over the rung below.";
   }
 
   private static Bins bins(Evaluation model) {

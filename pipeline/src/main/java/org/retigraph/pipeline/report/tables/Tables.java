@@ -1,7 +1,6 @@
 package org.retigraph.pipeline.report.tables;
 
 import java.io.IOException;
-import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -121,11 +120,6 @@ public final class Tables {
     return NAMES.contains(key) ? "vary." + key : key;
   }
 
-  /** As text, a negative number would be taken for a formula. */
-  static Object variedCell(String value) {
-    return value.matches("-\\d+(\\.\\d+)?") ? new BigDecimal(value) : value;
-  }
-
   private static CsvFile open(Path file, String columns, List<String> varied) throws IOException {
     return new CsvFile(file, header(columns, varied));
   }
@@ -139,7 +133,7 @@ public final class Tables {
     List<Object> around(List<?> cells) {
       List<Object> row = new ArrayList<>(names);
       row.addAll(cells);
-      varied.forEach(value -> row.add(variedCell(value)));
+      varied.forEach(value -> row.add(CsvFile.numberOrText(value)));
       return row;
     }
   }

@@ -1,7 +1,6 @@
 package org.retigraph.pipeline.report.tables;
 
 import java.io.IOException;
-import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -58,7 +57,7 @@ public record TuningTables(MeasuredTuning tuning) {
     String text = tuning.spikes().values().get(value);
     return Double.isNaN(MeasuredTuning.number(text))
         ? text
-        : new BigDecimal(text.replace(',', '.'));
+        : CsvFile.numberOrText(text.replace(',', '.'));
   }
 
   /** A header, and a row for each cell. Indices that the condition cannot have are left out. */

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -12,7 +13,6 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.hipparchus.util.ArithmeticUtils;
 import org.retigraph.extractors.InputException;
@@ -67,6 +67,9 @@ public final class SpikeRaster {
   /** Each stimulus's spikes, by its first frame. */
   private final Map<Integer, SpikeCounts> byStimulus = new TreeMap<>();
 
+  /** Each stimulus's clock, likewise, once it is asked for. */
+  private final Map<Integer, SpikeClock> clocks;
+
   private final List<Trial> trials = new ArrayList<>();
   private final Predicate<Trial> inUse;
   private final Map<List<Integer>, Firing> responses = new ConcurrentHashMap<>();
@@ -98,11 +101,13 @@ public final class SpikeRaster {
       first += counts.frames();
     }
     frames = first;
+    clocks = new ConcurrentHashMap<>();
   }
 
   private SpikeRaster(SpikeRaster all, Predicate<Trial> inUse) {
     ids = all.ids;
     frames = all.frames;
+    clocks = all.clocks;
     trials.addAll(all.trials);
     byStimulus.putAll(all.byStimulus);
     this.inUse = inUse;
@@ -230,17 +235,35 @@ public final class SpikeRaster {
         .orElse(Integer.MAX_VALUE);
   }
 
-  /** The first stimulus's spike times, in frames; none if it has only counts. */
-  DoubleStream times() {
-    SpikeCounts first = Objects.requireNonNull(byStimulus.get(0));
-    int count = first.cells().size();
-    return IntStream.range(0, first.repeats() * count)
-        .mapToObj(k -> first.times(k / count, k % count))
-        .flatMap(Optional::stream)
-        .flatMapToDouble(Arrays::stream);
+  /** The clock of the stimulus whose spike times are coarsest. */
+  SpikeClock coarsestClock() {
+    return byStimulus.keySet().stream()
+        .map(this::clock)
+        .max(Comparator.comparingDouble(SpikeClock::step))
+        .orElseThrow();
   }
 
-  /** The bin of each of a cell's spikes in a trial, ascending and counted from its start. */
+  private SpikeClock clock(int firstFrame) {
+    return clocks.computeIfAbsent(
+        firstFrame, first -> SpikeClock.of(Objects.requireNonNull(byStimulus.get(first))));
+  }
+
+  /** Spreads times that are on a coarse clock, within the frames in which the cell was observed. */
+  private double[] spread(double[] times, Trial trial, int cell, int perFrame) {
+    SpikeClock clock = clock(trial.firstFrame());
+    short[] counts = trial.counts()[cell];
+    return clock.showsIn(perFrame)
+        ? clock.spread(
+            times,
+            Digest.seed(trial.firstFrame(), ids.get(cell), trial.repeat()),
+            time -> time >= 0 && time < counts.length && counts[(int) time] != SpikeCounts.MISSING)
+        : times;
+  }
+
+  /**
+   * The bin of each of a cell's spikes in a trial, ascending and counted from its start. A spike on
+   * a coarse {@link SpikeClock} may come to lie in another frame than it is counted in.
+   */
   public int[] bins(Trial trial, int cell, int perFrame) {
     SpikeCounts counts = Objects.requireNonNull(byStimulus.get(trial.firstFrame()));
     int own = counts.cells().indexOf(ids.get(cell));
@@ -249,7 +272,7 @@ public final class SpikeRaster {
     }
     Optional<double[]> times = counts.times(trial.repeat(), own);
     if (times.isPresent()) {
-      return Arrays.stream(times.get())
+      return Arrays.stream(spread(times.get(), trial, cell, perFrame))
           .mapToInt(time -> perFrame * (int) time + (int) ((time - Math.floor(time)) * perFrame))
           .toArray();
     }

@@ -1,17 +1,13 @@
 package org.retigraph.pipeline.stage.group;
 
-import java.util.Arrays;
+import java.util.Locale;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import org.retigraph.model.trains.Bins;
 
 /** When each of some cells fired, trial by trial. By frame, it is their {@link SpikeRates}. */
 public final class SpikeTrains extends SpikeRates {
-  /** The times are on a grid if their phases on it agree this well. Enough of them are tried. */
-  private static final double ON_GRID = 0.95;
-
-  private static final int ENOUGH_TIMES = 4000;
-  private static final int FEWEST_TIMES = 100;
+  /** A clock divides a frame if its ticks in one are a whole number to within this share. */
+  private static final double WHOLE = 0.005;
 
   SpikeTrains(SpikeRaster spikes, int[] cells) {
     super(spikes, cells);
@@ -23,26 +19,32 @@ public final class SpikeTrains extends SpikeRates {
   }
 
   /**
-   * The bins that come nearest to a wanted length, in milliseconds. Times that were rounded to a
-   * coarse grid get whole steps of it, as some bins would otherwise hold more steps than others.
+   * The bins that come nearest to a wanted length, in milliseconds, or to the step of the times'
+   * clock if that is longer. Where a few steps make a frame, a bin is whole steps.
    */
   public Bins bins(double wanted, double hertz) {
-    Bins free = Bins.near(wanted, hertz, spikes().mostBinsPerFrame());
-    double[] times = spikes().times().limit(ENOUGH_TIMES).toArray();
-    return IntStream.rangeClosed(1, 2 * free.perFrame())
-        .filter(steps -> times.length >= FEWEST_TIMES && onGrid(times, steps))
-        .filter(unused -> spikes().mostBinsPerFrame() == Integer.MAX_VALUE)
-        .mapToObj(steps -> Bins.near(wanted, hertz, steps))
-        .findFirst()
-        .orElse(free);
+    int known = spikes().mostBinsPerFrame();
+    double step = spikes().coarsestClock().step();
+    Bins free = Bins.near(Math.max(wanted, 1000 * step / hertz), hertz, known);
+    double ticks = Math.rint(1 / step);
+    return known == Integer.MAX_VALUE
+            && ticks <= 2 * free.perFrame()
+            && Math.abs(ticks * step - 1) < WHOLE
+        ? Bins.near(wanted, hertz, (int) ticks)
+        : free;
   }
 
-  private static boolean onGrid(double[] times, int steps) {
-    double turn = 2 * Math.PI * steps;
-    return Math.hypot(
-            Arrays.stream(times).map(time -> Math.cos(turn * time)).sum(),
-            Arrays.stream(times).map(time -> Math.sin(turn * time)).sum())
-        > ON_GRID * times.length;
+  /** What a reader must know if the times are too coarse for some bins. */
+  public Optional<String> clockCaveat(Bins bins) {
+    SpikeClock clock = spikes().coarsestClock();
+    return Optional.of(
+            String.format(
+                Locale.ROOT,
+                "Spike times are rounded to steps of %.2f ms, which would look like coupling. So"
+                    + " each spike was moved to a random time within its step, and nothing finer"
+                    + " can be seen. Give unrounded times if you have them.",
+                1000 * clock.step() / bins.hertz()))
+        .filter(unused -> clock.showsIn(bins.perFrame()));
   }
 
   @Override

@@ -5,6 +5,7 @@ import de.siegmar.fastcsv.writer.LineDelimiter;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
+import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 /** Writes UTF-8 CSV that reads the same in every locale, and in which text is never a formula. */
 public final class CsvFile implements AutoCloseable {
   private static final Pattern FORMULA = Pattern.compile("\\s*[=+@-]|[\\t\\r]");
+
+  private static final Pattern SIGNED =
+      Pattern.compile("[+-](\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d{1,2})?");
 
   private final CsvWriter writer;
   private final int width;
@@ -59,7 +63,15 @@ public final class CsvFile implements AutoCloseable {
     writer.writeRecord(cells.stream().map(CsvFile::format).toList());
   }
 
-  private static String format(@Nullable Object cell) {
+  /**
+   * A cell for text that may be a number with a sign, which as text would be guarded as a formula.
+   */
+  public static Object numberOrText(String text) {
+    return SIGNED.matcher(text).matches() ? new BigDecimal(text) : text;
+  }
+
+  /** A cell as it is written. */
+  public static String format(@Nullable Object cell) {
     if (cell == null || (cell instanceof Double number && number.isNaN())) {
       return "";
     }

@@ -4,7 +4,6 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.retigraph.model.data.Rows;
@@ -100,7 +99,7 @@ final class FoldCheck {
                 fold ->
                     new RatePredictor.StandIn(
                         Arrays.stream(replaced).filter(cell -> chosen[cell] == fold).toArray(),
-                        chain.restore(folds.get(fold).states()).with(Optional.empty())))
+                        chain.restore(folds.get(fold).states())))
             .toList();
     TrainingSummary training = whole.training();
     return whole

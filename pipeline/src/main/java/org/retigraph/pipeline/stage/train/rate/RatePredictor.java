@@ -46,8 +46,17 @@ public record RatePredictor(
     this(transforms, model, List.of(), Optional.empty());
   }
 
+  /**
+   * A second stage suits the rates that it was fitted to, so a stand-in brings its cells' along.
+   */
   RatePredictor with(List<StandIn> others) {
-    return new RatePredictor(transforms, model, others, trains);
+    Optional<TrainModel> joined = trains;
+    List<StandIn> firstStages = new ArrayList<>();
+    for (StandIn other : others) {
+      joined = joined.map(own -> own.with(other.cells, other.predictor.trains.orElseThrow()));
+      firstStages.add(new StandIn(other.cells, other.predictor.with(Optional.empty())));
+    }
+    return new RatePredictor(transforms, model, firstStages, joined);
   }
 
   RatePredictor with(Optional<TrainModel> secondStage) {

@@ -10,8 +10,8 @@ import java.util.function.DoubleConsumer;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
+import java.util.function.ToDoubleBiFunction;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.hipparchus.stat.StatUtils;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.SharedWork;
@@ -44,7 +44,7 @@ import org.retigraph.pipeline.util.Digest;
  */
 final class TrainSet implements TrainingSet {
   /** Raise this whenever the same spikes would give another second stage. */
-  private static final int VERSION = 4;
+  private static final int VERSION = 5;
 
   /**
    * Both halves of the frames are held out in turn, which finds weaker edges but doubles the cost.
@@ -71,8 +71,27 @@ final class TrainSet implements TrainingSet {
   /** The further models stand for the first stage if they reach this share of its inner score. */
   private static final double LEAST_SHARE = 0.8;
 
+  /**
+   * They lost one cell if they reach under this share of its gain, which is at least so many bits.
+   */
+  private static final double LEAST_SHARE_OF_A_CELL = 0.5;
+
+  private static final double LEAST_BITS = 50;
+
   /** Some training spikes, with a further model's rates and with the first stage's own. */
-  private record Part(List<Stretch> heldOut, List<Stretch> trainedOn) {}
+  private record Part(List<Stretch> heldOut, List<Stretch> trainedOn) {
+    /** With the further model's rates for all cells but some. */
+    List<Stretch> trainedOnFor(int[] cells) {
+      List<Stretch> mixed = new ArrayList<>();
+      for (int k : Rows.all(heldOut.size())) {
+        Stretch own = heldOut.get(k);
+        float[][] rates = own.rates().clone();
+        Arrays.stream(cells).forEach(cell -> rates[cell] = trainedOn.get(k).rates()[cell]);
+        mixed.add(new Stretch(rates, own.spikes(), own.missing()));
+      }
+      return mixed;
+    }
+  }
 
   private final RateChain rates;
   private final Bins bins;
@@ -129,15 +148,17 @@ final class TrainSet implements TrainingSet {
       all.trainedOn.addAll(one.trainedOn);
     }
     TrainingSummary training = first.training();
-    boolean tooShort =
+    int[] tooShort =
         tooShort(
-            bitsPerSpike(all.heldOut, predictor.means()),
+            gains(all.heldOut, predictor.means()),
             training.innerScore(),
-            bitsPerSpike(all.trainedOn, predictor.means()));
+            gains(all.trainedOn, predictor.means()),
+            byCell(
+                all.heldOut, predictor.means().length, (own, cell) -> own.spikes()[cell].length));
     TrainModel trains =
         TrainFitter.fit(
             bins,
-            tooShort ? all.trainedOn : all.heldOut,
+            all.trainedOnFor(tooShort),
             predictor.means(),
             job.seed(),
             done -> progress.accept(FURTHER_DONE + (1 - FURTHER_DONE) * done));
@@ -147,7 +168,9 @@ final class TrainSet implements TrainingSet {
                 training.choice()
                     + "; edges: "
                     + trains.edges().size()
-                    + (tooShort ? "; too short to hold rates out" : ""),
+                    + (tooShort.length == 0
+                        ? ""
+                        : "; too short to hold rates out for " + tooShort.length + " of the cells"),
                 training.innerScore(),
                 training.unfitted(),
                 training.seconds())
@@ -157,18 +180,44 @@ final class TrainSet implements TrainingSet {
   /**
    * Whether a part of the frames is too little for a rate model. Its rates then fall further short
    * of what the first stage reaches on new frames than that stage's own rates exceed it. All three
-   * are in bits a spike.
+   * are in bits a spike, or all in bits.
    */
   static boolean tooShort(double heldOut, double innerScore, double trainedOn) {
     return heldOut < LEAST_SHARE * innerScore && innerScore - heldOut > trainedOn - innerScore;
   }
 
-  private double bitsPerSpike(List<Stretch> stretches, double[] means) {
-    return stretches.stream().mapToDouble(own -> own.gain(means, bins)).sum()
-        / stretches.stream()
-            .flatMap(own -> Stream.of(own.spikes()))
-            .mapToDouble(own -> own.length)
-            .sum();
+  /**
+   * The cells for which it is too little: all, or those that the further models lost. A cell has no
+   * inner score, so each is taken to owe equally many bits to having been trained on. The gains are
+   * by cell, in bits.
+   */
+  static int[] tooShort(double[] heldOut, double innerScore, double[] trainedOn, double[] spikes) {
+    double all = StatUtils.sum(spikes);
+    if (tooShort(StatUtils.sum(heldOut) / all, innerScore, StatUtils.sum(trainedOn) / all)) {
+      return Rows.all(spikes.length);
+    }
+    double excess = Math.max(0, StatUtils.sum(trainedOn) - innerScore * all) / spikes.length;
+    return Arrays.stream(Rows.all(spikes.length))
+        .filter(
+            cell -> {
+              double inner = trainedOn[cell] - excess;
+              return inner > LEAST_BITS
+                  && heldOut[cell] < LEAST_SHARE_OF_A_CELL * inner
+                  && tooShort(heldOut[cell], inner, trainedOn[cell]);
+            })
+        .toArray();
+  }
+
+  private double[] gains(List<Stretch> stretches, double[] means) {
+    return byCell(stretches, means.length, (own, cell) -> own.gain(cell, means[cell], bins));
+  }
+
+  private static double[] byCell(
+      List<Stretch> stretches, int cells, ToDoubleBiFunction<Stretch, Integer> value) {
+    return Arrays.stream(Rows.all(cells))
+        .mapToDouble(
+            cell -> stretches.stream().mapToDouble(own -> value.applyAsDouble(own, cell)).sum())
+        .toArray();
   }
 
   private Part part(int part, int parts, RatePredictor first, Function<Job, TrainedModel> fit) {
