@@ -100,7 +100,7 @@ public final class PopulationModel {
     return IntStream.range(lookback, frames).toArray();
   }
 
-  /** The earlier frames that a rate may depend on. */
+  /** The earlier frames that a frame needs in order to get a rate. */
   public int lookback() {
     return lookback;
   }

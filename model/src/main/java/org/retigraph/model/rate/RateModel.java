@@ -11,7 +11,10 @@ public interface RateModel {
   /** The number of features that it takes. */
   int width();
 
-  /** The most earlier frames that a rate depends on. */
+  /**
+   * The earlier frames that a row must have. Rates read no others than the rows asked for and these
+   * frames before each, but a rate may depend on all the earlier ones among them.
+   */
   int lookback();
 
   /** Each cell's spikes in a frame of one trial, on average in training; 0 if never observed. */

@@ -7,7 +7,7 @@ import org.retigraph.model.data.State;
 /** Holds settings and fits all the cells of a recording at once. Immutable. */
 public interface RateTrainer {
   /**
-   * The most earlier frames that a rate may depend on.
+   * The earlier frames that a row must have, as in {@link RateModel#lookback}.
    *
    * @param frameRate in hertz: empty if it is unknown, and 0 for still images, which have no past
    */

@@ -102,7 +102,7 @@ public abstract class RateTrainerContract<S extends Record> {
     ProbeableModel.Parts parts = ((ProbeableModel) model).parts().orElseThrow();
     int cell = model.cells() - 1;
     int[] row = {recording.testRows()[20]};
-    FrameSequence sequence = new FrameSequence(recording.stimuli(), row, model.lookback());
+    FrameSequence sequence = new FrameSequence(recording.stimuli(), row, parts.past());
     float[][] series = parts.binning().read(sequence);
     Batch batch = Batch.inOrder(sequence.positions()).get(0);
     CellModel own = parts.cells().apply(cell).orElseThrow();
@@ -197,17 +197,22 @@ public abstract class RateTrainerContract<S extends Record> {
   }
 
   @Test
-  void aRateDependsOnlyOnItsFrameAndItsLookback() {
+  void ratesReadOnlyTheirRowsAndTheLookbackOfThose() {
     Recording recording = Recording.checkerboard(MANY, FRAMES);
     RateModel model = trainBriefly(recording.examples());
+    int[] rows = IntStream.concat(IntStream.of(900), IntStream.range(400, 501)).toArray();
     float[] inLongRun = model.rates(recording.stimuli(), Rows.all(FRAMES))[0];
+    float[] before = model.rates(recording.stimuli(), rows)[0];
     for (int t = 0; t < FRAMES; t++) {
-      if (t > 500 || t < 500 - Recording.LOOKBACK) {
+      if (t > 500 || t < 400 - Recording.LOOKBACK) {
         Arrays.fill(recording.movie()[t], 3);
       }
     }
-    assertThat((double) model.rates(recording.stimuli(), new int[] {900, 500})[0][1])
-        .isCloseTo(inLongRun[500], withinPercentage(0.001));
+    float[] after = model.rates(recording.stimuli(), rows)[0];
+
+    assertThat(Arrays.copyOfRange(after, 1, rows.length))
+        .isEqualTo(Arrays.copyOfRange(before, 1, rows.length));
+    assertThat((double) after[rows.length - 1]).isCloseTo(inLongRun[500], withinPercentage(0.001));
   }
 
   @Test

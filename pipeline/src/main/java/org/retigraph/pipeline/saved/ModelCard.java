@@ -21,8 +21,8 @@ import org.retigraph.pipeline.stage.train.rate.RatePredictor;
 import org.retigraph.pipeline.util.Release;
 
 /**
- * The {@code model.json} of a model file; format version 1, or 2 if folds' models stand in for some
- * cells or if it predicts spike trains.
+ * The {@code model.json} of a model file; format version 1, or 2 for a rate network, if folds'
+ * models stand in for some cells, or if it predicts spike trains.
  *
  * @param retigraph the release that wrote it
  * @param settings the model, its transforms and their settings, by the keys of an experiment
@@ -136,7 +136,7 @@ public record ModelCard(
     boolean trains = TrainModel.isIn(model);
     return new ModelCard(
         FORMAT,
-        trains || RatePredictor.hasStandIns(model) ? VERSION : 1,
+        trains || RatePredictor.needsSecondVersion(model) ? VERSION : 1,
         Release.version(),
         cells.isPresent() && !trains ? "rates" : target,
         fit.job().features().name(),

@@ -141,7 +141,8 @@ class SavedModelTest {
     "1/cnn,movie.npy",
     "1/glm,movie.npy",
     "1/linear,movie.npy",
-    "2/glm,grid.npy"
+    "2/glm,grid.npy",
+    "2/anchor,grid.npy"
   })
   void rateModelsOfEachFormatStillPredictTheSame(String name, String movie) {
     Path rates = folder.resolve("rates.csv");

@@ -28,6 +28,9 @@ public final class AtlasProbe {
 
   private static final int HELD_OUT_FRAMES = 4096;
 
+  /** The values of triggered averages that are held at once: 128 MB. */
+  private static final int MOST_VALUES = 1 << 25;
+
   private final Cells cells;
   private final Optional<Tiling> tiling;
   private final Optional<Double> hertz;
@@ -52,12 +55,15 @@ public final class AtlasProbe {
    *
    * @param stimuli as the model takes them
    * @param rows ascending, numbered through all stimuli in turn
+   * @param tested the same for other frames that it was shown, such as those of a test stimulus
    * @param cells those to ask it about. What it says of cells that it does not predict is a guess.
    */
-  public record Fitted(RateModel model, List<Vectors> stimuli, int[] rows, IntPredicate cells) {}
+  public record Fitted(
+      RateModel model, List<Vectors> stimuli, int[] rows, int[] tested, IntPredicate cells) {}
 
   /** A model taken apart, with its inputs in some of the rows. */
-  private record Probed(Fitted fitted, ProbeableModel.Parts parts, FrameSample sample) {}
+  private record Probed(
+      Fitted fitted, ProbeableModel model, ProbeableModel.Parts parts, FrameSample sample) {}
 
   /**
    * Prepares to measure some cells.
@@ -99,7 +105,9 @@ public final class AtlasProbe {
             Optional.of(tiling),
             examples.frameRate(),
             1)
-        .measure(List.of(new Fitted(model, examples.stimuli(), rows, predicted)), Optional.empty());
+        .measure(
+            List.of(new Fitted(model, examples.stimuli(), rows, new int[0], predicted)),
+            Optional.empty());
   }
 
   /**
@@ -171,7 +179,10 @@ public final class AtlasProbe {
         .map(
             parts ->
                 new Probed(
-                    fitted, parts, FrameSample.of(parts, fitted.stimuli, fitted.rows, most)));
+                    fitted,
+                    model,
+                    parts,
+                    FrameSample.of(parts, fitted.stimuli, fitted.rows, most)));
   }
 
   private InputGrid grid(Probed probed) {
@@ -179,7 +190,7 @@ public final class AtlasProbe {
   }
 
   private <T> List<Optional<T>> eachCell(
-      Probed probed, BiFunction<Integer, CellModel, Optional<T>> question) {
+      Probed probed, IntPredicate asked, BiFunction<Integer, CellModel, Optional<T>> question) {
     int pairs =
         everyCell()
             .mapToObj(probed.parts.cells())
@@ -191,7 +202,7 @@ public final class AtlasProbe {
         everyCell().boxed().toList(),
         Parallel.affordable(threads, FieldProbe.bytes(pairs)),
         cell ->
-            probed.fitted.cells.test(cell)
+            asked.test(cell)
                 ? probed.parts.cells().apply(cell).flatMap(model -> question.apply(cell, model))
                 : Optional.empty());
   }
@@ -200,12 +211,31 @@ public final class AtlasProbe {
     InputGrid grid = grid(probed);
     FrameSample sample = probed.sample;
     ShownPatterns patterns = grid.patterns(sample, display);
-    float[][] rates = probed.fitted.model.rates(probed.fitted.stimuli, sample.frames());
-    return eachCell(
-        probed,
-        (cell, own) ->
-            new FieldProbe(own, grid.place(own.window(), display), sample, patterns, rates[cell])
-                .measure(cells.counts.apply(cell)));
+    float[][] rates = probed.model.rates(sample.series(), sample.positions());
+    CellWindow screen = grid.placeAll(probed.parts.lags(), display);
+    StimulusProbe stimuli = new StimulusProbe(probed.model, probed.parts, screen, sample);
+    List<Optional<CellField>> fields = new ArrayList<>(none());
+    int[] asked = everyCell().filter(probed.fitted.cells).toArray();
+    int most = Math.max(1, MOST_VALUES / screen.places().length);
+    for (int first = 0; first < asked.length; first += most) {
+      int[] some = Arrays.copyOfRange(asked, first, Math.min(asked.length, first + most));
+      FieldProbe.Shared shared =
+          new FieldProbe.Shared(
+              sample,
+              patterns,
+              screen,
+              stimuli,
+              new MovieScan(probed.model, probed.parts, probed.fitted, some, cells.counts));
+      List<Optional<CellField>> found =
+          eachCell(
+              probed,
+              cell -> Arrays.binarySearch(some, cell) >= 0,
+              (cell, own) ->
+                  new FieldProbe(own, grid.place(own.window(), display), shared, rates[cell])
+                      .measure(cell, cells.counts.apply(cell)));
+      Arrays.stream(some).forEach(cell -> fields.set(cell, found.get(cell)));
+    }
+    return fields;
   }
 
   private List<Optional<AnchorView>> graphs(Probed probed, Optional<Display> display) {
@@ -213,6 +243,7 @@ public final class AtlasProbe {
     FrameSample sample = probed.sample;
     return eachCell(
         probed,
+        probed.fitted.cells,
         (cell, own) ->
             own.graph(sample.series(), sample.positions())
                 .map(
@@ -246,9 +277,11 @@ public final class AtlasProbe {
           IntStream.range(0, kernel.length).mapToDouble(n -> Math.abs(kernel[n])).toArray();
       float peak = kernel[Rows.largest(sizes, 1)[0]];
       FloatLoops.scale(kernel, peak == 0 ? 0 : 1 / peak);
-      double[] course = new double[own.length];
+      // The filters look less far back than the cells do.
+      float[] padded = Arrays.copyOf(own, planes * display.bins());
+      double[] course = new double[padded.length];
       Arrays.setAll(
-          course, step -> peak * own[step % display.bins() * planes + step / display.bins()]);
+          course, step -> peak * padded[step % display.bins() * planes + step / display.bins()]);
       filters.add(new Atlas.SharedFilter(display.perFrame(course), kernel));
     }
     return filters;

@@ -18,7 +18,7 @@ import org.retigraph.model.data.Rows;
 import org.retigraph.model.linalg.Dense;
 
 /**
- * Sorts cells into types by their polarity, time course and size.
+ * Sorts cells into types by their polarity, time course, size, surround and direction index.
  *
  * <p>Within a polarity, each cell is joined to its nearest neighbours in those properties. Groups
  * that an edge joins are merged, the closest first (Ward's rule), unless a valley of density lies
@@ -42,6 +42,12 @@ final class CellTypes {
 
   /** The shares of a group that are left off each end to get its core; each is tried. */
   private static final double[] TRIMS = {0, 0.1, 0.25};
+
+  /**
+   * Indices under this count alike: whether one shows depends more on a cell's spikes than its
+   * type.
+   */
+  private static final double FAINT_INDEX = 0.25;
 
   /** Some cells, their mean, and the groups that edges lead to. */
   private static final class Group {
@@ -107,13 +113,19 @@ final class CellTypes {
   }
 
   /**
-   * The time course at a length of 1, and the logarithm of the size. They keep these units, since
-   * standardising would blow up a property in which the cells differ only by noise.
+   * The time course at a length of 1, the logarithm of the size, and the two indices. They keep
+   * these units, since standardising would blow up a property in which the cells differ only by
+   * noise.
    */
   private static double[] properties(CellField field, Display display) {
     return DoubleStream.concat(
             Arrays.stream(display.perBin(field.filter().courses())),
-            DoubleStream.of(Math.log(field.centre().map(Centre::sigma).orElse(1.0))))
+            DoubleStream.of(
+                Math.log(field.centre().map(Centre::sigma).orElse(1.0)),
+                Math.max(FAINT_INDEX, field.surroundIndex().orElse(0.0)),
+                Math.max(
+                    FAINT_INDEX,
+                    field.gratings().map(Answers.Gratings::directionIndex).orElse(0.0))))
         .toArray();
   }
 

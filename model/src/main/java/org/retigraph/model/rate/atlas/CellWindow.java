@@ -24,6 +24,12 @@ record CellWindow(Display display, Patch patch, int[] places, int[] steps) {
     return display.planes().size() * display.bins();
   }
 
+  /** The same pairs on a patch that holds this one. */
+  CellWindow on(Patch larger) {
+    return new CellWindow(
+        display, larger, Arrays.stream(places).map(p -> patch.placeIn(larger, p)).toArray(), steps);
+  }
+
   /** Values of the pairs as a matrix, by place and step. */
   DMatrixRMaj matrix(float[] values) {
     DMatrixRMaj matrix = new DMatrixRMaj(patch.places(), stepCount());

@@ -21,6 +21,11 @@ public record Centre(
     return Math.sqrt(sigmaMajor * sigmaMinor.orElse(sigmaMajor));
   }
 
+  /** Twice {@link #sigma}. */
+  public double diameter() {
+    return 2 * sigma();
+  }
+
   Centre moved(double down, double across) {
     return new Centre(
         row.map(y -> y + down), column.map(x -> x + across), sigmaMajor, sigmaMinor, angle, fit);

@@ -132,6 +132,11 @@ final class InputGrid {
     return new CellWindow(display, patch, places, steps);
   }
 
+  /** Lays out every input at every lag bin, by bin and then input. */
+  CellWindow placeAll(LagBins lags, Display display) {
+    return place(Window.of(lags, rows.length, Rows.all(lags.count() * rows.length)), display);
+  }
+
   /** The patterns of one plane, which is the first that varies. */
   ShownPatterns patterns(FrameSample sample, Display display) {
     float[][] series = sample.series();

@@ -1,5 +1,7 @@
 package org.retigraph.model.rate.atlas;
 
+import org.ejml.data.DMatrixRMaj;
+
 /**
  * A rectangle of the squares into which a model bins the screen. Its places run row by row.
  *
@@ -30,6 +32,74 @@ public record Patch(
   public double column(int place, Display display) {
     double left = left() + (place % columns) * squareWidth;
     return (left + Math.min(left + squareWidth, display.width() - 0.5)) / 2;
+  }
+
+  /** The place of a square, or -1 if that lies outside. */
+  int placeOf(int row, int column) {
+    boolean inside =
+        row >= firstRow
+            && row < firstRow + rows
+            && column >= firstColumn
+            && column < firstColumn + columns;
+    return inside ? (row - firstRow) * columns + column - firstColumn : -1;
+  }
+
+  /** Where one of its places lies in another patch, or -1. */
+  int placeIn(Patch other, int place) {
+    return other.placeOf(firstRow + place / columns, firstColumn + place % columns);
+  }
+
+  /** A matrix with a row for each of its places, on another patch; 0 where this one has none. */
+  DMatrixRMaj crop(DMatrixRMaj byPlace, Patch other) {
+    int width = byPlace.numCols;
+    DMatrixRMaj cropped = new DMatrixRMaj(other.places(), width);
+    for (int place = 0; place < other.places(); place++) {
+      int own = other.placeIn(this, place);
+      if (own >= 0) {
+        System.arraycopy(byPlace.data, own * width, cropped.data, place * width, width);
+      }
+    }
+    return cropped;
+  }
+
+  /** The part that lies in another patch too, or all of it if none does. */
+  Patch overlap(Patch other) {
+    int top = Math.max(firstRow, other.firstRow);
+    int left = Math.max(firstColumn, other.firstColumn);
+    int down = Math.min(firstRow + rows, other.firstRow + other.rows) - top;
+    int across = Math.min(firstColumn + columns, other.firstColumn + other.columns) - left;
+    boolean alike = squareHeight == other.squareHeight && squareWidth == other.squareWidth;
+    return alike && down > 0 && across > 0
+        ? new Patch(top, left, down, across, squareHeight, squareWidth)
+        : this;
+  }
+
+  /** Grown to hold a square. */
+  Patch holding(int row, int column) {
+    int top = Math.min(firstRow, row);
+    int left = Math.min(firstColumn, column);
+    return new Patch(
+        top,
+        left,
+        Math.max(firstRow + rows, row + 1) - top,
+        Math.max(firstColumn + columns, column + 1) - left,
+        squareHeight,
+        squareWidth);
+  }
+
+  /** At most so many squares each way, as nearly centred on a point of the movie as it allows. */
+  Patch around(double row, double column, int most) {
+    int down = Math.min(rows, most);
+    int across = Math.min(columns, most);
+    int top = (int) ((row + 0.5) / squareHeight) - down / 2;
+    int left = (int) ((column + 0.5) / squareWidth) - across / 2;
+    return new Patch(
+        Math.max(firstRow, Math.min(top, firstRow + rows - down)),
+        Math.max(firstColumn, Math.min(left, firstColumn + columns - across)),
+        down,
+        across,
+        squareHeight,
+        squareWidth);
   }
 
   /** With a margin of some of the movie's pixels, as far as the screen goes. */

@@ -86,7 +86,7 @@ final class ShownPatterns {
         .forEach(
             (square, value) -> {
               if (near(square, patch, 0)) {
-                part[place(square, patch)] = value;
+                part[patch.placeOf(square.row, square.column)] = value;
               }
             });
     return part;
@@ -124,7 +124,8 @@ final class ShownPatterns {
     double ridge = FAINT * CommonOps_DDRM.trace(covariance) / squares.size();
     DMatrixRMaj whole = new DMatrixRMaj(squares.size(), 1);
     for (int i = 0; i < squares.size(); i++) {
-      whole.set(i, near(squares.get(i), patch, 0) ? map[place(squares.get(i), patch)] : 0);
+      int place = patch.placeOf(squares.get(i).row, squares.get(i).column);
+      whole.set(i, place >= 0 ? map[place] : 0);
       covariance.add(i, i, ridge);
     }
     DMatrixRMaj solved = new DMatrixRMaj(squares.size(), 1);
@@ -142,9 +143,5 @@ final class ShownPatterns {
     return Math.min(row, column) >= -margin
         && row < patch.rows() + margin
         && column < patch.columns() + margin;
-  }
-
-  private static int place(Square square, Patch patch) {
-    return (square.row - patch.firstRow()) * patch.columns() + square.column - patch.firstColumn();
   }
 }

@@ -13,6 +13,11 @@ final class TimeCourse {
 
   private static final double FAINT = 0.12;
 
+  /** A course is cut off if it ends above this share of its peak, or before so many latencies. */
+  private static final double MOST_AT_END = 0.15;
+
+  private static final double REBOUND = 2.5;
+
   private TimeCourse() {}
 
   static int leadingPlane(float[][] courses) {
@@ -65,7 +70,12 @@ final class TimeCourse {
             .max()
             .orElse(0);
     double latency = bin == 0 ? lags[0] : vertex(course, lags, bin);
-    return Optional.of(new CellField.Peak(latency, Math.max(0, rebound)));
+    int end = course.length - 1;
+    boolean whole =
+        Math.abs(course[end]) < MOST_AT_END * Math.abs(course[bin])
+            && lags[lags.length - 1] >= REBOUND * latency;
+    return Optional.of(
+        new CellField.Peak(latency, Optional.of(Math.max(0, rebound)).filter(unused -> whole)));
   }
 
   /** Of the parabola through a bin and its two neighbours. */

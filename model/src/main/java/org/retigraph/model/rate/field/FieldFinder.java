@@ -146,12 +146,16 @@ final class FieldFinder {
     for (int j = course.length - 1; j >= channels; j--) {
       course[j] -= persistence * course[j - channels];
     }
+    float[] excess = new float[profile.length];
+    FloatLoops.addProducts(excess, maps, maps);
+    FloatLoops.add(excess, -maps.length);
     return new ReceptiveField(
         places,
         envelope,
         FloatLoops.normalise(weights),
         FloatLoops.normalise(course),
         fourth > 0 ? power * power / fourth : 1,
+        Extent.of(lattice, excess, peak),
         clarity,
         clarity,
         true);

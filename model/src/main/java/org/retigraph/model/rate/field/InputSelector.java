@@ -29,6 +29,9 @@ public final class InputSelector {
   /** The area of a typical field, in places, at which its shape is resolved and no more. */
   private static final double FIELD_AREA = 12;
 
+  /** How many places beyond its field a surround may reach. */
+  private static final int SURROUND = 5;
+
   /** Larger squares must make the fields this many times clearer to be preferred. */
   private static final double CLEARER = 1.25;
 
@@ -120,11 +123,29 @@ public final class InputSelector {
   private Optional<Places> cropped(Grid grid, InputFields selected, int least) {
     Places coarse = selected.places();
     BitSet covered = covered(coarse.lattice(), selected.fields());
+    Optional<Places> best = Optional.empty();
+    for (int size = least; size < coarse.binSize() && best.isEmpty(); size++) {
+      best = within(grid, coarse, covered, size);
+    }
+    // What is left of the budget goes to the surrounds.
+    for (int ring = 0;
+        best.isPresent() && ring * coarse.binSize() < SURROUND * best.get().binSize();
+        ring++) {
+      covered = widened(coarse.lattice(), covered);
+      Optional<Places> wider = within(grid, coarse, covered, best.get().binSize());
+      if (wider.isEmpty()) {
+        break;
+      }
+      best = wider;
+    }
+    return best;
+  }
+
+  /** The squares of a size that lie in some coarse places, if they are within the budget. */
+  private Optional<Places> within(Grid grid, Places coarse, BitSet covered, int size) {
     IntPredicate wanted = feature -> covered.get(coarse.inputOf()[feature] / grid.channels());
-    return IntStream.range(least, coarse.binSize())
-        .mapToObj(size -> grid.squares(size, wanted))
-        .filter(squares -> squares.lattice().count() * grid.channels() <= budget)
-        .findFirst();
+    return Optional.of(grid.squares(size, wanted))
+        .filter(squares -> squares.lattice().count() * grid.channels() <= budget);
   }
 
   /** The places of the fields and those next to them. An unclear field keeps only its peak. */
@@ -132,13 +153,19 @@ public final class InputSelector {
     BitSet covered = new BitSet();
     for (ReceptiveField field : fields) {
       for (int place : field.isClear() ? field.places() : new int[] {field.places()[0]}) {
-        IntStream.range(0, Lattice.AROUND)
-            .map(n -> lattice.neighbour(place, n))
-            .filter(neighbour -> neighbour >= 0)
-            .forEach(covered::set);
+        covered.set(place);
       }
     }
-    return covered;
+    return widened(lattice, covered);
+  }
+
+  private static BitSet widened(Lattice lattice, BitSet places) {
+    BitSet wider = new BitSet();
+    places.stream()
+        .flatMap(place -> IntStream.range(0, Lattice.AROUND).map(n -> lattice.neighbour(place, n)))
+        .filter(neighbour -> neighbour >= 0)
+        .forEach(wider::set);
+    return wider;
   }
 
   private InputFields ofTable(int width) {

@@ -8,6 +8,7 @@ package org.retigraph.model.rate.field;
  * @param profile for each of them, an estimate of its weight; positive in the centre
  * @param course the time course by lag bin and channel, of length 1
  * @param area of the field in places, which is 2 pi sigma^2 for a Gaussian
+ * @param extent where it lies, and how far it reaches
  * @param clarity how many standard deviations the peak stands above the noise
  * @param sharpClarity the same once the blur of a correlated movie is taken out
  * @param signed false if only local contrast showed the field, so that its course has no polarity
@@ -18,6 +19,7 @@ public record ReceptiveField(
     float[] profile,
     float[] course,
     double area,
+    Extent extent,
     double clarity,
     double sharpClarity,
     boolean signed) {
@@ -32,16 +34,33 @@ public record ReceptiveField(
   /** With the size that the sharpened average shows. */
   ReceptiveField sharpenedTo(ReceptiveField sharp) {
     return new ReceptiveField(
-        places, envelope, profile, course, sharp.area, clarity, sharp.clarity, signed);
+        places,
+        envelope,
+        profile,
+        course,
+        sharp.area,
+        extent.withSigma(sharp.extent.sigma()),
+        clarity,
+        sharp.clarity,
+        signed);
   }
 
   /** For a field that sharpening loses in the noise. */
   ReceptiveField blurred() {
-    return new ReceptiveField(places, envelope, profile, course, area, clarity, 0, signed);
+    return new ReceptiveField(places, envelope, profile, course, area, extent, clarity, 0, signed);
   }
 
+  /** For an average of local contrast, which shows the square of the field. */
   ReceptiveField unsigned() {
     return new ReceptiveField(
-        places, envelope, profile, course, area, clarity, sharpClarity, false);
+        places,
+        envelope,
+        profile,
+        course,
+        area,
+        extent.withSigma(Math.sqrt(2) * extent.sigma()),
+        clarity,
+        sharpClarity,
+        false);
   }
 }

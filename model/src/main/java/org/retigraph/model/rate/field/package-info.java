@@ -1,2 +1,2 @@
-/** Finds where and when each cell looks, and from that the inputs worth keeping. */
+/** Finds where and when each cell looks, and from that the inputs and patterns worth keeping. */
 package org.retigraph.model.rate.field;

@@ -3,6 +3,7 @@ package org.retigraph.model.rate.fit;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.rate.input.Batch;
@@ -22,6 +23,12 @@ record HeadStart(String description, Head head, List<Rule> rules) {
 
   private static final double RATE_RIDGE = 0.5;
 
+  /** The same for the ramp, whose work the anchors could do within the training stimuli. */
+  private static final double RAMP_RIDGE = 10;
+
+  /** How fast the logarithm of the rate rises along the first coordinate at the start. */
+  static final double STEEPNESS = 1.3;
+
   /** Anchors in a row span this range of the first coordinate, and stray this far in the others. */
   private static final double LOWEST = -1.5;
 
@@ -33,29 +40,37 @@ record HeadStart(String description, Head head, List<Rule> rules) {
 
   /** The head of a kind of model, for a core whose first row alone means anything yet. */
   static HeadStart of(Kind kind, TrainingFrames frames, HeadSize size, SplittableRandom random) {
-    return kind == Kind.ANCHOR ? alongFirstRow(frames, size, random) : softplus(frames);
+    return of(
+        kind,
+        IntStream.range(0, frames.cells()).mapToDouble(frames::meanRate).toArray(),
+        size,
+        random);
+  }
+
+  /** The same for cells with these mean rates. */
+  static HeadStart of(Kind kind, double[] means, HeadSize size, SplittableRandom random) {
+    return kind == Kind.ANCHOR ? alongFirstRow(means, size, random) : softplus(means);
   }
 
   /** Starts each cell a little under its mean rate, at the foot of the softplus. */
-  private static HeadStart softplus(TrainingFrames frames) {
-    float[][] shape = new float[frames.cells()][];
-    Arrays.setAll(shape, cell -> new float[] {-2.2f, (float) Math.log(frames.meanRate(cell)) + 2});
+  private static HeadStart softplus(double[] means) {
+    float[][] shape = new float[means.length][];
+    Arrays.setAll(shape, cell -> new float[] {-2.2f, (float) Math.log(means[cell]) + 2});
     Softplus head = new Softplus(shape);
     return new HeadStart("a softplus", head, List.of(Rule.of(head.shape(), STEP, Penalty.NONE)));
   }
 
   /** Anchors in a row, whose rates rise as an exponential's and give about the mean rate. */
-  private static HeadStart alongFirstRow(
-      TrainingFrames frames, HeadSize size, SplittableRandom random) {
+  private static HeadStart alongFirstRow(double[] means, HeadSize size, SplittableRandom random) {
     int count = size.anchors();
-    float[][] places = Gaussian.weights(frames.cells(), count * size.rank(), SCATTER, random);
-    float[][] logRates = new float[frames.cells()][count];
+    float[][] places = Gaussian.weights(means.length, count * size.rank(), SCATTER, random);
+    float[][] logRates = new float[means.length][count];
     for (int cell = 0; cell < places.length; cell++) {
-      double logMean = Math.log(frames.meanRate(cell));
+      double logMean = Math.log(means[cell]);
       for (int a = 0; a < count; a++) {
         double along = LOWEST + (HIGHEST - LOWEST) * a / (count - 1);
         places[cell][a * size.rank()] = (float) along;
-        logRates[cell][a] = (float) (logMean + 1.3 * along - 0.5);
+        logRates[cell][a] = (float) (logMean + STEEPNESS * along - 0.5);
       }
     }
     return graph(places, logRates);
@@ -121,12 +136,22 @@ record HeadStart(String description, Head head, List<Rule> rules) {
     return spikes / trials;
   }
 
+  /** Takes the rates at the anchors, and leaves the votes what the ramp does not give of them. */
   private static HeadStart graph(float[][] places, float[][] logRates) {
-    AnchorGraph graph = new AnchorGraph(places, logRates);
+    int count = logRates[0].length;
+    float[][] ramps = new float[places.length][places[0].length / count + 1];
+    AnchorGraph graph = new AnchorGraph(places, logRates, ramps);
+    for (int cell = 0; cell < places.length; cell++) {
+      ramps[cell][0] = 1;
+      for (int a = 0; a < count; a++) {
+        logRates[cell][a] -= (float) Math.log(graph.heightAt(cell, a));
+      }
+    }
     return new HeadStart(
         logRates[0].length + " anchors",
         graph,
         List.of(
+            Rule.of(graph.ramps(), STEP, Penalty.towardsPresent(graph.ramps(), RAMP_RIDGE)),
             Rule.of(graph.places(), STEP, Penalty.towardsPresent(graph.places(), PLACE_RIDGE)),
             Rule.of(graph.logRates(), STEP, Penalty.towardsPresent(graph.logRates(), RATE_RIDGE))));
   }

@@ -11,6 +11,8 @@ import org.retigraph.model.linalg.FloatLoops;
 import org.retigraph.model.rate.input.Batch;
 import org.retigraph.model.rate.input.Binning;
 import org.retigraph.model.rate.input.LagBins;
+import org.retigraph.model.rate.input.Past;
+import org.retigraph.model.rate.input.RunningSums;
 import org.retigraph.model.rate.input.Window;
 import org.retigraph.model.rate.probe.CellModel;
 
@@ -70,13 +72,15 @@ final class LinearRateModel extends StoredModel {
   }
 
   @Override
-  Parts fittedParts(Binning binning, LagBins lags) {
+  Parts fittedParts(Binning binning, Past past) {
+    LagBins lags = LagBins.restore(state());
     Window whole = Window.of(lags, binning.inputs(), Rows.all(lags.count() * binning.inputs()));
     float[][] weights = Floats.rows(state().matrix(WEIGHTS));
     double[] biases = state().vector(BIASES);
     double[] means = fittedMeans();
     return new Parts(
         binning,
+        past,
         lags,
         c ->
             FloatLoops.dot(weights[c], weights[c]) == 0
@@ -102,6 +106,41 @@ final class LinearRateModel extends StoredModel {
         FloatLoops.addScaled(slopes[pair], weights[pair], steepness);
       }
       return rates;
+    }
+
+    @Override
+    public float[] rates(float[][] series, int[] positions) {
+      float[] rates = drives(series, positions);
+      for (int i = 0; i < rates.length; i++) {
+        rates[i] = (float) (meanRate * Link.factor(rates[i]));
+      }
+      return rates;
+    }
+
+    @Override
+    public float[][] summedSlopes(float[][] series, int[] positions) {
+      double steepness = 0;
+      for (float drive : drives(series, positions)) {
+        steepness += Link.slope(drive) / Link.factor(drive);
+      }
+      float[][] sums = new float[window.lags().count()][series.length];
+      for (int pair = 0; pair < weights.length; pair++) {
+        sums[window.bins()[pair]][window.inputs()[pair]] = (float) (steepness * weights[pair]);
+      }
+      return sums;
+    }
+
+    private float[] drives(float[][] series, int[] positions) {
+      float[] drives = new float[positions.length];
+      Arrays.fill(drives, (float) bias);
+      float[] course = new float[window.lags().count()];
+      for (int input = 0; input < series.length; input++) {
+        for (int bin = 0; bin < course.length; bin++) {
+          course[bin] = weights[bin * series.length + input];
+        }
+        new RunningSums(series[input]).addFiltered(positions, window.lags(), course, drives);
+      }
+      return drives;
     }
   }
 }

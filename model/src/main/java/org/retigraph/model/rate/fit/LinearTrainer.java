@@ -25,6 +25,7 @@ import org.retigraph.model.rate.input.Binning;
 import org.retigraph.model.rate.input.FrameSequence;
 import org.retigraph.model.rate.input.Interruption;
 import org.retigraph.model.rate.input.LagBins;
+import org.retigraph.model.rate.input.Past;
 import org.retigraph.model.tuning.Split;
 
 /**
@@ -57,7 +58,7 @@ record LinearTrainer(RateSettings settings) implements RateTrainer {
 
   @Override
   public int lookback(OptionalDouble frameRate) {
-    return settings.lookbackFrames(frameRate);
+    return settings.past(frameRate).least();
   }
 
   @Override
@@ -84,9 +85,19 @@ record LinearTrainer(RateSettings settings) implements RateTrainer {
     return fit;
   }
 
+  /** Whether some examples are small enough for it. */
+  boolean canFit(RateExamples examples) {
+    int bins = LagBins.upTo(lookback(examples.frameRate())).count();
+    return isSmall(examples.rows().length, (long) examples.layout().width() * bins);
+  }
+
+  private static boolean isSmall(int rows, long columns) {
+    return Math.min(rows, columns) <= LONGEST_SIDE && rows * columns <= MOST_VALUES;
+  }
+
   private static void requireSmall(int rows, int features, int bins) {
     long columns = (long) features * bins;
-    if (Math.min(rows, columns) > LONGEST_SIDE || rows * columns > MOST_VALUES) {
+    if (!isSmall(rows, columns)) {
       throw new DataException(
           ("linear cannot fit %d frames or images of %d values (%d features at %d lags): one of the"
                   + " two must be at most %d, and their product at most %d. Use fewer features, a"
@@ -112,7 +123,7 @@ record LinearTrainer(RateSettings settings) implements RateTrainer {
       DoubleConsumer progress) {
     int width = examples.layout().width();
     FrameSequence sequence =
-        new FrameSequence(examples.stimuli(), examples.rows(), lags.lookback());
+        new FrameSequence(examples.stimuli(), examples.rows(), Past.of(lags.lookback()));
     Binning binning = Binning.standardising(sequence, Rows.all(width), width);
     DMatrixRMaj inputs = LinearRateModel.lagged(binning.read(sequence), lags, sequence.positions());
     Regression regression =

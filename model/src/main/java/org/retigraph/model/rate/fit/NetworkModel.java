@@ -5,17 +5,15 @@ import java.util.Optional;
 import org.retigraph.model.data.State;
 import org.retigraph.model.rate.field.InputFields;
 import org.retigraph.model.rate.input.Binning;
-import org.retigraph.model.rate.input.LagBins;
-import org.retigraph.model.rate.network.AnchorGraph;
-import org.retigraph.model.rate.network.Core;
-import org.retigraph.model.rate.network.DenseCore;
+import org.retigraph.model.rate.input.Past;
+import org.retigraph.model.rate.input.Projection;
 import org.retigraph.model.rate.network.Network;
-import org.retigraph.model.rate.network.Softplus;
 import org.retigraph.model.rate.network.SubunitCore;
 
 /**
  * A fitted network, which is built from its arrays for each call: a core of shared filters or over
- * a window, and then each cell's head. A cell's rate is a mixture of the network's and its mean.
+ * a window, each cell's own filters, and then its head. A cell's rate is a mixture of the network's
+ * and its mean.
  */
 final class NetworkModel extends StoredModel {
   private static final String CENTRES = "place_centres";
@@ -45,9 +43,10 @@ final class NetworkModel extends StoredModel {
     State.require(
         !state.matrices().containsKey(CENTRES) || state.matrix(CENTRES).numCols == 2,
         "a place's centre must have a row and a column");
-    Network network = network(inputs, means.length);
+    Population population = Population.restore(state, kind, inputs, means.length);
+    Projection projection = new Projection();
     return (series, positions) -> {
-      float[][] rates = network.rates(series, positions);
+      float[][] rates = population.rates(series, positions, projection);
       for (int c = 0; c < means.length; c++) {
         double rest = (1 - shares[c]) * means[c];
         for (int i = 0; i < positions.length; i++) {
@@ -58,32 +57,20 @@ final class NetworkModel extends StoredModel {
     };
   }
 
-  private Network network(int inputs, int cells) {
-    State state = state();
-    Core core =
-        SubunitCore.isIn(state)
-            ? SubunitCore.restore(state, inputs, cells)
-            : DenseCore.restore(state, inputs, cells);
-    return new Network(
-        core,
-        kind == Kind.ANCHOR ? AnchorGraph.restore(state, core) : Softplus.restore(state, core));
-  }
-
   @Override
-  Parts fittedParts(Binning binning, LagBins lags) {
+  Parts fittedParts(Binning binning, Past past) {
     double[] means = fittedMeans();
     double[] shares = state().vector(SHARES);
-    Network network = network(binning.inputs(), means.length);
+    Population population = Population.restore(state(), kind, binning.inputs(), means.length);
     return new Parts(
         binning,
-        lags,
+        past,
+        population.lags(),
         c ->
             shares[c] == 0
                 ? Optional.empty()
-                : Optional.of(
-                    new NetworkCell(
-                        network.core().only(c), network.head().only(c), shares[c], means[c])),
-        network.core() instanceof SubunitCore core && state().matrices().containsKey(CENTRES)
+                : Optional.of(new NetworkCell(population.only(c), shares[c], means[c])),
+        population.core() instanceof SubunitCore core && state().matrices().containsKey(CENTRES)
             ? Optional.of(core.filters().weights())
             : Optional.empty());
   }

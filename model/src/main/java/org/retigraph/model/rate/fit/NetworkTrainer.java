@@ -4,11 +4,13 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.SplittableRandom;
 import java.util.function.DoubleConsumer;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.State;
+import org.retigraph.model.linalg.FloatProducts;
 import org.retigraph.model.rate.RateExamples;
 import org.retigraph.model.rate.RateFit;
 import org.retigraph.model.rate.RateModel;
@@ -17,30 +19,45 @@ import org.retigraph.model.rate.field.InputFields;
 import org.retigraph.model.rate.field.InputSelector;
 import org.retigraph.model.rate.input.FrameSequence;
 import org.retigraph.model.rate.input.LagBins;
+import org.retigraph.model.rate.input.Past;
 import org.retigraph.model.rate.input.Responses;
 import org.retigraph.model.rate.input.TrainingFrames;
+import org.retigraph.model.rate.network.Network;
+import org.retigraph.model.rate.network.OwnFilters;
 import org.retigraph.model.tuning.Split;
 
 /**
  * Fits a rate model. It sets frames aside for inner validation, finds the cells on the rest, and
- * trains each shape that suits them. The one that validates best is then trained briefly on all the
- * frames, and each cell's rate is drawn towards its mean as far as validation advised.
+ * trains each shape that suits them. The cells then get the filters of their own that they need
+ * beside the one that validates best. All is trained briefly on all the frames, and each cell's
+ * rate is drawn towards its mean as far as validation advised.
  */
 record NetworkTrainer(Kind kind, RateSettings settings) implements RateTrainer {
 
-  /** The shares of a fit that are done once the cells are found, and once the shape is chosen. */
+  /**
+   * The shares of a fit that are done once the cells are found, the shape is chosen, and the cells
+   * have their own filters.
+   */
   private static final double SELECTED = 0.15;
 
-  private static final double CHOSEN = 0.85;
+  private static final double CHOSEN = 0.65;
+  private static final double REFINED = 0.9;
+
+  /**
+   * The core of a stimulus with no more features than this, such as a full field, may see all the
+   * past.
+   */
+  private static final int FEW_FEATURES = 3;
 
   @Override
   public int lookback(OptionalDouble frameRate) {
-    return settings.lookbackFrames(frameRate);
+    return settings.past(frameRate).least();
   }
 
   @Override
   public RateModel restore(State state) {
-    return new NetworkModel(kind, state).checked();
+    boolean ridge = kind == Kind.ANCHOR && state.matrices().containsKey(LinearRateModel.WEIGHTS);
+    return (ridge ? new LinearRateModel(state) : new NetworkModel(kind, state)).checked();
   }
 
   @Override
@@ -65,9 +82,10 @@ record NetworkTrainer(Kind kind, RateSettings settings) implements RateTrainer {
       State population,
       SplittableRandom random,
       DoubleConsumer progress) {
-    LagBins lags = LagBins.upTo(lookback(examples.frameRate()));
-    FrameSequence sequence =
-        new FrameSequence(examples.stimuli(), examples.rows(), lags.lookback());
+    Past past = settings.past(examples.frameRate()).affordedBy(examples.rows());
+    LagBins all = LagBins.upTo(past.least()).extendedTo(past.most());
+    LagBins lags = examples.layout().width() <= FEW_FEATURES ? all : LagBins.upTo(past.least());
+    FrameSequence sequence = new FrameSequence(examples.stimuli(), examples.rows(), past);
     TrainingFrames frames =
         new TrainingFrames(
             sequence,
@@ -79,33 +97,76 @@ record NetworkTrainer(Kind kind, RateSettings settings) implements RateTrainer {
     Validation validation =
         new Validation(selected.series(), frames, Rows.pick(sequence.positions(), split.test()));
     TrainingLoop best =
-        choose(selected, frames, validation, random, part(progress, SELECTED, CHOSEN));
-    Validation.Shrinkage shrinkage = validation.shrinkage(best.network());
-    best.finish(sequence.positions(), part(progress, CHOSEN, 1));
-    State state = NetworkModel.fitted(population, selected, best.network(), shrinkage.shares());
-    String choice =
-        Arrays.stream(shrinkage.shares()).anyMatch(share -> share > 0)
-            ? best.description()
-            : StoredModel.UNBEATEN;
+        choose(
+            Shapes.suitedTo(kind, selected, frames, past),
+            selected,
+            frames,
+            validation,
+            random,
+            part(progress, SELECTED, CHOSEN));
+    Network network = best.network();
+    CellFit.Setup setup =
+        new CellFit.Setup(
+            kind,
+            settings,
+            HeadSize.of(network),
+            frames,
+            validation,
+            past,
+            all,
+            new FloatProducts());
+    CellFits own =
+        new CellFitter(setup, selected, network, random.split())
+            .fit(part(progress, CHOSEN, REFINED));
+    Validation.Shrinkage shrinkage = validation.shrinkage(own.rates());
+    boolean beaten = Arrays.stream(shrinkage.shares()).anyMatch(share -> share > 0);
+    Optional<RateFit> ridge =
+        kind == Kind.ANCHOR
+            ? new RidgeRival(new LinearTrainer(settings), examples, split)
+                .against(validation, cells, beaten ? validation.gain(own.rates()) : 0)
+            : Optional.empty();
+    if (ridge.isPresent()) {
+      RateFit fit = ridge.get();
+      return new RateFit(
+          restore(Past.of(past.least()).addTo(fit.model().state())),
+          fit.choice(),
+          fit.innerBitsPerSpike(),
+          fit.epochs());
+    }
+    best.finish(sequence.positions(), part(progress, REFINED, 1));
+    own.replaceHeads(network.head());
+    State state =
+        OwnFilters.addTo(
+            NetworkModel.fitted(past.addTo(population), selected, network, shrinkage.shares()),
+            own.filters(),
+            network.core().rank(),
+            all);
+    String choice = beaten ? best.description() + own.description() : StoredModel.UNBEATEN;
     return new RateFit(
         restore(state), choice, OptionalDouble.of(shrinkage.bitsPerSpike()), best.epochs());
   }
 
   private TrainingLoop choose(
+      List<Shapes.Shape> shapes,
       InputFields selected,
       TrainingFrames frames,
       Validation validation,
       SplittableRandom random,
       DoubleConsumer progress) {
-    List<Shapes.Shape> shapes = Shapes.suitedTo(kind, selected, frames);
+
     List<TrainingLoop> descents = new ArrayList<>();
     for (Shapes.Shape shape : shapes) {
       SplittableRandom own = random.split();
       TrainingLoop loop =
           new TrainingLoop(
-              shape.start().apply(own), selected.series(), frames, settings.penalty(), own);
+              shape.start().apply(own),
+              selected.series(),
+              frames.responses(),
+              settings.penalty(),
+              own);
       double done = descents.size();
       loop.run(
+          frames.positions(),
           settings.epochs().orElse(shape.epochs()),
           validation,
           part(progress, done / shapes.size(), (done + 1) / shapes.size()));

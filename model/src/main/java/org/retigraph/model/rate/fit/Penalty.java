@@ -24,12 +24,19 @@ interface Penalty {
 
   /** A ridge on each weight divided by its likely size. */
   static Penalty ridge(double strength, float[][] sizes) {
+    return ridge(strength, Parameter.zerosLike(sizes), sizes);
+  }
+
+  /** The same on its distance from a likely value. */
+  static Penalty ridge(double strength, float[][] centres, float[][] sizes) {
     return (parameter, share) -> {
       float factor = (float) (2 * strength * share);
       for (int row = 0; row < sizes.length; row++) {
         for (int i = 0; i < sizes[row].length; i++) {
           parameter.gradient()[row][i] +=
-              factor * parameter.values()[row][i] / (sizes[row][i] * sizes[row][i]);
+              factor
+                  * (parameter.values()[row][i] - centres[row][i])
+                  / (sizes[row][i] * sizes[row][i]);
         }
       }
     };

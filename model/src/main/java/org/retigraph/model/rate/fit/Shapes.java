@@ -6,6 +6,7 @@ import java.util.SplittableRandom;
 import java.util.function.Function;
 import org.retigraph.model.rate.field.InputFields;
 import org.retigraph.model.rate.input.Batch;
+import org.retigraph.model.rate.input.Past;
 import org.retigraph.model.rate.input.TrainingFrames;
 import org.retigraph.model.rate.input.Window;
 
@@ -43,7 +44,7 @@ final class Shapes {
   }
 
   /** There is at least one. */
-  static List<Shape> suitedTo(Kind kind, InputFields selected, TrainingFrames frames) {
+  static List<Shape> suitedTo(Kind kind, InputFields selected, TrainingFrames frames, Past past) {
     Shapes shapes = new Shapes(kind, selected, frames);
     List<Shape> all = new ArrayList<>();
     boolean fits = selected.series().length * frames.lags().count() <= WHOLE_WINDOW;
@@ -53,7 +54,11 @@ final class Shapes {
       all.add(shapes.subunits());
     }
     if (!onGrid || fits || shapes.few) {
-      all.addAll(shapes.dense(shapes.few && !fits ? PICKED_WINDOW : WHOLE_WINDOW));
+      Window window = selected.window(shapes.few && !fits ? PICKED_WINDOW : WHOLE_WINDOW);
+      all.addAll(shapes.dense(window.upTo(past.least()), true));
+      if (frames.lags().lookback() > past.least()) {
+        all.addAll(shapes.dense(window, false));
+      }
     }
     return all;
   }
@@ -64,14 +69,15 @@ final class Shapes {
     return new Shape(epochs(6, few ? 800 : 400), random -> start.candidate(size, random));
   }
 
-  private List<Shape> dense(int pairs) {
-    Window window = selected.window(pairs);
+  /** Free filters of the far past are not tried, since each cell's own filters are just that. */
+  private List<Shape> dense(Window window, boolean withFree) {
     int directions = few && kind != Kind.GLM ? MOST_ROWS - 1 : 0;
     DenseStart start = new DenseStart(kind, window, selected.series(), frames, directions);
     List<Shape> shapes = new ArrayList<>();
+    double[] lassos = few ? new double[] {0.7, 2} : new double[] {0.7};
     HeadSize free = few ? HeadSize.of(kind, MOST_ROWS, 48) : HeadSize.of(kind, 3, 8);
     // How sparse a lone cell's filters are varies widely, and trying both strengths is cheap.
-    for (double lasso : few ? new double[] {0.7, 2} : new double[] {0.7}) {
+    for (double lasso : withFree ? lassos : new double[0]) {
       shapes.add(new Shape(epochs(6, 400), random -> start.freeFilters(free, lasso, random)));
     }
     if (kind != Kind.GLM) {

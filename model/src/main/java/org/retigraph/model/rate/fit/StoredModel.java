@@ -12,7 +12,7 @@ import org.retigraph.model.rate.RateExamples;
 import org.retigraph.model.rate.RateModel;
 import org.retigraph.model.rate.input.Binning;
 import org.retigraph.model.rate.input.FrameSequence;
-import org.retigraph.model.rate.input.LagBins;
+import org.retigraph.model.rate.input.Past;
 import org.retigraph.model.rate.probe.CellModel;
 import org.retigraph.model.rate.probe.ProbeableModel;
 
@@ -30,7 +30,7 @@ abstract class StoredModel implements ProbeableModel {
   private static final String MEANS = "mean_rates";
   private static final String FITTED = "fitted";
 
-  /** Rows whose inputs are held at once. */
+  /** About the frames whose inputs are held at once. */
   private static final int BLOCK = 4096;
 
   /** The fitted cells' rates at some positions, from the inputs by input and then position. */
@@ -43,7 +43,7 @@ abstract class StoredModel implements ProbeableModel {
   private final int width;
   private final double[] means;
   private final int[] fitted;
-  private final int lookback;
+  private final Past past;
 
   StoredModel(State state) {
     this.state = state;
@@ -52,7 +52,7 @@ abstract class StoredModel implements ProbeableModel {
     int[] flags = state.indices(FITTED, 0, 2);
     State.require(flags.length == means.length, "the arrays of the cells differ in length");
     fitted = IntStream.range(0, flags.length).filter(cell -> flags[cell] == 1).toArray();
-    lookback = fitted.length == 0 ? 0 : LagBins.restore(state).lookback();
+    past = fitted.length == 0 ? Past.of(0) : Past.restore(state);
     State.require(
         fitted.length == 0 || Binning.restore(state).inputOf().length == width,
         "the inputs do not fit the features");
@@ -74,20 +74,20 @@ abstract class StoredModel implements ProbeableModel {
   abstract Predictor predictor(int inputs);
 
   /** The model's parts, with the cells numbered among the fitted ones. */
-  abstract Parts fittedParts(Binning binning, LagBins lags);
+  abstract Parts fittedParts(Binning binning, Past past);
 
   @Override
   public Optional<Parts> parts() {
     if (fitted.length == 0) {
       return Optional.empty();
     }
-    Parts own = fittedParts(Binning.restore(state), LagBins.restore(state));
+    Parts own = fittedParts(Binning.restore(state), past);
     IntFunction<Optional<CellModel>> cells =
         cell -> {
           int at = Arrays.binarySearch(fitted, cell);
           return at < 0 ? Optional.empty() : own.cells().apply(at);
         };
-    return Optional.of(new Parts(own.binning(), own.lags(), cells, own.filters()));
+    return Optional.of(new Parts(own.binning(), past, own.lags(), cells, own.filters()));
   }
 
   /** The mean rates of the fitted cells alone. */
@@ -106,24 +106,48 @@ abstract class StoredModel implements ProbeableModel {
   @Override
   public float[][] rates(List<Vectors> stimuli, int[] rows) {
     stimuli.forEach(stimulus -> stimulus.requireWidth(width));
-    float[][] rates = new float[means.length][rows.length];
-    for (int cell = 0; cell < means.length; cell++) {
-      Arrays.fill(rates[cell], (float) means[cell]);
-    }
+    float[][] rates = meanRates(rows.length);
     if (fitted.length == 0) {
       return rates;
     }
     Binning binning = Binning.restore(state);
     Predictor predictor = predictor(binning.inputs());
-    for (int first = 0; first < rows.length; first += BLOCK) {
-      int[] block = Arrays.copyOfRange(rows, first, Math.min(rows.length, first + BLOCK));
-      FrameSequence sequence = new FrameSequence(stimuli, block, lookback);
+    for (int first = 0; first < rows.length; first = blockEnd(rows, first)) {
+      int[] block = IntStream.range(first, blockEnd(rows, first)).toArray();
+      FrameSequence sequence = new FrameSequence(stimuli, rows, past, block);
       float[][] found = predictor.rates(binning.read(sequence), sequence.positions());
       for (int c = 0; c < fitted.length; c++) {
         System.arraycopy(found[c], 0, rates[fitted[c]], first, block.length);
       }
     }
     return rates;
+  }
+
+  @Override
+  public float[][] rates(float[][] series, int[] positions) {
+    float[][] rates = meanRates(positions.length);
+    if (fitted.length > 0) {
+      float[][] found = predictor(series.length).rates(series, positions);
+      IntStream.range(0, fitted.length).forEach(c -> rates[fitted[c]] = found[c]);
+    }
+    return rates;
+  }
+
+  private float[][] meanRates(int frames) {
+    float[][] rates = new float[means.length][frames];
+    for (int cell = 0; cell < means.length; cell++) {
+      Arrays.fill(rates[cell], (float) means[cell]);
+    }
+    return rates;
+  }
+
+  /** Rows that lie far apart each bring a whole look-back, so fewer of them fit in a block. */
+  private int blockEnd(int[] rows, int first) {
+    int end = first + 1;
+    for (int frames = 1; end < rows.length && frames < BLOCK; end++) {
+      frames += Math.min(past.most() + 1, Math.max(1, Math.abs(rows[end] - rows[end - 1])));
+    }
+    return end;
   }
 
   @Override
@@ -138,7 +162,7 @@ abstract class StoredModel implements ProbeableModel {
 
   @Override
   public int lookback() {
-    return lookback;
+    return past.least();
   }
 
   @Override

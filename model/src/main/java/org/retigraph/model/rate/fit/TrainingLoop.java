@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.DoubleConsumer;
 import org.retigraph.model.rate.input.Batch;
-import org.retigraph.model.rate.input.TrainingFrames;
+import org.retigraph.model.rate.input.Responses;
 import org.retigraph.model.rate.network.Network;
 
 /** The training loop of every rate model: Adam on shuffled batches, stopped early. */
@@ -31,7 +31,7 @@ final class TrainingLoop {
 
   private final Candidate candidate;
   private final float[][] series;
-  private final TrainingFrames frames;
+  private final Responses responses;
   private final double penalty;
   private final SplittableRandom random;
 
@@ -41,23 +41,23 @@ final class TrainingLoop {
   TrainingLoop(
       Candidate candidate,
       float[][] series,
-      TrainingFrames frames,
+      Responses responses,
       double penalty,
       SplittableRandom random) {
     this.candidate = candidate;
     this.series = series;
-    this.frames = frames;
+    this.responses = responses;
     this.penalty = penalty;
     this.random = random;
   }
 
   /** Trains for at most {@code most} epochs, and leaves the network as it validated best. */
-  void run(int most, Validation validation, DoubleConsumer progress) {
+  void run(int[] positions, int most, Validation validation, DoubleConsumer progress) {
     Adam adam = new Adam(candidate.rules());
     float[][] best = adam.weights();
     int unvalidated = 0;
     for (int epoch = 1; epoch <= most; epoch++) {
-      unvalidated += epoch(adam, frames.positions(), epoch - 1, most, false);
+      unvalidated += epoch(adam, positions, epoch - 1, most, false);
       progress.accept((double) epoch / most);
       if (unvalidated >= VALIDATION_STEPS || epoch == most) {
         unvalidated = 0;
@@ -75,6 +75,16 @@ final class TrainingLoop {
       }
     }
     adam.load(best);
+  }
+
+  /** Trains for so many epochs, where the penalties alone keep the network from overfitting. */
+  void run(int[] positions, int count) {
+    Adam adam = new Adam(candidate.rules());
+    for (int epoch = 0; epoch < count; epoch++) {
+      epoch(adam, positions, epoch, count, false);
+    }
+    adam.load(adam.average());
+    epochs = count;
   }
 
   /** Goes on for a short while on all the frames, so that validation's are not wasted. */
@@ -97,7 +107,7 @@ final class TrainingLoop {
       double done = step / count / batches.size();
       double pace = Math.min(1, (step + 1) / WARM_UP) * (1 + Math.cos(Math.PI * done)) / 2;
       double share = penalty * batches.get(i).size() / positions.length;
-      network().addGradient(series, frames.responses(), batches.get(i));
+      network().addGradient(series, responses, batches.get(i));
       if (lastStage) {
         adam.step(LAST_PACE * pace, share);
       } else {

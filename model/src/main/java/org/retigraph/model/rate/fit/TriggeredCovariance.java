@@ -40,7 +40,7 @@ final class TriggeredCovariance {
         Rows.thinned(frames.positions(), Math.max(4096, FRAMES_PER_PAIR * window.size()));
     float[] equal = new float[frames.sequence().length()];
     Arrays.fill(equal, 1f / sample.length);
-    covariance = Floats.matrix(secondMoments(sample, equal));
+    covariance = Floats.matrix(secondMoments(window, series, sample, equal, products));
     Eigen eigen = Blas.eigen(covariance);
     largestVariance = Math.max(1, eigen.values()[0]);
     double ridge = 1 + (double) FRAMES_PER_PAIR * window.size() / sample.length;
@@ -73,7 +73,9 @@ final class TriggeredCovariance {
 
   /** At most {@code count} directions of changed variance for one cell, the most changed first. */
   float[][] directions(int cell, int count) {
-    DMatrixRMaj change = Floats.matrix(secondMoments(frames.positions(), frames.residuals(cell)));
+    DMatrixRMaj change =
+        Floats.matrix(
+            secondMoments(window, series, frames.positions(), frames.residuals(cell), products));
     change = Blas.times(whitening, Blas.times(change, whitening));
     // Pairs whose rows hold only noise are damped, or they would blur every direction.
     int size = window.size();
@@ -105,7 +107,8 @@ final class TriggeredCovariance {
   }
 
   /** The sum of weight * x x' over the positions, where x is the window. */
-  private float[][] secondMoments(int[] positions, float[] weights) {
+  static float[][] secondMoments(
+      Window window, float[][] series, int[] positions, float[] weights, FloatProducts products) {
     float[][] sums = new float[window.size()][window.size()];
     float[][] stimulus = new float[window.size()][Batch.SIZE];
     float[][] weighted = new float[window.size()][Batch.SIZE];

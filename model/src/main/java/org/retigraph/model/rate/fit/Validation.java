@@ -109,8 +109,22 @@ final class Validation {
 
   /** The gain in log-likelihood over the mean rates, in nats, as a weighted sum over the cells. */
   double gain(Network network) {
-    Outcome[] outcomes = outcomes(excesses(network), 0, positions.length);
-    return weighted(cell -> outcomes[cell].gain(MOST_TRUST));
+    return gain(network.rates(series, positions));
+  }
+
+  /** The same for rates in these frames, as (cell, frame). */
+  double gain(float[][] rates) {
+    return IntStream.range(0, rates.length).mapToDouble(cell -> gain(cell, rates[cell])).sum();
+  }
+
+  /** One cell's part of that, given its rates in these frames. */
+  double gain(int cell, float[] rates) {
+    return weights[cell] * outcome(cell, excess(cell, rates), 0, positions.length).gain(MOST_TRUST);
+  }
+
+  /** In the sequence. The array is shared. */
+  int[] positions() {
+    return positions;
   }
 
   /**
@@ -122,8 +136,9 @@ final class Validation {
   record Shrinkage(double[] shares, double bitsPerSpike) {}
 
   /** The likeliest shares. A cell with few spikes here stays near the share of the population. */
-  Shrinkage shrinkage(Network network) {
-    float[][] excesses = excesses(network);
+  Shrinkage shrinkage(float[][] rates) {
+    float[][] excesses = new float[rates.length][];
+    Arrays.setAll(excesses, cell -> excess(cell, rates[cell]));
     Outcome[] outcomes = outcomes(excesses, 0, positions.length);
     double pooled = peak(shrinkage -> weighted(cell -> outcomes[cell].slope(shrinkage)));
     double[] shares = new double[outcomes.length];
@@ -176,39 +191,38 @@ final class Validation {
     return total / Math.max(1, responses.trials(cell, positions));
   }
 
-  /** The network's rate over its own mean in these frames, less 1, as (cell, frame). */
-  private float[][] excesses(Network network) {
-    float[][] rates = network.rates(series, positions);
-    for (int cell = 0; cell < means.length; cell++) {
-      double expected = 0;
-      for (int i = 0; i < positions.length; i++) {
-        expected += responses.trials()[cell][positions[i]] * rates[cell][i];
-      }
-      double mean = meanOverTrials(cell, expected);
-      for (int i = 0; i < positions.length; i++) {
-        rates[cell][i] = mean > 0 ? (float) (rates[cell][i] / mean - 1) : 0;
-      }
+  /** A cell's rates over their own mean in these frames, less 1, as a new array. */
+  private float[] excess(int cell, float[] rates) {
+    double expected = 0;
+    for (int i = 0; i < positions.length; i++) {
+      expected += responses.trials()[cell][positions[i]] * rates[i];
     }
-    return rates;
+    double mean = meanOverTrials(cell, expected);
+    float[] excess = new float[rates.length];
+    for (int i = 0; i < positions.length; i++) {
+      excess[i] = mean > 0 ? (float) (rates[i] / mean - 1) : 0;
+    }
+    return excess;
   }
 
   private Outcome[] outcomes(float[][] excesses, int from, int to) {
-    Outcome[] outcomes = new Outcome[means.length];
+    return IntStream.range(0, means.length)
+        .mapToObj(cell -> outcome(cell, excesses[cell], from, to))
+        .toArray(Outcome[]::new);
+  }
+
+  private Outcome outcome(int cell, float[] excess, int from, int to) {
     float[] counts = new float[to - from];
     float[] atSpikes = new float[to - from];
-    for (int cell = 0; cell < means.length; cell++) {
-      int fired = 0;
-      double surplus = 0;
-      for (int i = from; i < to; i++) {
-        surplus += responses.trials()[cell][positions[i]] * means[cell] * excesses[cell][i];
-        counts[fired] = responses.counts()[cell][positions[i]];
-        if (counts[fired] > 0) {
-          atSpikes[fired++] = excesses[cell][i];
-        }
+    int fired = 0;
+    double surplus = 0;
+    for (int i = from; i < to; i++) {
+      surplus += responses.trials()[cell][positions[i]] * means[cell] * excess[i];
+      counts[fired] = responses.counts()[cell][positions[i]];
+      if (counts[fired] > 0) {
+        atSpikes[fired++] = excess[i];
       }
-      outcomes[cell] =
-          new Outcome(Arrays.copyOf(counts, fired), Arrays.copyOf(atSpikes, fired), surplus);
     }
-    return outcomes;
+    return new Outcome(Arrays.copyOf(counts, fired), Arrays.copyOf(atSpikes, fired), surplus);
   }
 }

@@ -1,2 +1,2 @@
-/** The trainer of {@code anchor}, {@code cnn} and {@code glm}: shapes, starts and descent. */
+/** The trainers of the rate models: shapes, starts, descent, and each cell's own filters. */
 package org.retigraph.model.rate.fit;

@@ -54,6 +54,13 @@ public final class Batch {
     return offsets[starts.length];
   }
 
+  /** The positions, as a new array. */
+  public int[] positions() {
+    return IntStream.range(0, starts.length)
+        .flatMap(run -> IntStream.range(starts[run], starts[run] + offsets[run + 1] - offsets[run]))
+        .toArray();
+  }
+
   /** Copies the values {@code lag} before each position, and pads them with zeros. */
   public void gather(float[] series, int lag, float[] into) {
     Interruption.check();

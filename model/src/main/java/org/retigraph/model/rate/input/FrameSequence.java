@@ -5,11 +5,13 @@ import java.util.List;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
+import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.Vectors;
 
 /**
  * Some rows and their look-back, laid end to end without the frames between them. The frame k
- * before a row is always k positions before it, also across the end of a looped stimulus.
+ * before a row is always k positions before it, also across the end of a looped stimulus, as far as
+ * the {@link Past} lets it be read.
  */
 public final class FrameSequence {
   /** Values to read at once: 4 MB of doubles. */
@@ -26,27 +28,52 @@ public final class FrameSequence {
   private final int[] positions;
 
   /** Rows are numbered through all stimuli in turn, and may come in any order. */
-  public FrameSequence(List<Vectors> stimuli, int[] rows, int lookback) {
+  public FrameSequence(List<Vectors> stimuli, int[] rows, Past past) {
+    this(stimuli, rows, past, Rows.all(rows.length));
+  }
+
+  /**
+   * Lays out only some of the rows, each with the past that it has among all of them.
+   *
+   * @param picked ascending indices into {@code rows}
+   */
+  public FrameSequence(List<Vectors> stimuli, int[] rows, Past past, int[] picked) {
     this.stimuli = stimuli;
     starts = new int[stimuli.size() + 1];
     for (int s = 0; s < stimuli.size(); s++) {
       starts[s + 1] = Math.addExact(starts[s], stimuli.get(s).count());
     }
-    positions = new int[rows.length];
+    positions = new int[picked.length];
     IntStream.Builder laid = IntStream.builder();
     int length = 0;
-    for (int i = 0; i < rows.length; i++) {
-      int stimulus = stimulusOf(rows[i]);
+    for (int i = 0; i < picked.length; i++) {
+      int row = rows[picked[i]];
+      int stimulus = stimulusOf(row);
       int first = starts[stimulus];
-      boolean follows = i > 0 && rows[i - 1] >= first && rows[i - 1] < rows[i];
-      int fresh = follows ? Math.min(rows[i] - rows[i - 1], lookback + 1) : lookback + 1;
-      for (int lag = fresh - 1; lag >= 0; lag--) {
-        laid.add(first + Math.floorMod(rows[i] - lag - first, starts[stimulus + 1] - first));
+      int previous = i > 0 ? picked[i - 1] : -1;
+      // Back along the row's run, as far as matters.
+      int from = picked[i];
+      while (from > Math.max(0, previous)
+          && row - rows[from] <= past.most()
+          && rows[from - 1] >= first
+          && past.joins(rows[from - 1], rows[from])) {
+        from--;
+      }
+      int fresh = from == previous ? Math.min(row - rows[from], past.most() + 1) : past.most() + 1;
+      int earliest = rows[from] - past.least();
+      for (int frame = row - fresh + 1; frame <= row; frame++) {
+        int read = frame >= earliest ? frame : earliest + mirrored(earliest - frame, past.least());
+        laid.add(first + Math.floorMod(read - first, starts[stimulus + 1] - first));
       }
       length += fresh;
       positions[i] = length - 1;
     }
     sources = laid.build().toArray();
+  }
+
+  /** Where a walk to and fro between 0 and {@code most} is after some steps. */
+  private static int mirrored(int steps, int most) {
+    return most == 0 ? 0 : most - Math.abs(most - steps % (2 * most));
   }
 
   private int stimulusOf(int row) {

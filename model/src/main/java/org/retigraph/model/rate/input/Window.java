@@ -1,6 +1,8 @@
 package org.retigraph.model.rate.input;
 
 import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.State;
 
 /** The pairs of an input and a lag bin that a model without shared filters looks at. */
@@ -11,6 +13,13 @@ public record Window(LagBins lags, int[] inputs, int[] bins) {
         lags,
         Arrays.stream(pairs).map(pair -> pair % inputs).toArray(),
         Arrays.stream(pairs).map(pair -> pair / inputs).toArray());
+  }
+
+  /** Its pairs whose lags are at most so long. */
+  public Window upTo(int lookback) {
+    int[] near =
+        IntStream.range(0, size()).filter(pair -> lags.edges()[bins[pair]] <= lookback).toArray();
+    return new Window(lags, Rows.pick(inputs, near), Rows.pick(bins, near));
   }
 
   public int size() {

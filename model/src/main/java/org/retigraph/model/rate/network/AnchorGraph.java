@@ -1,20 +1,27 @@
 package org.retigraph.model.rate.network;
 
 import java.util.Arrays;
+import java.util.List;
 import org.retigraph.model.data.State;
 import org.retigraph.model.linalg.FloatLoops;
 import org.retigraph.model.rate.input.Batch;
 
 /**
  * Joins each frame to its cell's anchors a with weights exp(-|B f - a|^2), and lets them vote: the
- * rate is the weighted mean of the anchors' rates, so it is never negative or unbounded.
+ * vote is the weighted mean of the anchors' rates, so it is never negative.
+ *
+ * <p>A vote cannot pass its highest anchor. So the rate is the vote times a softly rectified ramp
+ * along one direction of B f, which keeps rising beyond the strongest stimulus of the training.
  */
 public final class AnchorGraph implements Head {
   private static final String PLACES = "anchor_places";
   private static final String LOG_RATES = "anchor_log_rates";
 
+  private static final String RAMPS = "anchor_ramps";
+
   private final Parameter places;
   private final Parameter logRates;
+  private final Parameter ramps;
   private final int count;
   private final int rank;
 
@@ -23,6 +30,8 @@ public final class AnchorGraph implements Head {
 
   private final float[] total = new float[Batch.SIZE];
   private final float[] nearest = new float[Batch.SIZE];
+  private final float[] votes = new float[Batch.SIZE];
+  private final float[] heights = new float[Batch.SIZE];
   private final float[] anchorRates;
   private final float[] factors;
   private final float[] ones;
@@ -32,8 +41,11 @@ public final class AnchorGraph implements Head {
    *
    * @param places by cell, and then by anchor and row of B
    * @param logRates by cell and anchor
+   * @param ramps by cell, a weight for each row of B and then an offset; or no values, for a plain
+   *     vote
    */
-  public AnchorGraph(float[][] places, float[][] logRates) {
+  public AnchorGraph(float[][] places, float[][] logRates, float[][] ramps) {
+    this.ramps = new Parameter(RAMPS, ramps);
     this.places = new Parameter(PLACES, places);
     this.logRates = new Parameter(LOG_RATES, logRates);
     count = logRates[0].length;
@@ -49,7 +61,10 @@ public final class AnchorGraph implements Head {
     int count = state.matrix(LOG_RATES).numCols;
     return new AnchorGraph(
         state.rows(PLACES, core.cells(), count * core.rank()),
-        state.rows(LOG_RATES, core.cells(), count));
+        state.rows(LOG_RATES, core.cells(), count),
+        state.matrices().containsKey(RAMPS)
+            ? state.rows(RAMPS, core.cells(), core.rank() + 1)
+            : new float[core.cells()][0]);
   }
 
   public Parameter places() {
@@ -58,6 +73,24 @@ public final class AnchorGraph implements Head {
 
   public Parameter logRates() {
     return logRates;
+  }
+
+  public Parameter ramps() {
+    return ramps;
+  }
+
+  private boolean hasRamps() {
+    return ramps.values()[0].length > 0;
+  }
+
+  /** The height of a cell's ramp where one of its anchors lies. */
+  public float heightAt(int cell, int anchor) {
+    if (!hasRamps()) {
+      return 1;
+    }
+    float[] place = Arrays.copyOfRange(places.values()[cell], anchor * rank, (anchor + 1) * rank);
+    return Rectifier.value(
+        FloatLoops.dot(place, ramps.values()[cell]) + ramps.values()[cell][rank]);
   }
 
   @Override
@@ -81,17 +114,41 @@ public final class AnchorGraph implements Head {
     FloatLoops.combine(total, 0, weights, ones);
     FloatLoops.combine(rates, 0, weights, anchorRates);
     divide(rates, total);
+    System.arraycopy(rates, 0, votes, 0, votes.length);
+    if (hasRamps()) {
+      FloatLoops.combine(heights, ramps.values()[cell][rank], coordinates, ramps.values()[cell]);
+      Rectifier.apply(heights, 0);
+      FloatLoops.multiply(rates, heights);
+    }
   }
 
   @Override
   public void backward(
       int cell, float[][] coordinates, float[] rates, float[] rateSlopes, float[][] slopes) {
+    if (!hasRamps()) {
+      throughVote(cell, coordinates, rateSlopes, slopes);
+      return;
+    }
+    float[] heightSlopes = nearest;
+    System.arraycopy(rateSlopes, 0, heightSlopes, 0, heightSlopes.length);
+    FloatLoops.multiply(heightSlopes, votes);
+    FloatLoops.multiply(rateSlopes, heights);
+    throughVote(cell, coordinates, rateSlopes, slopes);
+    Rectifier.backward(heights, 0, heightSlopes);
+    for (int r = 0; r < rank; r++) {
+      ramps.gradient()[cell][r] += FloatLoops.dot(heights, coordinates[r]);
+      FloatLoops.addScaled(slopes[r], ramps.values()[cell][r], heights);
+    }
+    ramps.gradient()[cell][rank] += FloatLoops.sum(heights);
+  }
+
+  private void throughVote(int cell, float[][] coordinates, float[] rateSlopes, float[][] slopes) {
     float[] place = places.values()[cell];
     float[] placeGradient = places.gradient()[cell];
     divide(rateSlopes, total);
     for (int a = 0; a < count; a++) {
       logRates.gradient()[cell][a] += anchorRates[a] * FloatLoops.dot(weights[a], rateSlopes);
-      toExponentSlopes(weights[a], rateSlopes, anchorRates[a], rates);
+      toExponentSlopes(weights[a], rateSlopes, anchorRates[a], votes);
       float sum = FloatLoops.sum(weights[a]);
       for (int r = 0; r < rank; r++) {
         placeGradient[a * rank + r] +=
@@ -121,11 +178,11 @@ public final class AnchorGraph implements Head {
 
   @Override
   public Head only(int cell) {
-    return new AnchorGraph(places.rows(cell, 1), logRates.rows(cell, 1));
+    return new AnchorGraph(places.rows(cell, 1), logRates.rows(cell, 1), ramps.rows(cell, 1));
   }
 
   @Override
-  public State addTo(State state) {
-    return logRates.addTo(places.addTo(state));
+  public List<Parameter> parameters() {
+    return hasRamps() ? List.of(places, logRates, ramps) : List.of(places, logRates);
   }
 }

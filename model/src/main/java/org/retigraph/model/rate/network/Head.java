@@ -1,5 +1,6 @@
 package org.retigraph.model.rate.network;
 
+import java.util.List;
 import org.retigraph.model.data.State;
 
 /** Turns a cell's coordinates, by row of B and frame, into its rates. For one thread. */
@@ -19,5 +20,14 @@ public interface Head {
   /** A head of one cell, which shares these weights and nothing else. */
   Head only(int cell);
 
-  State addTo(State state);
+  /** All its weights. */
+  List<Parameter> parameters();
+
+  default State addTo(State state) {
+    State all = state;
+    for (Parameter parameter : parameters()) {
+      all = parameter.addTo(all);
+    }
+    return all;
+  }
 }

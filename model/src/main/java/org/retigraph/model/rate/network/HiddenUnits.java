@@ -1,21 +1,26 @@
 package org.retigraph.model.rate.network;
 
+import java.util.Arrays;
 import java.util.List;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.State;
 import org.retigraph.model.linalg.FloatLoops;
 import org.retigraph.model.rate.input.Binning;
+import org.retigraph.model.rate.input.Past;
 import org.retigraph.model.rate.input.Window;
 
 /** The layers that a {@link DenseCore}'s cells share, for one frame at a time. Immutable. */
 public final class HiddenUnits {
 
   private final Window window;
+  private final int lookback;
   private final List<DenseCore.Layer> layers;
 
   /** Reads the layers of a state that {@link #areIn holds some}. */
   public HiddenUnits(State state) {
     window = Window.restore(state, Binning.restore(state).inputs());
+    int lastBin = Arrays.stream(window.bins()).max().orElse(0);
+    lookback = Math.max(Past.restore(state).least(), window.lags().edges()[lastBin + 1] - 1);
     layers = DenseCore.Layer.restoreHidden(state, window.size());
   }
 
@@ -29,7 +34,7 @@ public final class HiddenUnits {
   }
 
   public int lookback() {
-    return window.lags().lookback();
+    return lookback;
   }
 
   /** The lag that a unit depends on most, by the products of the weights that lead to it. */

@@ -1,5 +1,6 @@
 package org.retigraph.model.rate.network;
 
+import java.util.Arrays;
 import org.retigraph.model.data.State;
 import org.retigraph.model.rate.input.Batch;
 import org.retigraph.model.rate.input.Responses;
@@ -43,6 +44,48 @@ public final class Network {
       first += batch.size();
     }
     return all;
+  }
+
+  /** A core's coordinates, by cell, row of B and index in {@code positions}. */
+  public static float[][][] coordinates(Core core, float[][] series, int[] positions) {
+    float[][][] all = new float[core.cells()][core.rank()][positions.length];
+    int first = 0;
+    for (Batch batch : Batch.inOrder(positions)) {
+      float[][][] found = core.forward(series, batch);
+      for (int row = 0; row < all.length * core.rank(); row++) {
+        int cell = row / core.rank();
+        int r = row % core.rank();
+        System.arraycopy(found[cell][r], 0, all[cell][r], first, batch.size());
+      }
+      first += batch.size();
+    }
+    return all;
+  }
+
+  /** A core's coordinates under a blank stimulus, by cell and row of B. */
+  public static float[][] atRest(Core core, int inputs) {
+    int lookback = core.window().lags().lookback();
+    float[][][] found = coordinates(core, new float[inputs][lookback + 1], new int[] {lookback});
+    float[][] rest = new float[core.cells()][core.rank()];
+    for (int row = 0; row < rest.length * core.rank(); row++) {
+      rest[row / core.rank()][row % core.rank()] = found[row / core.rank()][row % core.rank()][0];
+    }
+    return rest;
+  }
+
+  /**
+   * The rates of a network of one cell in a batch, as a new array.
+   *
+   * @param inputSlopes is overwritten with their derivatives, by pair of the core's window and
+   *     frame
+   */
+  public float[] respond(float[][] series, Batch batch, float[][] inputSlopes) {
+    float[][] coordinates = core.forward(series, batch)[0];
+    head.forward(0, coordinates, rates);
+    Arrays.fill(rateSlopes, 1);
+    head.backward(0, coordinates, rates, rateSlopes, slopes[0]);
+    core.backwardToWindow(slopes, inputSlopes);
+    return rates.clone();
   }
 
   /** Adds the gradient of the sum of trials * rate - count * log(rate) to the parameters'. */

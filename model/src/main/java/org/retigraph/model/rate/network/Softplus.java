@@ -1,5 +1,6 @@
 package org.retigraph.model.rate.network;
 
+import java.util.List;
 import org.retigraph.model.data.State;
 import org.retigraph.model.rate.input.Batch;
 
@@ -59,7 +60,7 @@ public final class Softplus implements Head {
   }
 
   @Override
-  public State addTo(State state) {
-    return shape.addTo(state);
+  public List<Parameter> parameters() {
+    return List.of(shape);
   }
 }

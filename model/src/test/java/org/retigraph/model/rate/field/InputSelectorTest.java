@@ -19,6 +19,7 @@ import org.retigraph.model.rate.FeatureLayout;
 import org.retigraph.model.rate.Recording;
 import org.retigraph.model.rate.input.FrameSequence;
 import org.retigraph.model.rate.input.LagBins;
+import org.retigraph.model.rate.input.Past;
 import org.retigraph.model.rate.input.Responses;
 import org.retigraph.model.rate.input.TrainingFrames;
 
@@ -33,7 +34,8 @@ class InputSelectorTest {
 
   private static InputFields select(Recording recording, int budget) {
     int[] rows = Rows.all(recording.movie().length);
-    FrameSequence sequence = new FrameSequence(recording.stimuli(), rows, Recording.LOOKBACK);
+    FrameSequence sequence =
+        new FrameSequence(recording.stimuli(), rows, Past.of(Recording.LOOKBACK));
     Responses responses = Responses.read(recording, Rows.all(recording.cells()), rows, sequence);
     LagBins lags = LagBins.upTo(Recording.LOOKBACK);
     return new InputSelector(

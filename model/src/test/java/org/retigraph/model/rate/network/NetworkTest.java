@@ -87,8 +87,9 @@ class NetworkTest {
       parameters.add(softplus.shape());
       return softplus;
     }
-    AnchorGraph graph = new AnchorGraph(weights(CELLS, 5 * rank), weights(CELLS, 5));
-    parameters.addAll(List.of(graph.places(), graph.logRates()));
+    AnchorGraph graph =
+        new AnchorGraph(weights(CELLS, 5 * rank), weights(CELLS, 5), weights(CELLS, rank + 1));
+    parameters.addAll(List.of(graph.places(), graph.logRates(), graph.ramps()));
     return graph;
   }
 

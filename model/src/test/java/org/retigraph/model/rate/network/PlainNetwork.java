@@ -29,7 +29,11 @@ record PlainNetwork(State state, float[][] series, int at) {
       votes += Math.exp(-square) * Math.exp(state.matrix("anchor_log_rates").get(cell, a));
       weights += Math.exp(-square);
     }
-    return votes / weights;
+    double ramp = state.matrix("anchor_ramps").get(cell, rank);
+    for (int r = 0; r < rank; r++) {
+      ramp += state.matrix("anchor_ramps").get(cell, r) * z[r];
+    }
+    return votes / weights * rectify(ramp);
   }
 
   private boolean has(String name) {

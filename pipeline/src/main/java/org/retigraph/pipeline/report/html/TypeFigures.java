@@ -124,7 +124,7 @@ record TypeFigures(Atlas atlas, AtlasImages images) {
                 "biphasic index",
                 "biphasic_index",
                 "biphasic index",
-                field -> field.peak().map(CellField.Peak::biphasicIndex)))
+                field -> field.peak().flatMap(CellField.Peak::biphasicIndex)))
         .flatMap(Optional::stream)
         .toList();
   }

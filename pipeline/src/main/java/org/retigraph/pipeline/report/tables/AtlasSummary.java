@@ -102,7 +102,7 @@ public record AtlasSummary(Atlas atlas, LabUnits units) {
   }
 
   private static Optional<String> biphasic(List<CellField> fields) {
-    return median(fields, field -> field.peak().map(CellField.Peak::biphasicIndex))
+    return median(fields, field -> field.peak().flatMap(CellField.Peak::biphasicIndex))
         .map(index -> fixed(index, 2));
   }
 
@@ -163,6 +163,16 @@ public record AtlasSummary(Atlas atlas, LabUnits units) {
       limits.add(
           count(late, "time course peaks", "time courses peak")
               + " at the edge of the window, and so gave no latency. Raise rates.lookback.");
+    }
+    long cut =
+        fields.stream()
+            .flatMap(field -> field.peak().stream())
+            .filter(peak -> peak.biphasicIndex().isEmpty())
+            .count();
+    if (cut > 0) {
+      limits.add(
+          count(cut, "time course goes", "time courses go")
+              + " on beyond the look-back, and so gave no biphasic index. Raise rates.lookback.");
     }
     long early =
         fields.stream()
@@ -281,11 +291,27 @@ public record AtlasSummary(Atlas atlas, LabUnits units) {
         .ifPresent(
             peak ->
                 sentences.add(
-                    "Its latency is %s %s, and its biphasic index %s."
+                    "Its latency is %s %s%s."
                         .formatted(
                             units.lagText(peak.latency()),
                             units.lagUnit(),
-                            fixed(peak.biphasicIndex(), 2))));
+                            peak.biphasicIndex()
+                                .map(index -> ", and its biphasic index " + fixed(index, 2))
+                                .orElse(""))));
+    field
+        .surroundIndex()
+        .ifPresent(index -> sentences.add("Its surround index is " + fixed(index, 2) + "."));
+    field
+        .gratings()
+        .ifPresent(
+            gratings ->
+                sentences.add(
+                    "Its direction index is "
+                        + fixed(gratings.directionIndex(), 2)
+                        + gratings
+                            .preferredDirection()
+                            .map(angle -> ", towards " + fixed(angle, 0) + " degrees.")
+                            .orElse(".")));
     List<String> planes = atlas.display().orElseThrow().planes();
     if (planes.size() > 1) {
       sentences.add(

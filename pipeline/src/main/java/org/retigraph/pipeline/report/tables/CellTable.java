@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import org.retigraph.model.data.Rows;
+import org.retigraph.model.rate.atlas.Answers;
 import org.retigraph.model.rate.atlas.Atlas;
 import org.retigraph.model.rate.atlas.CellField;
 import org.retigraph.model.rate.atlas.CellProfile;
@@ -38,7 +39,7 @@ public final class CellTable {
     shape("angle", Centre::angle);
     field("polarity", field -> Optional.of(field.polarity().label()));
     field("latency_ms", field -> field.peak().flatMap(peak -> atlas.milliseconds(peak.latency())));
-    field("biphasic_index", field -> field.peak().map(CellField.Peak::biphasicIndex));
+    field("biphasic_index", field -> field.peak().flatMap(CellField.Peak::biphasicIndex));
     profile("type", CellProfile::type);
   }
 
@@ -90,6 +91,12 @@ public final class CellTable {
     for (int plane : Rows.all(planes.size())) {
       field("weight_" + planes.get(plane), field -> Optional.of(field.colourWeights()[plane]));
     }
+    shape("diameter", centre -> Optional.of(centre.diameter()));
+    field("surround_index", CellField::surroundIndex);
+    field("direction_index", field -> field.gratings().map(Answers.Gratings::directionIndex));
+    field(
+        "preferred_direction",
+        field -> field.gratings().flatMap(Answers.Gratings::preferredDirection));
   }
 
   private void score(String name, IntFunction<Object> value) {

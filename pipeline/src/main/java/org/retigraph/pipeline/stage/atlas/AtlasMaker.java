@@ -59,28 +59,34 @@ public final class AtlasMaker {
             .map(
                 own ->
                     fitted(
-                        own, job.fold().train(), predicted.and(cell -> whole.of(cell).equals(own))))
+                        own,
+                        job.fold().train(),
+                        tested(job),
+                        predicted.and(cell -> whole.of(cell).equals(own))))
             .toList();
     // The model of all frames has no held-out ones, so the graphs are those of the first fold.
     FoldResult first = fits.folds().get(0);
-    int[] heldOut =
-        first.job().fold().tests().stream()
-            .flatMapToInt(Arrays::stream)
-            .distinct()
-            .sorted()
-            .toArray();
+    int[] heldOut = tested(first.job());
     Response population = job.response();
     IntFunction<float[]> noise =
         cell -> noise(population.spikes(), population.cells()[cell], fits.heldOut(cell));
     return probe(pixelSize, Optional.of(noise), threads)
-        .measure(trained, Optional.of(fitted(chain.restore(first.states()), heldOut, predicted)));
+        .measure(
+            trained,
+            Optional.of(fitted(chain.restore(first.states()), heldOut, new int[0], predicted)));
   }
 
-  private AtlasProbe.Fitted fitted(RatePredictor predictor, int[] frames, IntPredicate asked) {
+  private static int[] tested(Job job) {
+    return job.fold().tests().stream().flatMapToInt(Arrays::stream).distinct().sorted().toArray();
+  }
+
+  private AtlasProbe.Fitted fitted(
+      RatePredictor predictor, int[] frames, int[] tested, IntPredicate asked) {
     return new AtlasProbe.Fitted(
         predictor.model(),
         predictor.transforms().applyToEach(job.features().byStimulus()),
         frames,
+        tested,
         asked);
   }
 

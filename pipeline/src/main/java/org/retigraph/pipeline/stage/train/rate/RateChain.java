@@ -154,7 +154,7 @@ public record RateChain(
 
   @Override
   public long bytes(long frames, long width, long outputs) {
-    return Float.BYTES * (Math.min(MOST_INPUTS, width) + (4 + rungs().size()) * outputs) * frames;
+    return Float.BYTES * (Math.min(MOST_INPUTS, width) + (8 + rungs().size()) * outputs) * frames;
   }
 
   @Override

@@ -14,6 +14,7 @@ import org.ejml.data.DMatrixRMaj;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.State;
 import org.retigraph.model.rate.RateModel;
+import org.retigraph.model.rate.input.Past;
 import org.retigraph.model.trains.TrainModel;
 import org.retigraph.model.transform.FittedTransform;
 import org.retigraph.model.transform.TransformChain;
@@ -154,9 +155,9 @@ public record RatePredictor(
     return new RatePredictor(chain.transforms().restore(states), model, standIns, trains);
   }
 
-  /** Whether a model's arrays include some stand-in's. */
-  public static boolean hasStandIns(State state) {
-    return state.matrices().containsKey(cellsName(0));
+  /** Whether a model has arrays that the first version of its file lacked. */
+  public static boolean needsSecondVersion(State state) {
+    return Past.isIn(state) || state.matrices().containsKey(cellsName(0));
   }
 
   private static String cellsName(int number) {
