@@ -72,8 +72,8 @@ public final class ModelFile {
         });
   }
 
-  /** A fixed date, so that the same model is the same file. */
-  private static OutputStream begin(ZipOutputStream zip, String name) throws IOException {
+  /** Begins an entry with a fixed date, so that the same content is the same file. */
+  public static OutputStream begin(ZipOutputStream zip, String name) throws IOException {
     ZipEntry entry = new ZipEntry(name);
     entry.setTimeLocal(java.time.LocalDateTime.of(2000, 1, 1, 0, 0));
     zip.putNextEntry(entry);

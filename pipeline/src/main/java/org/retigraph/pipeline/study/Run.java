@@ -22,6 +22,7 @@ import org.retigraph.pipeline.report.html.Reports;
 import org.retigraph.pipeline.report.html.TuningChapters;
 import org.retigraph.pipeline.report.tables.CellTable;
 import org.retigraph.pipeline.report.tables.CouplingTable;
+import org.retigraph.pipeline.report.tables.FieldArrays;
 import org.retigraph.pipeline.report.tables.ImportanceTable;
 import org.retigraph.pipeline.report.tables.Provenance;
 import org.retigraph.pipeline.report.tables.RateFiles;
@@ -114,6 +115,7 @@ public final class Run {
         partial -> {
           if (model.atlas().isPresent()) {
             CellTable.write(model.atlas().get(), partial.resolve("cells.csv"));
+            FieldArrays.write(model.atlas().get(), partial.resolve("fields.npz"));
           } else {
             ImportanceTable.write(List.of(model), partial.resolve("importance.csv"));
           }

@@ -183,6 +183,8 @@ final class AtlasChapters {
     anchors.map(AnchorFigures::graph).ifPresent(figures::add);
     anchors.flatMap(own -> images.flatMap(own::stimuli)).ifPresent(figures::add);
     field.filter(unused -> !roomy).map(CellFigures::strongest).ifPresent(figures::add);
+    field.map(CellFigures::triggeredAverage).ifPresent(figures::addAll);
+    field.map(CellFigures::answers).ifPresent(figures::addAll);
     card.figures(figures);
     trains.ifPresent(own -> new CellTrainFigures(own, units, cell).addTo(card));
     return Card.of(card);

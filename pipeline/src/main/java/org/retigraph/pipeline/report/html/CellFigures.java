@@ -9,6 +9,7 @@ import org.retigraph.model.data.Rows;
 import org.retigraph.model.rate.atlas.CellField;
 import org.retigraph.model.rate.atlas.Display;
 import org.retigraph.model.rate.atlas.Polarity;
+import org.retigraph.model.rate.atlas.SpaceTimeImage;
 import org.retigraph.pipeline.report.plot.Axis;
 import org.retigraph.pipeline.report.plot.Colours;
 import org.retigraph.pipeline.report.plot.Figure;
@@ -49,11 +50,15 @@ record CellFigures(AtlasImages images, CellField field) {
   }
 
   private String ifOnOff() {
-    return field.polarity() == Polarity.ON_OFF ? " Its opposite excites the cell too." : "";
+    return switch (field.polarity()) {
+      case ON_OFF -> " Its opposite excites the cell too.";
+      case SUPPRESSED -> " Both it and its opposite suppress the cell.";
+      default -> "";
+    };
   }
 
   private Figure map() {
-    boolean both = field.polarity() == Polarity.ON_OFF;
+    boolean both = field.polarity().isUnsigned();
     String caption =
         (both
                 ? "How much the rate depends on each place, in either polarity."
@@ -105,10 +110,14 @@ record CellFigures(AtlasImages images, CellField field) {
         "The time course."
             + ifOnOff()
             + (peak.isPresent() ? " The dashed line is the latency." : "");
+    return courses("time-course", caption, field.filter(), peak);
+  }
+
+  private Figure courses(
+      String name, String caption, SpaceTimeImage image, Optional<CellField.Peak> peak) {
     Figure figure =
-        new Figure(
-            "time-course", caption, Figure.SMALL, HEIGHT, "plane", images.lagColumn(), "weight");
-    List<Courses.Course> courses = images.byPlane(field.filter(), Colours.INK);
+        new Figure(name, caption, Figure.SMALL, HEIGHT, "plane", images.lagColumn(), "weight");
+    List<Courses.Course> courses = images.byPlane(image, Colours.INK);
     Plot plot = images.courses().draw(figure, "", "weight", courses);
     peak.map(own -> units().lag(own.latency())).ifPresent(lag -> plot.guide(lag, -2, lag, 2));
     courses.forEach(own -> figure.rows(own.name(), images.lags(), Figure.rounded(own.values())));
@@ -142,13 +151,53 @@ record CellFigures(AtlasImages images, CellField field) {
     return figure;
   }
 
+  /** The plain triggered average, by which to check the model's map and time course. */
+  List<Figure> triggeredAverage() {
+    List<Figure> figures = new ArrayList<>();
+    Optional<SpaceTimeImage> average =
+        field.triggeredAverage().map(own -> own.beside(field.filter(), display()));
+    if (average.isPresent() && display().dimensions() == 2) {
+      Figure figure =
+          new Figure(
+              "triggered-average",
+              "The plain spike-triggered average, as seen through the model's time course. It needs"
+                  + " no model, but a correlated movie blurs it.",
+              Figure.SMALL,
+              HEIGHT,
+              images.columns());
+      FieldMap map =
+          FieldMap.of(
+              average.get(),
+              display(),
+              FieldMap.Kind.FILTER,
+              field.polarity() == Polarity.OFF ? -1 : 1);
+      new Maps(map, units()).byLag(figure, new int[1], false);
+      images.record(figure, List.of(), map, List.of());
+      figures.add(figure);
+    }
+    if (average.isPresent() && images.hasTime()) {
+      figures.add(
+          courses(
+              "triggered-course",
+              "The time course of the plain spike-triggered average.",
+              average.get(),
+              Optional.empty()));
+    }
+    return figures;
+  }
+
+  /** The model's answers to spots, gratings and a chirp. */
+  List<Figure> answers() {
+    return field.answers().map(own -> new AnswerFigures(own, units()).all()).orElse(List.of());
+  }
+
   /** The stimulus that excites the cell most. */
   Figure strongest() {
     boolean frames = display().dimensions() == 2;
     Figure figure =
         new Figure(
             "strongest-stimulus",
-            "The stimulus that excites the model most, at a contrast that the movie reaches"
+            "The stimulus that excites the model most, at about the contrast that the movie reaches"
                 + inPlane()
                 + ". It gives "
                 + Axis.number(units().rate(field.strongestRate()), 2)

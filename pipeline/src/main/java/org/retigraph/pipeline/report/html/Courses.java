@@ -4,6 +4,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import org.retigraph.model.data.Floats;
 import org.retigraph.model.rate.atlas.Display;
 import org.retigraph.pipeline.report.plot.Axis;
@@ -20,6 +22,10 @@ import org.retigraph.pipeline.report.tables.LabUnits;
  */
 record Courses(double[] lags, LabUnits units) {
   private static final double BOLD = 2;
+
+  /** A course has died away under this share of its peak. */
+  private static final double FAINT = 0.1;
+
   private static final Map<String, Integer> CHANNEL_COLOURS =
       Map.of(
           "red",
@@ -83,6 +89,33 @@ record Courses(double[] lags, LabUnits units) {
 
   /** Fills a figure with the courses, under their legend and a title, which may be empty. */
   Plot draw(Figure figure, String title, String label, List<Course> courses) {
+    Courses near = upTo(courses.stream().filter(Course::bold).toList(), FAINT);
+    return near.drawAll(figure, title, label, near.cut(courses));
+  }
+
+  /** Without the far past in which some courses have died away, as it would squeeze the rest. */
+  private Courses upTo(List<Course> courses, double faint) {
+    int last = lags.length - 1;
+    IntPredicate shown =
+        k ->
+            lags[k] <= lags[last] / 6
+                || courses.stream().anyMatch(own -> Math.abs(own.values[k]) > faint);
+    int end = IntStream.rangeClosed(0, last).filter(shown).max().orElse(last) + 2;
+    // Only lag bins that widen reach far.
+    return end < last && lags[last] - lags[last - 1] > 3 * (lags[1] - lags[0])
+        ? new Courses(Arrays.copyOf(lags, end), units)
+        : this;
+  }
+
+  private List<Course> cut(List<Course> courses) {
+    return courses.stream()
+        .map(
+            own ->
+                new Course(own.name, Arrays.copyOf(own.values, lags.length), own.colour, own.bold))
+        .toList();
+  }
+
+  private Plot drawAll(Figure figure, String title, String label, List<Course> courses) {
     List<Course> named = courses.stream().filter(course -> !course.name.isEmpty()).toList();
     int lines = named.size() + (title.isEmpty() ? 0 : 1);
     figure.growTo(figure.height() + 17 * lines);
@@ -100,7 +133,8 @@ record Courses(double[] lags, LabUnits units) {
 
   /** The courses in a box with no axes. */
   void sparkline(Figure figure, Box box, List<Course> courses) {
-    lines(new Plot(figure, box, lagAxis(), sizes("")), courses, 1.5);
+    Courses near = upTo(courses, 0);
+    near.lines(new Plot(figure, box, near.lagAxis(), sizes("")), near.cut(courses), 1.5);
   }
 
   private void lines(Plot plot, List<Course> courses, double bold) {

@@ -10,7 +10,10 @@ import org.retigraph.pipeline.stage.score.Evaluation;
 import org.retigraph.pipeline.stage.score.TargetResult;
 import org.retigraph.pipeline.util.io.UniqueNames;
 
-/** The files that only a run on firing rates writes: {@code rates/} and {@code cells.csv}. */
+/**
+ * The files that only a run on firing rates writes: {@code rates/}, {@code cells.csv} and {@code
+ * fields.npz}.
+ */
 public final class RateFiles {
   private RateFiles() {}
 
@@ -34,5 +37,6 @@ public final class RateFiles {
       }
     }
     CellTable.write(run, folder.resolve("cells.csv"));
+    FieldArrays.write(run.atlas(), folder.resolve("fields.npz"));
   }
 }

@@ -139,7 +139,8 @@ class RateReportTest {
         .isNotEmpty()
         .allMatch(
             line ->
-                line.contains("rows #card-1,#card-2,#card-0 card Cell " + ODD_NAME + " figures 7"));
+                line.contains(
+                    "rows #card-1,#card-2,#card-0 card Cell " + ODD_NAME + " figures 11"));
   }
 
   private void checkTheFiguresAndTheSavedModel(List<Map<String, String>> cells) throws Exception {

@@ -3,12 +3,23 @@ package org.retigraph.pipeline.stage.atlas;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.FloatBuffer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.retigraph.model.data.Rows;
+import org.retigraph.model.rate.atlas.Polarity;
 import org.retigraph.pipeline.Recordings;
+import org.retigraph.pipeline.input.array.NpyHeader;
 import org.retigraph.pipeline.study.Run;
 import org.retigraph.testing.Partitions;
 
@@ -21,7 +32,7 @@ class AtlasTest {
   }
 
   @Test
-  void cellsWithRectifiedSubunitsUnderACorrelatedMovieAreMeasuredAndTyped() {
+  void cellsWithRectifiedSubunitsUnderACorrelatedMovieAreMeasuredAndTyped() throws IOException {
     SubunitRetina retina = SubunitRetina.of(6000, 11, 12, 32, 1);
     Path out = folder.resolve("out");
     Run.into(out, retina.experiment(folder).with("movie.pixel-size", "30"));
@@ -51,5 +62,34 @@ class AtlasTest {
                 rows.stream().mapToInt(row -> Integer.parseInt(row.get("type"))).toArray(),
                 retina.cells().stream().mapToInt(SubunitRetina.Cell::type).toArray()))
         .isGreaterThanOrEqualTo(0.9);
+    checkTheFullFilters(out.resolve("fields.npz"), retina);
+  }
+
+  /** A cell of one polarity has its strongest weight at its own place and latency. */
+  private static void checkTheFullFilters(Path file, SubunitRetina retina) throws IOException {
+    try (ZipFile zip = new ZipFile(file.toFile())) {
+      ZipEntry entry = zip.getEntry("filters.npy");
+      InputStream in = zip.getInputStream(entry);
+      NpyHeader.read(in, entry.getSize(), "filters");
+      FloatBuffer values =
+          ByteBuffer.wrap(in.readAllBytes()).order(ByteOrder.LITTLE_ENDIAN).asFloatBuffer();
+      int size = values.capacity() / retina.cells().size();
+      for (int k = 0; k < retina.cells().size(); k++) {
+        SubunitRetina.Cell truth = retina.cells().get(k);
+        int first = k * size;
+        double sign = truth.polarity() == Polarity.OFF ? -1 : 1;
+        int peak =
+            Rows.largest(
+                IntStream.range(0, size).mapToDouble(i -> sign * values.get(first + i)).toArray(),
+                1)[0];
+        if (!truth.polarity().isUnsigned()) {
+          assertThat((double) Math.floorDiv(peak, 11 * 12)).isCloseTo(truth.latency(), within(1.0));
+          assertThat(
+                  Math.hypot(
+                      Math.floorDiv(peak, 12) % 11 - truth.row(), peak % 12 - truth.column()))
+              .isLessThan(2);
+        }
+      }
+    }
   }
 }
