@@ -46,7 +46,7 @@ final class CellFit {
   private static final double MISSED = 0.04;
 
   /** Or if there are fewer training frames than this. */
-  private static final int FEW_FRAMES = 8000;
+  static final int FEW_FRAMES = 8000;
 
   /** The nats that they need in training for that. */
   private static final double LEAST_NATS = 25;

@@ -1,6 +1,8 @@
 package org.retigraph.model.rate.fit;
 
 import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import org.retigraph.model.rate.network.Head;
 import org.retigraph.model.rate.network.OwnFilters;
 import org.retigraph.model.rate.network.Parameter;
@@ -14,6 +16,20 @@ record CellFits(List<CellFit.Result> cells) {
 
   List<OwnFilters> filters() {
     return cells.stream().map(CellFit.Result::filters).toList();
+  }
+
+  /** With the filters that stand beside the core fitted anew, since that has changed. */
+  CellFits besideAnother(CellFitter fitter) {
+    IntPredicate beside =
+        c -> !cells.get(c).filters().isEmpty() && cells.get(c).filters().usesCore();
+    if (IntStream.range(0, cells.size()).noneMatch(beside)) {
+      return this;
+    }
+    List<CellFit.Result> anew = fitter.fit(share -> {}).cells;
+    return new CellFits(
+        IntStream.range(0, cells.size())
+            .mapToObj(cell -> (beside.test(cell) ? anew : cells).get(cell))
+            .toList());
   }
 
   /** Overwrites the heads of the cells that have new ones. */

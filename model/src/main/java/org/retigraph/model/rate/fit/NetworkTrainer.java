@@ -134,6 +134,10 @@ record NetworkTrainer(Kind kind, RateSettings settings) implements RateTrainer {
           fit.epochs());
     }
     best.finish(sequence.positions(), part(progress, REFINED, 1));
+    if (frames.positions().length < CellFit.FEW_FRAMES) {
+      // Those last steps move a short recording's core far, and its cells must not correct twice.
+      own = own.besideAnother(new CellFitter(setup, selected, network, random.split()));
+    }
     own.replaceHeads(network.head());
     State state =
         OwnFilters.addTo(
