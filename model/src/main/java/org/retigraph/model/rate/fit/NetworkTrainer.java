@@ -134,11 +134,7 @@ record NetworkTrainer(Kind kind, RateSettings settings) implements RateTrainer {
           fit.epochs());
     }
     best.finish(sequence.positions(), part(progress, REFINED, 1));
-    if (frames.positions().length < CellFit.FEW_FRAMES) {
-      // Those last steps move a short recording's core far, and its cells must not correct twice.
-      own = own.besideAnother(new CellFitter(setup, selected, network, random.split()));
-    }
-    own.replaceHeads(network.head());
+    own = joined(own, setup, selected, network, random);
     State state =
         OwnFilters.addTo(
             NetworkModel.fitted(past.addTo(population), selected, network, shrinkage.shares()),
@@ -148,6 +144,29 @@ record NetworkTrainer(Kind kind, RateSettings settings) implements RateTrainer {
     String choice = beaten ? best.description() + own.description() : StoredModel.UNBEATEN;
     return new RateFit(
         restore(state), choice, OptionalDouble.of(shrinkage.bitsPerSpike()), best.epochs());
+  }
+
+  /** Joins the cells' own filters and heads to the finished network, and returns those it kept. */
+  private static CellFits joined(
+      CellFits own,
+      CellFit.Setup setup,
+      InputFields selected,
+      Network network,
+      SplittableRandom random) {
+    TrainingFrames frames = setup.frames();
+    CellFits kept = own;
+    boolean brief = frames.positions().length < CellFit.FEW_FRAMES;
+    if (brief) {
+      // Those last steps move a short recording's core far, and its cells must not correct twice.
+      kept = own.besideAnother(new CellFitter(setup, selected, network, random.split()));
+    }
+    kept.replaceHeads(network.head());
+    if (brief) {
+      float[][] rest = Network.atRest(network.core(), selected.series().length);
+      new Population(network.core(), network.head(), kept.filters(), setup.lags(), rest)
+          .calibrate(selected.series(), frames.responses(), frames.sequence().positions());
+    }
+    return kept;
   }
 
   private TrainingLoop choose(

@@ -4,10 +4,12 @@ import java.util.Arrays;
 import java.util.List;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.State;
+import org.retigraph.model.linalg.FloatLoops;
 import org.retigraph.model.rate.input.Batch;
 import org.retigraph.model.rate.input.LagBins;
 import org.retigraph.model.rate.input.Past;
 import org.retigraph.model.rate.input.Projection;
+import org.retigraph.model.rate.input.Responses;
 import org.retigraph.model.rate.network.AnchorGraph;
 import org.retigraph.model.rate.network.Core;
 import org.retigraph.model.rate.network.DenseCore;
@@ -64,6 +66,16 @@ record Population(Core core, Head head, List<OwnFilters> own, LagBins lags, floa
       first += batch.size();
     }
     return rates;
+  }
+
+  /** Scales each cell's rate to expect its spikes, which validation's choices do not see to. */
+  void calibrate(float[][] series, Responses responses, int[] positions) {
+    float[][] rates = rates(series, positions, new Projection());
+    for (int cell = 0; cell < rates.length; cell++) {
+      float[] trials = CellFrames.pick(responses.trials()[cell], positions);
+      double expected = FloatLoops.dot(rates[cell], trials);
+      head.scale(cell, expected > 0 ? responses.spikes(cell, positions) / expected : 1);
+    }
   }
 
   /** What the head takes: by cell, row of B and index in {@code positions}. */

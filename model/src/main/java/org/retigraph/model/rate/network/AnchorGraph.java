@@ -177,6 +177,11 @@ public final class AnchorGraph implements Head {
   }
 
   @Override
+  public void scale(int cell, double factor) {
+    FloatLoops.add(logRates.values()[cell], (float) Math.log(factor));
+  }
+
+  @Override
   public Head only(int cell) {
     return new AnchorGraph(places.rows(cell, 1), logRates.rows(cell, 1), ramps.rows(cell, 1));
   }

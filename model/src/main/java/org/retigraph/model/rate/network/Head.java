@@ -20,6 +20,9 @@ public interface Head {
   /** A head of one cell, which shares these weights and nothing else. */
   Head only(int cell);
 
+  /** Multiplies a cell's rates by a factor. */
+  void scale(int cell, double factor);
+
   /** All its weights. */
   List<Parameter> parameters();
 

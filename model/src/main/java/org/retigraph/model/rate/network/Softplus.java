@@ -55,6 +55,11 @@ public final class Softplus implements Head {
   }
 
   @Override
+  public void scale(int cell, double factor) {
+    shape.values()[cell][1] += (float) Math.log(factor);
+  }
+
+  @Override
   public Head only(int cell) {
     return new Softplus(shape.rows(cell, 1));
   }
