@@ -195,6 +195,20 @@ class SavedRatesTest extends DesignExperiments {
     }
   }
 
+  /** A second stage keeps the mean rate of its own fit's frames, which tells where it came from. */
+  @Test
+  void aStandInBringsItsCellsSecondStage() {
+    SavedModel model =
+        savedAndRead(Pipeline.runWithModels(forgetting(1).with("target", "spike-trains")));
+
+    RatePredictor rates = (RatePredictor) model.predictor(workspace);
+    double[] means = model.trains().orElseThrow().state().vector("trains/mean_rates");
+    assertThat((float) means[0]).isEqualTo((float) rates.means()[0]);
+    assertThat((float) means[1])
+        .isEqualTo((float) rates.of(1).means()[1])
+        .isNotEqualTo((float) rates.means()[1]);
+  }
+
   @Test
   void aFitThatLostNoCellIsSavedAsItIs() {
     SavedModel model = savedAndRead(Pipeline.runWithModels(forgetting(99)));
