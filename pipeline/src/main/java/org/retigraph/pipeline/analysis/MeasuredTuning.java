@@ -28,7 +28,9 @@ public record MeasuredTuning(
 
   private static final int FEWEST_BINS = 10;
 
-  /** A value with fewer trials than this share of the median has no part in the quality index. */
+  /**
+   * A value with fewer trials than this share of the lower median has no part in the quality index.
+   */
   private static final double FEWEST_TRIALS = 0.75;
 
   /**
@@ -139,7 +141,7 @@ public record MeasuredTuning(
    */
   private static List<List<Trial>> repeated(List<List<Trial>> byValue) {
     int[] counts = byValue.stream().mapToInt(List::size).sorted().toArray();
-    double fewest = Math.max(2, FEWEST_TRIALS * counts[counts.length / 2]);
+    double fewest = Math.max(2, FEWEST_TRIALS * counts[(counts.length - 1) / 2]);
     return byValue.stream().filter(trials -> trials.size() >= fewest).toList();
   }
 
@@ -186,6 +188,24 @@ public record MeasuredTuning(
 
   /** Gives the reason for each number that stays empty. */
   private void explainGaps(RunLog log) {
+    List<List<Trial>> byValue =
+        IntStream.range(0, spikes.values().size())
+            .mapToObj(
+                value -> spikes.trials().stream().filter(own -> own.value() == value).toList())
+            .toList();
+    List<List<Trial>> repeated = repeated(byValue);
+    List<String> rare =
+        IntStream.range(0, byValue.size())
+            .filter(value -> !repeated.contains(byValue.get(value)))
+            .mapToObj(spikes.values()::get)
+            .toList();
+    if (!rare.isEmpty()) {
+      log.leftOut(
+          spikes.column()
+              + " "
+              + String.join(", ", rare)
+              + " from the quality index, for too few trials");
+    }
     angles
         .filter(own -> !own.coverDirections() || !own.coverOrientations())
         .ifPresent(

@@ -94,6 +94,17 @@ class MeasuredTuningTest {
   }
 
   @Test
+  void manyBlanksDoNotCrowdOutTheStimulus() {
+    TrialSpikes all = poisson("kind", "flash blank", 1, k -> 20);
+    List<Trial> trials = new ArrayList<>(all.trials());
+    all.trials().stream().filter(trial -> trial.value() == 1).forEach(trials::add);
+    TrialSpikes spikes = new TrialSpikes(all.cells(), "kind", all.values(), trials);
+
+    assertThat(MeasuredTuning.of(spikes, 0, resources).cells().get(0).qualityRepeats())
+        .isEqualTo(5);
+  }
+
+  @Test
   void theSeedSettlesTheShuffles() {
     TrialSpikes spikes = poisson("direction", EIGHT, 4, k -> 20);
     assertThat(MeasuredTuning.of(spikes, 1, resources).cells())

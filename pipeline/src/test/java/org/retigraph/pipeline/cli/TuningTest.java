@@ -80,6 +80,20 @@ class TuningTest {
   }
 
   @Test
+  void aConditionCalledOffsetIsNoStopAndItsRareValuesAreNamed() throws IOException {
+    Cli done = cells("start_s,duration,offset|0,1,150|10,1,150|20,1,200", "offset").succeeded();
+    assertThat(curve()).containsExactly("150:3.0", "200:6.0");
+    assertThat(done.out() + done.err()).contains("offset 200 from the quality index");
+  }
+
+  @Test
+  void aDurationMayBeBothTheConditionAndTheEnd() throws IOException {
+    Cli done = cells("start_s,duration|0,1|10,2|20,1|30,2", "duration").succeeded();
+    assertThat(curve()).containsExactly("1:4.0", "2:3.0");
+    assertThat(done.out() + done.err()).doesNotContain("from the quality index");
+  }
+
+  @Test
   void otherColumnsMustBePickedFromOrPooled() throws IOException {
     String table =
         "start_s,stop_s,stimulus,size|0,1,dark,1|10,11,dark,2|20,21,light,1|30,31,light,2";

@@ -67,6 +67,10 @@ public record ColumnNames(Map<Role, List<String>> columns) {
     return columns.getOrDefault(role, List.of());
   }
 
+  boolean ignores(String name) {
+    return all(Role.IGNORE).stream().anyMatch(name::equalsIgnoreCase);
+  }
+
   boolean rulesOut(Role role) {
     return of(role).filter("none"::equalsIgnoreCase).isPresent();
   }

@@ -1,8 +1,10 @@
 package org.retigraph.pipeline.input.spikes;
 
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.retigraph.extractors.InputException;
@@ -10,7 +12,6 @@ import org.retigraph.pipeline.input.array.ArrayFiles;
 import org.retigraph.pipeline.input.array.Format;
 import org.retigraph.pipeline.input.array.Variable;
 import org.retigraph.pipeline.input.spikes.ColumnNames.Role;
-import org.retigraph.pipeline.input.text.Shell;
 import org.retigraph.pipeline.input.text.Table;
 import org.retigraph.pipeline.input.text.TextTable;
 import org.retigraph.pipeline.util.RunLog;
@@ -23,16 +24,19 @@ import org.retigraph.pipeline.util.io.Source;
  *
  * @param start the column of times
  * @param named whether the user named that column, and so meant it alone
+ * @param columns as the settings give them
  * @param by a column in which the trials are meant to differ
  */
-record EventTable(Source source, Table table, int start, boolean named, OptionalInt by) {
-  private EventTable(Source source, Table table, int start, boolean named) {
-    this(source, table, start, named, OptionalInt.empty());
+record EventTable(
+    Source source, Table table, int start, boolean named, ColumnNames columns, OptionalInt by) {
+  private EventTable(Source source, Table table, int start, boolean named, ColumnNames columns) {
+    this(source, table, start, named, columns, OptionalInt.empty());
   }
 
-  static EventTable read(Source source) {
+  static EventTable read(Source source, SpikeSettings settings) {
+    ColumnNames columns = given(settings);
     if (Format.of(source.file()).filter(Format::hasRows).isEmpty()) {
-      return ofLists(source);
+      return ofLists(source, columns);
     }
     boolean headed = TextTable.recognises(source.file());
     TextTable text = headed ? TextTable.read(source.file()) : TextTable.ofNumbers(source.file());
@@ -41,23 +45,25 @@ record EventTable(Source source, Table table, int start, boolean named, Optional
     Optional<String> given = source.variable();
     int start =
         given.isEmpty()
-            ? start(source, table)
+            ? start(source, table, columns)
             : text.column(given.get()).stream()
                 .filter(column -> column < names.size())
                 .findFirst()
                 .orElseThrow(
                     () -> Spelling.unknown("column in " + source.file() + ":", given.get(), names));
-    return new EventTable(source, headed ? text.withAnyIndex() : table, start, given.isPresent());
+    return new EventTable(
+        source, headed ? text.withAnyIndex() : table, start, given.isPresent(), columns);
   }
 
   /** Such as NWB's trials: a group of lists of one length. */
-  private static EventTable ofLists(Source source) {
+  private static EventTable ofLists(Source source, ColumnNames given) {
     List<Variable> all = ArrayFiles.variables(source);
     List<Variable> starts =
         all.stream()
             .filter(
                 own -> Headings.letters(own.ownName()).matches(Headings.START + "|t|ts|timestamps"))
             .filter(own -> ArrayTable.length(own) > 1 || own.ownName().equals("start_time"))
+            .filter(own -> !given.ignores(own.ownName()))
             .toList();
     Variable times = starts.size() == 1 ? starts.get(0) : ArrayFiles.find(source);
     // This refuses what is no list of numbers.
@@ -70,18 +76,21 @@ record EventTable(Source source, Table table, int start, boolean named, Optional
     Stream<Variable> columns =
         beside.stream().flatMap(own -> ArrayTable.asColumn(source, own, beside, length).stream());
     Table table = ArrayTable.ofLists(source, Stream.concat(Stream.of(times), columns).toList());
-    return new EventTable(source, table, 0, all.size() == 1);
+    return new EventTable(source, table, 0, all.size() == 1, given);
   }
 
   /** The one column that can hold the starts. Beside a time, a device's count of it is no rival. */
-  private static int start(Source source, Table table) {
+  private static int start(Source source, Table table, ColumnNames columns) {
     List<String> names = table.header();
     if (names.size() == 1
         && like(names, Headings.STOP + "|" + Headings.LENGTH).findAny().isEmpty()) {
       return 0;
     }
-    OptionalInt time = new Headings(source, names, ColumnNames.UNSAID).column(Role.TIME);
-    int[] called = like(names, Headings.START).toArray();
+    ColumnNames ignored =
+        columns.only((role, name) -> role == Role.IGNORE && Headings.isAmong(names, name));
+    OptionalInt time = new Headings(source, names, ignored).column(Role.TIME);
+    int[] called =
+        like(names, Headings.START).filter(own -> !columns.ignores(names.get(own))).toArray();
     IntStream rivals =
         IntStream.of(called)
             .filter(own -> time.isEmpty() || !Headings.isTime(names.get(own)))
@@ -95,20 +104,27 @@ record EventTable(Source source, Table table, int start, boolean named, Optional
         (starts.isEmpty() ? IntStream.of(called).boxed() : starts.stream())
             .map(names::get)
             .toList();
-    throw new InputException(
-        source
-            + (open.isEmpty()
-                ? " has the columns "
-                    + names
-                    + ", and none is called time or start. Give it a first row that says so, as in"
-                    + " start,stop, or give a single row or column of numbers."
-                : " has several columns that could say when the stimulus began. Name one: "
-                    + String.join(
-                        " or ",
-                        open.stream()
-                            .map(name -> Shell.quoted(new Source(source.file(), Optional.of(name))))
-                            .toList())
-                    + "."));
+    throw open.size() > 1
+        ? rivalry(source, "when the stimulus began", open, columns)
+        : new InputException(
+            source
+                + " has the columns "
+                + names
+                + ", and none is called time or start. Give it a first row that says so, as in"
+                + " start,stop, or give a single row or column of numbers.");
+  }
+
+  /** The refusal of columns that say the same thing differently, with the way to keep each. */
+  static InputException rivalry(Source source, String what, List<String> names, ColumnNames given) {
+    StringBuilder text =
+        new StringBuilder(source + " has several columns that could say " + what + ".");
+    for (String kept : names) {
+      Stream<String> others = names.stream().filter(name -> !name.equals(kept));
+      ColumnNames ignoring =
+          given.with(Role.IGNORE, Stream.concat(given.all(Role.IGNORE).stream(), others).toList());
+      text.append(" For " + kept + ", add " + Reading.option("columns", ignoring) + ".");
+    }
+    return new InputException(text.toString());
   }
 
   /** Whether a column has numbers that rise, and do not merely count the rows. */
@@ -130,10 +146,51 @@ record EventTable(Source source, Table table, int start, boolean named, Optional
 
   /** The column of when each trial stopped, or else of how long it lasted. */
   OptionalInt end() {
-    return IntStream.concat(
-            like(table.header(), Headings.STOP), like(table.header(), Headings.LENGTH))
-        .filter(column -> !named && column != start)
-        .findFirst();
+    return ends().findFirst();
+  }
+
+  /** A condition is no end, unless it is the duration and nothing else gives one. */
+  private IntStream ends() {
+    int[] all =
+        IntStream.concat(like(table.header(), Headings.STOP), like(table.header(), Headings.LENGTH))
+            .filter(own -> !named && own != start && !columns.ignores(name(own)))
+            .toArray();
+    return IntStream.of(all)
+        .filter(own -> own != by.orElse(-1) || (all.length == 1 && isLength(own)));
+  }
+
+  /** The ends that must agree with {@link #end}. A device's count of it is no rival. */
+  IntStream otherEnds() {
+    return ends()
+        .skip(1)
+        .filter(own -> !Headings.letters(name(own)).contains("sample"))
+        .filter(own -> table.texts(own).allMatch(OtherColumns.NUMBER));
+  }
+
+  /**
+   * Whether a column stays within half a trial of the starts, but for its zero and for a unit from
+   * seconds to microseconds.
+   */
+  private boolean keepsStep(int column) {
+    int[] rows =
+        IntStream.range(0, table.rowCount()).filter(row -> !table.isBlank(row, column)).toArray();
+    if (!IntStream.of(rows).allMatch(row -> OtherColumns.NUMBER.test(table.text(row, column)))) {
+      return false;
+    }
+    double[] starts = times(start);
+    double slack = range(DoubleStream.of(starts)) / (starts.length - 1) / 2;
+    return DoubleStream.of(1, 1e3, 1e6, 1e-3, 1e-6)
+        .map(
+            unit ->
+                range(
+                    IntStream.of(rows)
+                        .mapToDouble(row -> table.number(row, column) * unit - starts[row])))
+        .anyMatch(drift -> drift < slack);
+  }
+
+  private static double range(DoubleStream values) {
+    DoubleSummaryStatistics all = values.summaryStatistics();
+    return all.getMax() - all.getMin();
   }
 
   boolean isLength(int column) {
@@ -217,6 +274,8 @@ record EventTable(Source source, Table table, int start, boolean named, Optional
                 named
                     || isOfFrames(settings)
                     || renames(List.of(column))
+                    || (headings.remarkOf(column) == Headings.Remark.CLOCK_WORD
+                        && keepsStep(column))
                     || (headings.given().rulesOut(Role.STIMULUS)
                         && headings.claimOf(column).equals(Optional.of(Role.STIMULUS))));
   }
@@ -285,7 +344,7 @@ record EventTable(Source source, Table table, int start, boolean named, Optional
             blank + " of " + all.rowCount() + " trials, which have no " + name(by.getAsInt()));
       }
     }
-    return new EventTable(source, rows, start, named, by);
+    return new EventTable(source, rows, start, named, this.columns, by);
   }
 
   /** The same table, whose trials are meant to differ in the column of a name, in any case. */
@@ -297,7 +356,7 @@ record EventTable(Source source, Table table, int start, boolean named, Optional
                 table.columns().filter(column -> names.get(column).equalsIgnoreCase(name)))
             .findFirst()
             .orElseThrow(() -> Spelling.unknown("column in " + source + ":", name, names));
-    return new EventTable(source, table, start, named, OptionalInt.of(found));
+    return new EventTable(source, table, start, named, columns, OptionalInt.of(found));
   }
 
   /** Whether some columns only rename the conditions of {@link #by}, as a code does an angle. */

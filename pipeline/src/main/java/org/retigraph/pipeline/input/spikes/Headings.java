@@ -73,19 +73,19 @@ record Headings(Source source, List<String> names, ColumnNames given) {
   private static final String MEASURE =
       "(spike)?(amp|.*amplitude.*|.*volt.*|[mu\u00b5\u03bc]v|peak.*|trough.*|width.*|height.*|energy|snr"
           + "|depth|pca?|quality|confidence|prob|probability|likelihood|score|burst|isi|[xyz]"
-          + "|waveform|wf|feature|residual|threshold|polarity|sign|slope|rms)s?";
+          + "|waveform|wf|feature|residual|threshold|slope|rms)s?";
 
   /** Numbered columns may be a waveform's samples, unless they are the levels of an index. */
   private static final Pattern SAMPLE_NAME =
       Pattern.compile("(?i)(?!index|level|label|id)\\p{L}.*");
 
+  private static final String CONDITION =
+      "cond|condition|direction|dir|orientation|ori|angle|contrast|speed|intensity|drug";
+
   /** Words that suggest a role. They are too loose to give it, or to stop a reading alone. */
   private static final List<Map.Entry<Role, String>> HINTS =
       List.of(
-          Map.entry(
-              Role.STIMULUS,
-              "stim.*|cond|condition|movie|image|direction|dir|orientation|ori|angle|contrast|speed"
-                  + "|intensity|bar|spot|grating|flash|drug"),
+          Map.entry(Role.STIMULUS, "stim.*|movie|image|bar|spot|grating|flash|" + CONDITION),
           Map.entry(Role.CHANNEL, "well|retina|animal|mouse|site"),
           Map.entry(Role.REPEAT, "run|block"));
 
@@ -101,6 +101,8 @@ record Headings(Source source, List<String> names, ColumnNames given) {
     COMMENT,
     /** A time or a number that is higher in each trial. */
     COUNT,
+    /** Perhaps a time, or else a condition such as a bar's offset. */
+    CLOCK_WORD,
     /** The repeat, block or day, which several trials may share. */
     PERIOD
   }
@@ -190,9 +192,20 @@ record Headings(Source source, List<String> names, ColumnNames given) {
                     .findFirst());
   }
 
+  /** Whether a name has a word for a repeat, and is not that of its time or of what it showed. */
+  boolean suggestsRepeats(int column) {
+    return hasWord(column, "[in]?(" + String.join("|", REPEAT) + ")")
+        && !hasWord(column, String.join("|", CLOCK, CONDITION, "type|duration"));
+  }
+
+  /** Whether a column has a name that pandas gives to a table's index. */
+  boolean isIndex(int column) {
+    return isCalled(column, "(index|level|unnamed)\\d*|");
+  }
+
   /**
    * Whether a column is named for something that is measured of each spike. Templates are, once
-   * they were merged into cells.
+   * they were merged into cells. Beside repeats, a polarity may be the stimulus's.
    *
    * @param series names that are numbered alike, as the samples of a waveform are
    */
@@ -202,6 +215,7 @@ record Headings(Source source, List<String> names, ColumnNames given) {
         ? column(Role.CELL).isPresent()
         : likelyRole(column).isEmpty()
             && (hasWord(column, MEASURE)
+                || (hasWord(column, "(spike)?(polarity|sign)") && column(Role.REPEAT).isEmpty())
                 || (series.contains(name) && SAMPLE_NAME.matcher(name).matches()));
   }
 
@@ -215,11 +229,14 @@ record Headings(Source source, List<String> names, ColumnNames given) {
     if (likelyRole(column).equals(Optional.of(Role.REPEAT)) || hasWord(column, "date.*|clock")) {
       return Remark.PERIOD;
     }
-    return hasWord(column, CLOCK)
-            || isCalled(column, String.join("|", COUNTER, START, STOP))
-            || isTime(names.get(column))
-        ? Remark.COUNT
-        : Remark.NONE;
+    // Samples and frames are counted at a rate that the table does not give.
+    if (isCalled(column, String.join("|", COUNTER, START, STOP))
+        || isTime(names.get(column))
+        || (hasWord(column, "sample|frame")
+            && isCalled(column, ".*(sample|frame)" + NUMBER + "?"))) {
+      return Remark.COUNT;
+    }
+    return hasWord(column, CLOCK) ? Remark.CLOCK_WORD : Remark.NONE;
   }
 
   boolean isCalled(int column, String pattern) {

@@ -48,6 +48,9 @@ record OtherColumns(
   private static final Predicate<String> WHOLE =
       Pattern.compile("-1|\\d+(\\.0*)?").asMatchPredicate();
 
+  static final Predicate<String> NUMBER =
+      Pattern.compile("[-+]?\\d*[.,]?\\d+([eE][-+]?\\d+)?").asMatchPredicate();
+
   static OtherColumns ofTrials(Table table, Headings headings, IntPredicate used) {
     return new OtherColumns(
         table,
@@ -176,6 +179,8 @@ record OtherColumns(
       case PAUSE -> false;
       case COMMENT -> !all.contains("") && byCell.stream().anyMatch(IdColumn::recur);
       case COUNT -> !always.test(OtherColumns::rise);
+      case CLOCK_WORD ->
+          !always.test(own -> rise(own) && (areConsecutive(own) || own.stream().noneMatch(NUMBER)));
       case PERIOD -> !always.test(own -> neverFall(own) || (restartable && areConsecutive(own)));
       case NONE ->
           trials
@@ -208,7 +213,7 @@ record OtherColumns(
   /**
    * Values that recur within a train may be ids, unless each has a stretch of the clock to itself,
    * as the blocks of a session have. A measure may only if it comes in blocks of rows, and the
-   * times start anew.
+   * times start anew. An index starts anew with the times where tables of trials were joined.
    */
   private boolean dividesTrains(int column, boolean measure, boolean restarts) {
     List<String> sample =
@@ -218,12 +223,15 @@ record OtherColumns(
             .filter(k -> !sample.get(k).equals(sample.get(k - 1)))
             .count();
     boolean blocks = restarts && 2 * changes < sample.size();
-    boolean named = headings.likelyRole(column).isPresent();
+    boolean repeats = headings.suggestsRepeats(column) || (restarts && headings.isIndex(column));
+    boolean named =
+        headings.likelyRole(column).isPresent()
+            || (headings.suggestsRepeats(column) && headings.column(Role.REPEAT).isEmpty());
     // Cells and repeats may be many.
     Predicate<String> id =
-        named || blocks || headings.column(Role.CELL).isEmpty() ? WORD.or(WHOLE) : WORD;
+        named || repeats || blocks || headings.column(Role.CELL).isEmpty() ? WORD.or(WHOLE) : WORD;
     return (blocks || !measure)
-        && IdColumn.recur(sample)
+        && (repeats || IdColumn.recur(sample))
         && sample.stream().distinct().filter(id.negate()).count() <= MOST_LEVELS
         && overlap(column, named ? new long[trains.length] : trains);
   }

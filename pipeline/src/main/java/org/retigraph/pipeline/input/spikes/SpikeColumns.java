@@ -49,7 +49,8 @@ record SpikeColumns(Reading reading, Table table, Headings headings) {
     if (reading.columns().rulesOut(Role.CELL)
         && unused.stream().noneMatch(column -> claimOf(column).equals(Optional.of(Role.CELL)))) {
       suspects.stream()
-          .filter(column -> headings.likelyRole(column).isEmpty())
+          .filter(
+              column -> headings.likelyRole(column).isEmpty() && !headings.suggestsRepeats(column))
           .findFirst()
           .ifPresent(suspects::remove);
     }
@@ -112,7 +113,10 @@ record SpikeColumns(Reading reading, Table table, Headings headings) {
           + " if these are different cells, or false if they are one; with true, remove any column"
           + " that only says where a spike peaked.";
     }
-    Optional<Role> likely = claimOf(column).or(() -> headings.likelyRole(column));
+    Optional<Role> likely =
+        withinTrains && headings.suggestsRepeats(column)
+            ? Optional.of(Role.REPEAT)
+            : claimOf(column).or(() -> headings.likelyRole(column));
     Role role =
         Stream.concat(
                 likely.stream(),
@@ -127,7 +131,6 @@ record SpikeColumns(Reading reading, Table table, Headings headings) {
         reading.columns().with(role, columns.stream().map(headings::reference).toList());
     ColumnNames ignored = reading.columns().and(Role.IGNORE, headings.reference(column));
     boolean plausible = likely.isPresent() || role == Role.CELL;
-    reading.offer("columns", plausible ? used : ignored);
     String use =
         "If it tells apart each "
             + Values.format(role)
@@ -135,6 +138,13 @@ record SpikeColumns(Reading reading, Table table, Headings headings) {
             + Reading.option("columns", used)
             + "; a column can name the cell, channel, repeat or stimulus.";
     String ignore = "If it makes no difference, add " + Reading.option("columns", ignored) + ".";
+    if (role == Role.REPEAT && headings.isIndex(column)) {
+      return "If tables of trials were joined, give each a column called trial. "
+          + use
+          + " "
+          + ignore;
+    }
+    reading.offer("columns", plausible ? used : ignored);
     return plausible ? use + " " + ignore : ignore + " " + use;
   }
 }

@@ -65,7 +65,7 @@ public final class SpikeFiles {
     return settings
         .triggers()
         .or(settings::frameTimes)
-        .map(table -> EventTable.read(table).stimuli(settings))
+        .map(table -> EventTable.read(table, settings).stimuli(settings))
         .orElse(List.of());
   }
 

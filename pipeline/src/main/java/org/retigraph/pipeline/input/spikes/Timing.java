@@ -58,7 +58,8 @@ record Timing(
     Units units = new Units(settings.clockUnit(), usual, sampleRate);
     Optional<Pulses> pulses = Optional.empty();
     if (settings.frameTimes().isPresent()) {
-      EventTable frames = EventTable.read(settings.frameTimes().get()).ofOneStimulus(settings, log);
+      EventTable frames =
+          EventTable.read(settings.frameTimes().get(), settings).ofOneStimulus(settings, log);
       frames.requireFramesInOrder();
       double[] times = ascending(units.seconds(frames, frames.start(), log), frames);
       pulses =
@@ -71,7 +72,7 @@ record Timing(
     if (settings.triggers().isEmpty()) {
       return new Timing(settings, units, pulses, new double[0], new double[0]);
     }
-    EventTable all = EventTable.read(settings.triggers().get());
+    EventTable all = EventTable.read(settings.triggers().get(), settings);
     EventTable trials = all.ofOneStimulus(settings, log);
     TrialTimes times = TrialTimes.of(trials, units, log);
     double[] starts = ascending(times.starts(), trials);

@@ -81,7 +81,7 @@ public record TrialSpikes(
               + column
               + ", and no frame times. Give it as --set spikes.triggers=TABLE.");
     }
-    EventTable all = EventTable.read(settings.triggers().get()).differingIn(column);
+    EventTable all = EventTable.read(settings.triggers().get(), settings).differingIn(column);
     log.checksum(all.source().file());
     int by = all.by().orElseThrow();
     EventTable table = all.ofOneStimulus(settings, log);

@@ -3,6 +3,7 @@ package org.retigraph.pipeline.input.spikes;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.util.RunLog;
@@ -22,8 +23,20 @@ record TrialTimes(double[] starts, double[] lengths) {
       return new TrialTimes(starts, new double[0]);
     }
     int end = trials.end().getAsInt();
-    double[] lengths = units.seconds(trials, end, log);
-    Arrays.setAll(lengths, row -> lengths[row] - (trials.isLength(end) ? 0 : starts[row]));
+    IntFunction<double[]> lengthsBy =
+        column -> {
+          double[] own = units.seconds(trials, column, log);
+          Arrays.setAll(own, row -> own[row] - (trials.isLength(column) ? 0 : starts[row]));
+          return own;
+        };
+    double[] lengths = lengthsBy.apply(end);
+    if (trials.otherEnds().mapToObj(lengthsBy).anyMatch(other -> differ(lengths, other))) {
+      throw EventTable.rivalry(
+          trials.source(),
+          "when the stimulus ended, and they disagree",
+          IntStream.concat(IntStream.of(end), trials.otherEnds()).mapToObj(trials::name).toList(),
+          trials.columns());
+    }
     if (Arrays.stream(lengths).anyMatch(length -> length < 0)) {
       throw new InputException(
           trials.source()
@@ -32,6 +45,11 @@ record TrialTimes(double[] starts, double[] lengths) {
               + " comes before its start. Correct it, or rename the column if it is no time.");
     }
     return new TrialTimes(starts, lengths);
+  }
+
+  private static boolean differ(double[] lengths, double[] others) {
+    return IntStream.range(0, lengths.length)
+        .anyMatch(row -> Math.abs(lengths[row] - others[row]) > OVERLAP * lengths[row]);
   }
 
   /** Whether some trial is clearly shorter than another. */

@@ -298,12 +298,43 @@ class AccountingTest extends Binning {
     assertThat(bin(table, ONE_FRAME, "columns=ignore:" + heading).repeats()).isEqualTo(4);
   }
 
+  /** One cell's spikes at two times in each of forty trials, with a column made from the row. */
+  private Path fortyTrials(String heading, IntFunction<Integer> value) throws IOException {
+    return lines(
+        IntStream.range(0, 80)
+            .mapToObj(row -> value.apply(row) + ",a," + (row % 2 * 500 + row * 37 % 499))
+            .collect(Collectors.joining("/", heading + ",cell,time_ms/", "")));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"trial_n", "iTrial", "repeat_count", "stim_repeat"})
+  void aWordForARepeatLeadsTheAdvice(String heading) throws IOException {
+    assertThat(pasted(fortyTrials(heading, row -> row / 2)).repeats()).isEqualTo(40);
+    assertThat(bin(table(2, "spike_in_trial", row -> "" + row % 20), ONE_FRAME).repeats())
+        .isEqualTo(2);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "index"})
+  void anIndexThatStartsAnewWithTheTimesIsSuspect(String heading) throws IOException {
+    run(fortyTrials(heading, row -> row % 39), ONE_FRAME).refused("column called trial");
+    assertThat(totals(bin(fortyTrials(heading, row -> row), ONE_FRAME))).containsExactly(80);
+  }
+
+  @Test
+  void aPolarityIsAMeasureOnlyWithoutRepeats() throws IOException {
+    run(table(2, "polarity", row -> row % 4 < 2 ? "ON" : "OFF"), ONE_FRAME).refused("polarity");
+    Path signs = lines("cell,time_s,polarity/a,0.1,1/a,0.2,-1/a,0.3,1/a,0.4,-1");
+    assertThat(totals(bin(signs, ONE_FRAME))).containsExactly(4);
+  }
+
   @Test
   void aTrialsStartAndBlockAreNoConditions() throws IOException {
     assertThat(
             bin(table(4, "trial_start,block", row -> row / 20 * 7 + "," + row / 40), ONE_FRAME)
                 .repeats())
         .isEqualTo(4);
+    run(table(4, "start_angle", row -> "" + row / 20 * 45), ONE_FRAME).refused("start_angle");
   }
 
   @Test

@@ -137,9 +137,9 @@ class TriggersTest extends Opening {
   void startsThatAreInDoubtMustBeNamed() throws IOException {
     assertThat(refusal(keys(table(",stop/5,15/20,30")))).contains("none is called");
     assertThat(refusal(keys(table("start,start_sample/5,500/20,2000"))))
-        .contains("several", "t.csv:start");
+        .contains("several", "For start, add --set spikes.columns=ignore:start_sample");
     assertThat(refusal(keys(table("time,stim_onset_time/4,5/19,20"))))
-        .contains("t.csv:stim_onset_time");
+        .contains("For stim_onset_time, add --set spikes.columns=ignore:time");
     assertTheMovie(open(keys(table("chirp,movie/5,20/35,50") + ":chirp")));
     assertThat(log.overview().get(2)).contains("columns movie");
     assertThat(refusal(keys(table("start_s,duration/5,10000/20,3000"))))
