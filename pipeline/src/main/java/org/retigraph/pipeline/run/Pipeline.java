@@ -142,7 +142,7 @@ public final class Pipeline {
     if (classes.isEmpty()) {
       TargetSpec wanted = setup.experiment().design().target();
       wanted.caveats(targets, setup.crossValidation().frames()).forEach(log::note);
-      setup.clockCaveat(targets.get(0)).ifPresent(log::note);
+      setup.caveats(targets.get(0)).forEach(log::note);
     }
     return targets;
   }

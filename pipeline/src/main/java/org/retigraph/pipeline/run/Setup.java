@@ -16,7 +16,6 @@ import org.retigraph.pipeline.stage.extract.FeatureSet;
 import org.retigraph.pipeline.stage.group.PopulationSettings;
 import org.retigraph.pipeline.stage.group.Response;
 import org.retigraph.pipeline.stage.group.SpikeRaster;
-import org.retigraph.pipeline.stage.group.SpikeTrains;
 import org.retigraph.pipeline.stage.group.Target;
 import org.retigraph.pipeline.stage.group.TrainSettings;
 import org.retigraph.pipeline.stage.split.CrossValidation;
@@ -25,7 +24,6 @@ import org.retigraph.pipeline.stage.split.SplitTarget;
 import org.retigraph.pipeline.stage.split.Splitting;
 import org.retigraph.pipeline.stage.train.Combination;
 import org.retigraph.pipeline.stage.train.ModelChain;
-import org.retigraph.pipeline.stage.train.rate.RateChain;
 
 /**
  * An experiment whose inputs have been opened and found to fit together. Nothing is extracted yet.
@@ -81,15 +79,10 @@ record Setup(
     chainsFor(first).forEach(chain -> chain.fittedTo(first));
   }
 
-  /** What a reader must know if spike trains are predicted from coarsely rounded times. */
-  Optional<String> clockCaveat(Target target) {
-    return target.responseGiven().apply(crossValidation.frames()) instanceof SpikeTrains trains
-        ? chainsFor(trains).stream()
-            .flatMap(
-                chain -> chain instanceof RateChain rates ? rates.bins().stream() : Stream.empty())
-            .findFirst()
-            .flatMap(trains::clockCaveat)
-        : Optional.empty();
+  /** What a reader must know about how the models predict a target. */
+  Stream<String> caveats(Target target) {
+    Response response = target.responseGiven().apply(crossValidation.frames());
+    return chainsFor(response).stream().flatMap(chain -> chain.caveat(response).stream());
   }
 
   private List<ModelChain> chainsFor(Response response) {

@@ -1,6 +1,7 @@
 package org.retigraph.pipeline.stage.train;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.function.IntFunction;
 import org.retigraph.model.data.State;
 import org.retigraph.model.trains.Rung;
@@ -51,6 +52,11 @@ public interface ModelChain {
 
   /** Roughly the heap that a fit to so many frames, features and outputs holds. */
   long bytes(long frames, long width, long outputs);
+
+  /** What a reader must know about how it predicts a target, to which it has been suited. */
+  default Optional<String> caveat(Response target) {
+    return Optional.empty();
+  }
 
   /** The earlier frames whose vectors a prediction may read. */
   default int reach() {

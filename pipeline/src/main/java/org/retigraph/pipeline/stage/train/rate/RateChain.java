@@ -98,6 +98,13 @@ public record RateChain(
   }
 
   @Override
+  public Optional<String> caveat(Response target) {
+    return target instanceof SpikeTrains trains
+        ? bins.flatMap(trains::clockCaveat)
+        : Optional.empty();
+  }
+
+  @Override
   public List<Rung> rungs() {
     return bins.isPresent() ? List.of(Rung.values()) : List.of();
   }
