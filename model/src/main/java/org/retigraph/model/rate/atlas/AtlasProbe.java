@@ -3,6 +3,7 @@ package org.retigraph.model.rate.atlas;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -10,6 +11,7 @@ import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.retigraph.model.data.Parallel;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.Vectors;
@@ -17,6 +19,7 @@ import org.retigraph.model.linalg.FloatLoops;
 import org.retigraph.model.rate.PopulationSpikes;
 import org.retigraph.model.rate.RateExamples;
 import org.retigraph.model.rate.RateModel;
+import org.retigraph.model.rate.input.LagBins;
 import org.retigraph.model.rate.network.SharedFilters;
 import org.retigraph.model.rate.probe.CellModel;
 import org.retigraph.model.rate.probe.ProbeableModel;
@@ -123,17 +126,21 @@ public final class AtlasProbe {
             ? List.of()
             : trained.stream().flatMap(own -> probed(own, TRAINING_FRAMES).stream()).toList();
     Optional<Probed> first = probed.stream().findFirst();
-    Optional<Display> display = first.map(own -> grid(own).display(own.sample, own.parts.lags()));
+    Optional<Probed> unseen = heldOut.flatMap(own -> probed(own, HELD_OUT_FRAMES));
+    // Each fit has its own look-back, and the lag bins of a shorter one begin those of a longer.
+    Optional<LagBins> longest =
+        Stream.concat(probed.stream(), unseen.stream())
+            .map(own -> own.parts.lags())
+            .max(Comparator.comparingInt(LagBins::lookback));
+    Optional<Display> display =
+        first.map(own -> grid(own).display(own.sample, longest.orElseThrow()));
     List<Optional<CellField>> fields = new ArrayList<>(none());
     for (Probed own : probed) {
       List<Optional<CellField>> found = fields(own, display.orElseThrow());
       everyCell().filter(own.fitted.cells).forEach(cell -> fields.set(cell, found.get(cell)));
     }
     List<Optional<AnchorView>> graphs =
-        heldOut
-            .flatMap(own -> probed(own, HELD_OUT_FRAMES))
-            .map(own -> graphs(own, display))
-            .orElseGet(this::none);
+        unseen.map(own -> graphs(own, display)).orElseGet(this::none);
     List<Optional<Integer>> types =
         display.map(own -> CellTypes.of(fields, own)).orElseGet(this::none);
     List<Optional<CellProfile.Duplicate>> duplicates =
@@ -213,6 +220,7 @@ public final class AtlasProbe {
     ShownPatterns patterns = grid.patterns(sample, display);
     float[][] rates = probed.model.rates(sample.series(), sample.positions());
     CellWindow screen = grid.placeAll(probed.parts.lags(), display);
+    Display reached = grid.display(sample, probed.parts.lags());
     StimulusProbe stimuli = new StimulusProbe(probed.model, probed.parts, screen, sample);
     List<Optional<CellField>> fields = new ArrayList<>(none());
     int[] asked = everyCell().filter(probed.fitted.cells).toArray();
@@ -224,6 +232,7 @@ public final class AtlasProbe {
               sample,
               patterns,
               screen,
+              reached,
               stimuli,
               new MovieScan(probed.model, probed.parts, probed.fitted, some, cells.counts));
       List<Optional<CellField>> found =

@@ -43,11 +43,16 @@ final class FieldProbe {
     0, 0.01, 0.04, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.96, 0.99, 1
   };
 
-  /** What the measurements of all of a model's cells have in common. */
+  /**
+   * What the measurements of all of a model's cells have in common.
+   *
+   * @param reached has the model's own lag bins, which may end before the atlas's
+   */
   record Shared(
       FrameSample sample,
       ShownPatterns patterns,
       CellWindow screen,
+      Display reached,
       StimulusProbe stimuli,
       MovieScan scan) {}
 
@@ -180,7 +185,7 @@ final class FieldProbe {
             cutOff,
             polarity,
             index,
-            TimeCourse.peak(courses[plane], display.lags()),
+            peak(course, plane),
             TimeCourse.colourWeights(courses),
             nonlinearity(drives, Rows.pick(counts, sample.frames())),
             strongest.sketch(window, shape.map(), plane, bins),
@@ -193,6 +198,14 @@ final class FieldProbe {
                 shared.stimuli.answers(cell, model, shape.centre(), polarity != Polarity.OFF)),
             Optional.of(whole.kept(row, column)),
             Optional.of(shared.scan.triggeredAverage(cell, shared.screen).kept(row, column))));
+  }
+
+  /** Of one plane's course, up to the model's last bin: the zeros beyond it were not measured. */
+  private Optional<CellField.Peak> peak(double[] course, int plane) {
+    Display reached = shared.reached;
+    int first = plane * display.bins();
+    double[] measured = Arrays.copyOfRange(course, first, first + reached.bins());
+    return TimeCourse.peak(reached.perFrame(measured)[0], reached.lags());
   }
 
   /** The course along which the slopes vary most, at any place; its first lobe is positive. */

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -13,7 +14,10 @@ import org.junit.jupiter.api.Test;
 import org.retigraph.model.data.Floats;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.rate.MixedRetina;
+import org.retigraph.model.rate.RateModel;
 import org.retigraph.model.rate.Recording;
+import org.retigraph.model.rate.fit.LinearProvider;
+import org.retigraph.model.rate.fit.RateSettings;
 
 /** The atlas of simulated cells of several kinds. */
 class MixedAtlasTest {
@@ -93,6 +97,48 @@ class MixedAtlasTest {
               .sum();
       assertThat(kept.get(place, lag)).isCloseTo(plain, within(0.01));
     }
+  }
+
+  @Test
+  void modelsWithDifferentLookbacksShareAnAtlas() {
+    Recording recording = MixedRetina.RECORDING;
+    RateModel brief =
+        new LinearProvider()
+            .create(new RateSettings(0.3, Optional.empty(), 1))
+            .train(recording.examples(), 1, share -> {})
+            .model();
+    int[] rows = Arrays.copyOf(recording.trainingRows(), 1024);
+    AtlasProbe.Fitted ridge =
+        new AtlasProbe.Fitted(brief, recording.stimuli(), rows, new int[0], cell -> cell == 0);
+    AtlasProbe.Fitted network =
+        new AtlasProbe.Fitted(
+            MixedRetina.MODEL,
+            recording.stimuli(),
+            rows,
+            new int[0],
+            cell -> cell == MixedRetina.SLOW);
+    AtlasProbe probe =
+        new AtlasProbe(
+            new AtlasProbe.Cells(
+                ATLAS.cells().stream().map(CellProfile::id).toList(),
+                cell -> Rows.asDoubles(recording.allCounts()[cell]),
+                Optional.empty()),
+            Optional.of(Tiling.pixels(MixedRetina.SIDE, MixedRetina.SIDE)),
+            Recording.HERTZ,
+            1);
+    Atlas withStandIn = probe.measure(List.of(ridge, network), Optional.empty());
+    Atlas withGraphs = probe.measure(List.of(ridge), Optional.of(network));
+    for (Atlas atlas : List.of(withStandIn, withGraphs)) {
+      assertThat(atlas.display().orElseThrow().lagEdges())
+          .isEqualTo(ATLAS.display().orElseThrow().lagEdges());
+      assertThat(peak(atlas, 0).biphasicIndex()).isEmpty();
+    }
+    assertThat(peak(ATLAS, 0).biphasicIndex()).isPresent();
+    assertThat(peak(withStandIn, MixedRetina.SLOW).biphasicIndex()).isPresent();
+  }
+
+  private static CellField.Peak peak(Atlas atlas, int cell) {
+    return atlas.cells().get(cell).field().flatMap(CellField::peak).orElseThrow();
   }
 
   @Test
