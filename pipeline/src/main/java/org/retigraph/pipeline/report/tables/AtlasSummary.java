@@ -162,7 +162,8 @@ public record AtlasSummary(Atlas atlas, LabUnits units) {
     if (late > 0) {
       limits.add(
           count(late, "time course peaks", "time courses peak")
-              + " at the edge of the window, and so gave no latency. Raise rates.lookback.");
+              + " at the edge of the window, and so gave no latency."
+              + lookFurther());
     }
     long cut =
         fields.stream()
@@ -172,7 +173,8 @@ public record AtlasSummary(Atlas atlas, LabUnits units) {
     if (cut > 0) {
       limits.add(
           count(cut, "time course goes", "time courses go")
-              + " on beyond the look-back, and so gave no biphasic index. Raise rates.lookback.");
+              + " on beyond the look-back, and so gave no biphasic index."
+              + lookFurther());
     }
     long early =
         fields.stream()
@@ -190,6 +192,14 @@ public record AtlasSummary(Atlas atlas, LabUnits units) {
           "The frame rate is not known, so times are in frames. Give --rate for milliseconds.");
     }
     return limits;
+  }
+
+  /** It names the look-back in use, since a setting below that would shorten it. */
+  private String lookFurther() {
+    Display display = atlas.display().orElseThrow();
+    return " The look-back is at most "
+        + units.duration(display.lagEdges()[display.bins()] - 1)
+        + ". Set rates.lookback, in seconds, to more than that.";
   }
 
   /** Each type, with its cells' medians. */

@@ -180,6 +180,7 @@ class RateReportTest {
     // The baseline scores better here, and yet the other model describes the cell.
     assertThat(number(cell, "gain_over_glm")).isNegative();
     assertThat(page()).contains("alike all over the screen", "Give --rate");
+    assertThat(page()).contains("The look-back is at most 6 frames. Set rates.lookback");
 
     Map<String, String> mixed = run(experiment.with("transform", "pca:1")).get(0);
     assertThat(mixed).containsEntry("verdict", "beats-controls").containsEntry("polarity", "");
