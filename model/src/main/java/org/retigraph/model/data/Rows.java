@@ -67,6 +67,14 @@ public final class Rows {
         .toArray();
   }
 
+  /** At most {@code most} of some rows, in runs of 256 neighbours that are spread evenly. */
+  public static int[] thinnedInRuns(int[] rows, int most) {
+    int run = 256;
+    return Arrays.stream(thinned(all((rows.length + run - 1) / run), most / run))
+        .flatMap(k -> Arrays.stream(rows, k * run, Math.min(rows.length, (k + 1) * run)))
+        .toArray();
+  }
+
   public static int[] shuffled(int[] rows, SplittableRandom random) {
     return sample(rows, rows.length, random);
   }

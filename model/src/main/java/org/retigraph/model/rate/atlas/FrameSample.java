@@ -1,9 +1,7 @@
 package org.retigraph.model.rate.atlas;
 
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.ObjIntConsumer;
-import java.util.stream.IntStream;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.Vectors;
 import org.retigraph.model.rate.input.Batch;
@@ -19,16 +17,9 @@ import org.retigraph.model.rate.probe.ProbeableModel;
  * @param positions of the frames in the series
  */
 record FrameSample(int[] frames, float[][] series, int[] positions) {
-  /** Neighbouring frames share their look-back, so runs of them are cheap to read. */
-  private static final int RUN = 256;
-
-  /** At most {@code most} of some frames, in runs that are spread evenly over them. */
+  /** At most {@code most} of some frames, in runs, which share a look-back and so are cheap. */
   static FrameSample of(ProbeableModel.Parts parts, List<Vectors> stimuli, int[] all, int most) {
-    int[] picked =
-        Arrays.stream(Rows.thinned(Rows.all((all.length + RUN - 1) / RUN), most / RUN))
-            .flatMap(run -> IntStream.range(run * RUN, Math.min(all.length, (run + 1) * RUN)))
-            .toArray();
-    return of(parts, stimuli, all, picked);
+    return of(parts, stimuli, all, Rows.thinnedInRuns(Rows.all(all.length), most));
   }
 
   /** The frames at some ascending indices, each with the past that it has among all. */

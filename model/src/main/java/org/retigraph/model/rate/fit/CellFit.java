@@ -36,10 +36,7 @@ final class CellFit {
 
   private static final double EXPONENT_RIDGE = 5;
 
-  /**
-   * Without the core, a cell adapts only if its exponents have this length. A full gain control has
-   * 0.5.
-   */
+  /** A cell adapts only if its exponents have this length. A full gain control has 0.5. */
   private static final double LEAST_EXPONENT = 0.12;
 
   /** Own filters are tried alone if they would add this share to the core's gain. */
@@ -52,7 +49,7 @@ final class CellFit {
   private static final double LEAST_NATS = 25;
 
   /**
-   * Nats of inner validation that a few weights may lose beside the core. Their evidence comes from
+   * Nats of inner validation that a linear filter may lose beside the core. Its evidence comes from
    * seven times as many frames, so validation is only there to catch a failure. To replace the
    * core, filters must gain as many.
    */
@@ -216,18 +213,23 @@ final class CellFit {
     }
     Result unchanged = unchanged(setup, shared);
     List<Trial> trials = new ArrayList<>();
-    if (added.get(0).features().length > 0 || drive.isPresent()) {
-      trials.add(train(added.subList(0, 1), direction, false, logEnergies, TOLERANCE));
+    List<FilterSearch.Start> linear = added.subList(0, 1);
+    boolean filtered = linear.get(0).features().length > 0;
+    // The allowance is the filter's, so adaptation has to validate better than its absence.
+    double allowance = filtered ? TOLERANCE : 0;
+    if (filtered) {
+      trials.add(train(linear, direction, false, new float[0][], allowance));
     }
+    adapting(linear, direction, false, allowance).ifPresent(trials::add);
     if (added.size() > 1) {
-      trials.add(train(added, direction, false, logEnergies, 0));
+      trials.add(adaptingOrNot(added, direction, false, 0));
     }
     if (setup.frames.positions().length < FEW_FRAMES || nats(added) > MISSED * sharedNats()) {
       List<FilterSearch.Start> whole = starts(alone, average);
       float[] first = new float[direction.length];
       first[0] = 1;
       if (nats(whole) > LEAST_NATS) {
-        trials.add(alone(whole, first));
+        trials.add(adaptingOrNot(whole, first, true, -TOLERANCE));
       }
     }
     double bar = setup.validation.gain(shared.cell, unchanged.rates);
@@ -310,14 +312,18 @@ final class CellFit {
     return score * score > caution() * LEAST_SCORE * LEAST_SCORE;
   }
 
-  /** What looked like adaptation beside the core may have been the core's own errors. */
-  private Trial alone(List<FilterSearch.Start> starts, float[] direction) {
-    Trial trial = train(starts, direction, true, logEnergies, -TOLERANCE);
-    float[] exponents = trial.rows.exponents().values()[0];
-    return drive.isPresent()
-            && FloatLoops.dot(exponents, exponents) < LEAST_EXPONENT * LEAST_EXPONENT
-        ? train(starts, direction, true, new float[0][], -TOLERANCE)
-        : trial;
+  /** Empty unless the cell adapts: what looked like it may have been the core's own errors. */
+  private Optional<Trial> adapting(
+      List<FilterSearch.Start> starts, float[] direction, boolean alone, double allowance) {
+    return drive
+        .map(unused -> train(starts, direction, alone, logEnergies, allowance))
+        .filter(trial -> trial.rows.exponentLength() >= LEAST_EXPONENT);
+  }
+
+  private Trial adaptingOrNot(
+      List<FilterSearch.Start> starts, float[] direction, boolean alone, double allowance) {
+    return adapting(starts, direction, alone, allowance)
+        .orElseGet(() -> train(starts, direction, alone, new float[0][], allowance));
   }
 
   /**

@@ -82,7 +82,7 @@ record NetworkTrainer(Kind kind, RateSettings settings) implements RateTrainer {
       State population,
       SplittableRandom random,
       DoubleConsumer progress) {
-    Past past = settings.past(examples.frameRate()).affordedBy(examples.rows());
+    Past past = settings.past(examples.frameRate()).affordedBy(examples.stimuli(), examples.rows());
     LagBins all = LagBins.upTo(past.least()).extendedTo(past.most());
     LagBins lags = examples.layout().width() <= FEW_FEATURES ? all : LagBins.upTo(past.least());
     FrameSequence sequence = new FrameSequence(examples.stimuli(), examples.rows(), past);

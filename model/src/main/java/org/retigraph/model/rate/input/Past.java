@@ -1,7 +1,8 @@
 package org.retigraph.model.rate.input;
 
-import java.util.stream.IntStream;
+import java.util.List;
 import org.retigraph.model.data.State;
+import org.retigraph.model.data.Vectors;
 
 /**
  * How far a model looks back, in frames.
@@ -28,11 +29,25 @@ public record Past(int least, int most) {
     return new Past(frames, frames);
   }
 
-  /** Shortened to suit some ascending rows: short runs say too little of a long past. */
-  public Past affordedBy(int[] rows) {
-    long breaks = IntStream.range(1, rows.length).filter(i -> !joins(rows[i - 1], rows[i])).count();
-    return new Past(
-        least, (int) Math.min(most, least + rows.length / (breaks + 1) / ROWS_PER_MIRRORED));
+  /**
+   * Shortened to suit some rows: short runs say too little of a long past. A run ends with its
+   * stimulus.
+   *
+   * @param rows ascending, numbered through all stimuli in turn
+   */
+  public Past affordedBy(List<Vectors> stimuli, int[] rows) {
+    int breaks = 0;
+    int next = 0;
+    long end = 0;
+    for (int i = 0; i < rows.length; i++) {
+      if (i > 0 && (rows[i] >= end || !joins(rows[i - 1], rows[i]))) {
+        breaks++;
+      }
+      while (rows[i] >= end) {
+        end += stimuli.get(next++).count();
+      }
+    }
+    return new Past(least, Math.min(most, least + rows.length / (breaks + 1) / ROWS_PER_MIRRORED));
   }
 
   /** Whether two rows of one stimulus are in one run: no frame between them goes unread. */

@@ -242,4 +242,10 @@ public final class OwnRows implements Core {
   public State addTo(State state) {
     return exponents.addTo(readout.addTo(filters.addTo(state)));
   }
+
+  /** The Euclidean length of the exponents, which says how strongly the cell adapts. */
+  public double exponentLength() {
+    float[] own = exponents().values()[0];
+    return Math.sqrt(FloatLoops.dot(own, own));
+  }
 }

@@ -94,7 +94,8 @@ class CellFitTest {
     assertThat(own.get(MixedRetina.MOTION).terms())
         .extracting(OwnFilters.Term::filter)
         .contains(1, 2);
-    assertThat(own.get(MixedRetina.ADAPTING).adapts()).isTrue();
+    assertThat(IntStream.range(0, own.size()).filter(cell -> own.get(cell).adapts()))
+        .containsExactly(MixedRetina.ADAPTING);
   }
 
   @Test

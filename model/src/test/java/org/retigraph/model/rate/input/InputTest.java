@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
+import java.util.Collections;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
@@ -51,10 +52,26 @@ class InputTest {
   @Test
   void shortRunsAffordOnlyAShortPast() {
     Past past = new Past(18, 120);
-    assertThat(past.affordedBy(Rows.all(30_000))).isEqualTo(past);
-    assertThat(past.affordedBy(Rows.all(400)).most()).isEqualTo(28);
+    List<Vectors> whole = List.of(counting(0, 30_000));
+    assertThat(past.affordedBy(whole, Rows.all(30_000))).isEqualTo(past);
+    assertThat(past.affordedBy(whole, Rows.all(400)).most()).isEqualTo(28);
     int[] brief = IntStream.range(0, 30_000).filter(t -> t % 100 < 30).toArray();
-    assertThat(past.affordedBy(brief).most()).isEqualTo(18);
+    assertThat(past.affordedBy(whole, brief).most()).isEqualTo(18);
+    List<Vectors> clips = Collections.nCopies(200, counting(0, 60));
+    assertThat(past.affordedBy(clips, Rows.all(12_000)).most()).isEqualTo(19);
+    // A gap that holds the start of a stimulus is one break.
+    int[] apart = IntStream.range(0, 900).filter(t -> t < 400 || t >= 500).toArray();
+    assertThat(past.affordedBy(Collections.nCopies(2, counting(0, 450)), apart).most())
+        .isEqualTo(28);
+  }
+
+  @Test
+  void rowsThatAreThinnedInRunsKeepTheirNeighbours() {
+    int[] rows = IntStream.range(1000, 101_000).toArray();
+    int[] some = Rows.thinnedInRuns(rows, 4096);
+    assertThat(some).hasSize(4096).isSorted();
+    assertThat(IntStream.range(1, some.length).filter(i -> some[i] != some[i - 1] + 1)).hasSize(15);
+    assertThat(Rows.thinnedInRuns(Rows.all(4000), 4096)).isEqualTo(Rows.all(4000));
   }
 
   @Test

@@ -39,9 +39,6 @@ final class FoldCheck {
    */
   private static final double LEAST_GAIN = 3;
 
-  /** Frames that are predicted at once, which bounds the memory for many cells. */
-  private static final int BLOCK = 4096;
-
   /** By cell, the position of the fold whose model stands in for it; -1 for none. */
   public record Choice(int[] folds) {}
 
@@ -153,16 +150,13 @@ final class FoldCheck {
     return gains;
   }
 
-  /** Another model's gains in the same frames. */
+  /** Another model's gains in the same sets, each whole, so that a frame has the same past. */
   private Gains gains(Predictor predictor) {
     Dataset data = job.data();
     Gains gains = new Gains(new double[means.length][firstFrames.length]);
     for (FoldResult fit : folds) {
       for (int[] test : fit.job().fold().tests()) {
-        for (int from = 0; from < test.length; from += BLOCK) {
-          int[] frames = Arrays.copyOfRange(test, from, Math.min(test.length, from + BLOCK));
-          add(fit, frames, predictor.predict(data, frames), gains);
-        }
+        add(fit, test, predictor.predict(data, test), gains);
       }
     }
     return gains;

@@ -48,8 +48,8 @@ public record RateChain(
     Optional<Bins> bins)
     implements ModelChain {
 
-  /** Enough to know a mean rate well. */
-  private static final int CALIBRATION_FRAMES = 4096;
+  /** Enough to know a mean rate well. They come in runs, as a lone frame's far past is mirrored. */
+  private static final int CALIBRATION_FRAMES = 8192;
 
   /** A trainer keeps at most about this many inputs for each frame. */
   private static final int MOST_INPUTS = 2048;
@@ -144,7 +144,7 @@ public record RateChain(
       return fold.tests();
     }
     return Stream.concat(
-            fold.tests().stream(), Stream.of(Rows.thinned(fold.train(), CALIBRATION_FRAMES)))
+            fold.tests().stream(), Stream.of(Rows.thinnedInRuns(fold.train(), CALIBRATION_FRAMES)))
         .toList();
   }
 
