@@ -116,6 +116,8 @@
         <version>3.6.1</version>
         <configuration>
           <argLine>-Xmx3g -Djava.awt.headless=true</argLine>
+          <!-- Most tests use one thread, so two run side by side. -->
+          <forkCount>2</forkCount>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <!-- Unless told otherwise, DJL probes the network and sends telemetry as it starts. -->
           <environmentVariables>

@@ -149,7 +149,8 @@ def test_bars_are_a_movie_and_a_repeated_run_warns_of_nothing(recording: Recordi
 def test_sampled_spikes_go_back_into_a_run_on_spike_trains(
     fitted: retigraph.Result, recording: Recording
 ) -> None:
-    spikes = retigraph.sample(fitted, recording.movie, trials=2, seed=3, quiet=True)
+    with pytest.warns(retigraph.RetigraphWarning, match="rename them"):
+        spikes = retigraph.sample(fitted, recording.movie, trials=2, seed=3, quiet=True)
     assert spikes.columns.tolist() == ["cell", "repeat", "time_s"]
     assert spikes["cell"].unique().tolist() == IDS
     assert len(spikes) / 2 == pytest.approx(recording.counts.sum(), rel=0.15)

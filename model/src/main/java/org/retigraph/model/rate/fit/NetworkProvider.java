@@ -43,7 +43,7 @@ public abstract class NetworkProvider extends AbstractProvider
 
   @Override
   public int version() {
-    return 4;
+    return 5;
   }
 
   @Override

@@ -155,17 +155,14 @@ record NetworkTrainer(Kind kind, RateSettings settings) implements RateTrainer {
       SplittableRandom random) {
     TrainingFrames frames = setup.frames();
     CellFits kept = own;
-    boolean brief = frames.positions().length < CellFit.FEW_FRAMES;
-    if (brief) {
+    if (frames.positions().length < CellFit.FEW_FRAMES) {
       // Those last steps move a short recording's core far, and its cells must not correct twice.
       kept = own.besideAnother(new CellFitter(setup, selected, network, random.split()));
     }
     kept.replaceHeads(network.head());
-    if (brief) {
-      float[][] rest = Network.atRest(network.core(), selected.series().length);
-      new Population(network.core(), network.head(), kept.filters(), setup.lags(), rest)
-          .calibrate(selected.series(), frames.responses(), frames.sequence().positions());
-    }
+    float[][] rest = Network.atRest(network.core(), selected.series().length);
+    new Population(network.core(), network.head(), kept.filters(), setup.lags(), rest)
+        .calibrate(selected.series(), frames.responses(), frames.sequence().positions());
     return kept;
   }
 
