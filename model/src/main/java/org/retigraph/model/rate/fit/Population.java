@@ -2,6 +2,7 @@ package org.retigraph.model.rate.fit;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.State;
 import org.retigraph.model.linalg.FloatLoops;
@@ -27,6 +28,12 @@ import org.retigraph.model.rate.network.SubunitCore;
  * @param rest the core's coordinates under a blank stimulus, by cell and row of B
  */
 record Population(Core core, Head head, List<OwnFilters> own, LagBins lags, float[][] rest) {
+
+  /**
+   * Own filters are projected for this many cells at once, which bounds the memory for many cells.
+   */
+  private static final int CELLS_AT_ONCE = 16;
+
   static Population restore(State state, Kind kind, int inputs, int cells) {
     Core core =
         SubunitCore.isIn(state)
@@ -84,11 +91,17 @@ record Population(Core core, Head head, List<OwnFilters> own, LagBins lags, floa
         own.stream().anyMatch(OwnFilters::usesCore)
             ? Network.coordinates(core, series, positions)
             : new float[own.size()][core.rank()][positions.length];
-    float[][] maps =
-        own.stream().map(OwnFilters::maps).flatMap(Arrays::stream).toArray(float[][]::new);
-    float[][] seen = projection.of(maps, series);
+    float[][] seen = {};
     int first = 0;
     for (int cell = 0; cell < coordinates.length; cell++) {
+      if (cell % CELLS_AT_ONCE == 0) {
+        Stream<OwnFilters> group = own.stream().skip(cell).limit(CELLS_AT_ONCE);
+        seen =
+            projection.of(
+                group.map(OwnFilters::maps).flatMap(Arrays::stream).toArray(float[][]::new),
+                series);
+        first = 0;
+      }
       OwnFilters filters = own.get(cell);
       if (!filters.isEmpty()) {
         float[][] its = Arrays.copyOfRange(seen, first, first + filters.terms().size());

@@ -65,6 +65,17 @@ class CellFitTest {
   }
 
   @Test
+  void eachCellIsExpectedToFireAsOftenAsItDidInTraining() {
+    int[] rows = MixedRetina.RECORDING.trainingRows();
+    float[][] rates = MixedRetina.MODEL.rates(MixedRetina.RECORDING.stimuli(), rows);
+    for (int cell = 0; cell < rates.length; cell++) {
+      assertThat(FloatLoops.sum(rates[cell]) / rows.length / MixedRetina.MODEL.meanRates()[cell])
+          .as("cell %d", cell)
+          .isCloseTo(1, within(0.002));
+    }
+  }
+
+  @Test
   void aSurroundWeakensTheAnswerToALargeSpot() {
     double[] small = sums(spot(2.5, 0.5f), MixedRetina.SURROUND, 51, 54);
     double[] large = sums(spot(12, 0.5f), MixedRetina.SURROUND, 51, 54);
