@@ -7,7 +7,7 @@ import matplotlib as mpl
 import numpy as np
 from conftest import Recording
 
-PAGE = Path(__file__).parents[3] / "docs" / "python.md"
+PAGE = Path(__file__).parents[3] / "docs" / "how-to" / "python.md"
 
 
 def test_ten_lines_go_from_arrays_to_a_mosaic(mosaic: Recording) -> None:

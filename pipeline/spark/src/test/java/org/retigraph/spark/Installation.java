@@ -69,7 +69,7 @@ record Installation(Path folder) {
   Child submit(Standalone spark, String master, String line) throws IOException {
     String function =
         Pattern.compile("(?ms)^retigraph_spark\\(\\) \\{.*?^}")
-            .matcher(Files.readString(ROOT.resolve("docs/spark.md")))
+            .matcher(Files.readString(ROOT.resolve("docs/how-to/spark.md")))
             .results()
             .findFirst()
             .orElseThrow()

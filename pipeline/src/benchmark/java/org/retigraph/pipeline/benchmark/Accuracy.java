@@ -22,8 +22,8 @@ import org.retigraph.pipeline.util.settings.Values;
 import org.retigraph.testing.ReferenceData;
 
 /**
- * Scores every real recording with default settings, and prints the table of docs/results.md. A
- * change that wrecks one kind of stimulus shows here.
+ * Scores every real recording with default settings, and prints the table of
+ * docs/reference/results.md. A change that wrecks one kind of stimulus shows here.
  */
 public final class Accuracy {
   /** A recording, and the keys that say where it is and what is to be predicted. */

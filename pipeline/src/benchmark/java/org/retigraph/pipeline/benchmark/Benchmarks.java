@@ -26,7 +26,8 @@ public final class Benchmarks {
           "Extractor.window soenet-thesis", Map.entry("SOE-Net on TensorFlow", 32.0));
 
   /**
-   * CPU seconds that the same models took as PyTorch sketches, on the machine of docs/results.md.
+   * CPU seconds that the same models took as PyTorch sketches, on the machine of
+   * docs/reference/results.md.
    */
   private static final Map<String, Double> PYTORCH =
       Map.of(
@@ -107,7 +108,7 @@ public final class Benchmarks {
       return recorded(OTHERS.get(name).getKey(), OTHERS.get(name).getValue(), "another machine");
     }
     if (PYTORCH.containsKey(name)) {
-      return recorded("PyTorch", PYTORCH.get(name), "the machine of docs/results.md");
+      return recorded("PyTorch", PYTORCH.get(name), "the machine of docs/reference/results.md");
     }
     if (SMALLER.containsKey(name) && all.containsKey(SMALLER.get(name))) {
       return Axis.number(ours / all.get(SMALLER.get(name)), 2) + " times " + SMALLER.get(name);

@@ -64,7 +64,7 @@ public final class MissingLibrary {
           "A native library could not be loaded ("
               + complaints.lines().findFirst().orElse("")
               + "). Use a Retigraph that was built on this platform, and install the system"
-              + " libraries that docs/install.md lists.");
+              + " libraries that docs/how-to/install.md lists.");
     }
     return Optional.empty();
   }

@@ -25,7 +25,6 @@ import org.retigraph.pipeline.Recordings;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.simulate.Simulation;
 import org.retigraph.pipeline.simulate.SimulationSettings;
-import org.retigraph.pipeline.util.io.Folders;
 import org.retigraph.pipeline.util.io.Overwrite;
 import picocli.CommandLine;
 
@@ -37,11 +36,12 @@ class DocsTest {
   @TempDir Path folder;
 
   static List<Path> pages() throws IOException {
-    return Stream.concat(
-            Stream.of(Recordings.root().resolve("README.md")),
-            Folders.files(Recordings.root().resolve("docs")).stream()
-                .filter(file -> file.toString().endsWith(".md")))
-        .toList();
+    try (Stream<Path> files = Files.walk(Recordings.root().resolve("docs"))) {
+      return Stream.concat(
+              Stream.of(Recordings.root().resolve("README.md")),
+              files.filter(file -> file.toString().endsWith(".md")).sorted())
+          .toList();
+    }
   }
 
   private static String page(String name) throws IOException {
@@ -115,12 +115,12 @@ class DocsTest {
   @Test
   void everySettingIsDocumented() throws IOException {
     String manual =
-        page("settings.md")
-            + page("inputs.md")
-            + page("extractors.md")
-            + page("models.md")
-            + page("rates.md")
-            + page("spike-trains.md");
+        page("reference/settings.md")
+            + page("reference/inputs.md")
+            + page("reference/extractors.md")
+            + page("explanations/models.md")
+            + page("explanations/rates.md")
+            + page("how-to/spike-trains.md");
     assertThat(
             Experiment.defaults().settings().groups().stream()
                 .filter(group -> !group.prefix().isEmpty())
@@ -136,7 +136,7 @@ class DocsTest {
     Map<String, String> printed = new TreeMap<>();
     for (var example :
         Pattern.compile("(?s)```java\n(.*?public class (\\w+).*?)```")
-            .matcher(page("java.md") + page("install.md"))
+            .matcher(page("how-to/java.md") + page("how-to/install.md"))
             .results()
             .toList()) {
       Recordings.compile(
