@@ -74,6 +74,23 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>com.microsoft.onnxruntime</groupId>
+      <artifactId>onnxruntime</artifactId>
+      <version>1.29.0</version>
+    </dependency>
+    <!-- The version that OR-Tools brings to the model's module. -->
+    <dependency>
+      <groupId>com.google.protobuf</groupId>
+      <artifactId>protobuf-java</artifactId>
+      <version>4.33.1</version>
+    </dependency>
+    <!-- The version that DJL brings. -->
+    <dependency>
+      <groupId>net.java.dev.jna</groupId>
+      <artifactId>jna</artifactId>
+      <version>5.17.0</version>
+    </dependency>
+    <dependency>
       <groupId>org.openlca</groupId>
       <artifactId>npy</artifactId>
       <version>0.0.3</version>
