@@ -16,10 +16,11 @@ public final class SiftProvider implements ExtractorProvider<SiftProvider.Settin
    * The settings of {@code sift}; the defaults are OpenCV's.
    *
    * @param contrastThreshold lower values keep fainter keypoints
-   * @param edgeThreshold the largest ratio of principal curvatures; higher values keep more edges
-   * @param preset whether to describe keypoints or a grid
-   * @param grid for the local preset, as in {@link LocalGrid}; so are {@code lags} and {@code
-   *     lagStep}
+   * @param edgeThreshold higher values keep more keypoints that lie on edges
+   * @param preset {@code default} describes keypoints, and {@code local} every place of a grid
+   * @param grid for the local preset, the most places along the longer side
+   * @param lags for the local preset, how many lags a vector holds
+   * @param lagStep for the local preset, the frames from one lag to the next
    */
   public record Settings(
       double contrastThreshold,

@@ -15,10 +15,11 @@ public final class Sift3dProvider implements ExtractorProvider<Sift3dProvider.Se
   /**
    * The settings of {@code sift3d}.
    *
-   * @param window how many frames make the volume that is searched
-   * @param preset whether to describe keypoints or a grid
-   * @param grid for the local preset, as in {@link LocalGrid}; so are {@code lags} and {@code
-   *     lagStep}
+   * @param window how many frames make the volume that is searched, from 8 to 128
+   * @param preset {@code default} describes keypoints, and {@code local} every place of a grid
+   * @param grid for the local preset, the most places along the longer side
+   * @param lags for the local preset, how many lags a vector holds
+   * @param lagStep for the local preset, the frames from one lag to the next
    */
   public record Settings(int window, Sampling preset, int grid, int lags, int lagStep) {
     public Settings {

@@ -7,7 +7,11 @@ import java.util.Optional;
  * The settings of {@code slowfast}. The layer gives 8 channels, 32 frames and 64 x 64 positions,
  * and a vector keeps every stride-th of each, starting with the first.
  *
- * @param weights the checkpoint of slowfast-r50
+ * @param weights the checkpoint of slowfast-r50; by default the one that {@code retigraph fetch}
+ *     got
+ * @param channelStride from 1 to 8
+ * @param timeStride from 1 to 32
+ * @param spaceStride from 1 to 64
  */
 public record SlowFastSettings(
     Optional<Path> weights, int channelStride, int timeStride, int spaceStride) {

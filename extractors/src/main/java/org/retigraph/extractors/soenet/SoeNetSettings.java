@@ -5,10 +5,14 @@ import org.retigraph.extractors.local.LocalGrid;
 /**
  * The settings of {@code soenet}.
  *
- * @param layer the layer whose sums are the vector; for the local preset, the last of those
- * @param grid the most pooling regions along a frame's longer side. 1 keeps no position, and so the
- *     local preset takes it to mean its usual grid.
- * @param lags for the local preset, as in {@link LocalGrid}; so is {@code lagStep}
+ * @param layer from 1 to 5, the layer whose sums are the vector. The local preset takes all layers
+ *     up to it.
+ * @param preset {@code default}, {@code local} or {@code thesis}. The last stretches each frame's
+ *     contrast and resizes it to 200 x 200.
+ * @param grid the most pooling regions along the longer side. 1 keeps no position, and the local
+ *     preset takes it to mean 6.
+ * @param lags for the local preset, how many lags a vector holds
+ * @param lagStep for the local preset, the frames from one lag to the next
  */
 public record SoeNetSettings(int layer, Preset preset, int grid, int lags, int lagStep) {
   /** How frames are prepared, and what is kept of them. */

@@ -10,11 +10,15 @@ import java.util.stream.Stream;
  *
  * @param file the traced or scripted network
  * @param window how many frames it gets, oldest first
- * @param input the axes of its input
+ * @param input {@code video} is (1, channels, window, height, width), and {@code image} is (1,
+ *     channels x window, height, width)
  * @param width the columns that frames are resized to; by default the movie's own
- * @param height the rows that frames are resized to; by default the movie's own
+ * @param height the same for the rows
  * @param channels 3 for a colour network. It gets the movie's planes if there are as many, and
- *     otherwise equal copies of the grey
+ *     otherwise copies of the grey.
+ * @param divisor what the levels, from 0 to 255, are divided by
+ * @param mean what is then subtracted
+ * @param deviation what the result is divided by
  */
 public record TorchScriptSettings(
     Optional<Path> file,

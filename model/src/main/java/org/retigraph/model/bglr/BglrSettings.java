@@ -3,13 +3,18 @@ package org.retigraph.model.bglr;
 import java.util.Optional;
 
 /**
- * The settings of {@code bglr}. With neither form of mu given, it is tuned. Giving mu or the
- * whitening has the metric learned on all features, not in a subspace.
+ * The settings of {@code bglr}. By default the penalty mu is tuned. If mu, the whitening or the
+ * thesis's optimiser is given, the metric is learned on all features, not in a subspace.
  *
  * @param mu the weight of tr(M) in Equation 59, in the features' own units
  * @param muFraction mu as a fraction of the least value at which the optimum is M = 0
- * @param whitening how much the penalty charges for the spread of all nodes; if empty, not at all
- * @param steps the most steps; if empty, 3000 for L-BFGS and 16 for the thesis's optimiser
+ * @param whitening how much the penalty also charges for the variance of the filters' outputs; by
+ *     default nothing. On all features, try 30 to 300.
+ * @param optimiser {@code lbfgs}, the default, or {@code thesis}, which takes gradient steps on at
+ *     most 10,000 features
+ * @param steps the most steps; by default 3000 for L-BFGS and 16 for the thesis's optimiser
+ * @param preset {@code thesis} fills in the thesis's optimiser, mu = 1, edges in time, and D_t = 50
+ *     on unlike labels
  */
 public record BglrSettings(
     Optional<Double> mu,

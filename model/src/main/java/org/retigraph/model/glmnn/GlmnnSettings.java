@@ -7,10 +7,11 @@ import java.util.Optional;
  *
  * @param rho the weight of the hinge loss in Equation 63
  * @param gamma the margin
- * @param mu the weight of tr(M), in the features' own units; if empty, it is tuned
+ * @param mu the weight of tr(M), in the features' own units; by default it is tuned. If it is
+ *     given, the metric is learned on all features. 0 gives the thesis's objective.
  * @param changeBasis whether GDPA goes on in a new basis when its alignment stalls
- * @param steps the most L-BFGS steps, or for GDPA the most linear programs; if empty, from 200 to
- *     20000 steps by the number of feature values, and 30 programs
+ * @param steps the most L-BFGS steps, by default 200 to 20,000 according to the size of the
+ *     problem. For GDPA it is the most linear programs, by default 30.
  */
 public record GlmnnSettings(
     double rho, double gamma, Optional<Double> mu, boolean changeBasis, Optional<Integer> steps) {

@@ -7,16 +7,21 @@ import org.retigraph.model.data.Edges;
 import org.retigraph.model.data.Nodes;
 
 /**
- * The shape of the similarity graph.
+ * The shape of the similarity graph of {@code bglr} and the {@code glmnn} models.
  *
- * @param dt D_t, the degree among training nodes; if empty, the rule's or the learner's choice
- * @param dv D_v, the degree among validation nodes
- * @param dvt D_vt, a validation node's training neighbours, half from each class; if empty, 52 for
- *     the random, time and nearest rules, and otherwise the whole pool
- * @param unlikeOnly whether D_t is spent only on nodes of different labels
- * @param pool the most training nodes that vote when D_vt is not used
- * @param bandwidth a voter weighs {@code exp(-d / bandwidth^2)}; if empty, it is tuned along with
- *     the learner, or is 1 if the learner has nothing to tune
+ * @param edges the rule that joins frames. A graph may have at most 20 million edges.
+ * @param dt the thesis's D_t, the number of edges at a training frame; by default 20, or the
+ *     learner's own choice
+ * @param dv D_v, the number of edges between a held-out frame and other held-out frames. With the
+ *     rule {@code complete}, any value above 0 joins them all.
+ * @param dvt D_vt, the training frames that vote on a held-out frame, half from each class. By
+ *     default it is 52 for the rules {@code random}, {@code time} and {@code nearest}, and
+ *     otherwise the whole pool.
+ * @param unlikeOnly whether D_t is spent only on frames of different labels
+ * @param pool the most training frames that vote when D_vt is not used. With the rule {@code
+ *     complete}, all vote.
+ * @param bandwidth a voter weighs {@code exp(-d / bandwidth^2)}. By default it is tuned along with
+ *     the learner, or is 1 if the learner has nothing to tune.
  */
 public record GraphSettings(
     EdgeRule edges,

@@ -1,11 +1,11 @@
 package org.retigraph.pipeline.analysis;
 
 /**
- * The {@code decode.*} settings.
+ * The settings of the command {@code decode}.
  *
- * @param components how many of the stimulus's principal components are decoded
- * @param lags a frame is decoded from the response in this many frames on each side of it; cells
- *     that signal change fired before it
+ * @param components how many principal components of the frames are decoded. The frames are first
+ *     shrunk to {@code pixels.size}.
+ * @param lags a frame is decoded from the response in this many frames on each side of it
  */
 public record DecodeSettings(int components, int lags) {
   public static final DecodeSettings DEFAULT = new DecodeSettings(20, 8);

@@ -13,7 +13,7 @@ enum Key {
   FEATURES("FILE", "Ready vectors, one for each frame, in place of a movie."),
   FEATURE_AXES("AXES", "time,feature or feature,time."),
   SPIKES("FILE", "Spike counts for each bin, or spike times."),
-  SPIKE_AXES("AXES", "Their axes in order, from repeat, cell, and time or image."),
+  SPIKE_AXES("AXES", "Their axes in order, from repeat (the trial), cell, and time or image."),
   TEST_MOVIE("FILE", "A second movie, which is scored and never trained on."),
   TEST_MOVIE_AXES("AXES", "Its axes, if they differ."),
   TEST_RATE("HZ", "Its frame rate, if that differs."),

@@ -44,7 +44,7 @@ final class SimulateCommand extends FolderCommand {
       names = "--repeats",
       paramLabel = "N",
       order = 5,
-      description = "Showings of the movie. Default: ${DEFAULT-VALUE}.")
+      description = "Trials of the movie. Default: ${DEFAULT-VALUE}.")
   int repeats = SimulationSettings.DEFAULT.repeats();
 
   @Option(

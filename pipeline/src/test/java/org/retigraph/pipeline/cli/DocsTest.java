@@ -113,19 +113,15 @@ class DocsTest {
   }
 
   @Test
-  void everySettingIsDocumented() throws IOException {
-    String manual =
-        page("reference/settings.md")
-            + page("reference/inputs.md")
-            + page("reference/extractors.md")
-            + page("explanations/models.md")
-            + page("explanations/rates.md")
-            + page("how-to/spike-trains.md");
-    assertThat(
-            Experiment.defaults().settings().groups().stream()
-                .filter(group -> !group.prefix().isEmpty())
-                .flatMap(group -> group.texts().keySet().stream()))
-        .allMatch(key -> manual.contains("`" + key + "`"));
+  void thePageOfSettingsIsUpToDate() throws IOException {
+    String fresh = SettingsPage.text();
+    Path target = Files.createDirectories(Recordings.root().resolve("pipeline/target"));
+    Files.writeString(target.resolve("settings.md"), fresh);
+    assertThat(page("reference/settings.md"))
+        .withFailMessage(
+            "The manual's page of settings is stale. To renew it, run this in the project's root:%n"
+                + "cp pipeline/target/settings.md docs/reference/settings.md")
+        .isEqualToNormalizingNewlines(fresh);
   }
 
   @Test

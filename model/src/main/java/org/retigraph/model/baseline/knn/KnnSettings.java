@@ -5,8 +5,8 @@ import java.util.Optional;
 /**
  * The settings of {@code knn}.
  *
- * @param k the number of neighbours; if empty, it is tuned
- * @param pool the most training nodes that are kept as neighbours
+ * @param k the number of neighbours; by default it is tuned
+ * @param pool the most training frames that are kept as neighbours
  */
 public record KnnSettings(Optional<Integer> k, int pool) {
   public static final KnnSettings DEFAULT = new KnnSettings(Optional.empty(), 6500);

@@ -7,7 +7,7 @@ import java.util.Optional;
  * The settings of {@code ridge}, {@code ln} and {@code logistic}.
  *
  * @param penalty the weight of the filter's squared length, as a fraction of the features' total
- *     variance, so that their unit does not matter; if empty, it is tuned
+ *     variance; by default it is tuned
  */
 public record PenaltySettings(Optional<Double> penalty) {
   public static final PenaltySettings DEFAULT = new PenaltySettings(Optional.empty());

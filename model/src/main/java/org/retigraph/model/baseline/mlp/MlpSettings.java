@@ -6,9 +6,8 @@ import java.util.Optional;
  * The settings of {@code mlp}.
  *
  * @param hidden the number of hidden units
- * @param decay the weight decay: the loss gains this times half the sum of squared weights; if
- *     empty, it is tuned
- * @param steps the number of Adam's steps; if empty, it is tuned
+ * @param decay the loss gains this times half the sum of squared weights; by default it is tuned
+ * @param steps the number of Adam's steps; by default it is tuned
  */
 public record MlpSettings(int hidden, Optional<Double> decay, Optional<Integer> steps) {
   public static final MlpSettings DEFAULT = new MlpSettings(64, Optional.empty(), Optional.empty());

@@ -5,8 +5,8 @@ import java.util.Optional;
 /**
  * The settings of {@code xgboost}.
  *
- * @param depth of each tree; if empty, it is tuned
- * @param rounds the number of trees; if empty, it is tuned
+ * @param depth the depth of each tree; by default it is tuned
+ * @param rounds the number of trees; by default it is tuned
  * @param learningRate the fraction of each tree's fit that is kept
  */
 public record XgboostSettings(

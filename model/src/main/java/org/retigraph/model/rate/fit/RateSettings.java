@@ -7,9 +7,10 @@ import org.retigraph.model.rate.input.Past;
 /**
  * The settings of {@code anchor}, {@code cnn}, {@code glm} and {@code linear}.
  *
- * @param lookback in seconds: how long before a frame the stimulus may still affect its rate. If
- *     empty, a frame needs 0.6 s behind it, and networks use up to 4 s where there is as much.
- * @param epochs the most passes of a network over the training frames; if empty, it follows from
+ * @param lookback how many seconds before a frame the stimulus may still affect its rate. By
+ *     default a frame needs 0.6 s behind it, and all models but {@code linear} use up to 4 s where
+ *     there is as much. If it is set, every frame needs all of it.
+ * @param epochs the most passes of a network over the training frames; by default it follows from
  *     their number
  * @param penalty a factor on all the penalties
  */

@@ -3,12 +3,18 @@ package org.retigraph.pipeline.input.movie;
 import java.util.Optional;
 
 /**
- * The {@code movie.*} settings.
+ * How the movie is read.
  *
- * @param range for arrays that are not 8-bit; if empty, the extremes of the whole array
- * @param colour if empty, red, green and blue become grey, and other planes are kept
- * @param pixelSize micrometres on the retina. It changes no frame, only the units of the atlas.
- * @param frameShape for an array whose frames were stored flattened
+ * @param range the values of black and white, as in {@code -1,1}, for arrays that are not 8-bit.
+ *     Values beyond them are clipped. By default they are the extremes of the array.
+ * @param decoder {@code ffmpeg}, or {@code jcodec}, which reads H.264 4:2:0 in pure Java
+ * @param colour {@code keep}, {@code grey}, or names for the planes, as in {@code uv,green}. By
+ *     default a run on rates keeps the planes, and other runs turn red, green and blue into grey.
+ * @param pixelSize a pixel's width on the retina in micrometres, for the sizes in the atlas. Of
+ *     several stimuli, the first training movie's counts.
+ * @param frameShape {@code ROWS,COLUMNS}, for frames that were stored flattened. {@code
+ *     --movie-axes time,x} fills them row by row, and {@code time,y} column by column, as MATLAB
+ *     does.
  */
 public record MovieSettings(
     Optional<GreyRange> range,

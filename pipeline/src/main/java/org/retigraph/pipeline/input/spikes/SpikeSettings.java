@@ -13,26 +13,37 @@ import org.retigraph.pipeline.util.settings.Settings;
 import org.retigraph.pipeline.util.settings.Values;
 
 /**
- * The {@code spikes.*} settings.
+ * How the spikes are read, and aligned with the movie.
  *
- * @param unit of spike times, in place of any that the format states
- * @param sampleRate in Hz, for times in samples
- * @param rate bins in a second, for counts that were not binned by frame
- * @param offset in seconds: when the first frame appears, on the spikes' clock or after each
- *     trigger; if empty, when an NWB series says, or 0
- * @param frameTimes when each frame appeared
- * @param triggers when each repeat began
- * @param clockUnit of frame times and triggers, if it is not that of the spikes
+ * @param unit the unit of spike times: {@code s}, {@code ms}, {@code us} or {@code samples}. By
+ *     default it comes from the format, or from a heading such as {@code time_ms}. Giving it also
+ *     says that a plain array holds times.
+ * @param sampleRate in Hz, for times in samples; by default the sorter's
+ * @param rate the bins in a second, for counts that were not binned by frame. A bin that straddles
+ *     two frames is shared between them.
+ * @param offset the seconds until the first frame, on the spikes' clock or after each trigger. By
+ *     default it is the start of an NWB series, or 0. It also moves frame times and counts.
+ * @param frameTimes a file that says when each frame appeared, in one trial or in all
+ * @param triggers a file that says when each trial began
+ * @param clockUnit the unit of frame times and triggers. By default it is that of the spikes, or
+ *     {@code s} with NWB. Phy folders and counts need it.
  * @param goodOnly whether to keep only the sorted units that are labelled good
  * @param keepNoise whether to keep those that are labelled noise
- * @param unitsByChannel whether a table numbers its units anew on each channel; if empty, a unit on
- *     several channels is refused
- * @param columns which column of a table holds what, where their names do not say
- * @param lists the names of the columns, arrays or files that are trains; {@code *} is any text
- * @param header whether bare trains begin with a number that is not a spike, such as their name
- * @param stimulus the one to take from a table that names several
+ * @param unitsByChannel whether a table numbers its units anew on each channel, tetrode or probe.
+ *     If so, unit 1 of channel 12 becomes {@code 12_1}. By default a unit on several channels is
+ *     refused.
+ * @param columns the roles of columns, by name or by number from 1, as in {@code cell:node,time:2}.
+ *     The other roles are {@code repeat}, {@code stimulus}, {@code channel} and {@code ignore}.
+ *     {@code ROLE:none} says that no column has that role. If two columns have one role, their
+ *     values are joined by {@code _}.
+ * @param lists the columns, arrays or files that are spike trains, as in {@code sig*,ds1}. By
+ *     default all are, if they are named alike.
+ * @param header whether each train begins with a number that is not a spike, such as its name or
+ *     its length. By default a doubtful file is refused.
+ * @param stimulus the stimulus to take from a table that names several
  * @param cells the ids of cells that have only their positions, as in an array
- * @param checkRange whether to stop if the spikes' times do not suit the stimulus's length
+ * @param checkRange whether to stop if most spikes lie outside the stimulus, or all at its very
+ *     start. Their unit is then probably wrong.
  * @param checkOrder whether to refuse a train that steps back in time, as it may be several
  * @param checkFrameTimes whether to look for stray, lost and doubled pulses among the frame times
  */

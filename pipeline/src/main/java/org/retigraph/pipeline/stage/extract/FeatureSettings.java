@@ -1,10 +1,10 @@
 package org.retigraph.pipeline.stage.extract;
 
 /**
- * The {@code features.*} settings.
+ * For ready-made features.
  *
- * @param window the frames that each ready-made vector saw, where no description says; above 42 it
- *     widens the protocol's gap
+ * @param window how many frames each vector saw, where no description says. The gap around held-out
+ *     frames is at least as long.
  */
 public record FeatureSettings(int window) {
   public static final FeatureSettings DEFAULT = new FeatureSettings(1);

@@ -1,12 +1,12 @@
 package org.retigraph.pipeline.stage.group;
 
 /**
- * The {@code population.*} settings.
+ * What the other cells add to a target.
  *
- * @param share how strongly a cell's metric is tied to those of its neighbours on the cell graph; 0
- *     is not at all
+ * @param share how strongly a cell's metric is tied to those of similar cells; 0 is not at all
  * @param denoise whether training labels are smoothed along time
- * @param components the principal components through which the response pattern is predicted
+ * @param components for {@code --target count}, the principal components through which the pattern
+ *     of firing cells is predicted; 0 leaves it out
  */
 public record PopulationSettings(double share, boolean denoise, int components) {
   public static final PopulationSettings DEFAULT = new PopulationSettings(0, false, 6);

@@ -1,9 +1,10 @@
 package org.retigraph.pipeline.stage.group;
 
 /**
- * The {@code trains.*} settings.
+ * For {@code --target spike-trains}.
  *
- * @param bin in milliseconds; each frame is cut into the equal bins that come nearest to it
+ * @param bin the width of a bin in milliseconds. Each frame is cut into the equal bins that come
+ *     nearest to it.
  */
 public record TrainSettings(double bin) {
   public static final TrainSettings DEFAULT = new TrainSettings(2);

@@ -6,20 +6,26 @@ import org.retigraph.pipeline.stage.balance.Balancer;
 import org.retigraph.pipeline.util.io.Source;
 
 /**
- * The {@code protocol.*} settings.
+ * How frames are held out.
  *
- * @param folds the blocked protocol's number of blocks
- * @param gap frames on each side of a block that are not trained on; if empty, a safe number
- * @param train training frames in each fold; if empty, all (blocked) or 300 (thesis)
- * @param validation the thesis protocol's frames in each validation set
- * @param draws the thesis protocol's number of training sets
- * @param validationSets the thesis protocol's validation sets for each training set
- * @param repeat the one repeat to use; if empty, all (blocked) or number 1 (thesis)
- * @param frames the frames to use; if empty, all
- * @param balance if empty, by weight (blocked) or by sampling (thesis)
- * @param tuneThreshold whether a tuned model's threshold may be moved on the inner folds too
- * @param byContent whether whatever is shown again is held out in all its showings
- * @param groups names the still images, or the stretches of a movie, that must share a fold
+ * @param folds the number of blocks, or of sets of trials. Rates and spike trains have 5 by
+ *     default.
+ * @param gap the frames on each side of a held-out block that are not trained on; by default a safe
+ *     number
+ * @param train the training frames in each fold; by default all, or 300 in the thesis's protocol
+ * @param validation in the thesis's protocol, the frames in each validation set
+ * @param draws in the thesis's protocol, the number of training sets
+ * @param validationSets in the thesis's protocol, the validation sets for each training set
+ * @param repeat the one trial to use, counted from 0; by default all, or number 1 in the thesis's
+ *     protocol
+ * @param frames {@code FROM:TO} uses only these frames, without frame TO. A run extracts no others,
+ *     but the command {@code extract} always does all.
+ * @param balance the balancer; by default {@code weight}, or {@code sample} in the thesis's
+ *     protocol
+ * @param tuneThreshold whether tuning may move the threshold
+ * @param byContent whether a clip that is shown again is held out wherever it appears. With {@code
+ *     false} the folds are plain blocks.
+ * @param groups a table of the still images, or of the stretches of a movie, that must share a fold
  */
 public record ProtocolSettings(
     int folds,

@@ -20,7 +20,7 @@ public final class ThesisProtocol extends AbstractProvider implements Protocol {
   private static final int TRAINING_FRAMES = 300;
 
   public ThesisProtocol() {
-    super("thesis", "random frames of one repeat, as in the thesis; it leaks");
+    super("thesis", "random frames of one trial, as in the thesis; it leaks");
   }
 
   @Override

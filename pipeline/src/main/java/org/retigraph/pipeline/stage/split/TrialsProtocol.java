@@ -6,7 +6,7 @@ package org.retigraph.pipeline.stage.split;
  */
 public final class TrialsProtocol extends BlockedProtocol {
   public TrialsProtocol() {
-    super("trials", "hold out whole trials or showings, of stimuli that are trained on too");
+    super("trials", "hold out whole trials, of stimuli that are trained on too");
   }
 
   @Override
