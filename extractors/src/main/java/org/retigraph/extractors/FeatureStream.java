@@ -18,6 +18,28 @@ public interface FeatureStream extends AutoCloseable {
   @Override
   default void close() {}
 
+  /** This stream, with something more to free when it is closed. */
+  default FeatureStream closing(Runnable free) {
+    FeatureStream stream = this;
+    return new FeatureStream() {
+      @Override
+      public void push(Frame frame) {
+        stream.push(frame);
+      }
+
+      @Override
+      public FeatureVector describe() {
+        return stream.describe();
+      }
+
+      @Override
+      public void close() {
+        stream.close();
+        free.run();
+      }
+    };
+  }
+
   /**
    * A stream that prepares each frame once and describes a window from its prepared frames, oldest
    * first.

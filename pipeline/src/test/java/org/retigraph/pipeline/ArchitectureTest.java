@@ -171,7 +171,8 @@ class ArchitectureTest {
             "..sift3d..",
             "..slowfast..",
             "..soenet..",
-            "..torchscript..")
+            "..torchscript..",
+            "..onnx..")
         .check(ALL);
   }
 }

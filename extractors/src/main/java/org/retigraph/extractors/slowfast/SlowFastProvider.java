@@ -12,6 +12,13 @@ import org.retigraph.extractors.torch.Torch;
 
 /** Provides {@link SlowFast}. */
 public final class SlowFastProvider implements ExtractorProvider<SlowFastSettings> {
+  /** The address of the trained weights, in the PyTorchVideo model zoo. */
+  public static final String CHECKPOINT =
+      "https://dl.fbaipublicfiles.com/pytorchvideo/model_zoo/kinetics/SLOWFAST_8x8_R50.pyth";
+
+  public static final String CHECKPOINT_SHA256 =
+      "454f39e1c1f985df2bee2aa27887ed53ff56e74ed8b8cca11203a1a1264d7cc2";
+
   @Override
   public String name() {
     return "slowfast";
@@ -43,8 +50,12 @@ public final class SlowFastProvider implements ExtractorProvider<SlowFastSetting
             .orElseThrow(
                 () ->
                     new InputException(
-                        "slowfast needs its trained weights. Run `retigraph fetch slowfast-r50`, or"
-                            + " name the checkpoint with --set slowfast.weights=FILE."));
+                        "slowfast needs its trained weights. Run `retigraph fetch slowfast-r50`."
+                            + " Without a network, get "
+                            + CHECKPOINT
+                            + " elsewhere (SHA-256 "
+                            + CHECKPOINT_SHA256
+                            + "), and name it with --set slowfast.weights=SLOWFAST_8x8_R50.pyth."));
     List<StemChannel> channels =
         StemChannel.read(weights, settings.channelStride(), planes.size() == StemChannel.COLOURS);
     Torch.start();

@@ -19,17 +19,12 @@ import java.util.List;
 import java.util.Map;
 import org.retigraph.extractors.InputException;
 import org.retigraph.extractors.Limits;
+import org.retigraph.extractors.network.Network;
+import org.retigraph.extractors.network.Tensor;
 import org.retigraph.extractors.torch.Torch;
 
-/** A loaded TorchScript file. It belongs to the thread that loaded it. */
-final class ScriptModule implements AutoCloseable {
-  /**
-   * One tensor that the network returned, with its last index fastest.
-   *
-   * @param key its key in a dictionary, followed by an underscore; otherwise empty
-   */
-  record Output(String key, long[] shape, float[] values) {}
-
+/** A loaded TorchScript file. */
+final class ScriptModule implements Network {
   private final Path file;
   private final Model model = Torch.newModel();
 
@@ -46,7 +41,8 @@ final class ScriptModule implements AutoCloseable {
           file
               + " is not a TorchScript network ("
               + reason(e)
-              + "). Save it with torch.jit.trace(...).save(FILE), not with torch.save.",
+              + "). Save it with torch.jit.trace(...).save(FILE), not with torch.save, or use the"
+              + " extractor onnx.",
           e);
     }
   }
@@ -55,19 +51,20 @@ final class ScriptModule implements AutoCloseable {
     return (PtSymbolBlock) model.getBlock();
   }
 
-  List<Output> run(float[] input, long[] shape) {
+  @Override
+  public List<Output> run(Tensor input) {
     try (PtNDManager manager = (PtNDManager) model.getNDManager().newSubManager();
-        IValue argument = IValue.from((PtNDArray) manager.create(input, new Shape(shape)));
+        IValue argument =
+            IValue.from((PtNDArray) manager.create(input.values(), new Shape(input.shape())));
         IValue result = block().forward(argument)) {
       List<Output> outputs = new ArrayList<>();
       collect(result, "", manager, outputs);
       return outputs;
     } catch (EngineException | IllegalArgumentException e) {
-
       throw new InputException(
           file
               + " failed on an input of shape "
-              + Arrays.toString(shape)
+              + Arrays.toString(input.shape())
               + " ("
               + reason(e)
               + "). It must take one tensor and return tensors; check torchscript.window, .input,"
@@ -82,13 +79,15 @@ final class ScriptModule implements AutoCloseable {
       NDArray tensor = result.toTensor(manager);
       Limits.requireFeatures(
           file.toString(),
-          tensor.size() + outputs.stream().mapToLong(output -> output.values().length).sum(),
+          tensor.size()
+              + outputs.stream().mapToLong(output -> output.tensor().values().length).sum(),
           "Pool inside the network, or lower torchscript.width and torchscript.height.");
       outputs.add(
           new Output(
               key,
-              tensor.getShape().getShape(),
-              tensor.toType(DataType.FLOAT32, false).toFloatArray()));
+              new Tensor(
+                  tensor.getShape().getShape(),
+                  tensor.toType(DataType.FLOAT32, false).toFloatArray())));
       return;
     }
     List<IValue> parts = parts(result);

@@ -8,8 +8,10 @@ import org.retigraph.extractors.ExtractorProvider;
 import org.retigraph.extractors.FrameSize;
 import org.retigraph.extractors.InputException;
 import org.retigraph.extractors.Planes;
+import org.retigraph.extractors.network.NetworkExtractor;
+import org.retigraph.extractors.network.Pt2;
 
-/** Provides {@link TorchScript}. */
+/** Provides a user's TorchScript network, which PyTorch runs. */
 public final class TorchScriptProvider implements ExtractorProvider<TorchScriptSettings> {
   @Override
   public String name() {
@@ -36,7 +38,6 @@ public final class TorchScriptProvider implements ExtractorProvider<TorchScriptS
     return create(settings, size, Planes.GREY);
   }
 
-  /** The network gets the planes if it has a channel for each, and otherwise copies of the grey. */
   @Override
   public Extractor create(TorchScriptSettings settings, FrameSize size, List<String> planes) {
     Path file =
@@ -47,9 +48,15 @@ public final class TorchScriptProvider implements ExtractorProvider<TorchScriptS
                     new InputException(
                         "torchscript needs a network. Save one with"
                             + " torch.jit.trace(...).save(FILE), and name it with --set"
-                            + " torchscript.file=FILE."));
+                            + " torchscript.file=FILE. If your PyTorch lacks torch.jit.trace, use"
+                            + " the extractor onnx."));
     InputException.requireFile(file);
-    return new TorchScript(
-        file, settings, size, planes.size() > 1 && planes.size() == settings.channels());
+    Pt2.refuse(file);
+    return new NetworkExtractor(
+        new NetworkExtractor.Source(
+            name(), file, file.toFile().length(), () -> new ScriptModule(file)),
+        settings.inputFor(size),
+        size,
+        planes);
   }
 }

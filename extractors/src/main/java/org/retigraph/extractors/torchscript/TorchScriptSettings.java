@@ -2,7 +2,9 @@ package org.retigraph.extractors.torchscript;
 
 import java.nio.file.Path;
 import java.util.Optional;
-import java.util.stream.Stream;
+import org.retigraph.extractors.FrameSize;
+import org.retigraph.extractors.network.NetworkInput;
+import org.retigraph.extractors.network.PerChannel;
 
 /**
  * The settings of {@code torchscript}. The network gets {@code (level / divisor - mean) /
@@ -39,19 +41,19 @@ public record TorchScriptSettings(
   }
 
   public TorchScriptSettings {
-    if (window < 1 || window > 1024 || channels < 1 || channels > 64) {
-      throw new IllegalArgumentException(
-          "window must be from 1 to 1024, and channels from 1 to 64");
-    }
-    if (Stream.of(width, height)
-        .flatMap(Optional::stream)
-        .anyMatch(side -> side < 1 || side > 8192)) {
-      throw new IllegalArgumentException("width and height must be from 1 to 8192");
-    }
-    if (!(divisor > 0 && deviation > 0 && Double.isFinite(divisor * deviation + mean))) {
-      throw new IllegalArgumentException(
-          "divisor and deviation must be above 0, and they and mean must be finite");
-    }
+    NetworkInput.checkAxes(channels, window, width, height);
+    NetworkInput.checkScale(divisor, PerChannel.of(mean), PerChannel.of(deviation));
+  }
+
+  NetworkInput inputFor(FrameSize movie) {
+    return new NetworkInput(
+        input == Input.VIDEO,
+        channels,
+        window,
+        new FrameSize(width.orElse(movie.width()), height.orElse(movie.height())),
+        divisor,
+        PerChannel.of(mean),
+        PerChannel.of(deviation));
   }
 
   /** For a network that takes a grey video of the movie's own size, from 0 to 1. */

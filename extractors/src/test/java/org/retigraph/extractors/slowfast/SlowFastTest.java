@@ -45,7 +45,11 @@ class SlowFastTest extends ExtractorContract<SlowFastSettings> {
   void withoutWeightsItSaysHowToGetThem() {
     assertThatThrownBy(() -> provider().create(provider().defaults(), size()))
         .isInstanceOf(InputException.class)
-        .hasMessageContainingAll("retigraph fetch slowfast-r50", "slowfast.weights");
+        .hasMessageContainingAll(
+            "retigraph fetch slowfast-r50",
+            "slowfast.weights=SLOWFAST_8x8_R50.pyth",
+            "https://",
+            "SHA-256 454f39e1");
   }
 
   /** Frames of 256 rows are only cropped, so the layout alone says which pixels a value sees. */

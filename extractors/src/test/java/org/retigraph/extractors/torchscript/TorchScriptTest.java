@@ -195,6 +195,10 @@ class TorchScriptTest extends ExtractorContract<TorchScriptSettings> {
             TINY, 8, Input.VIDEO, Optional.empty(), Optional.empty(), 3, 255, 0, 1),
         "[1, 3, 8, 37, 53]",
         "torchscript.window");
+    assertRefused(
+        TorchScriptSettings.of(Optional.of(Files.copy(TINY.get(), folder.resolve("net.pt2"))), 8),
+        "torch.export.load",
+        "--extractor onnx");
     Path cut =
         Files.write(folder.resolve("cut.pt"), Arrays.copyOf(Files.readAllBytes(TINY.get()), 3000));
     for (Path file :

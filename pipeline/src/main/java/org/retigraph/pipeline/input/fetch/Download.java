@@ -27,6 +27,17 @@ public record Download(URI address, Check check, String expected, long mostBytes
     return address.getPath().substring(address.getPath().lastIndexOf('/') + 1);
   }
 
+  /** In words, such as "MD5 is d53e...". */
+  String checksum() {
+    return switch (check) {
+          case MD5 -> "MD5";
+          case SHA256 -> "SHA-256";
+          case GIT_BLOB -> "'git hash-object'";
+        }
+        + " is "
+        + expected;
+  }
+
   boolean matches(Path file) throws IOException {
     MessageDigest digest =
         Digest.algorithm(

@@ -114,6 +114,8 @@ public record Fetcher(Path folder, Duration patience, Proxies proxies, Progress 
             + cause
             + ". Try again, or download it yourself as "
             + file
+            + " and check that its "
+            + download.checksum()
             + ".");
   }
 }

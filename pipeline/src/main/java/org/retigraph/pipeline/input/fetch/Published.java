@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.retigraph.extractors.InputException;
+import org.retigraph.extractors.slowfast.SlowFastProvider;
 import org.retigraph.pipeline.util.Spelling;
 
 /**
@@ -47,10 +48,9 @@ public record Published(
               "The weights of slowfast-r50, from the PyTorchVideo model zoo.",
               List.of(
                   new Download(
-                      URI.create(
-                          "https://dl.fbaipublicfiles.com/pytorchvideo/model_zoo/kinetics/SLOWFAST_8x8_R50.pyth"),
+                      URI.create(SlowFastProvider.CHECKPOINT),
                       Download.Check.SHA256,
-                      "454f39e1c1f985df2bee2aa27887ed53ff56e74ed8b8cca11203a1a1264d7cc2",
+                      SlowFastProvider.CHECKPOINT_SHA256,
                       400 * MB)),
               Optional.of("slowfast.weights")));
 

@@ -181,14 +181,36 @@ public record Stills(OpenMovie opened, int[] ids, Optional<Classes> classes) {
         extractor.layout().features().stream()
             .map(feature -> feature.lag() == null ? feature : feature.withLag(0))
             .toList();
-    return Extractor.overWindows(
-        1,
-        new Layout(features),
-        image -> {
-          try (FeatureStream stream = extractor.open()) {
-            Collections.nCopies(extractor.window(), image.get(0)).forEach(stream::push);
-            return stream.describe();
-          }
-        });
+    Layout layout = new Layout(features);
+    return new Extractor() {
+      @Override
+      public int window() {
+        return 1;
+      }
+
+      @Override
+      public Layout layout() {
+        return layout;
+      }
+
+      @Override
+      public long streamBytes() {
+        return extractor.streamBytes();
+      }
+
+      /** One stream serves many images, as opening it may load a network. */
+      @Override
+      public FeatureStream open() {
+        FeatureStream stream = extractor.open();
+        return FeatureStream.sliding(
+                1,
+                image -> image,
+                image -> {
+                  Collections.nCopies(extractor.window(), image.get(0)).forEach(stream::push);
+                  return stream.describe();
+                })
+            .closing(stream::close);
+      }
+    };
   }
 }

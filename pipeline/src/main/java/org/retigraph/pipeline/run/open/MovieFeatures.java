@@ -95,9 +95,7 @@ record MovieFeatures(Experiment experiment, OpenMovie opened, BitSet needed, Res
         .forEach(
             group -> {
               settings.putAll(group.texts());
-              group
-                  .files()
-                  .forEach((key, file) -> checksums.put(key, resources.log().checksum(file)));
+              checksums.putAll(group.checksums(resources.log()::checksum));
             });
     // The features are the same on a screen of any size, and however the frames were stored.
     settings.remove("movie.pixel-size");

@@ -28,6 +28,7 @@ import org.retigraph.pipeline.saved.SavedModel;
 import org.retigraph.pipeline.stage.extract.FeatureInfo;
 import org.retigraph.pipeline.stage.extract.Recipe;
 import org.retigraph.pipeline.util.Digest;
+import org.retigraph.pipeline.util.settings.Group;
 
 /** A saved model whose filters can serve as an extractor. */
 public final class SourceModel {
@@ -135,7 +136,8 @@ public final class SourceModel {
         .sha256()
         .forEach(
             (key, checksum) -> {
-              if (!Digest.ofInput(Path.of(recipe.settings().get(key))).equals(checksum)) {
+              Group group = experiment.settings().group(key.substring(0, key.indexOf('.')));
+              if (!checksum.equals(group.checksums(Digest::ofInput).get(key))) {
                 throw refusal(
                     "was trained with another "
                         + key

@@ -11,6 +11,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.retigraph.extractors.InputException;
+import org.retigraph.extractors.NamesFiles;
+import org.retigraph.pipeline.util.Digest;
 import org.retigraph.pipeline.util.io.Source;
 
 /**
@@ -64,10 +66,26 @@ public record Group(String prefix, Record values) {
     return files;
   }
 
+  /** Each file's checksum, by key. That of a file which names others covers them too. */
+  public Map<String, String> checksums(Function<Path, String> checksum) {
+    Map<String, String> checksums = new LinkedHashMap<>();
+    files()
+        .forEach(
+            (key, file) -> {
+              String sum = checksum.apply(file);
+              for (Path named :
+                  values instanceof NamesFiles names ? names.filesNamedBy(file) : List.<Path>of()) {
+                sum = new Digest().add(sum, checksum.apply(named)).hex();
+              }
+              checksums.put(key, sum);
+            });
+    return checksums;
+  }
+
   /** The values as text for a cache key: a file stands for its content, not for its path. */
   public String fingerprint(Function<Path, String> checksum) {
     Map<String, String> texts = texts();
-    files().forEach((key, file) -> texts.put(key, checksum.apply(file)));
+    texts.putAll(checksums(checksum));
     return texts.toString();
   }
 

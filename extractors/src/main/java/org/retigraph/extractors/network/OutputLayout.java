@@ -1,4 +1,4 @@
-package org.retigraph.extractors.torchscript;
+package org.retigraph.extractors.network;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -14,15 +14,16 @@ import org.retigraph.extractors.Layout;
 final class OutputLayout {
   private OutputLayout() {}
 
-  static Layout of(List<ScriptModule.Output> outputs, int window, FrameSize size) {
+  static Layout of(List<Network.Output> outputs, int window, FrameSize size) {
     List<Feature> features = new ArrayList<>();
     for (int number = 0; number < outputs.size(); number++) {
       String prefix = outputs.size() == 1 ? "" : "out" + number + "_" + outputs.get(number).key();
-      long[] shape = outputs.get(number).shape();
-      boolean tiles = (shape.length == 4 || shape.length == 5) && shape[0] == 1;
-      for (int i = 0; i < outputs.get(number).values().length; i++) {
+      Tensor tensor = outputs.get(number).tensor();
+      for (int i = 0; i < tensor.values().length; i++) {
         features.add(
-            tiles ? tile(prefix, shape, i, window, size) : Feature.named(prefix + "f" + i));
+            tensor.isGrid()
+                ? tile(prefix, tensor.shape(), i, window, size)
+                : Feature.named(prefix + "f" + i));
       }
     }
     return new Layout(features);
