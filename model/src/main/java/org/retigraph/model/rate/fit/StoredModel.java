@@ -18,7 +18,7 @@ import org.retigraph.model.rate.probe.ProbeableModel;
 
 /**
  * What rate models have in common: they hold only their arrays, and give cells with too few spikes
- * their mean rates. "The model file" in docs/explanations/rates.md describes every array.
+ * their mean rates. The package's comment describes every array.
  */
 abstract class StoredModel implements ProbeableModel {
   /** The two reasons for which a fit gives every cell its mean rate. */

@@ -13,7 +13,12 @@ import org.retigraph.pipeline.util.io.Source;
 import org.retigraph.pipeline.util.settings.Names;
 import org.retigraph.pipeline.util.settings.Values;
 
-/** The stored values that stand for black and for white, written {@code LOW,HIGH}. */
+/**
+ * The stored values that stand for black and for white, written {@code LOW,HIGH}.
+ *
+ * <p>A given range is refused if the movie fills under 1 % of it, or spans ten times as much with a
+ * quarter of its values clipped.
+ */
 public record GreyRange(double black, double white) {
   public static final GreyRange EIGHT_BIT = new GreyRange(0, 255);
 

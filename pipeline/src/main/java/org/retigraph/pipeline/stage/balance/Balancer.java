@@ -6,6 +6,9 @@ import org.retigraph.model.plugin.Provider;
 /**
  * The stage that gives firing and silence equal say in training. Users choose one with {@code
  * protocol.balance}. Held-out frames are never balanced.
+ *
+ * <p>A balancer returns {@code labels.select(positions)}, {@code labels.weighingClasses()} or both.
+ * It is not asked about counts, which have no classes.
  */
 public interface Balancer extends Provider {
   /**

@@ -5,7 +5,13 @@ import java.util.Map;
 import java.util.Optional;
 import org.retigraph.model.plugin.Provider;
 
-/** The stage that groups spikes into targets. Users choose one with {@code --target}. */
+/**
+ * The stage that groups spikes into targets. Users choose one with {@code --target}.
+ *
+ * <p>A simple target is {@code Target.fixed("pair", spikes.anyOf(0, 1))}. A response is {@code
+ * spikes.anyOf} for whether some cell fired, {@code spikes.weighted} for a count, or {@code
+ * spikes.rates}. If the cells are chosen by their spikes, use {@link Target#numbered}.
+ */
 public interface Grouping extends Provider {
   /**
    * What the user asked for.

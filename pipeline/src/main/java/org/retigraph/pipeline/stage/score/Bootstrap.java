@@ -15,6 +15,12 @@ import org.retigraph.pipeline.stage.split.replay.Showings;
 /**
  * Resamples whole stretches of the stimulus. Neighbouring frames succeed and fail together, and so
  * do the showings of one clip. Resampling single frames would give intervals far too narrow.
+ *
+ * <p>Each side of the percentile interval is widened by {@link #SHARED_TRAINING}, and by Student's
+ * t quantile over the normal one for the number of stretches. A test stimulus is never trained on,
+ * and gets only the second factor. On simulated spikes that ignore 900 frames of smooth noise, 19
+ * of 300 intervals of {@code ridge} and {@code bglr} missed chance, and one of those runs beat the
+ * controls.
  */
 public final class Bootstrap {
   private static final int RESAMPLES = 2000;

@@ -12,6 +12,10 @@ import org.retigraph.pipeline.stage.split.HeldOutBy;
 /**
  * A verdict on a model, and how sure it is.
  *
+ * <p>It is undecidable if the rarer class falls in fewer than five stretches of time, or four
+ * held-out trials. Stretches that hold little of it count for little: their effective number is
+ * {@code (sum m)^2 / sum(m^2)}, where m is the class's weight in each.
+ *
  * @param pValue the one-sided p-value against the hardest to beat of chance and the controls
  */
 public record Judgement(Verdict verdict, double pValue) {
