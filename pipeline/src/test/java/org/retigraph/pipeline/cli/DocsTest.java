@@ -6,13 +6,17 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -31,14 +35,15 @@ import picocli.CommandLine;
 /** The manual's commands and examples work as they are printed. */
 class DocsTest {
   private static final Pattern COMMAND =
-      Pattern.compile("(?m)(?:^\\./|\\| `)retigraph ((?:\\\\\\n|[^`\\n#])+)");
+      Pattern.compile("(?m)(?:^|\\| `)(?:\\./)?retigraph (\\w(?:\\\\\\n|[^`\\n#])+)");
+  private static final Pattern LINK = Pattern.compile("]\\(([^)#:]*)(?:#([^)]+))?\\)");
 
   @TempDir Path folder;
 
   static List<Path> pages() throws IOException {
     try (Stream<Path> files = Files.walk(Recordings.root().resolve("docs"))) {
       return Stream.concat(
-              Stream.of(Recordings.root().resolve("README.md")),
+              Stream.of("README.md", "CHANGELOG.md").map(Recordings.root()::resolve),
               files.filter(file -> file.toString().endsWith(".md")).sorted())
           .toList();
     }
@@ -65,23 +70,36 @@ class DocsTest {
             0.15 + Math.max(0.5, Recordings.score(folder, "clock", "balanced_accuracy")));
   }
 
+  /** The how-to pages go on from the tutorial, with its recording and its results. */
   @Test
-  void theTutorialRuns() throws IOException {
-    List<List<String>> commands = commands(page("tutorial.md"));
-    assertThat(commands).hasSizeGreaterThan(8);
-    commands.forEach(
-        words ->
-            Cli.run(
-                    words.stream()
-                        // The tutorial's small recording stands in for the demo's, which is slower.
-                        .map(word -> word.replace("assets/demo/", "tutorial/data/"))
-                        .map(
-                            word ->
-                                word.startsWith("tutorial/")
-                                    ? folder.resolve(word).toString()
-                                    : word)
-                        .toList())
-                .succeeded());
+  void theTutorialRunsAndSoDoTheCommandsThatUseItsFiles() throws IOException {
+    List<List<String>> commands = new ArrayList<>(commands(page("tutorial.md")));
+    for (Path page : pages()) {
+      if (page.getParent().endsWith("how-to")) {
+        commands(Files.readString(page)).stream()
+            .filter(words -> words.stream().anyMatch(word -> word.startsWith("tutorial/")))
+            .forEach(commands::add);
+      }
+    }
+    assertThat(commands).hasSizeGreaterThan(16);
+    for (List<String> words : commands) {
+      Cli.run(
+              words.stream().map(word -> word.replace("tutorial/", folder + "/")).toList(),
+              // Fewer folds and passes take the same paths sooner.
+              words.get(0).equals("run")
+                  ? List.of("--set", "protocol.folds=2", "--set", "rates.epochs=3")
+                  : List.of())
+          .succeeded();
+    }
+
+    assertThat(Recordings.rows(folder.resolve("rates/scores.csv")).get(0))
+        .containsEntry("held_out", "stimulus")
+        .containsEntry("verdict", "beats-controls");
+    assertThat(Recordings.rows(folder.resolve("rates/cells.csv")).get(1))
+        .containsEntry("polarity", "OFF");
+    try (ZipFile cards = new ZipFile(folder.resolve("rates/figures/cells.zip").toFile())) {
+      assertThat(cards.getEntry("cell_1/field.svg")).isNotNull();
+    }
   }
 
   /** Most need a lab's files, so they are only parsed. */
@@ -104,12 +122,23 @@ class DocsTest {
           .map(Subcommand::keyAndValue)
           .forEach(setting -> Experiment.defaults().with(setting.getKey(), setting.getValue()));
     }
-    assertThat(
-            Pattern.compile("]\\(([^)#:]+)[)#]")
-                .matcher(text)
-                .results()
-                .map(link -> page.resolveSibling(link.group(1))))
-        .allMatch(Files::exists);
+    for (MatchResult link : LINK.matcher(text).results().toList()) {
+      Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
+      assertThat(target).exists();
+      if (link.group(2) != null) {
+        assertThat(anchors(target)).as(link.group()).contains(link.group(2));
+      }
+    }
+  }
+
+  /** The names by which links reach a page's headings. */
+  private static List<String> anchors(Path page) throws IOException {
+    return Files.readAllLines(page).stream()
+        .filter(line -> line.startsWith("#"))
+        .map(
+            line ->
+                line.toLowerCase(Locale.ROOT).replaceAll("[^\\w -]", "").strip().replace(' ', '-'))
+        .toList();
   }
 
   @Test
