@@ -5,7 +5,7 @@
 
   <groupId>org.retigraph</groupId>
   <artifactId>retigraph</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>${revision}</version>
   <packaging>pom</packaging>
   <name>Retigraph</name>
   <description>Predicts retinal spikes from a stimulus movie with a learned similarity graph.</description>
@@ -17,6 +17,8 @@
   </modules>
 
   <properties>
+    <!-- The version of every module, of the archive and of the Python package. -->
+    <revision>0.2.0</revision>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <javacpp.version>1.5.13</javacpp.version>
@@ -25,11 +27,14 @@
     <djl.version>0.36.0</djl.version>
     <pytorch.version>2.7.1</pytorch.version>
     <ejml.version>0.46.1</ejml.version>
+    <!-- Release 5 needs Java 21. -->
     <hipparchus.version>4.0.3</hipparchus.version>
     <jmh.version>1.37</jmh.version>
-    <!-- The platform profiles below replace these two on other hosts. -->
+    <formatter.version>1.28.0</formatter.version>
+    <!-- The platform profiles below replace these three on other hosts. -->
     <bytedeco.platform>linux-x86_64</bytedeco.platform>
     <djl.platform>linux-x86_64</djl.platform>
+    <wheel.platform>linux_x86_64</wheel.platform>
     <!-- Records hold flat primitive arrays by design, and say who owns them. -->
     <errorprone.flags>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-.* -Xep:ArrayRecordComponent:OFF</errorprone.flags>
   </properties>
@@ -50,7 +55,7 @@
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
-      <version>1.0.0</version>
+      <version>1.0.1</version>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
@@ -115,9 +120,12 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
-          <argLine>-Xmx3g -Djava.awt.headless=true</argLine>
+          <!-- The command's own options, and large memory pages on the systems that have them. -->
+          <argLine>"@${maven.multiModuleProjectDirectory}/config/jvm.options" -Xmx3g -Xms512m -Xmn256m -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages</argLine>
           <!-- Most tests use one thread, so two run side by side. -->
           <forkCount>2</forkCount>
+          <!-- In this order the slow classes come early, and the two end together. -->
+          <runOrder>alphabetical</runOrder>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <!-- Unless told otherwise, DJL probes the network and sends telemetry as it starts. -->
           <environmentVariables>
@@ -129,10 +137,10 @@
             <ai.djl.offline>true</ai.djl.offline>
             <OPT_OUT_TRACKING>true</OPT_OUT_TRACKING>
             <retigraph.root>${maven.multiModuleProjectDirectory}</retigraph.root>
+            <jqwik.database>${project.build.directory}/jqwik-${surefire.forkNumber}</jqwik.database>
           </systemPropertyVariables>
           <properties>
             <configurationParameters>
-              jqwik.database =
               jqwik.reporting.onlyfailures = true
               jqwik.tries.default = 50
             </configurationParameters>
@@ -170,11 +178,30 @@
           </execution>
         </executions>
       </plugin>
+      <!-- An installed POM has to spell out its version. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>flatten-maven-plugin</artifactId>
+        <version>1.7.3</version>
+        <configuration>
+          <flattenMode>resolveCiFriendliesOnly</flattenMode>
+          <updatePomFile>true</updatePomFile>
+          <outputDirectory>${project.build.directory}</outputDirectory>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>install</phase>
+            <goals>
+              <goal>flatten</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-install-plugin</artifactId>
         <version>3.1.4</version>
         <executions>
-          <!-- The default execution would come before the two above, and miss their jars. -->
+          <!-- The default execution would come before the three above, and miss their files. -->
           <execution>
             <id>default-install</id>
             <phase>none</phase>
@@ -276,7 +303,7 @@
                   <include>src/*/java/**/*.java</include>
                 </includes>
                 <googleJavaFormat>
-                  <version>1.28.0</version>
+                  <version>${formatter.version}</version>
                   <reflowLongStrings>true</reflowLongStrings>
                 </googleJavaFormat>
               </java>
@@ -319,6 +346,16 @@
         </plugins>
       </build>
     </profile>
+    <!-- No release of the formatter runs on both JDK 17 and JDK 25. -->
+    <profile>
+      <id>recent-jdk</id>
+      <activation>
+        <jdk>[21,)</jdk>
+      </activation>
+      <properties>
+        <formatter.version>1.30.0</formatter.version>
+      </properties>
+    </profile>
     <profile>
       <id>linux-arm</id>
       <activation>
@@ -330,6 +367,7 @@
       <properties>
         <bytedeco.platform>linux-arm64</bytedeco.platform>
         <djl.platform>linux-aarch64</djl.platform>
+        <wheel.platform>linux_aarch64</wheel.platform>
       </properties>
     </profile>
     <profile>
@@ -343,6 +381,7 @@
       <properties>
         <bytedeco.platform>macosx-arm64</bytedeco.platform>
         <djl.platform>osx-aarch64</djl.platform>
+        <wheel.platform>macosx_14_0_arm64</wheel.platform>
       </properties>
     </profile>
     <profile>
@@ -356,6 +395,7 @@
       <properties>
         <bytedeco.platform>windows-x86_64</bytedeco.platform>
         <djl.platform>win-x86_64</djl.platform>
+        <wheel.platform>win_amd64</wheel.platform>
       </properties>
     </profile>
   </profiles>

@@ -6,7 +6,7 @@
   <parent>
     <groupId>org.retigraph</groupId>
     <artifactId>retigraph</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>${revision}</version>
   </parent>
   <artifactId>retigraph-distribution</artifactId>
   <name>Retigraph distribution</name>
@@ -31,6 +31,22 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.8.1</version>
+        <executions>
+          <execution>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <outputFile>${project.build.directory}/runtime.classpath</outputFile>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
         <version>3.5.1</version>
@@ -44,6 +60,21 @@
               <mainClass>org.retigraph.distribution.Completion</mainClass>
               <arguments>
                 <argument>${project.build.directory}/retigraph.bash</argument>
+              </arguments>
+            </configuration>
+          </execution>
+          <execution>
+            <id>libraries</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>java</goal>
+            </goals>
+            <configuration>
+              <mainClass>org.retigraph.distribution.Libraries</mainClass>
+              <arguments>
+                <argument>${project.build.directory}/runtime.classpath</argument>
+                <argument>${bytedeco.platform}</argument>
+                <argument>${project.build.directory}/lib</argument>
               </arguments>
             </configuration>
           </execution>

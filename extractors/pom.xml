@@ -6,7 +6,7 @@
   <parent>
     <groupId>org.retigraph</groupId>
     <artifactId>retigraph</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>${revision}</version>
   </parent>
   <artifactId>retigraph-extractors</artifactId>
   <name>Retigraph extractors</name>

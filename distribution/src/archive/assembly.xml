@@ -18,6 +18,11 @@
       <lineEnding>crlf</lineEnding>
     </file>
     <file>
+      <source>src/archive/release.properties</source>
+      <outputDirectory>config</outputDirectory>
+      <filtered>true</filtered>
+    </file>
+    <file>
       <source>${project.build.directory}/retigraph.bash</source>
       <outputDirectory>completion</outputDirectory>
     </file>
@@ -28,6 +33,10 @@
 
   <fileSets>
     <fileSet>
+      <directory>${project.build.directory}/lib</directory>
+      <outputDirectory>lib</outputDirectory>
+    </fileSet>
+    <fileSet>
       <directory>${project.basedir}/..</directory>
       <outputDirectory>.</outputDirectory>
       <includes>
@@ -35,6 +44,7 @@
         <include>LICENSE*</include>
         <include>assets/**</include>
         <include>config/jvm.options</include>
+        <include>config/launch.sh</include>
         <include>docs/**</include>
       </includes>
     </fileSet>
@@ -43,8 +53,9 @@
       <outputDirectory>python</outputDirectory>
       <includes>
         <include>pyproject.toml</include>
-        <include>src/retigraph/*.py</include>
-        <include>src/retigraph/py.typed</include>
+        <include>hatch_build.py</include>
+        <include>src/*/*.py</include>
+        <include>src/*/py.typed</include>
       </includes>
     </fileSet>
     <!-- Only under the spark profile does this folder hold the jar. -->
@@ -56,11 +67,4 @@
       </includes>
     </fileSet>
   </fileSets>
-
-  <dependencySets>
-    <dependencySet>
-      <outputDirectory>lib</outputDirectory>
-      <useProjectArtifact>false</useProjectArtifact>
-    </dependencySet>
-  </dependencySets>
 </assembly>
