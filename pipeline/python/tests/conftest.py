@@ -1,5 +1,8 @@
 """A small simulated recording, and a working folder and cache for each test."""
 
+import os
+import re
+import subprocess
 import sys
 import textwrap
 from collections.abc import Callable, Iterator
@@ -35,6 +38,21 @@ def simulate(frames: int, size: tuple[int, int], cells: list[tuple[int, int, int
     return Recording(movie, np.array(counts), cells)
 
 
+def machines_java() -> str:
+    if home := os.environ.get("JAVA_HOME"):
+        return home
+    call = ["java", "-XshowSettings:properties", "-version"]
+    settings = subprocess.run(call, capture_output=True, text=True, check=True).stderr
+    return re.findall(r"java\.home = (.*)", settings)[0]
+
+
+def executable(name: str) -> str:
+    file = Path(name).absolute()
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.touch(0o755)
+    return str(file)
+
+
 @pytest.fixture(scope="session")
 def recording() -> Recording:
     return simulate(700, (3, 4), [(0, 0, 1), (2, 3, -1), (1, 1, 1)])
@@ -46,9 +64,11 @@ def mosaic() -> Recording:
 
 
 @pytest.fixture(scope="session", autouse=True)
-def own_cache(tmp_path_factory: pytest.TempPathFactory) -> Iterator[None]:
+def own_cache_and_the_machines_java(tmp_path_factory: pytest.TempPathFactory) -> Iterator[None]:
+    """The extra ``java`` is installed for its own tests, and would otherwise serve them all."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("JAVA_HOME", machines_java())
         yield
 
 

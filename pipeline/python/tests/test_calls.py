@@ -1,5 +1,7 @@
 """The calls, against the real command."""
 
+import html
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -59,6 +61,49 @@ def test_rates_and_model_are_those_of_the_best_model(fitted: retigraph.Result) -
     assert fitted.model == fitted.models[f"rates_pixels_{best}"]
     assert len(fitted.all_rates) == 4
     assert len(fitted.models) == 2
+
+
+def test_the_atlas_comes_as_arrays(fitted: retigraph.Result, recording: Recording) -> None:
+    assert fitted.filters.shape == fitted.triggered_averages.shape
+    assert fitted.time_courses.shape == fitted.filters.shape[:2]
+    assert fitted.nonlinearities.shape[:2] == (3, 3)
+    for cell, (row, column, sign) in enumerate(recording.cells):
+        for array in fitted.filters[cell], fitted.triggered_averages[cell]:
+            lag, *square = np.unravel_index(np.nanargmax(sign * array), array.shape)
+            place = fitted.corners[cell] + square * fitted.square_sizes[cell]
+            assert (lag, *place) == (2, row, column)
+        assert np.argmax(sign * fitted.time_courses[cell]) == 2
+
+
+def test_a_notebook_shows_the_answer_and_no_markup_of_the_users(fitted: retigraph.Result) -> None:
+    assert any("3 of 3 cells" in sentence for sentence in fitted.answer)
+    shown = replace(fitted, notes=("<script>",), _tables={"cells": pd.DataFrame({"cell": ["<b>"]})})
+    page = shown._repr_html_()
+    assert html.escape(fitted.answer[0]) in page
+    assert "&lt;script&gt;" in page
+    assert "&lt;b&gt;" in page
+    assert "bits_per_spike" in fitted._repr_html_()
+
+
+def test_cells_are_ranked_without_a_movie(recording: Recording) -> None:
+    trials = np.random.default_rng(0).poisson(recording.counts, (4, *recording.counts.shape))
+    result = retigraph.cells(trials, spike_axes="repeat,cell,time", rate=30, groups=2)
+    assert sorted(result.cells["rank"]) == [1, 2, 3]
+    assert result.cells["group"].nunique() == 2
+    assert "reliability" in result._repr_html_()
+    with pytest.raises(AttributeError, match="run and decode"):
+        _ = result.scores
+    with pytest.raises(AttributeError, match='target="rates"'):
+        _ = result.filters
+
+
+def test_decode_scores_the_rebuilt_frames(recording: Recording) -> None:
+    result = retigraph.decode(
+        recording.movie, recording.counts, rate=30, settings={"protocol.folds": 2}
+    )
+    assert result.scores["verdict"].iloc[0] == "beats-controls"
+    assert result.scores["r2_low"].iloc[0] > 0
+    assert result.answer
 
 
 def test_a_result_opens_again(fitted: retigraph.Result) -> None:
@@ -162,6 +207,11 @@ def test_sampled_spikes_go_back_into_a_run_on_spike_trains(
     )
     assert "linear+history+coupling" in result.scores["model"].tolist()
     assert result.coupling.columns.tolist()[:4] == ["from", "to", "weight", "peak_ms"]
+    assert result.coupling_weights.shape == (2, 2)
+    assert np.count_nonzero(result.coupling_weights) == len(result.coupling)
+    edge = pd.DataFrame({"from": [result.cell_ids[1]], "to": [result.cell_ids[0]], "weight": [0.7]})
+    coupled = replace(result, _tables={"coupling": edge})
+    assert coupled.coupling_weights.tolist() == [[0, 0], [0.7, 0]]
     assert result.model.name == "spike-trains_pixels_linear.model"
     drawn = retigraph.sample(result, recording.movie[:60], quiet=True)
     assert drawn["time_s"].between(0, 2).all()

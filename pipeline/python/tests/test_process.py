@@ -1,8 +1,6 @@
 """Finding, following and stopping the command."""
 
 import io
-import json
-import os
 import signal
 import subprocess
 import sys
@@ -11,10 +9,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 import pytest
-from conftest import Recording
+from conftest import Recording, executable
 
 import retigraph
-from retigraph import _locate
 
 
 def test_an_interrupt_stops_java_and_leaves_no_files(
@@ -71,54 +68,3 @@ def test_windows_gets_no_name_that_its_shell_would_run(monkeypatch: pytest.Monke
     monkeypatch.setenv("RETIGRAPH_COMMAND", executable("retigraph.cmd"))
     with pytest.raises(retigraph.InputError, match="would act on '&'"):
         retigraph.extract("R&D/movie.mp4")
-
-
-def executable(name: str) -> str:
-    file = Path(name).absolute()
-    file.parent.mkdir(parents=True, exist_ok=True)
-    file.touch(0o755)
-    return str(file)
-
-
-@pytest.fixture
-def nowhere(monkeypatch: pytest.MonkeyPatch) -> None:
-    """The package lies in the folder site, and no command is within reach."""
-    monkeypatch.delenv("RETIGRAPH_COMMAND", raising=False)
-    monkeypatch.setenv("PATH", str(Path("path").absolute()))
-    monkeypatch.setattr(sys, "path", [str(Path("site").absolute())])
-    monkeypatch.setattr(_locate, "__file__", "site/retigraph/_locate.py")
-
-
-@pytest.mark.usefixtures("nowhere")
-@pytest.mark.parametrize("installed", [False, True])
-@pytest.mark.parametrize(
-    ("source", "launcher"),
-    [("an archive/python", "an archive/bin/retigraph"), ("git/pipeline/python", "git/retigraph")],
-)
-def test_the_variable_comes_before_the_packages_own_command_and_that_before_the_path(
-    source: str, launcher: str, installed: bool, monkeypatch: pytest.MonkeyPatch
-) -> None:
-    Path(source).mkdir(parents=True)
-    Path(source, "pyproject.toml").touch()
-    if installed:
-        record = Path("site/retigraph-0.dist-info/direct_url.json")
-        record.parent.mkdir(parents=True)
-        record.write_text(json.dumps({"url": Path(source).absolute().as_uri(), "dir_info": {}}))
-    else:
-        monkeypatch.setattr(_locate, "__file__", f"{source}/src/retigraph/_locate.py")
-    for name in ["path/retigraph", launcher]:
-        assert executable(name) == _locate.find_command()
-    monkeypatch.setenv("RETIGRAPH_COMMAND", executable("mine"))
-    assert _locate.find_command() == os.environ["RETIGRAPH_COMMAND"]
-
-
-@pytest.mark.usefixtures("nowhere")
-def test_a_missing_command_is_explained(monkeypatch: pytest.MonkeyPatch) -> None:
-    with pytest.raises(retigraph.RetigraphError, match=r"set os\.environ.*bin/retigraph"):
-        _locate.find_command()
-    executable("path/retigraph")
-    monkeypatch.setenv("RETIGRAPH_COMMAND", "gone/retigraph")
-    with pytest.raises(
-        retigraph.RetigraphError, match="gone/retigraph, which is not an executable"
-    ):
-        _locate.find_command()

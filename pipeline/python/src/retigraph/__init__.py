@@ -1,10 +1,11 @@
 """Predicts retinal spikes from a stimulus movie, by running the ``retigraph`` command.
 
 ``run`` fits and scores models, ``predict`` applies a saved one, ``sample`` draws spike trains from
-one, ``extract`` turns a movie into features, and ``load`` opens the folder of an earlier run.
+one, ``extract`` turns a movie into features, ``cells`` measures cells without a movie, ``decode``
+rebuilds the movie from the spikes, and ``load`` opens the folder of an earlier result.
 """
 
-from retigraph._api import extract, predict, run, sample
+from retigraph._api import cells, decode, extract, predict, run, sample
 from retigraph._errors import InputError, RetigraphError, RetigraphWarning
 from retigraph._results import Features, Prediction, Result, load
 
@@ -15,6 +16,8 @@ __all__ = [
     "Result",
     "RetigraphError",
     "RetigraphWarning",
+    "cells",
+    "decode",
     "extract",
     "load",
     "predict",

@@ -54,7 +54,8 @@ def run(
     Args:
         movie: A path, or an array as (time, y, x), perhaps with colour last.
         spikes: A path; an array of counts in each frame, NaN or masked where a cell was not
-            observed; a list or dict with each cell's spike times in seconds; or a DataFrame.
+            observed; a list or dict with each cell's spike times in seconds; a DataFrame;
+            pynwb's units; or pynapple's TsGroup.
         rate: Frames in a second.
         target: Such as "any" (the default), "each", "rates" for each cell's firing rate, or
             "spike-trains" for its spike times, with history and coupling.
@@ -92,14 +93,74 @@ def run(
         "test_spike_axes": test_spike_axes,
         "quiet": quiet,
     }
-    file = [] if experiment is None else [str(whole_path(experiment))]
-    with _scratch() as scratch, _result_folder(out) as folder:
-        texts = as_texts(options, settings, scratch)
-        output = execute(["run", *file, f"--out={folder}", *as_arguments(texts)], scratch)
-    if not quiet:
-        print(output.summary, end="")
-    _warn(output.notes)
-    return replace(load(folder), notes=output.notes)
+    return _report("run", experiment, options, settings, out)
+
+
+def decode(
+    movie: Data | None = None,
+    spikes: Spikes | None = None,
+    *,
+    rate: Rate | None = None,
+    movie_axes: Names | None = None,
+    spike_axes: Names | None = None,
+    experiment: PathLike | None = None,
+    settings: Mapping[str, object] | None = None,
+    out: PathLike | None = None,
+    quiet: bool = False,
+    **options: object,
+) -> Result:
+    """Rebuilds held-out frames from the spikes. The arguments are those of ``run``.
+
+    The result has ``scores``, and its report shows the frames.
+    """
+    options |= {
+        "movie": movie,
+        "spikes": spikes,
+        "rate": rate,
+        "movie_axes": movie_axes,
+        "spike_axes": spike_axes,
+        "quiet": quiet,
+    }
+    return _report("decode", experiment, options, settings, out)
+
+
+def cells(
+    spikes: Spikes,
+    *,
+    trials: object = None,
+    by: str | None = None,
+    rate: Rate | None = None,
+    frames: int | None = None,
+    groups: int | None = None,
+    spike_axes: Names | None = None,
+    settings: Mapping[str, object] | None = None,
+    out: PathLike | None = None,
+    quiet: bool = False,
+    **options: object,
+) -> Result:
+    """Ranks and groups the cells by their responses or, with ``by``, measures their tuning.
+
+    It needs no movie. The result has ``cells``, and with ``by`` also ``tuning``. The arguments that
+    are not listed here are those of ``run``.
+
+    Args:
+        trials: When each trial began, as a path, an array, a DataFrame, pynwb's table of trials or
+            pynapple's IntervalSet. It is the setting ``spikes.triggers``.
+        by: The column of ``trials`` that holds the condition, such as "direction".
+        frames: Without ``by``, for spike times: the number of frames in a trial.
+        groups: Without ``by``: how many groups to form.
+    """
+    options |= {
+        "spikes": spikes,
+        "spikes.triggers": trials,
+        "by": by,
+        "rate": rate,
+        "frames": frames,
+        "groups": groups,
+        "spike_axes": spike_axes,
+        "quiet": quiet,
+    }
+    return _report("cells", None, options, settings, out)
 
 
 def extract(
@@ -226,6 +287,24 @@ def sample(
     return spikes
 
 
+def _report(
+    command: str,
+    experiment: PathLike | None,
+    options: Mapping[str, object],
+    settings: Mapping[str, object] | None,
+    out: PathLike | None,
+) -> Result:
+    """Runs a command that ends in a folder with a report."""
+    file = [] if experiment is None else [str(whole_path(experiment))]
+    with _scratch() as scratch, _result_folder(out) as folder:
+        texts = as_texts(options, settings, scratch)
+        output = execute([command, *file, f"--out={folder}", *as_arguments(texts)], scratch)
+    if not options["quiet"]:
+        print(output.summary, end="")
+    _warn(output.notes, stacklevel=4)
+    return replace(load(folder), notes=output.notes)
+
+
 def _model_and_input(model: Result | PathLike, kind: str, texts: dict[str, str]) -> list[str]:
     """The two arguments that have no name. The input is taken out of ``texts``."""
     # The command has one place for any input, and tells features from a movie by these.
@@ -256,7 +335,8 @@ def _result_folder(out: PathLike | None) -> Iterator[Path]:
             folder.rmdir()
 
 
-def _warn(notes: Sequence[str]) -> None:
+def _warn(notes: Sequence[str], stacklevel: int = 3) -> None:
+    """``stacklevel`` leads to the line of the user's call."""
     for note in notes:
         if not note.startswith(_REUSED):
-            warnings.warn(note, RetigraphWarning, stacklevel=3)
+            warnings.warn(note, RetigraphWarning, stacklevel=stacklevel)

@@ -12,6 +12,7 @@ import pandas as pd
 
 from retigraph._errors import InputError
 from retigraph._files import has_headings, numbers, write_array, write_table
+from retigraph._libraries import plain
 from retigraph._results import Features
 from retigraph._spikes import AUTO, write_spikes
 
@@ -20,7 +21,7 @@ PathLike: TypeAlias = str | os.PathLike[str]
 # These say how to work. All other keys are an experiment's, which --set takes.
 _FLAGS = {"force", "no-cache", "quiet"}
 _FOLDERS = {"cache", "plugins"}
-_OPTIONS = {"threads", "trials", *_FOLDERS}
+_OPTIONS = {"by", "frames", "groups", "threads", "trials", *_FOLDERS}
 
 _INPUT_KEY = re.compile(
     r"(?P<stimulus>|test-|stimuli\..+?\.)(?P<role>movie|features|images|labels|spikes"
@@ -48,7 +49,7 @@ def as_texts(
         if value is not None:
             given[key] = value
     inputs = [
-        _Input(match["stimulus"], match["role"], given.pop(match.string))
+        _Input(match["stimulus"], match["role"], plain(given.pop(match.string)))
         for match in filter(None, map(_INPUT_KEY.fullmatch, list(given)))
     ]
     stated = {key: _text(key, value) for key, value in given.items()}
@@ -78,7 +79,7 @@ def as_arguments(texts: Mapping[str, str]) -> list[str]:
 
 def with_argument_names(text: str, scratch: Path) -> str:
     """A message that calls each array by its argument's name, and not by its temporary file's."""
-    return re.sub(re.escape(str(scratch)) + r"[\\/]\d+[\\/](\w+)\.(npy|csv)", r"\1", text)
+    return re.sub(re.escape(str(scratch)) + r"[\\/]\d+[\\/](\w+)\.(npy|npz|csv)", r"\1", text)
 
 
 def _text(key: str, value: object) -> str:

@@ -16,7 +16,7 @@ def numbers(value: object, name: str) -> NDArray[Any]:
     try:
         if isinstance(value, pd.DataFrame):
             return value.to_numpy(dtype=float, na_value=np.nan)
-        array = np.ma.asanyarray(value)
+        array: NDArray[Any] = np.ma.asanyarray(value)
     except (TypeError, ValueError) as cause:
         raise InputError(f"{name} is not an array of numbers: {cause}") from cause
     if array.dtype.kind not in "biuf":

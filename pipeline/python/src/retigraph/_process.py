@@ -9,7 +9,7 @@ from pathlib import Path
 
 from retigraph._arguments import with_argument_names
 from retigraph._errors import InputError, RetigraphError
-from retigraph._locate import find_command
+from retigraph_command import environment, find_command
 
 _NOTE = "Note: "
 _FAILURE = "retigraph: "
@@ -33,13 +33,17 @@ def execute(arguments: Sequence[str], scratch: Path) -> Output:
 
     ``scratch`` is the folder that its arrays were written to.
     """
-    command = find_command()
+    try:
+        command = find_command()
+    except FileNotFoundError as missing:
+        raise RetigraphError(str(missing)) from None
     if command.lower().endswith(".cmd"):
         _require_plain_to_cmd(arguments)
     # With only one pipe to read, no second thread is needed; a notebook shows what this one prints.
     with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as summary:
         with subprocess.Popen(
             [command, *arguments],
+            env=environment(),
             stdin=subprocess.DEVNULL,
             stdout=summary,
             stderr=subprocess.PIPE,

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import DTypeLike, NDArray
 
+from retigraph._answer import as_html, read_answer
 from retigraph._errors import InputError, RetigraphError
 
 _TEXT_COLUMNS = [
@@ -28,31 +29,44 @@ _TEXT_COLUMNS = [
     "polarity",
 ]
 
+_TABLES = {
+    "scores": "run and decode",
+    "cells": 'cells, and from a run with target="rates"',
+    "tuning": "cells with by=COLUMN",
+    "coupling": 'a run with target="spike-trains"',
+}
+"""Each table that a result may have, and what gives it."""
+
 # The command puts this quote before text that a spreadsheet would take for a formula.
 _FORMULA_GUARD = r"^'(?=\s*[=+@-]|[\t\r])"
 
 
 @dataclass(frozen=True, eq=False)
 class Result:
-    """A run. Its tables and arrays are in memory, and its report and models in ``folder``.
+    """What ``run``, ``cells`` or ``decode`` found. A notebook shows its answer.
+
+    Its tables and arrays are in memory, and its report and models in ``folder``. The first axis of
+    each array is the cell, in the order of ``cells`` and ``cell_ids``. A cell without a receptive
+    field has NaN in the atlas's arrays, and a colour movie adds a last axis to ``filters``,
+    ``triggered_averages`` and ``time_courses``.
 
     Attributes:
         folder: Where all its files are. It stays until you delete it.
-        scores: A row for each target, model and control, on each scored stimulus.
+        answer: The sentences that open the report.
         all_rates: Each array of rates, under the name STIMULUS_FEATURES_MODEL.
-        cell_ids: The cell of each row of those arrays.
+        cell_ids: The cell of each row of the arrays.
         models: Each saved model's file, under the name TARGET_FEATURES_MODEL.
         notes: What qualifies the result.
     """
 
     folder: Path
-    scores: pd.DataFrame = field(repr=False)
+    answer: tuple[str, ...]
     all_rates: Mapping[str, NDArray[np.float32]] = field(repr=False)
     cell_ids: list[str] = field(repr=False)
     models: Mapping[str, Path] = field(repr=False)
     notes: tuple[str, ...]
-    _cells: pd.DataFrame | None = field(repr=False)
-    _coupling: pd.DataFrame | None = field(repr=False)
+    _tables: Mapping[str, pd.DataFrame] = field(repr=False)
+    _fields: Mapping[str, NDArray[Any]] = field(repr=False)
     _best_stimulus: str = field(repr=False)
     _best_model: str = field(repr=False)
 
@@ -62,18 +76,66 @@ class Result:
         return self.folder / "report.html"
 
     @property
+    def scores(self) -> pd.DataFrame:
+        """A row for each target, model and control, on each scored stimulus."""
+        return self._table("scores")
+
+    @property
     def cells(self) -> pd.DataFrame:
-        """A row for each cell, in the order of ``rates``: its receptive field, type and scores."""
-        if self._cells is None:
-            raise AttributeError('Only a run with target="rates" has a table of cells.')
-        return self._cells
+        """A row for each cell. After a run, it has the cell's receptive field, type and scores."""
+        return self._table("cells")
+
+    @property
+    def tuning(self) -> pd.DataFrame:
+        """A row for each cell and each value of the condition, with the mean firing rate."""
+        return self._table("tuning")
 
     @property
     def coupling(self) -> pd.DataFrame:
         """A row for each edge of the graph of coupled cells."""
-        if self._coupling is None:
-            raise AttributeError('Only a run with target="spike-trains" has a graph of cells.')
-        return self._coupling
+        return self._table("coupling")
+
+    @property
+    def coupling_weights(self) -> NDArray[np.float64]:
+        """The weights of ``coupling`` as (from cell, to cell), with 0 where there is no edge."""
+        row = {cell: number for number, cell in enumerate(self.cell_ids)}
+        weights = np.zeros((len(row), len(row)))
+        for source, target, weight in self.coupling[["from", "to", "weight"]].to_numpy():
+            weights[row[source], row[target]] = weight
+        return weights
+
+    @property
+    def filters(self) -> NDArray[np.float32]:
+        """The model's receptive fields as (cell, lag, y, x), each in a crop around its cell.
+
+        Lag 0 is the spike's own frame. ``corners`` and ``square_sizes`` place the crops.
+        """
+        return self._field("filters")
+
+    @property
+    def triggered_averages(self) -> NDArray[np.float32]:
+        """The plain spike-triggered averages, laid out like ``filters``."""
+        return self._field("triggered_averages")
+
+    @property
+    def time_courses(self) -> NDArray[np.float32]:
+        """As (cell, lag), with one lag for each frame."""
+        return self._field("time_courses")
+
+    @property
+    def nonlinearities(self) -> NDArray[np.float32]:
+        """As (cell, 3, bin): the filtered stimulus, and the fitted and the recorded spikes."""
+        return self._field("nonlinearities")
+
+    @property
+    def corners(self) -> NDArray[np.float32]:
+        """As (cell, 2): the first row and column of each crop, in the movie's pixels."""
+        return self._field("corners")
+
+    @property
+    def square_sizes(self) -> NDArray[np.float32]:
+        """As (cell, 2): the height and width of one square of a crop, in the movie's pixels."""
+        return self._field("square_sizes")
 
     @property
     def rates(self) -> NDArray[np.float32]:
@@ -96,6 +158,23 @@ class Result:
                 f"This run has no single best model. Pick one of its models: {list(self.models)}."
             )
         return files[0]
+
+    def _table(self, name: str) -> pd.DataFrame:
+        if name not in self._tables:
+            raise AttributeError(f"This result has no table {name}. It comes from {_TABLES[name]}.")
+        return self._tables[name]
+
+    def _field(self, name: str) -> NDArray[Any]:
+        if name not in self._fields:
+            raise AttributeError(
+                f'This result has no {name}. They come from a run with target="rates" in which a'
+                " cell has a receptive field; the report says why a cell has none."
+            )
+        return self._fields[name]
+
+    def _repr_html_(self) -> str:
+        table = self.scores if "scores" in self._tables else self.cells
+        return as_html(self.answer, table, [*self.notes, f"The report is {self.report}."])
 
 
 @dataclass(frozen=True, eq=False)
@@ -152,28 +231,46 @@ class Features:
 
 
 def load(folder: str | os.PathLike[str]) -> Result:
-    """Opens the folder of an earlier run, whether Python or the command made it."""
+    """Opens the folder of an earlier result, whether Python or the command made it."""
     folder = Path(folder).expanduser().absolute()
-    if not all((folder / name).is_file() for name in ("scores.csv", "provenance.json")):
-        raise InputError(f"{folder} is not the folder of a run. Give the one with its scores.csv.")
-    scores = read_table(folder / "scores.csv")
+    files = {name: folder / f"{name}.csv" for name in _TABLES}
+    tables = {name: read_table(file) for name, file in files.items() if file.is_file()}
+    if not (tables.keys() & {"scores", "cells"} and (folder / "provenance.json").is_file()):
+        raise InputError(
+            f"{folder} is not the folder of a run. Give the one with its provenance.json."
+        )
+    rates = sorted(folder.glob("rates/*.npy"))
+    stimulus, model = _best(tables["scores"]) if "scores" in tables else ("", "")
+    return Result(
+        folder=folder,
+        answer=read_answer(folder / "report.html"),
+        all_rates={file.stem: np.load(file) for file in rates},
+        cell_ids=tables["cells"]["cell"].tolist() if "cells" in tables else [],
+        models={file.stem: file for file in sorted(folder.glob("models/*.model"))},
+        notes=tuple(read_description(folder / "provenance.json")["notes"]),
+        _tables=tables,
+        _fields=_read_arrays(folder / "fields.npz"),
+        _best_stimulus=stimulus,
+        _best_model=model,
+    )
+
+
+def _best(scores: pd.DataFrame) -> tuple[str, str]:
+    """The first scored stimulus, and its best FEATURES_MODEL, as they are spelled in file names."""
     # The first rows are of the first target and scored stimulus, and the best of them differs from
     # the best by 0.
     best = scores.iloc[(scores["difference"] == 0).argmax()]
-    rates = sorted(folder.glob("rates/*.npy"))
-    coupling = folder / "coupling.csv"
-    return Result(
-        folder=folder,
-        scores=scores,
-        all_rates={file.stem: np.load(file) for file in rates},
-        cell_ids=read_description(rates[0])["cells"] if rates else [],
-        models={file.stem: file for file in sorted(folder.glob("models/*.model"))},
-        notes=tuple(read_description(folder / "provenance.json")["notes"]),
-        _cells=read_table(folder / "cells.csv") if rates else None,
-        _coupling=read_table(coupling) if coupling.is_file() else None,
-        _best_stimulus=_in_file_name(best.get("stimulus", "main")),
-        _best_model=f"{_in_file_name(best['features'])}_{_in_file_name(best['model'])}",
+    return (
+        _in_file_name(best.get("stimulus", "main")),
+        f"{_in_file_name(best['features'])}_{_in_file_name(best['model'])}",
     )
+
+
+def _read_arrays(file: Path) -> dict[str, NDArray[Any]]:
+    if not file.is_file():
+        return {}
+    with np.load(file) as arrays:
+        return dict(arrays)
 
 
 def read_table(file: Path) -> pd.DataFrame:

@@ -98,8 +98,9 @@ def _refuse_unused(units: pd.DataFrame, name: str) -> None:
     noise = (units[column].astype(str).str.lower().eq("noise").any() for column in units)
     if "obs_intervals" in units or any(noise):
         raise InputError(
-            f"{name} has obs_intervals or units labelled noise. Give the NWB file's path, or, to"
-            ' read the trains as they are, its column "spike_times".'
+            f"{name} has obs_intervals or units labelled noise. Give the NWB file's path, or"
+            " nwb.units as they were read from it, or, to read the trains as they are, the column"
+            ' "spike_times".'
         )
 
 

@@ -4,8 +4,10 @@
     python make_chunked.py FOLDER       some thousands, for each libver; then run Hdf5Test
                                         with RETIGRAPH_HDF5=FOLDER
 
-Each dataset's attribute "sha1" is the digest of its values as h5py reads them, as big-endian doubles.
+Each dataset's attribute "sha1" is the digest of its values as h5py reads them, as big-endian
+doubles.
 """
+
 import hashlib
 import itertools
 import sys
@@ -15,13 +17,13 @@ import numpy as np
 
 FILTERS = {
     "plain": {},
-    "gzip": dict(compression="gzip"),
-    "lzf": dict(compression="lzf"),
-    "shuffle-gzip-fletcher": dict(shuffle=True, compression="gzip", fletcher32=True),
-    "fletcher": dict(fletcher32=True),
-    "shuffle-lzf": dict(shuffle=True, compression="lzf"),
-    "szip": dict(compression="szip", compression_opts=("nn", 2)),
-    "scaleoffset": dict(scaleoffset=0),
+    "gzip": {"compression": "gzip"},
+    "lzf": {"compression": "lzf"},
+    "shuffle-gzip-fletcher": {"shuffle": True, "compression": "gzip", "fletcher32": True},
+    "fletcher": {"fletcher32": True},
+    "shuffle-lzf": {"shuffle": True, "compression": "lzf"},
+    "szip": {"compression": "szip", "compression_opts": ("nn", 2)},
+    "scaleoffset": {"scaleoffset": 0},
 }
 SHAPE, CHUNKS = (5, 7, 4), (2, 3, 3)
 # name: shape, chunks, greatest shape
@@ -43,14 +45,21 @@ LAYOUTS = {
 random = np.random.default_rng(0)
 
 
-def add(file, layout, filters, fill, written, dtype):
+def add(file: h5py.File, layout: str, filters: str, fill: int, written: str, dtype: str) -> None:
     shape, chunks, greatest = LAYOUTS[layout]
     creation = h5py.h5p.create(h5py.h5p.DATASET_CREATE)
     if layout == "implicit":
         creation.set_alloc_time(h5py.h5d.ALLOC_TIME_EARLY)
     data = file.create_dataset(
-        f"{layout}_{filters}_{fill}_{written}", shape, dtype, chunks=chunks, maxshape=greatest,
-        fillvalue=fill, dcpl=creation, **FILTERS[filters])
+        f"{layout}_{filters}_{fill}_{written}",
+        shape,
+        dtype,
+        chunks=chunks,
+        maxshape=greatest,
+        fillvalue=fill,
+        dcpl=creation,
+        **FILTERS[filters],
+    )
     # Runs compress and noise does not, so LZF is skipped for some chunks.
     values = random.integers(0, 120, shape) * (np.arange(shape[-1]) % 6 < 3)
     if written == "all":
@@ -61,7 +70,7 @@ def add(file, layout, filters, fill, written, dtype):
     data.attrs["sha1"] = np.bytes_(hashlib.sha1(data[...].astype(">f8").tobytes()).hexdigest())
 
 
-def sample():
+def sample() -> None:
     with h5py.File("chunked.h5", "w", libver=("v110", "v110")) as file:
         for layout in list(LAYOUTS)[:9]:
             add(file, layout, "plain", 7, "all", "<i2")
@@ -71,17 +80,31 @@ def sample():
             add(file, "grow-last", filters, 0, "all", ">i4")
 
 
-def everything(folder):
+def everything(folder: str) -> None:
     types = itertools.cycle(["u1", "<i2", ">i4", "<f4", ">f8", "<u8", "<f2"])
-    for libver, filters in itertools.product(("earliest", "v108", "v110", "v114", "latest"), FILTERS):
+    for libver, filters in itertools.product(
+        ("earliest", "v108", "v110", "v114", "latest"), FILTERS
+    ):
         bounds = libver if libver in ("earliest", "latest") else (libver, libver)
-        with h5py.File(f"{folder}/{libver}_{filters}.h5", "w", libver=bounds,
-                       userblock_size=512 * (libver == "v114")) as file:
-            for layout, fill, written in itertools.product(LAYOUTS, (0, 7), ("all", "ends", "none")):
+        with h5py.File(
+            f"{folder}/{libver}_{filters}.h5",
+            "w",
+            libver=bounds,
+            userblock_size=512 * (libver == "v114"),
+        ) as file:
+            for layout, fill, written in itertools.product(
+                LAYOUTS, (0, 7), ("all", "ends", "none")
+            ):
                 large = np.prod(LAYOUTS[layout][0]) > 10000
                 if not (large and written == "all" and (fill or filters not in ("plain", "gzip"))):
-                    add(file, layout, filters, fill, written,
-                        "<i4" if filters in ("szip", "scaleoffset") else next(types))
+                    add(
+                        file,
+                        layout,
+                        filters,
+                        fill,
+                        written,
+                        "<i4" if filters in ("szip", "scaleoffset") else next(types),
+                    )
 
 
 everything(sys.argv[1]) if len(sys.argv) > 1 else sample()

@@ -1,10 +1,14 @@
 """Writes version73.mat as MATLAB lays it out. No Java library writes HDF5 references."""
 
+from pathlib import Path
+
 import h5py
 import numpy as np
 
 
-def put(group, name, values, kind="double", **options):
+def put(
+    group: h5py.Group, name: str, values: object, kind: str = "double", **options: object
+) -> h5py.Dataset:
     dataset = group.create_dataset(name, data=np.atleast_2d(values).T, **options)
     dataset.attrs["MATLAB_class"] = np.bytes_(kind)
     return dataset
@@ -25,7 +29,11 @@ with h5py.File("version73.mat", "w", userblock_size=512) as file:
     sparse = file.create_group("sparse")  # [0 0 2; 1 0 0]
     sparse.attrs["MATLAB_class"] = np.bytes_("double")
     sparse.attrs["MATLAB_sparse"] = np.uint64(2)
-    sparse["jc"], sparse["ir"], sparse["data"] = np.uint64([0, 1, 1, 2]), np.uint64([1, 0]), [1.0, 2.0]
+    sparse["jc"], sparse["ir"], sparse["data"] = (
+        np.uint64([0, 1, 1, 2]),
+        np.uint64([1, 0]),
+        [1.0, 2.0],
+    )
 
     items = file.create_group("#refs#")
     empty = items.create_dataset("a", data=np.uint64([0, 0]))
@@ -37,5 +45,5 @@ with h5py.File("version73.mat", "w", userblock_size=512) as file:
     ]
     put(file, "spikes", np.array(cells, h5py.ref_dtype), "cell")
 
-with open("version73.mat", "r+b") as file:
+with Path("version73.mat").open("r+b") as file:
     file.write(b"MATLAB 7.3 MAT-file".ljust(124) + b"\x00\x02IM")

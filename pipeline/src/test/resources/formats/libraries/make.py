@@ -2,8 +2,15 @@
 
 The cells 7, 12 and 3 fire 30, 20 and 10 times in 10 s, and the cell 40 never does.
 """
-import datetime, pathlib
-import numpy as np, openpyxl, pynapple as nap, pynwb, spikeinterface.core as si
+
+import datetime
+import pathlib
+
+import numpy as np
+import openpyxl
+import pynapple as nap
+import pynwb
+import spikeinterface.core as si
 
 trains = {cell: (np.arange(n) * 97 // n + 1.5) / 10 for cell, n in {7: 30, 12: 20, 3: 10}.items()}
 trains[40] = np.array([])
@@ -15,7 +22,9 @@ for name, segments in {"sorting": [samples], "segments": [samples, samples]}.ite
     sorting.save(folder=name, overwrite=True)
     for file in ["annotations.json", "provenance.json", "si_folder.json"]:  # These are not read.
         pathlib.Path(name, file).unlink(missing_ok=True)
-si.NpzSortingExtractor.write_sorting(si.NumpySorting.from_unit_dict([samples], 30000.0), "sorting.npz")
+si.NpzSortingExtractor.write_sorting(
+    si.NumpySorting.from_unit_dict([samples], 30000.0), "sorting.npz"
+)
 
 group = {cell: nap.Ts(train) for cell, train in trains.items()}
 nap.TsGroup(group).save("tsgroup.npz")
@@ -24,7 +33,9 @@ nap.TsGroup(group, time_support=nap.IntervalSet([0, 6], [4, 10])).save("restrict
 for name, link in {"by_channel": "peak_channel_id", "by_group": "electrode_group"}.items():
     file = pynwb.NWBFile("synthetic", name, datetime.datetime(2020, 1, 1, tzinfo=datetime.UTC))
     device = file.create_device("probe")
-    a, b = (file.create_electrode_group(probe, "", "retina", device) for probe in ["probeA", "probeB"])
+    a, b = (
+        file.create_electrode_group(probe, "", "retina", device) for probe in ["probeA", "probeB"]
+    )
     if link == "peak_channel_id":  # As in the Allen Institute's files.
         file.add_electrode(id=100, group=a, location="retina")
         file.add_electrode(id=200, group=b, location="retina")
