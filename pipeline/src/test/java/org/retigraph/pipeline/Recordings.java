@@ -174,8 +174,7 @@ public final class Recordings {
         new ArrayList<>(
             List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:+UseSerialGC",
-                "-Djava.awt.headless=true",
+                "@" + root().resolve("config/jvm.options"),
                 "-Dretigraph.root=" + root(),
                 "-cp",
                 System.getProperty("java.class.path") + File.pathSeparator + extraPath));

@@ -75,9 +75,7 @@ record Installation(Path folder) {
             .orElseThrow()
             .group();
     String sparkSubmit =
-        Standalone.command("org.apache.spark.deploy.SparkSubmit").stream()
-            .map(word -> "'" + word + "'")
-            .collect(Collectors.joining(" "));
+        spark.submit().stream().map(word -> "'" + word + "'").collect(Collectors.joining(" "));
     String script =
         """
         spark-submit() { exec %s "$@"; }

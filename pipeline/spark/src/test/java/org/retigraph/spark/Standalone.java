@@ -19,6 +19,7 @@ import org.retigraph.spark.plugin.Gate;
 final class Standalone implements AutoCloseable {
   private static final String LOOPBACK = "127.0.0.1";
   private static final Path HOME = Path.of("target", "spark-home").toAbsolutePath();
+  private static final String JARS = HOME.resolve("jars") + File.separator + "*";
   private static final Pattern ADDRESS =
       Pattern.compile("Starting Spark master at (spark://\\S+)\\s");
 
@@ -27,9 +28,16 @@ final class Standalone implements AutoCloseable {
   private final List<Child> workers = new ArrayList<>();
   private final Child master;
 
+  /**
+   * Most of these processes' time goes into loading Spark's classes. The first driver archives them
+   * as it ends, and the later processes map them from this file.
+   */
+  private final Path classes;
+
   Standalone(Path folder, Gate gate) throws IOException {
     this.folder = Files.createDirectories(folder);
     this.gate = gate;
+    classes = folder.resolve("spark.jsa");
     // Spark knows an installation by this file.
     Files.writeString(HOME.resolve("RELEASE"), "");
     Files.write(
@@ -40,7 +48,12 @@ final class Standalone implements AutoCloseable {
             "spark.driver.host " + LOOPBACK,
             "spark.driver.bindAddress " + LOOPBACK,
             "spark.default.parallelism 4",
-            "spark.executor.extraJavaOptions " + String.join(" ", Child.QUICK_START)));
+            // The archive serves only a class path that begins as the driver's does.
+            "spark.executor.extraClassPath " + JARS,
+            "spark.executor.extraJavaOptions "
+                + String.join(" ", Child.QUICK_START)
+                + " -XX:SharedArchiveFile="
+                + classes));
     master = daemon("org.apache.spark.deploy.master.Master", environment());
   }
 
@@ -84,12 +97,18 @@ final class Standalone implements AutoCloseable {
     workers.remove(0).close();
   }
 
+  /** The command that {@code spark-submit} would run. */
+  List<String> submit() {
+    return command("org.apache.spark.deploy.SparkSubmit", "-XX:ArchiveClassesAtExit=" + classes);
+  }
+
   /** The command that Spark's scripts would run for one of its main classes. */
-  static List<String> command(String mainClass) {
-    List<String> command = new ArrayList<>(List.of(Child.JAVA, "-Xmx1g"));
+  private List<String> command(String mainClass, String untilArchived) {
+    List<String> command = new ArrayList<>(List.of(Child.JAVA, "-Xmx1g", "-Xlog:disable"));
+    command.add(Files.exists(classes) ? "-XX:SharedArchiveFile=" + classes : untilArchived);
     command.addAll(Child.QUICK_START);
     command.addAll(List.of(JavaModuleOptions.defaultModuleOptionArray()));
-    command.addAll(List.of("-cp", HOME.resolve("jars") + File.separator + "*", mainClass));
+    command.addAll(List.of("-cp", JARS, mainClass));
     return command;
   }
 
@@ -107,7 +126,7 @@ final class Standalone implements AutoCloseable {
 
   private Child daemon(String mainClass, Map<String, String> environment, String... arguments)
       throws IOException {
-    List<String> command = command(mainClass);
+    List<String> command = command(mainClass, "-Xshare:auto");
     command.addAll(List.of("--host", LOOPBACK, "--port", "0", "--webui-port", "0"));
     command.addAll(List.of(arguments));
     return Child.start(command, environment, folder);

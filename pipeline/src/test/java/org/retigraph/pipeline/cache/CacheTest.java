@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.ejml.data.DMatrixRMaj;
@@ -126,7 +127,7 @@ class CacheTest {
         Recordings.start(folder, inputs.resolve("log"), options("out"), "--threads", "1");
     var matcher = folder.getFileSystem().getPathMatcher("glob:" + glob);
     boolean seen = false;
-    while (!seen && process.isAlive()) {
+    while (!seen && !process.waitFor(5, TimeUnit.MILLISECONDS)) {
       try (Stream<Path> tree = Files.walk(folder)) {
         seen = tree.anyMatch(matcher::matches);
       } catch (UncheckedIOException renamedMeanwhile) {

@@ -314,7 +314,7 @@ class ReferenceTest {
     keys.put("test-spikes", file + ":frozen_counts");
     keys.put("test-spike-axes", "repeat,time,cell");
     Results results = Pipeline.run(Recordings.experiment(List.of()).with(keys, folder));
-    assertThat((results.on("test").evaluations().get(0).score()).value(Measure.CORRELATION))
+    assertThat(results.on("test").evaluations().get(0).score().value(Measure.CORRELATION))
         .isGreaterThan(0.83);
   }
 }

@@ -55,7 +55,7 @@ class DefaultsTest {
       })
   void theTargetAndTheModelsFillInWhatWasNotChosen(String choices, String expected) {
     Experiment experiment = Experiment.defaults();
-    for (String choice : choices.split(" ")) {
+    for (String choice : choices.split(" ", -1)) {
       experiment = experiment.with(choice.split("=", 2)[0], choice.split("=", 2)[1]);
     }
     Experiment chosen = experiment;

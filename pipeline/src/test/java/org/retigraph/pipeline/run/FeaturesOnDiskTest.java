@@ -117,6 +117,8 @@ class FeaturesOnDiskTest {
     Path log = folder.resolve("log");
     List<String> words =
         Stream.of(
+                "-Xms96m",
+                "-Xmn32m",
                 "-Xmx96m",
                 "-Djava.io.tmpdir=" + temporary,
                 Main.class.getName(),

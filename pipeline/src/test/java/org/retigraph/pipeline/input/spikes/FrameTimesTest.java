@@ -84,7 +84,7 @@ class FrameTimesTest extends Binning {
       throws IOException {
     double[] pulses = pulses(FRAMES, 0).toArray();
     int i = after;
-    for (String interval : intervals.split(" ")) {
+    for (String interval : intervals.split(" ", -1)) {
       pulses[i + 1] = pulses[i] + Double.parseDouble(interval) / 50;
       i++;
     }

@@ -47,7 +47,8 @@ class NwbStimuliTest extends Opening {
         "inverted.nwb"
       })
   void aSeriesGivesItsFramesAsTheyWereShown(String movie) {
-    assertAsShown(open("movie=" + movie, "spikes=" + movie.split(":")[0], "movie.range=0,255"), 24);
+    assertAsShown(
+        open("movie=" + movie, "spikes=" + movie.split(":", -1)[0], "movie.range=0,255"), 24);
   }
 
   @ParameterizedTest

@@ -17,18 +17,20 @@ class OverviewTest extends Opening {
     Path spikes =
         Files.writeString(
             folder.resolve("s.csv"),
-            "cell,time_s\n"
-                + "a,0.1\n"
-                + "b,0.2\n"
-                + "b,1.9\n"
-                + "b,5.5\n"
-                + "c,1\n"
-                + "c,1.1\n"
-                + "c,1.2\n"
-                + "c,1.3\n"
-                + "c,5.1\n"
-                + "c,5.2\n"
-                + "c,9\n");
+            """
+            cell,time_s
+            a,0.1
+            b,0.2
+            b,1.9
+            b,5.5
+            c,1
+            c,1.1
+            c,1.2
+            c,1.3
+            c,5.1
+            c,5.2
+            c,9
+            """);
     Path trials = Files.writeString(folder.resolve("t.csv"), "start,stop\n0,2\n5,6\n");
     open("movie=" + movie, "rate=10", "spikes=" + spikes, "spikes.triggers=" + trials);
     assertThat(log.overview())

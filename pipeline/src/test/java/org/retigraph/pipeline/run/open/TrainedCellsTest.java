@@ -39,7 +39,10 @@ class TrainedCellsTest extends Opening {
     IntStream.range(0, bright.length)
         .map(k -> byTime ? k : k % FRAMES * 3 + k / FRAMES)
         .filter(k -> bright[k] == 1)
-        .forEach(k -> rows.append(ids.split(",", -1)[k % 3] + "," + (k / 3 + 0.5) / 10 + "\n"));
+        .forEach(
+            k ->
+                rows.append(
+                    ids.split(",", -1)[k % 3] + "," + (Math.floorDiv(k, 3) + 0.5) / 10 + "\n"));
     return Files.writeString(folder.resolve(ids + ".csv"), rows);
   }
 
