@@ -40,27 +40,73 @@ public final class FloatLoops {
 
   /** y = constant + the sum over j of {@code weights[j] * rows[j]}. */
   public static void combine(float[] y, float constant, float[][] rows, float[] weights) {
-    // Two rows at a time: one is limited by storing y, and four by the loop's unvectorised ends.
-    int j = rows.length % 2;
-    if (j == 1) {
-      setScaled(y, constant, weights[0], rows[0]);
-    } else {
-      Arrays.fill(y, constant);
+    // A longer loop than that of four rows is not vectorised, and a shorter one waits for storing y.
+    int j = rows.length == 0 ? 0 : (rows.length - 1) % 4 + 1;
+    switch (j) {
+      case 0 -> Arrays.fill(y, constant);
+      case 1 -> setOne(y, constant, rows[0], weights[0]);
+      case 2 -> setTwo(y, constant, rows, weights);
+      case 3 -> setThree(y, constant, rows, weights);
+      default -> setFour(y, constant, rows, weights);
     }
-    for (; j < rows.length; j += 2) {
-      addTwo(y, weights[j], rows[j], weights[j + 1], rows[j + 1]);
-    }
-  }
-
-  private static void setScaled(float[] y, float constant, float a, float[] x) {
-    for (int i = 0; i < y.length; i++) {
-      y[i] = constant + a * x[i];
+    for (; j < rows.length; j += 4) {
+      addFour(y, rows, weights, j);
     }
   }
 
-  private static void addTwo(float[] y, float a, float[] p, float b, float[] q) {
+  private static void setOne(float[] y, float constant, float[] p, float a) {
     for (int i = 0; i < y.length; i++) {
-      y[i] += a * p[i] + b * q[i];
+      y[i] = constant + a * p[i];
+    }
+  }
+
+  private static void setTwo(float[] y, float constant, float[][] rows, float[] weights) {
+    float[] p = rows[0];
+    float[] q = rows[1];
+    float a = weights[0];
+    float b = weights[1];
+    for (int i = 0; i < y.length; i++) {
+      y[i] = constant + a * p[i] + b * q[i];
+    }
+  }
+
+  private static void setThree(float[] y, float constant, float[][] rows, float[] weights) {
+    float[] p = rows[0];
+    float[] q = rows[1];
+    float[] r = rows[2];
+    float a = weights[0];
+    float b = weights[1];
+    float c = weights[2];
+    for (int i = 0; i < y.length; i++) {
+      y[i] = (constant + a * p[i]) + (b * q[i] + c * r[i]);
+    }
+  }
+
+  private static void setFour(float[] y, float constant, float[][] rows, float[] weights) {
+    float[] p = rows[0];
+    float[] q = rows[1];
+    float[] r = rows[2];
+    float[] s = rows[3];
+    float a = weights[0];
+    float b = weights[1];
+    float c = weights[2];
+    float d = weights[3];
+    for (int i = 0; i < y.length; i++) {
+      y[i] = constant + ((a * p[i] + b * q[i]) + (c * r[i] + d * s[i]));
+    }
+  }
+
+  private static void addFour(float[] y, float[][] rows, float[] weights, int first) {
+    float[] p = rows[first];
+    float[] q = rows[first + 1];
+    float[] r = rows[first + 2];
+    float[] s = rows[first + 3];
+    float a = weights[first];
+    float b = weights[first + 1];
+    float c = weights[first + 2];
+    float d = weights[first + 3];
+    for (int i = 0; i < y.length; i++) {
+      y[i] += (a * p[i] + b * q[i]) + (c * r[i] + d * s[i]);
     }
   }
 

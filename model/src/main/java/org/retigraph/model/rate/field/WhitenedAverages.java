@@ -5,7 +5,9 @@ import java.util.function.IntFunction;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
 import org.retigraph.model.linalg.FloatLoops;
-import org.retigraph.model.linalg.FloatProducts;
+import org.retigraph.model.data.Rows;
+import org.retigraph.model.rate.input.Interruption;
+import java.util.List;
 import org.retigraph.model.rate.input.Batch;
 import org.retigraph.model.rate.input.LagBins;
 import org.retigraph.model.rate.input.TrainingFrames;
@@ -15,8 +17,11 @@ import org.retigraph.model.rate.input.TrainingFrames;
  * slow movie would otherwise give averages whose noise is as smooth as a receptive field.
  */
 final class WhitenedAverages {
-  /** The cells, and the inputs, that are worked on at once. */
+  /** The cells that are worked on at once. */
   private static final int GROUP = 256;
+
+  /** About the values in a frame's window: those of a whole batch then stay in the cache. */
+  private static final int WINDOW = 512;
 
   private static final float MOST_PERSISTENCE = 0.95f;
 
@@ -26,7 +31,6 @@ final class WhitenedAverages {
   private final int inputs;
   private final TrainingFrames frames;
   private final float persistence;
-  private final FloatProducts products = new FloatProducts();
 
   WhitenedAverages(float[][] series, TrainingFrames frames) {
     this.frames = frames;
@@ -55,18 +59,19 @@ final class WhitenedAverages {
    * @param signal what to average for each input, along the sequence
    */
   void forEach(int[] cells, IntFunction<float[]> signal, ObjIntConsumer<float[][]> visitor) {
+    LagBins lags = frames.lags();
+    int step = Math.max(1, WINDOW / (lags.lookback() + 1));
     for (int from = 0; from < cells.length; from += GROUP) {
       int[] group = Arrays.copyOfRange(cells, from, Math.min(cells.length, from + GROUP));
-      float[][] residuals = Arrays.stream(group).mapToObj(this::residuals).toArray(float[][]::new);
-      float[][][] averages = new float[group.length][frames.lags().count()][inputs];
-      for (int first = 0; first < inputs; first += GROUP) {
-        int end = Math.min(inputs, first + GROUP);
-        float[][][] sums =
-            sums(residuals, IntStream.range(first, end).mapToObj(signal).toArray(float[][]::new));
-        for (int bin = 0; bin < sums.length; bin++) {
-          for (int c = 0; c < group.length; c++) {
-            System.arraycopy(sums[bin][c], 0, averages[c][bin], first, end - first);
-          }
+      List<Residuals> residuals = Arrays.stream(group).mapToObj(this::residuals).toList();
+      float[][][] averages = new float[group.length][lags.count()][inputs];
+      for (int first = 0; first < inputs; first += step) {
+        int count = Math.min(step, inputs - first);
+        float[][] signals =
+            IntStream.range(first, first + count).mapToObj(signal).toArray(float[][]::new);
+        float[][] sums = sums(residuals, signals);
+        for (int c = 0; c < group.length; c++) {
+          addByBin(sums[c], count, averages[c], first);
         }
       }
       for (int c = 0; c < group.length; c++) {
@@ -75,34 +80,92 @@ final class WhitenedAverages {
     }
   }
 
+  /**
+   * A cell's residuals in the training frames. It is silent in most, and those have the same
+   * residual, so that only the others need be visited.
+   *
+   * @param usual their median
+   * @param unusual by batch, the indices of the frames that have another
+   * @param excesses by batch, those frames' residuals less the usual one
+   */
+  private record Residuals(float usual, int[][] unusual, float[][] excesses) {}
+
   /** Filtering the spikes backwards in time is the same as filtering every input forwards. */
-  private float[] residuals(int cell) {
-    float[] residuals = frames.residuals(cell);
-    for (int at = 0; at + 1 < residuals.length; at++) {
-      residuals[at] -= persistence * residuals[at + 1];
+  private Residuals residuals(int cell) {
+    float[] all = frames.residuals(cell);
+    for (int at = 0; at + 1 < all.length; at++) {
+      all[at] -= persistence * all[at + 1];
     }
-    return residuals;
+    int[] positions = frames.positions();
+    double[] sample =
+        Arrays.stream(Rows.thinned(positions, Batch.SIZE)).mapToDouble(at -> all[at]).toArray();
+    Arrays.sort(sample);
+    float usual = (float) sample[sample.length / 2];
+    int batches = (positions.length + Batch.SIZE - 1) / Batch.SIZE;
+    Residuals found = new Residuals(usual, new int[batches][], new float[batches][]);
+    int[] unusual = new int[Batch.SIZE];
+    float[] excesses = new float[Batch.SIZE];
+    for (int b = 0; b < batches; b++) {
+      int count = 0;
+      for (int t = 0; t < Math.min(Batch.SIZE, positions.length - b * Batch.SIZE); t++) {
+        unusual[count] = t;
+        excesses[count] = all[positions[b * Batch.SIZE + t]] - usual;
+        count += excesses[count] == 0 ? 0 : 1;
+      }
+      found.unusual[b] = Arrays.copyOf(unusual, count);
+      found.excesses[b] = Arrays.copyOf(excesses, count);
+    }
+    return found;
   }
 
-  /** By lag bin, cell and signal. */
-  private float[][][] sums(float[][] residuals, float[][] signals) {
-    LagBins lags = frames.lags();
-    float[][][] sums = new float[lags.count()][residuals.length][signals.length];
-    float[][] spikes = new float[residuals.length][Batch.SIZE];
-    float[][] lagged = new float[signals.length][Batch.SIZE];
-    float[] spare = new float[Batch.SIZE];
-    for (Batch batch : Batch.inOrder(frames.positions())) {
-      for (int c = 0; c < residuals.length; c++) {
-        batch.gather(residuals[c], 0, spikes[c]);
+  /** By cell, the sum of residual times window. A window is by frame, oldest first, and signal. */
+  private float[][] sums(List<Residuals> cells, float[][] signals) {
+    float[] byFrame = new float[signals[0].length * signals.length];
+    for (int at = 0; at < signals[0].length; at++) {
+      for (int i = 0; i < signals.length; i++) {
+        byFrame[at * signals.length + i] = signals[i][at];
       }
-      for (int bin = 0; bin < lags.count(); bin++) {
-        for (int i = 0; i < signals.length; i++) {
-          lags.gather(signals[i], batch, bin, lagged[i], spare);
+    }
+    int[] positions = frames.positions();
+    int lookback = frames.lags().lookback();
+    int width = (lookback + 1) * signals.length;
+    float[][] sums = new float[cells.size()][width];
+    float[][] windows = new float[Batch.SIZE][width];
+    float[] total = new float[width];
+    float[] part = new float[width];
+    for (int b = 0; b * Batch.SIZE < positions.length; b++) {
+      Interruption.check();
+      Arrays.fill(total, 0);
+      for (int t = 0; t < Math.min(Batch.SIZE, positions.length - b * Batch.SIZE); t++) {
+        int oldest = positions[b * Batch.SIZE + t] - lookback;
+        System.arraycopy(byFrame, oldest * signals.length, windows[t], 0, width);
+        FloatLoops.addScaled(total, 1, windows[t]);
+      }
+      for (int c = 0; c < sums.length; c++) {
+        Residuals own = cells.get(c);
+        float[][] picked = new float[own.unusual[b].length][];
+        for (int i = 0; i < picked.length; i++) {
+          picked[i] = windows[own.unusual[b][i]];
         }
-        products.addTimesTransposed(spikes, lagged, sums[bin]);
+        FloatLoops.combine(part, 0, picked, own.excesses[b]);
+        FloatLoops.addScaled(part, own.usual, total);
+        FloatLoops.addScaled(sums[c], 1, part);
       }
     }
     return sums;
+  }
+
+  /** Adds a window of some inputs, which begin at {@code first}, as {@link LagBins#gather} does. */
+  private void addByBin(float[] window, int count, float[][] average, int first) {
+    LagBins lags = frames.lags();
+    for (int bin = 0; bin < average.length; bin++) {
+      float factor = (float) (1 / Math.sqrt(lags.width(bin)));
+      for (int lag = lags.edges()[bin]; lag < lags.edges()[bin + 1]; lag++) {
+        for (int i = 0; i < count; i++) {
+          average[bin][first + i] += factor * window[(lags.lookback() - lag) * count + i];
+        }
+      }
+    }
   }
 
   /** Divides by the spread of the noise, which is read from the median: most values are noise. */

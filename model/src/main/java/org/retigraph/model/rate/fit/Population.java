@@ -32,7 +32,7 @@ record Population(Core core, Head head, List<OwnFilters> own, LagBins lags, floa
   /**
    * Own filters are projected for this many cells at once, which bounds the memory for many cells.
    */
-  private static final int CELLS_AT_ONCE = 16;
+  private static final int CELLS_AT_ONCE = 64;
 
   static Population restore(State state, Kind kind, int inputs, int cells) {
     Core core =

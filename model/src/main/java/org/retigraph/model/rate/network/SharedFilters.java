@@ -1,6 +1,7 @@
 package org.retigraph.model.rate.network;
 
 import java.util.Arrays;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.retigraph.model.data.State;
 import org.retigraph.model.linalg.FloatLoops;
@@ -41,13 +42,28 @@ public final class SharedFilters {
 
   private final float[][][] outputs;
 
-  /** By filter and frame, the sum over places of the loss's derivatives by the outputs. */
-  private final float[][] outputSlopes;
+  /**
+   * By place, filter and weight of the kernel: the row of {@link #filtered} that the place's output
+   * reads through it, and the row of {@link #outputs} that reads the place through it.
+   */
+  private final float[][][][] sources;
+
+  private final float[][][][] targets;
+
+  /** The gradients by filter, weight and frame. */
+  private final float[][][] courseSums;
+
+  private final float[][][] kernelSums;
+  private final float[][] offsetSums;
 
   private final float[][] zeros;
   private final float[][][] lagged;
-  private final float[][][] courseSums;
   private final float[] spare = new float[Batch.SIZE];
+
+  /** How many of the reached and of the wanted places are done in this batch. */
+  private int filteredCount;
+
+  private int outputCount;
 
   /**
    * The weights of the filters.
@@ -66,7 +82,7 @@ public final class SharedFilters {
     }
   }
 
-  /** Computes only the {@code wanted} places. Inputs are numbered by place and then channel. */
+  /** Computes only the ascending {@code wanted} places. Inputs are numbered by place and then channel. */
   SharedFilters(Lattice lattice, LagBins lags, Weights weights, int[] wanted) {
     this.lattice = lattice;
     this.lags = lags;
@@ -87,7 +103,10 @@ public final class SharedFilters {
     zeros = new float[count][Batch.SIZE];
     filtered = allocate(reached);
     outputs = allocate(wanted);
-    outputSlopes = new float[count][Batch.SIZE];
+    sources = around(filtered, wanted, n -> n);
+    targets = around(outputs, reached, n -> Lattice.AROUND - 1 - n);
+    kernelSums = new float[count][Lattice.AROUND][Batch.SIZE];
+    offsetSums = new float[count][Batch.SIZE];
     lagged = new float[GROUP][lags.count() * channels][Batch.SIZE];
     courseSums = new float[count][lags.count() * channels][Batch.SIZE];
   }
@@ -101,6 +120,20 @@ public final class SharedFilters {
     Arrays.fill(rows, zeros);
     for (int place : places) {
       rows[place] = new float[count][Batch.SIZE];
+    }
+    return rows;
+  }
+
+  private float[][][][] around(float[][][] byPlace, int[] places, IntUnaryOperator side) {
+    float[][][][] rows = new float[lattice.count()][][][];
+    for (int place : places) {
+      rows[place] = new float[count][Lattice.AROUND][];
+      for (int n = 0; n < Lattice.AROUND; n++) {
+        int neighbour = lattice.neighbour(place, side.applyAsInt(n));
+        for (int k = 0; k < count; k++) {
+          rows[place][k][n] = neighbour < 0 ? zeros[k] : byPlace[neighbour][k];
+        }
+      }
     }
     return rows;
   }
@@ -149,9 +182,35 @@ public final class SharedFilters {
     return outputs;
   }
 
-  /** Applies all the time courses; {@link #finish} then gives each filter's outputs. */
-  void begin(float[][] series, Batch batch) {
-    for (int place : reached) {
+  /** Starts on a new batch, whose outputs {@link #advanceTo} then gives. */
+  void begin() {
+    filteredCount = 0;
+    outputCount = 0;
+  }
+
+  /**
+   * Computes the outputs up to a place. All the places' values are too many for the processor's
+   * cache, so each is made just before it is first read.
+   */
+  void advanceTo(int last, float[][] series, Batch batch) {
+    for (; outputCount < wanted.length && wanted[outputCount] <= last; outputCount++) {
+      int place = wanted[outputCount];
+      for (int n = 0; n < Lattice.AROUND; n++) {
+        filterUpTo(lattice.neighbour(place, n), series, batch);
+      }
+      for (int k = 0; k < count; k++) {
+        float offset = rectified ? offsets.values()[0][k] : 0;
+        FloatLoops.combine(outputs[place][k], offset, sources[place][k], kernels.values()[k]);
+        if (rectified) {
+          Rectifier.apply(outputs[place][k], Rectifier.value(offset));
+        }
+      }
+    }
+  }
+
+  private void filterUpTo(int last, float[][] series, Batch batch) {
+    for (; filteredCount < reached.length && reached[filteredCount] <= last; filteredCount++) {
+      int place = reached[filteredCount];
       gather(series, batch, place, lagged[0]);
       for (int k = 0; k < count; k++) {
         FloatLoops.combine(filtered[place][k], 0, lagged[0], courses.values()[k]);
@@ -159,44 +218,86 @@ public final class SharedFilters {
     }
   }
 
-  /** Applies one filter's kernel and rectifier. */
-  void finish(int k) {
-    float[][] around = new float[Lattice.AROUND][];
-    float offset = rectified ? offsets.values()[0][k] : 0;
-    for (int place : wanted) {
-      for (int n = 0; n < around.length; n++) {
-        around[n] = near(filtered, place, n)[k];
-      }
-      FloatLoops.combine(outputs[place][k], offset, around, kernels.values()[k]);
-      if (rectified) {
-        Rectifier.apply(outputs[place][k], Rectifier.value(offset));
-      }
-    }
-  }
-
   /** Takes the loss's derivatives by one filter's output at one place, which is then lost. */
   void receive(int place, int k, float[] slopes) {
     if (rectified) {
-      FloatLoops.addScaled(outputSlopes[k], 1, slopes);
-      Rectifier.backward(outputs[place][k], Rectifier.value(offsets.values()[0][k]), slopes);
+      float offset = offsets.values()[0][k];
+      Rectifier.backward(outputs[place][k], Rectifier.value(offset), slopes);
+      // The offset moves both the rectifier's argument and the baseline that is taken off.
+      addDifference(offsetSums[k], outputs[place][k], Rectifier.slope(offset), slopes);
     } else {
       System.arraycopy(slopes, 0, outputs[place][k], 0, Batch.SIZE);
     }
   }
 
-  /** Adds to the gradients, once every output's derivatives have been received. */
-  void backward(float[][] series, Batch batch) {
-    for (int k = 0; k < count; k++) {
-      addKernelGradient(k);
-      throughKernel(k);
+  private static void addDifference(float[] y, float[] x, float factor, float[] less) {
+    for (int t = 0; t < y.length; t++) {
+      y[t] += x[t] - factor * less[t];
     }
-    throughCourses(series, batch);
+  }
+
+  /**
+   * Adds to the gradients, once every output's derivatives have been received. It sums over places
+   * frame by frame, in vector instructions, and over frames only at the end.
+   */
+  void backward(float[][] series, Batch batch) {
+    for (int first = 0; first < reached.length; first += GROUP) {
+      int[] group = Arrays.copyOfRange(reached, first, Math.min(reached.length, first + GROUP));
+      float[][][] byLag = new float[lagged[0].length][group.length][];
+      for (int g = 0; g < group.length; g++) {
+        gather(series, batch, group[g], lagged[g]);
+        for (int j = 0; j < byLag.length; j++) {
+          byLag[j][g] = lagged[g][j];
+        }
+      }
+      for (int k = 0; k < count; k++) {
+        addSums(group, k, byLag);
+      }
+    }
+    for (int k = 0; k < count; k++) {
+      drain(courseSums[k], courses.gradient()[k]);
+      drain(kernelSums[k], kernels.gradient()[k]);
+    }
+    if (rectified) {
+      drain(offsetSums, offsets.gradient()[0]);
+    }
+  }
+
+  /** Takes the inputs by lag bin and channel, by place of the group, and by frame. */
+  private void addSums(int[] group, int k, float[][][] byLag) {
+    float[][] own = new float[group.length][];
+    float[][] near = new float[group.length][];
+    for (int g = 0; g < group.length; g++) {
+      own[g] = filtered[group[g]][k];
+    }
+    for (int n = 0; n < Lattice.AROUND; n++) {
+      for (int g = 0; g < group.length; g++) {
+        near[g] = targets[group[g]][k][n];
+      }
+      FloatLoops.addProducts(kernelSums[k][n], own, near);
+    }
+    for (int place : group) {
+      throughKernel(place, k);
+    }
+    for (int j = 0; j < byLag.length; j++) {
+      FloatLoops.addProducts(courseSums[k][j], own, byLag[j]);
+    }
+  }
+
+  /** Adds each row's sum to a gradient, and clears the rows. */
+  private static void drain(float[][] sums, float[] gradient) {
+    for (int i = 0; i < sums.length; i++) {
+      gradient[i] += FloatLoops.sum(sums[i]);
+      Arrays.fill(sums[i], 0);
+    }
   }
 
   /** In place of {@link #backward}: the loss's derivatives by each pair of the window. */
   void backwardToWindow(float[][] into) {
-    for (int k = 0; k < count; k++) {
-      throughKernel(k);
+    for (int place : reached) {
+      for (int k = 0; k < count; k++) {
+        throughKernel(place, k);
+      }
     }
     int length = lags.count() * channels;
     float[] column = new float[count];
@@ -208,75 +309,15 @@ public final class SharedFilters {
     }
   }
 
-  private void addKernelGradient(int k) {
-    float[][] sums = new float[Lattice.AROUND][Batch.SIZE];
-    Arrays.fill(spare, 0);
-    for (int place : wanted) {
-      FloatLoops.addScaled(spare, 1, outputs[place][k]);
-      for (int n = 0; n < sums.length; n++) {
-        FloatLoops.addProduct(sums[n], outputs[place][k], near(filtered, place, n)[k]);
-      }
-    }
-    for (int n = 0; n < sums.length; n++) {
-      kernels.gradient()[k][n] += FloatLoops.sum(sums[n]);
-    }
-    if (rectified) {
-      // The offset moves both the rectifier's argument and the baseline that is taken off.
-      FloatLoops.addScaled(spare, -Rectifier.slope(offsets.values()[0][k]), outputSlopes[k]);
-      offsets.gradient()[0][k] += FloatLoops.sum(spare);
-      Arrays.fill(outputSlopes[k], 0);
-    }
-  }
-
-  /** Replaces the time courses' outputs by the loss's derivatives by them. */
-  private void throughKernel(int k) {
-    float[][] around = new float[Lattice.AROUND][];
-    for (int place : reached) {
-      for (int n = 0; n < around.length; n++) {
-        around[n] = near(outputs, place, Lattice.AROUND - 1 - n)[k];
-      }
-      FloatLoops.combine(filtered[place][k], 0, around, kernels.values()[k]);
-    }
-  }
-
-  /** Sums over places frame by frame, in vector instructions, and over frames only at the end. */
-  private void throughCourses(float[][] series, Batch batch) {
-    float[][] slopes = new float[GROUP][];
-    float[][] sources = new float[GROUP][];
-    for (int first = 0; first < reached.length; first += GROUP) {
-      int size = Math.min(GROUP, reached.length - first);
-      for (int g = 0; g < size; g++) {
-        gather(series, batch, reached[first + g], lagged[g]);
-      }
-      for (int k = 0; k < count; k++) {
-        for (int g = 0; g < GROUP; g++) {
-          slopes[g] = g < size ? filtered[reached[first + g]][k] : zeros[k];
-        }
-        for (int j = 0; j < courseSums[k].length; j++) {
-          for (int g = 0; g < GROUP; g++) {
-            sources[g] = lagged[g][j];
-          }
-          FloatLoops.addProducts(courseSums[k][j], slopes, sources);
-        }
-      }
-    }
-    for (int k = 0; k < count; k++) {
-      for (int j = 0; j < courseSums[k].length; j++) {
-        courses.gradient()[k][j] += FloatLoops.sum(courseSums[k][j]);
-        Arrays.fill(courseSums[k][j], 0);
-      }
-    }
+  /** Replaces a time course's output by the loss's derivatives by it. */
+  private void throughKernel(int place, int k) {
+    FloatLoops.combine(filtered[place][k], 0, targets[place][k], kernels.values()[k]);
   }
 
   private void gather(float[][] series, Batch batch, int place, float[][] into) {
     for (int j = 0; j < into.length; j++) {
       lags.gather(series[place * channels + j % channels], batch, j / channels, into[j], spare);
     }
-  }
-
-  private float[][] near(float[][][] byPlace, int place, int n) {
-    int neighbour = lattice.neighbour(place, n);
-    return neighbour < 0 ? zeros : byPlace[neighbour];
   }
 
   State addTo(State state) {

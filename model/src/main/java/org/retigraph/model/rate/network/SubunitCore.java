@@ -2,6 +2,7 @@ package org.retigraph.model.rate.network;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
@@ -39,6 +40,17 @@ public final class SubunitCore implements Core {
 
   private record Cover(int cell, int index) {}
 
+  /** By cell, filter and place under its mask, the filter's output there. */
+  private final float[][][][] under;
+
+  /** By place, filter and mask that covers it, that cell's row of {@link #pooled}. */
+  private final float[][][][] over;
+
+  /** The cells as they lie on the lattice, so that neighbours find their inputs in the cache. */
+  private final int[] order;
+
+  private final int[] lastPlaces;
+
   /**
    * The weights that belong to single cells.
    *
@@ -69,6 +81,29 @@ public final class SubunitCore implements Core {
         covers.get(places[cell][j]).add(new Cover(cell, j));
       }
     }
+    under = new float[places.length][][][];
+    Arrays.setAll(under, cell -> byFilter(filters.outputs(), places[cell]));
+    over = new float[lattice.count()][][][];
+    Arrays.setAll(
+        over, place -> byFilter(pooled, covers.get(place).stream().mapToInt(Cover::cell).toArray()));
+    lastPlaces = Arrays.stream(places).mapToInt(mask -> Arrays.stream(mask).max().orElse(-1)).toArray();
+    order =
+        IntStream.range(0, places.length)
+            .boxed()
+            .sorted(Comparator.comparingInt(cell -> lastPlaces[cell]))
+            .mapToInt(Integer::intValue)
+            .toArray();
+  }
+
+  /** Some of the rows of an array whose second axis is the filter, with that axis first. */
+  private float[][][] byFilter(float[][][] rows, int[] some) {
+    float[][][] found = new float[filters.count()][some.length][];
+    for (int k = 0; k < found.length; k++) {
+      for (int i = 0; i < some.length; i++) {
+        found[k][i] = rows[some[i]][k];
+      }
+    }
+    return found;
   }
 
   /** Whether a state holds a core of this kind. */
@@ -121,25 +156,17 @@ public final class SubunitCore implements Core {
 
   @Override
   public float[][][] forward(float[][] series, Batch batch) {
-    filters.begin(series, batch);
-    float[][][] outputs = filters.outputs();
-    // One filter at a time, so that its outputs stay in the cache for all cells.
-    for (int k = 0; k < filters.count(); k++) {
-      filters.finish(k);
-      for (int cell = 0; cell < places.length; cell++) {
-        float[][] under = new float[places[cell].length][];
-        for (int j = 0; j < under.length; j++) {
-          under[j] = outputs[places[cell][j]][k];
-        }
-        FloatLoops.combine(pooled[cell][k], 0, under, masks.values()[cell]);
+    filters.begin();
+    for (int cell : order) {
+      filters.advanceTo(lastPlaces[cell], series, batch);
+      for (int k = 0; k < filters.count(); k++) {
+        FloatLoops.combine(pooled[cell][k], 0, under[cell][k], masks.values()[cell]);
       }
-    }
-    for (int row = 0; row < places.length * rank; row++) {
-      FloatLoops.combine(
-          coordinates[row / rank][row % rank],
-          biases.values()[0][row],
-          pooled[row / rank],
-          readout.values()[row]);
+      for (int r = 0; r < rank; r++) {
+        int row = cell * rank + r;
+        FloatLoops.combine(
+            coordinates[cell][r], biases.values()[0][row], pooled[cell], readout.values()[row]);
+      }
     }
     return coordinates;
   }
@@ -204,19 +231,15 @@ public final class SubunitCore implements Core {
     List<Cover> covering = covers.get(place);
     float[][] outputs = filters.outputs()[place];
     float[] weights = new float[covering.size()];
-    float[][][] slopes = new float[outputs.length][covering.size()][];
     for (int i = 0; i < weights.length; i++) {
       Cover cover = covering.get(i);
       Arrays.fill(products, 0);
       FloatLoops.addProducts(products, outputs, pooled[cover.cell()]);
       masks.gradient()[cover.cell()][cover.index()] += FloatLoops.sum(products);
       weights[i] = masks.values()[cover.cell()][cover.index()];
-      for (int k = 0; k < outputs.length; k++) {
-        slopes[k][i] = pooled[cover.cell()][k];
-      }
     }
     for (int k = 0; k < outputs.length; k++) {
-      FloatLoops.combine(products, 0, slopes[k], weights);
+      FloatLoops.combine(products, 0, over[place][k], weights);
       filters.receive(place, k, products);
     }
   }
