@@ -40,7 +40,8 @@ public final class FloatLoops {
 
   /** y = constant + the sum over j of {@code weights[j] * rows[j]}. */
   public static void combine(float[] y, float constant, float[][] rows, float[] weights) {
-    // A longer loop than that of four rows is not vectorised, and a shorter one waits for storing y.
+    // A longer loop than that of four rows is not vectorised, and a shorter one waits for storing
+    // y.
     int j = rows.length == 0 ? 0 : (rows.length - 1) % 4 + 1;
     switch (j) {
       case 0 -> Arrays.fill(y, constant);

@@ -1,6 +1,5 @@
 package org.retigraph.pipeline.benchmark;
 
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -80,22 +79,25 @@ public final class Accuracy {
   /** The one optional argument is a pattern for the recordings' names, in any letter case. */
   public static void main(String[] args) {
     Pattern wanted = Pattern.compile(args.length > 0 ? args[0] : "", Pattern.CASE_INSENSITIVE);
-    Path folder = ReferenceData.file("data");
     System.out.printf(
         "Retigraph at %s%n%n", System.getProperty("retigraph.commit", "an unknown commit"));
     System.out.println(
         "| Recording | `held_out` | Score | Correlation | Verdict | Cells predicted |");
     System.out.println("| --- | --- | --- | --- | --- | --- |");
     for (Case recording : CASES.stream().filter(own -> wanted.matcher(own.name).find()).toList()) {
-      Map<String, String> keys = new LinkedHashMap<>();
-      Arrays.stream(recording.keys.split(" "))
-          .map(pair -> pair.split("=", 2))
-          .forEach(pair -> keys.put(pair[0], pair[1]));
-      Results results =
-          Pipeline.run(
-              Experiment.defaults(Workspace.standard().withCache(Cache.NONE)).with(keys, folder));
+      Results results = Pipeline.run(experiment(recording.keys));
       results.byStimulus().forEach(one -> System.out.println(row(recording.name, one)));
     }
+  }
+
+  /** Takes pairs such as {@code rate=30}, with spaces between and paths in the reference data. */
+  static Experiment experiment(String pairs) {
+    Map<String, String> keys = new LinkedHashMap<>();
+    Arrays.stream(pairs.split(" "))
+        .map(pair -> pair.split("=", 2))
+        .forEach(pair -> keys.put(pair[0], pair[1]));
+    return Experiment.defaults(Workspace.standard().withCache(Cache.NONE))
+        .with(keys, ReferenceData.file("data"));
   }
 
   private static String row(String name, Results results) {

@@ -25,19 +25,6 @@ public final class Benchmarks {
           "Extractor.window sift3d", Map.entry("SIFT3D as the thesis ran it", 4.8),
           "Extractor.window soenet-thesis", Map.entry("SOE-Net on TensorFlow", 32.0));
 
-  /**
-   * CPU seconds that the same models took as PyTorch sketches, on the machine of
-   * docs/reference/results.md.
-   */
-  private static final Map<String, Double> PYTORCH =
-      Map.of(
-          "Rate.checkerboard anchor",
-          50.0,
-          "Rate.checkerboard cnn",
-          31.0,
-          "Rate.checkerboard glm",
-          30.0);
-
   /** For a case of ours, the case that times another program on the same work. */
   private static final Map<String, String> PEERS =
       Map.of("Extractor.window slowfast", "Peer.slowfastStem");
@@ -105,10 +92,9 @@ public final class Benchmarks {
           + " times as long";
     }
     if (OTHERS.containsKey(name)) {
-      return recorded(OTHERS.get(name).getKey(), OTHERS.get(name).getValue(), "another machine");
-    }
-    if (PYTORCH.containsKey(name)) {
-      return recorded("PyTorch", PYTORCH.get(name), "the machine of docs/reference/results.md");
+      // A time from elsewhere gets no ratio, which would compare the machines as well.
+      return "not timed here: %s took %s s on another machine"
+          .formatted(OTHERS.get(name).getKey(), Axis.number(OTHERS.get(name).getValue(), 3));
     }
     if (SMALLER.containsKey(name) && all.containsKey(SMALLER.get(name))) {
       return Axis.number(ours / all.get(SMALLER.get(name)), 2) + " times " + SMALLER.get(name);
@@ -116,10 +102,5 @@ public final class Benchmarks {
     return name.equals("Scale.product")
         ? Axis.number(2 / ours, 2) + " GFLOP/s; the other machine had 43"
         : "";
-  }
-
-  /** A time from elsewhere gets no ratio, which would compare the machines as well. */
-  private static String recorded(String program, double seconds, String machine) {
-    return "not timed here: " + program + " took " + Axis.number(seconds, 3) + " s on " + machine;
   }
 }

@@ -1,14 +1,14 @@
 package org.retigraph.model.rate.field;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
-import org.retigraph.model.linalg.FloatLoops;
 import org.retigraph.model.data.Rows;
-import org.retigraph.model.rate.input.Interruption;
-import java.util.List;
+import org.retigraph.model.linalg.FloatLoops;
 import org.retigraph.model.rate.input.Batch;
+import org.retigraph.model.rate.input.Interruption;
 import org.retigraph.model.rate.input.LagBins;
 import org.retigraph.model.rate.input.TrainingFrames;
 

@@ -82,7 +82,10 @@ public final class SharedFilters {
     }
   }
 
-  /** Computes only the ascending {@code wanted} places. Inputs are numbered by place and then channel. */
+  /**
+   * Computes only the ascending {@code wanted} places. Inputs are numbered by place and then
+   * channel.
+   */
   SharedFilters(Lattice lattice, LagBins lags, Weights weights, int[] wanted) {
     this.lattice = lattice;
     this.lags = lags;

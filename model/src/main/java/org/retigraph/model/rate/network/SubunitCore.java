@@ -85,8 +85,10 @@ public final class SubunitCore implements Core {
     Arrays.setAll(under, cell -> byFilter(filters.outputs(), places[cell]));
     over = new float[lattice.count()][][][];
     Arrays.setAll(
-        over, place -> byFilter(pooled, covers.get(place).stream().mapToInt(Cover::cell).toArray()));
-    lastPlaces = Arrays.stream(places).mapToInt(mask -> Arrays.stream(mask).max().orElse(-1)).toArray();
+        over,
+        place -> byFilter(pooled, covers.get(place).stream().mapToInt(Cover::cell).toArray()));
+    lastPlaces =
+        Arrays.stream(places).mapToInt(mask -> Arrays.stream(mask).max().orElse(-1)).toArray();
     order =
         IntStream.range(0, places.length)
             .boxed()
