@@ -152,15 +152,27 @@ public final class FloatLoops {
 
   /** The inner product. */
   public static float dot(float[] x, float[] y) {
+    return dot(x, y, 0, x.length);
+  }
+
+  /** The same from one index up to another. */
+  public static float dot(float[] x, float[] y, int from, int to) {
     float sum = 0;
-    int i = 0;
-    for (; i < x.length - 3; i += 4) {
+    int i = from;
+    for (; i < to - 3; i += 4) {
       sum += (x[i] * y[i] + x[i + 1] * y[i + 1]) + (x[i + 2] * y[i + 2] + x[i + 3] * y[i + 3]);
     }
-    for (; i < x.length; i++) {
+    for (; i < to; i++) {
       sum += x[i] * y[i];
     }
     return sum;
+  }
+
+  /** y = a * b, element by element. */
+  public static void setProduct(float[] y, float[] a, float[] b) {
+    for (int i = 0; i < y.length; i++) {
+      y[i] = a[i] * b[i];
+    }
   }
 
   /** Scales x to length 1, unless it is 0, and returns it. */

@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
+import java.util.Arrays;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.retigraph.model.rate.Recording;
 
@@ -14,7 +16,7 @@ class FloatsTest {
   private final SplittableRandom random = new SplittableRandom(1);
 
   @ParameterizedTest
-  @ValueSource(ints = {0, 1, 2, 5})
+  @ValueSource(ints = {0, 1, 2, 3, 4, 5, 11})
   void loopsAgreeWithPlainSums(int count) {
     float[][] a = Recording.noise(count, 37, random);
     float[][] b = Recording.noise(count, 37, random);
@@ -39,6 +41,36 @@ class FloatsTest {
     }
     assertThat(FloatLoops.sum(combined)).isCloseTo(sum, within(1e-3f));
     assertThat(FloatLoops.dot(combined, products)).isCloseTo(dot, within(1e-3f));
+    assertThat(FloatLoops.dot(combined, products, 0, 6) + FloatLoops.dot(combined, products, 6, 37))
+        .isCloseTo(dot, within(1e-3f));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, 1", "7, 0", "7, 3", "203, 2"})
+  void secondMomentsAgreeWithPlainSums(int size, int parts) {
+    float[][] all = Recording.noise(size, 5 * parts, random);
+    float[] weights = Recording.noise(1, 5 * parts, random)[0];
+    float[][] x = new float[size][5];
+    float[] some = new float[5];
+    float[][] found =
+        new FloatProducts()
+            .secondMoments(
+                x,
+                some,
+                parts,
+                part -> {
+                  Arrays.setAll(x, row -> Arrays.copyOfRange(all[row], 5 * part, 5 * part + 5));
+                  System.arraycopy(weights, 5 * part, some, 0, 5);
+                });
+    for (int i = 0; i < size; i++) {
+      float[] plain = new float[size];
+      for (int j = 0; j < size; j++) {
+        for (int t = 0; t < weights.length; t++) {
+          plain[j] += weights[t] * all[i][t] * all[j][t];
+        }
+      }
+      assertThat(found[i]).containsExactly(plain, within(1e-4f));
+    }
   }
 
   @Test
@@ -65,12 +97,15 @@ class FloatsTest {
       float[][] flipped = new float[rows][5];
       products.times(a, b, plain);
       products.transposedTimes(transposed(a), b, flipped);
+      float[][] turned = new float[rows][5];
+      products.timesTransposed(a, transposed(b), turned);
       float[][] doubled = transposed(transposed(plain));
       products.addTimesTransposed(a, transposed(b), doubled);
       for (int i = 0; i < rows * 5; i++) {
         float expected = FloatLoops.dot(a[i / 5], transposed(b)[i % 5]);
         assertThat(plain[i / 5][i % 5]).isCloseTo(expected, within(1e-5f));
         assertThat(flipped[i / 5][i % 5]).isCloseTo(expected, within(1e-5f));
+        assertThat(turned[i / 5][i % 5]).isCloseTo(expected, within(1e-5f));
         assertThat(doubled[i / 5][i % 5]).isCloseTo(2 * expected, within(1e-5f));
       }
     }

@@ -8,6 +8,11 @@ import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.Vectors;
+import org.retigraph.model.rate.input.FrameSequence;
+import org.retigraph.model.rate.input.LagBins;
+import org.retigraph.model.rate.input.Past;
+import org.retigraph.model.rate.input.Responses;
+import org.retigraph.model.rate.input.TrainingFrames;
 import org.retigraph.model.tuning.Splitter;
 
 /**
@@ -80,6 +85,24 @@ public record Recording(
       }
     }
     return new Recording(movie, layout, rates, counts, trials);
+  }
+
+  /** Two cells that fire at random. Each seventh frame is left out, and one cell missed some. */
+  public static TrainingFrames trainingFrames(
+      int count, LagBins lags, double rate, SplittableRandom random) {
+    FrameSequence sequence =
+        new FrameSequence(
+            List.of(Vectors.of(new float[count][1])), Rows.all(count), Past.of(lags.lookback()));
+    float[][] counts = new float[2][sequence.length()];
+    float[][] trials = new float[2][sequence.length()];
+    for (int cell = 0; cell < counts.length; cell++) {
+      for (int at : sequence.positions()) {
+        trials[cell][at] = cell == 1 && at % 100 < 20 ? 0 : 1;
+        counts[cell][at] = trials[cell][at] * poisson(rate, random);
+      }
+    }
+    int[] positions = Arrays.stream(sequence.positions()).filter(at -> at % 7 > 0).toArray();
+    return new TrainingFrames(sequence, lags, new Responses(counts, trials), positions);
   }
 
   public static int poisson(double mean, SplittableRandom random) {

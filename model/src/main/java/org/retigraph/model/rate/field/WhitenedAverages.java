@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
-import org.retigraph.model.data.Rows;
 import org.retigraph.model.linalg.FloatLoops;
 import org.retigraph.model.rate.input.Batch;
 import org.retigraph.model.rate.input.Interruption;
@@ -81,10 +80,9 @@ final class WhitenedAverages {
   }
 
   /**
-   * A cell's residuals in the training frames. It is silent in most, and those have the same
-   * residual, so that only the others need be visited.
+   * A cell's residuals in the training frames.
    *
-   * @param usual their median
+   * @param usual see {@link TrainingFrames#usual}
    * @param unusual by batch, the indices of the frames that have another
    * @param excesses by batch, those frames' residuals less the usual one
    */
@@ -97,10 +95,7 @@ final class WhitenedAverages {
       all[at] -= persistence * all[at + 1];
     }
     int[] positions = frames.positions();
-    double[] sample =
-        Arrays.stream(Rows.thinned(positions, Batch.SIZE)).mapToDouble(at -> all[at]).toArray();
-    Arrays.sort(sample);
-    float usual = (float) sample[sample.length / 2];
+    float usual = frames.usual(all);
     int batches = (positions.length + Batch.SIZE - 1) / Batch.SIZE;
     Residuals found = new Residuals(usual, new int[batches][], new float[batches][]);
     int[] unusual = new int[Batch.SIZE];

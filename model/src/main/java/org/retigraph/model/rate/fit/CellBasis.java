@@ -103,8 +103,10 @@ final class CellBasis {
     Arrays.fill(scales, 1);
     values = read(Rows.all(pairs.length), frames.positions());
     // In a natural movie fine patterns change faster than the centre, whose lags were whitened.
+    float[] weighted = new float[shares.length];
     for (int f = 0; f < values.length; f++) {
-      float variance = FloatLoops.dot(values[f], CellFrames.product(values[f], shares));
+      FloatLoops.setProduct(weighted, values[f], shares);
+      float variance = FloatLoops.dot(values[f], weighted);
       scales[f] = (float) (1 / Math.sqrt(Math.max(1, variance)));
       FloatLoops.scale(values[f], scales[f]);
     }

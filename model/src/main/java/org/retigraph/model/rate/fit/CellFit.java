@@ -12,12 +12,11 @@ import java.util.stream.Stream;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.linalg.FloatLoops;
 import org.retigraph.model.linalg.FloatProducts;
+import org.retigraph.model.rate.fit.CellTrainer.Trial;
 import org.retigraph.model.rate.input.Batch;
 import org.retigraph.model.rate.input.LagBins;
 import org.retigraph.model.rate.input.Past;
-import org.retigraph.model.rate.input.Responses;
 import org.retigraph.model.rate.input.TrainingFrames;
-import org.retigraph.model.rate.network.Adaptation;
 import org.retigraph.model.rate.network.Head;
 import org.retigraph.model.rate.network.Network;
 import org.retigraph.model.rate.network.OwnFilters;
@@ -31,11 +30,6 @@ import org.retigraph.model.rate.network.OwnRows;
  * are also tried alone, with a new head. Inner validation chooses.
  */
 final class CellFit {
-  /** The standard score from which a cell adapts, and the ridge on its exponents. */
-  private static final double LEAST_SCORE = 3;
-
-  private static final double EXPONENT_RIDGE = 5;
-
   /** A cell adapts only if its exponents have this length. A full gain control has 0.5. */
   private static final double LEAST_EXPONENT = 0.12;
 
@@ -46,7 +40,7 @@ final class CellFit {
   static final int FEW_FRAMES = 8000;
 
   /** The nats that they need in training for that. */
-  private static final double LEAST_NATS = 25;
+  static final double LEAST_NATS = 25;
 
   /**
    * Nats of inner validation that a linear filter may lose beside the core. Its evidence comes from
@@ -54,22 +48,6 @@ final class CellFit {
    * core, filters must gain as many.
    */
   private static final double TOLERANCE = 2;
-
-  /** Steps of training, beside the core and alone. */
-  private static final int STEPS_BESIDE = 120;
-
-  private static final int STEPS_ALONE = 600;
-
-  /** A step of a filter's weight as a share of its standard error, and the other weights' step. */
-  private static final double FILTER_STEP = 0.25;
-
-  private static final double STEP = 0.02;
-
-  /** Ridges that hold the readout near its start, beside the core and alone. */
-  private static final double FIRM = 20;
-
-  private static final double LOOSE = 0.5;
-  private static final int RUN = 32;
 
   /**
    * What the fits of all cells have in common.
@@ -84,7 +62,12 @@ final class CellFit {
       Validation validation,
       Past past,
       LagBins lags,
-      FloatProducts products) {}
+      FloatProducts products) {
+    /** A factor on the evidence that a weight needs. */
+    double caution() {
+      return Math.max(1, settings.penalty());
+    }
+  }
 
   /**
    * A cell as the shared network has it.
@@ -106,35 +89,17 @@ final class CellFit {
    */
   record Result(OwnFilters filters, Optional<Head> head, float[] rates) {}
 
-  /** A network of {@link OwnRows} that has been trained and validated. */
-  private record Trial(
-      TrainingLoop loop,
-      OwnRows rows,
-      List<FilterSearch.Start> starts,
-      boolean alone,
-      float[] rates,
-      double gain) {}
-
   private final Setup setup;
   private final Shared shared;
   private final SplittableRandom random;
   private final CellFrames frames;
   private final CellBasis basis;
-
-  /** The cell's frames and then those of inner validation, and its spikes in them. */
-  private final int[] positions;
-
-  private final Responses responses;
+  private final CellTrainer trainer;
 
   /** In the shared network: the slopes of the logarithm of the rate, by row of B and frame. */
   private final float[][] slopes;
 
   private final float[] expected;
-
-  /** The cell's drive, if it adapts, and the logarithms of its energies at the positions. */
-  private Optional<OwnFilters.Term> drive = Optional.empty();
-
-  private float[][] logEnergies = new float[0][];
 
   /** Takes a way to make the cell's basis for its frames. */
   CellFit(
@@ -151,15 +116,7 @@ final class CellFit {
     basis = basisOf.apply(frames);
     slopes = logSlopes(network);
     expected = frames.expected(frames.pick(rates));
-    int[] held = setup.validation.positions();
-    positions = IntStream.concat(Arrays.stream(frames.positions()), Arrays.stream(held)).toArray();
-    Responses all = setup.frames.responses();
-    float[] trials = CellFrames.pick(all.trials()[shared.cell], positions);
-    System.arraycopy(frames.trials(), 0, trials, 0, frames.size());
-    responses =
-        new Responses(
-            new float[][] {CellFrames.pick(all.counts()[shared.cell], positions)},
-            new float[][] {trials});
+    trainer = new CellTrainer(setup, shared, frames, basis, random);
   }
 
   /** For a cell that keeps the shared network as it is. */
@@ -208,9 +165,11 @@ final class CellFit {
     FilterSearch alone = search(frames.expectedByMean(), steady);
     FilterSearch.Start average = alone.linear(CommonSurround.NONE);
     List<FilterSearch.Start> added = starts(beside, beside.linear(common));
-    if (setup.kind != Kind.GLM) {
-      findAdaptation(average);
-    }
+    Optional<DriveSearch.Drive> drive =
+        setup.kind == Kind.GLM
+            ? Optional.empty()
+            : new DriveSearch(setup, shared, frames, basis, slopes, expected)
+                .find(average, trainer.positions());
     Result unchanged = unchanged(setup, shared);
     List<Trial> trials = new ArrayList<>();
     List<FilterSearch.Start> linear = added.subList(0, 1);
@@ -218,35 +177,31 @@ final class CellFit {
     // The allowance is the filter's, so adaptation has to validate better than its absence.
     double allowance = filtered ? TOLERANCE : 0;
     if (filtered) {
-      trials.add(train(linear, direction, false, new float[0][], allowance));
+      trials.add(trainer.train(linear, direction, false, Optional.empty(), allowance));
     }
-    adapting(linear, direction, false, allowance).ifPresent(trials::add);
+    adapting(drive, linear, direction, false, allowance).ifPresent(trials::add);
     if (added.size() > 1) {
-      trials.add(adaptingOrNot(added, direction, false, 0));
+      trials.add(adaptingOrNot(drive, added, direction, false, 0));
     }
     if (setup.frames.positions().length < FEW_FRAMES || nats(added) > MISSED * sharedNats()) {
       List<FilterSearch.Start> whole = starts(alone, average);
       float[] first = new float[direction.length];
       first[0] = 1;
       if (nats(whole) > LEAST_NATS) {
-        trials.add(adaptingOrNot(whole, first, true, -TOLERANCE));
+        trials.add(adaptingOrNot(drive, whole, first, true, -TOLERANCE));
       }
     }
     double bar = setup.validation.gain(shared.cell, unchanged.rates);
     return trials.stream()
-        .filter(trial -> trial.gain > bar)
+        .filter(trial -> trial.gain() > bar)
         .max(Comparator.comparingDouble(Trial::gain))
-        .map(this::finished)
+        .map(trainer::finished)
         .filter(result -> !result.filters.isEmpty())
         .orElse(unchanged);
   }
 
   private FilterSearch search(float[] spikes, float[] steepness) {
-    return new FilterSearch(basis, frames, spikes, steepness, caution(), setup.products);
-  }
-
-  private double caution() {
-    return Math.max(1, setup.settings.penalty());
+    return new FilterSearch(basis, frames, spikes, steepness, setup.caution(), setup.products);
   }
 
   private List<FilterSearch.Start> starts(FilterSearch search, FilterSearch.Start linear) {
@@ -269,182 +224,25 @@ final class CellFit {
         .sum();
   }
 
-  /** Keeps the triggered average's strongest term as the drive, if its energy tells of the gain. */
-  private void findAdaptation(FilterSearch.Start average) {
-    LagBins lags = setup.lags;
-    int bins = Adaptation.driveBins(setup.past, lags);
-    List<CellBasis.Product> terms =
-        average.nats() > LEAST_NATS
-            ? basis.products(average.features(), average.weights())
-            : basis.products(new int[] {0}, new float[] {1});
-    if (terms.isEmpty() || lags.lookback() == 0) {
-      return;
-    }
-    float[] course = Arrays.copyOf(terms.get(0).course(), bins);
-    float[] series = Adaptation.drive(basis.seen(terms.get(0).mixture()), lags, course);
-    float[] trained = CellFrames.pick(series, setup.frames.positions());
-    float scale =
-        (float) Math.sqrt(trained.length / Math.max(1e-12, FloatLoops.dot(trained, trained)));
-    FloatLoops.scale(series, scale);
-    FloatLoops.scale(course, scale);
-    float[][] logs = Adaptation.logEnergies(series, lags, bins, positions);
-    if (Arrays.stream(logs).anyMatch(this::changesGain)) {
-      drive =
-          Optional.of(
-              new OwnFilters.Term(OwnFilters.DRIVE, basis.map(terms.get(0).mixture()), course));
-      logEnergies = logs;
-    }
-  }
-
-  private boolean changesGain(float[] logEnergy) {
-    float[] byLogGain = new float[frames.size()];
-    for (int r = 0; r < slopes.length; r++) {
-      FloatLoops.addProduct(byLogGain, slopes[r], frames.pick(shared.drives[r]));
-    }
-    float[] weights = CellFrames.product(CellFrames.product(expected, byLogGain), byLogGain);
-    float[] centred = Arrays.copyOf(logEnergy, frames.size());
-    FloatLoops.add(
-        centred,
-        -FloatLoops.dot(centred, weights) / Math.max(Float.MIN_NORMAL, FloatLoops.sum(weights)));
-    float[] pulls = CellFrames.product(frames.residuals(expected), byLogGain);
-    float[] each = CellFrames.product(pulls, centred);
-    double score = CellFrames.sum(pulls, centred, FloatLoops.dot(each, each)).score();
-    return score * score > caution() * LEAST_SCORE * LEAST_SCORE;
-  }
-
   /** Empty unless the cell adapts: what looked like it may have been the core's own errors. */
   private Optional<Trial> adapting(
-      List<FilterSearch.Start> starts, float[] direction, boolean alone, double allowance) {
-    return drive
-        .map(unused -> train(starts, direction, alone, logEnergies, allowance))
-        .filter(trial -> trial.rows.exponentLength() >= LEAST_EXPONENT);
-  }
-
-  private Trial adaptingOrNot(
-      List<FilterSearch.Start> starts, float[] direction, boolean alone, double allowance) {
-    return adapting(starts, direction, alone, allowance)
-        .orElseGet(() -> train(starts, direction, alone, new float[0][], allowance));
-  }
-
-  /**
-   * Trains some filters, of which the first is the linear one.
-   *
-   * @param direction along which they move the coordinates at the start
-   * @param allowance is added to the gain on validation
-   */
-  private Trial train(
+      Optional<DriveSearch.Drive> drive,
       List<FilterSearch.Start> starts,
       float[] direction,
       boolean alone,
-      float[][] energies,
       double allowance) {
-    int[] used =
-        starts.stream()
-            .flatMapToInt(start -> Arrays.stream(start.features()))
-            .distinct()
-            .sorted()
-            .toArray();
-    OwnRows rows =
-        new OwnRows(
-            starts.stream()
-                .map(
-                    start ->
-                        Arrays.stream(start.features())
-                            .map(f -> Arrays.binarySearch(used, f))
-                            .toArray())
-                .toArray(int[][]::new),
-            starts.stream().map(start -> start.weights().clone()).toArray(float[][]::new),
-            readout(starts, direction, alone),
-            new float[energies.length]);
-    float[][] series =
-        Stream.of(
-                Arrays.stream(shared.drives).map(own -> CellFrames.pick(own, positions)),
-                Arrays.stream(energies),
-                Arrays.stream(basis.read(used, positions)))
-            .flatMap(part -> part)
-            .toArray(float[][]::new);
-    HeadStart head =
-        alone
-            ? HeadStart.of(
-                setup.kind, new double[] {setup.frames.meanRate(shared.cell)}, setup.size, random)
-            : new HeadStart("", shared.head, List.of());
-    Candidate candidate = head.on(rows, "", rules(rows, starts, alone), RUN);
-    TrainingLoop loop =
-        new TrainingLoop(candidate, series, responses, setup.settings.penalty(), random);
-    int batches = (frames.size() + Batch.SIZE - 1) / Batch.SIZE;
-    int epochs = Math.max(alone ? 6 : 2, (alone ? STEPS_ALONE : STEPS_BESIDE) / batches);
-    loop.run(Rows.all(frames.size()), Math.min(epochs, setup.settings.epochs().orElse(epochs)));
-    denoise(rows, starts);
-    float[] found =
-        loop.network().rates(series, IntStream.range(frames.size(), positions.length).toArray())[0];
-    return new Trial(
-        loop, rows, starts, alone, found, setup.validation.gain(shared.cell, found) + allowance);
+    return drive
+        .map(unused -> trainer.train(starts, direction, alone, drive, allowance))
+        .filter(trial -> trial.rows().exponentLength() >= LEAST_EXPONENT);
   }
 
-  /** Only the filters that answer either sign need it: the linear one has few weights. */
-  private void denoise(OwnRows rows, List<FilterSearch.Start> starts) {
-    List<FilterSearch.Start> others = starts.subList(1, starts.size());
-    if (!others.isEmpty()) {
-      basis.denoise(
-          others.stream().map(FilterSearch.Start::features).toList(),
-          Arrays.stream(rows.filters().values()).skip(1).toList(),
-          others.stream()
-              .mapToDouble(start -> FloatLoops.dot(start.errors(), start.errors()))
-              .sum());
-    }
-  }
-
-  /** Each filter's mean is taken off, so that the start keeps about the mean rate. */
-  private float[][] readout(List<FilterSearch.Start> starts, float[] direction, boolean alone) {
-    float[][] readout =
-        alone
-            ? new float[direction.length][OwnRows.FIRST_FILTER + starts.size()]
-            : OwnRows.unchanging(shared.rest, starts.size());
-    for (int r = 0; r < readout.length; r++) {
-      for (int k = 0; k < starts.size(); k++) {
-        float weight = (float) (direction[r] * starts.get(k).strength());
-        readout[r][OwnRows.FIRST_FILTER + k] = weight;
-        readout[r][OwnRows.BIAS] -= (float) (weight * starts.get(k).mean());
-      }
-    }
-    return readout;
-  }
-
-  private static List<Rule> rules(OwnRows rows, List<FilterSearch.Start> starts, boolean alone) {
-    float[][] errors = starts.stream().map(FilterSearch.Start::errors).toArray(float[][]::new);
-    float[][] sizes = starts.stream().map(FilterSearch.Start::sizes).toArray(float[][]::new);
-    float[][] centres = starts.stream().map(FilterSearch.Start::centres).toArray(float[][]::new);
-    float[][] paces = Rule.onesLike(rows.readout());
-    Arrays.stream(paces).forEach(row -> row[OwnRows.SCALE] = alone ? 0 : 1);
-    return List.of(
-        new Rule(rows.filters(), FILTER_STEP, errors, Penalty.ridge(0.5, centres, sizes)),
-        new Rule(
-            rows.readout(),
-            STEP,
-            paces,
-            Penalty.towardsPresent(rows.readout(), alone ? LOOSE : FIRM)),
-        Rule.of(rows.exponents(), STEP, Penalty.ridge(EXPONENT_RIDGE)));
-  }
-
-  private Result finished(Trial trial) {
-    trial.loop.finish(Rows.all(positions.length), share -> {});
-    denoise(trial.rows, trial.starts);
-    float[] exponents = trial.rows.exponents().values()[0];
-    List<OwnFilters.Term> terms =
-        new ArrayList<>(drive.filter(unused -> exponents.length > 0).stream().toList());
-    for (int k = 0; k < trial.starts.size(); k++) {
-      for (CellBasis.Product term :
-          basis.products(trial.starts.get(k).features(), trial.rows.filters().values()[k])) {
-        terms.add(new OwnFilters.Term(k, basis.map(term.mixture()), term.course()));
-      }
-    }
-    float[][] readout =
-        Arrays.stream(trial.rows.readout().values())
-            .map(row -> Arrays.copyOf(row, OwnRows.FIRST_FILTER + OwnFilters.MOST))
-            .toArray(float[][]::new);
-    return new Result(
-        new OwnFilters(terms, readout, exponents),
-        Optional.of(trial.loop.network().head()).filter(unused -> trial.alone),
-        trial.rates);
+  private Trial adaptingOrNot(
+      Optional<DriveSearch.Drive> drive,
+      List<FilterSearch.Start> starts,
+      float[] direction,
+      boolean alone,
+      double allowance) {
+    return adapting(drive, starts, direction, alone, allowance)
+        .orElseGet(() -> trainer.train(starts, direction, alone, Optional.empty(), allowance));
   }
 }

@@ -125,13 +125,9 @@ record CellFrames(int[] positions, float[] counts, float[] trials) {
     double total = 0;
     double squares = 0;
     int stretches = 0;
-    float[] products = product(residuals, feature);
-    float[] part = new float[STRETCH];
-    for (int first = 0; first < products.length; first += STRETCH) {
-      int count = Math.min(STRETCH, products.length - first);
-      System.arraycopy(products, first, part, 0, count);
-      Arrays.fill(part, count, STRETCH, 0);
-      double own = FloatLoops.sum(part);
+    for (int first = 0; first < residuals.length; first += STRETCH) {
+      double own =
+          FloatLoops.dot(residuals, feature, first, Math.min(residuals.length, first + STRETCH));
       total += own;
       squares += own * own;
       stretches++;

@@ -43,7 +43,7 @@ public abstract class NetworkProvider extends AbstractProvider
 
   @Override
   public int version() {
-    return 5;
+    return 6;
   }
 
   @Override

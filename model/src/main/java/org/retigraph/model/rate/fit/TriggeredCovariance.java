@@ -1,7 +1,10 @@
 package org.retigraph.model.rate.fit;
 
 import java.util.Arrays;
+import java.util.List;
 import org.ejml.data.DMatrixRMaj;
+import org.ejml.dense.row.CommonOps_DDRM;
+import org.jspecify.annotations.Nullable;
 import org.retigraph.model.data.Floats;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.linalg.Blas;
@@ -31,6 +34,9 @@ final class TriggeredCovariance {
   private final DMatrixRMaj whitening;
 
   private final double largestVariance;
+
+  /** The sum of x x' over the training frames, once a cell has needed it. */
+  private @Nullable DMatrixRMaj overAllFrames;
 
   TriggeredCovariance(Window window, float[][] series, TrainingFrames frames) {
     this.window = window;
@@ -73,10 +79,7 @@ final class TriggeredCovariance {
 
   /** At most {@code count} directions of changed variance for one cell, the most changed first. */
   float[][] directions(int cell, int count) {
-    DMatrixRMaj change =
-        Floats.matrix(
-            secondMoments(window, series, frames.positions(), frames.residuals(cell), products));
-    change = Blas.times(whitening, Blas.times(change, whitening));
+    DMatrixRMaj change = Blas.times(whitening, Blas.times(change(cell), whitening));
     // Pairs whose rows hold only noise are damped, or they would blur every direction.
     int size = window.size();
     double[] energies = new double[size];
@@ -94,6 +97,23 @@ final class TriggeredCovariance {
     return filters(Blas.largest(Blas.gram(change, true), count).vectors());
   }
 
+  /** The sum of residual * x x'. The frames with the usual residual cost one pass for all cells. */
+  DMatrixRMaj change(int cell) {
+    if (overAllFrames == null) {
+      float[] ones = new float[frames.sequence().length()];
+      Arrays.fill(ones, 1);
+      overAllFrames =
+          Floats.matrix(secondMoments(window, series, frames.positions(), ones, products));
+    }
+    float[] excesses = frames.residuals(cell);
+    float usual = frames.usual(excesses);
+    FloatLoops.add(excesses, -usual);
+    int[] unusual = Arrays.stream(frames.positions()).filter(at -> excesses[at] != 0).toArray();
+    DMatrixRMaj change = Floats.matrix(secondMoments(window, series, unusual, excesses, products));
+    CommonOps_DDRM.addEquals(change, usual, overAllFrames);
+    return change;
+  }
+
   /** From directions in the whitened space. */
   private float[][] filters(DMatrixRMaj directions) {
     DMatrixRMaj unscaled = Blas.times(directions, whitening);
@@ -109,17 +129,16 @@ final class TriggeredCovariance {
   /** The sum of weight * x x' over the positions, where x is the window. */
   static float[][] secondMoments(
       Window window, float[][] series, int[] positions, float[] weights, FloatProducts products) {
-    float[][] sums = new float[window.size()][window.size()];
+    List<Batch> batches = Batch.inOrder(positions);
     float[][] stimulus = new float[window.size()][Batch.SIZE];
-    float[][] weighted = new float[window.size()][Batch.SIZE];
-    for (Batch batch : Batch.inOrder(positions)) {
-      window.gather(series, batch, stimulus);
-      for (int i = 0; i < weighted.length; i++) {
-        batch.gather(weights, 0, weighted[i]);
-        FloatLoops.multiply(weighted[i], stimulus[i]);
-      }
-      products.addTimesTransposed(weighted, stimulus, sums);
-    }
-    return sums;
+    float[] some = new float[Batch.SIZE];
+    return products.secondMoments(
+        stimulus,
+        some,
+        batches.size(),
+        part -> {
+          window.gather(series, batches.get(part), stimulus);
+          batches.get(part).gather(weights, 0, some);
+        });
   }
 }

@@ -1,5 +1,8 @@
 package org.retigraph.model.rate.input;
 
+import java.util.Arrays;
+import org.retigraph.model.data.Rows;
+
 /**
  * The frames that a fit may learn from, with their spikes.
  *
@@ -7,6 +10,8 @@ package org.retigraph.model.rate.input;
  */
 public record TrainingFrames(
     FrameSequence sequence, LagBins lags, Responses responses, int[] positions) {
+  private static final int SAMPLE = 256;
+
   public int cells() {
     return responses.counts().length;
   }
@@ -30,5 +35,16 @@ public record TrainingFrames(
       residuals[at] = counts[at] - mean * trials[at];
     }
     return residuals;
+  }
+
+  /**
+   * About the median of some residuals at the positions. A cell is silent in most frames, and those
+   * all have this residual, so a sum over its residuals need visit only the others one by one.
+   */
+  public float usual(float[] residuals) {
+    double[] sample =
+        Arrays.stream(Rows.thinned(positions, SAMPLE)).mapToDouble(at -> residuals[at]).toArray();
+    Arrays.sort(sample);
+    return sample.length == 0 ? 0 : (float) sample[sample.length / 2];
   }
 }

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.retigraph.model.data.State;
 import org.retigraph.model.linalg.FloatLoops;
+import org.retigraph.model.linalg.FloatProducts;
 import org.retigraph.model.rate.input.Batch;
 
 /**
@@ -37,6 +38,16 @@ public final class AnchorGraph implements Head {
   private final float[] ones;
 
   /**
+   * The loss's slope by an anchor's exponent is weight * slope * (its rate - the vote). So all the
+   * anchors' gradients follow from the {@link #sums} over frames of their weights times these: the
+   * slope times each coordinate, the slope, and then all of those times the vote.
+   */
+  private final float[][] terms;
+
+  private final float[][] sums;
+  private final FloatProducts products = new FloatProducts();
+
+  /**
    * Takes ownership of the arrays.
    *
    * @param places by cell, and then by anchor and row of B
@@ -53,6 +64,8 @@ public final class AnchorGraph implements Head {
     weights = new float[count][Batch.SIZE];
     anchorRates = new float[count];
     factors = new float[Math.max(count, rank)];
+    terms = new float[2 * rank + 2][Batch.SIZE];
+    sums = new float[count][terms.length];
     ones = new float[count];
     Arrays.fill(ones, 1);
   }
@@ -146,14 +159,23 @@ public final class AnchorGraph implements Head {
     float[] place = places.values()[cell];
     float[] placeGradient = places.gradient()[cell];
     divide(rateSlopes, total);
+    System.arraycopy(rateSlopes, 0, terms[rank], 0, Batch.SIZE);
+    for (int r = 0; r < rank; r++) {
+      FloatLoops.setProduct(terms[r], rateSlopes, coordinates[r]);
+    }
+    for (int r = 0; r <= rank; r++) {
+      FloatLoops.setProduct(terms[rank + 1 + r], terms[r], votes);
+    }
+    products.timesTransposed(weights, terms, sums);
     for (int a = 0; a < count; a++) {
-      logRates.gradient()[cell][a] += anchorRates[a] * FloatLoops.dot(weights[a], rateSlopes);
-      toExponentSlopes(weights[a], rateSlopes, anchorRates[a], votes);
-      float sum = FloatLoops.sum(weights[a]);
+      float own = anchorRates[a];
+      logRates.gradient()[cell][a] += own * sums[a][rank];
+      float byExponent = own * sums[a][rank] - sums[a][2 * rank + 1];
       for (int r = 0; r < rank; r++) {
         placeGradient[a * rank + r] +=
-            2 * (FloatLoops.dot(weights[a], coordinates[r]) - sum * place[a * rank + r]);
+            2 * (own * sums[a][r] - sums[a][rank + 1 + r] - byExponent * place[a * rank + r]);
       }
+      toExponentSlopes(weights[a], rateSlopes, own, votes);
     }
     for (int r = 0; r < rank; r++) {
       for (int a = 0; a < count; a++) {

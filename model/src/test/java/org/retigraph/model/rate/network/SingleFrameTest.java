@@ -56,9 +56,9 @@ class SingleFrameTest {
         inputs[j][place] = series[place * CHANNELS + j % CHANNELS][NOW - j / CHANNELS];
       }
     }
-    filters.begin(series, BATCH);
+    filters.begin();
+    filters.advanceTo(PLACES - 1, series, BATCH);
     for (int k = 0; k < maps.count(); k++) {
-      filters.finish(k);
       float[] map = maps.apply(k, inputs, WIDTH);
       for (int place = 0; place < PLACES; place++) {
         assertThat(map[place]).isCloseTo(filters.outputs()[place][k][0], within(1e-4f));
