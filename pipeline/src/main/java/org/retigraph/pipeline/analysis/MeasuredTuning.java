@@ -227,7 +227,10 @@ public record MeasuredTuning(
             .filter(cell -> cell.rates.stream().noneMatch(rate -> rate.value() > 0))
             .count();
     if (silent > 0) {
-      log.note("Cells without indices, since they fired in no trial: " + silent + ".");
+      log.note(
+          silent
+              + (silent == 1 ? " cell" : " cells")
+              + " fired in no trial, and so got no indices.");
     }
     if (cells.stream()
         .flatMap(cell -> cell.rates.stream())

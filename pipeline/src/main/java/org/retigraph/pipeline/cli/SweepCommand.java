@@ -3,6 +3,7 @@ package org.retigraph.pipeline.cli;
 import java.util.List;
 import java.util.Optional;
 import org.retigraph.pipeline.experiment.ExperimentFile;
+import org.retigraph.pipeline.report.tables.Standings;
 import org.retigraph.pipeline.report.tables.Summary;
 import org.retigraph.pipeline.report.tables.SweepResult;
 import org.retigraph.pipeline.study.Sweep;
@@ -23,6 +24,7 @@ final class SweepCommand extends VaryingCommand {
     List<SweepResult> all =
         new Sweep(call.experiment(given), variations(call, given)).into(folder, metrics);
     call.out().print(Summary.align(Summary.sweepRows(all)));
+    Standings.answers(Standings.of(all)).forEach(answer -> call.out().println("\n" + answer));
     call.finish(folder, all.get(0).results().resources().log());
   }
 }

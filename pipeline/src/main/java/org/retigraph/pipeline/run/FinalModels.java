@@ -1,5 +1,6 @@
 package org.retigraph.pipeline.run;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -28,6 +29,7 @@ import org.retigraph.pipeline.stage.train.FitQueue;
 import org.retigraph.pipeline.stage.train.FoldResult;
 import org.retigraph.pipeline.stage.train.Job;
 import org.retigraph.pipeline.stage.train.TrainingSummary;
+import org.retigraph.pipeline.util.settings.Values;
 
 /** Turns a run's fits of all frames into models that can be saved, each with its explanation. */
 final class FinalModels {
@@ -103,10 +105,31 @@ final class FinalModels {
             fit,
             states,
             recording.stimuli().get(0),
-            Optional.of(fit.job())
-                .filter(unused -> !recording.spikes().isEmpty())
-                .map(this::marks));
+            Optional.of(fit.job()).filter(unused -> !recording.spikes().isEmpty()).map(this::marks),
+            scores(evaluation));
     return new SavedModel(card, states, explanation, atlas(evaluation, states));
+  }
+
+  /** The scores on each stimulus of the folds' models, which stand for the model of all frames. */
+  private List<ModelCard.HeldOutScore> scores(Evaluation evaluation) {
+    List<ModelCard.HeldOutScore> scores = new ArrayList<>();
+    results
+        .scores()
+        .forEach(
+            (stimulus, targets) ->
+                targets.stream()
+                    .flatMap(target -> target.models().stream())
+                    .filter(own -> own.combination().equals(evaluation.combination()))
+                    .forEach(
+                        own ->
+                            scores.add(
+                                new ModelCard.HeldOutScore(
+                                    own.combination().target().name(),
+                                    stimulus.name(),
+                                    own.score().measure().title(),
+                                    own.score().headline().interval(),
+                                    Values.format(own.verdict())))));
+    return scores;
   }
 
   private TrainingMarks marks(Job job) {

@@ -82,10 +82,10 @@ public record Results(
           + " training frames.";
     }
     if (stimulus().repeatFolds() > 1) {
-      return "with its repeats held out in " + stimulus().repeatFolds() + " folds.";
+      return "with its trials held out in " + stimulus().repeatFolds() + " folds.";
     }
     return (crossValidation.frameSet().holdout(stimulus().first()).dealt()
-            ? "each set of showings"
+            ? "each set of trials"
             : "each block")
         + " held out in turn with a gap of "
         + crossValidation.gap()

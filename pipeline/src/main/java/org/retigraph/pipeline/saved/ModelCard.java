@@ -15,6 +15,7 @@ import org.retigraph.pipeline.input.spikes.SpikeCounts;
 import org.retigraph.pipeline.stage.extract.Recipe;
 import org.retigraph.pipeline.stage.group.Response;
 import org.retigraph.pipeline.stage.group.Scale;
+import org.retigraph.pipeline.stage.score.Interval;
 import org.retigraph.pipeline.stage.train.FoldResult;
 import org.retigraph.pipeline.stage.train.TrainingSummary;
 import org.retigraph.pipeline.stage.train.rate.RatePredictor;
@@ -34,6 +35,7 @@ import org.retigraph.pipeline.util.Release;
  * @param training for a model that was trained on spikes, what is needed to score it on others
  * @param choice the settings that tuning chose
  * @param arrays the names of the arrays of each transform, and last of the model
+ * @param scores what such a model scored on held-out frames; empty in older files, and for a table
  */
 public record ModelCard(
     String format,
@@ -50,7 +52,8 @@ public record ModelCard(
     Optional<Training> training,
     String choice,
     Optional<SolverReport> solver,
-    List<List<String>> arrays) {
+    List<List<String>> arrays,
+    Optional<List<HeldOutScore>> scores) {
   static final String FORMAT = "retigraph-model";
   static final int VERSION = 2;
 
@@ -78,6 +81,15 @@ public record ModelCard(
       }
     }
   }
+
+  /**
+   * A run's headline score on one stimulus, with its 95 % interval.
+   *
+   * @param measure its name in words
+   * @param verdict as in {@code scores.csv}
+   */
+  public record HeldOutScore(
+      String target, String stimulus, String measure, Interval score, String verdict) {}
 
   public ModelCard {
     settings = new TreeMap<>(settings);
@@ -110,7 +122,8 @@ public record ModelCard(
         Optional.empty(),
         training.choice(),
         training.report(),
-        ModelFile.arrayNames(states));
+        ModelFile.arrayNames(states),
+        Optional.empty());
   }
 
   /**
@@ -126,7 +139,8 @@ public record ModelCard(
       FoldResult fit,
       List<State> states,
       Stimulus first,
-      Optional<TrainingMarks> marks) {
+      Optional<TrainingMarks> marks,
+      List<HeldOutScore> scores) {
     Response response = fit.job().response();
     Optional<List<String>> cells =
         Optional.of(response).filter(own -> !own.outputNames().isEmpty()).map(Response::ids);
@@ -156,7 +170,8 @@ public record ModelCard(
                     first.spikes().map(SpikeCounts::listed))),
         fit.training().choice(),
         fit.training().report(),
-        ModelFile.arrayNames(states));
+        ModelFile.arrayNames(states),
+        Optional.of(scores));
   }
 
   public String model() {

@@ -3,15 +3,13 @@ package org.retigraph.pipeline.study;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import org.retigraph.pipeline.cache.Cache;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.ExperimentFile;
 import org.retigraph.pipeline.experiment.Workspace;
-import org.retigraph.pipeline.report.html.Reports;
-import org.retigraph.pipeline.report.tables.RateSummary;
 import org.retigraph.pipeline.run.CellResults;
 import org.retigraph.pipeline.run.Pipeline;
 import org.retigraph.pipeline.run.Results;
@@ -34,7 +32,7 @@ public record Demo(Results firing, Results atlas) {
     return ExperimentFile.read(Release.assets().resolve("demo/experiment.yaml"));
   }
 
-  /** Writes the first question's results, whose report links to the atlas. */
+  /** Writes the first question's results, whose report holds the atlas too. */
   public static Demo into(Path folder, Experiment recording) throws IOException {
     Workspace workspace = recording.workspace();
     if (workspace.cache().folder().isPresent()) {
@@ -66,14 +64,9 @@ public record Demo(Results firing, Results atlas) {
                       Run.into(
                           partial.resolve(ATLAS),
                           recording.with("target", "rates"),
-                          unused -> List.of());
+                          unused -> Optional.empty());
                   atlas.set(rates.results());
-                  return List.of(
-                      new Reports.Link(
-                          "The second question is each cell's firing rate. "
-                              + RateSummary.answer(CellResults.of(rates)),
-                          "Open the atlas of the cells",
-                          ATLAS + "/report.html"));
+                  return Optional.of(CellResults.of(rates));
                 })
             .results();
     return new Demo(firing, Objects.requireNonNull(atlas.get()));

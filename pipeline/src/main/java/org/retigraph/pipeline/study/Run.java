@@ -51,15 +51,15 @@ public final class Run {
 
   /** Runs an experiment, trains its models on all frames, and reports. */
   public static Results into(Path folder, Experiment experiment) {
-    return into(folder, experiment, partial -> List.of()).results();
+    return into(folder, experiment, partial -> Optional.empty()).results();
   }
 
   /**
-   * The same, with more results that {@code others} writes into the folder for the report to link
-   * to.
+   * The same, with a run on rates that {@code second} writes into the folder, and whose atlas joins
+   * the report.
    */
   static Pipeline.Explained into(
-      Path folder, Experiment experiment, Function<Path, List<Reports.Link>> others) {
+      Path folder, Experiment experiment, Function<Path, Optional<CellResults>> second) {
     OutputFolder output =
         new OutputFolder(folder, "run", experiment.paths(), experiment.workspace().overwrite());
     Pipeline.Explained explained = Pipeline.runWithModels(experiment);
@@ -68,10 +68,12 @@ public final class Run {
     output.write(
         partial -> {
           Tables.write(List.of(new SweepResult(results, Map.of())), partial);
-          ImportanceTable.write(models, partial.resolve("importance.csv"));
+
           Optional<CellResults> cells = CellResults.find(explained);
           if (cells.isPresent()) {
             RateFiles.write(cells.get(), partial);
+          } else {
+            ImportanceTable.write(models, partial.resolve("importance.csv"));
           }
           Optional<TrainResults> trains = cells.flatMap(own -> TrainResults.find(explained, own));
           if (trains.isPresent()) {
@@ -90,7 +92,7 @@ public final class Run {
               explained,
               cells,
               trains,
-              others.apply(partial),
+              second.apply(partial),
               origin(
                   results.experiment(),
                   results.experiment().groupsInUse(),

@@ -36,7 +36,8 @@ class DemoTest {
         .containsExactly("any dog bglr", "any pixels anchor");
     assertThat(out.resolve("report.html"))
         .content()
-        .contains("href=\"atlas/report.html\"", "firing rate. Held out by stimulus ");
+        .contains("firing rate. Held out by stimulus ", "The better of the 2 models", "id=\"card\"")
+        .doesNotContainPattern("(src|href)=\"(?!data:|#)");
     assertThat(out.resolve("atlas/report.html")).exists();
     assertThat(Recordings.rows(out.resolve("atlas/cells.csv"))).hasSize(10);
     assertThat(out.resolve("atlas/provenance.json"))

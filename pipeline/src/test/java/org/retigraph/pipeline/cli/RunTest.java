@@ -341,12 +341,12 @@ class RunTest {
     }
     List<Object> files = Recordings.features(folder, drive, spikes);
     assertThat(run(files, "--target=top:2", "--model=ridge").succeeded().err())
-        .contains("hardly repeat themselves: 1.");
+        .contains("unreliable across trials: cell 1.");
     assertThat(
             Cli.run("cells", files.subList(2, 4), "--out", folder.resolve("cells"))
                 .succeeded()
                 .err())
-        .contains("hardly repeat themselves: 1.");
+        .contains("unreliable across trials: cell 1.");
   }
 
   @Test

@@ -76,7 +76,7 @@ class TuningTest {
         .isCloseTo(3 + 12.7062047, within(1e-6));
     assertThat(rows("cells.csv").get(0)).containsEntry("direction_index", "");
     assertThat(done.out()).contains("quality index").doesNotContain("direction index");
-    assertThat(done.err()).contains("fired in no trial: 1");
+    assertThat(done.err()).contains("1 cell fired in no trial");
   }
 
   @Test

@@ -78,7 +78,7 @@ class WholeExperimentTest extends NoiseExperiments {
         .allMatch(row -> Double.parseDouble(row.get("balanced_accuracy")) > 0.98);
     assertThat(folder.resolve("out/report.html"))
         .content()
-        .contains("The stimuli", "were left out: u2");
+        .contains("The stimuli", "were left out: cell u2");
   }
 
   @Test

@@ -11,6 +11,7 @@ import org.retigraph.pipeline.input.array.NumericArray;
 import org.retigraph.pipeline.input.array.OrientedArray;
 import org.retigraph.pipeline.input.array.Variable;
 import org.retigraph.pipeline.input.spikes.ColumnNames.Role;
+import org.retigraph.pipeline.util.Listed;
 import org.retigraph.pipeline.util.io.Source;
 
 /** Finds how spike times are laid out in an array, or among the arrays of a container. */
@@ -135,7 +136,7 @@ record ArrayLayouts(Reading reading) {
     if (!others.isEmpty()) {
       reading.note(
           "has variables that were not read as spikes: "
-              + PaddingCheck.some(others)
+              + Listed.some(others)
               + ". To choose others, set spikes.lists.");
     }
     return Optional.of(new TimeLists(reading).ofVariables(trains, Variable::ownName));

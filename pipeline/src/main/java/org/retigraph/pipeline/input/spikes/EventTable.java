@@ -14,6 +14,7 @@ import org.retigraph.pipeline.input.array.Variable;
 import org.retigraph.pipeline.input.spikes.ColumnNames.Role;
 import org.retigraph.pipeline.input.text.Table;
 import org.retigraph.pipeline.input.text.TextTable;
+import org.retigraph.pipeline.util.Listed;
 import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.Spelling;
 import org.retigraph.pipeline.util.io.Source;
@@ -416,7 +417,7 @@ record EventTable(
             + " has several values of "
             + String.join(" and ", open.stream().map(this::name).toList())
             + " ("
-            + PaddingCheck.some(ids(open).ids())
+            + Listed.some(ids(open).ids())
             + (by.isEmpty()
                 ? "), but its rows would be taken for repeats of one stimulus. "
                 : "), which would be mixed in the tuning by " + name(by.getAsInt()) + ". ")

@@ -15,6 +15,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.input.text.Table;
+import org.retigraph.pipeline.util.Listed;
 import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
 
@@ -101,7 +102,7 @@ record IdColumn(List<String> ids, int[] ofRow) {
               + " has spellings in the column "
               + heading
               + " that were read as one id: "
-              + PaddingCheck.some(merged)
+              + Listed.some(merged)
               + ". If they are not the same, rename them.");
     }
     return read;
@@ -128,7 +129,7 @@ record IdColumn(List<String> ids, int[] ofRow) {
               + " has no rows for the stimulus '"
               + name
               + "', only for "
-              + PaddingCheck.some(ids)
+              + Listed.some(ids)
               + ". Use one of these names.");
     }
     return TableView.ofRows(

@@ -10,6 +10,7 @@ import org.retigraph.pipeline.input.array.ArrayFiles;
 import org.retigraph.pipeline.input.array.NwbSeries;
 import org.retigraph.pipeline.input.array.Variable;
 import org.retigraph.pipeline.input.text.Shell;
+import org.retigraph.pipeline.util.Listed;
 import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
 
@@ -120,7 +121,7 @@ public record NwbClock(
             .map(table -> offer(table, "triggers=" + table));
     return Optional.of(Stream.concat(series, trials).toList())
         .filter(all -> !all.isEmpty())
-        .map(all -> spikes.file() + " has times of its own. Add " + PaddingCheck.some(all) + ".");
+        .map(all -> spikes.file() + " has times of its own. Add " + Listed.some(all) + ".");
   }
 
   private static String offer(Source part, String setting) {

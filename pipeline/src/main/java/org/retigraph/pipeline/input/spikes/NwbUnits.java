@@ -11,6 +11,7 @@ import org.retigraph.pipeline.input.array.Variable;
 import org.retigraph.pipeline.input.spikes.SpikeSettings.Unit;
 import org.retigraph.pipeline.input.spikes.SpikeTimes.Repeats;
 import org.retigraph.pipeline.input.text.Shell;
+import org.retigraph.pipeline.util.Listed;
 import org.retigraph.pipeline.util.io.Source;
 
 /** An NWB {@code units} table: all spike times in seconds, and where each unit's end. */
@@ -42,7 +43,7 @@ final class NwbUnits {
       throw new InputException(
           source
               + " has several tables of units. Name one of "
-              + PaddingCheck.some(tables.stream().map(Shell::quoted).toList())
+              + Listed.some(tables.stream().map(Shell::quoted).toList())
               + ".");
     }
     return tables.stream().findFirst();

@@ -18,6 +18,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.retigraph.pipeline.input.spikes.ColumnNames.Role;
 import org.retigraph.pipeline.input.text.Table;
+import org.retigraph.pipeline.util.Listed;
 import org.retigraph.pipeline.util.RunLog;
 
 /**
@@ -103,7 +104,7 @@ record OtherColumns(
   /** Names the columns in a note, and in the opening lines unless they have one id throughout. */
   void note(RunLog log) {
     if (!unused.isEmpty()) {
-      String all = PaddingCheck.some(names(unused));
+      String all = Listed.some(names(unused));
       log.note(headings.source() + " has columns that were not used: " + all + ".");
     }
     long[] together = new long[table.rowCount()];
@@ -112,8 +113,7 @@ record OtherColumns(
             .filter(own -> headings.claimOf(own).isEmpty() || difference(own, together).isPresent())
             .toList();
     if (!lost.isEmpty()) {
-      log.leftOut(
-          (trials ? "the times'" : "the spikes'") + " columns " + PaddingCheck.some(names(lost)));
+      log.leftOut((trials ? "the times'" : "the spikes'") + " columns " + Listed.some(names(lost)));
     }
   }
 

@@ -4,9 +4,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntPredicate;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.InputException;
+import org.retigraph.pipeline.util.Listed;
 import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
 
@@ -14,8 +14,6 @@ import org.retigraph.pipeline.util.io.Source;
 final class PaddingCheck {
   /** Cells that fire this many spikes in a repeat are all silent in one out of 20,000 by chance. */
   static final int LIVELY = 10;
-
-  private static final int MOST_LISTED = 10;
 
   private PaddingCheck() {}
 
@@ -37,14 +35,15 @@ final class PaddingCheck {
     int[] filled = IntStream.range(0, totals.length).filter(empty.negate()).toArray();
     boolean padded = isPadded(totals, empty, mayBePadding);
     if (padded && filled.length < totals.length) {
-      log.leftOut(totals.length - filled.length + " of " + totals.length + " repeats, as padding");
+      log.leftOut(totals.length - filled.length + " of " + totals.length + " trials, as padding");
     }
     if (filled.length < totals.length) {
       log.note(
-          "Repeats of "
+          "Trials of "
               + source
               + " with no spike at all, counted from 0: "
-              + some(IntStream.range(0, totals.length).filter(empty).boxed().toList())
+              + Listed.ids(
+                  "trial", IntStream.range(0, totals.length).filter(empty).boxed().toList())
               + (padded
                   ? ". They were left out as padding, and protocol.repeat counts those that are"
                       + " left."
@@ -68,13 +67,12 @@ final class PaddingCheck {
       }
     }
     if (!silent.isEmpty()) {
-      log.note(
-          "Cells that are silent throughout the stimulus, and were kept: " + some(silent) + ".");
+      log.note("Silent throughout the stimulus, and kept: " + Listed.ids("cell", silent) + ".");
     }
     if (!lost.isEmpty()) {
       log.note(
-          "Cells that fire well but are silent in the last repeat, which may be padding: "
-              + some(lost)
+          "Firing well but silent in the last trial, which may be padding: "
+              + Listed.ids("cell", lost)
               + ".");
     }
     return kept;
@@ -119,7 +117,7 @@ final class PaddingCheck {
               + " of "
               + all
               + ", in the cells "
-              + some(
+              + Listed.some(
                   IntStream.range(0, missing.length)
                       .filter(cell -> missing[cell] > 0)
                       .mapToObj(spikes.cells()::get)
@@ -147,11 +145,5 @@ final class PaddingCheck {
       sum += Math.max(0, count);
     }
     return sum;
-  }
-
-  /** The first few, and how many more there are. */
-  static String some(List<?> items) {
-    return items.stream().limit(MOST_LISTED).map(Object::toString).collect(Collectors.joining(", "))
-        + (items.size() > MOST_LISTED ? " and " + (items.size() - MOST_LISTED) + " more" : "");
   }
 }

@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.input.spikes.ColumnNames.Role;
 import org.retigraph.pipeline.input.text.Shell;
+import org.retigraph.pipeline.util.Listed;
 import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
 import org.retigraph.pipeline.util.settings.Group;
@@ -86,7 +87,7 @@ record Reading(
   /** Names in the opening lines what was left out, if anything was, as in "the lists a, b". */
   void leftOut(String kind, List<String> names) {
     if (!names.isEmpty()) {
-      log.leftOut("the " + kind + " " + PaddingCheck.some(names));
+      log.leftOut("the " + kind + " " + Listed.some(names));
     }
   }
 

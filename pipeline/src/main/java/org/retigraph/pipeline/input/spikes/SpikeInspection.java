@@ -9,6 +9,7 @@ import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.input.array.Format;
 import org.retigraph.pipeline.input.array.NumericArray;
 import org.retigraph.pipeline.input.spikes.SpikeSettings.Unit;
+import org.retigraph.pipeline.util.Listed;
 import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
 import org.retigraph.pipeline.util.settings.Names;
@@ -81,7 +82,7 @@ public record SpikeInspection(String summary, List<String> options, boolean gues
     }
     return new SpikeInspection(
         times.summary(settings.unit())
-            + (stimuli.size() > 1 ? "; stimuli " + PaddingCheck.some(stimuli) : ""),
+            + (stimuli.size() > 1 ? "; stimuli " + Listed.some(stimuli) : ""),
         reading.options(),
         guessedLayout || known.isEmpty() || unsampled);
   }

@@ -14,6 +14,7 @@ import org.retigraph.pipeline.input.array.ArrayFiles;
 import org.retigraph.pipeline.input.array.NumericArray;
 import org.retigraph.pipeline.input.spikes.SpikeSettings.Unit;
 import org.retigraph.pipeline.input.spikes.SpikeTimes.Clock;
+import org.retigraph.pipeline.util.Listed;
 import org.retigraph.pipeline.util.io.Source;
 import org.retigraph.pipeline.util.settings.Values;
 
@@ -129,7 +130,7 @@ record SpikeTimes(
             .orElse(" in the unit that spikes.unit must give")
         + clock.sampleRate().map(hertz -> " at " + plain(hertz) + " Hz").orElse("")
         + "; ids "
-        + PaddingCheck.some(cells);
+        + Listed.some(cells);
   }
 
   /** A number without a needless fraction or exponent, as ids are written. */

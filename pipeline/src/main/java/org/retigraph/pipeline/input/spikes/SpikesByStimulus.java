@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import org.retigraph.extractors.FrameRate;
+import org.retigraph.pipeline.util.Listed;
 
 /** A table of spikes with a column of stimuli. Those of different stimuli are never added up. */
 record SpikesByStimulus(SpikeTable table, IdColumn shown) implements Spikes {
@@ -38,7 +39,7 @@ record SpikesByStimulus(SpikeTable table, IdColumn shown) implements Spikes {
           .reading()
           .refusal(
               "has several stimuli ("
-                  + PaddingCheck.some(stimuli())
+                  + Listed.some(stimuli())
                   + "), whose spikes would be added up. Pick one, as in "
                   + Reading.option("stimulus", stimuli().get(0))
                   + ", or list them under stimuli: in an experiment file. If they are parts of one"

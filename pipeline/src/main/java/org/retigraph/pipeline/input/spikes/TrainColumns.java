@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.retigraph.pipeline.input.text.Table;
+import org.retigraph.pipeline.util.Listed;
 
 /** A table with a train in each column, perhaps under their names and beside an index. */
 record TrainColumns(Reading reading, Table table) {
@@ -61,7 +62,7 @@ record TrainColumns(Reading reading, Table table) {
       reading.offer("header", true);
       throw reading.refusal(
           "has trains that begin with "
-              + PaddingCheck.some(Arrays.stream(first).mapToObj(SpikeTimes::plain).toList())
+              + Listed.some(Arrays.stream(first).mapToObj(SpikeTimes::plain).toList())
               + ", which may be their names. Add --set spikes.header=true if they are, or"
               + " spikes.header=false if they are spikes.");
     }

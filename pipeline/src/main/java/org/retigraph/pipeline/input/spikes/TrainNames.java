@@ -17,6 +17,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.retigraph.pipeline.util.Listed;
 import org.retigraph.pipeline.util.settings.Names;
 
 /**
@@ -79,7 +80,7 @@ record TrainNames(Reading reading) {
     if (given.isEmpty() && !others.isEmpty()) {
       reading.note(
           "has lists that are not numbered like the others, and were left out: "
-              + PaddingCheck.some(others)
+              + Listed.some(others)
               + ". If they are cells, add --set 'spikes.lists=*'.");
     }
     return lists.stream().filter(list -> kept.test(name.apply(list))).toList();
@@ -92,7 +93,7 @@ record TrainNames(Reading reading) {
             "has no list called "
                 + pattern
                 + ", only "
-                + PaddingCheck.some(names)
+                + Listed.some(names)
                 + ". Correct spikes.lists.");
       }
     }
@@ -128,8 +129,8 @@ record TrainNames(Reading reading) {
     String option = reading.offer("lists", likely);
     throw reading.refusal(
         "has lists that are not named alike, so some may not be cells: "
-            + (series.isEmpty() ? "" : PaddingCheck.some(series) + "; and ")
-            + PaddingCheck.some(others)
+            + (series.isEmpty() ? "" : Listed.some(series) + "; and ")
+            + Listed.some(others)
             + ". Name those that are"
             + (series.isEmpty() ? " with spikes.lists=NAME,NAME" : ", as in " + option)
             + ", or take all with --set 'spikes.lists=*'.");
@@ -183,7 +184,7 @@ record TrainNames(Reading reading) {
           "was read as "
               + (grid.repeats().size() > 1 ? grid.repeats().size() + " repeats of " : "")
               + "the cells "
-              + PaddingCheck.some(grid.cells())
+              + Listed.some(grid.cells())
               + ".");
     }
     return grid;

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.InputException;
+import org.retigraph.pipeline.util.Listed;
 import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
 import org.retigraph.pipeline.util.settings.Names;
@@ -132,7 +133,7 @@ public record TrialSpikes(
       throw new InputException(
           source
               + " has several stimuli ("
-              + PaddingCheck.some(stimuli)
+              + Listed.some(stimuli)
               + "). Pick one with spikes.stimulus, or, if all their times are on the session's"
               + " clock, add --set spikes.columns=stimulus:none.");
     }

@@ -12,6 +12,7 @@ import org.retigraph.pipeline.input.array.NumberedFiles;
 import org.retigraph.pipeline.input.spikes.SpikeSettings.Unit;
 import org.retigraph.pipeline.input.text.Shell;
 import org.retigraph.pipeline.input.text.TextFile;
+import org.retigraph.pipeline.util.Listed;
 import org.retigraph.pipeline.util.io.Source;
 
 /** A folder with a file of times for each train. */
@@ -56,8 +57,7 @@ final class UnitFiles {
     List<String> others = rest.stream().map(NumberedFiles::name).toList();
     reading.leftOut("files", others);
     if (!others.isEmpty()) {
-      reading.note(
-          "has files of other kinds, which were not read: " + PaddingCheck.some(others) + ".");
+      reading.note("has files of other kinds, which were not read: " + Listed.some(others) + ".");
     }
     List<Path> files = new TrainNames(reading).chosen(all, UnitFiles::name);
     List<SpikeTimes> units = files.stream().map(file -> read(file, reading)).toList();

@@ -42,13 +42,14 @@ record AnswerFigures(Answers answers, LabUnits units) {
             "spots",
             "The model's mean rate under "
                 + (spots.bright() ? "bright" : "dark")
-                + " spots on the centre. A surround makes it fall again."
+                + " spots on the centre. If the cell has a surround, the rate falls for large ones."
                 + contrast(),
             Figure.SMALL,
             HEIGHT,
             "diameter",
             "rate"),
-        Axis.withZero("diameter (" + units.lengthUnit() + ")", diameters),
+        Axis.withZero("spot diameter (" + units.lengthUnit() + ")", diameters)
+            .fitting(Figure.SMALL - 80),
         diameters,
         spots.rates());
   }
@@ -57,12 +58,14 @@ record AnswerFigures(Answers answers, LabUnits units) {
     return curve(
         new Figure(
             "gratings",
-            "The model's mean rate under its best drifting grating, which moves by its period of "
+            "The model's mean rate under its best drifting grating, with a period of "
                 + Axis.number(units.length(gratings.period()), 2)
                 + " "
                 + units.lengthUnit()
-                + " in "
-                + units.duration(gratings.cycle())
+                + units
+                    .hertz()
+                    .map(rate -> " at " + Axis.number(rate / gratings.cycle(), 2) + " Hz")
+                    .orElse(" and a cycle of " + units.duration(gratings.cycle()))
                 + ". 0 is rightwards, and 90 downwards.",
             Figure.SMALL,
             HEIGHT,
@@ -96,14 +99,17 @@ record AnswerFigures(Answers answers, LabUnits units) {
         new Figure(
             "chirp",
             "The model's rate under a full-field chirp, which is drawn in grey above it.",
-            Figure.NARROW,
+            Figure.SMALL,
             HEIGHT,
             "time",
             "stimulus",
             "rate");
     Plot plot =
         Plot.filling(
-            figure, 0, units.timeAxis(0, rates.length), Axis.withZero(units.rateUnit(), above));
+            figure,
+            0,
+            units.timeAxis(0, rates.length).fitting(figure.width() - 80),
+            Axis.withZero(units.rateUnit(), above));
     plot.line(times, above, Colours.GREY, 1, false);
     plot.line(times, rates, Colours.BLUE, 1.5, false);
     figure.rows(Figure.rounded(times), Figure.rounded(levels), Figure.rounded(rates));

@@ -3,7 +3,6 @@ package org.retigraph.pipeline.report.html;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -12,9 +11,11 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.retigraph.model.rate.atlas.Atlas;
 import org.retigraph.model.rate.atlas.CellProfile;
-import org.retigraph.pipeline.report.plot.Figure;
 import org.retigraph.pipeline.report.tables.AtlasSummary;
+import org.retigraph.pipeline.report.tables.Column;
+import org.retigraph.pipeline.report.tables.Glossary;
 import org.retigraph.pipeline.report.tables.LabUnits;
+import org.retigraph.pipeline.report.tables.PlainAnswer;
 import org.retigraph.pipeline.report.tables.RateSummary;
 import org.retigraph.pipeline.report.tables.StimulusSummary;
 import org.retigraph.pipeline.run.CellResults;
@@ -27,6 +28,8 @@ import org.retigraph.pipeline.stage.score.Measure;
 final class AtlasChapters {
   /** A card shows its predictions for this many of the scored stimuli. */
   private static final int MOST_STIMULI = 4;
+
+  private static final String ANSWER = "The answer";
 
   private final Atlas atlas;
   private final LabUnits units;
@@ -55,7 +58,7 @@ final class AtlasChapters {
     AtlasChapters atlas =
         new AtlasChapters(
             run.atlas(), results.recording().stills().isPresent(), run.byStimulus(), trains);
-    Chapter answer = atlas.answer().notes(notes);
+    Chapter answer = atlas.answer(ANSWER, List.of()).notes(notes);
     if (results.ofSeveralStimuli()) {
       answer.table(StimulusSummary.rows(results));
     }
@@ -63,20 +66,45 @@ final class AtlasChapters {
     return new Page(title, atlas.after(answer, ScoreFigures.name(run.together()), folder));
   }
 
-  /** Those of a saved model, which has no scores or predictions. */
+  /** The same, to follow another run's chapters. */
+  static List<Chapter> asSecondQuestion(CellResults run, Path folder) throws IOException {
+    AtlasChapters atlas =
+        new AtlasChapters(
+            run.atlas(),
+            run.results().recording().stills().isPresent(),
+            run.byStimulus(),
+            Optional.empty());
+    return atlas.after(
+        atlas.answer("The second question: each cell's firing rate", List.of()),
+        ScoreFigures.name(run.together()),
+        folder);
+  }
+
+  /**
+   * Those of a saved model, which has no predictions, and only the scores of all cells together.
+   */
   static Page of(Atlas atlas, ModelCard card, Path folder) throws IOException {
     String model = card.model() + " on " + card.features();
     AtlasChapters own =
         new AtlasChapters(atlas, card.recipe().stills(), List.of(), Optional.empty());
-    return new Page("the cells of " + model, own.after(own.answer(), model, folder));
+    return new Page(
+        "the cells of " + model,
+        own.after(own.answer(ANSWER, PlainAnswer.of(card)), model, folder));
   }
 
-  private Chapter answer() {
-    return new Chapter("The answer")
+  private Chapter answer(String title, List<String> first) {
+    return new Chapter(title)
+        .answers(first)
         .answers(scored.stream().map(RateSummary::answer).toList())
+        .answers(scored.stream().flatMap(own -> RateSummary.best(own).stream()).toList())
         .answers(trains.stream().map(TrainChapters::answer).toList())
         .answers(summary.sentences())
+        .figures(typed() ? new TypeFigures(atlas, images.orElseThrow()).overview() : List.of())
         .notes(summary.limits());
+  }
+
+  private boolean typed() {
+    return atlas.types().stream().mapToInt(List::size).sum() > 1;
   }
 
   /** The answer, and all that follows it. */
@@ -91,8 +119,7 @@ final class AtlasChapters {
 
   private Chapter types(String model) {
     Chapter chapter = new Chapter("Types");
-    List<List<CellProfile>> types = atlas.types();
-    if (types.stream().mapToInt(List::size).sum() < 2) {
+    if (!typed()) {
       return chapter;
     }
     TypeFigures figures = new TypeFigures(atlas, images.orElseThrow());
@@ -109,12 +136,9 @@ final class AtlasChapters {
                 ? " Set movie.pixel-size to get micrometres."
                 : ""));
     chapter.table(summary.typeRows());
-    // Three types stand in a row, each with its time course under its mosaic.
-    for (int first = 0; first < types.size(); first += 3) {
-      List<List<CellProfile>> row = types.subList(first, Math.min(types.size(), first + 3));
-      chapter.figures(figures.mosaics(row)).figures(figures.courses(row));
-    }
-    return chapter.figures(figures.properties());
+    return chapter
+        .figures(atlas.types().stream().flatMap(type -> figures.of(type).stream()).toList())
+        .figures(figures.properties());
   }
 
   private Chapter sharedFilters() {
@@ -136,23 +160,19 @@ final class AtlasChapters {
     Optional<CellResults> run = scored.stream().findFirst();
     Chapter chapter = new Chapter("Each cell");
     chapter.paragraph(
-        "Choose a heading to sort, or a cell to open its card below. All cards' figures are in"
-            + " figures/cells.zip, as SVG and CSV."
-            + (scored.size() > 1
-                ? " The table's scores are for '" + scored.get(0).results().stimulus().name() + "'."
-                : ""));
-    List<List<String>> scores =
-        run.map(RateSummary::cellRows)
-            .orElseGet(() -> Collections.nCopies(atlas.cells().size() + 1, List.of()));
+        "Choose a heading to sort, or a cell to open its card below. A cell's outline or point in"
+            + " any figure opens its card too. All cards' figures are in figures/cells.zip, as SVG"
+            + " and CSV.");
+    List<Column> scores =
+        scored.stream()
+            .limit(MOST_STIMULI)
+            .flatMap(own -> RateSummary.cellColumns(own, own.equals(scored.get(0))).stream())
+            .toList();
+    List<Column> columns = summary.cellColumns(scores);
+    chapter.definitions(Glossary.ofColumns(columns.stream().map(Column::heading).toList()));
     int open = run.map(this::typicalCell).or(() -> withFields().stream().findFirst()).orElse(0);
     int threads = run.map(own -> own.results().resources().threads()).orElse(1);
-    Card.addAll(
-        chapter,
-        summary.cellRows(scores),
-        this::card,
-        open,
-        folder.resolve("figures/cells.zip"),
-        threads);
+    Card.addAll(chapter, columns, this::card, open, folder.resolve("figures/cells.zip"), threads);
     return chapter;
   }
 
@@ -168,24 +188,26 @@ final class AtlasChapters {
   private Card card(int cell) {
     CellProfile profile = atlas.cells().get(cell);
     List<CellResults> shown = scored.stream().limit(MOST_STIMULI).toList();
-    Chapter card = new Chapter(profile.id()).heading("Cell " + profile.id());
+    Chapter card = Chapter.ofCell(profile.id());
     card.paragraph(summary.describe(profile));
     shown.forEach(run -> card.paragraph(RateSummary.describe(run, cell)));
 
     Optional<CellFigures> field =
         profile.field().map(own -> new CellFigures(images.orElseThrow(), own));
     Optional<AnchorFigures> anchors = profile.graph().map(view -> new AnchorFigures(view, units));
-    List<Figure> figures = new ArrayList<>(field.map(CellFigures::properties).orElse(List.of()));
-    // Where there is no map, the strongest stimulus fills the first row.
-    boolean roomy = figures.size() < 3;
-    field.filter(unused -> roomy).map(CellFigures::strongest).ifPresent(figures::add);
-    shown.forEach(run -> figures.add(new PredictionFigure(run, units, cell).draw()));
-    anchors.map(AnchorFigures::graph).ifPresent(figures::add);
-    anchors.flatMap(own -> images.flatMap(own::stimuli)).ifPresent(figures::add);
-    field.filter(unused -> !roomy).map(CellFigures::strongest).ifPresent(figures::add);
-    field.map(CellFigures::triggeredAverage).ifPresent(figures::addAll);
-    field.map(CellFigures::answers).ifPresent(figures::addAll);
-    card.figures(figures);
+    card.figures(field.map(CellFigures::properties).orElse(List.of()))
+        .figures(shown.stream().map(run -> new PredictionFigure(run, units, cell).draw()).toList())
+        .part("To compare", field.map(CellFigures::triggeredAverage).orElse(List.of()))
+        .part(
+            "The model's answers to stimuli that the cell never saw",
+            field.map(CellFigures::answers).orElse(List.of()))
+        .part(
+            "Inside the model",
+            Stream.of(
+                    anchors.map(AnchorFigures::graph),
+                    anchors.flatMap(own -> images.flatMap(own::stimuli)))
+                .flatMap(Optional::stream)
+                .toList());
     trains.ifPresent(own -> new CellTrainFigures(own, units, cell).addTo(card));
     return Card.of(card);
   }

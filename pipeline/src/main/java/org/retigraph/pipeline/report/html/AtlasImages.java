@@ -54,6 +54,7 @@ record AtlasImages(Display display, LabUnits units) {
 
   /** Records maps and courses as a figure's numbers, after the same first cells in each row. */
   void record(Figure figure, List<?> first, FieldMap map, List<Courses.Course> courses) {
+    units.addMicrometres(figure, "row", "column");
     List<double[]> images = map.layers().get(0).byLag();
     for (int k = 0; k < images.size(); k++) {
       figure.rows(

@@ -1,25 +1,21 @@
 package org.retigraph.pipeline.report.html;
 
 import java.io.BufferedOutputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.retigraph.model.data.Parallel;
+import org.retigraph.pipeline.report.tables.Column;
 import org.retigraph.pipeline.util.io.UniqueNames;
 
 /**
@@ -38,20 +34,9 @@ record Card(String id, String markup, Map<String, String> files) {
     for (Chapter.Drawn drawn : chapter.drawn()) {
       String name = drawn.fileName(names);
       files.put(name + ".svg", drawn.svg());
-      files.put(name + ".csv", drawn.figure().numbers());
+      files.put(name + ".csv", drawn.numbers());
     }
     return new Card(chapter.title(), chapter.markup(), files);
-  }
-
-  /** Its markup, gzipped and in base64. */
-  private String packed() {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (OutputStream out = new GZIPOutputStream(bytes)) {
-      out.write(markup.getBytes(StandardCharsets.UTF_8));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    return Base64.getEncoder().encodeToString(bytes.toByteArray());
   }
 
   /**
@@ -62,29 +47,30 @@ record Card(String id, String markup, Map<String, String> files) {
    */
   static void addAll(
       Chapter chapter,
-      List<List<String>> rows,
+      List<Column> columns,
       IntFunction<Card> draw,
       int open,
       Path archive,
       int threads)
       throws IOException {
+    int count = columns.get(0).texts().size();
     List<String> packed = new ArrayList<>();
     UniqueNames folders = new UniqueNames();
     Files.createDirectories(archive.getParent());
     try (ZipOutputStream zip =
         new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(archive)))) {
       zip.setLevel(1);
-      for (int first = 0; first < rows.size() - 1; first += BATCH) {
+      for (int first = 0; first < count; first += BATCH) {
         List<Integer> cells =
-            IntStream.range(first, Math.min(rows.size() - 1, first + BATCH)).boxed().toList();
+            IntStream.range(first, Math.min(count, first + BATCH)).boxed().toList();
         List<Card> cards = Parallel.map(cells, threads, draw::apply);
-        packed.addAll(Parallel.map(cards, threads, Card::packed));
+        packed.addAll(Parallel.map(cards, threads, card -> Chapter.packed(card.markup)));
         for (Card card : cards) {
           card.write(zip, folders.of("cell", card.id));
         }
       }
     }
-    chapter.cards(rows, draw.apply(open).markup, open, packed);
+    chapter.cards(columns, draw.apply(open), packed);
   }
 
   private void write(ZipOutputStream zip, String folder) throws IOException {

@@ -77,10 +77,10 @@ record CellFigures(AtlasImages images, CellField field) {
             display(),
             both ? FieldMap.Kind.SENSITIVITY : FieldMap.Kind.FILTER,
             field.polarity() == Polarity.OFF ? -1 : 1);
-    Plot plot = new Maps(map, units()).byLag(figure, new int[1], false);
+    Plot plot = new Maps(map, units()).alone(figure);
     field
         .centre()
-        .map(centre -> new Mosaic.Outline(centre, "", Colours.INK, false))
+        .map(centre -> new Mosaic.Outline(centre, Optional.empty(), "", Colours.INK, false))
         .ifPresent(outline -> Mosaic.ellipse(plot, outline, units()));
     images.record(figure, List.of(), map, List.of());
     return figure;
@@ -160,8 +160,8 @@ record CellFigures(AtlasImages images, CellField field) {
       Figure figure =
           new Figure(
               "triggered-average",
-              "The plain spike-triggered average, as seen through the model's time course. It needs"
-                  + " no model, but a correlated movie blurs it.",
+              "The plain spike-triggered average, with its lags weighed by the model's time course."
+                  + " A correlated movie blurs it.",
               Figure.SMALL,
               HEIGHT,
               images.columns());
@@ -171,7 +171,7 @@ record CellFigures(AtlasImages images, CellField field) {
               display(),
               FieldMap.Kind.FILTER,
               field.polarity() == Polarity.OFF ? -1 : 1);
-      new Maps(map, units()).byLag(figure, new int[1], false);
+      new Maps(map, units()).alone(figure);
       images.record(figure, List.of(), map, List.of());
       figures.add(figure);
     }
@@ -186,13 +186,15 @@ record CellFigures(AtlasImages images, CellField field) {
     return figures;
   }
 
-  /** The model's answers to spots, gratings and a chirp. */
+  /** The model's answers to spots, gratings and a chirp, and the stimulus that excites it most. */
   List<Figure> answers() {
-    return field.answers().map(own -> new AnswerFigures(own, units()).all()).orElse(List.of());
+    List<Figure> figures = new ArrayList<>();
+    field.answers().ifPresent(own -> figures.addAll(new AnswerFigures(own, units()).all()));
+    figures.add(strongest());
+    return figures;
   }
 
-  /** The stimulus that excites the cell most. */
-  Figure strongest() {
+  private Figure strongest() {
     boolean frames = display().dimensions() == 2;
     Figure figure =
         new Figure(
@@ -204,7 +206,7 @@ record CellFigures(AtlasImages images, CellField field) {
                 + " "
                 + units().rateUnit()
                 + (frames && images.hasTime() ? ". Times are before the response." : "."),
-            frames ? Figure.NARROW : Figure.SMALL,
+            frames && images.hasTime() ? Figure.WIDE : Figure.SMALL,
             frames ? 0 : HEIGHT,
             images.columns());
     Maps maps = images.stimulus(field.strongest());

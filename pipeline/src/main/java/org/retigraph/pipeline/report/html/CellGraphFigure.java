@@ -47,7 +47,9 @@ final class CellGraphFigure {
             Figure.NARROW,
             "first",
             "second",
-            "weight");
+            "weight",
+            "first_group",
+            "second_group");
     double most = Arrays.stream(graph.edges().weights()).max().orElse(1);
     Edges edges = graph.edges().edges();
     for (int e = 0; e < edges.count(); e++) {
@@ -58,16 +60,20 @@ final class CellGraphFigure {
               angles[edges.from()[e]],
               angles[edges.to()[e]],
               Colours.faded(Colours.INK, 0.08 + 0.7 * weight / most)));
-      figure.row(cell.apply(edges.from()[e]).id(), cell.apply(edges.to()[e]).id(), weight);
+      CellSurvey.Cell first = cell.apply(edges.from()[e]);
+      CellSurvey.Cell second = cell.apply(edges.to()[e]);
+      figure.row(first.id(), second.id(), weight, first.group(), second.group());
     }
     for (int node = 0; node < count; node++) {
       figure.add(
-          new Mark.Dot(
-              centre + RADIUS * Math.cos(angles[node]),
-              centre + RADIUS * Math.sin(angles[node]),
-              Math.min(7, 520.0 / count),
-              Colours.series(cell.apply(node).group() - 1),
-              true));
+          new Mark.OfCell(
+              cell.apply(node).id(),
+              new Mark.Dot(
+                  centre + RADIUS * Math.cos(angles[node]),
+                  centre + RADIUS * Math.sin(angles[node]),
+                  Math.min(7, 520.0 / count),
+                  Colours.series(cell.apply(node).group() - 1),
+                  true)));
       if (count <= MOST_LABELLED) {
         figure.label(
             centre + (RADIUS + 22) * Math.cos(angles[node]),

@@ -1,36 +1,65 @@
 package org.retigraph.pipeline.report.html;
 
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.IntFunction;
+import java.util.zip.GZIPOutputStream;
 import org.retigraph.pipeline.report.plot.Figure;
 import org.retigraph.pipeline.report.plot.Svg;
+import org.retigraph.pipeline.report.tables.Column;
 import org.retigraph.pipeline.util.io.UniqueNames;
 
 /** One part of a report, with the files that belong to it. Whatever is added to it stays text. */
 final class Chapter {
+  private static final String TOOLS =
+"""
+<span class="tools"><button class="enlarge" aria-pressed="false">Enlarge</button> Save as \
+<button class="save" value="svg">SVG</button><button class="save" value="png">PNG</button>\
+<button class="save" value="csv">CSV</button></span>\
+""";
+
   private final String title;
+
+  /** Begins the names under which the page saves its figures. */
+  private final String owner;
+
   private final StringBuilder body = new StringBuilder();
   private final List<Drawn> figures = new ArrayList<>();
   private final Map<String, byte[]> files = new LinkedHashMap<>();
   private final UniqueNames videos = new UniqueNames();
 
   /**
-   * A figure with its SVG.
+   * A figure with its SVG and its CSV.
    *
    * @param about goes into its files' names; may be empty
    */
-  record Drawn(String about, Figure figure, String svg) {
+  record Drawn(String about, Figure figure, String svg, String numbers) {
     String fileName(UniqueNames names) {
       return about.isEmpty() ? names.of(figure.name()) : names.of(about, figure.name());
     }
   }
 
   Chapter(String title) {
+    this(title, "");
+  }
+
+  private Chapter(String title, String owner) {
     this.title = title;
+    this.owner = owner;
+  }
+
+  /** One cell's card, whose title is its id. */
+  static Chapter ofCell(String id) {
+    return new Chapter(id, new UniqueNames().of("cell", id) + "_").heading("Cell " + id);
   }
 
   String title() {
@@ -69,11 +98,17 @@ final class Chapter {
     return answers(List.of(text));
   }
 
-  void link(Reports.Link link) {
-    body.append(
-        "<p class=\"answer\">%s <a href=\"%s\">%s</a></p>\n"
-            .formatted(
-                Svg.escape(link.sentence()), Svg.escape(link.address()), Svg.escape(link.text())));
+  /** Some figures under a lesser heading, which is left out if there are none. */
+  Chapter part(String heading, List<Figure> group) {
+    return group.isEmpty() ? this : element("h4", "", heading).figures(group);
+  }
+
+  /** Some terms, each with its meaning. */
+  Chapter definitions(Map<String, String> meanings) {
+    body.append("<dl>\n");
+    meanings.forEach((term, meaning) -> element("dt", "", term).element("dd", "", meaning));
+    body.append("</dl>\n");
+    return this;
   }
 
   Chapter notes(List<String> texts) {
@@ -105,45 +140,43 @@ final class Chapter {
     return this;
   }
 
-  /** A table whose first row is its header; a click on a heading sorts by it. */
+  /** A table whose first row is its header. */
   Chapter table(List<List<String>> rows) {
-    table(rows, false);
+    return table(Column.of(rows), row -> Optional.empty());
+  }
+
+  /** A table in which figures' marks lead to their cells' rows. */
+  Chapter table(List<Column> columns, IntFunction<Optional<String>> cells) {
+    body.append(HtmlTable.of(columns, cells, List.of()));
     return this;
   }
 
-  private void table(List<List<String>> rows, boolean opensCards) {
-    body.append("<div class=\"table\" tabindex=\"0\"><table><thead><tr>");
-    rows.get(0).forEach(name -> body.append("<th><button>" + Svg.escape(name) + "</button></th>"));
-    body.append("</tr></thead><tbody>\n");
-    for (int k = 1; k < rows.size(); k++) {
-      List<String> row = rows.get(k);
-      body.append("<tr>");
-      if (opensCards) {
-        body.append(
-            "<td><a href=\"#card-%s\">%s</a></td>".formatted(k - 1, Svg.escape(row.get(0))));
-      }
-      row.stream().skip(opensCards ? 1 : 0).forEach(cell -> element("td", "", cell));
-      body.append("</tr>");
-    }
-    body.append("</tbody></table></div>\n");
+  /**
+   * A table whose first column has the cells' ids, and opens each one's card below it.
+   *
+   * @param open the card that is shown at first
+   * @param packed each row's card
+   */
+  void cards(List<Column> columns, Card open, List<String> packed) {
+    body.append(HtmlTable.of(columns, row -> Optional.of(columns.get(0).texts().get(row)), packed))
+        .append(
+"""
+<p class="controls"><button id="previous">Previous</button> <span id="place"></span>
+<button id="next">Next</button> <button id="back">Back to the table</button></p>
+<section id="card" tabindex="-1" data-open="%s">%s</section>
+"""
+                .formatted(Svg.escape(open.id()), open.markup()));
   }
 
-  /**
-   * A table whose first column opens each row's card below it.
-   *
-   * @param open the markup of the card that is shown at first, and its row
-   * @param packed each row's card, gzipped and in base64
-   */
-  void cards(List<List<String>> rows, String open, int openRow, List<String> packed) {
-    table(rows, true);
-    body.append(
-        """
-        <p class="controls"><button id="previous">Previous</button> <button id="next">Next</button>
-        <button id="back">Back to the table</button></p>
-        <section id="card" tabindex="-1" data-row="%s">%s</section>
-        <script type="text/plain" id="cards">%s</script>
-        """
-            .formatted(openRow, open, String.join("\n", packed)));
+  /** Gzipped and in base64, for the page's script to unpack. */
+  static String packed(String text) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (OutputStream out = new GZIPOutputStream(bytes)) {
+      out.write(text.getBytes(StandardCharsets.UTF_8));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return Base64.getEncoder().encodeToString(bytes.toByteArray());
   }
 
   /** Figures side by side, as far as they fit; {@code about} goes into their files' names. */
@@ -153,13 +186,16 @@ final class Chapter {
     }
     body.append("<div class=\"figures\">\n");
     for (Figure figure : group) {
-      String svg = Svg.of(figure);
-      figures.add(new Drawn(about, figure, svg));
+      Drawn drawn = new Drawn(about, figure, Svg.of(figure), figure.numbers());
+      figures.add(drawn);
       int width = figure.width();
       String size = width > Figure.NARROW ? "wide" : width == Figure.SMALL ? "small" : "narrow";
       body.append(
-          "<figure class=\"%s\"><div>%s</div><figcaption>%s</figcaption></figure>\n"
-              .formatted(size, svg, Svg.escape(figure.caption())));
+              "<figure class=\"%s\" data-name=\"%s\" data-numbers=\"%s\">"
+                  .formatted(
+                      size, owner + drawn.fileName(new UniqueNames()), packed(drawn.numbers)))
+          .append("<div>" + drawn.svg + "</div><figcaption>" + Svg.escape(figure.caption()))
+          .append(TOOLS + "</figcaption></figure>\n");
     }
     body.append("</div>\n");
     return this;

@@ -50,7 +50,7 @@ final class CouplingFigure {
     IntFunction<String> label =
         cell -> cells <= MOST_LABELS ? Figure.clipped(trains.id(cell), 8) : "";
     double[][] places =
-        mosaic ? onMosaic(figure, cells, centre, label, units) : onCircle(figure, cells, label);
+        mosaic ? onMosaic(figure, trains, label, units) : onCircle(figure, trains, label);
     double most = Math.abs(edges.get(0).weight());
     for (TrainModel.Edge edge : edges) {
       double[] from = places[edge.from()];
@@ -70,21 +70,28 @@ final class CouplingFigure {
 
   /** Draws the cells that have a centre, and gives their places in the figure's pixels. */
   private static double[][] onMosaic(
-      Figure figure,
-      int cells,
-      IntFunction<Optional<Centre>> centre,
-      IntFunction<String> label,
-      LabUnits units) {
+      Figure figure, TrainResults trains, IntFunction<String> label, LabUnits units) {
+    int cells = trains.model().cells();
+    IntFunction<Optional<Centre>> centre = cell -> trains.cells().profile(cell).centre();
     int[] shown =
         IntStream.range(0, cells).filter(cell -> centre.apply(cell).isPresent()).toArray();
     List<Centre> centres =
         Arrays.stream(shown).mapToObj(centre).map(Optional::orElseThrow).toList();
-    Mosaic mosaic = Mosaic.around(centres, units);
+    Mosaic mosaic = Mosaic.of(trains.cells().atlas(), units);
     Plot plot =
         mosaic.draw(
             figure,
             "",
-            centres.stream().map(own -> new Mosaic.Outline(own, "", Colours.BAR, false)).toList());
+            IntStream.range(0, shown.length)
+                .mapToObj(
+                    k ->
+                        new Mosaic.Outline(
+                            centres.get(k),
+                            Optional.of(trains.id(shown[k])),
+                            "",
+                            Colours.GREY,
+                            false))
+                .toList());
     double[][] places = new double[cells][];
     for (int k = 0; k < shown.length; k++) {
       double[] place = mosaic.place(centres.get(k), k);
@@ -94,7 +101,9 @@ final class CouplingFigure {
     return places;
   }
 
-  private static double[][] onCircle(Figure figure, int cells, IntFunction<String> label) {
+  private static double[][] onCircle(
+      Figure figure, TrainResults trains, IntFunction<String> label) {
+    int cells = trains.model().cells();
     figure.growTo(figure.width());
     double middle = figure.width() / 2.0;
     double[][] places = new double[cells][];
@@ -102,7 +111,10 @@ final class CouplingFigure {
       double across = middle * Math.sin(2 * Math.PI * cell / cells);
       double down = -middle * Math.cos(2 * Math.PI * cell / cells);
       places[cell] = new double[] {middle + 0.8 * across, middle + 0.8 * down};
-      figure.add(new Mark.Dot(places[cell][0], places[cell][1], 2, Colours.INK, true));
+      figure.add(
+          new Mark.OfCell(
+              trains.id(cell),
+              new Mark.Dot(places[cell][0], places[cell][1], 2, Colours.INK, true)));
       figure.label(middle + 0.9 * across, middle + 0.9 * down, label.apply(cell), 0.5);
     }
     return places;

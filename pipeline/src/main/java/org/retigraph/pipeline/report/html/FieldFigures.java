@@ -90,6 +90,7 @@ record FieldFigures(FieldMap map, LabUnits units, String prefix) {
     Figure figure =
         new Figure(
             prefix + "fields", caption, Figure.WIDE, 0, "map", "lag", "row", "column", "value");
+    units.addMilliseconds(figure);
     Maps maps = new Maps(map.withChannels(MOST_CHANNELS), units);
     if (bars) {
       maps.overTime(figure);
@@ -115,6 +116,7 @@ record FieldFigures(FieldMap map, LabUnits units, String prefix) {
                 .formatted(Math.round(map.row(at)), Math.round(map.column(at)));
     Figure figure =
         new Figure(prefix + "time-course", caption, Figure.NARROW, 240, "map", "lag", "value");
+    units.addMilliseconds(figure);
     List<Courses.Course> courses = new ArrayList<>();
     for (FieldMap.Layer layer : map.withChannels(MOST_CHANNELS).layers()) {
       DoubleStream ofKind =

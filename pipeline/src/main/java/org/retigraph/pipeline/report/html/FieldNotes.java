@@ -16,13 +16,37 @@ final class FieldNotes {
 
   private FieldNotes() {}
 
+  /**
+   * The time course that gives a target its polarity: at the average's own peak if that is clear,
+   * and otherwise at the peak of a model's field. A model's grid may be coarser than a small field,
+   * and then peaks beside it, where the average shows nothing.
+   */
+  static TriggeredAverage.Course course(TriggeredAverage average, Optional<FieldMap> ofModel) {
+    FieldMap own = average.map();
+    boolean clear = average.standsOut(own.peak().value());
+    FieldMap map = clear ? own : ofModel.orElse(own);
+    int at = map.peak().at();
+    TriggeredAverage.Course course = average.courseAt(map.row(at), map.column(at));
+    // The largest of many chance values would pass the test that is meant for one place.
+    return clear || ofModel.isPresent() ? course : new TriggeredAverage.Course(course.values(), 0);
+  }
+
+  private static String change(double sign) {
+    return sign > 0 ? "brightening (ON)" : "darkening (OFF)";
+  }
+
   /** Where, when and to what sign of brightness the target responds most. */
-  static String peak(TriggeredAverage average, LabUnits units) {
+  static String peak(TriggeredAverage average, Optional<FieldMap> ofModel, LabUnits units) {
     FieldMap map = average.map();
     FieldMap.Peak peak = map.peak();
     if (!average.standsOut(peak.value())) {
-      return "The spike-triggered average has no peak that stands clear of chance, so it gives no"
-          + " polarity or latency.";
+      int sign = course(average, ofModel).sign();
+      return sign == 0
+          ? "The spike-triggered average has no peak that stands clear of chance, so it gives no"
+              + " polarity or latency."
+          : "Where the model's field peaks, the spike-triggered average shows "
+              + change(sign)
+              + ". It is too weak to give a place or a latency by itself.";
     }
     String change =
         map.layers().stream()
@@ -30,7 +54,7 @@ final class FieldNotes {
             .filter(plane -> average.standsOut(plane.getValue()))
             .map(
                 plane ->
-                    (plane.getValue() > 0 ? "brightening (ON)" : "darkening (OFF)")
+                    change(plane.getValue())
                         + (plane.getKey().isEmpty() ? "" : " of " + plane.getKey()))
             .collect(Collectors.joining(" and "));
     return "The spike-triggered average peaks with "

@@ -60,7 +60,7 @@ final class FoldFigure {
                         + "."
                     : "")
                 + (timeline.segments().stream().anyMatch(own -> own.holdout().byRepeats())
-                    ? " Where repeats are held out, a fold trains on the other repeats of its blue"
+                    ? " Where trials are held out, a fold trains on the other trials of its blue"
                         + " frames."
                     : "")
                 + (replayed.length > 0 ? " Orange frames show again what was shown before." : ""),
@@ -71,6 +71,8 @@ final class FoldFigure {
             "first_frame",
             "last_frame");
     LabUnits units = LabUnits.of(results.recording());
+    units.addSeconds(figure, "first_frame", "first_s");
+    units.addSeconds(figure, "last_frame", "last_s");
     Plot plot =
         Plot.filling(figure, 0, units.timeAxis(0, timeline.length()), Axis.named("", rows, true));
     for (int k = 0; k < rows.size(); k++) {

@@ -93,6 +93,16 @@ record Maps(FieldMap map, LabUnits units) {
     return plots.get(0);
   }
 
+  /** Draws the only map of an atlas's image under its colour bar, as shares of its peak. */
+  Plot alone(Figure figure) {
+    FieldMap.Layer layer = map.layers().get(0);
+    Box box = new Box(56, 40, figure.width() - 72, figure.height() - 82).fitted(part());
+    figure.add(image(box, layer, 0));
+    ink(layer)
+        .barOfShares(figure, new Box(box.left() + 16, 22, Math.max(120, box.width() - 32), 8));
+    return screen(figure, box, part(), units, true, true);
+  }
+
   /** Draws each layer's places against its lags, and makes the figure high enough. */
   void overTime(Figure figure) {
     int width = Math.min(480, figure.width());

@@ -8,6 +8,8 @@ import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.report.plot.Axis;
 import org.retigraph.pipeline.report.plot.Figure;
 import org.retigraph.pipeline.report.tables.LabUnits;
+import org.retigraph.pipeline.report.tables.PlainAnswer;
+import org.retigraph.pipeline.report.tables.Standings;
 import org.retigraph.pipeline.report.tables.Summary;
 import org.retigraph.pipeline.run.Pipeline;
 import org.retigraph.pipeline.saved.SavedModel;
@@ -15,6 +17,8 @@ import org.retigraph.pipeline.stage.explain.Explanation;
 import org.retigraph.pipeline.stage.explain.FeatureAttribution;
 import org.retigraph.pipeline.stage.explain.FieldMap;
 import org.retigraph.pipeline.stage.explain.TriggeredAverage;
+import org.retigraph.pipeline.stage.score.Evaluation;
+import org.retigraph.pipeline.stage.score.TargetResult;
 
 /**
  * The part of a report that explains one saved model. It reads layouts, never extractors' names.
@@ -41,32 +45,75 @@ final class ModelChapter {
   }
 
   /**
-   * Those of a run's targets that are shown in detail, with the models that have a metric first.
+   * Those of a run's targets that are shown in detail. Each target's triggered average comes once,
+   * and then its models, the best first.
    */
   static List<Chapter> ofBest(Pipeline.Explained run) {
-    List<Chapter> chapters =
-        TargetChapters.detailed(run.results()).stream()
-            .flatMap(target -> target.models().stream())
-            .flatMap(model -> run.modelOf(model).stream())
-            .filter(ModelChapter::canExplain)
-            .sorted(Comparator.comparing(model -> model.explanation().metric().isEmpty()))
-            .limit(MOST_EXPLAINED)
-            .map(ModelChapter::of)
-            .toList();
-    long all = run.models().stream().filter(ModelChapter::canExplain).count();
-    if (!chapters.isEmpty() && chapters.size() < all) {
-      String advice =
-          "To see any of the other models in this way, give its file in the models folder to"
-              + " 'retigraph explain'.";
-      chapters.get(chapters.size() - 1).notes(List.of(advice));
+    if (run.results().byCell()) {
+      return List.of();
+    }
+    List<TargetResult> targets = TargetChapters.detailed(run.results());
+    List<Chapter> chapters = new ArrayList<>();
+    int explained = 0;
+    for (TargetResult target : targets) {
+      List<SavedModel> models =
+          ranked(run, target).flatMap(own -> run.modelOf(own).stream()).toList();
+      List<SavedModel> shown =
+          models.stream()
+              .filter(ModelChapter::canExplain)
+              .limit(Math.max(1, MOST_EXPLAINED / targets.size()))
+              .toList();
+      shown.stream()
+          .findFirst()
+          .map(own -> new ModelChapter(own).triggeredAverage())
+          .ifPresent(chapters::add);
+      if (run.modelOf(target.best()).filter(SavedModel::predictsRates).isPresent()) {
+        chapters.add(readOffRates(target.best()));
+      }
+      shown.forEach(own -> chapters.add(of(own)));
+      explained += shown.size();
+    }
+    if (explained > 0
+        && explained < run.models().stream().filter(ModelChapter::canExplain).count()) {
+      chapters
+          .get(chapters.size() - 1)
+          .paragraph(
+              "To see any of the other models in this way, give its file in the models folder to"
+                  + " 'retigraph explain'.");
     }
     return chapters;
   }
 
-  static Chapter of(SavedModel model) {
+  /** With many targets, the model that their mosaic shows leads, so that both give one polarity. */
+  private static Stream<Evaluation> ranked(Pipeline.Explained run, TargetResult target) {
+    Evaluation first =
+        Summary.many(run.results())
+            ? target.models().get(Standings.of(run.results()).get(0).best().model())
+            : target.best();
+    return target.models().stream()
+        .sorted(
+            Comparator.comparing((Evaluation own) -> !own.equals(first))
+                .thenComparingDouble(own -> -own.score().headline().value()));
+  }
+
+  private static Chapter readOffRates(Evaluation model) {
+    return new Chapter("Explaining " + model.combination().title())
+        .paragraph(
+            "This model predicts each cell's firing rate, and the target is read off those rates."
+                + " So it is explained cell by cell, in the atlas that --target rates makes.");
+  }
+
+  /** Those of a model's file. */
+  static List<Chapter> ofSaved(SavedModel model) {
+    return List.of(
+        new Chapter("The answer").answers(PlainAnswer.of(model.card())),
+        new ModelChapter(model).triggeredAverage(),
+        of(model));
+  }
+
+  private static Chapter of(SavedModel model) {
     ModelChapter own = new ModelChapter(model);
     Explanation explanation = model.explanation();
-    explanation.triggeredAverage().ifPresent(own::triggeredAverage);
     own.chapter.notes(FieldNotes.edges(model));
     own.onTheStimulus();
     explanation
@@ -78,18 +125,23 @@ final class ModelChapter {
     return own.chapter;
   }
 
-  private void triggeredAverage(TriggeredAverage average) {
+  /** It is empty if there was no movie. */
+  private Chapter triggeredAverage() {
+    Chapter own = new Chapter("The spike-triggered average for '" + model.card().target() + "'");
+    if (explanation.triggeredAverage().isEmpty()) {
+      return own;
+    }
+    TriggeredAverage average = explanation.triggeredAverage().get();
     LabUnits units = LabUnits.of(model.card());
     if (model.card().training().isPresent()) {
       int cells = model.card().training().get().targetCells().size();
-      chapter.answer(
-          FieldNotes.peak(average, units)
+      own.answer(
+          FieldNotes.peak(average, FieldMap.of(explanation).stream().findFirst(), units)
               + (cells > 1 ? " It pools " + cells + " cells, so it is no one cell's field." : ""));
     } else {
-      chapter.paragraph(
-          "There are no spikes here, so each image of the second class counts as one.");
+      own.paragraph("There are no spikes here, so each image of the second class counts as one.");
     }
-    chapter.figures(about, new FieldFigures(average.map(), units, "triggered-").figures());
+    return own.figures(about, new FieldFigures(average.map(), units, "triggered-").figures());
   }
 
   private void metric(MetricFigures figures) {

@@ -7,9 +7,12 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
+import org.retigraph.model.rate.atlas.Atlas;
 import org.retigraph.model.rate.atlas.Centre;
+import org.retigraph.model.rate.atlas.Display;
 import org.retigraph.pipeline.report.plot.Axis;
 import org.retigraph.pipeline.report.plot.Box;
+import org.retigraph.pipeline.report.plot.Colours;
 import org.retigraph.pipeline.report.plot.Figure;
 import org.retigraph.pipeline.report.plot.Plot;
 import org.retigraph.pipeline.report.tables.LabUnits;
@@ -17,24 +20,37 @@ import org.retigraph.pipeline.report.tables.LabUnits;
 /**
  * Draws the centres of fields on the screen, each at one standard deviation of its Gaussian.
  *
- * @param part of the screen that is shown, in the movie's pixels
+ * @param part what is shown, in the movie's pixels, like {@code screen}
  */
-record Mosaic(Box part, LabUnits units) {
+record Mosaic(Box part, Box screen, LabUnits units) {
+
   private static final int POINTS = 32;
 
   /**
    * One centre.
    *
+   * @param cell its id, if the centre is one cell's
    * @param label to write in its middle; may be empty
    */
-  record Outline(Centre centre, String label, int colour, boolean dashed) {}
+  record Outline(Centre centre, Optional<String> cell, String label, int colour, boolean dashed) {}
 
   /** Over the part of the screen that holds some centres, with some room. */
-  static Mosaic around(List<Centre> centres, LabUnits units) {
+  static Mosaic around(List<Centre> centres, double width, double height, LabUnits units) {
     DoubleSummaryStatistics ys = reach(centres, Centre::row);
     DoubleSummaryStatistics xs = reach(centres, Centre::column);
     return new Mosaic(
         new Box(xs.getMin(), ys.getMin(), xs.getMax() - xs.getMin(), ys.getMax() - ys.getMin()),
+        new Box(-0.5, -0.5, width, height),
+        units);
+  }
+
+  /** The same for an atlas, which must have a centre. */
+  static Mosaic of(Atlas atlas, LabUnits units) {
+    Display display = atlas.display().orElseThrow();
+    return around(
+        atlas.cells().stream().flatMap(cell -> cell.centre().stream()).toList(),
+        display.width(),
+        display.height(),
         units);
   }
 
@@ -57,21 +73,64 @@ record Mosaic(Box part, LabUnits units) {
     if (first.angle().isPresent()) {
       figure.growTo(area.bottom() + 42);
       plot = Maps.screen(figure, area.fitted(part), part, units, true, true);
+      edges(true)
+          .forEach(
+              x ->
+                  plot.segment(
+                      x,
+                      units.length(screen.top()),
+                      x,
+                      units.length(screen.bottom()),
+                      Colours.BAR));
+      edges(false)
+          .forEach(
+              y ->
+                  plot.segment(
+                      units.length(screen.left()),
+                      y,
+                      units.length(screen.right()),
+                      y,
+                      Colours.BAR));
       outlines.forEach(outline -> ellipse(plot, outline, units));
     } else {
       figure.growTo(figure.width());
       Axis places = Maps.alongBars(part, units, first.column().isPresent());
       plot = Plot.filling(figure, 1, places, new Axis("cells", outlines.size(), -1, Map.of()));
+      edges(first.column().isPresent())
+          .forEach(x -> plot.segment(x, -1, x, outlines.size(), Colours.BAR));
       for (int k = 0; k < outlines.size(); k++) {
         Outline own = outlines.get(k);
         double place = units.length(own.centre.row().or(own.centre::column).orElseThrow());
         double sigma = units.length(own.centre.sigma());
         double[] ends = {place - sigma, place + sigma};
-        plot.line(ends, new double[] {k, k}, own.colour, 2, own.dashed);
+        line(plot, own, ends, new double[] {k, k}, 2);
       }
     }
     plot.title(title);
     return plot;
+  }
+
+  /** Those of the screen's two sides, or else of its top and bottom, that are in view. */
+  private DoubleStream edges(boolean sides) {
+    return (sides
+            ? DoubleStream.of(screen.left(), screen.right())
+                .filter(x -> x > part.left() && x < part.right())
+            : DoubleStream.of(screen.top(), screen.bottom())
+                .filter(y -> y > part.top() && y < part.bottom()))
+        .map(units::length);
+  }
+
+  /** For a caption: a sentence on the screen's edge, if that is in view beside such a centre. */
+  String border(Centre any) {
+    return (any.column().isPresent() && edges(true).count() > 0)
+            || (any.row().isPresent() && edges(false).count() > 0)
+        ? " A grey line is the edge of the screen."
+        : "";
+  }
+
+  private static void line(Plot plot, Outline outline, double[] xs, double[] ys, double width) {
+    Runnable line = () -> plot.line(xs, ys, outline.colour, width, outline.dashed);
+    outline.cell.ifPresentOrElse(id -> plot.figure().ofCell(id, line), line);
   }
 
   /** Where {@link #draw} puts the middle of its k-th outline, across and then down, on its axes. */
@@ -98,7 +157,7 @@ record Mosaic(Box part, LabUnits units) {
       xs[i] = x + along * Math.cos(angle) - across * Math.sin(angle);
       ys[i] = y + along * Math.sin(angle) + across * Math.cos(angle);
     }
-    plot.line(xs, ys, outline.colour, 1.2, outline.dashed);
+    line(plot, outline, xs, ys, 1.2);
     plot.figure().label(plot.x(x), plot.y(y), outline.label, 0.5);
   }
 

@@ -6,10 +6,10 @@ import java.util.Optional;
 import org.retigraph.extractors.FrameSize;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.rate.atlas.Centre;
-import org.retigraph.pipeline.report.plot.Box;
 import org.retigraph.pipeline.report.plot.Colours;
 import org.retigraph.pipeline.report.plot.Figure;
 import org.retigraph.pipeline.report.tables.LabUnits;
+import org.retigraph.pipeline.saved.ModelCard;
 import org.retigraph.pipeline.saved.SavedModel;
 import org.retigraph.pipeline.stage.explain.FieldMap;
 import org.retigraph.pipeline.stage.explain.TriggeredAverage;
@@ -24,7 +24,10 @@ final class MosaicFigures {
    * @param course of the stimulus's average at the field's peak; empty without a movie
    */
   private record Field(
-      String target, Optional<Centre> centre, Optional<TriggeredAverage.Course> course) {
+      String target,
+      Optional<String> cell,
+      Optional<Centre> centre,
+      Optional<TriggeredAverage.Course> course) {
 
     int sign() {
       return course.map(TriggeredAverage.Course::sign).orElse(0);
@@ -64,30 +67,32 @@ final class MosaicFigures {
   /** The model's own map, which a correlated movie blurs less than it does the average. */
   private static Optional<Field> field(SavedModel model) {
     Optional<TriggeredAverage> average = model.explanation().triggeredAverage();
-    return FieldMap.of(model.explanation()).stream()
-        .findFirst()
+    Optional<String> cell =
+        model
+            .card()
+            .training()
+            .map(ModelCard.Training::targetCells)
+            .filter(ids -> ids.size() == 1 && model.card().target().equals("cells:" + ids.get(0)))
+            .map(ids -> ids.get(0));
+    Optional<FieldMap> ofModel = FieldMap.of(model.explanation()).stream().findFirst();
+    return ofModel
         .or(() -> average.map(TriggeredAverage::map))
         .map(
             map ->
                 new Field(
-                    model.card().target(), map.centre(), average.map(own -> course(own, map))));
-  }
-
-  /**
-   * At the average's own peak, if that is clear. A model's grid may be coarser than a small field,
-   * and then peaks beside it, where the average shows nothing.
-   */
-  private static TriggeredAverage.Course course(TriggeredAverage average, FieldMap ofModel) {
-    FieldMap own = average.map();
-    FieldMap map = average.standsOut(own.peak().value()) ? own : ofModel;
-    int at = map.peak().at();
-    return average.courseAt(map.row(at), map.column(at));
+                    model.card().target(),
+                    cell,
+                    map.centre(),
+                    average.map(own -> FieldNotes.course(own, ofModel))));
   }
 
   private static Figure mosaic(List<Field> fields, FrameSize size, LabUnits units) {
+    List<Centre> centres = fields.stream().flatMap(field -> field.centre.stream()).toList();
+    Mosaic mosaic = Mosaic.around(centres, size.width(), size.height(), units);
     String caption =
         "The fields of the targets that are predicted, as their models see them. An outline is a"
             + " fitted Gaussian at one standard deviation; a field that none fits has none."
+            + mosaic.border(centres.get(0))
             + SIGNS;
     Figure figure =
         new Figure("mosaic", caption, Figure.NARROW, 0, Mosaic.columns("target", "sign"));
@@ -95,11 +100,12 @@ final class MosaicFigures {
     for (Field field : fields) {
       if (field.centre.isPresent()) {
         String label = Figure.clipped(field.target.replaceFirst("^cells:", ""), 8);
-        outlines.add(new Mosaic.Outline(field.centre.get(), label, field.colour(), false));
+        outlines.add(
+            new Mosaic.Outline(field.centre.get(), field.cell, label, field.colour(), false));
         figure.row(field.target, field.sign(), Mosaic.numbers(field.centre.get()));
       }
     }
-    new Mosaic(new Box(-0.5, -0.5, size.width(), size.height()), units).draw(figure, "", outlines);
+    mosaic.draw(figure, "", outlines);
     return figure;
   }
 
@@ -110,6 +116,7 @@ final class MosaicFigures {
             + SIGNS;
     Figure figure =
         new Figure("time-courses", caption, Figure.NARROW, 280, "target", "lag", "value");
+    units.addMilliseconds(figure);
     List<Courses.Course> courses = new ArrayList<>();
     for (Field field : fields) {
       double[] values = field.course().orElseThrow().values();

@@ -42,7 +42,9 @@ record Page(String title, List<Chapter> chapters) {
     UniqueNames names = new UniqueNames();
     StringBuilder contents = new StringBuilder();
     StringBuilder body = new StringBuilder();
-    log.overview().forEach(line -> body.append("<p>" + Svg.escape(line) + "</p>\n"));
+    if (!log.overview().isEmpty()) {
+      body.append("<p class=\"read\">" + Svg.escape(String.join(" ", log.overview())) + "</p>\n");
+    }
     for (int k = 0; k < chapters.size(); k++) {
       Chapter chapter = chapters.get(k);
       String heading = Svg.escape(chapter.title());
@@ -51,7 +53,7 @@ record Page(String title, List<Chapter> chapters) {
       for (Chapter.Drawn drawn : chapter.drawn()) {
         String name = drawn.fileName(names);
         Files.writeString(figures.resolve(name + ".svg"), drawn.svg());
-        Files.writeString(figures.resolve(name + ".csv"), drawn.figure().numbers());
+        Files.writeString(figures.resolve(name + ".csv"), drawn.numbers());
         if (png) {
           Png.write(drawn.figure(), figures.resolve(name + ".png"));
         }
@@ -61,7 +63,7 @@ record Page(String title, List<Chapter> chapters) {
       }
     }
     String heading = Svg.escape("Retigraph: " + title);
-    String scripts = resource("sort.js") + resource("cards.js");
+    String scripts = resource("sort.js") + resource("figures.js") + resource("cards.js");
     Files.writeString(
         folder.resolve("report.html"),
         resource("page.html")

@@ -4,10 +4,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.report.plot.Axis;
 import org.retigraph.pipeline.report.plot.Colours;
 import org.retigraph.pipeline.report.plot.Figure;
 import org.retigraph.pipeline.report.plot.Plot;
+import org.retigraph.pipeline.report.tables.Glossary;
 import org.retigraph.pipeline.report.tables.RateSummary;
 import org.retigraph.pipeline.report.tables.StimulusSummary;
 import org.retigraph.pipeline.report.tables.Summary;
@@ -36,15 +38,15 @@ final class PopulationChapter {
     TargetResult all = results.targets().get(0);
     Chapter chapter = new Chapter(StimulusSummary.about("The population", results));
     chapter.paragraph(String.join(" ", Summary.sentences(results)));
-    chapter.table(Summary.rows(results));
+    List<List<String>> rows = Summary.rows(results);
+    chapter.table(rows);
     chapter.paragraph(
         results.describe()
-            + " Bits a spike are what a prediction gains over each cell's mean rate, in Poisson"
-            + " log-likelihood. Intervals are 95 %, from resampling "
+            + " Intervals are 95 %, from resampling "
             + (results.recording().stills().isPresent()
                 ? "images or their groups."
-                : "stretches of time. Clock knows only when a frame was shown.")
-            + ScoreFigures.ceiling(all));
+                : "stretches of time."));
+    chapter.definitions(Glossary.of(List.of(results), rows.get(0)));
     RateSummary.gain(run).ifPresent(chapter::paragraph);
     List<Figure> figures = new ArrayList<>();
     if (run.cells() > 1) {
@@ -54,7 +56,7 @@ final class PopulationChapter {
           .limit(MOST_COMPARED)
           .forEach(other -> figures.add(comparison(run, other)));
     }
-    figures.add(ScoreFigures.scores(all));
+    figures.add(ScoreFigures.scores(all, run.model()));
     return chapter.figures(StimulusSummary.fileName(results), figures);
   }
 
@@ -132,12 +134,9 @@ final class PopulationChapter {
     Plot plot =
         Plot.diagonal(
             figure, Figure.clipped(ScoreFigures.name(rival), 36), xs, Figure.clipped(own, 36), ys);
-    for (int k = 0; k < judged.length; k++) {
-      plot.dot(
-          xs[k],
-          ys[k],
-          2.5,
-          Colours.faded(predicted(run, judged[k]) ? Colours.BLUE : Colours.GREY, 0.6));
+    for (int k : Rows.all(judged.length)) {
+      int colour = Colours.faded(predicted(run, judged[k]) ? Colours.BLUE : Colours.GREY, 0.6);
+      figure.ofCell(run.profile(judged[k]).id(), () -> plot.dot(xs[k], ys[k], 2.5, colour));
       figure.row(run.profile(judged[k]).id(), ys[k], xs[k]);
     }
     return figure;

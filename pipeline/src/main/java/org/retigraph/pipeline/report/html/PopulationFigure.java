@@ -2,11 +2,13 @@ package org.retigraph.pipeline.report.html;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.report.plot.Axis;
 import org.retigraph.pipeline.report.plot.Colours;
 import org.retigraph.pipeline.report.plot.Figure;
 import org.retigraph.pipeline.report.plot.Plot;
+import org.retigraph.pipeline.stage.group.Response;
 import org.retigraph.pipeline.stage.score.Evaluation;
 import org.retigraph.pipeline.stage.score.TargetResult;
 import org.retigraph.pipeline.stage.score.Verdict;
@@ -16,9 +18,17 @@ import org.retigraph.pipeline.util.settings.Values;
 final class PopulationFigure {
   private PopulationFigure() {}
 
-  /** Shows each target's first model. */
-  static Figure of(List<TargetResult> targets) {
-    List<Evaluation> models = targets.stream().map(target -> target.models().get(0)).toList();
+  /** The id of a target's cell, if it is that one cell in every fold. */
+  static Optional<String> cellOf(TargetResult target) {
+    Response whole = target.target().whole();
+    return whole.cells().length == 1 && target.target().sameCellsInAllFolds()
+        ? Optional.of(whole.ids().get(0))
+        : Optional.empty();
+  }
+
+  /** Shows the model in one position among each target's. */
+  static Figure of(List<TargetResult> targets, int shown) {
+    List<Evaluation> models = targets.stream().map(target -> target.models().get(shown)).toList();
     boolean ceilings = targets.get(0).control(TargetResult.CEILING).isPresent();
     double[] scores =
         models.stream().mapToDouble(model -> model.score().headline().value()).toArray();
@@ -27,7 +37,7 @@ final class PopulationFigure {
             + ScoreFigures.name(models.get(0))
             + (ceilings
                 ? ", against its ceiling. On the diagonal, a model does as well as the other"
-                    + " repeats."
+                    + " trials."
                 : ", best first.");
     Figure figure =
         new Figure(
@@ -62,7 +72,7 @@ final class PopulationFigure {
             plot.legend(
                 verdicts.indexOf(verdict),
                 Values.format(verdict).replace('-', ' '),
-                colour(verdict)));
+                colour(verdict, shown)));
     for (int k : Rows.all(scores.length)) {
       double x =
           targets
@@ -71,17 +81,18 @@ final class PopulationFigure {
               .map(ceiling -> ceiling.headline().value())
               .orElseGet(
                   () -> 1.0 + Arrays.stream(scores).filter(other -> other > scores[k]).count());
-      plot.dot(x, scores[k], colour(models.get(k).verdict()));
+      Runnable dot = () -> plot.dot(x, scores[k], colour(models.get(k).verdict(), shown));
+      cellOf(targets.get(k)).ifPresentOrElse(id -> figure.ofCell(id, dot), dot);
       figure.row(targets.get(k).name(), x, scores[k], Values.format(models.get(k).verdict()));
     }
     return figure;
   }
 
-  private static int colour(Verdict verdict) {
+  private static int colour(Verdict verdict, int model) {
     return switch (verdict) {
-      case BEATS_CONTROLS, REPEATS_ONLY -> Colours.BLUE;
-      case NO_BETTER -> Colours.RED;
-      case UNDECIDABLE -> Colours.faded(Colours.GREY, 0.5);
+      case BEATS_CONTROLS, REPEATS_ONLY -> Colours.series(model);
+      case NO_BETTER -> Colours.GREY;
+      case UNDECIDABLE -> Colours.faded(Colours.GREY, 0.3);
     };
   }
 }

@@ -4,7 +4,9 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.report.plot.Axis;
 import org.retigraph.pipeline.report.plot.Box;
@@ -26,7 +28,7 @@ record PredictionFigure(CellResults run, LabUnits units, int cell) {
     SpikeRaster spikes = run.population().spikes();
     double[] counts = spikes.meanCounts(run.population().cells()[cell], spikes::inUse);
     float[] rates = run.together().fits().heldOut(cell);
-    int[] frames = shown();
+    int[] frames = shown(counts);
     double[] recorded = units.rates(Rows.pick(counts, frames));
     double[] predicted = Arrays.stream(frames).mapToDouble(t -> units.rate(rates[t])).toArray();
     return units.stills()
@@ -35,14 +37,37 @@ record PredictionFigure(CellResults run, LabUnits units, int cell) {
             new Traces(frames, run.results().stimulus().first(), units), recorded, predicted);
   }
 
-  /** All cells show the same stretch, from the middle of the stimulus, so that none is picked. */
-  private int[] shown() {
+  /**
+   * The stretch that holds the cell's median spike, when stretches are ordered by their spikes. So
+   * a sparse cell fires in it, and how well it is predicted has no say.
+   */
+  private int[] shown(double[] counts) {
     int[] all = run.results().stimulus().frames();
     if (units.stills()) {
       return Rows.thinned(all, MOST_IMAGES);
     }
-    int from = all[Math.max(0, (all.length - SHOWN_FRAMES) / 2)];
-    return IntStream.range(from, Math.min(all[all.length - 1] + 1, from + SHOWN_FRAMES)).toArray();
+    int end = all[all.length - 1] + 1;
+    IntFunction<IntStream> stretch =
+        k ->
+            IntStream.range(
+                all[0] + k * SHOWN_FRAMES, Math.min(end, all[0] + (k + 1) * SHOWN_FRAMES));
+    double[] spikes =
+        IntStream.range(0, Math.max(1, (end - all[0]) / SHOWN_FRAMES))
+            .mapToDouble(
+                k -> stretch.apply(k).mapToDouble(t -> counts[t]).filter(Double::isFinite).sum())
+            .toArray();
+    return stretch.apply(typical(spikes)).toArray();
+  }
+
+  /** The position of the count that holds the median item, with the counts in ascending order. */
+  static int typical(double[] counts) {
+    int[] order = Rows.sortedBy(counts);
+    double left = Arrays.stream(counts).sum() / 2 - counts[order[0]];
+    int k = 0;
+    while (left > 0) {
+      left -= counts[order[++k]];
+    }
+    return order[k];
   }
 
   private String name() {
@@ -69,24 +94,44 @@ record PredictionFigure(CellResults run, LabUnits units, int cell) {
     List<SpikeRaster.Trial> trials = traces.trials(spikes).filter(spikes::inUse).toList();
     int rows = trials.size() > 1 ? Math.min(MOST_TRIALS, trials.size()) : 0;
     String caption =
-        StimulusSummary.about("The recorded rate", run.results())
+        traces.excerpt(run.results().stimulus().frames().length)
+            + StimulusSummary.about("The recorded rate", run.results())
             + (rows > 0 ? ", as the mean of " + trials.size() + " trials," : "")
             + " in grey, and in blue what was predicted for each frame while it was held out."
             + (rows > 0
                 ? " Below are the spikes of "
                     + (rows < trials.size() ? "the first " + rows + " trials." : "each trial.")
                 : "");
-    Figure figure = new Figure(name(), caption, Figure.WIDE, 0, "time", "recorded", "predicted");
+    String[] byTrial =
+        IntStream.rangeClosed(1, rows).mapToObj(k -> "spikes_in_trial_" + k).toArray(String[]::new);
+    Figure figure =
+        new Figure(
+            name(),
+            caption,
+            Figure.WIDE,
+            0,
+            Figure.joined(new String[] {"time", "recorded", "predicted"}, byTrial));
     Plot plot = traces.panel(figure, units.rateUnit(), rows == 0, recorded, predicted);
     traces.recorded(plot, recorded);
     traces.line(plot, predicted, Colours.BLUE);
+    int id = run.population().cells()[cell];
     figure.rows(
-        Figure.rounded(traces.times()), Figure.rounded(recorded), Figure.rounded(predicted));
+        Stream.concat(
+                Stream.of(traces.times(), recorded, predicted).map(Figure::rounded),
+                trials.stream()
+                    .limit(rows)
+                    .map(
+                        trial ->
+                            traces
+                                .counts(trial, id)
+                                .mapToObj(n -> n < 0 ? "" : (Object) n)
+                                .toArray()))
+            .toArray());
     if (rows > 0) {
       Map<Double, String> ends = Map.of(1.0, "1", (double) rows, Integer.toString(rows));
-      Axis byTrial = new Axis("trial", rows + 0.5, 0.5, new TreeMap<>(ends));
-      Box box = traces.panel(figure, Math.min(120, Math.max(40, 6 * rows)), byTrial, true).box();
-      figure.add(traces.raster(box, trials.subList(0, rows), run.population().cells()[cell]));
+      Axis down = new Axis("trial", rows + 0.5, 0.5, new TreeMap<>(ends));
+      Box box = traces.panel(figure, Math.min(120, Math.max(40, 6 * rows)), down, true).box();
+      figure.add(traces.raster(box, trials.subList(0, rows), id));
     }
     return figure;
   }

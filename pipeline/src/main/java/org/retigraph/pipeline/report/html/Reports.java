@@ -8,10 +8,13 @@ import org.retigraph.extractors.FrameRate;
 import org.retigraph.pipeline.analysis.CellSurvey;
 import org.retigraph.pipeline.analysis.SmoothnessTask;
 import org.retigraph.pipeline.report.plot.Figure;
+import org.retigraph.pipeline.report.tables.Column;
 import org.retigraph.pipeline.report.tables.ExtractorRanking;
+import org.retigraph.pipeline.report.tables.Glossary;
 import org.retigraph.pipeline.report.tables.LabUnits;
 import org.retigraph.pipeline.report.tables.PlainAnswer;
 import org.retigraph.pipeline.report.tables.Provenance;
+import org.retigraph.pipeline.report.tables.Standings;
 import org.retigraph.pipeline.report.tables.Summary;
 import org.retigraph.pipeline.report.tables.SweepResult;
 import org.retigraph.pipeline.run.CellResults;
@@ -31,6 +34,11 @@ public final class Reports {
 
   /** What a result was made from: its experiment file's text, if any, and its provenance. */
   public record Origin(String settings, Provenance provenance) {
+    /** What came from the cache says nothing of the cells, and is in the provenance. */
+    List<String> notes() {
+      return provenance.notes().stream().filter(note -> !note.startsWith(RunLog.REUSED)).toList();
+    }
+
     Chapter chapter() {
       return new Chapter(SETTINGS)
           .file("experiment.yaml", settings)
@@ -38,33 +46,27 @@ public final class Reports {
     }
   }
 
-  /** A sentence on another result, and the words that lead to its report by a relative address. */
-  public record Link(String sentence, String text, String address) {}
-
   /**
    * The report of a run.
    *
    * @param cells each cell's results, if the run has such; they then stand in for its targets'
    * @param trains its samples, if it predicts spike trains
+   * @param second another run's results on the same recording, whose atlas follows
    */
   public static void run(
       Pipeline.Explained run,
       Optional<CellResults> cells,
       Optional<TrainResults> trains,
-      List<Link> links,
+      Optional<CellResults> second,
       Origin origin,
       Path folder)
       throws IOException {
-    // What came from the cache says nothing of the cells, and is in the provenance.
-    List<String> notes =
-        origin.provenance().notes().stream()
-            .filter(note -> !note.startsWith(RunLog.REUSED))
-            .toList();
     Page results =
         cells.isPresent()
-            ? AtlasChapters.of(cells.get(), trains, notes, folder)
-            : TargetChapters.of(run, links, notes);
+            ? AtlasChapters.of(cells.get(), trains, origin.notes(), folder)
+            : TargetChapters.of(run, second, origin.notes());
     results
+        .with(second.isPresent() ? AtlasChapters.asSecondQuestion(second.get(), folder) : List.of())
         .with(List.of(RecordingChapter.of(run, folder)))
         .with(ModelChapter.ofBest(run))
         .with(List.of(origin.chapter()))
@@ -76,21 +78,26 @@ public final class Reports {
     Page found =
         model.atlas().isPresent()
             ? AtlasChapters.of(model.atlas().get(), card, folder)
-            : new Page(card.title(), List.of(ModelChapter.of(model)));
+            : new Page(card.title(), ModelChapter.ofSaved(model));
     Chapter settings = new Chapter(SETTINGS).listing("model.json", Json.readable(card));
     found.with(List.of(settings)).write(folder, log);
   }
 
   public static void sweep(List<SweepResult> all, Origin origin, Path folder) throws IOException {
+    List<List<String>> rows = Summary.sweepRows(all);
+
     Chapter answer =
         new Chapter("The answer")
+            .answers(Standings.answers(Standings.of(all)))
             .answer(PlainAnswer.of(all))
             .paragraph(
-                "Every model met the same draws. Intervals come from resampling stretches of time,"
-                    + " or images, and draws.csv has each draw. Clock knows only the frame number.")
-            .notes(origin.provenance().notes())
+                "Intervals are 95 %, from resampling stretches of time, or images, and draws.csv"
+                    + " has each fold. The best of many scores is a little too high, so confirm it"
+                    + " on another recording.")
+            .notes(origin.notes())
             .figures(new SweepFigures(all).figures())
-            .table(Summary.sweepRows(all));
+            .table(rows)
+            .definitions(Glossary.of(all.stream().map(SweepResult::results).toList(), rows.get(0)));
     String title = "a sweep over " + String.join(", ", all.get(0).varied().keySet());
     new Page(title, List.of(answer, origin.chapter()))
         .write(folder, all.get(0).results().resources().log());
@@ -110,7 +117,7 @@ public final class Reports {
                     + SmoothnessTask.SHIFTS
                     + " shifts. All features count alike here, so a trained model can do well on an"
                     + " extractor that ranks low.")
-            .notes(origin.provenance().notes())
+            .notes(origin.notes())
             .figures(List.of(ScoreFigures.smoothness(ranking.entries())))
             .table(ranking.rows());
     new Page("extractors compared", List.of(answer, origin.chapter()))
@@ -120,24 +127,26 @@ public final class Reports {
   public static void cells(
       CellSurvey survey, Optional<FrameRate> rate, Provenance provenance, Path folder, RunLog log)
       throws IOException {
+    Origin origin = new Origin("", provenance);
     Figure means = TimeFigures.groupMeans(survey, LabUnits.of(rate, false));
     Chapter groups =
         new Chapter("Groups")
             .answer(PlainAnswer.of(survey, rate))
             .paragraph(Summary.sentence(survey))
-            .notes(provenance.notes())
+            .notes(origin.notes())
             .figures(List.of(CellGraphFigure.of(survey), means));
+    List<CellSurvey.Cell> ranked = survey.ranked();
     Chapter cells =
         new Chapter("Cells")
             .paragraph(
-                "Bits a spike say how much a cell's mean rate varies over the stimulus. Reliability"
-                    + " is the correlation between even and odd repeats. Low-pass is a cell's"
-                    + " correlation with the mean of its neighbours on the graph, and high-pass the"
-                    + " share of its variance left when that mean is taken away. Click a heading to"
-                    + " sort.")
-            .table(Summary.rows(survey, rate));
-    Chapter origin = new Origin("", provenance).chapter();
-    new Page(survey.cells().size() + " cells", List.of(groups, cells, origin)).write(folder, log);
+                "Information says how much a cell's mean rate varies over the stimulus; it is no"
+                    + " model's score. Reliability is the correlation between even and odd trials."
+                    + " Low-pass is a cell's correlation with the mean of its neighbours on the"
+                    + " graph, and high-pass the share of its variance left when that mean is taken"
+                    + " away. Click a heading to sort.")
+            .table(Column.of(Summary.rows(survey, rate)), row -> Optional.of(ranked.get(row).id()));
+    new Page(survey.cells().size() + " cells", List.of(groups, cells, origin.chapter()))
+        .write(folder, log);
   }
 
   public static void decoding(Decoding decoding, Origin origin, Path folder) throws IOException {
@@ -150,7 +159,7 @@ public final class Reports {
                     + decoding.crossValidation().describe()
                     + " The decoder is a ridge regression of the frames' leading principal"
                     + " components on the cells' mean responses.")
-            .notes(origin.provenance().notes())
+            .notes(origin.notes())
             .figures(List.of(FrameFigures.reconstructions(decoding)));
     new Page("the stimulus, decoded from spikes", List.of(answer, origin.chapter()))
         .write(folder, decoding.resources().log());

@@ -69,7 +69,7 @@ record SampleFigures(TrainResults trains, LabUnits units) {
                     + " have 1.",
                 "cell"),
             "Fano factor",
-            IntStream.range(0, cells()).mapToObj(trains::id).toArray(),
+            IntStream.range(0, cells()).mapToObj(trains::id).toList(),
             fano));
     if (cells() > 1) {
       figures.add(together());
@@ -119,7 +119,7 @@ record SampleFigures(TrainResults trains, LabUnits units) {
         scatter(
             figure("noise-correlations", "The noise correlation of " + which + ".", "pair"),
             "correlation",
-            pairs.stream().map(pair -> trains.id(pair[0]) + " and " + trains.id(pair[1])).toArray(),
+            pairs.stream().map(pair -> trains.id(pair[0]) + " and " + trains.id(pair[1])).toList(),
             own -> pairs.stream().mapToDouble(pair -> own.correlation(pair[0], pair[1])).toArray());
     List<int[]> placed =
         pairs.stream()
@@ -220,12 +220,19 @@ record SampleFigures(TrainResults trains, LabUnits units) {
   }
 
   private Figure scatter(
-      Figure figure, String label, Object[] names, Function<TrainStatistics, double[]> statistic) {
+      Figure figure,
+      String label,
+      List<String> names,
+      Function<TrainStatistics, double[]> statistic) {
     double[] recorded = statistic.apply(trains.recorded());
     double[] sampled = statistic.apply(trains.sampled());
-    Plot.diagonal(figure, "recorded " + label, recorded, "sampled " + label, sampled)
-        .dots(recorded, sampled, 2.5, k -> Colours.faded(Colours.BLUE, 0.6));
-    figure.rows(names, Figure.rounded(recorded), Figure.rounded(sampled));
+    Plot plot = Plot.diagonal(figure, "recorded " + label, recorded, "sampled " + label, sampled);
+    for (int k : Rows.all(names.size())) {
+      figure.ofCell(
+          names.get(k),
+          () -> plot.dot(recorded[k], sampled[k], 2.5, Colours.faded(Colours.BLUE, 0.6)));
+    }
+    figure.rows(names.toArray(), Figure.rounded(recorded), Figure.rounded(sampled));
     return figure;
   }
 }

@@ -25,14 +25,8 @@ final class ScoreFigures {
     return model.model() + " on " + model.features();
   }
 
-  /** A sentence on the ceiling, with a space before it, if there is one. */
-  static String ceiling(TargetResult target) {
-    return target.control(TargetResult.CEILING).isPresent()
-        ? " The ceiling is what the other repeats of the same stimulus predict."
-        : "";
-  }
-
-  static Figure scores(TargetResult target) {
+  /** Takes the position of the model that is blue in the page's other figures. */
+  static Figure scores(TargetResult target, int blue) {
     Score best = target.best().score();
     Optional<Score> ceiling = target.control(TargetResult.CEILING);
     String caption =
@@ -40,11 +34,14 @@ final class ScoreFigures {
             .formatted(
                 best.measure().title(),
                 target.name(),
-                ceiling.isPresent() ? " and the ceiling that the other repeats set" : "");
+                ceiling.isPresent() ? " and the ceiling that the other trials set" : "");
     Bars rows = new Bars("scores", caption, "model", "value", "low", "high");
     for (int k = 0; k < target.models().size(); k++) {
       Evaluation model = target.models().get(k);
-      rows.add(name(model), model.score().headline().interval(), Colours.series(k));
+      rows.add(
+          name(model),
+          model.score().headline().interval(),
+          Colours.series(Math.floorMod(k - blue, target.models().size())));
     }
     target
         .controls()
@@ -83,9 +80,10 @@ final class ScoreFigures {
             + " 95 % intervals.";
     Bars rows = new Bars("errors", caption, "model", "error", "rate", "low", "high");
     for (Measure error : List.of(Measure.MISSED, Measure.FALSE_ALARM)) {
-      int colour = error == Measure.MISSED ? Colours.BLUE : Colours.RED;
-      for (Evaluation model : target.models()) {
-        rows.add(List.of(name(model), error.title()), model.score().interval(error), colour);
+      for (int k = 0; k < target.models().size(); k++) {
+        Evaluation model = target.models().get(k);
+        rows.add(
+            List.of(name(model), error.title()), model.score().interval(error), Colours.series(k));
       }
     }
     return Optional.of(rows.asBars("share of that class's frames"));
@@ -101,7 +99,7 @@ final class ScoreFigures {
             + " threshold in use, over all folds together, and the diagonal is chance.";
     int height = 330 + 17 * models.size();
     Figure figure =
-        new Figure("roc", caption, Figure.NARROW, height, "model", "false_alarm", "hit");
+        new Figure("roc", caption, Figure.NARROW, height, "model", "false_alarm", "hit", "mark");
     Plot plot =
         Plot.filling(
             figure,
@@ -117,7 +115,9 @@ final class ScoreFigures {
       plot.line(curve.falseAlarms(), curve.hits(), colour, false);
       plot.dot(score.value(Measure.FALSE_ALARM), 1 - score.value(Measure.MISSED), colour);
       plot.legend(k, name(model) + ", AUC " + Summary.text(score.value(Measure.AUC)), colour);
-      figure.rows(name(model), curve.falseAlarms(), curve.hits());
+      figure.rows(name(model), curve.falseAlarms(), curve.hits(), "curve");
+      figure.row(
+          name(model), score.value(Measure.FALSE_ALARM), 1 - score.value(Measure.MISSED), "dot");
     }
     return Optional.of(figure);
   }

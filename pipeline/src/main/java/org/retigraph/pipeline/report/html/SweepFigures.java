@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -29,12 +30,19 @@ import org.retigraph.pipeline.stage.train.TrainingSummary;
 final class SweepFigures {
   private static final int MOST_SERIES = 16;
 
+  /** Values that span this factor would pile up on a linear axis. */
+  private static final double LOGARITHMIC_SPAN = 30;
+
+  /** The longest name that a narrow figure's legend holds. */
+  private static final int SHORT = 52;
+
   /** A model's score at one value of the key, or the clock's, which took no time to fit. */
   private record Point(String series, String x, Score score, Optional<Interval> seconds) {}
 
   private final String key;
   private final List<String> values;
   private final boolean numeric;
+  private final boolean logarithmic;
   private final List<Point> points = new ArrayList<>();
 
   /** The first key with several numbers runs along the bottom, or else the first key. */
@@ -46,11 +54,18 @@ final class SweepFigures {
         name ->
             valuesOf.apply(name).size() > 1
                 && valuesOf.apply(name).stream()
-                    .allMatch(value -> value.matches("-?\\d{1,9}(\\.\\d+)?"));
+                    .allMatch(value -> value.matches("-?\\d{1,9}(\\.\\d+)?([eE]-?\\d{1,2})?"));
     Set<String> keys = all.get(0).varied().keySet();
     key = keys.stream().filter(numbers).findFirst().orElse(keys.iterator().next());
     values = valuesOf.apply(key);
     numeric = numbers.test(key);
+    DoubleSummaryStatistics range =
+        values.stream()
+            .filter(unused -> numeric)
+            .mapToDouble(Double::parseDouble)
+            .summaryStatistics();
+    logarithmic =
+        numeric && range.getMin() > 0 && range.getMax() >= LOGARITHMIC_SPAN * range.getMin();
     for (SweepResult result : SweepResult.byStimulus(all)) {
       Map<String, String> others = new LinkedHashMap<>(result.varied());
       String x = others.getOrDefault(key, "");
@@ -145,7 +160,7 @@ final class SweepFigures {
                 + (names.size() < series.size()
                     ? " Only the first " + MOST_SERIES + " series are drawn."
                     : ""),
-            Figure.NARROW,
+            names.stream().allMatch(own -> own.length() <= SHORT) ? Figure.NARROW : Figure.WIDE,
             280 + 17 * names.size(),
             "series",
             key,
@@ -188,10 +203,21 @@ final class SweepFigures {
   }
 
   private double place(String value) {
+    if (logarithmic) {
+      return Math.log10(Double.parseDouble(value));
+    }
     return numeric ? Double.parseDouble(value) : values.indexOf(value);
   }
 
   private Axis horizontal() {
+    if (logarithmic) {
+      Axis range = Axis.around(key + " (logarithmic)", values.stream().mapToDouble(this::place));
+      Map<Double, String> ticks = new TreeMap<>();
+      values.forEach(value -> ticks.put(place(value), value));
+      double room = 0.04 * (range.to() - range.from());
+      return new Axis(range.label(), range.from() - room, range.to(), ticks)
+          .fitting(Figure.NARROW - 120);
+    }
     if (numeric) {
       return Axis.around(
           key,

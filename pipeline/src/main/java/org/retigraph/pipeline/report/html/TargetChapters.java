@@ -6,10 +6,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.retigraph.pipeline.report.plot.Figure;
+import org.retigraph.pipeline.report.tables.Column;
+import org.retigraph.pipeline.report.tables.Glossary;
 import org.retigraph.pipeline.report.tables.LabUnits;
 import org.retigraph.pipeline.report.tables.PlainAnswer;
+import org.retigraph.pipeline.report.tables.RateSummary;
+import org.retigraph.pipeline.report.tables.Standings;
 import org.retigraph.pipeline.report.tables.StimulusSummary;
 import org.retigraph.pipeline.report.tables.Summary;
+import org.retigraph.pipeline.run.CellResults;
 import org.retigraph.pipeline.run.Pipeline;
 import org.retigraph.pipeline.run.Results;
 import org.retigraph.pipeline.saved.SavedModel;
@@ -20,7 +25,7 @@ record TargetChapters(Pipeline.Explained run, Results results) {
   private static final int DETAILED_OF_MANY = 2;
 
   /** The chapters of all scored stimuli. */
-  static Page of(Pipeline.Explained run, List<Reports.Link> links, List<String> notes) {
+  static Page of(Pipeline.Explained run, Optional<CellResults> second, List<String> notes) {
     Results all = run.results();
     Chapter stimuli = new Chapter("The stimuli");
     if (all.ofSeveralStimuli()) {
@@ -32,7 +37,7 @@ record TargetChapters(Pipeline.Explained run, Results results) {
     List<Chapter> chapters = new ArrayList<>(List.of(stimuli));
     for (Results one : all.byStimulus()) {
       chapters.addAll(
-          new TargetChapters(run, one).all(links, all.ofSeveralStimuli() ? List.of() : notes));
+          new TargetChapters(run, one).all(second, all.ofSeveralStimuli() ? List.of() : notes));
     }
     return new Page("predicting " + PlainAnswer.question(all), chapters);
   }
@@ -41,15 +46,23 @@ record TargetChapters(Pipeline.Explained run, Results results) {
     return new Chapter(StimulusSummary.about(title, results));
   }
 
-  private List<Chapter> all(List<Reports.Link> links, List<String> notes) {
-    Chapter answer = chapter("The answer").answers(PlainAnswer.of(results));
-    links.forEach(answer::link);
-    answer.paragraph(method()).paragraph(String.join(" ", Summary.sentences(results))).notes(notes);
+  private List<Chapter> all(Optional<CellResults> second, List<String> notes) {
+    Chapter answer =
+        chapter("The answer")
+            .answers(PlainAnswer.of(results))
+            .answers(Standings.answers(Standings.of(results)));
+    second.ifPresent(
+        own ->
+            answer.answer(
+                "The second question, further down, is each cell's firing rate. "
+                    + RateSummary.answer(own)));
     List<Chapter> chapters = new ArrayList<>(List.of(answer));
+    String verdicts = String.join(" ", Summary.sentences(results));
     if (Summary.many(results)) {
+      answer.paragraph(verdicts).notes(notes);
       chapters.add(population());
     } else {
-      answer.table(Summary.rows(results));
+      explained(answer.table(Summary.rows(results)).paragraph(verdicts).notes(notes));
     }
     for (TargetResult target : detailed(results)) {
       // The figures of a run's only target belong to its answer.
@@ -62,17 +75,22 @@ record TargetChapters(Pipeline.Explained run, Results results) {
     return chapters;
   }
 
+  /** Adds how the table's scores were made, and what its names mean. */
+  private Chapter explained(Chapter chapter) {
+    return chapter
+        .paragraph(method())
+        .definitions(Glossary.of(List.of(results), Summary.rows(results).get(0)));
+  }
+
   private String method() {
     LabUnits units = LabUnits.of(results.recording());
     return results.describe()
         + (units.hertz().isPresent() ? " A frame lasts " + units.duration(1) + "." : "")
         + " Intervals are 95 %, from resampling "
-        + (units.stills() ? "images." : "stretches of time. Clock knows only the frame number.")
+        + (units.stills() ? "images." : "stretches of time.")
         + (units.stills() && results.recording().spikes().isEmpty()
             ? " Below, firing stands for the second class."
-            : "")
-        + " Majority always gives the commonest answer."
-        + ScoreFigures.ceiling(results.overview().get(0));
+            : "");
   }
 
   /** All targets, or the best of many. */
@@ -88,26 +106,33 @@ record TargetChapters(Pipeline.Explained run, Results results) {
   }
 
   private Chapter population() {
+    int best = Standings.of(results).get(0).best().model();
     List<SavedModel> winners =
         results.overview().stream()
-            .map(target -> target.models().get(0))
+            .map(target -> target.models().get(best))
             .filter(model -> model.verdict().predicts())
             .flatMap(model -> run.modelOf(model).stream())
             .filter(ModelChapter::canExplain)
             .toList();
-    List<Figure> figures = new ArrayList<>(List.of(PopulationFigure.of(results.overview())));
+    List<Figure> figures = new ArrayList<>(List.of(PopulationFigure.of(results.overview(), best)));
     figures.addAll(MosaicFigures.of(winners));
-    return chapter("The population")
-        .figures(StimulusSummary.fileName(results), figures)
-        .notes(FieldNotes.cutOff(winners))
-        .paragraph("Click a heading to sort. The best targets follow in detail.")
-        .table(Summary.rows(results));
+    int models = results.overview().get(0).models().size();
+    return explained(
+        chapter("The population")
+            .figures(StimulusSummary.fileName(results), figures)
+            .notes(FieldNotes.cutOff(winners))
+            .paragraph(
+                "Click a heading to sort, or a mark in a figure to find its row. The best targets"
+                    + " follow in detail.")
+            .table(
+                Column.of(Summary.rows(results)),
+                row -> PopulationFigure.cellOf(results.overview().get(row / models))));
   }
 
   private List<Figure> figures(TargetResult target) {
     return Stream.of(
-            Optional.of(ScoreFigures.scores(target)),
-            TimeFigures.prediction(target.best(), results),
+            Optional.of(ScoreFigures.scores(target, 0)),
+            TimeFigures.prediction(target, results),
             ScoreFigures.roc(target),
             ScoreFigures.errors(target))
         .flatMap(Optional::stream)

@@ -16,19 +16,19 @@ import org.retigraph.pipeline.report.plot.Plot;
 import org.retigraph.pipeline.report.tables.AtlasSummary;
 import org.retigraph.pipeline.report.tables.LabUnits;
 import org.retigraph.pipeline.run.Results;
-import org.retigraph.pipeline.stage.group.Information;
 import org.retigraph.pipeline.stage.group.Response;
 import org.retigraph.pipeline.stage.group.SpikeRaster;
 import org.retigraph.pipeline.stage.score.Evaluation;
 import org.retigraph.pipeline.stage.score.HeldOut;
 import org.retigraph.pipeline.stage.score.Measure;
+import org.retigraph.pipeline.stage.score.TargetResult;
 
 /** Responses over time. A long recording shows its first frames. */
 final class TimeFigures {
   private static final int MOST_FRAMES = 1200;
   private static final int MOST_SWINGS = 100;
   private static final int RASTER_CELLS = 10;
-  private static final int RASTER_REPEATS = 20;
+  private static final int RASTER_TRIALS = 20;
 
   private TimeFigures() {}
 
@@ -53,7 +53,8 @@ final class TimeFigures {
   }
 
   /** Empty for images, which have no time, and where no predictions were kept. */
-  static Optional<Figure> prediction(Evaluation model, Results results) {
+  static Optional<Figure> prediction(TargetResult target, Results results) {
+    Evaluation model = target.best();
     if (results.recording().stills().isPresent() || model.heldOut().isEmpty()) {
       return Optional.empty();
     }
@@ -77,9 +78,13 @@ final class TimeFigures {
     Arrays.setAll(predicted, i -> predicted[i] / times[i]);
     boolean graded = !model.score().measures().contains(Measure.FALSE_ALARM);
     String caption =
-        "The recorded response in grey, and in blue what "
+        traces.excerpt(results.stimulus().frames().length)
+            + "The recorded response is grey, and the line is what "
             + ScoreFigures.name(model)
             + " predicted for each frame while it was held out."
+            + (target.target().sameCellsInAllFolds()
+                ? ""
+                : " Each fold shows the cells that it chose.")
             + (graded ? "" : " A score above the dashed line predicts firing.")
             + (Arrays.stream(times).allMatch(n -> n > 0)
                 ? ""
@@ -87,17 +92,18 @@ final class TimeFigures {
     Figure figure =
         new Figure("response", caption, Figure.WIDE, 0, "frame", "recorded", "predicted");
     figure.rows(traces.numbers(), recorded, predicted);
+    traces.units().addSeconds(figure, "frame", "time_s");
     Plot plot;
     if (graded) {
       plot = traces.panel(figure, "cells that fired", true, recorded, predicted);
       traces.recorded(plot, recorded);
     } else {
       traces.recorded(
-          traces.panel(figure, "fired (share of repeats)", false, new double[] {1}), recorded);
+          traces.panel(figure, "fired (share of trials)", false, new double[] {1}), recorded);
       plot = traces.panel(figure, "held-out score", true, predicted);
       plot.guide(plot.horizontal().from(), 0, plot.horizontal().to(), 0);
     }
-    traces.line(plot, predicted, Colours.BLUE);
+    traces.line(plot, predicted, Colours.series(target.models().indexOf(model)));
     return Optional.of(figure);
   }
 
@@ -108,26 +114,42 @@ final class TimeFigures {
     }
     SpikeRaster spikes = new SpikeRaster(results.recording().spikes(), Optional.empty());
     Traces traces = shown(results);
-    int[] cells =
-        Arrays.stream(Information.ranked(spikes, results.crossValidation().frames()))
-            .limit(RASTER_CELLS)
+    int[] all =
+        results.overview().stream()
+            .flatMapToInt(target -> Arrays.stream(target.target().whole().cells()))
+            .distinct()
+            .sorted()
             .toArray();
-    List<SpikeRaster.Trial> trials = traces.trials(spikes).limit(RASTER_REPEATS).toList();
+    double[] fewest =
+        Arrays.stream(all)
+            .mapToDouble(
+                cell ->
+                    -Arrays.stream(spikes.totals(cell, trial -> true).spikes())
+                        .asLongStream()
+                        .sum())
+            .toArray();
+    int[] cells =
+        Arrays.stream(Rows.pick(all, Rows.sortedBy(fewest))).limit(RASTER_CELLS).toArray();
+    List<SpikeRaster.Trial> trials = traces.trials(spikes).limit(RASTER_TRIALS).toList();
     String caption =
-        (cells.length > 1
-                ? "Spikes of the "
-                    + cells.length
-                    + " cells with the most bits a spike, in that order"
-                    + (spikes.repeats() > 1
-                        ? ""
-                        : ". With one repeat, those are the cells that seldom fire")
-                : "The cell's spikes")
+        traces.excerpt(results.stimulus().frames().length)
+            + (cells.length < all.length
+                ? "The spikes of the " + cells.length + " cells that fire most"
+                : cells.length > 1 ? "The cells' spikes" : "The cell's spikes")
             + (trials.size() > 1
-                ? ". Each band stacks the first " + trials.size() + " repeats."
+                ? ". Each band stacks the first " + trials.size() + " trials."
                 : ".");
     Figure figure =
         new Figure(
-            "raster", caption, Figure.WIDE, 66 + 24 * cells.length, "cell", "repeat", "frame");
+            "raster",
+            caption,
+            Figure.WIDE,
+            66 + 24 * cells.length,
+            "cell",
+            "repeat",
+            "frame",
+            "spikes");
+    traces.units().addSeconds(figure, "frame", "time_s");
     List<String> ids = Arrays.stream(cells).mapToObj(spikes.ids()::get).toList();
     List<String> names = ids.stream().map(id -> Figure.clipped(id, 12)).toList();
     Plot plot = Plot.filling(figure, 0, traces.axis(), Axis.named("cell", names, true));
@@ -138,7 +160,11 @@ final class TimeFigures {
       for (SpikeRaster.Trial trial : trials) {
         int[] counts = traces.counts(trial, cells[k]).toArray();
         int[] fired = IntStream.range(0, counts.length).filter(i -> counts[i] > 0).toArray();
-        figure.rows(ids.get(k), trial.repeat(), Rows.pick(traces.numbers(), fired));
+        figure.rows(
+            ids.get(k),
+            trial.repeat(),
+            Rows.pick(traces.numbers(), fired),
+            Rows.pick(counts, fired));
       }
     }
     return Optional.of(figure);
@@ -148,8 +174,11 @@ final class TimeFigures {
     String unit = units.hertz().isPresent() ? units.rateUnit() : "spikes a bin";
     int groups = survey.cells().stream().mapToInt(CellSurvey.Cell::group).max().orElseThrow();
     Traces traces = new Traces(shown(Rows.all(survey.responses().get(0).length)), 0, units);
-    String caption = "The mean firing rate of each group's cells.";
+    String caption =
+        traces.excerpt(survey.responses().get(0).length)
+            + "The mean firing rate of each group's cells.";
     Figure figure = new Figure("groups", caption, Figure.WIDE, 0, "group", "frame", "rate");
+    units.addSeconds(figure, "frame", "time_s");
     for (int group : IntStream.rangeClosed(1, groups).toArray()) {
       List<double[]> members =
           IntStream.range(0, survey.cells().size())
@@ -163,11 +192,11 @@ final class TimeFigures {
               .toArray();
       double[] rates = units.rates(mean);
       Axis rate = Axis.of(unit, 0, 1.3 * Arrays.stream(rates).max().orElse(1)).thinned();
-      Plot plot = traces.panel(figure, 80, rate, group == groups);
+      Plot plot = traces.panel(figure, 96, rate, group == groups);
       traces.line(plot, rates, Colours.series(group - 1));
       String name = "group " + group + ", " + AtlasSummary.count(members.size(), "cell", "cells");
       figure.label(plot.box().right() - 6, plot.box().top() + 10, name, 1);
-      figure.rows(group, traces.frames(), mean);
+      figure.rows(group, traces.frames(), rates);
     }
     return figure;
   }

@@ -37,6 +37,13 @@ record Traces(int[] frames, int first, LabUnits units) {
     return units.timeAxis(frames[0] - first, frames[frames.length - 1] - first + 1);
   }
 
+  /** Opens a caption, if these are not all of so many frames. */
+  String excerpt(int all) {
+    return frames.length < all
+        ? "An excerpt, " + units.duration(frames.length) + " of " + units.duration(all) + ". "
+        : "";
+  }
+
   /** Adds a panel whose axis holds 0 and some values. */
   Plot panel(Figure figure, String label, boolean last, double[]... values) {
     return panel(figure, HEIGHT, Axis.withZero(label, values), last);

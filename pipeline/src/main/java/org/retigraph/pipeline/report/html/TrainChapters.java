@@ -133,7 +133,7 @@ final class TrainChapters {
                 + Axis.number(trains.recorded().windowMilliseconds(), 2)
                 + (trials > 1
                     ? " ms less its mean over the trials."
-                    : " ms less the predicted rate. With no repeats, the recorded noise includes"
+                    : " ms less the predicted rate. With one trial, the recorded noise includes"
                         + " that rate's errors."))
         .figures(figures.ofCells())
         .figures(figures.ofPairs())

@@ -19,12 +19,13 @@ public final class TuningChapters {
   public static void write(
       MeasuredTuning tuning, Provenance provenance, Path folder, Resources resources)
       throws IOException {
+    Reports.Origin origin = new Reports.Origin("", provenance);
     TuningTables tables = new TuningTables(tuning);
     TuningFigures figures = new TuningFigures(tuning);
     Chapter answer =
         new Chapter("The answer")
             .answer(tables.sentence())
-            .notes(provenance.notes())
+            .notes(origin.notes())
             .figures(figures.population());
     Chapter cells = new Chapter("Cells").paragraph(method(tuning));
     int mostReliable =
@@ -35,21 +36,18 @@ public final class TuningChapters {
             .orElse(0);
     Card.addAll(
         cells,
-        tables.rows(),
+        tables.columns(),
         cell -> {
           String id = tuning.cells().get(cell).id();
           return Card.of(
-              new Chapter(id)
-                  .heading("Cell " + id)
+              Chapter.ofCell(id)
                   .figures(figures.curves(cell))
                   .figures(List.of(figures.trials(cell))));
         },
         mostReliable,
         folder.resolve("figures/cells.zip"),
         resources.threads());
-    new Page(
-            "tuning by " + tuning.spikes().column(),
-            List.of(answer, cells, new Reports.Origin("", provenance).chapter()))
+    new Page("tuning by " + tuning.spikes().column(), List.of(answer, cells, origin.chapter()))
         .write(folder, resources.log());
   }
 
@@ -66,10 +64,10 @@ public final class TuningChapters {
             ? "The orientation index is the length of the vector sum at doubled angles, over the"
                 + " plain sum. "
             : "")
-        + "The quality index is the variance of the mean response over the mean of the repeats'"
+        + "The quality index is the variance of the mean response over the mean of the trials'"
         + " variances, in bins of "
         + Axis.number(1000 * tuning.bin(), 3)
-        + " ms: 1 if all repeats are alike, and about 1 over their number for noise. Click a"
+        + " ms: 1 if all trials are alike, and about 1 over their number for noise. Click a"
         + " heading to sort, and a cell for its card. The cards' figures are in figures/cells.zip.";
   }
 }

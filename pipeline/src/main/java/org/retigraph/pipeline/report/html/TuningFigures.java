@@ -66,8 +66,14 @@ record TuningFigures(MeasuredTuning tuning) {
         figure.row(cell.id(), stored(value), Figure.rounded(share));
       }
     }
-    Plot plot = Plot.filling(figure, 0, named(), Axis.whole("cells", cells.size(), 0));
+    Plot plot = Plot.filling(figure, 0, named(), new Axis("cells", cells.size(), 0, Map.of()));
     figure.add(new Mark.Raster(plot.box(), values().size(), colours.build().toArray()));
+    for (int k = 0; k < cells.size(); k++) {
+      figure.add(
+          new Mark.OfCell(
+              cells.get(k).id(),
+              new Mark.Patch(plot.band(k + 0.5, 1), Colours.faded(Colours.INK, 0))));
+    }
     return figure;
   }
 
@@ -98,7 +104,11 @@ record TuningFigures(MeasuredTuning tuning) {
       double angle = Math.toRadians(cell.preferredDirection());
       double index = cell.directionIndex();
       int colour = cell.directionP() < TuningTables.LEVEL ? Colours.BLUE : Colours.GREY;
-      plot.dot(index * Math.cos(angle), index * Math.sin(angle), Colours.faded(colour, 0.8));
+      figure.ofCell(
+          cell.id(),
+          () ->
+              plot.dot(
+                  index * Math.cos(angle), index * Math.sin(angle), Colours.faded(colour, 0.8)));
       figure.row(cell.id(), cell.preferredDirection(), index, cell.directionP());
     }
     return figure;
@@ -235,7 +245,9 @@ record TuningFigures(MeasuredTuning tuning) {
             0,
             "value",
             "time_s",
-            "rate");
+            "rate",
+            "trial",
+            "spikes");
     double[][] psths = new double[panels][];
     Arrays.setAll(psths, value -> tuning.psth(cell, value, bin));
     Axis rates = Axis.withZero("spikes a second", psths).thinned();
@@ -249,31 +261,39 @@ record TuningFigures(MeasuredTuning tuning) {
       figure.growTo(box.bottom() + 42);
       figure.label(
           raster.centreX(), raster.top() - 11, Figure.clipped(values().get(value), 28), 0.5);
-      List<TrialSpikes.Trial> trials = tuning.spikes().observed(cell, value);
-      if (!trials.isEmpty()) {
-        figure.add(raster(raster, trials, cell, longest));
+      if (!tuning.spikes().observed(cell, value).isEmpty()) {
+        raster(figure, raster, value, cell, longest);
       }
       Plot plot = Plot.drawn(figure, box, 9, time, value % columns == 0 ? rates : rates.bare());
       double[] middles =
           IntStream.range(0, psths[value].length).mapToDouble(k -> (k + 0.5) * bin).toArray();
       plot.line(middles, psths[value], Colours.BLUE, 1, false);
       if (middles.length > 0) {
-        figure.rows(stored(value), Figure.rounded(middles), Figure.rounded(psths[value]));
+        figure.rows(stored(value), Figure.rounded(middles), Figure.rounded(psths[value]), "", "");
       }
     }
     return figure;
   }
 
-  private static Mark raster(Box box, List<TrialSpikes.Trial> trials, int cell, double longest) {
+  private void raster(Figure figure, Box box, int value, int cell, double longest) {
+    List<TrialSpikes.Trial> trials = tuning.spikes().observed(cell, value);
     int[] colours = new int[trials.size() * RASTER_BINS];
     Arrays.fill(colours, Colours.FAINT);
     for (int row = 0; row < trials.size(); row++) {
       double[] counts = trials.get(row).counts(cell, longest / RASTER_BINS);
       for (int k = 0; k < counts.length; k++) {
         colours[row * RASTER_BINS + k] = Colours.faded(Colours.INK, 1 - Math.pow(0.25, counts[k]));
+        if (counts[k] > 0) {
+          figure.row(
+              stored(value),
+              Figure.rounded((k + 0.5) * longest / RASTER_BINS),
+              "",
+              row,
+              (int) counts[k]);
+        }
       }
     }
-    return new Mark.Raster(box, RASTER_BINS, colours);
+    figure.add(new Mark.Raster(box, RASTER_BINS, colours));
   }
 
   /** The values at even steps, with as many of their names as fit. */

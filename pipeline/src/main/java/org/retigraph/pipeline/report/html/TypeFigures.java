@@ -41,57 +41,128 @@ record TypeFigures(Atlas atlas, AtlasImages images) {
             AtlasSummary.count(type.size(), "cell", "cells"));
   }
 
-  /** Each type's mosaic, if the stimulus shows places. All show the same part of the screen. */
-  List<Figure> mosaics(List<List<CellProfile>> types) {
-    List<Centre> all = atlas.cells().stream().flatMap(cell -> cell.centre().stream()).toList();
-    return all.isEmpty()
-        ? List.of()
-        : types.stream().map(type -> mosaic(type, Mosaic.around(all, units()))).toList();
+  private boolean placed() {
+    return atlas.cells().stream().anyMatch(cell -> cell.centre().isPresent());
   }
 
-  /** Each type's time course, unless the stimuli were still images. */
-  List<Figure> courses(List<List<CellProfile>> types) {
-    return images.hasTime() ? types.stream().map(this::course).toList() : List.of();
+  /** The whole population at a glance: its mosaic, and its types' mean time courses. */
+  List<Figure> overview() {
+    List<CellProfile> all = atlas.types().stream().flatMap(List::stream).toList();
+    List<Figure> figures = new ArrayList<>();
+    if (placed()) {
+      figures.add(
+          mosaic(
+              "mosaic",
+              "",
+              "Every clear receptive field at one standard deviation, in its type's colour. Choose"
+                  + " one to open its card.",
+              all));
+    }
+    if (images.hasTime() && images.display().planes().size() == 1) {
+      figures.add(meanCourses());
+    }
+    return figures;
   }
 
-  private Figure mosaic(List<CellProfile> type, Mosaic mosaic) {
-    boolean doubtful = type.stream().anyMatch(cell -> cell.duplicate().isPresent());
+  /**
+   * A type's mosaic and time course, as far as the stimulus shows them. All show the same part of
+   * the screen.
+   */
+  List<Figure> of(List<CellProfile> type) {
+    List<Figure> figures = new ArrayList<>();
+    if (placed()) {
+      figures.add(
+          mosaic(
+              name(type, "mosaic"), title(type), "Each centre at one standard deviation.", type));
+    }
+    if (images.hasTime()) {
+      figures.add(course(type));
+    }
+    return figures;
+  }
+
+  private static String name(List<CellProfile> type, String figure) {
+    return "type-" + type.get(0).type().orElseThrow() + "-" + figure;
+  }
+
+  private Figure meanCourses() {
     Figure figure =
         new Figure(
-            "type-" + type.get(0).type().orElseThrow() + "-mosaic",
-            "Each centre at one standard deviation."
-                + (doubtful ? " Likely duplicates are dashed." : ""),
-            Figure.SMALL,
+            "types",
+            "Each type's mean time course."
+                + (atlas.cells().stream()
+                        .flatMap(cell -> cell.clearField().stream())
+                        .anyMatch(field -> field.polarity().isUnsigned())
+                    ? " Where a type has no one polarity, its first lobe is drawn upwards."
+                    : ""),
+            Figure.NARROW,
+            280,
+            "type",
+            images.lagColumn(),
+            "weight");
+    List<Courses.Course> courses = new ArrayList<>();
+    for (List<CellProfile> type : atlas.types()) {
+      double[] mean = mean(courses(type), 0);
+      courses.add(new Courses.Course(title(type), mean, colour(type.get(0)), true));
+      figure.rows(type.get(0).type().orElseThrow(), images.lags(), Figure.rounded(mean));
+    }
+    images.courses().draw(figure, "", "weight", courses);
+    return figure;
+  }
+
+  /** By cell, and then by plane. */
+  private List<List<Courses.Course>> courses(List<CellProfile> type) {
+    return type.stream()
+        .map(cell -> images.byPlane(cell.clearField().orElseThrow().filter(), colour(cell)))
+        .toList();
+  }
+
+  private static double[] mean(List<List<Courses.Course>> byCell, int plane) {
+    double[] mean = new double[byCell.get(0).get(plane).values().length];
+    byCell.forEach(own -> Dense.addScaled(mean, 1.0 / byCell.size(), own.get(plane).values()));
+    return mean;
+  }
+
+  private Figure mosaic(String name, String title, String caption, List<CellProfile> cells) {
+    Mosaic mosaic = Mosaic.of(atlas, units());
+    boolean doubtful = cells.stream().anyMatch(cell -> cell.duplicate().isPresent());
+    Figure figure =
+        new Figure(
+            name,
+            caption
+                + (doubtful ? " Likely duplicates are dashed." : "")
+                + mosaic.border(cells.get(0).centre().orElseThrow()),
+            Figure.NARROW,
             0,
-            Mosaic.columns("cell"));
+            Figure.joined(Mosaic.columns("cell"), "type"));
+    units().addMicrometres(figure, "row", "column", "sigma_major", "sigma_minor");
     List<Mosaic.Outline> outlines = new ArrayList<>();
-    for (CellProfile cell : type) {
+    for (CellProfile cell : cells) {
       Centre centre = cell.centre().orElseThrow();
       int colour = Colours.faded(colour(cell), 0.8);
-      outlines.add(new Mosaic.Outline(centre, "", colour, cell.duplicate().isPresent()));
-      figure.row(cell.id(), Mosaic.numbers(centre));
+      outlines.add(
+          new Mosaic.Outline(
+              centre, Optional.of(cell.id()), "", colour, cell.duplicate().isPresent()));
+      figure.row(cell.id(), Mosaic.numbers(centre), cell.type().orElseThrow());
     }
-    mosaic.draw(figure, title(type), outlines);
+    mosaic.draw(figure, title, outlines);
     return figure;
   }
 
   private Figure course(List<CellProfile> type) {
     Figure figure =
         new Figure(
-            "type-" + type.get(0).type().orElseThrow() + "-time-course",
+            name(type, "time-course"),
             "The mean time course. The faint ones are "
                 + (type.size() > MOST_COURSES ? MOST_COURSES + " of " : "")
                 + "the cells' own.",
-            Figure.SMALL,
-            210,
+            Figure.NARROW,
+            280,
             "cell",
             "plane",
             images.lagColumn(),
             "weight");
-    List<List<Courses.Course>> byCell =
-        type.stream()
-            .map(cell -> images.byPlane(cell.clearField().orElseThrow().filter(), colour(cell)))
-            .toList();
+    List<List<Courses.Course>> byCell = courses(type);
     List<Courses.Course> drawn = new ArrayList<>();
     for (int plane : Rows.all(images.display().planes().size())) {
       Courses.Course first = byCell.get(0).get(plane);
@@ -99,10 +170,10 @@ record TypeFigures(Atlas atlas, AtlasImages images) {
         double[] values = byCell.get(k).get(plane).values();
         drawn.add(new Courses.Course("", values, Colours.faded(first.colour(), 0.2), false));
       }
-      double[] mean = new double[first.values().length];
+      double[] mean = mean(byCell, plane);
       for (int k = 0; k < type.size(); k++) {
         double[] values = byCell.get(k).get(plane).values();
-        Dense.addScaled(mean, 1.0 / type.size(), values);
+
         figure.rows(type.get(k).id(), first.name(), images.lags(), Figure.rounded(values));
       }
       drawn.add(new Courses.Course(first.name(), mean, first.colour(), true));
@@ -155,7 +226,7 @@ record TypeFigures(Atlas atlas, AtlasImages images) {
             Axis.around(label, Arrays.stream(Rows.pick(ys, known))));
     for (int c : known) {
       CellProfile cell = atlas.cells().get(c);
-      plot.dot(xs[c], ys[c], 2.8, Colours.faded(colour(cell), 0.7));
+      figure.ofCell(cell.id(), () -> plot.dot(xs[c], ys[c], 2.8, Colours.faded(colour(cell), 0.7)));
       figure.row(cell.id(), cell.type().orElseThrow(), xs[c], ys[c]);
     }
     return Optional.of(figure);

@@ -82,7 +82,14 @@ public record Axis(String label, double from, double to, Map<Double, String> tic
 
   /** The same with no more ticks than fit in some pixels. */
   public Axis fitting(double room) {
-    return room / ticks.size() < 36 && ticks.size() > 3 ? thinned().fitting(room) : this;
+    if (ticks.size() > 3) {
+      return room / ticks.size() < 36 ? thinned().fitting(room) : this;
+    }
+    Map<Double, String> ends = new TreeMap<>(ticks);
+    if (ticks.size() == 3 && room / 3 < 30) {
+      ends.remove(List.copyOf(ends.keySet()).get(1));
+    }
+    return new Axis(label, from, to, ends);
   }
 
   /** The same range with neither label nor ticks, where a neighbour has them. */

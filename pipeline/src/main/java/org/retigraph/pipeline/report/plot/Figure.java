@@ -6,7 +6,9 @@ import java.io.UncheckedIOException;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.retigraph.model.data.Floats;
 import org.retigraph.pipeline.util.io.CsvFile;
@@ -28,6 +30,13 @@ public final class Figure {
   private final List<String> header;
   private final List<Mark> marks = new ArrayList<>();
   private final List<List<Object>> rows = new ArrayList<>();
+  private final Set<Conversion> conversions = new LinkedHashSet<>();
+
+  private record Conversion(int column, String name, double factor) {
+    Object of(List<Object> row) {
+      return row.get(column) instanceof Number own ? rounded(factor * own.doubleValue()) : "";
+    }
+  }
 
   /**
    * Starts an empty figure.
@@ -46,6 +55,13 @@ public final class Figure {
 
   public void add(Mark mark) {
     marks.add(mark);
+  }
+
+  /** Draws marks that stand for one cell. */
+  public void ofCell(String id, Runnable draw) {
+    int first = marks.size();
+    draw.run();
+    marks.subList(first, marks.size()).replaceAll(mark -> new Mark.OfCell(id, mark));
   }
 
   /** Adds text that starts at x, is centred on it, or ends at it: anchor 0, 0.5 or 1. */
@@ -93,6 +109,15 @@ public final class Figure {
       }
       row(cells);
     }
+  }
+
+  /**
+   * Adds a last column to the numbers: another one in the unit in which it is drawn.
+   *
+   * @param factor from the column's own unit to that
+   */
+  public void convert(String column, String converted, double factor) {
+    conversions.add(new Conversion(header.indexOf(column), converted, factor));
   }
 
   /** Some headings, and then some more. */
@@ -144,8 +169,12 @@ public final class Figure {
   /** The numbers that were drawn, as CSV. */
   public String numbers() {
     StringWriter text = new StringWriter();
-    try (CsvFile csv = new CsvFile(text, header)) {
-      rows.forEach(csv::row);
+    List<String> names =
+        Stream.concat(header.stream(), conversions.stream().map(Conversion::name)).toList();
+    try (CsvFile csv = new CsvFile(text, names)) {
+      for (List<Object> row : rows) {
+        csv.row(Stream.concat(row.stream(), conversions.stream().map(own -> own.of(row))).toList());
+      }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -45,4 +45,20 @@ public record Ink(double most, boolean signed, double power) {
     figure.label(box.right() + 4, box.bottom() - 5, Axis.number(least, 2), 0);
     figure.upright(box.right() + 58, box.centreY(), unit);
   }
+
+  /** Draws a lying colour bar of shares of the peak, with its name above it. */
+  public void barOfShares(Figure figure, Box box) {
+    double least = signed ? -most : 0;
+    figure.add(
+        raster(
+            box,
+            STEPS,
+            IntStream.range(0, STEPS)
+                .mapToDouble(k -> least + (most - least) * k / (STEPS - 1))
+                .toArray()));
+    figure.add(box.outline(Colours.GREY));
+    figure.label(box.left() - 4, box.centreY(), signed ? "-1" : "0", 1);
+    figure.label(box.right() + 4, box.centreY(), "1", 0);
+    figure.label(box.centreX(), box.top() - 10, "share of the peak", 0.5);
+  }
 }

@@ -28,6 +28,9 @@ public sealed interface Mark {
     static final int SIZE = 12;
   }
 
+  /** Another mark that stands for one cell, which it names and, on a page, leads to. */
+  record OfCell(String id, Mark mark) implements Mark {}
+
   /** Pixels, row by row, stretched over a box without smoothing. */
   record Raster(Box box, int width, int[] colours) implements Mark {
     /** From levels of 0 to 255. */

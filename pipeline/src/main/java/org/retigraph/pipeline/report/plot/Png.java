@@ -56,7 +56,9 @@ public final class Png {
   }
 
   private static void draw(Mark mark, Graphics2D pen) {
-    if (mark instanceof Mark.Line line && line.x().length > 0) {
+    if (mark instanceof Mark.OfCell own) {
+      draw(own.mark(), pen);
+    } else if (mark instanceof Mark.Line line && line.x().length > 0) {
       Path2D path = new Path2D.Double();
       path.moveTo(line.x()[0], line.y()[0]);
       IntStream.range(1, line.x().length).forEach(i -> path.lineTo(line.x()[i], line.y()[i]));

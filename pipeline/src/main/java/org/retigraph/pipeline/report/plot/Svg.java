@@ -17,9 +17,10 @@ public final class Svg {
 
   public static String of(Figure figure) {
     return format(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 %d %d\" role=\"img\""
-                + " aria-label=\"%s\" font-family=\"Helvetica,Arial,sans-serif\""
-                + " font-size=\"%d\"><rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n",
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%1$d\" height=\"%2$d\" viewBox=\"0 0"
+                + " %1$d %2$d\" role=\"img\" aria-label=\"%3$s\""
+                + " font-family=\"Helvetica,Arial,sans-serif\" font-size=\"%4$d\"><rect"
+                + " width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n",
             figure.width(), figure.height(), escape(figure.caption()), Mark.Label.SIZE)
         + figure.marks().stream().map(Svg::element).collect(Collectors.joining("\n"))
         + "\n</svg>\n";
@@ -36,6 +37,11 @@ public final class Svg {
   }
 
   private static String element(Mark mark) {
+    if (mark instanceof Mark.OfCell own) {
+      return format(
+          "<g data-cell=\"%1$s\"><title>cell %1$s</title>%2$s</g>",
+          escape(own.id()), element(own.mark()));
+    }
     if (mark instanceof Mark.Line line) {
       String points =
           IntStream.range(0, line.x().length)

@@ -7,11 +7,13 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.DoubleFunction;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.hipparchus.stat.StatUtils;
+import org.retigraph.model.rate.atlas.Answers;
 import org.retigraph.model.rate.atlas.Atlas;
 import org.retigraph.model.rate.atlas.CellField;
 import org.retigraph.model.rate.atlas.CellProfile;
@@ -22,7 +24,7 @@ import org.retigraph.pipeline.report.plot.Axis;
 
 /** An atlas in words and in rows of text. A header comes first. */
 public record AtlasSummary(Atlas atlas, LabUnits units) {
-  private static final String NONE = "-";
+  private static final String NONE = Column.NONE;
 
   /** What the cells are like, in a sentence or two; none if no field is clear. */
   public List<String> sentences() {
@@ -149,6 +151,13 @@ public record AtlasSummary(Atlas atlas, LabUnits units) {
               + " larger than what the model reads for a cell, and so gave no size, and too small"
               + " an outline. Fit such cells on their own, as in --target rates:3,7.");
     }
+    long atEdge = atlas.cells().stream().filter(cell -> cutByEdge(atlas, cell)).count();
+    if (atEdge > 0) {
+      limits.add(
+          count(atEdge, "field is", "fields are")
+              + " cut by the edge of the screen, which makes a place and a size uncertain. The"
+              + " table of cells marks them.");
+    }
     limits.addAll(limitsInTime(clear(atlas.cells())));
     return limits;
   }
@@ -215,7 +224,7 @@ public record AtlasSummary(Atlas atlas, LabUnits units) {
               Integer.toString(type.size()));
       rows.add(Summary.cells(names, measures(fields), List.of()));
     }
-    return withoutBlankColumns(rows);
+    return Summary.withoutEmptyColumns(rows);
   }
 
   private List<String> measureNames() {
@@ -231,40 +240,76 @@ public record AtlasSummary(Atlas atlas, LabUnits units) {
         .toList();
   }
 
-  /**
-   * Each cell.
-   *
-   * @param scores a header, and then a row for each cell, to stand beside its properties
-   */
-  public List<List<String>> cellRows(List<List<String>> scores) {
-    List<List<String>> rows = new ArrayList<>();
-    rows.add(
-        Summary.cells(
-            Summary.cells(List.of("cell", "polarity", "type"), measureNames(), List.of()),
-            scores.get(0),
-            List.of("duplicate of")));
-    for (CellProfile cell : atlas.cells()) {
-      List<String> names =
-          List.of(
-              cell.id(),
-              cell.clearField().map(field -> field.polarity().label()).orElse(NONE),
-              cell.type().map(Object::toString).orElse(NONE));
-      rows.add(
-          Summary.cells(
-              Summary.cells(names, measures(clear(List.of(cell))), List.of()),
-              scores.get(rows.size()),
-              List.of(cell.duplicate().map(CellProfile.Duplicate::of).orElse(NONE))));
-    }
-    return withoutBlankColumns(rows);
+  /** Each cell's properties, and beside them some scores. */
+  public List<Column> cellColumns(List<Column> scores) {
+    List<String> measures = measureNames();
+    List<Column> columns =
+        new ArrayList<>(
+            List.of(
+                words("polarity", cell -> cell.clearField().map(field -> field.polarity().label())),
+                words("type", cell -> cell.type().map(Object::toString)),
+                numbers(
+                    measures.get(0),
+                    field -> field.wholeCentre().map(units::diameter),
+                    size -> Axis.number(size, 3)),
+                words(
+                    "cut by the edge",
+                    cell -> Optional.of("yes").filter(unused -> cutByEdge(atlas, cell))),
+                numbers(
+                    measures.get(1),
+                    field -> field.peak().map(CellField.Peak::latency),
+                    units::lagText),
+                numbers(
+                    measures.get(2),
+                    field -> field.peak().flatMap(CellField.Peak::biphasicIndex),
+                    index -> fixed(index, 2)),
+                numbers("surround index", CellField::surroundIndex, index -> fixed(index, 2)),
+                numbers(
+                    "direction index",
+                    field -> field.gratings().map(Answers.Gratings::directionIndex),
+                    index -> fixed(index, 2))));
+    columns.addAll(scores);
+    columns.add(words("duplicate of", cell -> cell.duplicate().map(own -> "cell " + own.of())));
+    columns.removeIf(Column::blank);
+    columns.add(0, words("cell", cell -> Optional.of(cell.id())));
+    return columns;
   }
 
-  /** The first column stays, whatever a cell is called. */
-  private static List<List<String>> withoutBlankColumns(List<List<String>> rows) {
-    int[] kept =
-        IntStream.range(0, rows.get(0).size())
-            .filter(c -> c == 0 || rows.stream().skip(1).anyMatch(row -> !row.get(c).equals(NONE)))
-            .toArray();
-    return rows.stream().map(row -> Arrays.stream(kept).mapToObj(row::get).toList()).toList();
+  private Column words(String heading, Function<CellProfile, Optional<String>> text) {
+    return Column.words(heading, atlas.cells().stream().map(cell -> text.apply(cell).orElse(NONE)));
+  }
+
+  private Column numbers(
+      String heading, Function<CellField, Optional<Double>> value, DoubleFunction<String> format) {
+    return Column.numbers(
+        heading,
+        atlas.cells().stream()
+            .mapToDouble(cell -> cell.clearField().flatMap(value).orElse(Double.NaN)),
+        format);
+  }
+
+  /** Whether a cell's outline, at one standard deviation, passes the edge of the screen. */
+  private static boolean cutByEdge(Atlas atlas, CellProfile cell) {
+    return cell.centre()
+        .filter(centre -> cutByEdge(centre, atlas.display().orElseThrow()))
+        .isPresent();
+  }
+
+  static boolean cutByEdge(Centre centre, Display display) {
+    double turn = Math.toRadians(centre.angle().orElse(0.0));
+    double major = centre.sigmaMajor();
+    double minor = centre.sigmaMinor().orElse(major);
+    double across = Math.hypot(major * Math.cos(turn), minor * Math.sin(turn));
+    double down = Math.hypot(major * Math.sin(turn), minor * Math.cos(turn));
+    // The screen begins half a pixel before the middle of its first one.
+    return centre
+            .column()
+            .filter(x -> x - across < -0.5 || x + across > display.width() - 0.5)
+            .isPresent()
+        || centre
+            .row()
+            .filter(y -> y - down < -0.5 || y + down > display.height() - 0.5)
+            .isPresent();
   }
 
   /** One cell in a few sentences. */
@@ -277,6 +322,9 @@ public record AtlasSummary(Atlas atlas, LabUnits units) {
           cell.field().isPresent()
               ? "No Gaussian fits its field, so it gets no numbers."
               : "The model is not shown to predict it, so it gets no receptive field.");
+    }
+    if (cutByEdge(atlas, cell)) {
+      sentences.add("The edge of the screen cuts its field, so its place and size are uncertain.");
     }
     cell.duplicate()
         .ifPresent(
@@ -333,18 +381,32 @@ public record AtlasSummary(Atlas atlas, LabUnits units) {
   }
 
   private String describe(Centre centre, boolean cutOff) {
-    return "Its centre is at pixel "
+    DoubleFunction<String> length =
+        pixels -> Axis.number(units.length(pixels), 3) + " " + units.lengthUnit();
+    DoubleFunction<String> place =
+        pixels -> fixed(units.length(pixels), units.pixelSize().isPresent() ? 0 : 1);
+    return "Its centre is at "
         + Stream.of(
-                centre.row().map(row -> "row " + fixed(row, 1)),
-                centre.column().map(column -> "column " + fixed(column, 1)))
+                centre.row().map(row -> "row " + place.apply(row)),
+                centre.column().map(column -> "column " + place.apply(column)))
             .flatMap(Optional::stream)
             .collect(Collectors.joining(", "))
-        + (cutOff ? ". The model reads only a part of it, which measures " : ", and measures ")
-        + Stream.concat(Stream.of(centre.sigmaMajor()), centre.sigmaMinor().stream())
-            .map(sigma -> Axis.number(units.length(2 * sigma), 3))
-            .collect(Collectors.joining(" by "))
-        + " "
+        + " ("
         + units.lengthUnit()
-        + ".";
+        + ")"
+        + (cutOff
+            ? ". The model reads only a part of it, so it gets no size."
+            : ". Its diameter is "
+                + length.apply(centre.diameter())
+                + centre
+                    .sigmaMinor()
+                    .map(
+                        minor ->
+                            ": twice the geometric mean of its standard deviations, "
+                                + Axis.number(units.length(centre.sigmaMajor()), 3)
+                                + " and "
+                                + length.apply(minor)
+                                + ".")
+                    .orElse(", which is two standard deviations."));
   }
 }

@@ -43,11 +43,14 @@ public final class CellTable {
     profile("type", CellProfile::type);
   }
 
-  /** The scores are those on the first scored stimulus. */
+  /**
+   * The scores on the first scored stimulus have plain names, and the others end in their stimulus.
+   */
   public static void write(CellResults run, Path file) throws IOException {
     CellTable table = new CellTable(run.atlas());
     table.addScores(run);
     table.addDetails();
+    run.byStimulus().stream().skip(1).forEach(table::addFurtherScores);
     table.save(file);
   }
 
@@ -71,6 +74,15 @@ public final class CellTable {
     score("gain_over_glm", cell -> run.gainOverGlm(cell).orElse(Interval.NONE).value());
     score("gain_low", cell -> run.gainOverGlm(cell).orElse(Interval.NONE).low());
     score("gain_high", cell -> run.gainOverGlm(cell).orElse(Interval.NONE).high());
+  }
+
+  private void addFurtherScores(CellResults run) {
+    String on = "_" + run.results().stimulus().name();
+    for (Measure measure :
+        List.of(Measure.BITS_PER_SPIKE, Measure.CORRELATION, Measure.EXPLAINABLE_VARIANCE)) {
+      score(measure.column() + on, cell -> run.score(cell).value(measure));
+    }
+    score("verdict" + on, cell -> Values.format(run.evaluation(cell).verdict()));
   }
 
   private void addDetails() {
@@ -97,6 +109,8 @@ public final class CellTable {
     field(
         "preferred_direction",
         field -> field.gratings().flatMap(Answers.Gratings::preferredDirection));
+    shape("diameter_um", centre -> pixelSize.map(size -> size * centre.diameter()));
+    centre("cut_by_edge", centre -> display.map(own -> AtlasSummary.cutByEdge(centre, own)));
   }
 
   private void score(String name, IntFunction<Object> value) {

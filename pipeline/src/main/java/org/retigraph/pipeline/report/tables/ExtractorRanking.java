@@ -77,12 +77,34 @@ public record ExtractorRanking(List<Entry> entries, List<String> varied, Resourc
   /** The answer. */
   public String sentence() {
     Entry best = entries.get(0);
-    return entries.stream().noneMatch(entry -> entry.smoothness().beatsShifts())
-        ? "On no graph is the response smoother than all its shifted copies, so the order means"
-            + " little. Check the spikes' alignment, or score a model with 'retigraph run'."
-        : "The response is smoothest on the graph of "
-            + best.title()
-            + ". No model was trained, so confirm this with 'retigraph run'.";
+    List<String> clear =
+        entries.stream()
+            .filter(entry -> entry.smoothness().beatsShifts())
+            .map(Entry::title)
+            .toList();
+    if (clear.isEmpty()) {
+      return "On no graph is the response smoother than all its shifted copies, so the order means"
+          + " little. Check the spikes' alignment, or score a model with 'retigraph run'.";
+    }
+    return "The response is smoothest on the graph of "
+        + best.title()
+        + ", at "
+        + Summary.text(best.smoothness().value())
+        + entries.stream()
+            .skip(1)
+            .findFirst()
+            .map(
+                next ->
+                    " against " + Summary.text(next.smoothness().value()) + " for " + next.title())
+            .orElse("")
+        + (best.smoothness().beatsShifts()
+            ? ". That is above all its shifted copies, which show chance."
+            : ". But its shifted copies reach that too, so it may be chance, unlike that of "
+                + clear.get(0)
+                + ".")
+        + " No model was trained"
+        + (entries.size() > 1 ? " and the lead is not tested" : "")
+        + ", so confirm this with 'retigraph run'.";
   }
 
   /** As text, under a header. */

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.retigraph.extractors.FrameRate;
 import org.retigraph.model.rate.atlas.Atlas;
 import org.retigraph.model.rate.atlas.Centre;
@@ -11,6 +12,7 @@ import org.retigraph.model.rate.atlas.Display;
 import org.retigraph.pipeline.input.recording.Recording;
 import org.retigraph.pipeline.input.recording.Stimulus;
 import org.retigraph.pipeline.report.plot.Axis;
+import org.retigraph.pipeline.report.plot.Figure;
 import org.retigraph.pipeline.saved.ModelCard;
 
 /**
@@ -115,6 +117,22 @@ public record LabUnits(Optional<Double> hertz, boolean stills, Optional<Double> 
   /** Between two rows or two columns of the movie. */
   public Axis placeAxis(String name, double from, double to) {
     return Axis.whole(name + " (" + lengthUnit() + ")", length(from), length(to));
+  }
+
+  /** Gives a figure's column of frames in seconds too, if it is drawn so. */
+  public void addSeconds(Figure figure, String frames, String seconds) {
+    hertz.ifPresent(rate -> figure.convert(frames, seconds, 1 / rate));
+  }
+
+  /** The same for its column {@code lag}, in milliseconds. */
+  public void addMilliseconds(Figure figure) {
+    hertz.ifPresent(rate -> figure.convert("lag", "lag_ms", 1000 / rate));
+  }
+
+  /** The same for its columns of pixels, in micrometres. */
+  public void addMicrometres(Figure figure, String... columns) {
+    pixelSize.ifPresent(
+        size -> Stream.of(columns).forEach(own -> figure.convert(own, own + "_um", size)));
   }
 
   /** A centre's diameter is twice its standard deviation. */

@@ -6,16 +6,18 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
-import java.util.stream.IntStream;
 import org.hipparchus.stat.StatUtils;
 import org.retigraph.extractors.FrameRate;
 import org.retigraph.pipeline.analysis.CellSurvey;
 import org.retigraph.pipeline.report.plot.Axis;
 import org.retigraph.pipeline.run.Decoding;
 import org.retigraph.pipeline.run.Results;
+import org.retigraph.pipeline.saved.ModelCard;
 import org.retigraph.pipeline.stage.group.Target;
 import org.retigraph.pipeline.stage.score.Evaluation;
+import org.retigraph.pipeline.stage.score.Measure;
 import org.retigraph.pipeline.stage.score.TargetResult;
 import org.retigraph.pipeline.stage.score.Verdict;
 import org.retigraph.pipeline.stage.split.HeldOutBy;
@@ -23,6 +25,8 @@ import org.retigraph.pipeline.util.settings.Values;
 
 /** The sentences that open a report. They need no knowledge of Retigraph's controls or targets. */
 public final class PlainAnswer {
+
+  private static final int MOST_NAMED = 3;
 
   private PlainAnswer() {}
 
@@ -36,6 +40,13 @@ public final class PlainAnswer {
 
   private static String question(TargetResult target) {
     Target.Kind kind = target.target().kind();
+    if (kind == Target.Kind.CHOSEN && !target.target().sameCellsInAllFolds()) {
+      return "whether '"
+          + target.name()
+          + "' fires, which is not the same "
+          + (target.target().whole().cells().length == 1 ? "cell" : "cells")
+          + " in every fold";
+    }
     return kind == Target.Kind.COMPONENT
         ? "which of the cells fire"
         : target
@@ -92,30 +103,32 @@ public final class PlainAnswer {
             value ->
                 rivals.add(
                     (predicted
-                            ? "the cells' own repeats give "
+                            ? "the cells' other trials give "
                             : "time alone, without the stimulus, gives ")
-                        + percent(value)));
+                        + (value > 0 ? percent(value) : "none")));
     return subject(results.stimulus().heldOut(), "the stimulus ")
         + (predicted ? "predicts " : "is not shown to predict ")
         + question
         + ". "
-        + (target.models().size() > 1 ? "The best model (" + name(model) + ") " : "The model ")
+        + (target.models().size() > 1 && model.equals(target.best())
+            ? "The best model ("
+            : "The model (")
+        + name(model)
+        + ") "
         + achieves(model.score().headline().value(), model, results)
         + (rivals.isEmpty() ? "." : "; " + String.join(", and ", rivals) + ".");
   }
 
-  /** Speaks of the model that predicts most targets. A best one for each would overcount them. */
+  /**
+   * Speaks of the one model that is best on the whole. A best one for each would overcount them.
+   */
   private static String ofMany(Results results) {
+    int best = Standings.of(results).get(0).best().model();
     List<Evaluation> predicted =
-        IntStream.range(0, results.targets().get(0).models().size())
-            .mapToObj(
-                m ->
-                    results.targets().stream()
-                        .map(target -> target.models().get(m))
-                        .filter(model -> model.verdict().predicts())
-                        .toList())
-            .max(Comparator.comparingInt(List::size))
-            .orElseThrow();
+        results.targets().stream()
+            .map(target -> target.models().get(best))
+            .filter(model -> model.verdict().predicts())
+            .toList();
     String all = " of the " + results.targets().size() + " " + members(results);
     if (predicted.isEmpty()) {
       return subject(results.stimulus().heldOut(), "the stimulus")
@@ -130,9 +143,9 @@ public final class PlainAnswer {
         + predicted.size()
         + all
         + ". For the median one, the "
-        + (results.targets().get(0).models().size() > 1
-            ? "best model (" + name(predicted.get(0)) + ") "
-            : "model ")
+        + (results.targets().get(0).models().size() > 1 ? "best model (" : "model (")
+        + name(predicted.get(0))
+        + ") "
         + achieves(median, predicted.get(0), results)
         + "; guessing gives "
         + percent(predicted.get(0).score().chance())
@@ -140,13 +153,21 @@ public final class PlainAnswer {
   }
 
   private static String achieves(double score, Evaluation model, Results results) {
-    return model
-        .score()
-        .measure()
-        .achievement(
-            percent(score),
-            scored(results) + " that it was not trained on",
-            results.recording().spikes().isEmpty() ? "the classes" : "firing and silence");
+    String frames = scored(results) + " that it was not trained on";
+    return model.score().measure() == Measure.BALANCED_ACCURACY
+        ? "is right in "
+            + percent(score)
+            + " of the "
+            + frames
+            + ", with "
+            + (results.recording().spikes().isEmpty() ? "the classes" : "firing and silence")
+            + " weighed equally"
+        : "explains " + ofTheVariance(score) + " in " + frames;
+  }
+
+  /** An R² under 0 is no share of anything: the mean would have done better. */
+  private static String ofTheVariance(double explained) {
+    return (explained > 0 ? percent(explained) : "none") + " of the variance";
   }
 
   /** Opens the first sentence: what was held out, and then its subject. */
@@ -181,13 +202,48 @@ public final class PlainAnswer {
         + verdicts.stream().filter(Verdict::predicts).count()
         + " of the "
         + verdicts.size()
-        + " cases that were tried."
+        + " cases that were tried"
+        + which(sweep)
+        + "."
         + (verdicts.contains(Verdict.REPEATS_ONLY)
             ? " In "
                 + Collections.frequency(verdicts, Verdict.REPEATS_ONLY)
-                + " of those, that is only for repeats of what the model was trained on."
+                + " of those, that is only for new trials of what the model was trained on."
             : "")
         + (undecided > 0 ? " In " + undecided + ", the recording cannot tell." : "");
+  }
+
+  /** The settings under which it does, or else those under which it does not, if they are few. */
+  private static String which(List<SweepResult> sweep) {
+    List<String> predicted = new ArrayList<>();
+    List<String> others = new ArrayList<>();
+    for (SweepResult result : SweepResult.byStimulus(sweep)) {
+      Results results = result.results();
+      String settings =
+          result.settings().entrySet().stream()
+              .map(own -> ", " + own)
+              .collect(Collectors.joining());
+      for (TargetResult target : results.overview()) {
+        for (Evaluation model : target.models()) {
+          (model.verdict().predicts() ? predicted : others)
+              .add(
+                  model.combination().title()
+                      + (results.ofSeveralStimuli()
+                          ? " on '" + results.stimulus().name() + "'"
+                          : "")
+                      + settings);
+        }
+      }
+    }
+    if (predicted.isEmpty() || others.isEmpty()) {
+      return "";
+    }
+    if (Math.min(predicted.size(), others.size()) > MOST_NAMED) {
+      return ", which the table marks by their verdicts";
+    }
+    return predicted.size() <= others.size()
+        ? ": " + String.join("; ", predicted)
+        : ": all but " + String.join("; ", others);
   }
 
   /** How much the cells fire, and how well they repeat themselves. */
@@ -201,9 +257,28 @@ public final class PlainAnswer {
         + (rate.isPresent() ? " spikes a second." : " spikes a bin.")
         + (Double.isNaN(reliability)
             ? ""
-            : " Responses to even and to odd repeats have a median correlation of "
+            : " Responses to even and to odd trials have a median correlation of "
                 + Axis.number(reliability, 2)
                 + ".");
+  }
+
+  /** What a saved model scored in the run that made it. */
+  public static List<String> of(ModelCard card) {
+    List<ModelCard.HeldOutScore> scores = card.scores().orElse(List.of());
+    return scores.isEmpty()
+        ? List.of(
+            "This file holds no held-out score. If a run made it, that run's scores.csv has them.")
+        : scores.stream()
+            .map(
+                own ->
+                    "In the run that made it, this was its held-out score for '%s'%s: %s %s, with the verdict %s."
+                        .formatted(
+                            own.target(),
+                            scores.size() > 1 ? " on '" + own.stimulus() + "'" : "",
+                            own.measure(),
+                            Summary.text(own.score()),
+                            own.verdict()))
+            .toList();
   }
 
   /** How much of the movie the spikes give back. */
@@ -213,8 +288,8 @@ public final class PlainAnswer {
             ? " tell something of what was on the screen. "
             : " are not shown to tell what was on the screen. ")
         + "Frames rebuilt from them explain "
-        + percent(decoding.scores().decoder().headline().value())
-        + " of the variance in frames that were not trained on.";
+        + ofTheVariance(decoding.scores().decoder().headline().value())
+        + " in frames that were not trained on.";
   }
 
   private static String name(Evaluation model) {

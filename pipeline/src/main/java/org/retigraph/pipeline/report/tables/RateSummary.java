@@ -3,10 +3,12 @@ package org.retigraph.pipeline.report.tables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.retigraph.model.data.Rows;
 import org.retigraph.pipeline.run.CellResults;
 import org.retigraph.pipeline.run.Results;
 import org.retigraph.pipeline.stage.score.Evaluation;
@@ -19,34 +21,69 @@ import org.retigraph.pipeline.stage.score.Verdict;
 public final class RateSummary {
   private RateSummary() {}
 
-  /** Each cell's scores, to stand beside its properties. */
-  public static List<List<String>> cellRows(CellResults run) {
-    List<List<String>> rows = new ArrayList<>();
-    rows.add(
-        List.of(
-            "spikes",
-            "predicted",
-            "bits a spike",
-            "gain over glm",
-            "correlation",
-            "explainable variance"));
-    for (int cell : Rows.all(run.cells())) {
-      Score score = run.score(cell);
-      rows.add(
-          List.of(
-              Long.toString((long) score.value(Measure.SPIKES)),
-              switch (run.evaluation(cell).verdict()) {
-                case BEATS_CONTROLS -> "yes";
-                case REPEATS_ONLY -> "on repeats";
-                case NO_BETTER -> "no";
-                case UNDECIDABLE -> "undecidable";
-              },
-              AtlasSummary.fixed(score.headline().value(), 2),
-              AtlasSummary.fixed(run.gainOverGlm(cell).map(Interval::value).orElse(Double.NaN), 2),
-              AtlasSummary.fixed(score.value(Measure.CORRELATION), 2),
-              AtlasSummary.fixed(score.value(Measure.EXPLAINABLE_VARIANCE), 2)));
+  /**
+   * Each cell's scores on one stimulus, to stand beside its properties.
+   *
+   * @param first whether it is the first stimulus; the others get fewer columns
+   */
+  public static List<Column> cellColumns(CellResults run, boolean first) {
+    String on =
+        run.results().ofSeveralStimuli() ? " (" + run.results().stimulus().name() + ")" : "";
+    BiFunction<String, IntToDoubleFunction, Column> column =
+        (name, value) ->
+            Column.numbers(
+                name + on,
+                IntStream.range(0, run.cells()).mapToDouble(value),
+                own -> AtlasSummary.fixed(own, name.equals("spikes") ? 0 : 2));
+    Function<Measure, Column> measured =
+        measure -> column.apply(measure.title(), cell -> run.score(cell).value(measure));
+    List<Column> columns = new ArrayList<>();
+    if (first) {
+      columns.add(column.apply("spikes", cell -> run.score(cell).value(Measure.SPIKES)));
+      columns.add(
+          Column.words(
+              "predicted" + on,
+              IntStream.range(0, run.cells())
+                  .mapToObj(cell -> predicted(run.evaluation(cell).verdict()))));
     }
-    return rows;
+    columns.add(measured.apply(Measure.BITS_PER_SPIKE));
+    if (first) {
+      columns.add(
+          column.apply(
+              "gain over glm", cell -> run.gainOverGlm(cell).orElse(Interval.NONE).value()));
+    }
+    columns.add(measured.apply(Measure.CORRELATION));
+    columns.add(measured.apply(Measure.EXPLAINABLE_VARIANCE));
+    return columns;
+  }
+
+  private static String predicted(Verdict verdict) {
+    return switch (verdict) {
+      case BEATS_CONTROLS -> "yes";
+      case REPEATS_ONLY -> "in new trials only";
+      case NO_BETTER -> "no";
+      case UNDECIDABLE -> "undecidable";
+    };
+  }
+
+  /**
+   * Which model is best, if there are several, and which describes the cells if that is another.
+   */
+  public static Optional<String> best(CellResults run) {
+    List<Standings> standings = Standings.of(run.results());
+    Evaluation shown = run.together();
+    return Standings.answers(standings).stream()
+        .findFirst()
+        .map(
+            answer ->
+                answer
+                    + (standings.get(0).best().model() == run.model()
+                        ? ""
+                        : " The cells are described by "
+                            + shown.model()
+                            + " on "
+                            + shown.features()
+                            + "."));
   }
 
   /** How many cells are predicted, and how well, in plain words. */
@@ -85,8 +122,12 @@ public final class RateSummary {
         + (Double.isNaN(explained)
             ? "."
             : ", and the model accounts for "
-                + Math.round(100 * explained)
-                + " % of the variance that is not noise.");
+                + (explained > 0
+                    ? (predicted.size() == 1 ? "" : "a median of ")
+                        + Math.round(100 * explained)
+                        + " %"
+                    : "none")
+                + " of the variance that is not noise (the explainable variance).");
   }
 
   private static double median(List<Score> scores, Measure measure) {
@@ -103,7 +144,7 @@ public final class RateSummary {
               + Stream.concat(
                       models.stream().map(Evaluation::model).distinct(), Stream.of(CellResults.GLM))
                   .collect(Collectors.joining(","))
-              + ". The fits that are in the cache are not repeated.");
+              + ". The fits that are in the cache are not made again.");
     }
     return run.glm().stream()
         .mapToObj(
@@ -143,6 +184,11 @@ public final class RateSummary {
         + run.gainOverGlm(cell).map(gain -> Summary.text(gain) + " more than glm, ").orElse("")
         + "and a correlation of "
         + Summary.text(score.interval(Measure.CORRELATION))
-        + ".";
+        + "."
+        + (Double.isNaN(score.value(Measure.EXPLAINABLE_VARIANCE))
+            ? ""
+            : " Its explainable variance is "
+                + Summary.text(score.interval(Measure.EXPLAINABLE_VARIANCE))
+                + ".");
   }
 }

@@ -38,7 +38,7 @@ public final class StimulusSummary {
     List<List<String>> rows =
         new ArrayList<>(
             List.of(
-                List.of("stimulus", "use", "frames", "repeats", "cells", "best model", headline)));
+                List.of("stimulus", "use", "frames", "trials", "cells", "best model", headline)));
     for (Stimulus stimulus : results.recording().stimuli()) {
       SpikeCounts counts = stimulus.spikes().orElseThrow();
       Optional<Evaluation> model = Optional.ofNullable(best.get(stimulus.name()));

@@ -5,8 +5,8 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -22,6 +22,8 @@ import org.retigraph.pipeline.stage.score.Score;
 import org.retigraph.pipeline.stage.score.ScoreRow;
 import org.retigraph.pipeline.stage.score.TargetResult;
 import org.retigraph.pipeline.stage.score.Verdict;
+import org.retigraph.pipeline.stage.split.SplitTarget;
+import org.retigraph.pipeline.util.Listed;
 import org.retigraph.pipeline.util.settings.Values;
 
 /**
@@ -32,6 +34,8 @@ public final class Summary {
    * With more targets than this, the controls' rows and a sentence for each would bury the table.
    */
   private static final int FEW_TARGETS = 4;
+
+  static final String LESS_THE_BEST = "less the best";
 
   private Summary() {}
 
@@ -47,7 +51,12 @@ public final class Summary {
         + " Intervals are 95 %.\n\n"
         + align(rows(results))
         + "\n"
-        + String.join("\n", cells(sentences(results), PlainAnswer.of(results), List.of()))
+        + String.join(
+            "\n",
+            cells(
+                sentences(results),
+                PlainAnswer.of(results),
+                Standings.answers(Standings.of(results))))
         + "\n"
         + LadderSummary.of(results);
   }
@@ -64,17 +73,9 @@ public final class Summary {
         cells(
             List.of("target", "cells", "features", "model"),
             scoreNames(first),
-            List.of("less the best", "clock", "ceiling", "verdict")));
+            List.of(LESS_THE_BEST, "clock", "ceiling", "verdict")));
     for (TargetResult target : results.overview()) {
-      boolean chosen = target.target().kind() == Target.Kind.CHOSEN;
-      int count = target.target().whole().cells().length;
-      String members =
-          !chosen ? "" : count > 3 ? count + " cells" : target.target().whole().describeCells();
-      long agreeing = target.target().agreeingFolds();
-      members +=
-          agreeing < target.target().folds().size()
-              ? " (in " + agreeing + " of " + target.target().folds().size() + " folds)"
-              : "";
+      String members = members(target.target());
       for (Evaluation model : target.models()) {
         rows.add(
             cells(
@@ -101,12 +102,22 @@ public final class Summary {
     return withoutEmptyColumns(rows);
   }
 
+  /** The cells that a target was given by its folds. None is named unless all folds agree. */
+  private static String members(SplitTarget target) {
+    int count = target.whole().cells().length;
+    if (target.kind() != Target.Kind.CHOSEN) {
+      return "";
+    }
+    if (!target.sameCellsInAllFolds()) {
+      return "differ by fold";
+    }
+    return count > 3 ? count + " cells" : Listed.ids("cell", target.whole().ids());
+  }
+
   /** One row for each model of each combination, beside its controls. */
   public static List<List<String>> sweepRows(List<SweepResult> all) {
-    List<String> keys =
-        all.get(0).varied().keySet().stream()
-            .filter(key -> !Set.of("target", "features", "extractor", "model").contains(key))
-            .toList();
+    List<String> keys = List.copyOf(all.get(0).settings().keySet());
+    Map<Score, Interval> lessTheBest = Standings.lessTheBest(all);
     String headline =
         all.stream()
             .map(result -> result.results().evaluations().get(0).score().measure().title())
@@ -117,7 +128,7 @@ public final class Summary {
         cells(
             keys,
             List.of("stimulus", "target", "features", "model"),
-            List.of(headline, "clock", "ceiling", "seconds a fit")));
+            List.of(headline, "clock", "ceiling", "seconds a fit", LESS_THE_BEST, "verdict")));
     for (SweepResult result : SweepResult.byStimulus(all)) {
       for (TargetResult target : result.results().overview()) {
         for (Evaluation model : target.models()) {
@@ -133,7 +144,9 @@ public final class Summary {
                       text(model.score().headline().interval()),
                       control(target, TargetResult.CLOCK),
                       control(target, TargetResult.CEILING),
-                      text(model.seconds() / model.trainings().size()))));
+                      text(model.seconds() / model.trainings().size()),
+                      text(lessTheBest.getOrDefault(model.score(), Interval.NONE)),
+                      Values.format(model.verdict()))));
         }
       }
     }
@@ -176,7 +189,7 @@ public final class Summary {
                     "rank",
                     "cell",
                     rate.isPresent() ? "spikes a second" : "spikes a bin",
-                    "bits a spike",
+                    "information (bits a spike)",
                     "group",
                     "reliability",
                     "low-pass",
@@ -221,7 +234,7 @@ public final class Summary {
     return " for %s of %s %s, allowing for their number"
             .formatted(verdicts.stream().filter(Verdict::predicts).count(), each.size(), noun)
         + (verdicts.contains(Verdict.REPEATS_ONLY)
-            ? ", but only on repeats of what it was trained on"
+            ? ", but only on new trials of what it was trained on"
             : "")
         + (undecided == 0
             ? ""
@@ -239,13 +252,14 @@ public final class Summary {
             .control(TargetResult.CEILING)
             .filter(own -> own.measures().contains(Measure.EXPLAINABLE_VARIANCE));
     if (ceiling.filter(own -> Double.isNaN(own.value(Measure.EXPLAINABLE_VARIANCE))).isPresent()) {
-      return Optional.of("No cell repeats itself well enough to have an explainable variance.");
+      return Optional.of(
+          "No cell is reliable enough across trials to have an explainable variance.");
     }
     return ceiling
         .filter(own -> target.best().score().headline().value() > own.headline().value())
         .map(
             unused ->
-                "A model can pass the ceiling's bits, which come from a few noisy repeats."
+                "A model can pass the ceiling's bits, which come from a few noisy trials."
                     + " Explainable variance allows for that noise.");
   }
 
@@ -271,22 +285,22 @@ public final class Summary {
 
   public static String sentence(CellSurvey survey) {
     return Double.isNaN(survey.agreement())
-        ? "The groups could not be checked on half of the repeats: that takes two repeats, two"
+        ? "The groups could not be checked on half of the trials: that takes two trials, two"
             + " groups, and more cells than groups."
-        : "Groups made from even and from odd repeats agree with an adjusted Rand index of "
+        : "Groups made from even and from odd trials agree with an adjusted Rand index of "
             + text(survey.agreement())
             + " (1 is identical, 0 is chance).";
   }
 
   public static String sentence(Decoding decoding) {
     return decoding.scores().stimulus().heldOut().map(by -> by.sentence() + " ").orElse("")
-        + "The decoder explains "
-        + text(decoding.scores().decoder().headline().interval())
-        + " of the held-out frames' variance at "
+        + "On held-out frames of "
         + decoding.size()
-        + " pixels, and the mean frame "
+        + " pixels, the decoder has an R² of "
+        + text(decoding.scores().decoder().headline().interval())
+        + ", and the training frames' mean has "
         + text(decoding.scores().meanFrame().headline().interval())
-        + ". It "
+        + ". The decoder "
         + decoding
             .scores()
             .judgement()
@@ -337,7 +351,7 @@ public final class Summary {
   }
 
   public static String text(double value) {
-    return Double.isNaN(value) ? "-" : String.format(Locale.ROOT, "%.3f", value);
+    return AtlasSummary.fixed(value, 3);
   }
 
   /** Left-aligned columns. */

@@ -1,5 +1,6 @@
 package org.retigraph.pipeline.report.tables;
 
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.retigraph.pipeline.run.Results;
@@ -15,5 +16,12 @@ public record SweepResult(Results results, Map<String, String> varied) {
                 result.results.byStimulus().stream()
                     .map(one -> new SweepResult(one, result.varied)))
         .toList();
+  }
+
+  /** The varied values, but for those that a result's own target, features and model show. */
+  public Map<String, String> settings() {
+    Map<String, String> settings = new LinkedHashMap<>(varied);
+    settings.keySet().removeAll(List.of("target", "features", "extractor", "model"));
+    return settings;
   }
 }

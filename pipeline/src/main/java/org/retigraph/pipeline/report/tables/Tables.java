@@ -32,6 +32,10 @@ public final class Tables {
   private static final String DRAWS =
       "fold,train_frames,test_frames,balanced_accuracy,accuracy,missed,false_alarm,seconds,choice,inner_score,objective,lower_bound,rank,cells,bits_per_spike";
 
+  /** A sweep's last columns: a score less that of the best model under any setting. */
+  private static final List<String> IN_SWEEP =
+      List.of("sweep_difference", "sweep_difference_low", "sweep_difference_high");
+
   private Tables() {}
 
   public static void write(List<SweepResult> all, Path folder) throws IOException {
@@ -39,28 +43,47 @@ public final class Tables {
     // With one stimulus there is no need to say which a frame belongs to.
     String stimulus =
         all.stream().anyMatch(result -> result.results().ofSeveralStimuli()) ? ",stimulus" : "";
-    try (CsvFile scores = open(folder.resolve("scores.csv"), SCORES, varied);
-        CsvFile predictions =
-            open(folder.resolve("predictions.csv"), "frame,fold,score" + stimulus, varied);
+    Map<Score, Interval> inSweep = varied.isEmpty() ? Map.of() : Standings.lessTheBest(all);
+    List<String> added = varied.isEmpty() ? List.of() : IN_SWEEP;
+    try (CsvFile scores =
+            open(folder.resolve("scores.csv"), SCORES, Summary.cells(varied, added, List.of()));
         CsvFile draws = open(folder.resolve("draws.csv"), DRAWS + stimulus, varied)) {
       for (SweepResult result : SweepResult.byStimulus(all)) {
         Results results = result.results();
-        List<String> last = new ArrayList<>(result.varied().values());
-        if (!stimulus.isEmpty()) {
-          last.add(0, results.stimulus().name());
-        }
         for (TargetResult target : results.overview()) {
-          target
-              .withOutputs()
-              .flatMap(own -> ScoreRow.of(own, results.stimulus()))
-              .forEach(row -> scores.row(line(row, result.varied().values())));
+          for (ScoreRow row :
+              target.withOutputs().flatMap(own -> ScoreRow.of(own, results.stimulus())).toList()) {
+            List<Object> line = line(row, result.varied().values());
+            Interval less = inSweep.getOrDefault(row.score(), Interval.NONE);
+            line.addAll(rounded(less.value(), less.low(), less.high()).subList(0, added.size()));
+            scores.row(line);
+          }
           for (Evaluation model : target.models()) {
-            Line line = new Line(List.of(target.name(), model.features(), model.model()), last);
+            Line line = Line.of(result, target, model, !stimulus.isEmpty());
             model
                 .score()
                 .draws()
                 .forEach(draw -> draws.row(line.around(under(DRAWS, cells(model, draw)))));
-            model.heldOut().forEach(own -> write(own, results.recording(), line, predictions));
+          }
+        }
+      }
+    }
+    // Each cell's rates are too many for a table, and have arrays of their own.
+    if (!all.stream().allMatch(result -> result.results().byCell())) {
+      writePredictions(all, stimulus, folder.resolve("predictions.csv"));
+    }
+  }
+
+  private static void writePredictions(List<SweepResult> all, String stimulus, Path file)
+      throws IOException {
+    try (CsvFile predictions = open(file, "frame,fold,score" + stimulus, variedColumns(all))) {
+      for (SweepResult result : SweepResult.byStimulus(all)) {
+        for (TargetResult target : result.results().overview()) {
+          for (Evaluation model : target.models()) {
+            Line line = Line.of(result, target, model, !stimulus.isEmpty());
+            model
+                .heldOut()
+                .forEach(own -> write(own, result.results().recording(), line, predictions));
           }
         }
       }
@@ -130,6 +153,14 @@ public final class Tables {
 
   /** The cells that begin and end each row of one model. */
   private record Line(List<String> names, Collection<String> varied) {
+    static Line of(SweepResult result, TargetResult target, Evaluation model, boolean stimulus) {
+      List<String> last = new ArrayList<>(result.varied().values());
+      if (stimulus) {
+        last.add(0, result.results().stimulus().name());
+      }
+      return new Line(List.of(target.name(), model.features(), model.model()), last);
+    }
+
     List<Object> around(List<?> cells) {
       List<Object> row = new ArrayList<>(names);
       row.addAll(cells);

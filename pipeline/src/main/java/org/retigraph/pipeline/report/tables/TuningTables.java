@@ -8,6 +8,7 @@ import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.retigraph.pipeline.analysis.Angles;
 import org.retigraph.pipeline.analysis.MeasuredTuning;
@@ -60,45 +61,50 @@ public record TuningTables(MeasuredTuning tuning) {
         : CsvFile.numberOrText(text.replace(',', '.'));
   }
 
-  /** A header, and a row for each cell. Indices that the condition cannot have are left out. */
-  public List<List<String>> rows() {
-    TrialSpikes spikes = tuning.spikes();
-    boolean directions = tuning.angles().filter(Angles::coverDirections).isPresent();
-    boolean orientations = tuning.angles().filter(Angles::coverOrientations).isPresent();
-    boolean[] shown = {true, true, true, directions, directions, directions, orientations, true};
-    List<List<String>> rows = new ArrayList<>();
-    rows.add(
-        List.of(
-            "cell",
-            "best " + spikes.column(),
-            "spikes a second there",
-            "direction index",
-            "preferred direction",
-            "p",
-            "orientation index",
-            "quality index"));
-    for (MeasuredTuning.Cell cell : tuning.cells()) {
-      Optional<Integer> best =
-          IntStream.range(0, cell.rates().size())
-              .boxed()
-              .filter(value -> cell.rates().get(value).value() > 0)
-              .max(Comparator.comparingDouble(value -> cell.rates().get(value).value()));
-      rows.add(
-          List.of(
-              cell.id(),
-              best.map(spikes.values()::get).orElse("-"),
-              text(best.map(value -> cell.rates().get(value).value()).orElse(Double.NaN), 1),
-              Summary.text(cell.directionIndex()),
-              text(cell.preferredDirection(), 0),
-              text(cell.directionP(), 4),
-              Summary.text(cell.orientationIndex()),
-              Summary.text(cell.qualityIndex())));
+  /** A row for each cell. Indices that the condition cannot have are left out. */
+  public List<Column> columns() {
+    List<Column> columns =
+        new ArrayList<>(
+            List.of(
+                Column.words("cell", tuning.cells().stream().map(MeasuredTuning.Cell::id)),
+                Column.words(
+                    "best " + tuning.spikes().column(),
+                    tuning.cells().stream()
+                        .map(
+                            cell ->
+                                best(cell).map(tuning.spikes().values()::get).orElse(Column.NONE))),
+                column(
+                    "spikes a second there",
+                    cell ->
+                        best(cell).map(value -> cell.rates().get(value).value()).orElse(Double.NaN),
+                    1)));
+    if (tuning.angles().filter(Angles::coverDirections).isPresent()) {
+      columns.add(column("direction index", MeasuredTuning.Cell::directionIndex, 3));
+      columns.add(column("preferred direction", MeasuredTuning.Cell::preferredDirection, 0));
+      columns.add(column("p", MeasuredTuning.Cell::directionP, 4));
     }
-    return rows.stream()
-        .map(
-            row ->
-                IntStream.range(0, shown.length).filter(k -> shown[k]).mapToObj(row::get).toList())
-        .toList();
+    if (tuning.angles().filter(Angles::coverOrientations).isPresent()) {
+      columns.add(column("orientation index", MeasuredTuning.Cell::orientationIndex, 3));
+    }
+    columns.add(column("quality index", MeasuredTuning.Cell::qualityIndex, 3));
+    return columns;
+  }
+
+  /** The same as a header and rows of text. */
+  public List<List<String>> rows() {
+    return Column.rows(columns());
+  }
+
+  private Column column(String heading, ToDoubleFunction<MeasuredTuning.Cell> value, int decimals) {
+    return Column.numbers(
+        heading, tuning.cells().stream().mapToDouble(value), own -> text(own, decimals));
+  }
+
+  private static Optional<Integer> best(MeasuredTuning.Cell cell) {
+    return IntStream.range(0, cell.rates().size())
+        .boxed()
+        .filter(value -> cell.rates().get(value).value() > 0)
+        .max(Comparator.comparingDouble(value -> cell.rates().get(value).value()));
   }
 
   /** The answer in brief. */

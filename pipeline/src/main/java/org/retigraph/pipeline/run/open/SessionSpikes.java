@@ -20,6 +20,7 @@ import org.retigraph.pipeline.input.spikes.SpikeCounts;
 import org.retigraph.pipeline.input.spikes.SpikeFiles;
 import org.retigraph.pipeline.input.spikes.SpikeSettings;
 import org.retigraph.pipeline.input.spikes.Spikes;
+import org.retigraph.pipeline.util.Listed;
 import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
 import org.retigraph.pipeline.util.settings.Names;
@@ -237,7 +238,7 @@ final class SessionSpikes {
         unknown.size() + " of " + counts.cells().size() + " tested cells, never trained on");
     log.note(
         "Cells that were never trained on cannot be scored, and were left out: "
-            + TrainedCells.some(unknown)
+            + Listed.ids("cell", unknown)
             + ".");
     return own.withSpikes(
         counts.only(repeat -> true, cell -> trained.contains(counts.cells().get(cell))));

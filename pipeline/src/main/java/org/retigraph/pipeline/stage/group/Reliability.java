@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.linalg.Dense;
+import org.retigraph.pipeline.util.Listed;
 
 /** How well a cell repeats itself. */
 public final class Reliability {
@@ -25,9 +26,9 @@ public final class Reliability {
 
   /** Warns where Equation 87 has put cells first that are only sparse. */
   public static Optional<String> caveat(SpikeRaster spikes, int[] leading) {
-    String cause = "Ranking by bits a spike favours cells that seldom fire, even at random. ";
+    String cause = "Ranking by information favours cells that seldom fire, even at random. ";
     if (spikes.repeats() < 2) {
-      return Optional.of(cause + "One repeat cannot tell those from informative ones.")
+      return Optional.of(cause + "One trial cannot tell those from informative ones.")
           .filter(unused -> spikes.cells() > 1);
     }
     List<String> noisy =
@@ -37,8 +38,8 @@ public final class Reliability {
             .toList();
     return Optional.of(
             cause
-                + "These rank high but hardly repeat themselves: "
-                + String.join(", ", noisy)
+                + "Ranked high but unreliable across trials: "
+                + Listed.ids("cell", noisy)
                 + ". Choose cells by the reliability in cells.csv.")
         .filter(unused -> !noisy.isEmpty());
   }

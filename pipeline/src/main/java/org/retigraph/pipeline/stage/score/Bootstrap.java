@@ -11,6 +11,7 @@ import org.retigraph.pipeline.stage.split.CrossValidation;
 import org.retigraph.pipeline.stage.split.FrameSet;
 import org.retigraph.pipeline.stage.split.ScoredStimulus;
 import org.retigraph.pipeline.stage.split.replay.Showings;
+import org.retigraph.pipeline.util.Digest;
 
 /**
  * Resamples whole stretches of the stimulus. Neighbouring frames succeed and fail together, and so
@@ -45,6 +46,7 @@ public final class Bootstrap {
   private final int[] stretchOf;
   private final DMatrixRMaj draws;
   private final Widening widening;
+  private final long seed;
 
   /**
    * Where folds hold out repeats, each fold's showing of a stretch is resampled on its own. There
@@ -52,6 +54,7 @@ public final class Bootstrap {
    */
   public Bootstrap(CrossValidation design, ScoredStimulus stimulus) {
     this.stimulus = stimulus;
+    seed = design.seed();
     int[] frames = stimulus.frames();
     boolean inFolds = stimulus.use() == Use.BOTH;
     Showings showings = design.frameSet().together();
@@ -78,6 +81,16 @@ public final class Bootstrap {
         ? Double.NaN
         : new TDistribution(degrees).inverseCumulativeProbability(0.975)
             / new NormalDistribution().inverseCumulativeProbability(0.975);
+  }
+
+  /** Two bootstraps that agree in this draw the same frames, so their estimates can be paired. */
+  public String fingerprint() {
+    return new Digest()
+        .add(seed)
+        .add(stimulus.repeatFolds())
+        .add(stimulus.frames())
+        .add(stretchOf)
+        .hex();
   }
 
   ScoredStimulus stimulus() {

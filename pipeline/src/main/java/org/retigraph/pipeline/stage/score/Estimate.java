@@ -1,6 +1,7 @@
 package org.retigraph.pipeline.stage.score;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.DoubleBinaryOperator;
 import org.hipparchus.stat.StatUtils;
 
@@ -32,6 +33,12 @@ public record Estimate(
 
   public Estimate minus(Estimate other) {
     return combine(other, (own, theirs) -> own - theirs);
+  }
+
+  /** The mean of some estimates from one bootstrap. */
+  public static Estimate mean(List<Estimate> each) {
+    Estimate sum = each.stream().reduce(Estimate::plus).orElseThrow();
+    return sum.combine(sum, (own, same) -> own / each.size());
   }
 
   Estimate plus(Estimate other) {

@@ -76,7 +76,8 @@ public record Judgement(Verdict verdict, double pValue) {
     return model.headline().minus(control.headline());
   }
 
-  private static boolean clears(Estimate lead) {
+  /** Whether a paired difference is above 0 by more than chance. */
+  public static boolean clears(Estimate lead) {
     return lead.value() >= LEAST_LEAD && lead.interval().low() > 0;
   }
 

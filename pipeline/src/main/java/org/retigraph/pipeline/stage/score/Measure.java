@@ -64,17 +64,4 @@ public enum Measure {
   public double chance() {
     return this == BALANCED_ACCURACY ? 0.5 : 0;
   }
-
-  /**
-   * As a headline, what a model achieves, in plain words.
-   *
-   * @param percent its value
-   * @param frames what was scored
-   * @param classes what a yes or a no stands for
-   */
-  public String achievement(String percent, String frames, String classes) {
-    return this == BALANCED_ACCURACY
-        ? "is right in " + percent + " of the " + frames + ", with " + classes + " weighed equally"
-        : "explains " + percent + " of the variance in " + frames;
-  }
 }

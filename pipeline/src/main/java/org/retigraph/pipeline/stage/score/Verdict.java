@@ -20,7 +20,8 @@ public enum Verdict {
   public String phrase(String controls, CrossValidation design) {
     return switch (this) {
       case BEATS_CONTROLS -> "beats " + controls;
-      case REPEATS_ONLY -> "beats " + controls + ", but only on repeats of what it was trained on";
+      case REPEATS_ONLY ->
+          "beats " + controls + ", but only on new trials of what it was trained on";
       case NO_BETTER -> "is not shown to beat " + controls;
       case UNDECIDABLE -> "cannot be judged: " + design.whyUndecidable();
     };

@@ -82,7 +82,7 @@ public sealed class BlockedProtocol extends AbstractProvider implements Protocol
     int folds = design.settings().folds();
     if (holdout.byRepeats()) {
       return holdout.repeats()
-          + " repeats in "
+          + " trials in "
           + Math.min(folds, holdout.repeats())
           + " folds, each held out in turn.";
     }
@@ -97,7 +97,7 @@ public sealed class BlockedProtocol extends AbstractProvider implements Protocol
     return frames.length
         + " frames in "
         + made
-        + (holdout.dealt() ? " sets of showings" : " blocks")
+        + (holdout.dealt() ? " sets of trials" : " blocks")
         + ", each held out in turn with a gap of "
         + design.gap()
         + " frames.";

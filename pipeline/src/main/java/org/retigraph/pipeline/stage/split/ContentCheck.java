@@ -62,8 +62,8 @@ public final class ContentCheck {
         && Arrays.stream(frames.frames())
             .anyMatch(t -> frames.holdout(t).by() != HeldOutBy.TRIALS)) {
       log.note(
-          "A stimulus that has no repeats or showings to hold out was held out as under --protocol"
-              + " blocked. Repeats are not held out in decode or compare, nor with protocol.groups,"
+          "A stimulus that has no trials to hold out was held out as under --protocol"
+              + " blocked. Trials are not held out in decode or compare, nor with protocol.groups,"
               + " protocol.repeat or protocol.train.");
     }
     settled.caveat().ifPresent(log::note);
@@ -136,7 +136,7 @@ public final class ContentCheck {
                     + " of the "
                     + inTurn.length
                     + " frames show again what was shown before. Each stretch of stimulus was"
-                    + " held out in all its showings, which count once in the intervals."
+                    + " held out wherever it is shown, and counts once in the intervals."
                 : "Some pictures stay on the screen for long, so each was held out whole.")
             + (unscored == 0
                 ? ""

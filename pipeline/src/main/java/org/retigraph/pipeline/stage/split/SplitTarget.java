@@ -24,11 +24,9 @@ public record SplitTarget(
     List<Response> scored,
     Response whole) {
 
-  /** How many folds chose the cells that all frames choose. */
-  public long agreeingFolds() {
-    return responses.stream()
-        .filter(response -> Arrays.equals(response.cells(), whole.cells()))
-        .count();
+  /** Whether every fold chose the cells that all frames choose. */
+  public boolean sameCellsInAllFolds() {
+    return responses.stream().allMatch(response -> Arrays.equals(response.cells(), whole.cells()));
   }
 
   public SplitTarget named(String other) {

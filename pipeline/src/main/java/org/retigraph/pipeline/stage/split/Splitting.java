@@ -115,7 +115,7 @@ public final class Splitting {
       previous = previous.equals(folds) ? previous : folds;
       SplitTarget own = withResponses(target, whole, previous, design, repeats);
       split.add(own);
-      if (own.agreeingFolds() < folds.size()) {
+      if (!own.sameCellsInAllFolds()) {
         log.note(
             "Each fold chose its cells from its own training frames, and they did not all agree."
                 + " Such a score is the mean over the choices, which draws.csv names; the saved"

@@ -1,43 +1,114 @@
-// Each card is a line of gzipped markup in base64, so that a page of many cells opens at once.
+// A cell's address is #cell-ID. It opens the cell's card or, where there are none, marks its row.
 const card = document.getElementById("card");
+const rows = new Map([...document.querySelectorAll("tr[data-cell]")].reverse().map((row) => [row.dataset.cell, row]));
+const addressOf = (id) => "#cell-" + encodeURIComponent(id);
+const marksOf = (id, within) => within.querySelectorAll(`[data-cell="${CSS.escape(id)}"]`);
+let current = card?.dataset.open;
+
+function mark(within) {
+  document.querySelectorAll("[aria-current]").forEach((own) => own.removeAttribute("aria-current"));
+  [rows.get(current), ...marksOf(current, within)].forEach((own) => own.setAttribute("aria-current", "true"));
+}
+
+function count() {
+  document.getElementById("place").textContent = `${rows.get(current).sectionRowIndex + 1} of ${rows.size}`;
+}
+
+// A copy in each card would grow with the square of the cells, so the page's own mosaic is lent.
+function lendMosaic() {
+  const mosaic = [...document.querySelectorAll("figure[data-name^=type-][data-name$=-mosaic]")]
+    .find((own) => marksOf(current, own).length)?.cloneNode(true);
+  if (mosaic) {
+    mosaic.className = "small";
+    mosaic.querySelector(".enlarge").ariaPressed = false;
+    mosaic.querySelector("figcaption").prepend("The cell, in black, among those of its type. ");
+    card.querySelector("figure[data-name$=triggered-average], figure[data-name$=triggered-course]")
+      ?.parentElement.append(mosaic);
+  }
+}
+
+async function show(id) {
+  current = id;
+  if (card) {
+    const markup = await unpack(rows.get(id).dataset.card);
+    if (current !== id) {
+      return;
+    }
+    card.innerHTML = markup;
+    lendMosaic();
+    count();
+  }
+  mark(document);
+  document.dispatchEvent(new Event("shown"));
+}
+
+async function open(address) {
+  const id = [...rows.keys()].find((own) => addressOf(own) === address || "#cell-" + own === address);
+  if (id !== undefined) {
+    await show(id);
+    card?.focus({ preventScroll: true });
+    (card?.previousElementSibling ?? rows.get(id)).scrollIntoView({ block: card ? "start" : "center" });
+  }
+}
+
+function visit(id) {
+  if (location.hash !== addressOf(id)) {
+    history.pushState({ sorts }, "", addressOf(id));
+  }
+  open(addressOf(id));
+}
+
+// Of the marks at the pointer, the one whose middle is nearest, as outlines overlap and dots are small.
+function markAt({ target, clientX: x, clientY: y }) {
+  const reach = 8;
+  return [...(target.closest("figure svg")?.querySelectorAll("[data-cell]") ?? [])]
+    .map((own) => ({ own, box: own.getBoundingClientRect() }))
+    .map(({ own, box }) => ({ own, box, dx: x - (box.left + box.right) / 2, dy: y - (box.top + box.bottom) / 2 }))
+    .filter(({ box, dx, dy }) => Math.abs(dx) < box.width / 2 + reach && Math.abs(dy) < box.height / 2 + reach)
+    .sort((a, b) => Math.hypot(a.dx, a.dy) - Math.hypot(b.dx, b.dy))[0]?.own;
+}
+
+const tip = document.getElementById("tip");
+document.addEventListener("pointermove", (event) => {
+  const own = markAt(event);
+  document.querySelector(".pointed")?.classList.remove("pointed");
+  own?.classList.add("pointed");
+  tip.hidden = !own;
+  if (own) {
+    tip.textContent = own.querySelector("title").textContent;
+    tip.style.left = Math.min(event.clientX + 12, innerWidth - tip.offsetWidth - 20) + "px";
+    tip.style.top = event.clientY - 30 + "px";
+  }
+});
+document.addEventListener("click", (event) => {
+  const id = (markAt(event) ?? event.target.closest("td a")?.closest("tr"))?.dataset.cell;
+  if (rows.has(id) && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
+    event.preventDefault();
+    tip.hidden = true;
+    visit(id);
+  }
+});
+addEventListener("popstate", () => open(location.hash));
+
 if (card) {
-  const packed = document.getElementById("cards").textContent.split("\n");
-  const link = () => document.querySelector(`a[href="#card-${card.dataset.row}"]`);
-  const show = async (row) => {
-    link().removeAttribute("aria-current");
-    card.dataset.row = row;
-    link().setAttribute("aria-current", "true");
-    const bytes = Uint8Array.from(atob(packed[row]), (character) => character.charCodeAt(0));
-    const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-    const markup = await new Response(stream).text();
-    if (card.dataset.row === row) {
-      card.innerHTML = markup;
-      card.dispatchEvent(new Event("shown"));
-    }
-  };
-  const open = async (address) => {
-    const row = /^#card-(0|[1-9]\d*)$/.exec(address)?.[1];
-    if (row in packed) {
-      await show(row);
-      card.focus({ preventScroll: true });
-      card.previousElementSibling.scrollIntoView();
-    }
-  };
+  const back = () => rows.get(current).querySelector("a").focus();
   const step = (sibling) => {
-    const other = link().closest("tr")[sibling]?.querySelector("a");
-    if (other) {
-      history.replaceState(null, "", other.hash);
-      show(other.hash.slice("#card-".length));
+    const id = rows.get(current)[sibling]?.dataset.cell;
+    if (id !== undefined) {
+      remember(addressOf(id));
+      show(id);
     }
   };
-  link().setAttribute("aria-current", "true");
-  link().closest("table").addEventListener("click", (event) => open(event.target.hash));
-  addEventListener("popstate", () => open(location.hash));
   document.getElementById("previous").addEventListener("click", () => step("previousElementSibling"));
   document.getElementById("next").addEventListener("click", () => step("nextElementSibling"));
-  document.getElementById("back").addEventListener("click", () => link().focus());
+  document.getElementById("back").addEventListener("click", back);
   for (const part of [card, card.previousElementSibling]) {
-    part.addEventListener("keydown", (event) => event.key === "Escape" && link().focus());
+    part.addEventListener("keydown", (event) => event.key === "Escape" && back());
   }
-  open(location.hash);
+  rows.get(current).closest("table").addEventListener("sorted", count);
+  lendMosaic();
+  count();
+  // The other figures mark no cell until the reader has chosen one.
+  mark(card);
 }
+open(location.hash);

@@ -162,7 +162,7 @@ class SpikeFormatsTest extends Binning {
       SpikeCounts counts = bin(spikes, ONE_FRAME);
       assertThat(counts.cells()).containsExactly("6", "191", "206");
       assertThat(counts.counts()).isDeepEqualTo(new short[][][] {{{1}, {0}, {2}}});
-      assertThat(notes).contains("silent", "191");
+      assertThat(notes).contains("Silent", "191");
     }
     run(nwb(new long[] {1, 2}, new int[] {2, 1}, new double[] {0.1}), ONE_FRAME).refused("damaged");
   }

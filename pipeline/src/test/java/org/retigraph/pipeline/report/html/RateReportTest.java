@@ -115,32 +115,39 @@ class RateReportTest {
     assertThat(page())
         .contains("predicts the firing of 2 of 3 cells", "--model anchor,glm")
         .doesNotContainPattern("(src|href)=\"(?!data:|#)");
+    assertThat(Stream.of("predictions.csv", "importance.csv").map(folder.resolve("out")::resolve))
+        .noneMatch(Files::exists);
     checkTheBrowser();
     checkTheFiguresAndTheSavedModel(cells);
   }
 
+  /** Moves about the page, saves a figure, and then narrows the page to a phone's width. */
   private void checkTheBrowser() throws Exception {
-    String probe =
-        """
-        <script>
-        const heading = [...document.querySelectorAll("th")].find((th) => th.textContent === "spikes");
-        const cells = () => [...heading.closest("table").querySelectorAll("a")];
-        heading.click();
-        heading.click();
-        card.addEventListener("shown", () => console.log("rows", cells().map((a) => a.hash).join(),
-            "card", card.querySelector("h3").textContent, "figures", card.querySelectorAll("svg").length));
-        cells()[1].click();
-        document.getElementById("next").dispatchEvent(new KeyboardEvent("keydown", { key: "Escape", bubbles: true }));
-        if (document.activeElement !== cells()[1]) console.log("Escape did not lead back");
-        </script></body>\
-        """;
-    Path page = Files.writeString(folder.resolve("probe.html"), page().replace("</body>", probe));
-    assertThat(Browser.open(folder, page).lines().filter(line -> line.contains(":CONSOLE")))
-        .isNotEmpty()
-        .allMatch(
-            line ->
-                line.contains(
-                    "rows #card-1,#card-2,#card-0 card Cell " + ODD_NAME + " figures 11"));
+    String script = Recordings.text(Path.of(getClass().getResource("atlas.js").toURI()));
+    String csv;
+    try (FileSystem zip = FileSystems.newFileSystem(folder.resolve("out/figures/cells.zip"))) {
+      csv = Recordings.text(zip.getPath("cell_a/nonlinearity.csv"));
+    }
+    String sorted = "blind," + ODD_NAME + ",a";
+    assertThat(Browser.run(folder, folder.resolve("out/report.html"), script))
+        .containsExactly(
+            "sorted " + sorted,
+            "link opens Cell " + ODD_NAME + " 2 of 3 figures 12",
+            "address holds " + ODD_NAME,
+            "escape leads to " + ODD_NAME,
+            "reloaded " + sorted + " Cell " + ODD_NAME,
+            "next Cell a 3 of 3 #cell-a",
+            "marked in its mosaic a",
+            "pointer names cell a",
+            "outline opens Cell a",
+            "cell_a_nonlinearity.svg 306 250",
+            "cell_a_nonlinearity.png 918 750",
+            "cell_a_nonlinearity.csv " + csv.strip().replaceAll("\\s+", " "),
+            "by unrounded values blind,a," + ODD_NAME,
+            "hidden under the headings false",
+            "enlarged true",
+            "phone: sideways 0 cut off 0 unnamed 0",
+            "phone: scrolls true and says so true");
   }
 
   private void checkTheFiguresAndTheSavedModel(List<Map<String, String>> cells) throws Exception {

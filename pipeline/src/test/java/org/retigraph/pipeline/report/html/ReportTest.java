@@ -53,19 +53,24 @@ class ReportTest {
         out, Recordings.experiment(options).with("target", "each").with("bglr.mu-fraction", "0.6"));
     String html = Files.readString(out.resolve("report.html"));
 
-    // The page's policy turns any request into an error on the console, as the second page shows.
-    String plain = Browser.open(folder, out.resolve("report.html"));
-    assertThat(plain)
-        .contains("The population", "&lt;img src=x")
-        .doesNotContain(":CONSOLE", "<img");
-    String probe =
-        "<img src=\"missing.png\"><script>document.querySelector('th').click();"
-            + " console.log('first', document.querySelector('td').textContent)</script></body>";
-    assertThat(
-            Browser.open(
-                folder,
-                Files.writeString(folder.resolve("probe.html"), html.replace("</body>", probe))))
-        .contains(":CONSOLE", "Content Security Policy", "first cells:e");
+    // The page's policy turns any request into an error on the console, as the last step shows.
+    String script =
+"""
+say("images", all("img").length);
+one("th").click();
+say("first", one("td").textContent);
+const dot = one("figure[data-name=population] g[data-cell^='=']");
+const box = dot.getBoundingClientRect();
+dot.closest("svg").dispatchEvent(new frame.contentWindow.MouseEvent("click", { bubbles: true, clientX: box.x + box.width / 2, clientY: box.y + box.height / 2 }));
+say("marked", one("tr[aria-current] td").textContent);
+const image = frame.contentDocument.createElement("img");
+image.src = "missing.png";
+await next(image, "error");
+""";
+    List<String> said = Browser.run(folder, out.resolve("report.html"), script);
+    assertThat(said).hasSize(4).startsWith("images 0", "first cells:e", "marked cells:" + ODD_NAME);
+    assertThat(said.get(3)).contains("Content Security Policy");
+    assertThat(html).contains("The population", "&lt;img src=x").doesNotContain("<img");
 
     assertThat(html).doesNotContainPattern("(src|href)=\"(?!data:|#)");
     for (Path file : Folders.files(out)) {
