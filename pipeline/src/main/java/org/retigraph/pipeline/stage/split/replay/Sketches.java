@@ -31,7 +31,7 @@ public final class Sketches {
   private final BitSet known = new BitSet();
   private final BitSet starts = new BitSet();
   private final double typical;
-  private final double[] mean;
+  private final double[] patterns;
 
   /**
    * Sketches a recording.
@@ -53,7 +53,8 @@ public final class Sketches {
     fill(all.select(frames));
     Moments moments = Moments.of(vectors(sample(SAMPLE)));
     typical = 2 * moments.totalVariance();
-    mean = moments.mean();
+    patterns = new double[count];
+    Arrays.setAll(patterns, frame -> pattern(frame, moments.mean()));
   }
 
   private void fill(Vectors table) {
@@ -155,6 +156,10 @@ public final class Sketches {
 
   /** The same, or less if the frame is mostly a background that the whole movie has. */
   double pattern(int frame) {
+    return patterns[frame];
+  }
+
+  private double pattern(int frame, double[] mean) {
     double sum = 0;
     for (int d = 1; d < width; d++) {
       sum += (value(frame, d) - mean[d]) * (value(frame, d) - mean[d]);
