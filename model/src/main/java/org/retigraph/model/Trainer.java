@@ -1,7 +1,9 @@
 package org.retigraph.model;
 
 import java.util.List;
+import java.util.function.IntFunction;
 import org.retigraph.model.data.Examples;
+import org.retigraph.model.data.Nodes;
 import org.retigraph.model.data.State;
 import org.retigraph.model.linalg.Blas;
 
@@ -18,11 +20,22 @@ public interface Trainer {
     FULL
   }
 
+  /** A fit, and its scores for some held-out nodes. */
+  record Scored(Fit fit, double[] scores) {}
+
   /** Fits of one set of examples, which may share work. For one thread. */
   @FunctionalInterface
   interface Fits extends AutoCloseable {
     /** Fits one of {@link #candidates()}. Ask in ascending order. */
     Fit fit(int candidate);
+
+    /** As {@link #fit}, where each candidate is to score the same nodes. */
+    default IntFunction<Scored> scoring(Nodes heldOut) {
+      return candidate -> {
+        Fit fit = fit(candidate);
+        return new Scored(fit, fit.model().score(heldOut));
+      };
+    }
 
     @Override
     default void close() {}
@@ -47,6 +60,20 @@ public interface Trainer {
    * @throws DataException if this model cannot be fitted to such data
    */
   Fits start(Examples examples, Effort effort, long seed);
+
+  /**
+   * As {@link #start} for each inner fold, roughly, and then for all the examples, in full. These
+   * overlap, so a trainer may share work between them.
+   *
+   * @param trainingRows those of each inner fold
+   * @return the fits by the fold's number; the number after the last stands for all the examples
+   */
+  default IntFunction<Fits> inFolds(Examples examples, List<int[]> trainingRows, long seed) {
+    return fold ->
+        fold < trainingRows.size()
+            ? start(examples.select(trainingRows.get(fold)), Effort.ROUGH, seed)
+            : start(examples, Effort.FULL, seed);
+  }
 
   /**
    * Rebuilds a model from its {@link Model#state()}.

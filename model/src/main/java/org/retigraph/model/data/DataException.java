@@ -11,4 +11,9 @@ public final class DataException extends RuntimeException {
   public DataException(String message, Throwable cause) {
     super(message, cause);
   }
+
+  /** For features whose squares overflow. */
+  public static DataException tooLarge() {
+    return new DataException("The features are too large to compute with. Standardise them.");
+  }
 }

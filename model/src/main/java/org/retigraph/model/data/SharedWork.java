@@ -1,6 +1,7 @@
 package org.retigraph.model.data;
 
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
@@ -13,6 +14,23 @@ public final class SharedWork {
   private record Entry(Object key, CompletableFuture<Object> result) {}
 
   private final Map<Class<?>, Entry> latest = new ConcurrentHashMap<>();
+
+  private final Optional<SharedWork> acrossFolds;
+
+  /** For fits that share nothing with those of other training frames. */
+  public SharedWork() {
+    acrossFolds = Optional.empty();
+  }
+
+  /** For the fits of one fold, given the store of all folds of the same features. */
+  public SharedWork(SharedWork acrossFolds) {
+    this.acrossFolds = Optional.of(acrossFolds);
+  }
+
+  /** A store that fits of other training frames see too, so its keys must name their frames. */
+  public SharedWork acrossFolds() {
+    return acrossFolds.orElse(this);
+  }
 
   /**
    * The result for a key, which must hold all that could make it differ between the fits. A caller

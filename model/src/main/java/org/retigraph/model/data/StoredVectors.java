@@ -30,8 +30,26 @@ public final class StoredVectors implements Vectors {
     }
   }
 
-  private record Columns(double[] origin, double[] factors, double[] shift) {}
+  private record Columns(double[] origin, double[] factors, double[] shift) {
+    static Columns unchanged(int width) {
+      return new Columns(new double[width], Vectors.ones(width), new double[width]);
+    }
+  }
 
+  /** Equal for all views of the same stored rows, and for no others. */
+  public static final class Table {
+    private final int count;
+
+    private Table(int count) {
+      this.count = count;
+    }
+
+    public int count() {
+      return count;
+    }
+  }
+
+  private final Table table;
   private final List<Block> blocks;
   private final int[] firstRows;
 
@@ -40,7 +58,9 @@ public final class StoredVectors implements Vectors {
 
   private final Columns columns;
 
-  private StoredVectors(List<Block> blocks, int[] firstRows, int[] rows, Columns columns) {
+  private StoredVectors(
+      Table table, List<Block> blocks, int[] firstRows, int[] rows, Columns columns) {
+    this.table = table;
     this.blocks = blocks;
     this.firstRows = firstRows;
     this.rows = rows;
@@ -51,10 +71,11 @@ public final class StoredVectors implements Vectors {
   public static StoredVectors of(int count, int width, Collection<Block> blocks) {
     List<Block> sorted = blocks.stream().sorted(Comparator.comparingInt(Block::firstRow)).toList();
     return new StoredVectors(
+        new Table(count),
         sorted,
         sorted.stream().mapToInt(Block::firstRow).toArray(),
         Rows.all(count),
-        new Columns(new double[width], Vectors.ones(width), new double[width]));
+        Columns.unchanged(width));
   }
 
   @Override
@@ -83,15 +104,35 @@ public final class StoredVectors implements Vectors {
 
   /** Two loops over whole arrays, since only that form is compiled to vector instructions. */
   private void convert(float[] stored, double[] values) {
+    for (int c = 0; c < values.length; c++) {
+      values[c] = stored[c];
+    }
+    fromStored(values);
+  }
+
+  /** Shifts and scales a vector in place as this view does its stored rows, and returns it. */
+  public double[] fromStored(double[] values) {
     double[] origin = columns.origin();
     double[] factors = columns.factors();
     double[] shift = columns.shift();
     for (int c = 0; c < values.length; c++) {
-      values[c] = stored[c];
-    }
-    for (int c = 0; c < values.length; c++) {
       values[c] = (values[c] - origin[c]) * factors[c] - shift[c];
     }
+    return values;
+  }
+
+  /** The same rows without their shift and scale. */
+  public StoredVectors asStored() {
+    return new StoredVectors(table, blocks, firstRows, rows, Columns.unchanged(width()));
+  }
+
+  public Table table() {
+    return table;
+  }
+
+  /** For each row, its number in the table. */
+  public int[] storedRows() {
+    return rows.clone();
   }
 
   /** Copies one row as it is stored, before any shift and scale. */
@@ -115,7 +156,7 @@ public final class StoredVectors implements Vectors {
 
   @Override
   public StoredVectors select(int[] wanted) {
-    return new StoredVectors(blocks, firstRows, Rows.pick(rows, wanted), columns);
+    return new StoredVectors(table, blocks, firstRows, Rows.pick(rows, wanted), columns);
   }
 
   @Override
@@ -127,12 +168,12 @@ public final class StoredVectors implements Vectors {
     // The first origin is kept apart, so that a large mean is taken off before any rounding.
     if (asStored) {
       return new StoredVectors(
-          blocks, firstRows, rows, new Columns(origin, factors, new double[width()]));
+          table, blocks, firstRows, rows, new Columns(origin, factors, new double[width()]));
     }
     Columns both = new Columns(columns.origin(), new double[width()], new double[width()]);
     Arrays.setAll(both.factors(), c -> columns.factors()[c] * factors[c]);
     Arrays.setAll(both.shift(), c -> (columns.shift()[c] + origin[c]) * factors[c]);
-    return new StoredVectors(blocks, firstRows, rows, both);
+    return new StoredVectors(table, blocks, firstRows, rows, both);
   }
 
   /** Reading them costs no more than reading a copy would. */

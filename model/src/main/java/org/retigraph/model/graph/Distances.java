@@ -18,7 +18,7 @@ public final class Distances {
 
   /**
    * Gives the visitor each query's squared distances to the points, and the query's number. Centre
-   * both first, for precision.
+   * both first, for precision. The visitor may change the array, but must not keep it.
    */
   public static void forEachRow(
       DMatrixRMaj queries, DMatrixRMaj points, ObjIntConsumer<double[]> visitor) {
@@ -36,8 +36,9 @@ public final class Distances {
       int column = k;
       Arrays.setAll(columns[k], point -> points.get(point, column));
     }
+    double[] distances = new double[points.numRows];
     for (int query = 0; query < queries.numRows; query++) {
-      double[] distances = new double[points.numRows];
+      Arrays.fill(distances, 0);
       for (int k = 0; k < columns.length; k++) {
         addSquares(distances, columns[k], queries.get(query, k));
       }

@@ -1,14 +1,18 @@
 package org.retigraph.model.linalg;
 
+import static org.bytedeco.openblas.global.openblas.LAPACKE_dpstrf;
 import static org.bytedeco.openblas.global.openblas.LAPACKE_dsyevd;
 import static org.bytedeco.openblas.global.openblas.LAPACKE_dsyevr;
 import static org.bytedeco.openblas.global.openblas.LAPACK_COL_MAJOR;
+import static org.bytedeco.openblas.global.openblas_nolapack.CblasLeft;
 import static org.bytedeco.openblas.global.openblas_nolapack.CblasLower;
 import static org.bytedeco.openblas.global.openblas_nolapack.CblasNoTrans;
+import static org.bytedeco.openblas.global.openblas_nolapack.CblasNonUnit;
 import static org.bytedeco.openblas.global.openblas_nolapack.CblasRowMajor;
 import static org.bytedeco.openblas.global.openblas_nolapack.CblasTrans;
 import static org.bytedeco.openblas.global.openblas_nolapack.cblas_dgemm;
 import static org.bytedeco.openblas.global.openblas_nolapack.cblas_dsyrk;
+import static org.bytedeco.openblas.global.openblas_nolapack.cblas_dtrsm;
 import static org.bytedeco.openblas.global.openblas_nolapack.cblas_sgemm;
 
 import java.util.Arrays;
@@ -16,6 +20,7 @@ import org.bytedeco.javacpp.FloatPointer;
 import org.bytedeco.javacpp.Loader;
 import org.bytedeco.openblas.global.openblas;
 import org.ejml.data.DMatrixRMaj;
+import org.ejml.dense.row.CommonOps_DDRM;
 import org.retigraph.model.data.DataException;
 
 /**
@@ -166,10 +171,7 @@ public final class Blas {
     if (count == 0) {
       return new Eigen(new double[0], new DMatrixRMaj(0, size));
     }
-    double[] matrix = Arrays.copyOf(symmetric.data, size * size);
-    if (!Arrays.stream(matrix).allMatch(Double::isFinite)) {
-      throw new DataException("The features are too large to compute with. Standardise them.");
-    }
+    double[] matrix = finiteCopy(symmetric);
     double[] values = new double[size];
     boolean few = count < size / 4;
     double[] vectors = few ? new double[count * size] : matrix;
@@ -205,6 +207,61 @@ public final class Blas {
       System.arraycopy(vectors, source * size, eigen.vectors().data, k * size, size);
     }
     return eigen;
+  }
+
+  private static double[] finiteCopy(DMatrixRMaj matrix) {
+    double[] values = Arrays.copyOf(matrix.data, matrix.getNumElements());
+    if (!Arrays.stream(values).allMatch(Double::isFinite)) {
+      throw DataException.tooLarge();
+    }
+    return values;
+  }
+
+  /**
+   * L, with as many columns as the rank of L L'.
+   *
+   * @param pivots the rows that, in this order, form a lower triangle
+   */
+  record Cholesky(DMatrixRMaj rows, int[] pivots) {}
+
+  /** Factors a positive semi-definite matrix, but for a share of its largest entry. */
+  static Cholesky cholesky(DMatrixRMaj symmetric, double share) {
+    int size = symmetric.numRows;
+    double[] matrix = finiteCopy(symmetric);
+    int[] order = new int[size];
+    int[] rank = {0};
+    double least = share * CommonOps_DDRM.elementMax(symmetric);
+    // LAPACK's upper triangle is our lower one. A status above 0 only says that the rank is low.
+    int status =
+        LAPACKE_dpstrf(LAPACK_COL_MAJOR, (byte) 'U', size, matrix, size, order, rank, least);
+    if (status < 0) {
+      throw new IllegalStateException("LAPACK's Cholesky failed with status " + status);
+    }
+    Arrays.setAll(order, k -> order[k] - 1);
+    DMatrixRMaj rows = new DMatrixRMaj(size, rank[0]);
+    for (int k = 0; k < size && rank[0] > 0; k++) {
+      System.arraycopy(matrix, k * size, rows.data, order[k] * rank[0], Math.min(k + 1, rank[0]));
+    }
+    return new Cholesky(rows, Arrays.copyOf(order, rank[0]));
+  }
+
+  /** L^-1 B, for a lower triangle L. */
+  static DMatrixRMaj solveLower(DMatrixRMaj l, DMatrixRMaj b) {
+    DMatrixRMaj x = b.copy();
+    cblas_dtrsm(
+        CblasRowMajor,
+        CblasLeft,
+        CblasLower,
+        CblasNoTrans,
+        CblasNonUnit,
+        x.numRows,
+        x.numCols,
+        1,
+        l.data,
+        l.numCols,
+        x.data,
+        x.numCols);
+    return x;
   }
 
   public static Eigen eigen(DMatrixRMaj symmetric) {

@@ -207,7 +207,8 @@ final class FloatRows implements AutoCloseable {
     }
   }
 
-  private static DMatrixRMaj product(
+  /** The result of a native operation that reads a matrix and writes another. */
+  static DMatrixRMaj product(
       DMatrixRMaj factor, int rows, int columns, BiConsumer<FloatPointer, FloatPointer> multiply) {
     DMatrixRMaj result = new DMatrixRMaj(rows, columns);
     if (rows > 0 && columns > 0) {
@@ -236,10 +237,15 @@ final class FloatRows implements AutoCloseable {
 
   static float[] narrow(DMatrixRMaj matrix) {
     float[] narrow = new float[matrix.getNumElements()];
-    for (int i = 0; i < narrow.length; i++) {
-      narrow[i] = (float) matrix.data[i];
-    }
+    narrow(matrix.data, 0, 1, narrow, narrow.length);
     return narrow;
+  }
+
+  /** Copies some values, each times a factor, to the start of an array. */
+  static void narrow(double[] values, int first, double factor, float[] into, int count) {
+    for (int i = 0; i < count; i++) {
+      into[i] = (float) (factor * values[first + i]);
+    }
   }
 
   @Override

@@ -15,8 +15,19 @@ import org.retigraph.model.data.Vectors;
  * <p>A penalty multiplies the squared coefficients, is added to the weighted sum of squared errors,
  * and may be infinite. The inputs are read in blocks, and held whole only if they have more columns
  * than rows.
+ *
+ * <p>A few outputs need only a few eigenpairs, namely those within the Krylov space of their
+ * products with the inputs. Where the scatter is given, {@link Lanczos} finds just those.
  */
 public final class RidgePath {
+  /** The error of the fitted values, as a share of their size, that no score would show. */
+  private static final double TOLERANCE = 1e-6;
+
+  /** Up to this size, or this many inputs to an output, all eigenpairs are found as quickly. */
+  private static final int SMALL = 160;
+
+  private static final int FEW_PER_OUTPUT = 50;
+
   private final double[] inputMeans;
   private final double[] outputMeans;
 
@@ -59,41 +70,8 @@ public final class RidgePath {
   /** The same, with a penalty that differs between the inputs. */
   public static RidgePath of(
       Vectors inputs, Vectors outputs, double[] weights, Relevance relevance) {
-    return about(
-        inputs, means(inputs, weights), outputs, means(outputs, weights), weights, relevance);
-  }
-
-  /** Without intercepts or weights, for inputs and outputs that are centred already. */
-  public static RidgePath throughOrigin(Vectors inputs, Vectors outputs) {
-    return about(
-        inputs,
-        new double[inputs.width()],
-        outputs,
-        new double[outputs.width()],
-        Vectors.ones(inputs.count()),
-        EQUAL);
-  }
-
-  /**
-   * For outputs of mean 0, where the inputs' axes are known. The errors are averaged, not summed.
-   *
-   * @param covariances of the outputs with the inputs, as (output, input)
-   */
-  public static RidgePath ofMoments(PrincipalAxes inputs, DMatrixRMaj covariances) {
-    return new RidgePath(
-        inputs.mean(),
-        new double[covariances.numRows],
-        new Eigen(inputs.variances(), inputs.axes()),
-        covariances);
-  }
-
-  private static RidgePath about(
-      Vectors inputs,
-      double[] inputMeans,
-      Vectors outputs,
-      double[] outputMeans,
-      double[] weights,
-      Relevance relevance) {
+    double[] inputMeans = means(inputs, weights);
+    double[] outputMeans = means(outputs, weights);
     Vectors targets = Dense.weighted(Moments.centred(outputs, outputMeans), weights);
     DMatrixRMaj products = new DMatrixRMaj(outputs.width(), inputs.width());
     Dense.weighted(Moments.centred(inputs, inputMeans), weights)
@@ -110,6 +88,69 @@ public final class RidgePath {
     return new RidgePath(inputMeans, outputMeans, scatter, products);
   }
 
+  /**
+   * From the scatter of centred inputs, and their products with outputs of mean 0.
+   *
+   * @param products as (output, input)
+   * @param penalties the path holds for the least of them and all above it
+   */
+  public static RidgePath ofScatter(
+      SymmetricMatrix scatter, DMatrixRMaj products, double... penalties) {
+    double least = Arrays.stream(penalties).min().orElseThrow();
+    return scatter.asOperator(
+        operator -> {
+          try (Lanczos lanczos = new Lanczos(operator, products)) {
+            return downTo(least, TOLERANCE, lanczos);
+          }
+        });
+  }
+
+  /**
+   * The same, for a Lanczos process on the scatter that starts from the products. It is continued
+   * as far as this penalty needs. At weaker ones the path is rough, until it is asked for again.
+   *
+   * @param tolerance a bound on the error of the fitted values, as a share of their size
+   */
+  public static RidgePath downTo(double penalty, double tolerance, Lanczos lanczos) {
+    DMatrixRMaj products = lanczos.start();
+    if (products.numCols <= Math.max(SMALL, FEW_PER_OUTPUT * products.numRows)) {
+      return centred(lanczos.exact(), products);
+    }
+    boolean growing = lanczos.count() > 0 || lanczos.step();
+    Eigen small = lanczos.largest(lanczos.count());
+    while (growing && !solves(lanczos, small, penalty, tolerance)) {
+      // A check costs more than a step, so each one waits for the basis to grow by a fifth.
+      int wanted = lanczos.count() * 6 / 5;
+      while (growing && lanczos.count() <= wanted) {
+        growing = lanczos.step();
+      }
+      small = lanczos.largest(lanczos.count());
+    }
+    return centred(lanczos.expand(small), products);
+  }
+
+  /**
+   * With a residual r, the fitted values' squared error is at most {@code |r|^2 / penalty}. The
+   * largest eigenvalue's error is quadratic in its own residual.
+   */
+  private static boolean solves(Lanczos lanczos, Eigen small, double penalty, double tolerance) {
+    DMatrixRMaj products = lanczos.reduce(lanczos.start());
+    DMatrixRMaj solution = centred(small, products).coefficients(penalty);
+    double fitted = Dense.dot(solution.data, products.data);
+    double largest = small.values()[0];
+    return lanczos.residual(solution) <= tolerance * tolerance * penalty * fitted
+        && lanczos.residual(Dense.rows(small.vectors(), new int[] {0}))
+            <= tolerance * largest * largest;
+  }
+
+  private static RidgePath centred(Eigen scatter, DMatrixRMaj products) {
+    return new RidgePath(
+        new double[products.numCols],
+        new double[products.numRows],
+        scatter.above(PrincipalAxes.NOISE),
+        products);
+  }
+
   /** Summing from the first row keeps constant columns exactly constant. */
   private static double[] means(Vectors vectors, double[] weights) {
     double[] means = vectors.read(new int[] {0}).data;
@@ -118,29 +159,19 @@ public final class RidgePath {
     return means;
   }
 
-  /** The point from which the coefficients measure the inputs. The array is shared. */
-  public double[] inputMeans() {
-    return inputMeans;
-  }
-
-  /** The sum of the scatter's eigenvalues, which gives penalties their scale. */
-  public double totalScatter() {
-    return Arrays.stream(scatter.values()).sum();
-  }
-
   /** The share of the coefficient along the first principal axis that a penalty leaves. */
   public double leadingShare(double penalty) {
     return scatter.values().length == 0 ? 1 : 1 / (1 + penalty / scatter.values()[0]);
   }
 
-  /** A new matrix, as (output, input). */
-  public DMatrixRMaj coefficients(double penalty) {
-    return Blas.times(alongAxes(penalty), scatter.vectors());
-  }
-
-  /** The coefficients as a new matrix of (output, principal axis). */
-  public DMatrixRMaj alongAxes(double penalty) {
-    return shrunk(products, scatter.values(), penalty);
+  /** A new matrix, as (output, input), with the outputs of one penalty after another. */
+  public DMatrixRMaj coefficients(double... penalties) {
+    return Blas.times(
+        Arrays.stream(penalties)
+            .mapToObj(penalty -> shrunk(products, scatter.values(), penalty))
+            .reduce(Dense::stack)
+            .orElseThrow(),
+        scatter.vectors());
   }
 
   private static DMatrixRMaj shrunk(DMatrixRMaj products, double[] values, double penalty) {

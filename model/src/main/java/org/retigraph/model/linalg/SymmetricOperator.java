@@ -25,19 +25,12 @@ public interface SymmetricOperator {
     if (size() <= start.numRows * depth) {
       return largest(count);
     }
-    DMatrixRMaj basis = new DMatrixRMaj(0, size());
-    DMatrixRMaj images = basis;
-    DMatrixRMaj block = Dense.orthonormalRows(start);
-    for (int step = 0; step < depth && block.numRows > 0; step++) {
-      DMatrixRMaj image = apply(block);
-      basis = Dense.stack(basis, block);
-      images = Dense.stack(images, image);
-      // Twice, because what is left after the first time may be mostly rounding error.
-      block =
-          Dense.orthonormalRows(
-              Dense.outside(Dense.orthonormalRows(Dense.outside(image, basis)), basis));
+    try (Lanczos lanczos = new Lanczos(this, start)) {
+      int steps = 0;
+      while (steps < depth && lanczos.step()) {
+        steps++;
+      }
+      return lanczos.expand(lanczos.largest(count));
     }
-    Eigen ritz = Blas.largest(Blas.timesTransposed(images, basis), count);
-    return new Eigen(ritz.values(), Blas.times(ritz.vectors(), basis));
   }
 }

@@ -12,7 +12,6 @@ import org.retigraph.model.data.Nodes;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.State;
 import org.retigraph.model.data.Vectors;
-import org.retigraph.model.graph.Distances;
 import org.retigraph.model.graph.GraphSettings;
 import org.retigraph.model.graph.Vote;
 import org.retigraph.model.linalg.Dense;
@@ -32,12 +31,10 @@ record Voters(DMatrixRMaj points, double[] times, ClassWeights weights) {
   /** Each query's vote under the graph's rule for edges to training nodes. */
   List<Vote> votes(
       DMatrixRMaj queries, double[] queryTimes, GraphSettings graph, SplittableRandom random) {
-    List<Vote> votes = new ArrayList<>();
     if (graph.crossDegree().isEmpty()) {
-      Distances.forEachRow(
-          queries, points, (distances, query) -> votes.add(Vote.of(distances, weights)));
-      return votes;
+      return Vote.ofAll(queries, points, weights);
     }
+    List<Vote> votes = new ArrayList<>();
     IntFunction<int[]> neighbours = neighbours(queries, queryTimes, graph, random);
     for (int query = 0; query < queries.numRows; query++) {
       int[] chosen = neighbours.apply(query);

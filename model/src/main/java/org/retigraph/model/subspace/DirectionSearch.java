@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
 import org.retigraph.model.baseline.linear.PenaltySettings;
@@ -19,6 +18,9 @@ import org.retigraph.model.data.Vectors;
 import org.retigraph.model.linalg.Blas;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.model.linalg.Eigen;
+import org.retigraph.model.linalg.Span;
+import org.retigraph.model.scatter.ClassScatters;
+import org.retigraph.model.scatter.FoldScatters;
 import org.retigraph.model.tuning.InnerScore;
 import org.retigraph.model.tuning.Split;
 
@@ -39,7 +41,7 @@ final class DirectionSearch {
   private static final List<Double> COVARIANCE_PENALTIES = List.of(3e-2, 3e-3, 3e-4);
 
   private final Examples examples;
-  private final FoldAxes axes;
+  private final Span span;
   private final SplittableRandom random;
   private final TriggeredMoments all;
   private final List<Fold> folds = new ArrayList<>();
@@ -56,7 +58,7 @@ final class DirectionSearch {
   private record Fold(TriggeredMoments moments, int[] test) {}
 
   /**
-   * Directions, each a row of weights on its fit's axes.
+   * Directions, each a row of weights on the span's coordinates.
    *
    * @param ofFolds as each fold found them
    * @param places for each fold, its held-out nodes' places along them, with a column for each node
@@ -85,23 +87,19 @@ final class DirectionSearch {
    * @param weights for each node, its weight in the triggered moments, from 0 to 1
    */
   DirectionSearch(
-      Examples examples, double[] weights, List<Split> splits, FoldAxes axes, long seed) {
+      Examples examples, double[] weights, List<Split> splits, FoldScatters scatters, long seed) {
     this.examples = examples;
-    this.axes = axes;
+    span = scatters.span();
     random = new SplittableRandom(seed);
-    Vectors vectors = axes.span().coordinates();
-
-    WeightedScatter triggered = WeightedScatter.of(vectors, weights, Rows.all(weights.length));
-    all = new TriggeredMoments(axes.all(), triggered, weights.length);
+    List<ClassScatters> sums = scatters.byClass(weights);
+    IntFunction<TriggeredMoments> moments =
+        set -> new TriggeredMoments(sums.get(set), penalty -> scatters.whitening(set, penalty));
+    all = moments.apply(splits.size());
     for (int k = 0; k < splits.size(); k++) {
-      int[] train = splits.get(k).train();
-      WeightedScatter own = triggered.keeping(train, vectors, weights);
-      folds.add(
-          new Fold(
-              new TriggeredMoments(axes.folds().get(k), own, train.length), splits.get(k).test()));
+      folds.add(new Fold(moments.apply(k), splits.get(k).test()));
     }
     heldOut = splits.stream().flatMapToInt(split -> Arrays.stream(split.test())).toArray();
-    filters = find(k -> stacked(PENALTIES.stream().map(folds.get(k).moments()::linear)));
+    filters = find(k -> folds.get(k).moments().linear(PENALTIES));
     filterScores = innerScores(filters);
   }
 
@@ -113,25 +111,19 @@ final class DirectionSearch {
   Subspace subspace() {
     int best = InnerScore.simplestOfTheBest(filterScores);
     Found linear = filters.select(new int[] {best});
-    DMatrixRMaj directions = all.linear(PENALTIES.get(best));
+    DMatrixRMaj directions = all.linear(List.of(PENALTIES.get(best)));
     DMatrixRMaj places = joined(linear.places());
 
     Found changed =
-        find(
-            k ->
-                stacked(
-                    COVARIANCE_PENALTIES.stream()
-                        .map(
-                            penalty ->
-                                changed(
-                                    folds.get(k).moments(), penalty, linear.ofFolds().get(k)))));
+        find(k -> changed(folds.get(k).moments(), COVARIANCE_PENALTIES, linear.ofFolds().get(k)));
     Supported supported =
         IntStream.range(0, COVARIANCE_PENALTIES.size())
             .mapToObj(penalty -> supported(changed, penalty, linear.along(0)))
             .min(Comparator.comparingDouble(Supported::unexplained))
             .orElseThrow();
     if (supported.excitatory() + supported.suppressive() > 0) {
-      DMatrixRMaj ofAll = changed(all, COVARIANCE_PENALTIES.get(supported.penalty()), directions);
+      DMatrixRMaj ofAll =
+          changed(all, List.of(COVARIANCE_PENALTIES.get(supported.penalty())), directions);
       int offset = supported.penalty() * 2 * OF_EACH_KIND;
       for (int[] kind :
           List.of(
@@ -146,8 +138,9 @@ final class DirectionSearch {
     return standardised(directions, places);
   }
 
-  private DMatrixRMaj changed(TriggeredMoments moments, double penalty, DMatrixRMaj linear) {
-    return moments.changed(penalty, linear, OF_EACH_KIND, random);
+  private DMatrixRMaj changed(
+      TriggeredMoments moments, List<Double> penalties, DMatrixRMaj linear) {
+    return moments.changed(penalties, linear, OF_EACH_KIND, random);
   }
 
   /** Places each fold's held-out nodes along its own directions. */
@@ -156,7 +149,7 @@ final class DirectionSearch {
         IntStream.range(0, folds.size()).mapToObj(directionsOfFold).toList();
     List<DMatrixRMaj> places = new ArrayList<>();
     for (int k = 0; k < folds.size(); k++) {
-      Vectors test = axes.span().coordinates().select(folds.get(k).test());
+      Vectors test = span.coordinates().select(folds.get(k).test());
       places.add(
           CommonOps_DDRM.transpose(folds.get(k).moments().place(test, directions.get(k)), null));
     }
@@ -200,10 +193,7 @@ final class DirectionSearch {
   private DMatrixRMaj aligned(Found found, DMatrixRMaj target) {
     List<DMatrixRMaj> turned = new ArrayList<>();
     for (int k = 0; k < folds.size(); k++) {
-      DMatrixRMaj own =
-          Blas.timesTransposed(
-              folds.get(k).moments().onCoordinates(found.ofFolds().get(k)), axes.all().axes());
-      DMatrixRMaj overlap = all.covariance(target, own);
+      DMatrixRMaj overlap = all.covariance(target, found.ofFolds().get(k));
       // With overlap = U S V', the rotation U V' is (overlap overlap')^(-1/2) overlap.
       Eigen square = Blas.eigen(Blas.gram(overlap, false)).above(1e-12);
       DMatrixRMaj root = square.scaled(value -> Math.pow(value, -0.25));
@@ -221,15 +211,11 @@ final class DirectionSearch {
             .map(deviation -> deviation > 0 ? 1 / deviation : 0)
             .toArray();
     return new Subspace(
-        axes.mean(),
-        Dense.scaleRows(axes.span().expand(all.onCoordinates(directions)), k -> factors[k]),
+        span.vectorAt(all.sums().all().mean()),
+        Dense.scaleRows(span.expand(directions), k -> factors[k]),
         examples
             .select(Rows.pick(heldOut, order))
             .withVectors(Vectors.of(Dense.scaleColumns(byNode, factors))));
-  }
-
-  private static DMatrixRMaj stacked(Stream<DMatrixRMaj> rows) {
-    return rows.reduce(Dense::stack).orElseThrow();
   }
 
   /** The folds' columns side by side. */

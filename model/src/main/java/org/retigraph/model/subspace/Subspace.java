@@ -1,6 +1,5 @@
 package org.retigraph.model.subspace;
 
-import java.nio.IntBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -12,6 +11,7 @@ import org.retigraph.model.data.Related;
 import org.retigraph.model.data.Vectors;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.model.linalg.PrincipalAxes;
+import org.retigraph.model.scatter.FoldScatters;
 import org.retigraph.model.tuning.InnerScore;
 import org.retigraph.model.tuning.Split;
 
@@ -35,16 +35,14 @@ public record Subspace(double[] mean, DMatrixRMaj directions, Examples examples)
     if (splits.isEmpty()) {
       return Optional.empty();
     }
-    List<IntBuffer> key = splits.stream().map(split -> IntBuffer.wrap(split.train())).toList();
-    FoldAxes axes =
-        examples.shared().get(FoldAxes.class, key, () -> FoldAxes.of(examples.vectors(), splits));
-    if (!axes.vary()) {
+    FoldScatters scatters = FoldScatters.of(examples, splits.stream().map(Split::train).toList());
+    if (!scatters.vary()) {
       return Optional.empty();
     }
     // Related targets lend their spikes only if the inner folds show that this helps.
     List<DirectionSearch> searches =
         Stream.concat(Stream.of(examples.labels().shares()), withRelated(examples).stream())
-            .map(weights -> new DirectionSearch(examples, weights, splits, axes, seed))
+            .map(weights -> new DirectionSearch(examples, weights, splits, scatters, seed))
             .toList();
     double[] scores = searches.stream().mapToDouble(DirectionSearch::innerScore).toArray();
     return Optional.of(searches.get(InnerScore.simplestOfTheBest(scores)).subspace());

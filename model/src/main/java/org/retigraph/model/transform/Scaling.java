@@ -7,7 +7,7 @@ import org.retigraph.model.data.State;
 import org.retigraph.model.data.Vectors;
 
 /** Takes a mean from each column and multiplies it by a factor. */
-record Scaling(double[] mean, double[] factors) implements FittedTransform {
+public record Scaling(double[] mean, double[] factors) implements FittedTransform {
   /** A column whose divisor is 0 becomes 0. */
   static Scaling dividingBy(double[] mean, double[] divisors) {
     return new Scaling(

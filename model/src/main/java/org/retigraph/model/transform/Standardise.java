@@ -14,7 +14,7 @@ public record Standardise() implements Transform {
   private static final double FLOOR = 0.05;
 
   @Override
-  public FittedTransform fit(Vectors training, Units units) {
+  public Scaling fit(Vectors training, Units units) {
     Moments moments = Moments.of(training);
     double[] divisors = moments.deviation().clone();
     Dense.addScaled(divisors, FLOOR, units.meansOfShared(moments.deviation()));

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.retigraph.model.Fit;
 import org.retigraph.model.Model;
@@ -18,7 +19,7 @@ import org.retigraph.model.data.Rows;
  *
  * @param byClassMeans whether scores are to be measured against each fit's {@link ClassMeans}
  */
-record CandidateSearch(Trainer trainer, Examples examples, boolean byClassMeans, long seed) {
+record CandidateSearch(Trainer trainer, Examples examples, boolean byClassMeans) {
   /** Once this many nodes have been held out, more folds would not change the choice. */
   private static final int ENOUGH_HELD_OUT = 4000;
 
@@ -49,9 +50,13 @@ record CandidateSearch(Trainer trainer, Examples examples, boolean byClassMeans,
     }
   }
 
-  /** Empty if no fold has both classes to score. */
-  Optional<Best> best(List<Split> all) {
-    List<Split> splits = enough(all);
+  /**
+   * Empty if there are no folds.
+   *
+   * @param splits as {@link #enough} gives them
+   * @param fitsOfFold as {@link Trainer#inFolds} gives them
+   */
+  Optional<Best> best(List<Split> splits, IntFunction<Trainer.Fits> fitsOfFold) {
     if (splits.isEmpty()) {
       return Optional.empty();
     }
@@ -68,12 +73,14 @@ record CandidateSearch(Trainer trainer, Examples examples, boolean byClassMeans,
     for (int fold = 0; fold < splits.size(); fold++) {
       Nodes test = examples.nodes().select(splits.get(fold).test());
       Examples training = examples.select(splits.get(fold).train());
-      try (Trainer.Fits fits = trainer.start(training, Trainer.Effort.ROUGH, seed)) {
+      try (Trainer.Fits fits = fitsOfFold.apply(fold)) {
+        IntFunction<Trainer.Scored> scoring = fits.scoring(test);
         for (int candidate = 0; candidate < count; candidate++) {
-          Fit fit = fits.fit(candidate);
+          Trainer.Scored scored = scoring.apply(candidate);
+          Fit fit = scored.fit();
           Optional<ClassMeans> means =
               byClassMeans ? Optional.of(ClassMeans.of(fit.model(), training)) : Optional.empty();
-          scores.get(candidate).add(new FoldScores(fit.model().score(test), means));
+          scores.get(candidate).add(new FoldScores(scored.scores(), means));
           if (fold < splits.size() - 1) {
             continue;
           }
@@ -95,7 +102,7 @@ record CandidateSearch(Trainer trainer, Examples examples, boolean byClassMeans,
   }
 
   /** As many folds as it takes to choose a candidate, each with both classes to score. */
-  private List<Split> enough(List<Split> splits) {
+  List<Split> enough(List<Split> splits) {
     List<Split> usable = new ArrayList<>();
     int heldOut = 0;
     for (Split split : splits) {

@@ -3,6 +3,7 @@ package org.retigraph.model.tuning;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import org.retigraph.model.Fit;
 import org.retigraph.model.Model;
@@ -73,13 +74,16 @@ public final class Tuning {
     Optional<VotingTrainer.Narrowed> narrowed =
         voting == null ? Optional.empty() : voting.narrow(examples, splits, seed);
     Examples seen = narrowed.map(VotingTrainer.Narrowed::examples).orElse(examples);
-    Optional<CandidateSearch.Best> best =
-        new CandidateSearch(trainer, seen, voteThreshold && narrowed.isEmpty(), seed)
-            .best(narrowed.isPresent() ? folds(seen, splitter) : splits);
+    CandidateSearch search =
+        new CandidateSearch(trainer, seen, voteThreshold && narrowed.isEmpty());
+    List<Split> inner = search.enough(narrowed.isPresent() ? folds(seen, splitter) : splits);
+    IntFunction<Trainer.Fits> fitsOfFold =
+        trainer.inFolds(seen, inner.stream().map(Split::train).toList(), seed);
+    Optional<CandidateSearch.Best> best = search.best(inner, fitsOfFold);
     // With too little data for any inner fold, the middle of the range is the safest guess.
     int candidate =
         best.map(CandidateSearch.Best::candidate).orElse(trainer.candidates().size() / 2);
-    try (Trainer.Fits fits = trainer.start(seen, Trainer.Effort.FULL, seed)) {
+    try (Trainer.Fits fits = fitsOfFold.apply(inner.size())) {
       Fit fit = fits.fit(candidate);
       Model model = narrowed.map(own -> own.onFeatures().apply(fit.model())).orElse(fit.model());
       Model adjusted =

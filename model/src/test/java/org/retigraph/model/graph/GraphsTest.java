@@ -133,7 +133,7 @@ class GraphsTest {
     DMatrixRMaj queries = Dense.gaussian(count, width, random);
     DMatrixRMaj points = Dense.gaussian(19, width, random);
     double[][] fast = new double[count][];
-    Distances.forEachRow(queries, points, (distances, query) -> fast[query] = distances);
+    Distances.forEachRow(queries, points, (distances, query) -> fast[query] = distances.clone());
     for (int query = 0; query < count; query++) {
       int row = query;
       assertThat(fast[query])

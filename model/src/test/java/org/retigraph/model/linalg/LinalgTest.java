@@ -1,6 +1,7 @@
 package org.retigraph.model.linalg;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import java.util.Arrays;
@@ -122,6 +123,57 @@ class LinalgTest {
       assertThat(coordinates.variances())
           .containsExactly(PrincipalAxes.of(vectors, width).variances(), within(1e-5));
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"9,20,9", "9,20,3", "9,20,0", "9,4,4"})
+  void aRoughlyCentredSpanKeepsVectorsAndDistances(int count, int width, int rank) {
+    SplittableRandom random = new SplittableRandom(rank);
+    DMatrixRMaj vectors =
+        Blas.times(Dense.gaussian(count, rank, random), Dense.gaussian(rank, width, random));
+    CommonOps_DDRM.add(vectors, 3);
+    Span span = Span.roughlyCentred(Vectors.of(vectors));
+    DMatrixRMaj places = span.coordinates().toMatrix();
+    assertThat(places.numCols).isEqualTo(Math.max(1, Math.min(rank, count - 1)));
+    for (int i = 0; i < count; i++) {
+      assertThat(span.vectorAt(Dense.row(places, i)))
+          .containsExactly(Dense.row(vectors, i), within(1e-9));
+      assertThat(Dense.squaredDistance(places, 0, places, i))
+          .isCloseTo(Dense.squaredDistance(vectors, 0, vectors, i), within(1e-9));
+    }
+  }
+
+  /** The larger size is solved by Lanczos. */
+  @ParameterizedTest
+  @ValueSource(ints = {7, 131})
+  void choleskyWhiteningFindsTheDirectionsThatPrincipalAxesGive(int size) {
+    SplittableRandom random = new SplittableRandom(size);
+    SymmetricMatrix scatter = SymmetricMatrix.zero(size);
+    OuterProducts.add(Vectors.of(Dense.gaussian(2 * size, size, random)), 1, scatter);
+    SymmetricMatrix change = SymmetricMatrix.zero(size);
+    for (double weight : new double[] {3, 1, -2}) {
+      change.addOuter(weight, Dense.gaussian(1, size, random).data);
+    }
+    DMatrixRMaj across = Dense.gaussian(1, size, random);
+    Eigen found = new CholeskyWhitening(scatter, 3e-4).eigen(change, across, random);
+
+    DMatrixRMaj whitening =
+        Blas.eigen(scatter.toMatrix())
+            .scaled(value -> 1 / Math.sqrt(value / scatter.trace() + 3e-4));
+    DMatrixRMaj taken = Dense.unitRows(Blas.timesTransposed(across, whitening));
+    DMatrixRMaj free = Blas.times(Dense.outside(CommonOps_DDRM.identity(size), taken), whitening);
+    Eigen slow = Blas.eigen(Blas.timesTransposed(change.times(free), free));
+    DMatrixRMaj directions = Blas.times(slow.vectors(), free);
+    for (int[] pair : new int[][] {{0, 0}, {found.values().length - 1, size - 1}}) {
+      assertThat(found.values()[pair[0]] / slow.values()[pair[1]]).isCloseTo(1, within(1e-5));
+      assertThat(
+              Math.abs(
+                  Dense.correlation(
+                      Dense.row(found.vectors(), pair[0]), Dense.row(directions, pair[1]))))
+          .isCloseTo(1, within(1e-8));
+    }
+    assertThatThrownBy(() -> new CholeskyWhitening(scatter, 1e-5))
+        .isInstanceOf(IllegalArgumentException.class);
   }
 
   @Property(seed = "3")

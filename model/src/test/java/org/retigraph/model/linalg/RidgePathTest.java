@@ -47,16 +47,44 @@ class RidgePathTest {
     return Arrays.stream(relevance).map(own -> PENALTY / own).toArray();
   }
 
-  private static void assertSolves(RidgePath path, double penalty, DMatrixRMaj solution) {
-    double[] found = CommonOps_DDRM.transpose(path.coefficients(penalty), null).data;
+  private static void assertSolves(RidgePath path, int columns, DMatrixRMaj solution) {
+    double[] found = CommonOps_DDRM.transpose(path.coefficients(PENALTY), null).data;
     assertThat(found)
-        .hasSize(solution.numCols * path.inputMeans().length)
+        .hasSize(solution.numCols * columns)
         .containsExactly(Arrays.copyOf(solution.data, found.length), within(1e-9));
+  }
+
+  private static RidgePath ofScatter(Vectors inputs, Vectors outputs, double penalty) {
+    SymmetricMatrix scatter = SymmetricMatrix.zero(inputs.width());
+    for (int row = 0; row < inputs.count(); row++) {
+      scatter.addOuter(1, inputs.read(new int[] {row}).data);
+    }
+    return RidgePath.ofScatter(
+        scatter, Blas.transposedTimes(outputs.toMatrix(), inputs.toMatrix()), penalty);
+  }
+
+  /** White inputs, very unequal ones, ones of low rank, and ones that are all 0. */
+  @ParameterizedTest
+  @CsvSource({"400,1,1", "400,0.97,1", "400,0.97,3", "5,1,2", "400,0.001,1", "400,0,1"})
+  void lanczosFitsAsAllEigenpairsDo(int rows, double decay, int count) {
+    double[] sizes = IntStream.rangeClosed(1, 201).mapToDouble(k -> Math.pow(decay, k)).toArray();
+    Vectors uncentred = offCentre(rows, 201).rescaled(new double[201], sizes);
+    Vectors inputs = Moments.centred(uncentred, Moments.of(uncentred).mean());
+    Vectors outputs = offCentre(rows, count);
+    double weakest = 1e-6 * rows * Moments.of(inputs).totalVariance();
+    RidgePath exact = RidgePath.of(inputs, outputs, Vectors.ones(rows));
+    RidgePath path = ofScatter(inputs, outputs, weakest);
+    double[] penalties = {1e6 * weakest, 1e3 * weakest, weakest};
+    assertThat(Dense.project(inputs, path.coefficients(penalties)).toMatrix().data)
+        .containsExactly(
+            Dense.project(inputs, exact.coefficients(penalties)).toMatrix().data, within(1e-5));
+    assertThat(path.leadingShare(penalties[0]))
+        .isCloseTo(exact.leadingShare(penalties[0]), within(1e-6));
   }
 
   /** The last shape is read in several blocks. */
   @ParameterizedTest
-  @CsvSource({"23,6,3", "9,14,3", "10,15,1", "300,520,2"})
+  @CsvSource({"23,6,3", "9,14,3", "10,15,1", "300,520,20"})
   void everyFormSolvesItsNormalEquations(int rows, int columns, int count) {
     Vectors inputs = offCentre(rows, columns);
     Vectors outputs = offCentre(rows, count);
@@ -68,25 +96,16 @@ class RidgePathTest {
 
     assertSolves(
         RidgePath.of(inputs, outputs, weights),
-        PENALTY,
+        columns,
         solve(withIntercept(inputs), outputs, weights, equal));
     assertSolves(
-        RidgePath.throughOrigin(inputs, outputs),
-        PENALTY,
+        ofScatter(inputs, outputs, PENALTY),
+        columns,
         solve(inputs, outputs, Vectors.ones(rows), equal));
-
-    PrincipalAxes axes = PrincipalAxes.of(inputs, columns);
-    DMatrixRMaj covariances =
-        Blas.transposedTimes(outputs.toMatrix(), Moments.centred(inputs, axes.mean()).toMatrix());
-    CommonOps_DDRM.divide(covariances, rows);
-    assertSolves(
-        RidgePath.ofMoments(axes, covariances),
-        PENALTY / rows,
-        solve(withIntercept(inputs), outputs, Vectors.ones(rows), equal));
 
     RidgePath path = RidgePath.of(inputs, outputs, weights, (products, centred) -> relevance);
     DMatrixRMaj solution = solve(withIntercept(inputs), outputs, weights, penalties(relevance));
-    assertSolves(path, PENALTY, solution);
+    assertSolves(path, columns, solution);
     assertThat(path.predictions(fresh).apply(PENALTY).data)
         .containsExactly(
             CommonOps_DDRM.multTransAB(solution, withIntercept(fresh).toMatrix(), null).data,

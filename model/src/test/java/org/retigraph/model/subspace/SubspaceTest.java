@@ -1,33 +1,26 @@
 package org.retigraph.model.subspace;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.SplittableRandom;
-import java.util.function.DoubleFunction;
 import java.util.stream.DoubleStream;
-import net.jqwik.api.ForAll;
-import net.jqwik.api.Property;
-import net.jqwik.api.constraints.IntRange;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.retigraph.model.TestExamples;
-import org.retigraph.model.baseline.linear.Filter;
 import org.retigraph.model.baseline.linear.PenaltySettings;
-import org.retigraph.model.data.ClassWeights;
 import org.retigraph.model.data.Examples;
 import org.retigraph.model.data.Labels;
+import org.retigraph.model.data.Moments;
 import org.retigraph.model.data.Related;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.SharedWork;
 import org.retigraph.model.data.Vectors;
 import org.retigraph.model.linalg.Dense;
+import org.retigraph.model.linalg.RidgePath;
 import org.retigraph.model.tuning.Split;
 import org.retigraph.model.tuning.Splitter;
 
@@ -50,42 +43,18 @@ class SubspaceTest {
         new SharedWork());
   }
 
-  @Property(seed = "1", tries = 20)
-  void takingNodesAwayGivesTheSumsOfTheRest(@ForAll @IntRange(min = 8, max = 40) int count) {
-    SplittableRandom random = new SplittableRandom(count);
-    DMatrixRMaj features = Dense.gaussian(count, 3, random);
-    double[] weights = random.doubles(count).toArray();
-    weights[count / 2] = 0;
-    int[] kept = Rows.thinned(Rows.all(count), count - 3);
-    double[] origin = {1, -2, 0.5};
-    double[] expected = new double[9];
-    for (int node : kept) {
-      for (int at = 0; at < 9; at++) {
-        expected[at] +=
-            weights[node]
-                * (features.get(node, at / 3) - origin[at / 3])
-                * (features.get(node, at % 3) - origin[at % 3])
-                / Arrays.stream(Rows.pick(weights, kept)).sum();
-      }
-    }
-    Vectors vectors = Vectors.of(features);
-    assertThat(
-            WeightedScatter.of(vectors, weights, Rows.all(count))
-                .keeping(kept, vectors, weights)
-                .covarianceAbout(origin)
-                .data)
-        .containsExactly(expected, within(1e-10));
-  }
-
   @ParameterizedTest
   @ValueSource(ints = {20, 300})
   void theFirstDirectionIsARidgeFilter(int width) {
     Examples examples = TestExamples.threshold(200, width, 0.5, 1);
     double[] found = Dense.row(of(examples).directions(), 0);
-    DoubleFunction<Filter> path =
-        Filter.ridge(examples.vectors(), ClassWeights.of(examples.labels(), false));
+    DMatrixRMaj labels = new DMatrixRMaj(examples.labels().shares());
+    RidgePath path = RidgePath.of(examples.vectors(), Vectors.of(labels), Vectors.ones(200));
+    double scatter = 200 * Moments.of(examples.vectors()).totalVariance();
     assertThat(PenaltySettings.DEFAULT.penalties())
-        .anyMatch(penalty -> Dense.correlation(path.apply(penalty).weights(), found) > 1 - 1e-9);
+        .anyMatch(
+            penalty ->
+                Dense.correlation(path.coefficients(penalty * scatter).data, found) > 1 - 1e-9);
   }
 
   @Test

@@ -5,15 +5,11 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
-import org.ejml.dense.row.CommonOps_DDRM;
 import org.retigraph.model.data.Moments;
-import org.retigraph.model.data.Nodes;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.Vectors;
 import org.retigraph.model.linalg.Dense;
-import org.retigraph.model.transform.Lags;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.input.recording.Stimulus;
 import org.retigraph.pipeline.input.recording.Use;
@@ -51,19 +47,14 @@ public record DecodingScores(
       DecodeSettings settings,
       Resources resources) {
     Vectors frames = pixels.byFrame();
-    Nodes responses = Nodes.of(around(spikes, pixels.byStimulus(), settings.lags()));
+    LaggedResponses responses = LaggedResponses.of(spikes, pixels.byStimulus(), settings.lags());
     List<Fold> folds = design.folds();
     TrainingScheduler scheduler = new TrainingScheduler(resources);
     List<Supplier<Decoder>> decoders = new ArrayList<>();
     for (Fold fold : folds) {
       int[] train = fold.train();
       Supplier<Decoder> fit =
-          () ->
-              Decoder.fit(
-                  responses.select(train),
-                  frames.select(train),
-                  settings.components(),
-                  design.splitter());
+          () -> Decoder.fit(responses, frames, train, settings.components(), design.splitter());
       decoders.add(scheduler.add(0, fit));
     }
     scheduler.run("Decoding");
@@ -83,7 +74,7 @@ public record DecodingScores(
           .forEachBlock(
               (truth, first) -> {
                 int[] own = Arrays.copyOfRange(test, first, first + truth.numRows);
-                DMatrixRMaj guess = decoder.reconstruct(responses.vectors().select(own));
+                DMatrixRMaj guess = decoder.reconstruct(responses.vectors(own));
                 for (int i = 0; i < own.length; i++) {
                   double[] frame = Dense.row(truth, i);
                   decoded.add(own[i], 0, frame, Dense.row(guess, i), 0);
@@ -96,24 +87,6 @@ public record DecodingScores(
     }
     return new DecodingScores(
         decoded.score(List.of()), constant.score(List.of()), stimulus, samples);
-  }
-
-  /**
-   * Row t holds the mean counts of frames {@code t - lags} to {@code t + lags}, wrapping round
-   * within t's own stimulus.
-   */
-  private static Vectors around(SpikeRaster spikes, List<Vectors> stimuli, int lags) {
-    double[][] byCell =
-        spikes.filledMeanCounts(Rows.all(spikes.frames()), spikes::inUse).toArray(double[][]::new);
-    Vectors byFrame = Vectors.of(CommonOps_DDRM.transpose(new DMatrixRMaj(byCell), null));
-    List<Vectors> parts = new ArrayList<>();
-    int first = 0;
-    for (Vectors stimulus : stimuli) {
-      Vectors own = byFrame.select(IntStream.range(first, first + stimulus.count()).toArray());
-      parts.add(Lags.delayed(new Lags(2 * lags + 1).apply(own), -lags));
-      first += stimulus.count();
-    }
-    return Vectors.stacked(parts);
   }
 
   public Judgement judgement() {

@@ -1,29 +1,27 @@
 package org.retigraph.model.baseline.ridge;
 
-import java.util.List;
-import java.util.function.DoubleFunction;
-import org.retigraph.model.Fit;
+import java.util.function.Supplier;
 import org.retigraph.model.Model;
-import org.retigraph.model.Trainer;
 import org.retigraph.model.baseline.BaselineProvider;
 import org.retigraph.model.baseline.Scores;
 import org.retigraph.model.baseline.linear.Filter;
+import org.retigraph.model.baseline.linear.LeastSquaresTrainer;
 import org.retigraph.model.baseline.linear.LinearModel;
 import org.retigraph.model.baseline.linear.PenaltySettings;
+import org.retigraph.model.data.ClassWeights;
 import org.retigraph.model.data.Examples;
 import org.retigraph.model.data.State;
 
 /** Ridge regression of 2p - 1 on the features, with p the firing probability. */
-public record Ridge(PenaltySettings settings) implements Trainer {
+public record Ridge(PenaltySettings settings) implements LeastSquaresTrainer {
   @Override
-  public List<String> candidates() {
-    return settings.candidates();
+  public ClassWeights weights(Examples examples) {
+    return examples.weights();
   }
 
   @Override
-  public Fits start(Examples examples, Effort effort, long seed) {
-    DoubleFunction<Filter> path = Filter.ridge(examples.vectors(), examples.weights());
-    return candidate -> Fit.of(model(path.apply(settings.penalties().get(candidate))));
+  public LinearModel model(Filter filter, Examples examples, Supplier<double[]> outputs) {
+    return model(filter);
   }
 
   @Override
@@ -31,7 +29,7 @@ public record Ridge(PenaltySettings settings) implements Trainer {
     return model(Filter.restore(state));
   }
 
-  private static Model model(Filter filter) {
+  private static LinearModel model(Filter filter) {
     return new LinearModel(filter, Scores::ofEstimate, State.EMPTY);
   }
 

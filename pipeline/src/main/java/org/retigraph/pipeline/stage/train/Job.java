@@ -37,7 +37,7 @@ public record Job(
   /**
    * Raise this whenever the same job would give another result for a reason that no provider knows.
    */
-  private static final int VERSION = 8;
+  private static final int VERSION = 9;
 
   /** A trained model in a form that the cache can hold. */
   public record CachedModel(TrainingSummary training, List<Map<String, StoredMatrix>> stages) {}

@@ -103,7 +103,7 @@ public record LabelChain(
               return new Features(
                   fitted,
                   fitted.apply(data.stimuli()).select(frames).keptIfSmall(),
-                  new SharedWork());
+                  new SharedWork(shared.acrossFolds()));
             });
     Examples examples =
         new Examples(
