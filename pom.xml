@@ -21,9 +21,9 @@
     <revision>0.2.0</revision>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <javacpp.version>1.5.13</javacpp.version>
-    <openblas.version>0.3.31-${javacpp.version}</openblas.version>
-    <ffmpeg.version>8.0.1-${javacpp.version}</ffmpeg.version>
+    <javacpp.version>1.5.14</javacpp.version>
+    <openblas.version>0.3.34-${javacpp.version}</openblas.version>
+    <ffmpeg.version>8.1.2-${javacpp.version}</ffmpeg.version>
     <djl.version>0.36.0</djl.version>
     <pytorch.version>2.7.1</pytorch.version>
     <ejml.version>0.46.1</ejml.version>

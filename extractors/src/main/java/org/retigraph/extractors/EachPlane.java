@@ -2,6 +2,7 @@ package org.retigraph.extractors;
 
 import java.nio.FloatBuffer;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** An extractor of grey frames, run on each colour plane. The plane is a vector's slowest index. */
@@ -40,6 +41,11 @@ final class EachPlane implements Extractor {
   @Override
   public Layout layout() {
     return layout;
+  }
+
+  @Override
+  public Optional<View> view() {
+    return grey.view();
   }
 
   @Override

@@ -54,9 +54,15 @@ public final class Extraction {
               + extractor.window()
               + ". Use a longer movie or a shorter window.");
     }
-    this.movie = movie;
+    extractor.view().ifPresent(movie::expect);
+    this.movie = extractor.view().map(movie::through).orElse(movie);
     this.extractor = extractor;
     this.loop = loop;
+  }
+
+  /** The size of the frames that the extractor is given. */
+  public FrameSize seenSize() {
+    return movie.size();
   }
 
   /** The first frame that gets a vector; all later ones get one too. */

@@ -1,6 +1,7 @@
 package org.retigraph.extractors;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 
 /**
@@ -14,6 +15,14 @@ public interface Extractor {
   Layout layout();
 
   FeatureStream open();
+
+  /**
+   * All that it sees of a frame, if that is a part or a smaller copy. Its streams then take frames
+   * whole or as this view shows them, and an extraction holds only the small ones.
+   */
+  default Optional<View> view() {
+    return Optional.empty();
+  }
 
   /** How many vectors make a worthwhile piece of work for one thread: some seconds at most. */
   default int chunkLength() {

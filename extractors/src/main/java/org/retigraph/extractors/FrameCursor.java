@@ -26,6 +26,14 @@ final class FrameCursor implements AutoCloseable {
    * Frames {@code from} to {@code to - 1}; at most {@code overlap} of them were asked for before.
    */
   List<Frame> read(int from, int to) {
+    while (loop && position < overlap) {
+      advance();
+    }
+    if (position < from) {
+      reader().skip(from - position);
+      position = from;
+      recent.clear();
+    }
     while (position < from + overlap) {
       advance();
     }
@@ -36,12 +44,16 @@ final class FrameCursor implements AutoCloseable {
     return frames;
   }
 
-  private Frame advance() {
+  private FrameReader reader() {
     if (reader == null) {
       reader = movie.open();
     }
+    return reader;
+  }
+
+  private Frame advance() {
     Frame frame =
-        position < movie.frameCount() ? reader.next() : start.get(position - movie.frameCount());
+        position < movie.frameCount() ? reader().next() : start.get(position - movie.frameCount());
     if (loop && position < overlap) {
       start.add(frame);
     }

@@ -20,6 +20,24 @@ public interface Movie {
   /** Starts at frame 0. Each reader is independent of the others and belongs to one thread. */
   FrameReader open();
 
+  /**
+   * The latest frame, up to this one, that is quick to skip to, if some are quicker than others.
+   */
+  default int entryBefore(int frame) {
+    return frame;
+  }
+
+  /** A part of each frame, or a smaller copy of it. */
+  default Movie through(View view) {
+    return view.steps().isEmpty() ? this : new ViewedMovie(this, view, this::open);
+  }
+
+  /**
+   * Says that the movie will be read once {@link #through} a view. It may then keep what that view
+   * shows while it is read for something else, so as not to be decoded again.
+   */
+  default void expect(View view) {}
+
   /** A movie of frames that are already in memory. */
   static Movie of(List<Frame> frames) {
     List<Frame> kept = List.copyOf(frames);

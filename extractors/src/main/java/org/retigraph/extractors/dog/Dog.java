@@ -3,15 +3,18 @@ package org.retigraph.extractors.dog;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.Extractor;
 import org.retigraph.extractors.Feature;
 import org.retigraph.extractors.FeatureStream;
 import org.retigraph.extractors.Frame;
 import org.retigraph.extractors.FrameSize;
+import org.retigraph.extractors.ImageFilter;
 import org.retigraph.extractors.Layout;
-import org.retigraph.extractors.image.ImageFilter;
-import org.retigraph.extractors.image.Scanlines;
+import org.retigraph.extractors.Scanlines;
+import org.retigraph.extractors.View;
 import org.retigraph.extractors.local.LaggedMaps;
 
 /**
@@ -32,7 +35,8 @@ final class Dog implements Extractor {
 
   private final DogSettings settings;
   private final LaggedMaps lags;
-  private final ImageFilter shrink;
+  private final View view;
+  private final UnaryOperator<Frame> shrink;
   private final ImageFilter centre;
   private final ImageFilter surround;
   private final ImageFilter pool;
@@ -45,7 +49,8 @@ final class Dog implements Extractor {
     FrameSize fine = size.boundedBy(settings.grid() * SUBUNITS);
     double step =
         (double) Math.max(fine.width(), fine.height()) / Math.max(grid.width(), grid.height());
-    shrink = ImageFilter.areaMean(size, fine);
+    view = View.whole(size).resized(fine);
+    shrink = view.filter();
     centre = ImageFilter.gaussian(fine, settings.centre() * step);
     surround = ImageFilter.gaussian(fine, settings.centre() * settings.surround() * step);
     pool = ImageFilter.areaMean(fine, grid);
@@ -93,6 +98,11 @@ final class Dog implements Extractor {
   }
 
   @Override
+  public Optional<View> view() {
+    return Optional.of(view);
+  }
+
+  @Override
   public FeatureStream open() {
     List<float[]> filtered = new ArrayList<>();
     return lags.stream(
@@ -106,7 +116,7 @@ final class Dog implements Extractor {
   }
 
   private float[] centreSurround(Frame frame) {
-    float[] contrast = shrink.apply(frame.pixels());
+    float[] contrast = shrink.apply(frame).pixels().clone();
     for (int i = 0; i < contrast.length; i++) {
       contrast[i] = contrast[i] / MID_GREY - 1;
     }

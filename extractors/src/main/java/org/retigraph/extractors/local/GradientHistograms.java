@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.Feature;
 import org.retigraph.extractors.FrameSize;
-import org.retigraph.extractors.image.ImageFilter;
+import org.retigraph.extractors.ImageFilter;
 
 /**
  * The first step of a SIFT descriptor, at every sample and along the frame's own axes: the gradient

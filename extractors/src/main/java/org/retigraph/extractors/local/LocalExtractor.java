@@ -2,15 +2,19 @@ package org.retigraph.extractors.local;
 
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.retigraph.extractors.Extractor;
 import org.retigraph.extractors.Feature;
 import org.retigraph.extractors.FeatureStream;
+import org.retigraph.extractors.Frame;
 import org.retigraph.extractors.FrameSize;
+import org.retigraph.extractors.ImageFilter;
 import org.retigraph.extractors.Layout;
 import org.retigraph.extractors.Limits;
-import org.retigraph.extractors.image.ImageFilter;
-import org.retigraph.extractors.image.Scanlines;
+import org.retigraph.extractors.Scanlines;
+import org.retigraph.extractors.View;
 
 /**
  * The local presets: maps of a frame, pooled on a grid of places and kept for the last few frames.
@@ -22,12 +26,12 @@ import org.retigraph.extractors.image.Scanlines;
  * neuron's response depends.
  */
 public final class LocalExtractor implements Extractor {
-  private static final double WHITE = 255;
+  private static final float WHITE = 255;
 
   private final LaggedMaps lags;
   private final LocalMeasure measure;
-  private final FrameSize sampled;
-  private final ImageFilter shrink;
+  private final View view;
+  private final UnaryOperator<Frame> shrink;
   private final ImageFilter pool;
   private final Layout layout;
 
@@ -39,7 +43,7 @@ public final class LocalExtractor implements Extractor {
   public LocalExtractor(
       String name, LocalGrid settings, FrameSize size, Function<FrameSize, LocalMeasure> measure) {
     lags = new LaggedMaps(settings.lags(), settings.lagStep());
-    sampled = settings.sampled(size);
+    FrameSize sampled = settings.sampled(size);
     this.measure = measure.apply(sampled);
     List<Feature> maps = this.measure.maps();
     FrameSize grid = size.boundedBy(settings.grid());
@@ -47,7 +51,8 @@ public final class LocalExtractor implements Extractor {
         name,
         (long) settings.lags() * maps.size() * grid.pixels(),
         "Lower " + name + ".grid or " + name + ".lags.");
-    shrink = ImageFilter.areaMean(size, sampled);
+    view = View.whole(size).resized(sampled);
+    shrink = view.filter();
     pool = ImageFilter.resize(sampled, grid);
     layout = lags.layout(size, grid, back -> maps.stream().map(map -> delayed(map, back)).toList());
     Limits.requireMemory(name, size, streamBytes());
@@ -75,6 +80,11 @@ public final class LocalExtractor implements Extractor {
   }
 
   @Override
+  public Optional<View> view() {
+    return Optional.of(view);
+  }
+
+  @Override
   public long streamBytes() {
     return measure.bytes() + (long) Float.BYTES * layout.size() * lags.step();
   }
@@ -82,9 +92,17 @@ public final class LocalExtractor implements Extractor {
   @Override
   public FeatureStream open() {
     LocalMeasure.Pass pass = measure.open();
-    return lags.stream(
-        frame ->
-            pooled(pass.next(Scanlines.of(shrink.standardised(frame, 0, WHITE), sampled.width()))));
+    return lags.stream(frame -> pooled(pass.next(fromZeroToOne(frame))));
+  }
+
+  private float[][] fromZeroToOne(Frame frame) {
+    float[][] rows = Scanlines.of(shrink.apply(frame));
+    for (float[] row : rows) {
+      for (int x = 0; x < row.length; x++) {
+        row[x] /= WHITE;
+      }
+    }
+    return rows;
   }
 
   private float[] pooled(List<float[][]> maps) {

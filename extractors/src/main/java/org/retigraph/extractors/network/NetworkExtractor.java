@@ -11,11 +11,11 @@ import org.retigraph.extractors.FeatureStream;
 import org.retigraph.extractors.FeatureVector;
 import org.retigraph.extractors.Frame;
 import org.retigraph.extractors.FrameSize;
+import org.retigraph.extractors.ImageFilter;
 import org.retigraph.extractors.InputException;
 import org.retigraph.extractors.Layout;
 import org.retigraph.extractors.Limits;
-import org.retigraph.extractors.image.ImageFilter;
-import org.retigraph.extractors.image.Scanlines;
+import org.retigraph.extractors.Scanlines;
 
 /**
  * A user's network on each window, whichever runtime runs it. The vector is all its output tensors,

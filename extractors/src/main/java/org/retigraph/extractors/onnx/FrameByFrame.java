@@ -7,7 +7,7 @@ import org.retigraph.extractors.Feature;
 import org.retigraph.extractors.FeatureStream;
 import org.retigraph.extractors.FeatureVector;
 import org.retigraph.extractors.Layout;
-import org.retigraph.extractors.image.Scanlines;
+import org.retigraph.extractors.Scanlines;
 
 /**
  * A window for an extractor that sees one frame. Each frame is described once, and a vector joins

@@ -5,8 +5,8 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import org.retigraph.extractors.FrameSize;
+import org.retigraph.extractors.ImageFilter;
 import org.retigraph.extractors.InputException;
-import org.retigraph.extractors.image.ImageFilter;
 import org.retigraph.extractors.network.Tensor;
 
 /** Brings one session's outputs into the order (1, channel, time, row, column), and pools them. */

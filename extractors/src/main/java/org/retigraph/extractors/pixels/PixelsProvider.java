@@ -1,14 +1,18 @@
 package org.retigraph.extractors.pixels;
 
 import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.retigraph.extractors.Extractor;
 import org.retigraph.extractors.ExtractorProvider;
 import org.retigraph.extractors.Feature;
 import org.retigraph.extractors.FeatureStream;
+import org.retigraph.extractors.Frame;
 import org.retigraph.extractors.FrameSize;
 import org.retigraph.extractors.Layout;
 import org.retigraph.extractors.Limits;
-import org.retigraph.extractors.image.ImageFilter;
+import org.retigraph.extractors.View;
+import org.retigraph.extractors.ViewedExtractor;
 import org.retigraph.extractors.local.LaggedMaps;
 
 /** The last few frames themselves, area-averaged to a bounded size. */
@@ -18,8 +22,16 @@ public final class PixelsProvider implements ExtractorProvider<PixelsProvider.Se
    *
    * @param window how many frames a vector holds
    * @param size the most values along a frame's longer side; smaller frames stay as they are
+   * @param checks {@code HEIGHT,WIDTH} of a checkerboard's checks in pixels, so that each gives one
+   *     value. If the frame's edge cuts the first ones, add {@code ,TOP,LEFT}, where a whole one
+   *     begins. Models of firing rates find the checks themselves, unless {@code pixels.size} is
+   *     given.
    */
-  public record Settings(int window, int size) {
+  public record Settings(int window, int size, Optional<Checks> checks) {
+    public Settings(int window, int size) {
+      this(window, size, Optional.empty());
+    }
+
     public Settings {
       if (window < 1 || size < 1) {
         throw new IllegalArgumentException("window and size must be at least 1");
@@ -49,6 +61,11 @@ public final class PixelsProvider implements ExtractorProvider<PixelsProvider.Se
 
   @Override
   public Extractor create(Settings settings, FrameSize size) {
+    View checks = settings.checks().map(given -> given.of(size)).orElse(View.whole(size));
+    return ViewedExtractor.of(checks, onGrid(settings, checks.size()));
+  }
+
+  private Extractor onGrid(Settings settings, FrameSize size) {
     FrameSize grid = size.boundedBy(settings.size());
     Limits.requireFeatures(
         name(), (long) settings.window() * grid.pixels(), "Lower pixels.window or pixels.size.");
@@ -58,13 +75,15 @@ public final class PixelsProvider implements ExtractorProvider<PixelsProvider.Se
                 size,
                 grid,
                 lag -> List.of(Feature.named("lag" + lag).withLag(lag).withPolarity(1)));
-    return new Pixels(settings.window(), layout, ImageFilter.areaMean(size, grid));
+    View view = View.whole(size).resized(grid);
+    return new Pixels(settings.window(), layout, Optional.of(view), view.filter());
   }
 
-  private record Pixels(int window, Layout layout, ImageFilter shrink) implements Extractor {
+  private record Pixels(int window, Layout layout, Optional<View> view, UnaryOperator<Frame> shrink)
+      implements Extractor {
     @Override
     public FeatureStream open() {
-      return new LaggedMaps(window, 1).stream(frame -> shrink.apply(frame.pixels()));
+      return new LaggedMaps(window, 1).stream(shrink.andThen(Frame::pixels));
     }
   }
 }

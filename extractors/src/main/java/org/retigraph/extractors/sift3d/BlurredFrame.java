@@ -3,8 +3,8 @@ package org.retigraph.extractors.sift3d;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.retigraph.extractors.Frame;
-import org.retigraph.extractors.image.ImageFilter;
-import org.retigraph.extractors.image.Scanlines;
+import org.retigraph.extractors.ImageFilter;
+import org.retigraph.extractors.Scanlines;
 
 /** One frame at each of a pyramid's full levels, blurred in space only. */
 final class BlurredFrame {

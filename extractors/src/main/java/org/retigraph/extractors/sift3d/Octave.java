@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.retigraph.extractors.image.LineFilter;
+import org.retigraph.extractors.LineFilter;
 
 /**
  * One octave of one window's pyramid. Its levels are never held whole: a slice, which is one row of

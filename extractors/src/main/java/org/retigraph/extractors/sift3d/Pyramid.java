@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.FrameSize;
-import org.retigraph.extractors.image.ImageFilter;
-import org.retigraph.extractors.image.LineFilter;
+import org.retigraph.extractors.ImageFilter;
+import org.retigraph.extractors.LineFilter;
 
 /**
  * The linear maps that make a Gaussian pyramid for windows of one size. Blurring and halving are

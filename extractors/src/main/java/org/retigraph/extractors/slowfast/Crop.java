@@ -2,7 +2,7 @@ package org.retigraph.extractors.slowfast;
 
 import org.retigraph.extractors.FrameSize;
 import org.retigraph.extractors.InputException;
-import org.retigraph.extractors.image.LineFilter;
+import org.retigraph.extractors.LineFilter;
 
 /** One axis of the network's view: the shorter side is resized to 256, and the middle 256 kept. */
 record Crop(int pixels, int resized) {

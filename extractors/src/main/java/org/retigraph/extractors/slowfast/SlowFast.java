@@ -15,9 +15,9 @@ import org.retigraph.extractors.FeatureStream;
 import org.retigraph.extractors.FeatureVector;
 import org.retigraph.extractors.Frame;
 import org.retigraph.extractors.FrameSize;
+import org.retigraph.extractors.ImageFilter;
 import org.retigraph.extractors.Layout;
-import org.retigraph.extractors.image.ImageFilter;
-import org.retigraph.extractors.image.Scanlines;
+import org.retigraph.extractors.Scanlines;
 import org.retigraph.extractors.torch.Torch;
 
 /**

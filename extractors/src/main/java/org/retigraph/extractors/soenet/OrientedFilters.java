@@ -6,7 +6,7 @@ import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.retigraph.extractors.Feature;
-import org.retigraph.extractors.image.Scanlines;
+import org.retigraph.extractors.Scanlines;
 
 /**
  * Third derivatives of a Gaussian along ten directions. Each is a weighted sum of the same ten

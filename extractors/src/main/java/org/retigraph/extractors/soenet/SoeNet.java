@@ -13,7 +13,7 @@ import org.retigraph.extractors.Frame;
 import org.retigraph.extractors.FrameSize;
 import org.retigraph.extractors.Layout;
 import org.retigraph.extractors.Limits;
-import org.retigraph.extractors.image.Scanlines;
+import org.retigraph.extractors.Scanlines;
 
 /**
  * SOE-Net (Hadji and Wildes 2017) with the thesis's filters and pooling. Each layer filters every

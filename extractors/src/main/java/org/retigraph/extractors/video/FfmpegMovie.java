@@ -11,6 +11,7 @@ import org.bytedeco.ffmpeg.avutil.AVFrame;
 import org.bytedeco.ffmpeg.avutil.AVFrameSideData;
 import org.bytedeco.ffmpeg.avutil.AVRational;
 import org.bytedeco.javacpp.IntPointer;
+import org.retigraph.extractors.FrameReader;
 import org.retigraph.extractors.FrameSize;
 import org.retigraph.extractors.InputException;
 import org.retigraph.extractors.Movie;
@@ -67,7 +68,19 @@ public final class FfmpegMovie {
             size,
             orientation(file, first),
             index.schedule(),
-            colour -> new FfmpegReader(file, size, index.entries(), colour, notes),
+            new Video.Decoder() {
+              @Override
+              public FrameReader open(boolean colour) {
+                return new FfmpegReader(file, size, index.entries(), colour, notes);
+              }
+
+              /** A reader that skips begins with a key frame, and gives the pictures after it. */
+              @Override
+              public int entryBefore(int picture) {
+                Integer key = index.entries().lowerKey(picture);
+                return key == null ? picture : key + 1;
+              }
+            },
             FrameConverter.storesColour(first) ? Planes.RGB : Planes.GREY);
       }
     }

@@ -3,6 +3,8 @@ package org.retigraph.extractors.video;
 import static org.bytedeco.ffmpeg.global.avutil.AVCOL_RANGE_JPEG;
 import static org.bytedeco.ffmpeg.global.avutil.AV_PIX_FMT_FLAG_ALPHA;
 import static org.bytedeco.ffmpeg.global.avutil.AV_PIX_FMT_FLAG_PAL;
+import static org.bytedeco.ffmpeg.global.avutil.AV_PIX_FMT_FLAG_PLANAR;
+import static org.bytedeco.ffmpeg.global.avutil.AV_PIX_FMT_FLAG_RGB;
 import static org.bytedeco.ffmpeg.global.avutil.AV_PIX_FMT_GBRAP;
 import static org.bytedeco.ffmpeg.global.avutil.AV_PIX_FMT_GBRAP16LE;
 import static org.bytedeco.ffmpeg.global.avutil.AV_PIX_FMT_GRAY16LE;
@@ -71,8 +73,14 @@ final class FrameConverter implements AutoCloseable {
     AVPixFmtDescriptor format = av_pix_fmt_desc_get(picture.format());
     boolean deep = format.comp(0).depth() > 8;
     boolean alpha = (format.flags() & AV_PIX_FMT_FLAG_ALPHA) != 0;
-    scale(toGrey, picture, deep ? AV_PIX_FMT_GRAY16LE : AV_PIX_FMT_GRAY8);
-    float[] grey = levels(0, deep);
+    float[] grey;
+    if (hasPlaneOfLuma(format) && picture.linesize(0) > 0) {
+      // The scaler would take a third as long as the decoder to do no more than this.
+      grey = levels(picture, 0, false, picture.color_range() == AVCOL_RANGE_JPEG);
+    } else {
+      scale(toGrey, picture, deep ? AV_PIX_FMT_GRAY16LE : AV_PIX_FMT_GRAY8);
+      grey = levels(0, deep);
+    }
     if (colour || alpha) {
       scale(toColour, picture, deep ? AV_PIX_FMT_GBRAP16LE : AV_PIX_FMT_GBRAP);
     }
@@ -86,6 +94,13 @@ final class FrameConverter implements AutoCloseable {
           levels(OPACITY_PLANE, deep));
     }
     return new Frame(picture.width(), picture.height(), grey, planes);
+  }
+
+  private static boolean hasPlaneOfLuma(AVPixFmtDescriptor format) {
+    return (format.flags() & (AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PLANAR))
+            == AV_PIX_FMT_FLAG_PLANAR
+        && format.nb_components() > 2
+        && format.comp(0).depth() == 8;
   }
 
   private void flatten(List<float[]> images, float[] opacity) {
@@ -119,21 +134,30 @@ final class FrameConverter implements AutoCloseable {
 
   /** One plane of the last conversion, from 0 to 255. */
   private float[] levels(int plane, boolean deep) {
-    int width = converted.width();
-    int height = converted.height();
+    return levels(converted, plane, deep, true);
+  }
+
+  private static float[] levels(AVFrame picture, int plane, boolean deep, boolean fullRange) {
+    int width = picture.width();
+    int height = picture.height();
     // Rows are padded.
-    int stride = converted.linesize(plane);
+    int stride = picture.linesize(plane);
     ByteBuffer bytes =
-        converted
+        picture
             .data(plane)
             .capacity((long) stride * height)
             .asByteBuffer()
             .order(ByteOrder.LITTLE_ENDIAN);
     float[] levels = new float[width * height];
-    for (int row = 0, at = 0; row < height; row++) {
-      for (int x = 0; x < width; x++) {
-        levels[at++] =
-            deep ? bytes.getChar(row * stride + 2 * x) / 257f : bytes.get(row * stride + x) & 0xff;
+    byte[] line = new byte[width];
+    for (int row = 0; row < height; row++) {
+      if (deep) {
+        for (int x = 0; x < width; x++) {
+          levels[row * width + x] = bytes.getChar(row * stride + 2 * x) / 257f;
+        }
+      } else {
+        bytes.get(row * stride, line);
+        Luma.convert(line, fullRange, levels, row * width);
       }
     }
     return levels;

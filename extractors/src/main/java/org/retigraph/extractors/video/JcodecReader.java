@@ -95,26 +95,22 @@ final class JcodecReader implements FrameReader {
     float chromaGain = fullRange ? 2 : 2 * 255f / 224;
     for (int row = 0, at = 0; row < size.height(); row++) {
       for (int x = 0; x < size.width(); x++, at++) {
-        // JCodec stores samples less 128. Limited range runs from 16 to 235, and to 240 in chroma.
+        // JCodec stores samples less 128. In limited range, chroma runs from 16 to 240.
         int value = samples[0][row * picture.getWidth() + x] + 128;
-        float luma = fullRange ? value : (value - 16) * 255f / 219;
-        grey[at] = level(luma);
+        float luma = fullRange ? value : Luma.stretched(value);
+        grey[at] = Luma.level(luma);
         if (colour) {
           int site = row / 2 * (picture.getWidth() / 2) + x / 2;
           float red = luma + chromaGain * (1 - shares[0]) * samples[2][site];
           float blue = luma + chromaGain * (1 - shares[1]) * samples[1][site];
-          rgb[0][at] = level(red);
+          rgb[0][at] = Luma.level(red);
           rgb[1][at] =
-              level((luma - shares[0] * red - shares[1] * blue) / (1 - shares[0] - shares[1]));
-          rgb[2][at] = level(blue);
+              Luma.level((luma - shares[0] * red - shares[1] * blue) / (1 - shares[0] - shares[1]));
+          rgb[2][at] = Luma.level(blue);
         }
       }
     }
     return new Frame(size.width(), size.height(), grey, colour ? List.of(rgb) : List.of(grey));
-  }
-
-  private static float level(float value) {
-    return Math.max(0, Math.min(255, Math.round(value)));
   }
 
   @Override

@@ -20,6 +20,11 @@ public final class Video implements Movie {
   @FunctionalInterface
   interface Decoder {
     FrameReader open(boolean colour);
+
+    /** As {@link Movie#entryBefore}, in pictures. */
+    default int entryBefore(int picture) {
+      return picture;
+    }
   }
 
   private final FrameSize stored;
@@ -92,6 +97,11 @@ public final class Video implements Movie {
   @Override
   public List<String> planes() {
     return planes;
+  }
+
+  @Override
+  public int entryBefore(int frame) {
+    return schedule.starts()[decoder.entryBefore(schedule.pictureAt(frame))];
   }
 
   @Override

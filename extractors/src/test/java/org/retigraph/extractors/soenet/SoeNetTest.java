@@ -25,9 +25,9 @@ import org.retigraph.extractors.Frame;
 import org.retigraph.extractors.FrameSize;
 import org.retigraph.extractors.InputException;
 import org.retigraph.extractors.ReferenceArrays;
+import org.retigraph.extractors.Scanlines;
 import org.retigraph.extractors.TestMovies;
 import org.retigraph.extractors.TestVectors;
-import org.retigraph.extractors.image.Scanlines;
 import org.retigraph.extractors.soenet.SoeNetSettings.Preset;
 
 class SoeNetTest extends ExtractorContract<SoeNetSettings> {

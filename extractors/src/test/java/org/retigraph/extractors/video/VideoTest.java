@@ -131,6 +131,27 @@ class VideoTest {
         .hasMessageContaining("movie.decoder=ffmpeg");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"tv", "pc"})
+  void everyLumaGetsTheGreyOfTheFfmpegCommand(String range) throws Exception {
+    Path file =
+        ffmpeg(
+            "-f lavfi -i"
+                + " nullsrc=size=200x120,format=yuv420p,geq=lum=mod(X+Y\\,256):cb=128:cr=128,setparams=range="
+                + range
+                + " -frames:v 1 -c:v ffv1",
+            "ramp.mkv");
+    byte[] expected = Files.readAllBytes(ffmpeg("-i ramp.mkv -f rawvideo -pix_fmt gray", "g.raw"));
+    assertThat(largestDifference(TestMovies.read(FfmpegMovie.of(file)), expected)).isZero();
+  }
+
+  @Test
+  void theFramesAfterKeyFramesAreQuickToSkipTo() throws Exception {
+    Movie movie = FfmpegMovie.of(clip("-c:v libx264 -g 10 -sc_threshold 0", "keys.mp4"));
+    assertThat(IntStream.of(0, 5, 10, 11, 29).map(movie::entryBefore))
+        .containsExactly(0, 1, 1, 11, 21);
+  }
+
   @Test
   void aClipTrimmedWithoutEncodingShowsOnlyWhatWasKept() throws Exception {
     clip("-c:v libx264", "whole.mp4");

@@ -4,38 +4,42 @@ import java.io.IOException;
 import java.nio.FloatBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.util.RunLog;
-import org.retigraph.pipeline.util.io.Folders;
 import tools.jackson.core.JacksonException;
 
 /**
  * Costly results on disk, each under a digest of all that it depends on. Entries are published by
- * atomic rename and verified when read, so runs can share a cache, or be killed, without any lock.
- * A cache that cannot be written only costs time.
+ * atomic rename and verified when read, so runs can share a cache, or be killed, and none waits for
+ * another. {@link CacheFolder} limits its size. A cache that cannot be written only costs time.
  */
 public final class Cache {
   public static final Cache NONE = new Cache(Optional.empty());
 
-  private static final Pattern OURS = Pattern.compile("\\.?[0-9a-f]{64}(\\.partial-.*)?");
+  private final Optional<CacheFolder> files;
+  private boolean leased;
 
-  private final Optional<Path> entries;
+  /** The bytes that can still be written before the folder's size must be looked at. */
+  private long room;
 
-  private Cache(Optional<Path> entries) {
-    this.entries = entries;
+  private Cache(Optional<CacheFolder> files) {
+    this.files = files;
   }
 
   /** The folder that was given to {@link #in}; empty for {@link #NONE}. */
   public Optional<Path> folder() {
-    return entries.map(stages -> stages.toAbsolutePath().resolveSibling(""));
+    return files.map(own -> own.path().toAbsolutePath());
   }
 
   public static Cache in(Path folder) {
-    return new Cache(Optional.of(folder.resolve("stages")));
+    return new Cache(Optional.of(new CacheFolder(folder)));
+  }
+
+  /** The same cache for one run. Nothing that it uses is evicted while the run can be reached. */
+  public Cache forRun() {
+    return files.isEmpty() ? this : new Cache(files);
   }
 
   /** {@code retigraph} in the user's cache folder. */
@@ -72,9 +76,9 @@ public final class Cache {
             });
   }
 
-  /** Whether an entry is there, without verifying it. */
+  /** Whether an entry is there, without verifying it. This counts as a use. */
   public boolean holds(Key<?> key) {
-    return entries.isPresent() && Files.exists(file(key));
+    return files.isPresent() && Files.exists(used(key));
   }
 
   /** A result, and the numbers that were kept with it, mapped from the entry's file. */
@@ -82,11 +86,11 @@ public final class Cache {
 
   /** Empty if the entry is missing or damaged. */
   public <T extends Record> Optional<WithValues<T>> findWithValues(Key<T> key, RunLog log) {
-    if (entries.isEmpty()) {
+    if (files.isEmpty()) {
       return Optional.empty();
     }
     try {
-      Optional<WithValues<T>> found = EntryFile.read(file(key), key.digest(), key.type());
+      Optional<WithValues<T>> found = EntryFile.read(used(key), key.digest(), key.type());
       found.ifPresentOrElse(
           entry -> log.reused(key.kind()),
           () -> log.note("A damaged cache entry was computed again."));
@@ -103,43 +107,48 @@ public final class Cache {
    */
   public <T extends Record> FloatBuffer keepWithValues(
       Key<T> key, T result, FloatBuffer values, RunLog log) {
-    if (entries.isEmpty()) {
+    if (files.isEmpty()) {
       return values;
     }
+    Path file = used(key);
     try {
-      return EntryFile.write(file(key), key.digest(), result, values);
+      FloatBuffer mapped = EntryFile.write(file, key.digest(), result, values);
+      grow(Files.size(file), log);
+      return mapped;
     } catch (InputException | IOException e) {
       log.note(
-          "The cache in " + entries.get() + " could not be written, so some work was not kept.");
+          "The cache in "
+              + files.get().path()
+              + " could not be written, so some work was not kept.");
       return values;
     }
   }
 
-  private Path file(Key<?> key) {
-    return entries.orElseThrow().resolve(key.digest().substring(0, 2)).resolve(key.digest());
-  }
-
-  /** How much a cache holds. */
-  public record Size(int entries, long bytes) {}
-
-  public Size size() throws IOException {
-    List<Path> files = files();
-    return new Size(files.size(), files.stream().mapToLong(file -> file.toFile().length()).sum());
-  }
-
-  /** Deletes the entries and nothing else. */
-  public void clear() throws IOException {
-    for (Path file : files()) {
-      Files.deleteIfExists(file);
+  /** An entry's file, marked as just used. */
+  private synchronized Path used(Key<?> key) {
+    CacheFolder folder = files.orElseThrow();
+    if (!leased) {
+      leased = true;
+      try {
+        Lease.take(folder.leases(), this);
+      } catch (IOException readOnlyOrWithoutLocks) {
+        // An entry that is evicted stays readable where it is mapped, and is otherwise made again.
+      }
     }
+    Path file = folder.file(key.digest());
+    file.toFile().setLastModified(System.currentTimeMillis());
+    return file;
   }
 
-  private List<Path> files() throws IOException {
-    if (entries.filter(Files::isDirectory).isEmpty()) {
-      return List.of();
+  private synchronized void grow(long bytes, RunLog log) {
+    room -= bytes;
+    if (room < 0) {
+      try {
+        room = files.orElseThrow().evict();
+      } catch (InputException | IOException e) {
+        log.note("The cache could not be kept within its limit. " + e.getMessage());
+        room = Long.MAX_VALUE;
+      }
     }
-    return Folders.files(entries.get().toRealPath()).stream()
-        .filter(file -> OURS.matcher(file.getFileName().toString()).matches())
-        .toList();
   }
 }

@@ -5,22 +5,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.retigraph.extractors.FrameSize;
-import org.retigraph.extractors.Limits;
-import org.retigraph.extractors.Movie;
 import org.retigraph.model.plugin.ModelProvider;
 import org.retigraph.pipeline.util.settings.Names;
 import org.retigraph.pipeline.util.settings.Values;
 
-/** The defaults that follow the target and the models, which state them, and the movie. */
+/** The defaults that follow the target and the models, which state them. */
 final class Defaults {
   static final String EXTRACTOR = "extractor";
-  static final String PIXELS_SIZE = "pixels.size";
-
-  /** 8 GB on disk. */
-  private static final long MOST_VALUES = 1L << 31;
 
   private Defaults() {}
 
@@ -50,21 +42,5 @@ final class Defaults {
             .sorted(Comparator.comparing(name -> !name.equals(usual)))
             .toList();
     return wanted.isEmpty() ? List.of(usual) : wanted;
-  }
-
-  /** A movie's longer side, divided by the least whole number that keeps it within the limits. */
-  static int pixelsSize(Movie movie, int longestSide) {
-    FrameSize size = movie.size();
-    int planes = movie.planes().size();
-    int longer = Math.max(size.width(), size.height());
-    return IntStream.rangeClosed(1, longer)
-        .map(divisor -> (longer + divisor - 1) / divisor)
-        .filter(
-            side ->
-                side <= longestSide
-                    && (long) size.boundedBy(side).pixels() * planes
-                        <= Math.min(Limits.MOST_FEATURES, MOST_VALUES / movie.frameCount()))
-        .findFirst()
-        .orElse(1);
   }
 }

@@ -15,8 +15,6 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.retigraph.extractors.InputException;
-import org.retigraph.extractors.Movie;
-import org.retigraph.extractors.pixels.PixelsProvider;
 import org.retigraph.model.graph.GraphSettings;
 import org.retigraph.model.plugin.Provider;
 import org.retigraph.pipeline.analysis.DecodeSettings;
@@ -146,12 +144,9 @@ public record Experiment(
     return defaultSettings(workspace.catalog()).text(key, Path::toString);
   }
 
-  /** With what a movie's size and length settle: how many of the pixels that a model wants fit. */
-  public Experiment suitedTo(Movie movie) {
-    int wanted = settings.get("pixels", new PixelsProvider().defaults()).size();
-    return followingKeys().contains(Defaults.PIXELS_SIZE)
-        ? with(Defaults.PIXELS_SIZE, Integer.toString(Defaults.pixelsSize(movie, wanted)))
-        : this;
+  /** Whether a model wants as many pixels as will fit, and nobody has said how many. */
+  public boolean leavesPixelsOpen() {
+    return followingKeys().contains("pixels.size");
   }
 
   /**

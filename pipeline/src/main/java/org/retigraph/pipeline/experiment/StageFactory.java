@@ -13,6 +13,8 @@ import org.retigraph.extractors.ExtractorProvider;
 import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.FrameSize;
 import org.retigraph.extractors.InputException;
+import org.retigraph.extractors.View;
+import org.retigraph.extractors.ViewedExtractor;
 import org.retigraph.model.Trainer;
 import org.retigraph.model.TrainerProvider;
 import org.retigraph.model.graph.GraphSettings;
@@ -22,6 +24,7 @@ import org.retigraph.model.rate.RateTrainerProvider;
 import org.retigraph.model.transform.Transform;
 import org.retigraph.model.transform.TransformChain;
 import org.retigraph.model.transform.TransformProvider;
+import org.retigraph.pipeline.input.movie.MovieSettings;
 import org.retigraph.pipeline.stage.group.PopulationSettings;
 import org.retigraph.pipeline.stage.train.ModelChain;
 import org.retigraph.pipeline.stage.train.label.LabelChain;
@@ -37,7 +40,13 @@ import org.retigraph.pipeline.util.settings.Settings;
  */
 public record StageFactory(Experiment experiment, Function<Path, String> checksum) {
   public Extractor extractor(String name, FrameSize size, List<String> planes) {
-    return create(catalog().extractor(name), size, planes);
+    View view = view(size);
+    return ViewedExtractor.of(view, create(catalog().extractor(name), view.size(), planes));
+  }
+
+  /** What extractors see of frames of some size. */
+  public View view(FrameSize size) {
+    return settings().get(MovieSettings.class).view(size);
   }
 
   private <S extends Record> Extractor create(

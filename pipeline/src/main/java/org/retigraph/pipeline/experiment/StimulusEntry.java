@@ -40,6 +40,10 @@ public record StimulusEntry(String name, Use use, Settings own, Set<String> give
   /** These may be written without their {@code spikes.}. */
   private static final List<String> TIMING = List.of("triggers", "frame-times", "offset");
 
+  /** No stimulus has these of its own. A crop is in the pixels of the screen that all share. */
+  private static final Set<String> OF_ALL =
+      Set.of("images", "labels", "classes", "movie.crop", "movie.shrink");
+
   private static final Settings DEFAULTS =
       new Settings(
           List.of(
@@ -100,7 +104,7 @@ public record StimulusEntry(String name, Use use, Settings own, Set<String> give
             TIMING.stream(),
             DEFAULTS.groups().stream().flatMap(group -> group.entries().keySet().stream()))
         .flatMap(Function.identity())
-        .filter(key -> !Set.of("images", "labels", "classes").contains(key))
+        .filter(key -> !OF_ALL.contains(key))
         .toList();
   }
 

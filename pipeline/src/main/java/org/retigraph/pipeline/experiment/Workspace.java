@@ -59,6 +59,6 @@ public record Workspace(
 
   /** The resources for one run, with an empty log. */
   public Resources resources() {
-    return new Resources(threads, cache, progress, new RunLog());
+    return new Resources(threads, cache.forRun(), progress, new RunLog());
   }
 }

@@ -44,7 +44,13 @@ public record Decoding(
             experiment.settings().get(DecodeSettings.class),
             resources);
     int longestSide = setup.experiment().settings().get(PixelsProvider.Settings.class).size();
-    FrameSize size = setup.recording().movies().get(0).size().boundedBy(longestSide);
+    FrameSize size =
+        setup
+            .experiment()
+            .stages()
+            .view(setup.recording().movies().get(0).size())
+            .size()
+            .boundedBy(longestSide);
     return new Decoding(
         setup.experiment(),
         crossValidation,

@@ -26,11 +26,13 @@ import org.retigraph.pipeline.run.open.Opener;
 import org.retigraph.pipeline.stage.extract.FeatureDescription;
 import org.retigraph.pipeline.stage.extract.FeatureInfo;
 import org.retigraph.pipeline.stage.extract.FeatureMatrix;
+import org.retigraph.pipeline.stage.extract.FeatureSet;
 import org.retigraph.pipeline.stage.extract.FeatureStore;
 import org.retigraph.pipeline.stage.extract.Replays;
 import org.retigraph.pipeline.stage.split.Content;
 import org.retigraph.pipeline.stage.split.Lookback;
 import org.retigraph.pipeline.stage.split.Timeline;
+import org.retigraph.pipeline.util.io.DiskSpace;
 import org.retigraph.pipeline.util.io.OutputFile;
 import org.retigraph.pipeline.util.settings.Values;
 
@@ -66,8 +68,14 @@ public final class FeatureExport {
                   + trainedOn.cardinality()
                   + " of these frames, so a run will refuse to score those.");
     }
-    FeatureMatrix features = new FeatureStore().extract(opened.featureSets().get(0));
-    FeatureInfo all = FeatureInfo.joined(features.parts());
+    FeatureSet set = opened.featureSets().get(0);
+    FeatureInfo all = FeatureInfo.joined(set.parts());
+    DiskSpace disks = new DiskSpace();
+    disks.require(
+        file,
+        (long) Float.BYTES * all.count() * all.layout().size(),
+        "Or give --out a file on another disk.");
+    FeatureMatrix features = new FeatureStore().extract(List.of(set), disks).get(0);
     // As in a run, an image that an extractor cannot describe is dropped.
     int[] frames =
         opened

@@ -23,12 +23,14 @@ import org.retigraph.pipeline.saved.learned.TrainedFrames;
 import org.retigraph.pipeline.stage.atlas.AtlasMaker;
 import org.retigraph.pipeline.stage.explain.Explanation;
 import org.retigraph.pipeline.stage.explain.Explanations;
+import org.retigraph.pipeline.stage.group.Target;
 import org.retigraph.pipeline.stage.score.Evaluation;
 import org.retigraph.pipeline.stage.train.Combination;
 import org.retigraph.pipeline.stage.train.FitQueue;
 import org.retigraph.pipeline.stage.train.FoldResult;
 import org.retigraph.pipeline.stage.train.Job;
 import org.retigraph.pipeline.stage.train.TrainingSummary;
+import org.retigraph.pipeline.stage.train.rate.RateChain;
 import org.retigraph.pipeline.util.settings.Values;
 
 /** Turns a run's fits of all frames into models that can be saved, each with its explanation. */
@@ -42,6 +44,16 @@ final class FinalModels {
   FinalModels(Results results) {
     this.results = results;
     resources = results.resources();
+  }
+
+  /** Tells the movies what the models will read of them, so that they are decoded only once. */
+  static void expectViews(Setup setup, List<Target> targets) {
+    long rateModels = setup.chains().stream().filter(RateChain.class::isInstance).count();
+    Explanations.expectViews(
+        setup.recording(), rateModels < setup.chains().size() ? targets.size() : 0);
+    if (rateModels > 0) {
+      setup.recording().movies().forEach(movie -> movie.expect(TrainedFrames.view(movie)));
+    }
   }
 
   /** The models, in the order of the results, from a queue that has run their final jobs. */

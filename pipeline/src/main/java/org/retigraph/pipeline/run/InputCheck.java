@@ -39,6 +39,7 @@ import org.retigraph.pipeline.stage.split.replay.Showings;
 import org.retigraph.pipeline.stage.train.ModelChain;
 import org.retigraph.pipeline.util.io.Source;
 import org.retigraph.pipeline.util.settings.Names;
+import org.retigraph.pipeline.util.settings.Values;
 
 /** Opens experiments' inputs and refuses those that cannot be used, before anything slow starts. */
 final class InputCheck {
@@ -136,6 +137,7 @@ final class InputCheck {
                 .with("model", Design.NONE)
                 .with("extractor", "pixels")
                 .with("pixels.window", "1")
+                .with("pixels.checks", Values.AUTO)
                 .with("protocol", "blocked")
                 .with("transform", "none"));
     int lags = given.settings().get(DecodeSettings.class).lags();

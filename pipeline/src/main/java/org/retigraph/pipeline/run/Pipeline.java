@@ -4,7 +4,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Cluster;
 import org.retigraph.pipeline.experiment.Experiment;
@@ -12,6 +14,7 @@ import org.retigraph.pipeline.input.recording.Recording;
 import org.retigraph.pipeline.input.spikes.SpikeCounts;
 import org.retigraph.pipeline.run.open.Opener;
 import org.retigraph.pipeline.saved.SavedModel;
+import org.retigraph.pipeline.stage.extract.FeatureSet;
 import org.retigraph.pipeline.stage.extract.FeatureStore;
 import org.retigraph.pipeline.stage.group.Grouping;
 import org.retigraph.pipeline.stage.group.ImageClasses;
@@ -102,7 +105,7 @@ public final class Pipeline {
   /** Runs an experiment, and also trains each of its models on all frames and explains it. */
   public static Explained runWithModels(Experiment experiment) {
     Resources resources = experiment.workspace().resources();
-    List<Plan> plans = plan(List.of(experiment), resources);
+    List<Plan> plans = plan(List.of(experiment), resources, FinalModels::expectViews);
     FitQueue queue = new FitQueue(resources);
     // The models of all frames take longest, so they go first and no core waits for the last.
     plans.get(0).combinations().filter(Combination::hasFinalModel).forEach(queue::addFinal);
@@ -112,10 +115,18 @@ public final class Pipeline {
 
   /** Opens and checks the inputs, which is cheap, and then runs the stages up to the split. */
   public static List<Plan> plan(List<Experiment> experiments, Resources resources) {
+    return plan(experiments, resources, (setup, targets) -> {});
+  }
+
+  private static List<Plan> plan(
+      List<Experiment> experiments,
+      Resources resources,
+      BiConsumer<Setup, List<Target>> beforeExtraction) {
     List<Setup> setups = new InputCheck(resources).check(experiments);
     // Grouping is cheap too and may refuse a target, so it comes before the slow extraction.
     List<List<Target>> targets =
         setups.stream().map(setup -> group(setup, resources.log())).toList();
+    beforeExtraction.accept(setups.get(0), targets.get(0));
     FeatureStore features = extract(setups, resources.log());
     ContentCheck content = new ContentCheck(resources.log());
     return IntStream.range(0, setups.size())
@@ -150,15 +161,16 @@ public final class Pipeline {
   /** The extractors turn frames into vectors, which go to disk. A cluster may work ahead. */
   static FeatureStore extract(List<Setup> setups, RunLog log) {
     FeatureStore features = new FeatureStore();
-    for (Setup setup : setups) {
-      log.timed(
-          "extract",
-          () -> {
-            setup.experiment().extractOnCluster(setup.featureSets());
-            features.extract(setup.shown());
-            return features.extract(setup.featureSets());
-          });
-    }
+    List<FeatureSet> sets =
+        setups.stream()
+            .flatMap(setup -> Stream.concat(setup.featureSets().stream(), setup.shown().stream()))
+            .toList();
+    log.timed(
+        "extract",
+        () -> {
+          setups.forEach(setup -> setup.experiment().extractOnCluster(setup.featureSets()));
+          return features.extract(sets);
+        });
     return features;
   }
 

@@ -20,7 +20,6 @@ import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.Workspace;
 import org.retigraph.pipeline.input.array.ArrayFiles;
 import org.retigraph.pipeline.input.movie.MovieSettings;
-import org.retigraph.pipeline.input.movie.OpenMovie;
 import org.retigraph.pipeline.input.recording.Stimulus;
 import org.retigraph.pipeline.input.text.TextTable;
 import org.retigraph.pipeline.run.TestStimulus;
@@ -158,7 +157,7 @@ record ModelInput(
     }
     int[] frames = lookback.frames(stimulus.frames(), Optional.empty());
     // Other machines would open the movie as it is, without resampling it.
-    if (stimulus.movie().stream().noneMatch(OpenMovie::isResampled)) {
+    if (!opened.resampled()) {
       opened.experiment().extractOnCluster(opened.featureSets());
     }
     stimulus.movie().ifPresent(movie -> TrainingRange.noteLevels(model, movie, resources.log()));

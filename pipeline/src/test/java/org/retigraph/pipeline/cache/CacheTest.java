@@ -58,7 +58,7 @@ class CacheTest {
   }
 
   private List<Path> entries() throws IOException {
-    return Folders.files(folder.resolve("cache"));
+    return Folders.files(folder.resolve("cache/stages"));
   }
 
   @Test

@@ -123,6 +123,16 @@ public record NpyHeader(
   /** Decodes {@code count} elements from the buffer's position. */
   public void decode(ByteBuffer bytes, double[] into, int at, int count) {
     bytes.order(order);
+    if (itemBytes == 1) {
+      // Movies of whole screens are mostly bytes, which need a loop without branches.
+      int mask = kind == 'i' ? -1 : 0xff;
+      int first = bytes.position();
+      for (int i = 0; i < count; i++) {
+        into[at + i] = bytes.get(first + i) & mask;
+      }
+      bytes.position(first + count);
+      return;
+    }
     for (int i = at; i < at + count; i++) {
       into[i] = kind == 'f' ? real(bytes) : whole(bytes);
     }
@@ -137,7 +147,6 @@ public record NpyHeader(
   private double whole(ByteBuffer bytes) {
     long value =
         switch (itemBytes) {
-          case 1 -> bytes.get();
           case 2 -> bytes.getShort();
           case 4 -> bytes.getInt();
           default -> bytes.getLong();

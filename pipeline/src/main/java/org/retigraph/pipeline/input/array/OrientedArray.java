@@ -160,31 +160,67 @@ public final class OrientedArray {
 
   /** How many rows are read at once. */
   public int slabRows() {
-    return (int) Math.max(1, SLAB_VALUES / rowValues());
+    int[] others = longAxes(array);
+    boolean scattered =
+        others.length > 0 && stored[0] != others[array.columnMajor() ? others.length - 1 : 0];
+    // A slab of rows that are scattered over the file costs much the same however many it holds.
+    return (int) Math.max(1, (scattered ? 4 : 1) * SLAB_VALUES / rowValues());
   }
 
   private void readSlab(int from, int to, boolean gaps, Deque<double[]> rows) {
     double[] slab = array.read(stored[0], from, to);
     int[] strides = strides(to - from);
-    int[] offsets = {0};
-    for (int role = 1; role < roles.size(); role++) {
-      int length = length(roles.get(role));
-      int[] finer = new int[offsets.length * length];
-      for (int i = 0; i < finer.length; i++) {
-        finer[i] = offsets[i / length] + i % length * strides[role];
-      }
-      offsets = finer;
-    }
+    // A row that is stored in the order wanted needs no table of where its values are.
+    int[] offsets = inOrder(strides) ? null : offsets(strides);
     for (int row = from; row < to; row++) {
-      double[] values = new double[offsets.length];
+      int first = (row - from) * strides[0];
+      double[] values =
+          offsets == null
+              ? Arrays.copyOfRange(slab, first, first + (int) rowValues())
+              : gathered(slab, first, offsets);
       for (int i = 0; i < values.length; i++) {
-        values[i] = slab[(row - from) * strides[0] + offsets[i]];
         if (gaps ? Double.isInfinite(values[i]) : !Double.isFinite(values[i])) {
           throw refusal(values[i], row, i, "Replace it, or cut that part out");
         }
       }
       rows.add(values);
     }
+  }
+
+  private boolean inOrder(int[] strides) {
+    int next = 1;
+    for (int role = roles.size() - 1; role > 0; role--) {
+      int length = length(roles.get(role));
+      if (length > 1 && strides[role] != next) {
+        return false;
+      }
+      next *= length;
+    }
+    return true;
+  }
+
+  /** Where each value of a row lies, from the row's first. */
+  private int[] offsets(int[] strides) {
+    int[] offsets = {0};
+    for (int role = 1; role < roles.size(); role++) {
+      int length = length(roles.get(role));
+      int[] finer = new int[offsets.length * length];
+      for (int i = 0; i < offsets.length; i++) {
+        for (int k = 0; k < length; k++) {
+          finer[i * length + k] = offsets[i] + k * strides[role];
+        }
+      }
+      offsets = finer;
+    }
+    return offsets;
+  }
+
+  private static double[] gathered(double[] slab, int first, int[] offsets) {
+    double[] values = new double[offsets.length];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = slab[first + offsets[i]];
+    }
+    return values;
   }
 
   /** Each role's stride within a slab of the given length. */

@@ -7,6 +7,7 @@ import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.FrameReader;
 import org.retigraph.extractors.FrameSize;
 import org.retigraph.extractors.Movie;
+import org.retigraph.extractors.View;
 
 /**
  * Some frames of one or more movies of one size that are played one after another.
@@ -32,6 +33,11 @@ public record ChosenFrames(List<Movie> parts, int[] chosen) implements Movie {
   @Override
   public List<String> planes() {
     return parts.get(0).planes();
+  }
+
+  @Override
+  public Movie through(View view) {
+    return new ChosenFrames(parts.stream().map(part -> part.through(view)).toList(), chosen);
   }
 
   @Override

@@ -19,6 +19,8 @@ final class ColourChoice {
 
   private static final int SAMPLE_FRAMES = 16;
 
+  private static final int LONGEST_EXACT_STEP = 9;
+
   private ColourChoice() {}
 
   /**
@@ -72,11 +74,20 @@ final class ColourChoice {
     return planes.size() + " colour planes (" + String.join(", ", planes) + ")";
   }
 
-  /** Looks at every step-th frame, until one has planes that differ. */
+  /**
+   * Looks at every step-th frame, until one has planes that differ. Where video would take long to
+   * get to such a frame, the nearest before it that is quick to reach stands in for it.
+   */
   private static boolean showsColour(Movie movie, int step, float noise) {
     try (FrameReader reader = movie.open()) {
-      for (int frame = 0; frame < movie.frameCount(); frame += step) {
-        reader.skip(frame == 0 ? 0 : step - 1);
+      int position = 0;
+      for (int wanted = 0; wanted < movie.frameCount(); wanted += step) {
+        int frame = step <= LONGEST_EXACT_STEP ? wanted : movie.entryBefore(wanted);
+        if (frame < position) {
+          continue;
+        }
+        reader.skip(frame - position);
+        position = frame + 1;
         List<float[]> planes = reader.next().planes();
         if (planes.stream().skip(1).anyMatch(plane -> differ(plane, planes.get(0), noise))) {
           return true;

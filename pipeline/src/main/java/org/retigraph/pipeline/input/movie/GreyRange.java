@@ -98,7 +98,9 @@ public record GreyRange(double black, double white) {
 
   /** The grey level, from 0 to 255. */
   float level(double value) {
-    return (float) Math.max(0, Math.min(255, (value - black) * 255 / (white - black)));
+    // Math.min and Math.max cost several times as much, for the sake of NaN, which never gets here.
+    double level = (value - black) * 255 / (white - black);
+    return (float) (level < 0 ? 0 : level > 255 ? 255 : level);
   }
 
   @Override

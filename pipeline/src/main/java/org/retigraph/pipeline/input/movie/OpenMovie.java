@@ -70,7 +70,9 @@ public record OpenMovie(Movie movie, MovieSettings settings, String fingerprint)
             settings.decoder(),
             Optional.of(colour),
             settings.pixelSize(),
-            settings.frameShape()),
+            settings.frameShape(),
+            settings.crop(),
+            settings.shrink()),
         fingerprint);
   }
 

@@ -7,9 +7,9 @@ import org.retigraph.extractors.Frame;
 import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.FrameReader;
 import org.retigraph.extractors.FrameSize;
+import org.retigraph.extractors.ImageFilter;
 import org.retigraph.extractors.InputException;
 import org.retigraph.extractors.Movie;
-import org.retigraph.extractors.image.ImageFilter;
 
 /**
  * A movie on the same screen with other pixels, and perhaps other frames. Each new value is the

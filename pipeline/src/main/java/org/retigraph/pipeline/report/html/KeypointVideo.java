@@ -15,9 +15,9 @@ import org.retigraph.extractors.Frame;
 import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.FrameReader;
 import org.retigraph.extractors.FrameSize;
+import org.retigraph.extractors.ImageFilter;
 import org.retigraph.extractors.Keypoint;
 import org.retigraph.extractors.Movie;
-import org.retigraph.extractors.image.ImageFilter;
 import org.retigraph.extractors.video.Mp4Writer;
 import org.retigraph.pipeline.stage.extract.FeatureBlock;
 

@@ -6,6 +6,8 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.retigraph.extractors.Extractor;
+import org.retigraph.extractors.View;
+import org.retigraph.extractors.ViewedExtractor;
 import org.retigraph.extractors.pixels.PixelsProvider;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
@@ -44,13 +46,16 @@ record MovieFeatures(Experiment experiment, OpenMovie opened, BitSet needed, Res
   /** Small copies of the frames with all their planes, in which replays are looked for. */
   FeatureSet thumbnails() {
     PixelsProvider pixels = new PixelsProvider();
+    // What is cropped away, such as a frame counter, must not hide a replay.
+    View view = view();
     String fingerprint =
-        new Digest().add(opened.fingerprint(), THUMBNAILS.toString()).add(pixels.version()).hex();
+        new Digest().add(fingerprint(), THUMBNAILS.toString()).add(pixels.version()).hex();
     FeatureSource source =
         Extracted.of(
                 "thumbnails",
                 opened.movie(),
-                pixels.create(THUMBNAILS, opened.movie().size(), opened.movie().planes()),
+                ViewedExtractor.of(
+                    view, pixels.create(THUMBNAILS, view.size(), opened.movie().planes())),
                 false,
                 fingerprint,
                 resources)
@@ -58,6 +63,15 @@ record MovieFeatures(Experiment experiment, OpenMovie opened, BitSet needed, Res
     return new FeatureSet(
         new Recipe(Map.of("extractor", pixels.name()), Map.of(), false),
         List.of(new FeatureSet.Sources(List.of(source), needed)));
+  }
+
+  private View view() {
+    return experiment.stages().view(opened.movie().size());
+  }
+
+  /** Stands for the frames as extractors see them. */
+  private String fingerprint() {
+    return new Digest().add(opened.fingerprint(), view().toString()).hex();
   }
 
   private FeatureSource source(String name) {
@@ -82,7 +96,7 @@ record MovieFeatures(Experiment experiment, OpenMovie opened, BitSet needed, Res
         stills ? Stills.holding(extractor) : extractor,
         experiment.inputs().loop(),
         new Digest()
-            .add(opened.fingerprint(), stages.extractorFingerprint(name), Boolean.toString(stills))
+            .add(fingerprint(), stages.extractorFingerprint(name), Boolean.toString(stills))
             .hex(),
         resources);
   }

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.ToIntFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.InputException;
@@ -94,6 +95,7 @@ public record OpenStimulus(
       Optional<Stills> stills,
       AsShown asShown,
       Screen screen,
+      UnaryOperator<OpenMovie> copying,
       Resources resources) {
     Experiment experiment = part.experiment();
     if (stills.isPresent() && experiment.stages().transforms().reach() > 0) {
@@ -102,7 +104,8 @@ public record OpenStimulus(
               + " and lags:N.");
     }
     OpenMovie fitted =
-        stills.isPresent() ? opened : screen.fit(opened, asShown.rate(), resources.log());
+        copying.apply(
+            stills.isPresent() ? opened : screen.fit(opened, asShown.rate(), resources.log()));
     Stimulus stimulus =
         stimulus(
             part,
@@ -159,6 +162,12 @@ public record OpenStimulus(
 
   public Experiment experiment() {
     return part.experiment();
+  }
+
+  /** Whether its frames were resampled to fit a screen. */
+  public boolean resampled() {
+    return stimulus.movie().orElse(null) instanceof CopyingMovie own
+        && OpenMovie.isResampled(own.source());
   }
 
   OpenStimulus withSpikes(SpikeCounts counts) {

@@ -1,14 +1,18 @@
 package org.retigraph.pipeline.run.open;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.retigraph.extractors.InputException;
+import org.retigraph.extractors.Movie;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.Inputs;
 import org.retigraph.pipeline.experiment.StimulusEntry;
 import org.retigraph.pipeline.experiment.StimulusPart;
+import org.retigraph.pipeline.input.movie.OpenMovie;
 import org.retigraph.pipeline.input.recording.Stimulus;
 import org.retigraph.pipeline.input.recording.Use;
 import org.retigraph.pipeline.stage.extract.FeatureSet;
@@ -29,7 +33,13 @@ public final class Opener {
   private final Resources resources;
   private final SessionSpikes spikes;
 
-  /** However many experiments it opens, it reads each file of spikes once. */
+  /** By their fingerprints. */
+  private final Map<String, Movie> movies = new HashMap<>();
+
+  /**
+   * However many experiments it opens, it reads each file of spikes once, and decodes each movie
+   * once.
+   */
   public Opener(Resources resources) {
     this.resources = resources;
     spikes = new SessionSpikes(resources.log());
@@ -90,7 +100,7 @@ public final class Opener {
 
   private OpenRecording open(Experiment whole, List<StimulusPart> parts, Optional<Screen> given) {
     if (!whole.hasReadyFeatures()) {
-      return new SessionMovies(spikes, resources).open(whole, parts, given);
+      return new SessionMovies(spikes, this::copying, resources).open(whole, parts, given);
     }
     RunLog log = resources.log();
     List<OpenStimulus> opened = new ArrayList<>();
@@ -100,6 +110,13 @@ public final class Opener {
           opened.isEmpty() ? own : part.naming(log, () -> requireSameFeatures(own, opened.get(0))));
     }
     return new OpenRecording(whole, opened);
+  }
+
+  private OpenMovie copying(OpenMovie opened) {
+    return new OpenMovie(
+        movies.computeIfAbsent(opened.fingerprint(), unused -> new CopyingMovie(opened.movie())),
+        opened.settings(),
+        opened.fingerprint());
   }
 
   private static void requireOneKind(List<StimulusPart> parts) {

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.InputException;
 import org.retigraph.extractors.Movie;
@@ -25,8 +26,12 @@ import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
 import org.retigraph.pipeline.util.settings.Values;
 
-/** Opens the movies of an experiment with one grey mapping, at one size and at one frame rate. */
-record SessionMovies(SessionSpikes spikes, Resources resources) {
+/**
+ * Opens the movies of an experiment with one grey mapping, at one size and at one frame rate.
+ *
+ * @param copying gives a movie that all experiments of a run read together
+ */
+record SessionMovies(SessionSpikes spikes, UnaryOperator<OpenMovie> copying, Resources resources) {
   /** A movie, or still images, as its own file and settings give it. */
   private record Own(StimulusPart part, OpenMovie opened, Optional<Stills> stills) {
     GreyRange range() {
@@ -67,6 +72,12 @@ record SessionMovies(SessionSpikes spikes, Resources resources) {
             () ->
                 new Screen(
                     leader.title(), leading.size(), asShown(leader).rate(), Optional.empty()));
+    UnaryOperator<Experiment> suited =
+        PixelChoice.of(
+            leader.part.experiment(),
+            leading,
+            all.stream().filter(Own::trained).map(Own::opened).toList(),
+            resources);
     List<OpenStimulus> stimuli = new ArrayList<>();
     for (Own own : all) {
       screen
@@ -74,7 +85,7 @@ record SessionMovies(SessionSpikes spikes, Resources resources) {
           .filter(unused -> own.stills.isEmpty())
           .ifPresent(range -> requireLevels(own, range, screen.title()));
       StimulusPart settled =
-          own.part.with(own.part.experiment().suitedTo(leading).with(own.opened.settings()));
+          own.part.with(suited.apply(own.part.experiment()).with(own.opened.settings()));
       // Still images take no time, whatever the screen's rate.
       OpenStimulus.AsShown asShown = own.stills.isPresent() ? asShown(own) : onScreen(own, screen);
       stimuli.add(
@@ -82,7 +93,7 @@ record SessionMovies(SessionSpikes spikes, Resources resources) {
               resources.log(),
               () ->
                   OpenStimulus.ofPixels(
-                      settled, own.opened, own.stills, asShown, screen, resources)));
+                      settled, own.opened, own.stills, asShown, screen, copying, resources)));
     }
     // Several movies share only the leader's pixels, to which the others are resampled.
     MovieSettings shared =
@@ -92,7 +103,7 @@ record SessionMovies(SessionSpikes spikes, Resources resources) {
                 .settings()
                 .get(MovieSettings.class)
                 .withPixelSize(leader.opened.settings().pixelSize());
-    return new OpenRecording(whole.suitedTo(leading).with(shared), stimuli);
+    return new OpenRecording(suited.apply(whole).with(shared), stimuli);
   }
 
   private static Own leader(List<Own> all, Predicate<Own> fit) {

@@ -12,7 +12,7 @@ import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.FrameReader;
 import org.retigraph.extractors.FrameSize;
 import org.retigraph.extractors.Movie;
-import org.retigraph.extractors.image.ImageFilter;
+import org.retigraph.extractors.View;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.State;
 import org.retigraph.model.data.Vectors;
@@ -99,12 +99,16 @@ public record TrainedFrames(DMatrixRMaj pictures, boolean stills, Optional<Frame
     return pictures;
   }
 
+  /** What is read of a movie. */
+  public static View view(Movie movie) {
+    return View.whole(movie.size()).resized(SIZE);
+  }
+
   private static DMatrixRMaj picturesOf(Movie movie) {
-    ImageFilter shrink = ImageFilter.areaMean(movie.size(), SIZE);
     DMatrixRMaj pictures = new DMatrixRMaj(movie.frameCount(), SIZE.pixels());
-    try (FrameReader reader = movie.open()) {
+    try (FrameReader reader = movie.through(view(movie)).open()) {
       for (int t = 0; t < pictures.numRows; t++) {
-        float[] picture = shrink.apply(reader.next().pixels());
+        float[] picture = reader.next().pixels();
         for (int at = 0; at < picture.length; at++) {
           pictures.unsafe_set(t, at, picture[at]);
         }

@@ -10,6 +10,7 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.retigraph.extractors.Keypoint;
+import org.retigraph.extractors.Movie;
 import org.retigraph.model.data.DataException;
 import org.retigraph.model.data.Parallel;
 import org.retigraph.model.data.Rows;
@@ -29,10 +30,25 @@ import org.retigraph.pipeline.stage.train.label.LabelSet;
 public final class Explanations {
   private static final int SAMPLES = 6;
 
+  /** In a longer movie, seeking the few frames that are shown costs less than copying them all. */
+  private static final int MOST_FRAMES_COPIED = 10_000;
+
   /** What a model of one label was trained to predict, and the features that it does so by. */
   private record Attributed(Label label, FeatureAttribution attribution) {}
 
   private Explanations() {}
+
+  /** Tells the movies what will be read of them, if so many labels get models of their own. */
+  public static void expectViews(Recording recording, int labels) {
+    for (Movie movie : recording.movies()) {
+      if (labels > 0) {
+        movie.expect(TriggeredAverages.view(recording, labels));
+      }
+      if (movie.frameCount() <= MOST_FRAMES_COPIED) {
+        movie.expect(Picture.view(recording));
+      }
+    }
+  }
 
   /**
    * One for each of some models of one run, given its held-out result and its fit to all frames.

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import org.retigraph.extractors.FrameReader;
 import org.retigraph.extractors.FrameSize;
 import org.retigraph.extractors.Movie;
-import org.retigraph.extractors.image.ImageFilter;
+import org.retigraph.extractors.View;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.pipeline.cache.Cache;
 import org.retigraph.pipeline.cache.Resources;
@@ -45,7 +45,7 @@ final class TriggeredAverages {
   /** Raise this whenever the same movie and spikes would give other averages. */
   private static final int VERSION = 2;
 
-  /** What is cached, since the pass decodes every frame of a video. */
+  /** What is cached, since the pass reads every frame. */
   record Kept(List<TriggeredAverage> averages) {}
 
   private final Recording recording;
@@ -69,6 +69,15 @@ final class TriggeredAverages {
             .findFirst()
             .orElseThrow();
     width = planes * grid.pixels();
+  }
+
+  /** What the averages of so many targets read of the movies. */
+  static View view(Recording recording, int targets) {
+    return new TriggeredAverages(recording, targets).view();
+  }
+
+  private View view() {
+    return View.whole(movie.size()).resized(grid);
   }
 
   private static int[] lags(Recording recording) {
@@ -140,15 +149,14 @@ final class TriggeredAverages {
                     Arrays.stream(later(frame))
                         .anyMatch(t -> sums.stream().anyMatch(own -> own.observed(t))))
             .toArray();
-    ImageFilter shrink = ImageFilter.areaMean(movie.size(), grid);
     Mean levels = new Mean();
     double[] squares = new double[width];
-    try (FrameReader reader = new ChosenFrames(recording.movies(), needed).open()) {
+    try (FrameReader reader = new ChosenFrames(recording.movies(), needed).through(view()).open()) {
       for (int frame : needed) {
         double[] image = new double[width];
         int at = 0;
         for (float[] plane : reader.next().planes()) {
-          for (float level : shrink.apply(plane)) {
+          for (float level : plane) {
             image[at++] = level;
           }
         }

@@ -1,6 +1,7 @@
 package org.retigraph.pipeline.stage.extract;
 
 import java.nio.FloatBuffer;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -65,6 +66,21 @@ public record Extracted(
   @Override
   public List<Chunk> chunks() {
     return extraction.chunks();
+  }
+
+  @Override
+  public int pixelsSeen() {
+    return extraction.seenSize().pixels();
+  }
+
+  @Override
+  public Optional<Path> cacheFolder() {
+    return resources.cache().folder();
+  }
+
+  @Override
+  public boolean isCached(Chunk chunk) {
+    return resources.cache().holds(key(chunk));
   }
 
   @Override

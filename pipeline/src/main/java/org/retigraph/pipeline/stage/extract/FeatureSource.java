@@ -1,5 +1,6 @@
 package org.retigraph.pipeline.stage.extract;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -21,6 +22,20 @@ public interface FeatureSource {
    * @param wanted some of {@link #chunks()} or parts of them, in that order
    */
   void stream(List<Chunk> wanted, Consumer<FeatureChunk> receiver);
+
+  /** The pixels of each frame that are read for it; 0 for ready features. */
+  default int pixelsSeen() {
+    return 0;
+  }
+
+  /** Where its vectors are kept; if nowhere, they go to a temporary file. */
+  default Optional<Path> cacheFolder() {
+    return Optional.empty();
+  }
+
+  default boolean isCached(Chunk chunk) {
+    return false;
+  }
 
   /** What a features file says of itself and of its movie. */
   default Optional<FeatureDescription> description() {

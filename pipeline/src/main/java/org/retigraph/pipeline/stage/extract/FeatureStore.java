@@ -1,14 +1,19 @@
 package org.retigraph.pipeline.stage.extract;
 
+import java.nio.file.Path;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.retigraph.extractors.Chunk;
 import org.retigraph.model.data.ScratchFile;
+import org.retigraph.pipeline.util.io.DiskSpace;
 
 /**
  * The stage that extracts. It puts features on disk, each chunk once however many experiments use
@@ -29,8 +34,45 @@ public final class FeatureStore {
   private final Map<Address, FeatureChunk> chunks = new ConcurrentHashMap<>();
   private final Map<Request, FeatureMatrix> matrices = new HashMap<>();
 
+  /** Some frames of one source. */
+  private record Work(FeatureSource source, List<Chunk> wanted) {}
+
+  /** Sets are extracted together so that what cannot fit on the disk is refused at the start. */
   public List<FeatureMatrix> extract(List<FeatureSet> sets) {
-    return sets.stream().map(this::extract).toList();
+    return extract(sets, new DiskSpace());
+  }
+
+  /** The same when other things are to be written too. */
+  public List<FeatureMatrix> extract(List<FeatureSet> sets, DiskSpace disks) {
+    List<Work> all =
+        sets.stream()
+            .flatMap(set -> set.stimuli().stream())
+            .flatMap(own -> own.joined().stream().map(one -> new Work(one, own.chunks(one))))
+            // Whoever reads the most of each frame goes first, and leaves the others their copies.
+            .sorted(Comparator.comparingInt(work -> -work.source.pixelsSeen()))
+            .toList();
+    requireRoom(all, disks);
+    all.forEach(work -> block(work.source, work.wanted));
+    return sets.stream().map(this::matrix).toList();
+  }
+
+  private void requireRoom(List<Work> all, DiskSpace disks) {
+    Set<Address> counted = new HashSet<>(chunks.keySet());
+    for (Work work : all) {
+      FeatureSource source = work.source;
+      long frames =
+          work.wanted.stream()
+              .filter(chunk -> counted.add(new Address(source.fingerprint(), chunk)))
+              .filter(chunk -> !source.isCached(chunk))
+              .mapToLong(Chunk::length)
+              .sum();
+      disks.require(
+          source.cacheFolder().orElseGet(() -> Path.of(System.getProperty("java.io.tmpdir"))),
+          frames * source.info().layout().size() * Float.BYTES,
+          source.cacheFolder().isPresent()
+              ? "Or make room with 'retigraph cache --clear', or give --cache another disk."
+              : "Or name a folder on another disk in the variable TMPDIR.");
+    }
   }
 
   /** The vectors of sets that have been extracted. */
@@ -40,6 +82,10 @@ public final class FeatureStore {
 
   /** A set's vectors, which are extracted or read the first time that they are asked for. */
   public FeatureMatrix extract(FeatureSet set) {
+    return extract(List.of(set)).get(0);
+  }
+
+  private FeatureMatrix matrix(FeatureSet set) {
     return matrices.computeIfAbsent(
         Request.of(set),
         request -> new FeatureMatrix(set, set.stimuli().stream().map(this::blocks).toList()));

@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.retigraph.pipeline.input.movie.Colour;
+import org.retigraph.pipeline.util.settings.Values;
 
 /**
  * How features are made from a movie.
@@ -23,6 +24,14 @@ public record Recipe(Map<String, String> settings, Map<String, String> sha256, b
     // A recipe that says nothing of colour was written when every movie was grey.
     if (settings.containsKey("movie.range")) {
       settings.putIfAbsent("movie.colour", Colour.GREY.toString());
+    }
+    // One that says nothing of a crop, a shrinking or checks was written before there were any.
+    if (settings.containsKey("movie.range")) {
+      settings.putIfAbsent("movie.crop", Values.AUTO);
+      settings.putIfAbsent("movie.shrink", "1");
+    }
+    if (settings.containsKey("pixels.size")) {
+      settings.putIfAbsent("pixels.checks", Values.AUTO);
     }
     // One that says nothing of an extractor's preset was written before it had a local one.
     for (String extractor : List.of("sift", "sift3d")) {

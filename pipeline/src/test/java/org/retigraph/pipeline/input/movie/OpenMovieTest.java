@@ -31,7 +31,13 @@ class OpenMovieTest {
 
   private static MovieSettings settings(Optional<GreyRange> range, Optional<Colour> colour) {
     return new MovieSettings(
-        range, MovieSettings.Decoder.FFMPEG, colour, Optional.empty(), Optional.empty());
+        range,
+        MovieSettings.Decoder.FFMPEG,
+        colour,
+        Optional.empty(),
+        Optional.empty(),
+        Optional.empty(),
+        1);
   }
 
   private OpenMovie open(Source source, Optional<GreyRange> range) {

@@ -1,4 +1,4 @@
-package org.retigraph.extractors.image;
+package org.retigraph.extractors;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -7,9 +7,6 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
-import org.retigraph.extractors.Frame;
-import org.retigraph.extractors.FrameSize;
-import org.retigraph.extractors.TestMovies;
 
 class ImageFilterTest {
   @Property(seed = "1")

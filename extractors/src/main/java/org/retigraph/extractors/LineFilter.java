@@ -1,4 +1,4 @@
-package org.retigraph.extractors.image;
+package org.retigraph.extractors;
 
 import java.util.Arrays;
 import java.util.function.IntFunction;
@@ -52,15 +52,19 @@ public final class LineFilter {
     return new LineFilter(inputs, outputs, output -> Run.within(fullRow.apply(output)));
   }
 
-  /** Each output is the mean of the inputs that it covers, parts of pixels included. */
-  static LineFilter areaMean(int inputs, int outputs) {
+  /**
+   * Each output is the mean of the inputs that it covers, parts of pixels included. Together they
+   * cover {@code length} inputs from {@code start} on, of which some may lie beyond the line.
+   */
+  public static LineFilter areaMean(int inputs, int start, int length, int outputs) {
     return new LineFilter(
         inputs,
         outputs,
         output -> {
           // Positions are in units of 1 / outputs pixels, which keeps them whole.
-          long from = (long) output * inputs;
-          long to = from + inputs;
+          long first = (long) start * outputs + (long) output * length;
+          long from = Math.max(0, first);
+          long to = Math.min((long) inputs * outputs, first + length);
           return Run.mean(
               (int) (from / outputs),
               (int) ((to - 1) / outputs),
@@ -138,6 +142,11 @@ public final class LineFilter {
   /** One output for many lines at once: sample i of line j is {@code rows[i][j]}. */
   public void combine(int output, float[][] rows, float[] result) {
     Scanlines.weightedSum(weights[output], rows, first[output], result);
+  }
+
+  /** The same for lines that are the columns of an image, which is held row by row in one array. */
+  void combine(int output, float[] image, float[][] fourRows, float[] result) {
+    Scanlines.weightedSum(weights[output], image, first[output], fourRows, result);
   }
 
   /** All outputs for one line. */

@@ -1,8 +1,6 @@
-package org.retigraph.extractors.image;
+package org.retigraph.extractors;
 
 import java.util.List;
-import org.retigraph.extractors.Frame;
-import org.retigraph.extractors.FrameSize;
 
 /** A separable linear map between images. */
 public record ImageFilter(LineFilter horizontal, LineFilter vertical) {
@@ -14,8 +12,8 @@ public record ImageFilter(LineFilter horizontal, LineFilter vertical) {
 
   public static ImageFilter areaMean(FrameSize from, FrameSize to) {
     return new ImageFilter(
-        LineFilter.areaMean(from.width(), to.width()),
-        LineFilter.areaMean(from.height(), to.height()));
+        LineFilter.areaMean(from.width(), 0, from.width(), to.width()),
+        LineFilter.areaMean(from.height(), 0, from.height(), to.height()));
   }
 
   /** As {@link LineFilter#resize}, keeping all of the image. */
@@ -57,7 +55,17 @@ public record ImageFilter(LineFilter horizontal, LineFilter vertical) {
               + image.length);
     }
     float[][] rows = newResult();
-    apply(Scanlines.of(image, horizontal.inputs()), rows);
+    if (rows.length < vertical.inputs()) {
+      // Shrinking reads each row about once, so a copy of the whole image would not pay.
+      float[][] fourRows = new float[4][horizontal.inputs()];
+      float[] line = new float[horizontal.inputs()];
+      for (int row = 0; row < rows.length; row++) {
+        vertical.combine(row, image, fourRows, line);
+        horizontal.apply(line, rows[row]);
+      }
+    } else {
+      apply(Scanlines.of(image, horizontal.inputs()), rows);
+    }
     return Scanlines.joined(List.of(rows));
   }
 
