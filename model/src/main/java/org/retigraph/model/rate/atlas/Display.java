@@ -14,6 +14,7 @@ import org.retigraph.model.data.Rows;
  * @param planes their names; one, which is empty, for a grey movie
  * @param lagEdges lag bin b holds the frames from {@code lagEdges[b]} up to the next edge
  * @param pixelSize in micrometres on the retina
+ * @param corner from where the height and width count; if empty, from the movie's own corner
  */
 public record Display(
     double height,
@@ -22,12 +23,32 @@ public record Display(
     boolean hasColumns,
     List<String> planes,
     int[] lagEdges,
-    Optional<Double> pixelSize) {
+    Optional<Double> pixelSize,
+    Optional<Corner> corner) {
+  public Display(
+      double height,
+      double width,
+      boolean hasRows,
+      boolean hasColumns,
+      List<String> planes,
+      int[] lagEdges,
+      Optional<Double> pixelSize) {
+    this(height, width, hasRows, hasColumns, planes, lagEdges, pixelSize, Optional.empty());
+  }
+
   public Display {
     planes = List.copyOf(planes);
     if (planes.isEmpty() || lagEdges.length < 2 || !Rows.ascending(lagEdges)) {
       throw new IllegalArgumentException("a display needs a plane and ascending lags");
     }
+  }
+
+  public double top() {
+    return corner.orElse(Corner.OF_MOVIE).top();
+  }
+
+  public double left() {
+    return corner.orElse(Corner.OF_MOVIE).left();
   }
 
   /** 2 for a picture, 1 for bars, and 0 for a full field. */

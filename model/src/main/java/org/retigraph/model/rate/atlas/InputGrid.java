@@ -20,6 +20,7 @@ final class InputGrid {
   /** Places whose values agree as well as this show the same thing. */
   private static final double ALIKE = 0.99;
 
+  private final Corner corner;
   private final double height;
   private final double width;
   private final Optional<Double> pixelSize;
@@ -40,6 +41,7 @@ final class InputGrid {
       throw new IllegalArgumentException(
           "the model takes " + inputOf.length + " features, but the tiling has " + tiles.size());
     }
+    corner = Tiling.corner(tiles);
     height = Tiling.height(tiles);
     width = Tiling.width(tiles);
     pixelSize = tiling.pixelSize();
@@ -51,8 +53,8 @@ final class InputGrid {
     squareWidth = side(tiles, inputOf, Tiling.Tile::column) + tiles.get(0).width();
     for (int f = 0; f < inputOf.length; f++) {
       if (inputOf[f] >= 0) {
-        rows[inputOf[f]] = (int) ((tiles.get(f).row() + 0.5) / squareHeight);
-        columns[inputOf[f]] = (int) ((tiles.get(f).column() + 0.5) / squareWidth);
+        rows[inputOf[f]] = (int) ((tiles.get(f).row() - corner.top()) / squareHeight);
+        columns[inputOf[f]] = (int) ((tiles.get(f).column() - corner.left()) / squareWidth);
         planes[inputOf[f]] = planeNames.indexOf(tiles.get(f).plane());
       }
     }
@@ -84,7 +86,8 @@ final class InputGrid {
         width > 2.01 * squareWidth && varies(sample, rows),
         planeNames,
         lags.edges(),
-        pixelSize);
+        pixelSize,
+        Optional.of(corner));
   }
 
   /** Whether the two ends of the lines of inputs differ, in the mean over the lines. */
@@ -124,7 +127,8 @@ final class InputGrid {
             ys.getMax() - ys.getMin() + 1,
             xs.getMax() - xs.getMin() + 1,
             display.hasRows() ? squareHeight : height,
-            display.hasColumns() ? squareWidth : width);
+            display.hasColumns() ? squareWidth : width,
+            display.corner());
     int[] places = new int[window.size()];
     int[] steps = new int[window.size()];
     Arrays.setAll(places, i -> (down[i] - ys.getMin()) * patch.columns() + across[i] - xs.getMin());

@@ -41,11 +41,20 @@ public record Tiling(List<Tile> tiles, Optional<Double> pixelSize) {
     return Math.abs(covered / (height(tiles) * width(tiles)) / planes - 1) < 1e-6;
   }
 
+  static Corner corner(List<Tile> tiles) {
+    double top = tiles.stream().mapToDouble(tile -> tile.row - tile.height / 2).min().orElse(0);
+    double left = tiles.stream().mapToDouble(tile -> tile.column - tile.width / 2).min().orElse(0);
+    // It lies between two pixels, but for rounding.
+    return new Corner(Math.round(top + 0.5) - 0.5, Math.round(left + 0.5) - 0.5);
+  }
+
   static double height(List<Tile> tiles) {
-    return tiles.stream().mapToDouble(tile -> tile.row + tile.height / 2).max().orElse(0) + 0.5;
+    return tiles.stream().mapToDouble(tile -> tile.row + tile.height / 2).max().orElse(0)
+        - corner(tiles).top();
   }
 
   static double width(List<Tile> tiles) {
-    return tiles.stream().mapToDouble(tile -> tile.column + tile.width / 2).max().orElse(0) + 0.5;
+    return tiles.stream().mapToDouble(tile -> tile.column + tile.width / 2).max().orElse(0)
+        - corner(tiles).left();
   }
 }

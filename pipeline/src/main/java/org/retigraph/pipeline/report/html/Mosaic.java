@@ -35,12 +35,12 @@ record Mosaic(Box part, Box screen, LabUnits units) {
   record Outline(Centre centre, Optional<String> cell, String label, int colour, boolean dashed) {}
 
   /** Over the part of the screen that holds some centres, with some room. */
-  static Mosaic around(List<Centre> centres, double width, double height, LabUnits units) {
+  static Mosaic around(List<Centre> centres, Box screen, LabUnits units) {
     DoubleSummaryStatistics ys = reach(centres, Centre::row);
     DoubleSummaryStatistics xs = reach(centres, Centre::column);
     return new Mosaic(
         new Box(xs.getMin(), ys.getMin(), xs.getMax() - xs.getMin(), ys.getMax() - ys.getMin()),
-        new Box(-0.5, -0.5, width, height),
+        screen,
         units);
   }
 
@@ -49,8 +49,7 @@ record Mosaic(Box part, Box screen, LabUnits units) {
     Display display = atlas.display().orElseThrow();
     return around(
         atlas.cells().stream().flatMap(cell -> cell.centre().stream()).toList(),
-        display.width(),
-        display.height(),
+        new Box(display.left(), display.top(), display.width(), display.height()),
         units);
   }
 

@@ -6,6 +6,7 @@ import java.util.Optional;
 import org.retigraph.extractors.FrameSize;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.rate.atlas.Centre;
+import org.retigraph.pipeline.report.plot.Box;
 import org.retigraph.pipeline.report.plot.Colours;
 import org.retigraph.pipeline.report.plot.Figure;
 import org.retigraph.pipeline.report.tables.LabUnits;
@@ -88,7 +89,7 @@ final class MosaicFigures {
 
   private static Figure mosaic(List<Field> fields, FrameSize size, LabUnits units) {
     List<Centre> centres = fields.stream().flatMap(field -> field.centre.stream()).toList();
-    Mosaic mosaic = Mosaic.around(centres, size.width(), size.height(), units);
+    Mosaic mosaic = Mosaic.around(centres, new Box(-0.5, -0.5, size.width(), size.height()), units);
     String caption =
         "The fields of the targets that are predicted, as their models see them. An outline is a"
             + " fitted Gaussian at one standard deviation; a field that none fits has none."

@@ -301,14 +301,14 @@ public record AtlasSummary(Atlas atlas, LabUnits units) {
     double minor = centre.sigmaMinor().orElse(major);
     double across = Math.hypot(major * Math.cos(turn), minor * Math.sin(turn));
     double down = Math.hypot(major * Math.sin(turn), minor * Math.cos(turn));
-    // The screen begins half a pixel before the middle of its first one.
     return centre
             .column()
-            .filter(x -> x - across < -0.5 || x + across > display.width() - 0.5)
+            .filter(
+                x -> x - across < display.left() || x + across > display.left() + display.width())
             .isPresent()
         || centre
             .row()
-            .filter(y -> y - down < -0.5 || y + down > display.height() - 0.5)
+            .filter(y -> y - down < display.top() || y + down > display.top() + display.height())
             .isPresent();
   }
 
