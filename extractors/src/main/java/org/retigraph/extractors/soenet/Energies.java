@@ -32,18 +32,22 @@ final class Energies {
   /** Moves to frame t of a volume. */
   void compute(IntFunction<float[][]> volume, int t) {
     frameTotal = 0;
-    filters.apply(volume, t, responses, this::total);
+    filters.apply(volume, t, new Band(0, shape.height()), y -> responses[y], this::total);
   }
 
   private void total(int y) {
     Arrays.fill(squares, 0);
-    for (int direction = 0; direction < OrientedFilters.DIRECTIONS; direction += 2) {
-      addSquares(squares, responses[y][direction], responses[y][direction + 1]);
-    }
+    addSquares(responses[y], squares);
     sumChannels(squares, totals[y]);
-    for (float total : totals[y]) {
-      frameTotal += total;
+    frameTotal += sum(totals[y]);
+  }
+
+  static double sum(float[] row) {
+    double sum = 0;
+    for (float value : row) {
+      sum += value;
     }
+    return sum;
   }
 
   /** Sets each column's sum, from a row that is ordered (column, channel). */
@@ -55,6 +59,13 @@ final class Energies {
         sum += row[x * channels + channel];
       }
       sums[x] = sum;
+    }
+  }
+
+  /** Adds the squares of a row's responses in all directions. */
+  static void addSquares(float[][] responses, float[] sums) {
+    for (int direction = 0; direction < OrientedFilters.DIRECTIONS; direction += 2) {
+      addSquares(sums, responses[direction], responses[direction + 1]);
     }
   }
 
@@ -89,14 +100,28 @@ final class Energies {
         shape.variant().semisaturation(frameTotal / ((double) shape.width() * shape.height()));
     int channels = shape.channels();
     for (int x = 0; x < shape.width(); x++) {
-      double divisor = totals[y][x] + added;
-      // A black frame has no energy to share. The quarter undoes the doubling in addPart.
-      float gain = divisor < Float.MIN_NORMAL ? 0 : (float) (0.25 / divisor);
-      Arrays.fill(gains, x * channels, (x + 1) * channels, gain);
+      Arrays.fill(gains, x * channels, (x + 1) * channels, gain(totals[y][x] + added));
     }
+    addParts(responses[y], gains, sums);
+  }
+
+  /** A black frame has no energy to share. The quarter undoes the doubling in {@link #addPart}. */
+  private static float gain(double divisor) {
+    return divisor < Float.MIN_NORMAL ? 0 : (float) (0.25 / divisor);
+  }
+
+  /** Replaces each pixel's total energy by the factor that {@link #addParts} takes. */
+  static void toGains(float[] totals, double semisaturation) {
+    for (int x = 0; x < totals.length; x++) {
+      totals[x] = gain(totals[x] + semisaturation);
+    }
+  }
+
+  /** Adds a row's energies to the sums of their paths. */
+  static void addParts(float[][] responses, float[] gains, float[][] sums) {
     for (int direction = 0; direction < OrientedFilters.DIRECTIONS; direction++) {
-      addPart(responses[y][direction], 1, gains, sums[direction]);
-      addPart(responses[y][direction], -1, gains, sums[OrientedFilters.DIRECTIONS + direction]);
+      addPart(responses[direction], 1, gains, sums[direction]);
+      addPart(responses[direction], -1, gains, sums[OrientedFilters.DIRECTIONS + direction]);
     }
   }
 

@@ -31,10 +31,13 @@ final class Lines {
     return gathered;
   }
 
-  /** A row shifted by -6 to 6 columns. Copying costs less than a loop that is not vectorised. */
-  float[][] along(float[] row) {
+  /**
+   * A row shifted by up to {@code reach} columns each way. Copying costs less than a loop that is
+   * not vectorised.
+   */
+  float[][] along(float[] row, int reach) {
     shifted[Taps.REACH] = row;
-    for (int k = 1; k <= Taps.REACH && k * channels < row.length; k++) {
+    for (int k = 1; k <= reach && k * channels < row.length; k++) {
       int step = k * channels;
       System.arraycopy(row, step, shifted[Taps.REACH + k], 0, row.length - step);
       System.arraycopy(row, 0, shifted[Taps.REACH - k], step, row.length - step);

@@ -15,6 +15,9 @@ import org.retigraph.extractors.Scanlines;
 final class OrientedFilters {
   static final int DIRECTIONS = 10;
 
+  /** Rows that one filter makes in a run, while the rows that they share are in the first cache. */
+  private static final int BLOCK = 6;
+
   private static final double G = (1 + Math.sqrt(5)) / 2;
   private static final double H = 1 / G;
 
@@ -43,11 +46,13 @@ final class OrientedFilters {
   private final List<Taps> derivativesInTime;
   private final float[] inTime;
 
-  /** The last 13 rows after the passes along t and x: (filter, row modulo 13). */
+  /** The rows round a block after the passes along t and x: (filter, row). */
   private final float[][][] recent;
 
-  private final float[][] separable;
-  private final List<Steering> steerings;
+  /** (row of the block, filter), and likewise (row, direction). */
+  private final float[][][] separable;
+
+  private final Steering[][] steerings;
 
   OrientedFilters(Shape shape) {
     this.shape = shape;
@@ -55,9 +60,14 @@ final class OrientedFilters {
     derivativesInTime =
         IntStream.range(0, DERIVATIVES.size()).mapToObj(shape.variant()::inTime).toList();
     inTime = new float[shape.rowLength()];
-    recent = new float[ORDERS.length][Taps.LENGTH][shape.rowLength()];
-    separable = new float[ORDERS.length][shape.rowLength()];
-    steerings = Arrays.stream(AXES).map(this::steering).toList();
+    recent = new float[ORDERS.length][][];
+    Arrays.setAll(recent, filter -> Band.frame(shape, BLOCK + 2 * Taps.REACH));
+    separable = new float[BLOCK][ORDERS.length][shape.rowLength()];
+    steerings = new Steering[BLOCK][DIRECTIONS];
+    for (int row = 0; row < BLOCK; row++) {
+      float[][] filtered = separable[row];
+      Arrays.setAll(steerings[row], direction -> steering(AXES[direction], filtered));
+    }
   }
 
   /** A direction as a unit vector, times {@code sign}. */
@@ -67,7 +77,7 @@ final class OrientedFilters {
         scale * AXES[index][0], scale * AXES[index][1], scale * AXES[index][2]);
   }
 
-  private Steering steering(double[] axis) {
+  private static Steering steering(double[] axis, float[][] separable) {
     int[] used =
         IntStream.range(0, ORDERS.length).filter(i -> weight(axis, ORDERS[i]) != 0).toArray();
     Steering steering = new Steering(new float[used.length][], new float[used.length]);
@@ -88,19 +98,27 @@ final class OrientedFilters {
   }
 
   /**
-   * Filters frame t of a volume.
+   * Filters a band of frame t of a volume.
    *
    * @param volume gives a frame's rows; only frames t - 6 to t + 6 are asked for
-   * @param responses overwritten, as (row, direction, column and channel)
+   * @param responses gives the array to overwrite for a row, as (direction, column and channel)
    * @param finished told of each row of responses while it is still in the processor's cache
    */
-  void apply(IntFunction<float[][]> volume, int t, float[][][] responses, IntConsumer finished) {
-    for (int y = -Taps.REACH; y < shape.height(); y++) {
-      if (y + Taps.REACH < shape.height()) {
-        filterTimeAndColumns(volume, t, y + Taps.REACH);
+  void apply(
+      IntFunction<float[][]> volume,
+      int t,
+      Band band,
+      IntFunction<float[][]> responses,
+      IntConsumer finished) {
+    int next = band.widened(Taps.REACH, shape.height()).top();
+    for (int top = band.top(); top < band.bottom(); top += BLOCK) {
+      Band block = new Band(top, Math.min(band.bottom(), top + BLOCK));
+      for (; next < block.widened(Taps.REACH, shape.height()).bottom(); next++) {
+        filterTimeAndColumns(volume, t, next);
       }
-      if (y >= 0) {
-        filterRowsAndSteer(y, responses[y]);
+      filterRows(block);
+      for (int y = top; y < block.bottom(); y++) {
+        steer(y - top, responses.apply(y));
         finished.accept(y);
       }
     }
@@ -111,21 +129,26 @@ final class OrientedFilters {
     int filter = 0;
     for (int order = 0; order < DERIVATIVES.size(); order++) {
       derivativesInTime.get(order).apply(frames, inTime);
-      float[][] columns = lines.along(inTime);
+      float[][] columns = lines.along(inTime, Taps.REACH);
       for (; filter < ORDERS.length && ORDERS[filter][2] == order; filter++) {
-        DERIVATIVES.get(ORDERS[filter][0]).apply(columns, recent[filter][y % Taps.LENGTH]);
+        DERIVATIVES.get(ORDERS[filter][0]).apply(columns, recent[filter][y]);
       }
     }
   }
 
-  private void filterRowsAndSteer(int y, float[][] responses) {
+  private void filterRows(Band block) {
     for (int filter = 0; filter < ORDERS.length; filter++) {
-      float[][] ring = recent[filter];
-      float[][] rows = lines.around(y, shape.height(), row -> ring[row % Taps.LENGTH]);
-      DERIVATIVES.get(ORDERS[filter][1]).apply(rows, separable[filter]);
+      float[][] frame = recent[filter];
+      for (int y = block.top(); y < block.bottom(); y++) {
+        float[][] rows = lines.around(y, shape.height(), row -> frame[row]);
+        DERIVATIVES.get(ORDERS[filter][1]).apply(rows, separable[y - block.top()][filter]);
+      }
     }
+  }
+
+  private void steer(int rowInBlock, float[][] responses) {
     for (int direction = 0; direction < DIRECTIONS; direction++) {
-      Steering steering = steerings.get(direction);
+      Steering steering = steerings[rowInBlock][direction];
       Scanlines.weightedSum(steering.weights(), steering.rows(), 0, responses[direction]);
     }
   }

@@ -65,7 +65,7 @@ final class Pooling {
     int channels = next.channels();
     for (int y = 0; y < next.height(); y++) {
       blur.apply(lines.around(y * shape.step(), shape.height(), row -> pooled[row]), down);
-      blur.apply(lines.along(down), across);
+      blur.apply(lines.along(down, blur.reach()), across);
       for (int x = 0; x < next.width(); x++) {
         System.arraycopy(across, x * shape.step() * channels, result[y], x * channels, channels);
       }

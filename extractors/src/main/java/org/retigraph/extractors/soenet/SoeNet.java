@@ -1,7 +1,14 @@
 package org.retigraph.extractors.soenet;
 
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -28,11 +35,21 @@ final class SoeNet implements Extractor {
   /** Voxels times channels that a thread filters in some seconds. */
   private static final long CHUNK_VOXELS = 200_000_000;
 
+  /** Layer 2 is made tile by tile where whole frames would need more than this. */
+  private static final long MOST_WHOLE_BYTES = 400L << 20;
+
+  /** The first window of a chunk shares nothing, and so costs half as much again. */
+  private static final int TILED_CHUNK = 8;
+
   private final boolean thesis;
+  private final boolean tiled;
   private final List<Shape> hidden = new ArrayList<>();
   private final Shape last;
   private final FrameSize grid;
   private final Layout layout;
+
+  /** The next stream takes over a closed one's arrays, or each chunk would grow the heap. */
+  private final Queue<WeakReference<TiledLayers>> leftOvers = new ConcurrentLinkedQueue<>();
 
   SoeNet(SoeNetSettings settings, FrameSize size) {
     thesis = settings.preset() == SoeNetSettings.Preset.THESIS;
@@ -48,6 +65,7 @@ final class SoeNet implements Extractor {
             Math.min(wanted.width(), last.width()), Math.min(wanted.height(), last.height()));
     int count = Shape.PATHS * last.channels() * grid.pixels();
     Limits.requireFeatures("soenet", count, "Lower soenet.grid or soenet.layer.");
+    tiled = !thesis && last.layer() == 2 && wholeBytes() > MOST_WHOLE_BYTES;
     Limits.requireMemory("soenet", size, streamBytes());
     layout = new Layout(IntStream.range(0, count).mapToObj(i -> feature(i, size)).toList());
   }
@@ -78,6 +96,9 @@ final class SoeNet implements Extractor {
 
   @Override
   public int chunkLength() {
+    if (tiled) {
+      return TILED_CHUNK;
+    }
     // After a chunk's first window, layer 1 alone has just one new frame to filter.
     long voxels =
         hidden.isEmpty()
@@ -88,12 +109,16 @@ final class SoeNet implements Extractor {
 
   @Override
   public long streamBytes() {
+    long sums = (long) last.frames() * Shape.PATHS * last.channels() * grid.pixels();
+    return Double.BYTES * sums
+        + (tiled ? Float.BYTES * TiledLayers.floats(hidden.get(0)) : wholeBytes());
+  }
+
+  private long wholeBytes() {
     long responses =
         shapes().mapToLong(shape -> OrientedFilters.DIRECTIONS * frameFloats(shape)).sum();
     long input = Shape.WINDOW * frameFloats(shapes().findFirst().orElseThrow());
-    long sums = (long) last.frames() * Shape.PATHS * last.channels() * grid.pixels();
-    return Float.BYTES * (input + responses + hidden.stream().mapToLong(HiddenLayer::floats).sum())
-        + Double.BYTES * sums;
+    return Float.BYTES * (input + responses + hidden.stream().mapToLong(HiddenLayer::floats).sum());
   }
 
   private Stream<Shape> shapes() {
@@ -106,34 +131,58 @@ final class SoeNet implements Extractor {
 
   @Override
   public FeatureStream open() {
-    return new Pass();
+    if (tiled) {
+      TiledLayers layers =
+          Optional.ofNullable(leftOvers.poll())
+              .map(WeakReference::get)
+              .orElseGet(() -> new TiledLayers(hidden.get(0), grid, TiledLayers.TILE));
+      AtomicBoolean closed = new AtomicBoolean();
+      return new Pass<Frame>(frame -> frame, layers::describe)
+          .closing(
+              () -> {
+                if (!closed.getAndSet(true)) {
+                  leftOvers.add(new WeakReference<>(layers));
+                }
+              });
+    }
+    List<HiddenLayer> layers = hidden.stream().map(HiddenLayer::new).toList();
+    OutputLayer output = new OutputLayer(last, grid);
+    return new Pass<float[][]>(
+        thesis ? ThesisFrames::prepare : Scanlines::of,
+        (frames, slid) -> {
+          IntFunction<float[][]> volume = frames::get;
+          for (HiddenLayer layer : layers) {
+            layer.update(volume, slid);
+            volume = layer::frame;
+          }
+          return output.describe(volume, slid);
+        });
   }
 
-  private final class Pass implements FeatureStream {
-    private final List<float[][]> frames = new ArrayList<>();
-    private final List<HiddenLayer> layers = hidden.stream().map(HiddenLayer::new).toList();
-    private final OutputLayer output = new OutputLayer(last, grid);
+  /** Tells the layers whether a window is exactly one frame later than the one before. */
+  private static final class Pass<T> implements FeatureStream {
+    private final FeatureStream windows;
     private int pushedSinceDescribing;
+
+    Pass(Function<Frame, T> prepare, BiFunction<List<T>, Boolean, float[]> layers) {
+      windows =
+          FeatureStream.sliding(
+              Shape.WINDOW,
+              prepare,
+              frames -> FeatureVector.of(layers.apply(frames, pushedSinceDescribing == 1)));
+    }
 
     @Override
     public void push(Frame frame) {
-      if (frames.size() == Shape.WINDOW) {
-        frames.remove(0);
-      }
-      frames.add(thesis ? ThesisFrames.prepare(frame) : Scanlines.of(frame));
+      windows.push(frame);
       pushedSinceDescribing++;
     }
 
     @Override
     public FeatureVector describe() {
-      boolean slid = pushedSinceDescribing == 1;
+      FeatureVector vector = windows.describe();
       pushedSinceDescribing = 0;
-      IntFunction<float[][]> volume = frames::get;
-      for (HiddenLayer layer : layers) {
-        layer.update(volume, slid);
-        volume = layer::frame;
-      }
-      return FeatureVector.of(output.describe(volume, slid));
+      return vector;
     }
   }
 }

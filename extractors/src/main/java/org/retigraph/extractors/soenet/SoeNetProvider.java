@@ -26,7 +26,7 @@ public final class SoeNetProvider implements ExtractorProvider<SoeNetSettings> {
 
   @Override
   public int version() {
-    return 2;
+    return 3;
   }
 
   @Override

@@ -77,7 +77,17 @@ final class Taps {
       scale(lines[REACH], half[0], result);
     }
     addPairs(lines, 1, result);
-    addPairs(lines, 4, result);
+    if (reach == 4 && !odd) {
+      addPair(lines[REACH - 4], lines[REACH + 4], half[4], result);
+    } else if (reach >= 4) {
+      addPairs(lines, 4, result);
+    }
+  }
+
+  private static void addPair(float[] a, float[] b, float weight, float[] result) {
+    for (int i = 0; i < result.length; i++) {
+      result[i] += weight * (a[i] + b[i]);
+    }
   }
 
   private static void scale(float[] line, float weight, float[] result) {

@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -78,6 +79,29 @@ class SoeNetTest extends ExtractorContract<SoeNetSettings> {
                 extract(layer, Preset.DEFAULT, frames.subList(end - 42, end)).get(0).values());
       }
     }
+  }
+
+  /** The tiles are cut on all sides, differ in height, and straddle the grid's regions. */
+  @Test
+  void tilesGiveTheValuesOfWholeFrames() {
+    FrameSize size = new FrameSize(77, 21);
+    List<Frame> frames = TestMovies.blobs(size, 43, 5);
+    List<FeatureVector> whole =
+        TestVectors.extract(provider(), new SoeNetSettings(2, Preset.DEFAULT, 7), frames);
+    Supplier<TiledLayers> open =
+        () -> new TiledLayers(Shape.ofInput(size), size.boundedBy(7), new FrameSize(26, 8));
+    TiledLayers tiled = open.get();
+    float[] first = tiled.describe(frames.subList(0, 42), false);
+    float[] slid = tiled.describe(frames.subList(1, 43), true);
+    assertMatches(FeatureVector.of(first), whole.get(0).values());
+    assertMatches(FeatureVector.of(slid), whole.get(1).values());
+    assertThat(slid).isEqualTo(open.get().describe(frames.subList(1, 43), false));
+  }
+
+  @Test
+  void framesOf720pNeedUnder200Megabytes() {
+    assertThat(provider().create(settings(), new FrameSize(1280, 720)).streamBytes())
+        .isLessThan(200L << 20);
   }
 
   @Test
