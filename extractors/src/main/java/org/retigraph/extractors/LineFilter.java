@@ -7,9 +7,17 @@ import java.util.stream.IntStream;
 
 /** An immutable linear map between lines of samples, in which each output reads a short run. */
 public final class LineFilter {
+  /** Vector instructions do not pay for fewer outputs. */
+  private static final int LEAST_CONVOLVED = 64;
+
   private final int inputs;
   private final int[] first;
   private final float[][] weights;
+
+  /** The outputs round the middle that are a convolution: one kernel, moved a sample at a time. */
+  private final int convolvedFrom;
+
+  private final int convolvedTo;
 
   /** The weights of one output, on the inputs from {@code first} on. */
   private record Run(int first, double[] weights) {
@@ -45,6 +53,21 @@ public final class LineFilter {
         weights[output][k] = (float) run.weights()[k];
       }
     }
+    int from = outputs / 2;
+    int to = from;
+    while (from > 0 && continuesKernel(from)) {
+      from--;
+    }
+    while (to + 1 < outputs && continuesKernel(to + 1)) {
+      to++;
+    }
+    convolvedFrom = from;
+    convolvedTo = to - from < LEAST_CONVOLVED ? from : to + 1;
+  }
+
+  private boolean continuesKernel(int output) {
+    return first[output] == first[output - 1] + 1
+        && Arrays.equals(weights[output], weights[output - 1]);
   }
 
   /** From the full rows of its matrix, each of which must have a weight that is not zero. */
@@ -151,7 +174,30 @@ public final class LineFilter {
 
   /** All outputs for one line. */
   public void apply(float[] line, float[] result) {
-    for (int output = 0; output < first.length; output++) {
+    applyEach(line, 0, convolvedFrom, result);
+    if (convolvedFrom < convolvedTo) {
+      convolve(line, result);
+    }
+    applyEach(line, convolvedTo, first.length, result);
+  }
+
+  /** Adds tap after tap from a shifted copy, which vectorises and rounds as the plain sum does. */
+  private void convolve(float[] line, float[] result) {
+    float[] taps = weights[convolvedFrom];
+    float[] shifted = new float[convolvedTo];
+    Arrays.fill(result, convolvedFrom, convolvedTo, 0);
+    for (int k = 0; k < taps.length; k++) {
+      System.arraycopy(
+          line, first[convolvedFrom] + k, shifted, convolvedFrom, convolvedTo - convolvedFrom);
+      float tap = taps[k];
+      for (int i = convolvedFrom; i < shifted.length; i++) {
+        result[i] += tap * shifted[i];
+      }
+    }
+  }
+
+  private void applyEach(float[] line, int firstOutput, int end, float[] result) {
+    for (int output = firstOutput; output < end; output++) {
       float[] taps = weights[output];
       int from = first[output];
       float sum = 0;

@@ -67,4 +67,27 @@ class LineFilterTest {
     LineFilter.resize(4, 2, 0, 2).apply(new float[] {0, 0, 7, 0}, shrunk);
     assertThat(shrunk).containsExactly(new float[] {1, 3}, within(1e-6f));
   }
+
+  @Test
+  void aLongConvolutionEqualsItsOutputsOneByOne() {
+    LineFilter filter =
+        LineFilter.ofRows(
+            203,
+            200,
+            output -> {
+              double[] row = new double[203];
+              row[output] = output < 3 || output > 190 ? output + 1 : 2;
+              row[output + 3] = -5;
+              return row;
+            });
+    float[] line = new float[203];
+    for (int i = 0; i < line.length; i++) {
+      line[i] = i * i % 17;
+    }
+    float[] result = line.clone();
+    filter.apply(line, result);
+    for (int output = 0; output < 200; output++) {
+      assertThat((double) result[output]).isEqualTo(filter.at(output, i -> line[i]));
+    }
+  }
 }
