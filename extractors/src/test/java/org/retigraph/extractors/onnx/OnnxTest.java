@@ -118,6 +118,22 @@ class OnnxTest {
     assertThat(choice.describe(FRAMES)).containsExactly(new float[] {0, -0.5f}, within(0f));
   }
 
+  /** A convolution, a rectifier and a pooling with random weights, as PyTorch exports them. */
+  @Test
+  void aFileFromPyTorchGivesPyTorchsValues() {
+    float[] ramp = new float[224 * 224];
+    for (int i = 0; i < ramp.length; i++) {
+      ramp[i] = i % 251;
+    }
+    OnnxSettings settings =
+        OnnxSettings.of(Optional.of(TestVectors.resource("tiny.onnx")), Optional.empty());
+    float[] values =
+        TestVectors.extract(ONNX, settings, List.of(new Frame(224, 224, ramp))).get(0).values();
+    assertThat(values).hasSize(8 * 7 * 7);
+    assertThat(new float[] {values[0], values[100], values[391]})
+        .containsExactly(new float[] {0.0153115f, 0.3172747f, 0.0000000f}, within(1e-5f));
+  }
+
   @Test
   void listsTheLayersWhenOneIsMissing() {
     Choice choice = new Choice(1, 1, 0, 2);

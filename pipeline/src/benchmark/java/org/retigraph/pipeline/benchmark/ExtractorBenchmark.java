@@ -27,6 +27,8 @@ import org.retigraph.extractors.Frame;
 import org.retigraph.extractors.FrameSize;
 import org.retigraph.extractors.dog.DogProvider;
 import org.retigraph.extractors.local.Sampling;
+import org.retigraph.extractors.onnx.OnnxProvider;
+import org.retigraph.extractors.onnx.OnnxSettings;
 import org.retigraph.extractors.pixels.PixelsProvider;
 import org.retigraph.extractors.sift.SiftProvider;
 import org.retigraph.extractors.sift3d.Sift3dProvider;
@@ -45,8 +47,7 @@ import org.retigraph.extractors.torchscript.TorchScriptSettings;
 @Warmup(iterations = 2, time = 2)
 @Measurement(iterations = 3, time = 2)
 public class ExtractorBenchmark {
-  private static final FrameSize SIZE = new FrameSize(200, 120);
-  private static final int FRAMES = 300;
+  private static final String LARGE = "-720p";
   private static final int WAVES = 12;
 
   @Param({
@@ -58,78 +59,91 @@ public class ExtractorBenchmark {
     "soenet",
     "soenet-thesis",
     "torchscript",
+    "onnx",
     "sift-local",
     "sift3d-local",
     "soenet-local",
-    "soenet-local-unshrunk"
+    "soenet-local-unshrunk",
+    "pixels-720p",
+    "dog-720p",
+    "sift-720p",
+    "sift3d-720p",
+    "slowfast-720p",
+    "soenet-720p",
+    "onnx-720p"
   })
   public String extractor;
 
+  private FrameSize size;
   private List<Frame> movie;
   private FeatureStream stream;
   private int next;
 
   @Setup
   public void fillFirstWindow() {
+    boolean large = extractor.endsWith(LARGE);
+    size = large ? new FrameSize(1280, 720) : new FrameSize(200, 120);
     // Each wave's rates along x, y and t, in radians per pixel or frame.
     SplittableRandom random = new SplittableRandom(0);
     double[][] waves =
         Stream.generate(() -> random.doubles(3, -0.6, 0.6).toArray())
             .limit(WAVES)
             .toArray(double[][]::new);
-    movie = IntStream.range(0, FRAMES).mapToObj(t -> frame(waves, t)).toList();
+    movie = IntStream.range(0, large ? 48 : 300).mapToObj(t -> frame(waves, t)).toList();
     Extractor chosen = create();
     stream = chosen.open();
     next = chosen.window() - 1;
     movie.subList(0, next).forEach(stream::push);
   }
 
-  private static Frame frame(double[][] waves, int t) {
-    float[] pixels = new float[SIZE.pixels()];
-    for (int y = 0; y < SIZE.height(); y++) {
-      for (int x = 0; x < SIZE.width(); x++) {
+  private Frame frame(double[][] waves, int t) {
+    float[] pixels = new float[size.pixels()];
+    for (int y = 0; y < size.height(); y++) {
+      for (int x = 0; x < size.width(); x++) {
         double sum = 0;
         for (double[] wave : waves) {
           sum += Math.sin(wave[0] * x + wave[1] * y + wave[2] * t);
         }
-        pixels[y * SIZE.width() + x] = (float) Math.rint(127.5 * (1 + Math.tanh(sum / 4)));
+        pixels[y * size.width() + x] = (float) Math.rint(127.5 * (1 + Math.tanh(sum / 4)));
       }
     }
-    return new Frame(SIZE.width(), SIZE.height(), pixels);
+    return new Frame(size.width(), size.height(), pixels);
   }
 
   private Extractor create() {
-    return switch (extractor) {
+    return switch (extractor.replace(LARGE, "")) {
       case "pixels" -> withDefaults(new PixelsProvider());
       case "dog" -> withDefaults(new DogProvider());
       case "sift" -> withDefaults(new SiftProvider());
       case "sift3d" -> withDefaults(new Sift3dProvider());
       case "slowfast" ->
-          new SlowFastProvider().create(SlowFastSettings.of(standIn("standin_zip.pyth")), SIZE);
+          new SlowFastProvider().create(SlowFastSettings.of(standIn("standin_zip.pyth")), size);
       case "soenet" -> withDefaults(new SoeNetProvider());
       case "soenet-thesis" ->
-          new SoeNetProvider().create(new SoeNetSettings(2, SoeNetSettings.Preset.THESIS, 1), SIZE);
+          new SoeNetProvider().create(new SoeNetSettings(2, SoeNetSettings.Preset.THESIS, 1), size);
       case "sift-local" ->
           new SiftProvider()
-              .create(new SiftProvider.Settings(0.04, 10, Sampling.LOCAL, 6, 3, 2), SIZE);
+              .create(new SiftProvider.Settings(0.04, 10, Sampling.LOCAL, 6, 3, 2), size);
       case "sift3d-local" ->
           new Sift3dProvider()
-              .create(new Sift3dProvider.Settings(32, Sampling.LOCAL, 6, 3, 2), SIZE);
+              .create(new Sift3dProvider.Settings(32, Sampling.LOCAL, 6, 3, 2), size);
       case "soenet-local" -> localSoeNet(6);
       case "soenet-local-unshrunk" -> localSoeNet(25);
       case "torchscript" ->
-          new TorchScriptProvider().create(TorchScriptSettings.of(standIn("tiny.pt"), 8), SIZE);
+          new TorchScriptProvider().create(TorchScriptSettings.of(standIn("tiny.pt"), 8), size);
+      case "onnx" ->
+          new OnnxProvider().create(OnnxSettings.of(standIn("tiny.onnx"), Optional.empty()), size);
       default -> throw new IllegalArgumentException("no benchmark is named " + extractor);
     };
   }
 
-  private static Extractor localSoeNet(int grid) {
+  private Extractor localSoeNet(int grid) {
     return new SoeNetProvider()
-        .create(new SoeNetSettings(2, SoeNetSettings.Preset.LOCAL, grid), SIZE);
+        .create(new SoeNetSettings(2, SoeNetSettings.Preset.LOCAL, grid), size);
   }
 
-  private static <S extends Record> Extractor withDefaults(ExtractorProvider<S> provider) {
-    return provider.create(provider.defaults(), SIZE);
+  private <S extends Record> Extractor withDefaults(ExtractorProvider<S> provider) {
+    return provider.create(provider.defaults(), size);
   }
 
   private static Optional<Path> standIn(String name) {
@@ -140,7 +154,7 @@ public class ExtractorBenchmark {
   @Benchmark
   public FeatureVector window() {
     stream.push(movie.get(next));
-    next = (next + 1) % FRAMES;
+    next = (next + 1) % movie.size();
     return stream.describe();
   }
 
