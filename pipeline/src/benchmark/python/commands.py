@@ -66,7 +66,12 @@ def checks() -> None:
     random = np.random.default_rng(0)
     light = random.integers(0, 2, (900, 15, 20), dtype=np.uint8)
     np.save("spikes.npy", random.poisson(0.1 + np.roll(light[:, 7, 10], 2)))
-    np.save("movie.npy", (255 * light).repeat(40, axis=1).repeat(40, axis=2))
+    # Frame by frame, because a child's peak of memory is never less than its parent's.
+    with Path("movie.npy").open("wb") as file:
+        header = {"descr": "|u1", "fortran_order": False, "shape": (len(light), 600, 800)}
+        np.lib.format.write_array_header_1_0(file, header)
+        for frame in 255 * light:
+            frame.repeat(40, axis=0).repeat(40, axis=1).tofile(file)
 
 
 def flicker() -> None:
@@ -89,7 +94,7 @@ class Case:
 
 
 EXTRACT = "retigraph extract movie.mp4 --out features.npy --extractor"
-SHRINK = f"{FFMPEG} -threads 1 -i movie.mp4 -vf scale=32:18:flags=area,format=gray -f null -"
+SHRINK = f"{FFMPEG} -threads 1 -i movie.mp4 -vf scale=16:9:flags=area,format=gray -f null -"
 COUNTS = "--movie {0}:movie --spikes {0}:counts --spike-axes time,cell --rate 30"
 FLICKER = COUNTS.format("flicker.npz")
 LGN = (
