@@ -120,7 +120,7 @@ record SpikeTimes(
         + cells.size()
         + " cells in "
         + times.length
-        + (times.length == 1 ? " repeat" : " repeats")
+        + (times.length == 1 ? " trial" : " trials")
         + (all.getCount() == 0
             ? ""
             : ", from " + plain(all.getMin()) + " to " + plain(all.getMax()))

@@ -210,7 +210,7 @@ record TimedSpikes(
       log.note(
           String.format(
               Locale.ROOT,
-              "The spikes in %s %s inside repeat %d, counted from 0. Its frames %d to %d were taken"
+              "The spikes in %s %s inside trial %d, counted from 0. Its frames %d to %d were taken"
                   + " as not recorded.",
               source,
               end ? "end" : "begin",
@@ -270,7 +270,7 @@ record TimedSpikes(
             "The spikes in %s run from %.6g to %.6g s and the stimulus from %.6g to %.6g s, and %s."
                 + " The unit is probably wrong, or else the alignment: check spikes.unit,"
                 + " spikes.sample-rate, spikes.clock-unit, spikes.offset, the frame rate and the"
-                + " movie's axes. Repeats on one clock need spikes.triggers. If all is right, add"
+                + " movie's axes. Trials on one clock need spikes.triggers. If all is right, add"
                 + " --set spikes.check-range=false.",
             source,
             times.getMin(),

@@ -251,7 +251,7 @@ class AccountingTest extends Binning {
     short[][][] counts = recorded(7, 53).counts();
     assertThat(missing(counts[0][0])).isEqualTo(IntStream.range(0, 20).toArray());
     assertThat(missing(counts[3][0])).isEqualTo(IntStream.range(30, 100).toArray());
-    assertThat(notes).contains("end inside repeat 3");
+    assertThat(notes).contains("end inside trial 3");
     assertThat(recorded(0, 38).repeats()).isEqualTo(3);
     assertThat(recorded(0, 45, 70).counts()[3][0]).containsOnly(0);
     // A later spike shows that the recording went on, and a short silence may be chance.
