@@ -53,4 +53,12 @@ public interface ExtractorProvider<S extends Record> {
         ? grey
         : new EachPlane(name(), grey, planes);
   }
+
+  /**
+   * Builds the extractor for frames that are cropped or shrunk first. Only a provider whose
+   * settings count the whole movie's pixels need know of that.
+   */
+  default Extractor create(S settings, View view, List<String> planes) {
+    return ViewedExtractor.of(view, create(settings, view.size(), planes));
+  }
 }

@@ -88,11 +88,14 @@ public record View(FrameSize frame, List<Step> steps) {
     return then(Step.even(size(), size));
   }
 
-  /** Turns whole frames into what is seen. Those that have this view's size already pass. */
+  /**
+   * Turns whole frames into what is seen. Those that it has already changed to another size pass.
+   */
   public UnaryOperator<Frame> filter() {
     ImageFilter means = means();
     FrameSize size = size();
-    return shown -> shown.size().equals(size) ? shown : shown.map(size, means::apply);
+    boolean tellsApart = steps.isEmpty() || !size.equals(frame);
+    return shown -> tellsApart && shown.size().equals(size) ? shown : shown.map(size, means::apply);
   }
 
   /** All steps as one map of a whole image. */

@@ -47,7 +47,8 @@ public final class ViewedExtractor implements Extractor {
 
   @Override
   public Optional<View> view() {
-    return Optional.of(all);
+    // A frame of the same size could not be told from a whole one.
+    return Optional.of(all).filter(own -> !own.size().equals(own.frame()));
   }
 
   @Override

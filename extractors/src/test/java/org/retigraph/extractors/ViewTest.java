@@ -67,6 +67,17 @@ class ViewTest {
   }
 
   @Test
+  void checksKeepTheirPlaceOnTheScreenUnderACrop() {
+    Checks checks = new Checks(4, 6, 1, 3);
+    assertThat(checks.seenIn(CROP)).contains(new Checks(4, 6, 2, 4));
+    assertThat(checks.seenIn(CROP).orElseThrow().inFrameOf(CROP)).isEqualTo(checks);
+    View halved = CROP.then(new Checks(2, 2, 0, 0).of(CROP.size()));
+    assertThat(checks.seenIn(halved)).contains(new Checks(2, 3, 1, 2));
+    assertThat(new Checks(4, 6, 0, 3).seenIn(halved)).isEmpty();
+    assertThat(new Checks(23, 6, 0, 3).seenIn(halved)).contains(new Checks(8, 3, 0, 2));
+  }
+
+  @Test
   void placesAreGivenInTheWholeFrame() {
     View view = CROP.then(new Checks(4, 4, 0, 0).of(CROP.size()));
     Feature corner = Feature.named("f").withRegion(new Feature.Region(0, 1, 1, 1));

@@ -1,6 +1,8 @@
 package org.retigraph.extractors.pixels;
 
 import java.util.Arrays;
+import java.util.Optional;
+import org.retigraph.extractors.Feature;
 import org.retigraph.extractors.FrameSize;
 import org.retigraph.extractors.View;
 
@@ -38,6 +40,42 @@ public record Checks(int height, int width, int top, int left) {
             new View.Step(
                 View.Span.tiling(frame.height(), height, top),
                 View.Span.tiling(frame.width(), width, left)));
+  }
+
+  /** The same checks in the pixels of a cropped or shrunk frame; empty if those straddle them. */
+  public Optional<Checks> seenIn(View view) {
+    Feature.Region first = view.inFrame(new Feature.Region(0, 0, 1, 1));
+    FrameSize size = view.size();
+    int[] down = along(height, top, first.row(), first.height(), size.height());
+    int[] across = along(width, left, first.column(), first.width(), size.width());
+    return down.length == 0 || across.length == 0
+        ? Optional.empty()
+        : Optional.of(new Checks(down[0], across[0], down[1], across[1]));
+  }
+
+  /** The side and the offset along one axis, given the middle and the size of the first pixel. */
+  private static int[] along(int side, int offset, double middle, double pixel, int pixels) {
+    int step = (int) Math.round(pixel);
+    int shift = Math.floorMod(offset - (int) Math.round(middle - pixel / 2 + 0.5), side);
+    boolean single = shift == 0 ? side > (pixels - 1) * step : shift >= pixels * step;
+    if (single || side == 1) {
+      return new int[] {single ? pixels : 1, 0};
+    }
+    return side % step == 0 && shift % step == 0
+        ? new int[] {side / step, shift / step}
+        : new int[0];
+  }
+
+  /** Checks that were found in a crop, in the pixels of the whole frame. */
+  public Checks inFrameOf(View crop) {
+    Feature.Region first = crop.inFrame(new Feature.Region(top, left, 1, 1));
+    boolean oneRow = height >= crop.size().height();
+    boolean oneColumn = width >= crop.size().width();
+    return new Checks(
+        oneRow ? crop.frame().height() : height,
+        oneColumn ? crop.frame().width() : width,
+        oneRow ? 0 : (int) first.row() % height,
+        oneColumn ? 0 : (int) first.column() % width);
   }
 
   @Override

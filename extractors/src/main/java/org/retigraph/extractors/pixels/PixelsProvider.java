@@ -9,6 +9,7 @@ import org.retigraph.extractors.Feature;
 import org.retigraph.extractors.FeatureStream;
 import org.retigraph.extractors.Frame;
 import org.retigraph.extractors.FrameSize;
+import org.retigraph.extractors.InputException;
 import org.retigraph.extractors.Layout;
 import org.retigraph.extractors.Limits;
 import org.retigraph.extractors.View;
@@ -22,10 +23,10 @@ public final class PixelsProvider implements ExtractorProvider<PixelsProvider.Se
    *
    * @param window how many frames a vector holds
    * @param size the most values along a frame's longer side; smaller frames stay as they are
-   * @param checks {@code HEIGHT,WIDTH} of a checkerboard's checks in pixels, so that each gives one
-   *     value. If the frame's edge cuts the first ones, add {@code ,TOP,LEFT}, where a whole one
-   *     begins. Models of firing rates find the checks themselves, unless {@code pixels.size} is
-   *     given.
+   * @param checks {@code HEIGHT,WIDTH} of a checkerboard's checks in the whole movie's pixels, so
+   *     that each gives one value. If the frame's edge cuts the first ones, add {@code ,TOP,LEFT},
+   *     where a whole one begins. Models of firing rates find the checks themselves, unless {@code
+   *     pixels.size} is given.
    */
   public record Settings(int window, int size, Optional<Checks> checks) {
     public Settings(int window, int size) {
@@ -63,6 +64,21 @@ public final class PixelsProvider implements ExtractorProvider<PixelsProvider.Se
   public Extractor create(Settings settings, FrameSize size) {
     View checks = settings.checks().map(given -> given.of(size)).orElse(View.whole(size));
     return ViewedExtractor.of(checks, onGrid(settings, checks.size()));
+  }
+
+  @Override
+  public Extractor create(Settings settings, View view, List<String> planes) {
+    Optional<Checks> seen =
+        settings.checks().map(given -> given.seenIn(view).orElseThrow(() -> straddled(given)));
+    return ViewedExtractor.of(
+        view, create(new Settings(settings.window(), settings.size(), seen), view.size(), planes));
+  }
+
+  private static InputException straddled(Checks checks) {
+    return new InputException(
+        "movie.shrink would average across the edges of pixels.checks="
+            + checks
+            + ". Leave it out, as each check gives one value anyway, or set pixels.checks=auto.");
   }
 
   private Extractor onGrid(Settings settings, FrameSize size) {

@@ -14,7 +14,6 @@ import org.retigraph.extractors.FrameRate;
 import org.retigraph.extractors.FrameSize;
 import org.retigraph.extractors.InputException;
 import org.retigraph.extractors.View;
-import org.retigraph.extractors.ViewedExtractor;
 import org.retigraph.model.Trainer;
 import org.retigraph.model.TrainerProvider;
 import org.retigraph.model.graph.GraphSettings;
@@ -40,8 +39,12 @@ import org.retigraph.pipeline.util.settings.Settings;
  */
 public record StageFactory(Experiment experiment, Function<Path, String> checksum) {
   public Extractor extractor(String name, FrameSize size, List<String> planes) {
-    View view = view(size);
-    return ViewedExtractor.of(view, create(catalog().extractor(name), view.size(), planes));
+    return extractor(name, view(size), planes);
+  }
+
+  /** The same through another view than the experiment's. */
+  public Extractor extractor(String name, View view, List<String> planes) {
+    return create(catalog().extractor(name), view, planes);
   }
 
   /** What extractors see of frames of some size. */
@@ -50,8 +53,8 @@ public record StageFactory(Experiment experiment, Function<Path, String> checksu
   }
 
   private <S extends Record> Extractor create(
-      ExtractorProvider<S> provider, FrameSize size, List<String> planes) {
-    return provider.create(settings().get(provider.name(), provider.defaults()), size, planes);
+      ExtractorProvider<S> provider, View view, List<String> planes) {
+    return provider.create(settings().get(provider.name(), provider.defaults()), view, planes);
   }
 
   /** What to try if an extractor's features score at chance with these settings. */

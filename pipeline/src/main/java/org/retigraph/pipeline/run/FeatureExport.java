@@ -57,8 +57,6 @@ public final class FeatureExport {
     // A features file always runs to the stimulus's end.
     OpenStimulus opened =
         new Opener(resources).stimuli(experiment.with("protocol.frames", Values.AUTO)).first();
-    opened.experiment().extractOnCluster(opened.featureSets());
-
     BitSet trainedOn = LearnedCheck.trainedOn(opened, resources.log());
     if (!trainedOn.isEmpty()) {
       resources
@@ -75,7 +73,9 @@ public final class FeatureExport {
         file,
         (long) Float.BYTES * all.count() * all.layout().size(),
         "Or give --out a file on another disk.");
-    FeatureMatrix features = new FeatureStore().extract(List.of(set), disks).get(0);
+    FeatureStore.requireRoom(List.of(set), disks);
+    opened.experiment().extractOnCluster(opened.featureSets());
+    FeatureMatrix features = new FeatureStore().extract(set);
     // As in a run, an image that an extractor cannot describe is dropped.
     int[] frames =
         opened

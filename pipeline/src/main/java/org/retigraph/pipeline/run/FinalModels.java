@@ -52,7 +52,11 @@ final class FinalModels {
     Explanations.expectViews(
         setup.recording(), rateModels < setup.chains().size() ? targets.size() : 0);
     if (rateModels > 0) {
-      setup.recording().movies().forEach(movie -> movie.expect(TrainedFrames.view(movie)));
+      MovieSettings settings = setup.experiment().settings().get(MovieSettings.class);
+      setup
+          .recording()
+          .movies()
+          .forEach(movie -> movie.expect(TrainedFrames.view(movie, settings)));
     }
   }
 
@@ -109,7 +113,9 @@ final class FinalModels {
 
   private SavedModel saved(Evaluation evaluation, FoldResult fit, Explanation explanation) {
     Recording recording = results.recording();
-    List<State> states = TrainedFrames.addTo(fit, recording, resources);
+    List<State> states =
+        TrainedFrames.addTo(
+            fit, recording, results.experiment().settings().get(MovieSettings.class), resources);
     ModelCard card =
         ModelCard.of(
             results.experiment().stages().storedSettings(evaluation.model()),

@@ -5,6 +5,7 @@ import java.util.BitSet;
 import java.util.List;
 import org.retigraph.extractors.InputException;
 import org.retigraph.pipeline.experiment.Experiment;
+import org.retigraph.pipeline.input.movie.MovieSettings;
 import org.retigraph.pipeline.input.recording.Stimulus;
 import org.retigraph.pipeline.run.open.OpenRecording;
 import org.retigraph.pipeline.run.open.OpenStimulus;
@@ -49,7 +50,10 @@ final class LearnedCheck {
                 + stimulus.rate().orElseThrow()
                 + " Hz. Resample it to give them their own time course.");
       }
-      frames.or(source.trainedFrames().shownIn(stimulus));
+      frames.or(
+          source
+              .trainedFrames()
+              .shownIn(stimulus, opened.experiment().settings().get(MovieSettings.class)));
     }
     return frames;
   }

@@ -42,6 +42,7 @@ import org.retigraph.pipeline.stage.train.ModelChain;
 import org.retigraph.pipeline.stage.train.Predictions;
 import org.retigraph.pipeline.stage.train.TrainingSummary;
 import org.retigraph.pipeline.util.RunLog;
+import org.retigraph.pipeline.util.io.DiskSpace;
 
 /**
  * The stage chain, which is the same for every kind of response.
@@ -165,6 +166,7 @@ public final class Pipeline {
         setups.stream()
             .flatMap(setup -> Stream.concat(setup.featureSets().stream(), setup.shown().stream()))
             .toList();
+    FeatureStore.requireRoom(sets, new DiskSpace());
     log.timed(
         "extract",
         () -> {

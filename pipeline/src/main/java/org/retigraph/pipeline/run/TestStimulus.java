@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.retigraph.pipeline.cache.Resources;
+import org.retigraph.pipeline.input.movie.MovieSettings;
 import org.retigraph.pipeline.input.recording.Recording;
 import org.retigraph.pipeline.input.recording.Stimulus;
 import org.retigraph.pipeline.run.open.OpenStimulus;
@@ -94,7 +95,10 @@ public record TestStimulus(SpikeRaster spikes, CrossValidation design, ScoredSti
   private static boolean wasTrainedOn(SavedModel model, Stimulus stimulus) {
     return stimulus.movie().isPresent()
         && TrainedFrames.of(model)
-            .filter(own -> own.shownIn(stimulus).cardinality() > HeldOutBy.FEW * stimulus.frames())
+            .filter(
+                own ->
+                    own.shownIn(stimulus, MovieSettings.DEFAULT).cardinality()
+                        > HeldOutBy.FEW * stimulus.frames())
             .isPresent();
   }
 }

@@ -37,6 +37,7 @@ import org.retigraph.pipeline.stage.extract.Recipe;
 import org.retigraph.pipeline.stage.split.Lookback;
 import org.retigraph.pipeline.stage.train.Dataset;
 import org.retigraph.pipeline.tabular.FeatureTable;
+import org.retigraph.pipeline.util.io.DiskSpace;
 import org.retigraph.pipeline.util.io.Source;
 
 /**
@@ -156,6 +157,7 @@ record ModelInput(
               + " resampled.");
     }
     int[] frames = lookback.frames(stimulus.frames(), Optional.empty());
+    FeatureStore.requireRoom(opened.featureSets(), new DiskSpace());
     // Other machines would open the movie as it is, without resampling it.
     if (!opened.resampled()) {
       opened.experiment().extractOnCluster(opened.featureSets());

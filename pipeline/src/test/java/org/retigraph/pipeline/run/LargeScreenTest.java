@@ -72,9 +72,23 @@ class LargeScreenTest {
 
   @Test
   void aModelOfRatesGetsOneValueForEachCheck() {
-    assertThat(run().succeeded().err()).contains("5 x 4 checks of 6 x 6 pixels");
+    assertThat(run().succeeded().err()).contains("5 x 4 checks (pixels.checks=6,6,0,4)");
     assertFieldIsOnItsCheck();
-    predict(inputs.resolve("screen.npy")).succeeded();
+    assertThat(predict(inputs.resolve("screen.npy")).succeeded().err()).contains("5 x 4 checks");
+    List<Object> again =
+        List.of(
+            "extract",
+            recording,
+            List.of("--extractor", "pixels", "--set", "pixels.checks=6,6,0,4"),
+            "--no-cache",
+            "--out",
+            folder.resolve("f.npy"));
+    assertThat(
+            Cli.run(again, "--set", "movie.crop=8:24,2:28", "--set", "movie.shrink=2")
+                .succeeded()
+                .err())
+        .contains("5 x 3 checks (pixels.checks=6,6,0,4)");
+    Cli.run(again, "--set", "movie.shrink=4").refused("across the edges");
   }
 
   @Test

@@ -3,6 +3,7 @@ package org.retigraph.pipeline.input.movie;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Optional;
 import org.retigraph.extractors.FrameReader;
@@ -29,6 +30,9 @@ public final class CheckSearch {
   /** In video, a step is an edge if its mean square is this share of the frame's largest. */
   private static final double VIDEO_EDGE = 0.05;
 
+  /** What is overlooked in a frame must be under this share of the movie's range. */
+  private static final double VIDEO_TRACE = 0.1;
+
   /** Fewer edges may be a mere border around a picture of low contrast. */
   private static final int FEWEST_EDGES = 3;
 
@@ -39,6 +43,11 @@ public final class CheckSearch {
   private final BitSet rows = new BitSet();
 
   private final BitSet columns = new BitSet();
+
+  /** Those of all checks so far, and the most by which a pixel was let differ from its check. */
+  private final DoubleSummaryStatistics levels = new DoubleSummaryStatistics();
+
+  private double overlooked;
   private Checks checks;
   private View view;
   private ImageFilter means;
@@ -58,7 +67,8 @@ public final class CheckSearch {
    */
   public static Optional<Checks> in(List<Movie> movies, boolean video) {
     CheckSearch search = new CheckSearch(movies.get(0).size(), video);
-    if (!movies.stream().allMatch(search::follows)) {
+    if (!movies.stream().allMatch(search::follows)
+        || search.overlooked > VIDEO_TRACE * (search.levels.getMax() - search.levels.getMin())) {
       return Optional.empty();
     }
     int edges = Math.max(search.rows.cardinality(), search.columns.cardinality());
@@ -103,11 +113,17 @@ public final class CheckSearch {
     }
     double mean = sum(values) / values.length;
     for (float value : values) {
+      levels.accept(value);
       between += (value - mean) * (value - mean) / values.length;
     }
-    double noise = video ? ColourChoice.VIDEO_NOISE : ROUNDING;
-    return largest(worst) <= noise * noise
-        || (video && sum(within) / image.length <= VIDEO_VARIANCE * between);
+    double farthest = Math.sqrt(largest(worst));
+    if (farthest <= ROUNDING || (video && sum(within) / image.length <= VIDEO_VARIANCE * between)) {
+      return true;
+    }
+    // A blank frame of video may keep a trace of the one before.
+    boolean trace = video && farthest <= ColourChoice.VIDEO_NOISE;
+    overlooked = trace ? Math.max(overlooked, farthest) : overlooked;
+    return trace;
   }
 
   /** Gives each pixel of a row the value of its check. */

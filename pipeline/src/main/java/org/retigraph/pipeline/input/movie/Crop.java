@@ -16,7 +16,8 @@ public record Crop(int top, int bottom, int left, int right) {
 
   public Crop {
     if (top < 0 || left < 0 || bottom <= top || right <= left) {
-      throw new IllegalArgumentException("BOTTOM must be above TOP, and RIGHT above LEFT");
+      throw new IllegalArgumentException(
+          "BOTTOM must be greater than TOP, and RIGHT greater than LEFT");
     }
   }
 
@@ -33,7 +34,7 @@ public record Crop(int top, int bottom, int left, int right) {
         Integer.parseInt(parts.group(4)));
   }
 
-  View of(FrameSize frame) {
+  public View of(FrameSize frame) {
     if (bottom > frame.height() || right > frame.width()) {
       throw new InputException(
           "movie.crop=%s reaches beyond the movie's %d rows and %d columns. Give the rows first, as TOP:BOTTOM,LEFT:RIGHT."

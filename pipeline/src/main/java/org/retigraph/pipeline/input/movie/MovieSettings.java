@@ -53,8 +53,13 @@ public record MovieSettings(
 
   /** What extractors see of frames of some size. */
   public View view(FrameSize frame) {
-    View cropped = crop.map(own -> own.of(frame)).orElse(View.whole(frame));
+    View cropped = cropped(frame);
     return cropped.then(new Checks(shrink, shrink, 0, 0).of(cropped.size()));
+  }
+
+  /** The same before it is shrunk. */
+  public View cropped(FrameSize frame) {
+    return crop.map(own -> own.of(frame)).orElse(View.whole(frame));
   }
 
   public MovieSettings withPixelSize(Optional<Double> micrometres) {

@@ -6,8 +6,10 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.retigraph.extractors.Extractor;
+import org.retigraph.extractors.FrameSize;
 import org.retigraph.extractors.View;
 import org.retigraph.extractors.ViewedExtractor;
+import org.retigraph.extractors.pixels.Checks;
 import org.retigraph.extractors.pixels.PixelsProvider;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
@@ -90,6 +92,9 @@ record MovieFeatures(Experiment experiment, OpenMovie opened, BitSet needed, Res
                       ? ". If the network takes them, set torchscript.channels."
                       : "."));
     }
+    if (name.equals("pixels")) {
+      experiment.settings().get(PixelsProvider.Settings.class).checks().ifPresent(this::note);
+    }
     return Extracted.of(
         name,
         opened.movie(),
@@ -99,6 +104,17 @@ record MovieFeatures(Experiment experiment, OpenMovie opened, BitSet needed, Res
             .add(fingerprint(), stages.extractorFingerprint(name), Boolean.toString(stills))
             .hex(),
         resources);
+  }
+
+  private void note(Checks checks) {
+    FrameSize kept = checks.seenIn(view()).orElseThrow().of(view().size()).size();
+    if (!kept.equals(view().size())) {
+      resources
+          .log()
+          .note(
+              "One value was kept for each of %s checks (pixels.checks=%s). If a movie has finer detail, training with pixels.checks=1,1 keeps it."
+                  .formatted(kept, checks));
+    }
   }
 
   private Recipe recipe(List<String> extractors) {

@@ -15,6 +15,7 @@ import org.retigraph.pipeline.cache.Cache;
 import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.input.movie.CheckSearch;
+import org.retigraph.pipeline.input.movie.MovieSettings;
 import org.retigraph.pipeline.input.movie.OpenMovie;
 import org.retigraph.pipeline.util.Digest;
 import org.retigraph.pipeline.util.settings.Values;
@@ -28,7 +29,7 @@ final class PixelChoice {
   private static final long MOST_VALUES = 1L << 31;
 
   /** Raise this whenever the same movies would give other checks. */
-  private static final int VERSION = 1;
+  private static final int VERSION = 2;
 
   /** What is cached, since a checkerboard is read to its end. */
   record Found(Optional<Checks> checks) {}
@@ -47,13 +48,26 @@ final class PixelChoice {
       return UnaryOperator.identity();
     }
     PixelsProvider.Settings wanted = experiment.settings().get(PixelsProvider.Settings.class);
-    View view = experiment.stages().view(leading.size());
-    Optional<Checks> checks = wanted.checks().or(() -> search(view, trained, resources));
-    FrameSize values = checks.map(own -> own.of(view.size()).size()).orElse(view.size());
-    int size = longestSide(values, leading, wanted.size());
-    if (checks.isPresent() && wanted.checks().isEmpty()) {
-      resources.log().note(noteOn(values, checks.get()));
-    }
+    MovieSettings movie = experiment.settings().get(MovieSettings.class);
+    View view = movie.view(leading.size());
+    Optional<Checks> checks =
+        wanted
+            .checks()
+            .or(
+                () ->
+                    search(movie.cropped(leading.size()), trained, resources)
+                        .filter(found -> found.seenIn(view).isPresent()));
+    FrameSize values =
+        checks
+            .flatMap(own -> own.seenIn(view))
+            .map(own -> own.of(view.size()).size())
+            .orElse(view.size());
+    int fitting = longestSide(values, leading, wanted.size());
+    // If part of a screen fits as it is, the experiment can be run again with a larger part.
+    int size =
+        values.boundedBy(fitting).equals(values) && !values.equals(leading.size())
+            ? wanted.size()
+            : fitting;
     if (!values.boundedBy(size).equals(values)) {
       resources
           .log()
@@ -67,13 +81,6 @@ final class PixelChoice {
                 .with("pixels.checks", Values.format(checks))
                 .with("pixels.size", Integer.toString(size))
             : other;
-  }
-
-  private static String noteOn(FrameSize values, Checks checks) {
-    return values.pixels() == 1
-        ? "Each frame is uniform, so one value was kept for it."
-        : "The movie shows %s checks of %d x %d pixels, so one value was kept for each."
-            .formatted(values, checks.width(), checks.height());
   }
 
   private static Optional<Checks> search(View view, List<OpenMovie> trained, Resources resources) {
@@ -93,7 +100,8 @@ final class PixelChoice {
                     CheckSearch.in(
                         onScreen.stream().map(own -> own.movie().through(view)).toList(),
                         trained.stream().anyMatch(own -> own.movie() instanceof Video))))
-        .checks();
+        .checks()
+        .map(found -> found.inFrameOf(view));
   }
 
   /** The longer side, divided by the least whole number that keeps it within the limits. */

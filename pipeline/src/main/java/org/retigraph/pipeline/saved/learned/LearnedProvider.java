@@ -8,6 +8,7 @@ import org.retigraph.extractors.ExtractorProvider;
 import org.retigraph.extractors.Feature;
 import org.retigraph.extractors.FrameSize;
 import org.retigraph.extractors.Planes;
+import org.retigraph.extractors.View;
 import org.retigraph.model.rate.network.FilterMaps;
 import org.retigraph.pipeline.experiment.Experiment;
 
@@ -56,13 +57,18 @@ public final class LearnedProvider implements ExtractorProvider<LearnedProvider.
 
   @Override
   public Extractor create(Settings settings, FrameSize size, List<String> planes) {
+    return create(settings, View.whole(size), planes);
+  }
+
+  @Override
+  public Extractor create(Settings settings, View view, List<String> planes) {
     SourceModel source = SourceModel.open(settings);
-    List<Extractor> first = source.extractors(size, planes);
+    List<Extractor> first = source.extractors(view, planes);
     List<Feature> features = SourceModel.featuresOf(first);
     return new LearnedExtractor(
         first,
         FilterMaps.areIn(source.state())
             ? new GridFilters(source, features, settings.grid()).filters()
-            : Filters.ofLayers(source, features, size));
+            : Filters.ofLayers(source, features, view.frame()));
   }
 }

@@ -15,6 +15,9 @@ import org.retigraph.extractors.FrameSize;
 import org.retigraph.extractors.InputException;
 import org.retigraph.extractors.Layout;
 import org.retigraph.extractors.Planes;
+import org.retigraph.extractors.View;
+import org.retigraph.extractors.ViewedExtractor;
+import org.retigraph.extractors.pixels.PixelsProvider;
 import org.retigraph.model.data.State;
 import org.retigraph.model.rate.network.FilterMaps;
 import org.retigraph.model.rate.network.HiddenUnits;
@@ -128,7 +131,7 @@ public final class SourceModel {
   }
 
   /** The extractors that made its features, for other frames. A model of grey gets their grey. */
-  List<Extractor> extractors(FrameSize size, List<String> planes) {
+  List<Extractor> extractors(View view, List<String> planes) {
     Recipe recipe = model.card().recipe();
     Experiment experiment = Experiment.defaults().with(recipe.settings(), Path.of(""));
 
@@ -151,7 +154,7 @@ public final class SourceModel {
         .map(
             seen ->
                 experiment.featureSets().get(0).stream()
-                    .map(name -> stages.extractor(name, size, seen))
+                    .map(name -> extractor(stages, name, view, seen))
                     .map(own -> recipe.stills() ? Stills.holding(own) : own)
                     .toList())
         .filter(extractors -> channels(featuresOf(extractors)).equals(channels(features())))
@@ -162,6 +165,27 @@ public final class SourceModel {
                     "was trained on other colour planes than this movie's "
                         + String.join(", ", planes)
                         + ". Give a movie with the same, and add --set movie.colour=keep."));
+  }
+
+  /**
+   * A crop, a shrinking and checks count the pixels of the model's own movie, so another movie is
+   * taken to cover the same screen. They are applied once, though the run may name them too.
+   */
+  private Extractor extractor(StageFactory stages, String name, View view, List<String> planes) {
+    FrameSize trained = model.input().size().orElse(view.frame());
+    View own = stages.view(trained);
+    boolean checks =
+        stages.experiment().settings().get(PixelsProvider.Settings.class).checks().isPresent();
+    if (own.steps().isEmpty() && (!checks || view.frame().equals(trained))) {
+      return stages.extractor(name, view, planes);
+    }
+    if (!view.steps().isEmpty() && !view.equals(own)) {
+      throw refusal(
+          "has a crop, a shrinking or checks of its own, which it applies to any movie. Leave out"
+              + " movie.crop and movie.shrink.");
+    }
+    return ViewedExtractor.of(
+        View.whole(view.frame()).resized(trained), stages.extractor(name, own, planes));
   }
 
   private static Set<Feature> channels(List<Feature> features) {

@@ -20,6 +20,8 @@ import org.retigraph.model.linalg.Dense;
 import org.retigraph.model.tuning.Gap;
 import org.retigraph.pipeline.cache.Cache;
 import org.retigraph.pipeline.cache.Resources;
+import org.retigraph.pipeline.input.movie.Crop;
+import org.retigraph.pipeline.input.movie.MovieSettings;
 import org.retigraph.pipeline.input.recording.Recording;
 import org.retigraph.pipeline.input.recording.Stimulus;
 import org.retigraph.pipeline.saved.SavedModel;
@@ -30,6 +32,7 @@ import org.retigraph.pipeline.stage.split.replay.Sketches;
 import org.retigraph.pipeline.stage.train.FoldResult;
 import org.retigraph.pipeline.stage.train.StoredMatrix;
 import org.retigraph.pipeline.util.Digest;
+import org.retigraph.pipeline.util.settings.Values;
 
 /**
  * Tiny grey copies of the frames that a model was trained on, by which they are recognised in any
@@ -37,8 +40,10 @@ import org.retigraph.pipeline.util.Digest;
  *
  * @param pictures one frame in each row
  * @param stills whether they are separate images
+ * @param crop the part of its movie that they show; empty if they show all of it
  */
-public record TrainedFrames(DMatrixRMaj pictures, boolean stills, Optional<FrameRate> rate) {
+public record TrainedFrames(
+    DMatrixRMaj pictures, boolean stills, Optional<FrameRate> rate, Optional<View> crop) {
   /** Its name among a model's arrays. */
   private static final String ARRAY = "trained_frames";
 
@@ -54,7 +59,8 @@ public record TrainedFrames(DMatrixRMaj pictures, boolean stills, Optional<Frame
    * A model's states with its training frames among the last one's arrays, if it has filters to
    * lend.
    */
-  public static List<State> addTo(FoldResult fit, Recording recording, Resources resources) {
+  public static List<State> addTo(
+      FoldResult fit, Recording recording, MovieSettings settings, Resources resources) {
     List<State> all = new ArrayList<>(fit.states());
     State last = all.get(all.size() - 1);
     if (!recording.movies().isEmpty() && SourceModel.sharesFilters(last)) {
@@ -67,7 +73,7 @@ public record TrainedFrames(DMatrixRMaj pictures, boolean stills, Optional<Frame
                       StoredMatrix.class,
                       new Digest().add(ARRAY, fit.key()).hex()),
                   resources.log(),
-                  () -> StoredMatrix.of(picturesOf(recording, fit.job().fold().train())));
+                  () -> StoredMatrix.of(picturesOf(recording, settings, fit.job().fold().train())));
       all.set(all.size() - 1, last.with(ARRAY, pictures.matrix()));
     }
     return all;
@@ -84,13 +90,22 @@ public record TrainedFrames(DMatrixRMaj pictures, boolean stills, Optional<Frame
                 new TrainedFrames(
                     pictures,
                     model.card().recipe().stills(),
-                    model.card().rate().map(FrameRate::parse)));
+                    model.card().rate().map(FrameRate::parse),
+                    cropOf(model)));
   }
 
-  static DMatrixRMaj picturesOf(Recording recording, int[] frames) {
+  private static Optional<View> cropOf(SavedModel model) {
+    return Optional.ofNullable(model.card().recipe().settings().get("movie.crop"))
+        .filter(text -> !text.equals(Values.AUTO))
+        .flatMap(text -> model.input().size().map(Crop.parse(text)::of));
+  }
+
+  static DMatrixRMaj picturesOf(Recording recording, MovieSettings settings, int[] frames) {
     DMatrixRMaj pictures =
         Vectors.stacked(
-                recording.movies().stream().map(movie -> Vectors.of(picturesOf(movie))).toList())
+                recording.movies().stream()
+                    .map(movie -> Vectors.of(picturesOf(movie, view(movie, settings))))
+                    .toList())
             .read(frames);
     DoubleSummaryStatistics range = Arrays.stream(pictures.data).summaryStatistics();
     double step =
@@ -100,13 +115,13 @@ public record TrainedFrames(DMatrixRMaj pictures, boolean stills, Optional<Frame
   }
 
   /** What is read of a movie. */
-  public static View view(Movie movie) {
-    return View.whole(movie.size()).resized(SIZE);
+  public static View view(Movie movie, MovieSettings settings) {
+    return settings.cropped(movie.size()).resized(SIZE);
   }
 
-  private static DMatrixRMaj picturesOf(Movie movie) {
+  private static DMatrixRMaj picturesOf(Movie movie, View view) {
     DMatrixRMaj pictures = new DMatrixRMaj(movie.frameCount(), SIZE.pixels());
-    try (FrameReader reader = movie.through(view(movie)).open()) {
+    try (FrameReader reader = movie.through(view).open()) {
       for (int t = 0; t < pictures.numRows; t++) {
         float[] picture = reader.next().pixels();
         for (int at = 0; at < picture.length; at++) {
@@ -121,8 +136,19 @@ public record TrainedFrames(DMatrixRMaj pictures, boolean stills, Optional<Frame
    * The frames of a stimulus that show any of them. They are searched for as replays are: as they
    * were, with brightness and contrast evened out, and as a change of frame rate would leave them.
    */
-  public BitSet shownIn(Stimulus stimulus) {
-    DMatrixRMaj shown = picturesOf(stimulus.movie().orElseThrow());
+  public BitSet shownIn(Stimulus stimulus, MovieSettings settings) {
+    Movie movie = stimulus.movie().orElseThrow();
+    View whole = View.whole(movie.size());
+    View own = crop.map(part -> whole.resized(part.frame()).then(part)).orElse(whole);
+    BitSet found = among(picturesOf(movie, own.resized(SIZE)), stimulus);
+    // The run's crop may cut out just what the model's whole movie showed.
+    if (crop.isEmpty() && settings.crop().isPresent()) {
+      found.or(among(picturesOf(movie, view(movie, settings)), stimulus));
+    }
+    return found;
+  }
+
+  private BitSet among(DMatrixRMaj shown, Stimulus stimulus) {
     List<DMatrixRMaj> versions = new ArrayList<>(List.of(pictures));
     if (!stills
         && rate.isPresent()

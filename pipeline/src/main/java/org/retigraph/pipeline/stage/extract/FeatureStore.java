@@ -37,28 +37,26 @@ public final class FeatureStore {
   /** Some frames of one source. */
   private record Work(FeatureSource source, List<Chunk> wanted) {}
 
-  /** Sets are extracted together so that what cannot fit on the disk is refused at the start. */
+  /** Extracts sets together, so that they can share the decoding of their movies. */
   public List<FeatureMatrix> extract(List<FeatureSet> sets) {
-    return extract(sets, new DiskSpace());
-  }
-
-  /** The same when other things are to be written too. */
-  public List<FeatureMatrix> extract(List<FeatureSet> sets, DiskSpace disks) {
-    List<Work> all =
-        sets.stream()
-            .flatMap(set -> set.stimuli().stream())
-            .flatMap(own -> own.joined().stream().map(one -> new Work(one, own.chunks(one))))
-            // Whoever reads the most of each frame goes first, and leaves the others their copies.
-            .sorted(Comparator.comparingInt(work -> -work.source.pixelsSeen()))
-            .toList();
-    requireRoom(all, disks);
-    all.forEach(work -> block(work.source, work.wanted));
+    work(sets).stream()
+        // Whoever reads the most of each frame goes first, and leaves the others their copies.
+        .sorted(Comparator.comparingInt(work -> -work.source.pixelsSeen()))
+        .forEach(work -> block(work.source, work.wanted));
     return sets.stream().map(this::matrix).toList();
   }
 
-  private void requireRoom(List<Work> all, DiskSpace disks) {
-    Set<Address> counted = new HashSet<>(chunks.keySet());
-    for (Work work : all) {
+  private static List<Work> work(List<FeatureSet> sets) {
+    return sets.stream()
+        .flatMap(set -> set.stimuli().stream())
+        .flatMap(own -> own.joined().stream().map(one -> new Work(one, own.chunks(one))))
+        .toList();
+  }
+
+  /** Refuses sets that cannot fit on the disks, beside what has been counted for those already. */
+  public static void requireRoom(List<FeatureSet> sets, DiskSpace disks) {
+    Set<Address> counted = new HashSet<>();
+    for (Work work : work(sets)) {
       FeatureSource source = work.source;
       long frames =
           work.wanted.stream()

@@ -21,12 +21,9 @@ public record Recipe(Map<String, String> settings, Map<String, String> sha256, b
 
   public Recipe {
     settings = new TreeMap<>(settings);
-    // A recipe that says nothing of colour was written when every movie was grey.
+    // A recipe that says nothing of colour, a crop or checks was written before there were any.
     if (settings.containsKey("movie.range")) {
       settings.putIfAbsent("movie.colour", Colour.GREY.toString());
-    }
-    // One that says nothing of a crop, a shrinking or checks was written before there were any.
-    if (settings.containsKey("movie.range")) {
       settings.putIfAbsent("movie.crop", Values.AUTO);
       settings.putIfAbsent("movie.shrink", "1");
     }

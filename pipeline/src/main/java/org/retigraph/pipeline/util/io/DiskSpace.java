@@ -1,7 +1,6 @@
 package org.retigraph.pipeline.util.io;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.FileStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,8 +26,8 @@ public final class DiskSpace {
     try {
       FileStore disk = Files.getFileStore(existing);
       long all = needed.merge(disk, bytes, Long::sum);
-      // Some network disks state no size at all.
-      if (all > disk.getUsableSpace() && disk.getTotalSpace() > 0) {
+      // Some network disks state no size at all, and a cache that cannot be written is passed over.
+      if (all > disk.getUsableSpace() && disk.getTotalSpace() > 0 && Files.isWritable(existing)) {
         throw new InputException(
             String.format(
                 Locale.ROOT,
@@ -40,8 +39,8 @@ public final class DiskSpace {
                 Math.floor(disk.getUsableSpace() / 1e6),
                 cure));
       }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    } catch (IOException unknownDisk) {
+      // Writing to it will tell.
     }
   }
 }

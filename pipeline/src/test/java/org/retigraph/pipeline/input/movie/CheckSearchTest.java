@@ -84,6 +84,15 @@ class CheckSearchTest {
   }
 
   @Test
+  void aVideoOfLowContrastIsNotTakenForUniform() {
+    List<Frame> faint =
+        IntStream.range(0, 4)
+            .mapToObj(t -> frame((y, x) -> 126 + (y / 4 + x / 4 + t) % 2 * 4))
+            .toList();
+    assertThat(search(faint, true)).isEmpty();
+  }
+
+  @Test
   void singlePixelsAndSmoothPicturesHaveNoChecks() {
     assertThat(search(board(new Checks(1, 1, 0, 0), 0), true)).isEmpty();
     for (int border : new int[] {0, 10}) {

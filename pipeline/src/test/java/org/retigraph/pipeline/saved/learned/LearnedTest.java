@@ -30,6 +30,7 @@ import org.retigraph.model.linalg.Dense;
 import org.retigraph.model.transform.Lags;
 import org.retigraph.pipeline.Cli;
 import org.retigraph.pipeline.Recordings;
+import org.retigraph.pipeline.input.movie.MovieSettings;
 import org.retigraph.pipeline.input.recording.Recording;
 import org.retigraph.pipeline.input.recording.Stimulus;
 import org.retigraph.pipeline.input.recording.Use;
@@ -198,6 +199,40 @@ class LearnedTest {
         .refused("learned filters were trained on");
   }
 
+  /** A movie of three times the width, with the given frames on its right. */
+  private Path widened(DMatrixRMaj frames, long seed) {
+    SplittableRandom random = new SplittableRandom(seed);
+    double[] wide = new double[3 * frames.data.length];
+    Arrays.setAll(
+        wide,
+        at ->
+            at / WIDTH % 3 == 2
+                ? frames.data[at / (3 * WIDTH) * WIDTH + at % WIDTH]
+                : random.nextGaussian());
+    return Recordings.npy(folder.resolve(seed + ".npy"), wide, FRAMES, HEIGHT, 3 * WIDTH);
+  }
+
+  @Test
+  void whatIsCroppedAwayHidesNoTrainingFrame() {
+    List<String> crop =
+        List.of("--set", "movie.crop=0:" + HEIGHT + "," + 2 * WIDTH + ":" + 3 * WIDTH);
+    List<Object> same = List.of("--movie", widened(NOISE, 5), "--spikes", spikes);
+    compare(same, crop, learned(model)).refused("learned filters were trained on");
+
+    Path out = folder.resolve("cropped");
+    Cli.run(
+            "run",
+            shared.resolve("rates/experiment.yaml"),
+            List.of("--movie", widened(NOISE, 6), "--model", "cnn", "--out", out),
+            crop,
+            QUICK)
+        .succeeded();
+    List<String> cropped = learned(out.resolve("models/rates_pixels_cnn.model"));
+    compare(same, cropped).refused("learned filters were trained on");
+    compare(same, cropped, "--set", "movie.crop=0:4,0:4").refused("Leave out movie.crop");
+    compare("--movie", widened(noise(7), 8), "--spikes", spikes, crop, cropped).succeeded();
+  }
+
   @Test
   void aCopyAtAnotherFrameRateIsRefused() {
     DMatrixRMaj doubled = Dense.rows(NOISE, IntStream.range(0, FRAMES).map(t -> t / 2).toArray());
@@ -313,9 +348,13 @@ class LearnedTest {
     for (int from : new int[] {100, 333, 520}) {
       DMatrixRMaj pictures =
           TrainedFrames.picturesOf(
-              new Recording(List.of(stimulus)), IntStream.range(from, from + 400).toArray());
+              new Recording(List.of(stimulus)),
+              MovieSettings.DEFAULT,
+              IntStream.range(from, from + 400).toArray());
       assertThat(
-              Replays.Span.of(new TrainedFrames(pictures, false, movie.rate()).shownIn(stimulus)))
+              Replays.Span.of(
+                  new TrainedFrames(pictures, false, movie.rate(), Optional.empty())
+                      .shownIn(stimulus, MovieSettings.DEFAULT)))
           .containsExactly(new Replays.Span(from, from + 400));
     }
   }
