@@ -2,16 +2,20 @@ package org.retigraph.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.ServiceLoader;
 import java.util.SplittableRandom;
+import java.util.function.IntFunction;
 import org.ejml.data.DMatrixRMaj;
 import org.junit.jupiter.api.Test;
 import org.retigraph.model.data.DataException;
 import org.retigraph.model.data.Examples;
 import org.retigraph.model.data.Labels;
 import org.retigraph.model.data.Nodes;
+import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.State;
 import org.retigraph.model.data.Vectors;
 import org.retigraph.model.graph.GraphSettings;
@@ -82,6 +86,22 @@ public abstract class TrainerContract<S extends Record> {
     assertThat(train(examples).score(test)).isEqualTo(model.score(test));
     assertThat(Tuning.restore(trainer(), model.state()).score(test)).isEqualTo(model.score(test));
     assertThat(features.data).isEqualTo(examples(60, 1).vectors().toMatrix().data);
+  }
+
+  @Test
+  void anInnerFoldScoresAsItsOwnExamplesAloneWould() {
+    Examples examples = examples(60, 1);
+    Nodes test = examples(25, 2).nodes();
+    int[] train = Rows.thinned(Rows.all(60), 45);
+    Trainer trainer = trainer().suitedTo(examples);
+    try (Trainer.Fits shared = trainer.inFolds(examples, List.of(train), 7).apply(0);
+        Trainer.Fits alone = trainer.start(examples.select(train), Trainer.Effort.ROUGH, 7)) {
+      IntFunction<Trainer.Scored> scoring = shared.scoring(test);
+      for (int candidate = 0; candidate < Math.min(4, trainer.candidates().size()); candidate++) {
+        assertThat(scoring.apply(candidate).scores())
+            .containsExactly(alone.fit(candidate).model().score(test), within(1e-9));
+      }
+    }
   }
 
   @Test

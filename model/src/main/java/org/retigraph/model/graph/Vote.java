@@ -25,37 +25,62 @@ public record Vote(double score, double logWeight) {
    * As {@link #of} for each query, when all the points vote. Java turns a loop into vector
    * instructions only if it sums nothing along the way. So the voters take turns, and each adds to
    * the sums of many queries.
+   *
+   * @param bandwidths how many to vote with: 1, then 1/2, 1/4 and so on. Each one's weights are the
+   *     fourth powers of the last one's, and so cost little.
+   * @return as (bandwidth, query)
    */
-  public static List<Vote> ofAll(DMatrixRMaj queries, DMatrixRMaj points, ClassWeights weights) {
-    double least =
-        LEAST_TOTAL * IntStream.range(0, weights.count()).mapToDouble(weights::total).sum();
-    Vote[] votes = new Vote[queries.numRows];
-    IntStream.Builder far = IntStream.builder();
-    for (int first = 0; first < votes.length; first += QUERIES) {
-      int[] block = IntStream.range(first, Math.min(votes.length, first + QUERIES)).toArray();
-      double[] firing = new double[block.length];
-      double[] silent = new double[block.length];
+  public static List<List<Vote>> ofAll(
+      DMatrixRMaj queries, DMatrixRMaj points, ClassWeights weights, int bandwidths) {
+    Vote[][] votes = new Vote[bandwidths][queries.numRows];
+    for (int first = 0; first < queries.numRows; first += QUERIES) {
+      int[] block = IntStream.range(first, Math.min(queries.numRows, first + QUERIES)).toArray();
+      double[][] firing = new double[bandwidths][block.length];
+      double[][] silent = new double[bandwidths][block.length];
       Distances.forEachRow(
           points,
           Dense.rows(queries, block),
           (distances, voter) -> {
-            double[] nearness = Decay.inPlace(distances);
-            addWeighted(firing, weights.firing()[voter], nearness);
-            addWeighted(silent, weights.silent()[voter], nearness);
+            for (int k = 0; k < bandwidths; k++) {
+              double[] nearness = k == 0 ? Decay.inPlace(distances) : toTheFourth(distances);
+              addWeighted(firing[k], weights.firing()[voter], nearness);
+              addWeighted(silent[k], weights.silent()[voter], nearness);
+            }
           });
-      for (int i = 0; i < block.length; i++) {
-        votes[block[i]] = of(firing[i], silent[i], 0);
-        if (!(firing[i] + silent[i] > least)) {
-          far.add(block[i]);
+      for (int k = 0; k < bandwidths; k++) {
+        for (int i = 0; i < block.length; i++) {
+          votes[k][first + i] = of(firing[k][i], silent[k][i], 0);
         }
       }
     }
-    int[] again = far.build().toArray();
+    return IntStream.range(0, bandwidths)
+        .mapToObj(k -> withFarOnesRedone(votes[k], queries, points, weights, Math.pow(4, k)))
+        .toList();
+  }
+
+  /** The weights of a query that is far from all voters have to be measured from the nearest. */
+  private static List<Vote> withFarOnesRedone(
+      Vote[] votes, DMatrixRMaj queries, DMatrixRMaj points, ClassWeights weights, double factor) {
+    double least =
+        Math.log(
+            LEAST_TOTAL * IntStream.range(0, weights.count()).mapToDouble(weights::total).sum());
+    int[] far =
+        IntStream.range(0, votes.length).filter(i -> !(votes[i].logWeight > least)).toArray();
     Distances.forEachRow(
-        Dense.rows(queries, again),
+        Dense.rows(queries, far),
         points,
-        (distances, k) -> votes[again[k]] = of(distances, weights));
+        (distances, k) ->
+            votes[far[k]] =
+                of(Dense.scaleRows(Dense.asRow(distances), row -> factor).data, weights));
     return List.of(votes);
+  }
+
+  private static double[] toTheFourth(double[] values) {
+    for (int i = 0; i < values.length; i++) {
+      double square = values[i] * values[i];
+      values[i] = square * square;
+    }
+    return values;
   }
 
   private static void addWeighted(double[] sums, double weight, double[] nearness) {

@@ -23,6 +23,11 @@ public final class RidgePath {
   /** The error of the fitted values, as a share of their size, that no score would show. */
   private static final double TOLERANCE = 1e-6;
 
+  /**
+   * The same for the weakest of many penalties that are compared. The others then do far better.
+   */
+  private static final double AMONG_MANY = 1e-3;
+
   /** Up to this size, or this many inputs to an output, all eigenpairs are found as quickly. */
   private static final int SMALL = 160;
 
@@ -100,7 +105,7 @@ public final class RidgePath {
     return scatter.asOperator(
         operator -> {
           try (Lanczos lanczos = new Lanczos(operator, products)) {
-            return downTo(least, TOLERANCE, lanczos);
+            return downTo(least, penalties.length > 1 ? AMONG_MANY : TOLERANCE, lanczos);
           }
         });
   }
@@ -140,7 +145,7 @@ public final class RidgePath {
     double largest = small.values()[0];
     return lanczos.residual(solution) <= tolerance * tolerance * penalty * fitted
         && lanczos.residual(Dense.rows(small.vectors(), new int[] {0}))
-            <= tolerance * largest * largest;
+            <= TOLERANCE * largest * largest;
   }
 
   private static RidgePath centred(Eigen scatter, DMatrixRMaj products) {

@@ -131,6 +131,20 @@ public final class GraphModel implements Model {
     return Propagation.scores(votes, edges, WeightedEdges.squaredLengths(edges, queries));
   }
 
+  /** The scores with bandwidths of 1, 1/2, 1/4 and so on. */
+  List<double[]> scoresAsItNarrows(Nodes nodes, int bandwidths) {
+    if (graph.crossDegree().isPresent() || graph.dv() > 0) {
+      return IntStream.range(0, bandwidths)
+          .mapToObj(k -> widened(Math.pow(0.5, k)).score(nodes))
+          .toList();
+    }
+    return Vote.ofAll(
+            embed(nodes.vectors(), origin, b), voters.points(), voters.weights(), bandwidths)
+        .stream()
+        .map(votes -> votes.stream().mapToDouble(Vote::score).toArray())
+        .toList();
+  }
+
   @Override
   public Optional<DMatrixRMaj> directions() {
     return Optional.of(b.copy());

@@ -1,8 +1,11 @@
 package org.retigraph.model.metric;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 import org.retigraph.model.Fit;
 import org.retigraph.model.Model;
@@ -38,7 +41,7 @@ public record GraphTrainer(MetricLearner learner, GraphSettings graph, boolean g
     this(learner, graph, false);
   }
 
-  /** The vote weighs a neighbour by {@code exp(-d / bandwidth^2)}. */
+  /** The vote weighs a neighbour by {@code exp(-d / bandwidth^2)}. Each is half of the last. */
   private List<Double> bandwidths() {
     return graph
         .bandwidth()
@@ -111,6 +114,22 @@ public record GraphTrainer(MetricLearner learner, GraphSettings graph, boolean g
           report = Optional.of(solution.report());
         }
         return new Fit(model.widened(bandwidths().get(candidate % bandwidths().size())), report);
+      }
+
+      /** One metric's bandwidths are scored together. */
+      @Override
+      public IntFunction<Scored> scoring(Nodes heldOut) {
+        int count = bandwidths().size();
+        Map<Integer, List<double[]>> bySetting = new HashMap<>();
+        return candidate -> {
+          List<double[]> scores =
+              bySetting.computeIfAbsent(
+                  candidate / count,
+                  setting ->
+                      ((GraphModel) fit(setting * count).model())
+                          .scoresAsItNarrows(heldOut, count));
+          return new Scored(fit(candidate), scores.get(candidate % count));
+        };
       }
 
       @Override

@@ -32,7 +32,7 @@ record Voters(DMatrixRMaj points, double[] times, ClassWeights weights) {
   List<Vote> votes(
       DMatrixRMaj queries, double[] queryTimes, GraphSettings graph, SplittableRandom random) {
     if (graph.crossDegree().isEmpty()) {
-      return Vote.ofAll(queries, points, weights);
+      return Vote.ofAll(queries, points, weights, 1).get(0);
     }
     List<Vote> votes = new ArrayList<>();
     IntFunction<int[]> neighbours = neighbours(queries, queryTimes, graph, random);

@@ -3,7 +3,6 @@ package org.retigraph.model.graph;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.ejml.data.DMatrixRMaj;
@@ -24,14 +23,18 @@ class VoteTest {
     ClassWeights weights =
         ClassWeights.of(
             new Labels(random.ints(17, 0, 3).mapToDouble(k -> k / 2.0).toArray()), true);
-    List<Vote> votes = Vote.ofAll(queries, points, weights);
-    double[] distances = new double[17];
-    for (int query = 0; query < 1100; query++) {
-      int own = query;
-      Arrays.setAll(distances, voter -> Dense.squaredDistance(queries, own, points, voter));
-      Vote alone = Vote.of(distances, weights);
-      assertThat(votes.get(query).score()).isCloseTo(alone.score(), within(1e-9));
-      assertThat(votes.get(query).logWeight()).isCloseTo(alone.logWeight(), within(1e-9));
+    List<List<Vote>> votes = Vote.ofAll(queries, points, weights, 3);
+    for (int k = 0; k < 3; k++) {
+      for (int query = 0; query < 1100; query++) {
+        double[] distances = new double[17];
+        for (int voter = 0; voter < 17; voter++) {
+          distances[voter] = Math.pow(4, k) * Dense.squaredDistance(queries, query, points, voter);
+        }
+        Vote alone = Vote.of(distances, weights);
+        Vote vote = votes.get(k).get(query);
+        assertThat(vote.score()).isCloseTo(alone.score(), within(1e-9));
+        assertThat(vote.logWeight()).isCloseTo(alone.logWeight(), within(1e-9));
+      }
     }
   }
 }

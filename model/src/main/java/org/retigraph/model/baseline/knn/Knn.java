@@ -1,10 +1,7 @@
 package org.retigraph.model.baseline.knn;
 
-import java.util.Collections;
 import java.util.List;
-import java.util.Map;
-import java.util.WeakHashMap;
-import java.util.function.Function;
+import java.util.function.IntFunction;
 import org.retigraph.model.Fit;
 import org.retigraph.model.Model;
 import org.retigraph.model.Trainer;
@@ -12,7 +9,6 @@ import org.retigraph.model.baseline.BaselineProvider;
 import org.retigraph.model.data.Examples;
 import org.retigraph.model.data.Nodes;
 import org.retigraph.model.data.State;
-import org.retigraph.model.data.Vectors;
 
 /** A vote of the k nearest training nodes, with no learned metric. */
 public record Knn(KnnSettings settings) implements Trainer {
@@ -31,35 +27,30 @@ public record Knn(KnnSettings settings) implements Trainer {
   @Override
   public Fits start(Examples examples, Effort effort, long seed) {
     Neighbours neighbours = Neighbours.of(examples, settings.pool());
-    if (effort == Effort.FULL) {
-      return candidate -> Fit.of(model(neighbours, ks().get(candidate)));
-    }
-    // Tuning scores the same nodes with each candidate, and finding the neighbours is nearly all of
-    // the work. So every k is scored at once, and the result is kept.
-    Map<Vectors, double[][]> known = Collections.synchronizedMap(new WeakHashMap<>());
-    Function<Nodes, double[][]> byK =
-        nodes ->
-            known.computeIfAbsent(nodes.vectors(), queries -> neighbours.scores(queries, ks()));
-    return candidate ->
-        Fit.of(
-            new Voting(
-                neighbours, ks().get(candidate), byK.andThen(scores -> scores[candidate].clone())));
+    return new Fits() {
+      @Override
+      public Fit fit(int candidate) {
+        return Fit.of(new Voting(neighbours, ks().get(candidate)));
+      }
+
+      /** Finding the neighbours is nearly all of the work, so every k is scored at once. */
+      @Override
+      public IntFunction<Scored> scoring(Nodes heldOut) {
+        double[][] scores = neighbours.scores(heldOut.vectors(), ks());
+        return candidate -> new Scored(fit(candidate), scores[candidate]);
+      }
+    };
   }
 
   @Override
   public Model restore(State state) {
-    return model(Neighbours.restore(state), state.count("k"));
+    return new Voting(Neighbours.restore(state), state.count("k"));
   }
 
-  private static Model model(Neighbours neighbours, int k) {
-    return new Voting(neighbours, k, nodes -> neighbours.scores(nodes.vectors(), List.of(k))[0]);
-  }
-
-  private record Voting(Neighbours neighbours, int k, Function<Nodes, double[]> scorer)
-      implements Model {
+  private record Voting(Neighbours neighbours, int k) implements Model {
     @Override
     public double[] score(Nodes nodes) {
-      return scorer.apply(nodes);
+      return neighbours.scores(nodes.vectors(), List.of(k))[0];
     }
 
     @Override

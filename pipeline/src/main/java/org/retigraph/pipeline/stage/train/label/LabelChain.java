@@ -43,7 +43,7 @@ public record LabelChain(
   /** Edges, their weights and the frames' coordinates under a metric of a few dozen rows. */
   private static final long BYTES_PER_FRAME = 1000;
 
-  /** The principal axes of each inner fold, and the covariances from which they are found. */
+  /** Each inner fold's scatters and their Cholesky factors, and the copies that solvers use. */
   private static final long SQUARE_MATRICES = 12;
 
   /**
