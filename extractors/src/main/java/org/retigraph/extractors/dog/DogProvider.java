@@ -13,7 +13,8 @@ public final class DogProvider implements ExtractorProvider<DogSettings> {
 
   @Override
   public String description() {
-    return "centre-surround, biphasic in time, ON and OFF, pooled on a grid at several lags";
+    return "centre-surround differences of Gaussians, biphasic in time, ON and OFF, pooled on a"
+        + " grid at several lags";
   }
 
   @Override

@@ -9,7 +9,10 @@ import org.retigraph.model.plugin.AbstractProvider;
 /** Provides the graph model with {@link Bglr} as its learner. */
 public final class BglrProvider extends AbstractProvider implements TrainerProvider<BglrSettings> {
   public BglrProvider() {
-    super("bglr", "similarity graph; its metric keeps unlike labels apart (Equation 59)");
+    super(
+        "bglr",
+        "similar training frames vote; similarity is learned to keep unlike labels apart (Equation"
+            + " 59)");
   }
 
   @Override

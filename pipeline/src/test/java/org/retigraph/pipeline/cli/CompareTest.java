@@ -71,7 +71,9 @@ class CompareTest {
     assertThat(rows)
         .allMatch(
             row -> Math.abs(number(row, "shifted")) < 0.04 && number(row, "cpu_ms_per_frame") >= 0);
-    assertThat(folder.resolve("out/report.html")).content().contains("pixels, pixels.window=4");
+    assertThat(folder.resolve("out/report.html"))
+        .content()
+        .contains("pixels, pixels.window=4", "That is above all its shifted copies");
 
     // The second time the features come from the cache, and so does their cost.
     Path again = folder.resolve("again");

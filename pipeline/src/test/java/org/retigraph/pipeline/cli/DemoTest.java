@@ -36,7 +36,11 @@ class DemoTest {
         .containsExactly("any dog bglr", "any pixels anchor");
     assertThat(out.resolve("report.html"))
         .content()
-        .contains("firing rate. Held out by stimulus ", "The better of the 2 models", "id=\"card\"")
+        .contains(
+            "firing rate. Held out by stimulus ",
+            "The better of the 2 models",
+            "recording is simulated",
+            "id=\"card\"")
         .doesNotContainPattern("(src|href)=\"(?!data:|#)");
     assertThat(out.resolve("atlas/report.html")).exists();
     assertThat(Recordings.rows(out.resolve("atlas/cells.csv"))).hasSize(10);

@@ -106,6 +106,7 @@ class TestStimulusTest extends NoiseExperiments {
     Map<String, String> all = scores("test", "glm").get(0);
     assertThat(Double.parseDouble(all.get("explainable_variance"))).isGreaterThan(0.7);
     assertThat(folder.resolve("out/rates/test_pixels_glm.npy")).exists();
+    checkTheCellsTestScores();
 
     Path table = folder.resolve("predicted-scores.csv");
     Cli.run(
@@ -139,6 +140,15 @@ class TestStimulusTest extends NoiseExperiments {
                 .filter(row -> row.get("target").equals("rates") && row.get("model").equals("glm"))
                 .map(row -> row.get("stimulus")))
         .containsExactly("main", "test", "main", "test");
+  }
+
+  private void checkTheCellsTestScores() {
+    assertThat(Recordings.rows(folder.resolve("out/cells.csv")).get(0))
+        .containsEntry(
+            "explainable_variance_test", scores("test", "glm").get(1).get("explainable_variance"));
+    assertThat(folder.resolve("out/report.html"))
+        .content()
+        .contains("explainable variance (test)", "Its explainable variance is");
   }
 
   @Test

@@ -18,7 +18,10 @@ public abstract class NetworkProvider extends AbstractProvider
   /** Provides {@code anchor}. */
   public static final class Anchor extends NetworkProvider {
     public Anchor() {
-      super(Kind.ANCHOR, "firing rates: shared filters, each cell's metric, and a vote of anchors");
+      super(
+          Kind.ANCHOR,
+          "firing rates: filters that all cells share, then each cell's vote of learned reference"
+              + " stimuli (anchors)");
     }
   }
 

@@ -179,6 +179,7 @@ record AnchorFigures(AnchorView view, LabUnits units) {
       if (courses) {
         images
             .courses()
+            .upTo(own, 0)
             .sparkline(figure, new Box(box.left(), box.bottom() + 2, IMAGE, COURSE), own);
       }
       images.record(figure, List.of(a + 1), maps.map(), own);

@@ -83,6 +83,12 @@ record CellFigures(AtlasImages images, CellField field) {
         .map(centre -> new Mosaic.Outline(centre, Optional.empty(), "", Colours.INK, false))
         .ifPresent(outline -> Mosaic.ellipse(plot, outline, units()));
     images.record(figure, List.of(), map, List.of());
+    field
+        .centre()
+        .map(Mosaic::ring)
+        .ifPresent(
+            ring ->
+                figure.rows("outline", "", Figure.rounded(ring[0]), Figure.rounded(ring[1]), ""));
     return figure;
   }
 

@@ -94,7 +94,7 @@ record Courses(double[] lags, LabUnits units) {
   }
 
   /** Without the far past in which some courses have died away, as it would squeeze the rest. */
-  private Courses upTo(List<Course> courses, double faint) {
+  Courses upTo(List<Course> courses, double faint) {
     int last = lags.length - 1;
     IntPredicate shown =
         k ->
@@ -133,8 +133,7 @@ record Courses(double[] lags, LabUnits units) {
 
   /** The courses in a box with no axes. */
   void sparkline(Figure figure, Box box, List<Course> courses) {
-    Courses near = upTo(courses, 0);
-    near.lines(new Plot(figure, box, near.lagAxis(), sizes("")), near.cut(courses), 1.5);
+    lines(new Plot(figure, box, lagAxis(), sizes("")), cut(courses), 1.5);
   }
 
   private void lines(Plot plot, List<Course> courses, double bold) {

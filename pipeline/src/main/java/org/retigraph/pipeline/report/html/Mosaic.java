@@ -1,5 +1,6 @@
 package org.retigraph.pipeline.report.html;
 
+import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Map;
@@ -92,7 +93,7 @@ record Mosaic(Box part, Box screen, LabUnits units) {
                       Colours.BAR));
       outlines.forEach(outline -> ellipse(plot, outline, units));
     } else {
-      figure.growTo(figure.width());
+      figure.growTo(Math.min(figure.width(), 110 + 30 * outlines.size()));
       Axis places = Maps.alongBars(part, units, first.column().isPresent());
       plot = Plot.filling(figure, 1, places, new Axis("cells", outlines.size(), -1, Map.of()));
       edges(first.column().isPresent())
@@ -144,20 +145,34 @@ record Mosaic(Box part, Box screen, LabUnits units) {
   /** Draws one outline on axes over the screen. */
   static void ellipse(Plot plot, Outline outline, LabUnits units) {
     Centre centre = outline.centre;
+    double[][] ring = ring(centre);
+    line(
+        plot,
+        outline,
+        Arrays.stream(ring[1]).map(units::length).toArray(),
+        Arrays.stream(ring[0]).map(units::length).toArray(),
+        1.2);
+    plot.figure()
+        .label(
+            plot.x(units.length(centre.column().orElseThrow())),
+            plot.y(units.length(centre.row().orElseThrow())),
+            outline.label,
+            0.5);
+  }
+
+  /** The rows, and then the columns, of points on a centre's outline, in pixels. */
+  static double[][] ring(Centre centre) {
     double angle = Math.toRadians(centre.angle().orElseThrow());
-    double x = units.length(centre.column().orElseThrow());
-    double y = units.length(centre.row().orElseThrow());
-    double[] xs = new double[POINTS + 1];
-    double[] ys = new double[xs.length];
-    for (int i = 0; i < xs.length; i++) {
+    double[][] ring = new double[2][POINTS + 1];
+    for (int i = 0; i <= POINTS; i++) {
       double turn = 2 * Math.PI * i / POINTS;
-      double along = units.length(centre.sigmaMajor()) * Math.cos(turn);
-      double across = units.length(centre.sigmaMinor().orElseThrow()) * Math.sin(turn);
-      xs[i] = x + along * Math.cos(angle) - across * Math.sin(angle);
-      ys[i] = y + along * Math.sin(angle) + across * Math.cos(angle);
+      double along = centre.sigmaMajor() * Math.cos(turn);
+      double across = centre.sigmaMinor().orElseThrow() * Math.sin(turn);
+      ring[0][i] = centre.row().orElseThrow() + along * Math.sin(angle) + across * Math.cos(angle);
+      ring[1][i] =
+          centre.column().orElseThrow() + along * Math.cos(angle) - across * Math.sin(angle);
     }
-    line(plot, outline, xs, ys, 1.2);
-    plot.figure().label(plot.x(x), plot.y(y), outline.label, 0.5);
+    return ring;
   }
 
   /** The columns that {@link #numbers} fills, after some others. */

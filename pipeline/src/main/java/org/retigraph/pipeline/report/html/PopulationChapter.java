@@ -56,7 +56,7 @@ final class PopulationChapter {
           .limit(MOST_COMPARED)
           .forEach(other -> figures.add(comparison(run, other)));
     }
-    figures.add(ScoreFigures.scores(all, run.model()));
+    figures.add(ScoreFigures.scores(all, new ModelColours(run.model())));
     return chapter.figures(StimulusSummary.fileName(results), figures);
   }
 

@@ -27,7 +27,7 @@ final class PopulationFigure {
   }
 
   /** Shows the model in one position among each target's. */
-  static Figure of(List<TargetResult> targets, int shown) {
+  static Figure of(List<TargetResult> targets, int shown, ModelColours colours) {
     List<Evaluation> models = targets.stream().map(target -> target.models().get(shown)).toList();
     boolean ceilings = targets.get(0).control(TargetResult.CEILING).isPresent();
     double[] scores =
@@ -72,7 +72,7 @@ final class PopulationFigure {
             plot.legend(
                 verdicts.indexOf(verdict),
                 Values.format(verdict).replace('-', ' '),
-                colour(verdict, shown)));
+                colour(verdict, colours.of(shown))));
     for (int k : Rows.all(scores.length)) {
       double x =
           targets
@@ -81,16 +81,17 @@ final class PopulationFigure {
               .map(ceiling -> ceiling.headline().value())
               .orElseGet(
                   () -> 1.0 + Arrays.stream(scores).filter(other -> other > scores[k]).count());
-      Runnable dot = () -> plot.dot(x, scores[k], colour(models.get(k).verdict(), shown));
+      Runnable dot =
+          () -> plot.dot(x, scores[k], colour(models.get(k).verdict(), colours.of(shown)));
       cellOf(targets.get(k)).ifPresentOrElse(id -> figure.ofCell(id, dot), dot);
       figure.row(targets.get(k).name(), x, scores[k], Values.format(models.get(k).verdict()));
     }
     return figure;
   }
 
-  private static int colour(Verdict verdict, int model) {
+  private static int colour(Verdict verdict, int ofModel) {
     return switch (verdict) {
-      case BEATS_CONTROLS, REPEATS_ONLY -> Colours.series(model);
+      case BEATS_CONTROLS, REPEATS_ONLY -> ofModel;
       case NO_BETTER -> Colours.GREY;
       case UNDECIDABLE -> Colours.faded(Colours.GREY, 0.3);
     };

@@ -20,7 +20,9 @@ import org.retigraph.pipeline.stage.group.SpikeRaster;
 
 /** One cell's held-out prediction beside what was recorded. */
 record PredictionFigure(CellResults run, LabUnits units, int cell) {
+  /** The least, unless the stimulus is shorter. One under twice as long is shown whole. */
   private static final int SHOWN_FRAMES = 360;
+
   private static final int MOST_IMAGES = 600;
   private static final int MOST_TRIALS = 100;
 
@@ -47,12 +49,12 @@ record PredictionFigure(CellResults run, LabUnits units, int cell) {
       return Rows.thinned(all, MOST_IMAGES);
     }
     int end = all[all.length - 1] + 1;
+    int stretches = Math.max(1, (end - all[0]) / SHOWN_FRAMES);
+    int length = (end - all[0]) / stretches;
     IntFunction<IntStream> stretch =
-        k ->
-            IntStream.range(
-                all[0] + k * SHOWN_FRAMES, Math.min(end, all[0] + (k + 1) * SHOWN_FRAMES));
+        k -> IntStream.range(all[0] + k * length, all[0] + (k + 1) * length);
     double[] spikes =
-        IntStream.range(0, Math.max(1, (end - all[0]) / SHOWN_FRAMES))
+        IntStream.range(0, stretches)
             .mapToDouble(
                 k -> stretch.apply(k).mapToDouble(t -> counts[t]).filter(Double::isFinite).sum())
             .toArray();

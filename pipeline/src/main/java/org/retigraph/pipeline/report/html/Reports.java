@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.retigraph.extractors.FrameRate;
 import org.retigraph.pipeline.analysis.CellSurvey;
 import org.retigraph.pipeline.analysis.SmoothnessTask;
@@ -23,6 +24,7 @@ import org.retigraph.pipeline.run.Pipeline;
 import org.retigraph.pipeline.run.TrainResults;
 import org.retigraph.pipeline.saved.ModelCard;
 import org.retigraph.pipeline.saved.SavedModel;
+import org.retigraph.pipeline.util.Release;
 import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Json;
 
@@ -34,9 +36,17 @@ public final class Reports {
 
   /** What a result was made from: its experiment file's text, if any, and its provenance. */
   public record Origin(String settings, Provenance provenance) {
-    /** What came from the cache says nothing of the cells, and is in the provenance. */
+    /** What came from the cache says nothing of the cells, and is only in the provenance. */
     List<String> notes() {
-      return provenance.notes().stream().filter(note -> !note.startsWith(RunLog.REUSED)).toList();
+      // A report may be sent on, without the line that the demo prints.
+      Path demo = Release.assets().resolve("demo/spikes.npy").toAbsolutePath().normalize();
+      return Stream.concat(
+              Stream.of(
+                      "The demo recording is simulated: model ganglion cells that watch a generated"
+                          + " movie.")
+                  .filter(unused -> provenance.sha256().containsKey(demo.toString())),
+              provenance.notes().stream().filter(note -> !note.startsWith(RunLog.REUSED)))
+          .toList();
     }
 
     Chapter chapter() {
@@ -94,8 +104,8 @@ public final class Reports {
                 "Intervals are 95 %, from resampling stretches of time, or images, and draws.csv"
                     + " has each fold. The best of many scores is a little too high, so confirm it"
                     + " on another recording.")
-            .notes(origin.notes())
             .figures(new SweepFigures(all).figures())
+            .notes(origin.notes())
             .table(rows)
             .definitions(Glossary.of(all.stream().map(SweepResult::results).toList(), rows.get(0)));
     String title = "a sweep over " + String.join(", ", all.get(0).varied().keySet());

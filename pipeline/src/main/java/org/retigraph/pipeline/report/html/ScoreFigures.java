@@ -25,8 +25,7 @@ final class ScoreFigures {
     return model.model() + " on " + model.features();
   }
 
-  /** Takes the position of the model that is blue in the page's other figures. */
-  static Figure scores(TargetResult target, int blue) {
+  static Figure scores(TargetResult target, ModelColours colours) {
     Score best = target.best().score();
     Optional<Score> ceiling = target.control(TargetResult.CEILING);
     String caption =
@@ -38,10 +37,7 @@ final class ScoreFigures {
     Bars rows = new Bars("scores", caption, "model", "value", "low", "high");
     for (int k = 0; k < target.models().size(); k++) {
       Evaluation model = target.models().get(k);
-      rows.add(
-          name(model),
-          model.score().headline().interval(),
-          Colours.series(Math.floorMod(k - blue, target.models().size())));
+      rows.add(name(model), model.score().headline().interval(), colours.of(k));
     }
     target
         .controls()
@@ -71,7 +67,7 @@ final class ScoreFigures {
     return rows.asDots("correlation with the neighbours' mean response", -1, 0);
   }
 
-  static Optional<Figure> errors(TargetResult target) {
+  static Optional<Figure> errors(TargetResult target, ModelColours colours) {
     if (!target.best().score().measures().contains(Measure.MISSED)) {
       return Optional.empty();
     }
@@ -82,14 +78,13 @@ final class ScoreFigures {
     for (Measure error : List.of(Measure.MISSED, Measure.FALSE_ALARM)) {
       for (int k = 0; k < target.models().size(); k++) {
         Evaluation model = target.models().get(k);
-        rows.add(
-            List.of(name(model), error.title()), model.score().interval(error), Colours.series(k));
+        rows.add(List.of(name(model), error.title()), model.score().interval(error), colours.of(k));
       }
     }
     return Optional.of(rows.asBars("share of that class's frames"));
   }
 
-  static Optional<Figure> roc(TargetResult target) {
+  static Optional<Figure> roc(TargetResult target, ModelColours colours) {
     if (!target.best().score().measures().contains(Measure.AUC)) {
       return Optional.empty();
     }
@@ -111,7 +106,7 @@ final class ScoreFigures {
       Evaluation model = models.get(k);
       Score score = model.score();
       RocCurve curve = RocCurve.of(model.heldOut());
-      int colour = Colours.series(k);
+      int colour = colours.of(k);
       plot.line(curve.falseAlarms(), curve.hits(), colour, false);
       plot.dot(score.value(Measure.FALSE_ALARM), 1 - score.value(Measure.MISSED), colour);
       plot.legend(k, name(model) + ", AUC " + Summary.text(score.value(Measure.AUC)), colour);

@@ -5,7 +5,6 @@ import java.util.List;
 import org.retigraph.model.data.Floats;
 import org.retigraph.model.data.Rows;
 import org.retigraph.model.rate.atlas.Atlas;
-import org.retigraph.model.rate.atlas.Display;
 import org.retigraph.pipeline.report.plot.Box;
 import org.retigraph.pipeline.report.plot.Colours;
 import org.retigraph.pipeline.report.plot.Figure;
@@ -21,7 +20,14 @@ final class SharedFilterFigure {
   private SharedFilterFigure() {}
 
   static Figure of(List<Atlas.SharedFilter> filters, AtlasImages images) {
-    Display display = images.display();
+    Courses lasting =
+        images
+            .courses()
+            .upTo(
+                filters.stream()
+                    .flatMap(filter -> images.byPlane(filter.courses(), 1).stream())
+                    .toList(),
+                0);
     Figure figure =
         new Figure(
             "shared-filters",
@@ -30,7 +36,7 @@ final class SharedFilterFigure {
                 + (images.hasTime()
                     ? ", and a time course from 0 to %s %s before the spike."
                         .formatted(
-                            images.units().lagText(display.lagEdges()[display.bins()] - 1),
+                            images.units().lagText(lasting.lags()[lasting.lags().length - 1]),
                             images.units().lagUnit())
                     : "."),
             Figure.NARROW,
@@ -54,7 +60,7 @@ final class SharedFilterFigure {
       List<Courses.Course> courses = images.byPlane(filters.get(k).courses(), most);
       double[] kernel = Floats.widen(filters.get(k).kernel());
       if (images.hasTime()) {
-        images.courses().sparkline(figure, box, courses);
+        lasting.sparkline(figure, box, courses);
         draw(figure, new Box(box.right() - KERNEL, box.top(), KERNEL, KERNEL), kernel, 1);
       } else {
         // With no course to show it, the kernel takes the filter's sign.

@@ -112,15 +112,15 @@ final class SweepFigures {
   /** One for each measure that the scores have, and one of the time. */
   List<Figure> figures() {
     return Stream.of(
-            plot(Measure.BALANCED_ACCURACY, "accuracy", "", "Balanced accuracy over all draws"),
-            plot(Measure.R2, "r2", "", "Explained variance over all draws"),
+            plot(Measure.BALANCED_ACCURACY, "accuracy", "", "Held-out balanced accuracy"),
+            plot(Measure.R2, "r2", "", "Held-out explained variance"),
             plot(Measure.BITS_PER_SPIKE, "bits", "", "Bits a spike for all cells together"),
             plot(Measure.MISSED, "missed", " (share of firing frames)", "Misses"),
             plot(Measure.FALSE_ALARM, "false-alarms", " (share of silent frames)", "False alarms"),
             plot(
                 "time",
                 "time for one fit (s)",
-                "The mean time to train on one draw and score it; bars span the fastest to the"
+                "The mean time to train on one fold and score it; bars span the fastest to the"
                     + " slowest.",
                 Point::seconds))
         .flatMap(Optional::stream)

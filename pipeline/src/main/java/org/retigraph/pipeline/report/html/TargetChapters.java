@@ -21,12 +21,13 @@ import org.retigraph.pipeline.saved.SavedModel;
 import org.retigraph.pipeline.stage.score.TargetResult;
 
 /** How well the targets were predicted on one stimulus: the answer, and then the details. */
-record TargetChapters(Pipeline.Explained run, Results results) {
+record TargetChapters(Pipeline.Explained run, Results results, ModelColours colours) {
   private static final int DETAILED_OF_MANY = 2;
 
   /** The chapters of all scored stimuli. */
   static Page of(Pipeline.Explained run, Optional<CellResults> second, List<String> notes) {
     Results all = run.results();
+    ModelColours colours = new ModelColours(Standings.of(all).get(0).best().model());
     Chapter stimuli = new Chapter("The stimuli");
     if (all.ofSeveralStimuli()) {
       stimuli
@@ -37,7 +38,8 @@ record TargetChapters(Pipeline.Explained run, Results results) {
     List<Chapter> chapters = new ArrayList<>(List.of(stimuli));
     for (Results one : all.byStimulus()) {
       chapters.addAll(
-          new TargetChapters(run, one).all(second, all.ofSeveralStimuli() ? List.of() : notes));
+          new TargetChapters(run, one, colours)
+              .all(second, all.ofSeveralStimuli() ? List.of() : notes));
     }
     return new Page("predicting " + PlainAnswer.question(all), chapters);
   }
@@ -114,7 +116,8 @@ record TargetChapters(Pipeline.Explained run, Results results) {
             .flatMap(model -> run.modelOf(model).stream())
             .filter(ModelChapter::canExplain)
             .toList();
-    List<Figure> figures = new ArrayList<>(List.of(PopulationFigure.of(results.overview(), best)));
+    List<Figure> figures =
+        new ArrayList<>(List.of(PopulationFigure.of(results.overview(), best, colours)));
     figures.addAll(MosaicFigures.of(winners));
     int models = results.overview().get(0).models().size();
     return explained(
@@ -131,10 +134,10 @@ record TargetChapters(Pipeline.Explained run, Results results) {
 
   private List<Figure> figures(TargetResult target) {
     return Stream.of(
-            Optional.of(ScoreFigures.scores(target, 0)),
-            TimeFigures.prediction(target, results),
-            ScoreFigures.roc(target),
-            ScoreFigures.errors(target))
+            Optional.of(ScoreFigures.scores(target, colours)),
+            TimeFigures.prediction(target, results, colours),
+            ScoreFigures.roc(target, colours),
+            ScoreFigures.errors(target, colours))
         .flatMap(Optional::stream)
         .toList();
   }

@@ -53,7 +53,7 @@ final class TimeFigures {
   }
 
   /** Empty for images, which have no time, and where no predictions were kept. */
-  static Optional<Figure> prediction(TargetResult target, Results results) {
+  static Optional<Figure> prediction(TargetResult target, Results results, ModelColours colours) {
     Evaluation model = target.best();
     if (results.recording().stills().isPresent() || model.heldOut().isEmpty()) {
       return Optional.empty();
@@ -103,7 +103,7 @@ final class TimeFigures {
       plot = traces.panel(figure, "held-out score", true, predicted);
       plot.guide(plot.horizontal().from(), 0, plot.horizontal().to(), 0);
     }
-    traces.line(plot, predicted, Colours.series(target.models().indexOf(model)));
+    traces.line(plot, predicted, colours.of(target.models().indexOf(model)));
     return Optional.of(figure);
   }
 

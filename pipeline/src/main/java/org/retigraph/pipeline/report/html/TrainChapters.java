@@ -39,7 +39,9 @@ final class TrainChapters {
             results.describe()
                 + " "
                 + LadderSummary.describe(results)
-                + " Each gain has a paired 95 % interval.");
+                + " The rungs are the stimulus alone, then with the cell's own spikes (history),"
+                + " and then with its neighbours' too (coupling). Each gain has a paired 95 %"
+                + " interval.");
         chapter.table(LadderSummary.rows(results));
         chapter.figures(StimulusSummary.fileName(results), List.of(gains(all)));
       }

@@ -13,6 +13,7 @@ import org.retigraph.model.rate.atlas.Atlas;
 import org.retigraph.model.rate.atlas.CellField;
 import org.retigraph.model.rate.atlas.CellProfile;
 import org.retigraph.model.rate.atlas.Centre;
+import org.retigraph.model.rate.atlas.Polarity;
 import org.retigraph.pipeline.report.plot.Axis;
 import org.retigraph.pipeline.report.plot.Colours;
 import org.retigraph.pipeline.report.plot.Figure;
@@ -29,8 +30,18 @@ record TypeFigures(Atlas atlas, AtlasImages images) {
     return images.units();
   }
 
-  private static int colour(CellProfile cell) {
-    return Colours.series(cell.type().orElseThrow() - 1);
+  /** As in the maps, the first OFF type is blue and the first ON type orange. */
+  private int colour(CellProfile cell) {
+    List<Polarity> unused = new ArrayList<>(List.of(Polarity.OFF, Polarity.ON));
+    int next = unused.size();
+    for (List<CellProfile> type : atlas.types()) {
+      Polarity own = type.get(0).clearField().orElseThrow().polarity();
+      int series = !unused.remove(own) ? next++ : own == Polarity.OFF ? 0 : 1;
+      if (type.get(0).type().equals(cell.type())) {
+        return Colours.series(series);
+      }
+    }
+    throw new IllegalArgumentException("cell " + cell.id() + " has no type");
   }
 
   private static String title(List<CellProfile> type) {

@@ -364,7 +364,7 @@ public record AtlasSummary(Atlas atlas, LabUnits units) {
         .ifPresent(
             gratings ->
                 sentences.add(
-                    "Its direction index is "
+                    "Under drifting gratings, its model has a direction index of "
                         + fixed(gratings.directionIndex(), 2)
                         + gratings
                             .preferredDirection()

@@ -109,10 +109,15 @@ public final class RateSummary {
                   ? "the cell."
                   : "any single one of the " + run.cells() + " cells.");
     }
+    long undecided =
+        IntStream.range(0, run.cells())
+            .filter(cell -> run.evaluation(cell).verdict() == Verdict.UNDECIDABLE)
+            .count();
     double explained = median(predicted, Measure.EXPLAINABLE_VARIANCE);
     return stimulus
         + " predicts the firing of "
         + (run.cells() == 1 ? "the cell" : predicted.size() + " of " + run.cells() + " cells")
+        + (undecided > 0 ? " (" + undecided + " cannot be judged)" : "")
         + ". In held-out "
         + (results.recording().stills().isPresent() ? "images" : "frames")
         + (predicted.size() == 1 ? ", its" : ", their")

@@ -31,8 +31,8 @@ import org.retigraph.pipeline.stage.score.Verdict;
  */
 public record Standings(
     String stimulus, List<String> targets, Measure measure, List<Entry> entries) {
-  /** More names than this would bury the sentence, and the table has them all. */
-  private static final int MOST_NAMED = 3;
+  /** Names of more characters than this would bury the sentence, and the table has them all. */
+  private static final int LONGEST_LIST = 70;
 
   /**
    * One model under one setting.
@@ -252,15 +252,16 @@ public record Standings(
 
   /** Names may hold commas. */
   private static String listed(List<String> names) {
-    return names.size() > MOST_NAMED ? names.size() + " others" : String.join("; ", names);
+    String all = String.join("; ", names);
+    return names.size() > 1 && all.length() > LONGEST_LIST ? names.size() + " others" : all;
   }
 
   /** Each model's score less that of the best of all settings, for its own target and stimulus. */
-  static Map<Score, Interval> lessTheBest(List<SweepResult> all) {
-    Map<Score, Interval> differences = new IdentityHashMap<>();
+  static Function<Score, Interval> lessTheBest(List<SweepResult> all) {
+    IdentityHashMap<Score, Interval> differences = new IdentityHashMap<>();
     for (Standings own : grouped(all, results -> results.targets().stream().map(List::of))) {
       own.entries.forEach(entry -> differences.put(entry.first().score(), own.lessTheBest(entry)));
     }
-    return differences;
+    return score -> differences.getOrDefault(score, Interval.NONE);
   }
 }

@@ -5,8 +5,8 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -117,7 +117,7 @@ public final class Summary {
   /** One row for each model of each combination, beside its controls. */
   public static List<List<String>> sweepRows(List<SweepResult> all) {
     List<String> keys = List.copyOf(all.get(0).settings().keySet());
-    Map<Score, Interval> lessTheBest = Standings.lessTheBest(all);
+    Function<Score, Interval> lessTheBest = Standings.lessTheBest(all);
     String headline =
         all.stream()
             .map(result -> result.results().evaluations().get(0).score().measure().title())
@@ -145,7 +145,7 @@ public final class Summary {
                       control(target, TargetResult.CLOCK),
                       control(target, TargetResult.CEILING),
                       text(model.seconds() / model.trainings().size()),
-                      text(lessTheBest.getOrDefault(model.score(), Interval.NONE)),
+                      text(lessTheBest.apply(model.score())),
                       Values.format(model.verdict()))));
         }
       }

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.retigraph.pipeline.analysis.CellSurvey;
 import org.retigraph.pipeline.input.recording.Recording;
 import org.retigraph.pipeline.run.Results;
@@ -43,7 +44,7 @@ public final class Tables {
     // With one stimulus there is no need to say which a frame belongs to.
     String stimulus =
         all.stream().anyMatch(result -> result.results().ofSeveralStimuli()) ? ",stimulus" : "";
-    Map<Score, Interval> inSweep = varied.isEmpty() ? Map.of() : Standings.lessTheBest(all);
+    Function<Score, Interval> inSweep = Standings.lessTheBest(varied.isEmpty() ? List.of() : all);
     List<String> added = varied.isEmpty() ? List.of() : IN_SWEEP;
     try (CsvFile scores =
             open(folder.resolve("scores.csv"), SCORES, Summary.cells(varied, added, List.of()));
@@ -54,7 +55,7 @@ public final class Tables {
           for (ScoreRow row :
               target.withOutputs().flatMap(own -> ScoreRow.of(own, results.stimulus())).toList()) {
             List<Object> line = line(row, result.varied().values());
-            Interval less = inSweep.getOrDefault(row.score(), Interval.NONE);
+            Interval less = inSweep.apply(row.score());
             line.addAll(rounded(less.value(), less.low(), less.high()).subList(0, added.size()));
             scores.row(line);
           }

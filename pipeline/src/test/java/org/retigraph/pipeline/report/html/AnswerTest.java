@@ -152,6 +152,34 @@ class AnswerTest {
   }
 
   @Test
+  void manyTargetsCompareModelsByTheirMeanAndShowEachAverageOnce() {
+    Experiment each =
+        Recordings.experiment(Recordings.movie(folder))
+            .with("target", "each")
+            .with("model", "ridge,ln")
+            .with("protocol.folds", "2");
+    Recordings.spikes(
+        folder, Recordings.driven(Recordings.smoothNoise(Recordings.FRAMES, 6, 2, 1), 5, 3, 2));
+    Results results = Run.into(out(), each);
+
+    double best =
+        IntStream.range(0, 2)
+            .mapToDouble(
+                m ->
+                    results.overview().stream()
+                        .mapToDouble(target -> target.models().get(m).score().headline().value())
+                        .average()
+                        .orElseThrow())
+            .max()
+            .orElseThrow();
+    assertThat(page())
+        .contains("models, by the mean over 5 targets, is ", "accuracy of " + Summary.text(best))
+        .doesNotContain("simulated");
+    assertThat(page().split("<h2 id=\"c\\d+\">The spike-triggered average", -1)).hasSize(1 + 2);
+    assertThat(page().split("<h2 id=\"c\\d+\">Explaining", -1)).hasSize(1 + 4);
+  }
+
+  @Test
   void aCountThatIsNotPredictedHasNoNegativeShare() {
     DMatrixRMaj unrelated = Recordings.smoothNoise(Recordings.FRAMES, 4, 0.3, 9);
     Results results =

@@ -62,7 +62,9 @@ next(frame, "load").then(async () => { %s }).catch((error) => say(error)).finall
     if (System.getProperty("user.name").equals("root")) {
       command.add(1, "--no-sandbox");
     }
-    Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
+    ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
+    builder.environment().put("TMPDIR", folder.toString());
+    Process process = builder.start();
     CompletableFuture.delayedExecutor(2, TimeUnit.MINUTES).execute(process::destroyForcibly);
     List<String> said = new ArrayList<>();
     // Its log ends once all its processes have, so none then writes to its profile.
