@@ -16,8 +16,9 @@ import java.util.function.BooleanSupplier;
 record Child(Process process, Path log) implements AutoCloseable {
   static final String JAVA = Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
-  /** The processes live too briefly for the optimising compiler to pay. */
-  static final List<String> QUICK_START = List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
+  /** The command's own, which suit processes that live briefly and still have to fit models. */
+  static final String OPTIONS =
+      "@" + Path.of(System.getProperty("retigraph.root"), "config", "jvm.options");
 
   static Child start(List<String> command, Map<String, String> environment, Path folder)
       throws IOException {

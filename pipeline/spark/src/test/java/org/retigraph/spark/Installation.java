@@ -59,10 +59,8 @@ record Installation(Path folder) {
 
   /** Starts a command line without Spark. */
   Child local(String line) throws IOException {
-    List<String> command = new ArrayList<>(List.of(Child.JAVA));
-    command.addAll(Child.QUICK_START);
-    command.addAll(List.of("-Djava.awt.headless=true", "-cp", "lib/*", Main.class.getName()));
-    return start(command, line, Map.of());
+    List<String> command = List.of(Child.JAVA, Child.OPTIONS, "-cp", "lib/*", Main.class.getName());
+    return start(new ArrayList<>(command), line, Map.of());
   }
 
   /** Starts a command line with the shell function from the manual. */

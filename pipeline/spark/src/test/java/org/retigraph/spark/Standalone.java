@@ -48,12 +48,11 @@ final class Standalone implements AutoCloseable {
             "spark.driver.host " + LOOPBACK,
             "spark.driver.bindAddress " + LOOPBACK,
             "spark.default.parallelism 4",
+            "spark.files.useFetchCache false",
             // The archive serves only a class path that begins as the driver's does.
             "spark.executor.extraClassPath " + JARS,
-            "spark.executor.extraJavaOptions "
-                + String.join(" ", Child.QUICK_START)
-                + " -XX:SharedArchiveFile="
-                + classes));
+            "spark.executor.extraJavaOptions '%s' '-XX:SharedArchiveFile=%s'"
+                .formatted(Child.OPTIONS, classes)));
     master = daemon("org.apache.spark.deploy.master.Master", environment());
   }
 
@@ -104,9 +103,9 @@ final class Standalone implements AutoCloseable {
 
   /** The command that Spark's scripts would run for one of its main classes. */
   private List<String> command(String mainClass, String untilArchived) {
-    List<String> command = new ArrayList<>(List.of(Child.JAVA, "-Xmx1g", "-Xlog:disable"));
+    List<String> command =
+        new ArrayList<>(List.of(Child.JAVA, Child.OPTIONS, "-Xmx1g", "-Xlog:disable"));
     command.add(Files.exists(classes) ? "-XX:SharedArchiveFile=" + classes : untilArchived);
-    command.addAll(Child.QUICK_START);
     command.addAll(List.of(JavaModuleOptions.defaultModuleOptionArray()));
     command.addAll(List.of("-cp", JARS, mainClass));
     return command;
