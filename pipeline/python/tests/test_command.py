@@ -102,13 +102,15 @@ def test_the_wheel_is_for_one_platform_and_holds_its_native_code_alone() -> None
     tags = re.findall(r"Tag: (.*)", metadata.distribution("retigraph").read_text("WHEEL") or "")
     assert len(tags) == 1
     assert not tags[0].endswith("any")
-    native = set()
+    native, owners = set(), set()
     for jar in Path(retigraph_command.__file__).parent.glob("lib/*.jar"):
         with zipfile.ZipFile(jar) as opened:
             for name in opened.namelist():
                 if re.search(r"\.(so[.\d]*|dll|dylib|jnilib)$", name):
                     with opened.open(name) as library:
                         native.add(kind_of_code(library.read(20)))
+                    owners.add(re.split(r"[-_]\d", jar.name)[0])
+    assert owners >= {"ffmpeg", "jna", "onnxruntime", "opencv", "pytorch-jni", "xgboost4j"}
     with Path(sys.executable).open("rb") as python:
         assert native == {kind_of_code(python.read(20))}
 
