@@ -16,9 +16,7 @@ public final class Scanlines {
    * weight, and the rows must be finite.
    */
   public static void weightedSum(float[] weights, float[][] rows, int first, float[] sum) {
-    for (int k = 0; k < weights.length; k += 4) {
-      addFour(weights, k, rows, first + k, sum);
-    }
+    addTerms(weights, 0, weights.length, rows, first, sum);
   }
 
   /**
@@ -31,24 +29,27 @@ public final class Scanlines {
       for (int j = 0; j < Math.min(4, weights.length - k); j++) {
         System.arraycopy(image, (first + k + j) * sum.length, fourRows[j], 0, sum.length);
       }
-      addFour(weights, k, fourRows, 0, sum);
+      addTerms(weights, k, Math.min(k + 4, weights.length), fourRows, -k, sum);
     }
   }
 
   /** Four rows to a pass save loads and stores of the sum; a short last group gets zero weights. */
-  private static void addFour(float[] weights, int k, float[][] rows, int row, float[] sum) {
-    int more = weights.length - 1 - k;
-    float[] a = rows[row];
-    float[] b = rows[row + Math.min(1, more)];
-    float[] c = rows[row + Math.min(2, more)];
-    float[] d = rows[row + Math.min(3, more)];
-    float wb = more >= 1 ? weights[k + 1] : 0;
-    float wc = more >= 2 ? weights[k + 2] : 0;
-    float wd = more >= 3 ? weights[k + 3] : 0;
-    if (k == 0) {
-      set(sum, weights[k], a, wb, b, wc, c, wd, d);
-    } else {
-      add(sum, weights[k], a, wb, b, wc, c, wd, d);
+  private static void addTerms(
+      float[] weights, int from, int to, float[][] rows, int first, float[] sum) {
+    int last = to - 1;
+    for (int k = from; k <= last; k += 4) {
+      float[] a = rows[first + k];
+      float[] b = rows[first + Math.min(k + 1, last)];
+      float[] c = rows[first + Math.min(k + 2, last)];
+      float[] d = rows[first + Math.min(k + 3, last)];
+      float wb = k + 1 <= last ? weights[k + 1] : 0;
+      float wc = k + 2 <= last ? weights[k + 2] : 0;
+      float wd = k + 3 <= last ? weights[k + 3] : 0;
+      if (k == 0) {
+        set(sum, weights[k], a, wb, b, wc, c, wd, d);
+      } else {
+        add(sum, weights[k], a, wb, b, wc, c, wd, d);
+      }
     }
   }
 
