@@ -154,7 +154,9 @@ public final class Peers {
     builder.environment().putAll(ONE_THREAD);
     Process process = builder.start();
     String[] words =
-        new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8).split("\\s+");
+        new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8)
+            .strip()
+            .split("\\s+", -1);
     if (process.waitFor() != 0) {
       throw new IOException(work.script + " failed");
     }

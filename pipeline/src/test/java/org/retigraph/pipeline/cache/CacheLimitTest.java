@@ -64,9 +64,12 @@ class CacheLimitTest {
     for (int number = 5; number < 12; number++) {
       running.keepWithValues(key(number), new Note(number), VALUES, new RunLog());
     }
-    Cli.run("cache", "--cache", folder, "--limit", "0.0001").succeeded();
-    assertThat(left()).containsExactly(1, 5, 6, 7, 8, 9, 10, 11);
-    Reference.reachabilityFence(running);
+    try {
+      Cli.run("cache", "--cache", folder, "--limit", "0.0001").succeeded();
+      assertThat(left()).containsExactly(1, 5, 6, 7, 8, 9, 10, 11);
+    } finally {
+      Reference.reachabilityFence(running);
+    }
   }
 
   @Test
