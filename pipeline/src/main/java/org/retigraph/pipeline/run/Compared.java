@@ -45,7 +45,7 @@ public record Compared(Experiment experiment, List<Features> featureSets, Resour
     List<List<Target>> targets =
         setups.stream().map(setup -> Pipeline.group(setup, resources.log())).toList();
     FeatureStore features = Pipeline.extract(setups, resources.log());
-    ContentCheck content = new ContentCheck(resources.log());
+    ContentCheck content = new ContentCheck(resources);
     List<Compared> compared = new ArrayList<>();
     for (Setup setup : setups) {
       List<Target> own = targets.get(compared.size());

@@ -35,7 +35,7 @@ public record Decoding(
     Setup setup = new InputCheck(resources).checkDecoding(experiment);
     FeatureStore features = Pipeline.extract(List.of(setup), resources.log());
     CrossValidation crossValidation =
-        Pipeline.settleFrames(setup, features, new ContentCheck(resources.log()));
+        Pipeline.settleFrames(setup, features, new ContentCheck(resources));
     DecodingScores scores =
         DecodingScores.of(
             features.get(setup.featureSets()).get(0),

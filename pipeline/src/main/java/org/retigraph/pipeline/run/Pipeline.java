@@ -129,7 +129,7 @@ public final class Pipeline {
         setups.stream().map(setup -> group(setup, resources.log())).toList();
     beforeExtraction.accept(setups.get(0), targets.get(0));
     FeatureStore features = extract(setups, resources.log());
-    ContentCheck content = new ContentCheck(resources.log());
+    ContentCheck content = new ContentCheck(resources);
     return IntStream.range(0, setups.size())
         .mapToObj(
             k ->

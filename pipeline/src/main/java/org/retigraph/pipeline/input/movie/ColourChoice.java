@@ -19,7 +19,8 @@ final class ColourChoice {
 
   private static final int SAMPLE_FRAMES = 16;
 
-  private static final int LONGEST_EXACT_STEP = 9;
+  /** Frames that lie no farther apart than this are looked at however long they take to reach. */
+  private static final int LONGEST_EXACT_STEP = 3;
 
   private ColourChoice() {}
 

@@ -9,8 +9,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.retigraph.pipeline.cache.Cache;
 import org.retigraph.pipeline.report.plot.Png;
 import org.retigraph.pipeline.report.plot.Svg;
+import org.retigraph.pipeline.util.Digest;
 import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.UniqueNames;
 
@@ -31,14 +33,8 @@ record Page(String title, List<Chapter> chapters) {
   }
 
   /** Writes {@code report.html}, and each figure as SVG, PNG and CSV under {@code figures/}. */
-  void write(Path folder, RunLog log) throws IOException {
+  void write(Path folder, Cache cache, RunLog log) throws IOException {
     Path figures = Files.createDirectories(folder.resolve("figures"));
-    boolean png = Png.possible();
-    if (!png) {
-      log.note(
-          "Figures were not saved as PNG, because Java found no fonts. Install fontconfig and"
-              + " fonts-dejavu-core.");
-    }
     UniqueNames names = new UniqueNames();
     StringBuilder contents = new StringBuilder();
     StringBuilder body = new StringBuilder();
@@ -54,9 +50,7 @@ record Page(String title, List<Chapter> chapters) {
         String name = drawn.fileName(names);
         Files.writeString(figures.resolve(name + ".svg"), drawn.svg());
         Files.writeString(figures.resolve(name + ".csv"), drawn.numbers());
-        if (png) {
-          Png.write(drawn.figure(), figures.resolve(name + ".png"));
-        }
+        writePng(drawn, figures.resolve(name + ".png"), cache, log);
       }
       for (Map.Entry<String, byte[]> file : chapter.files().entrySet()) {
         Files.write(folder.resolve(file.getKey()), file.getValue());
@@ -68,6 +62,26 @@ record Page(String title, List<Chapter> chapters) {
         folder.resolve("report.html"),
         resource("page.html")
             .formatted(POLICY, heading, resource("page.css"), heading, contents, body, scripts));
+  }
+
+  /** What the cache keeps, since drawing takes a fifth of a run that has nothing else to do. */
+  record Picture(byte[] png) {}
+
+  private static void writePng(Chapter.Drawn drawn, Path file, Cache cache, RunLog log)
+      throws IOException {
+    Cache.Key<Picture> key =
+        new Cache.Key<>(
+            "figures", Picture.class, new Digest().add("png", drawn.svg()).add(Png.VERSION).hex());
+    if (cache.holds(key) || Png.possible()) {
+      // Two figures of one report may be the same, which is no reuse worth telling of.
+      Picture picture =
+          cache.computeIfAbsent(key, new RunLog(), () -> new Picture(Png.of(drawn.figure())));
+      Files.write(file, picture.png());
+    } else {
+      log.note(
+          "Figures were not saved as PNG, because Java found no fonts. Install fontconfig and"
+              + " fonts-dejavu-core.");
+    }
   }
 
   private static String resource(String name) throws IOException {

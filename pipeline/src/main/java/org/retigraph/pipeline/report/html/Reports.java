@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 import org.retigraph.extractors.FrameRate;
 import org.retigraph.pipeline.analysis.CellSurvey;
 import org.retigraph.pipeline.analysis.SmoothnessTask;
+import org.retigraph.pipeline.cache.Cache;
 import org.retigraph.pipeline.report.plot.Figure;
 import org.retigraph.pipeline.report.tables.Column;
 import org.retigraph.pipeline.report.tables.ExtractorRanking;
@@ -80,7 +81,7 @@ public final class Reports {
         .with(List.of(RecordingChapter.of(run, folder)))
         .with(ModelChapter.ofBest(run))
         .with(List.of(origin.chapter()))
-        .write(folder, run.results().resources().log());
+        .write(folder, run.results().resources().cache(), run.results().resources().log());
   }
 
   public static void explanation(SavedModel model, Path folder, RunLog log) throws IOException {
@@ -90,7 +91,7 @@ public final class Reports {
             ? AtlasChapters.of(model.atlas().get(), card, folder)
             : new Page(card.title(), ModelChapter.ofSaved(model));
     Chapter settings = new Chapter(SETTINGS).listing("model.json", Json.readable(card));
-    found.with(List.of(settings)).write(folder, log);
+    found.with(List.of(settings)).write(folder, Cache.NONE, log);
   }
 
   public static void sweep(List<SweepResult> all, Origin origin, Path folder) throws IOException {
@@ -110,7 +111,10 @@ public final class Reports {
             .definitions(Glossary.of(all.stream().map(SweepResult::results).toList(), rows.get(0)));
     String title = "a sweep over " + String.join(", ", all.get(0).varied().keySet());
     new Page(title, List.of(answer, origin.chapter()))
-        .write(folder, all.get(0).results().resources().log());
+        .write(
+            folder,
+            all.get(0).results().resources().cache(),
+            all.get(0).results().resources().log());
   }
 
   public static void ranking(ExtractorRanking ranking, Origin origin, Path folder)
@@ -131,7 +135,7 @@ public final class Reports {
             .figures(List.of(ScoreFigures.smoothness(ranking.entries())))
             .table(ranking.rows());
     new Page("extractors compared", List.of(answer, origin.chapter()))
-        .write(folder, ranking.resources().log());
+        .write(folder, ranking.resources().cache(), ranking.resources().log());
   }
 
   public static void cells(
@@ -156,7 +160,7 @@ public final class Reports {
                     + " away. Click a heading to sort.")
             .table(Column.of(Summary.rows(survey, rate)), row -> Optional.of(ranked.get(row).id()));
     new Page(survey.cells().size() + " cells", List.of(groups, cells, origin.chapter()))
-        .write(folder, log);
+        .write(folder, Cache.NONE, log);
   }
 
   public static void decoding(Decoding decoding, Origin origin, Path folder) throws IOException {
@@ -172,6 +176,6 @@ public final class Reports {
             .notes(origin.notes())
             .figures(List.of(FrameFigures.reconstructions(decoding)));
     new Page("the stimulus, decoded from spikes", List.of(answer, origin.chapter()))
-        .write(folder, decoding.resources().log());
+        .write(folder, decoding.resources().cache(), decoding.resources().log());
   }
 }

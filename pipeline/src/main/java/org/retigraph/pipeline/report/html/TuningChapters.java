@@ -48,7 +48,7 @@ public final class TuningChapters {
         folder.resolve("figures/cells.zip"),
         resources.threads());
     new Page("tuning by " + tuning.spikes().column(), List.of(answer, cells, origin.chapter()))
-        .write(folder, resources.log());
+        .write(folder, resources.cache(), resources.log());
   }
 
   private static String method(MeasuredTuning tuning) {

@@ -11,18 +11,22 @@ import java.awt.geom.Ellipse2D;
 import java.awt.geom.Path2D;
 import java.awt.geom.Rectangle2D;
 import java.awt.image.BufferedImage;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.io.UncheckedIOException;
 import java.util.stream.IntStream;
 import javax.imageio.ImageIO;
+import javax.imageio.stream.ImageOutputStream;
+import javax.imageio.stream.MemoryCacheImageOutputStream;
 
 /** A figure as PNG, at twice its size for sharp print. */
 public final class Png {
   private static final int SCALE = 2;
 
   private Png() {}
+
+  /** Raise this whenever the same figure would be drawn otherwise. */
+  public static final int VERSION = 1;
 
   /** Whether this machine has the fonts that drawing text takes; slim servers do not. */
   public static boolean possible() {
@@ -37,7 +41,8 @@ public final class Png {
     }
   }
 
-  public static void write(Figure figure, Path file) throws IOException {
+  /** The bytes of its file. */
+  public static byte[] of(Figure figure) {
     BufferedImage image =
         new BufferedImage(
             SCALE * figure.width(), SCALE * figure.height(), BufferedImage.TYPE_INT_RGB);
@@ -50,9 +55,13 @@ public final class Png {
     pen.setFont(new Font(Font.SANS_SERIF, Font.PLAIN, Mark.Label.SIZE - 1));
     figure.marks().forEach(mark -> draw(mark, pen));
     pen.dispose();
-    try (OutputStream out = Files.newOutputStream(file)) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (ImageOutputStream out = new MemoryCacheImageOutputStream(bytes)) {
       ImageIO.write(image, "png", out);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
+    return bytes.toByteArray();
   }
 
   private static void draw(Mark mark, Graphics2D pen) {

@@ -8,8 +8,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.IntPredicate;
 import org.retigraph.model.data.Rows;
+import org.retigraph.pipeline.cache.Cache;
+import org.retigraph.pipeline.cache.Resources;
 import org.retigraph.pipeline.input.recording.Recording;
+import org.retigraph.pipeline.input.recording.Stimulus;
 import org.retigraph.pipeline.stage.extract.FeatureMatrix;
+import org.retigraph.pipeline.stage.extract.Replays;
 import org.retigraph.pipeline.stage.split.replay.FeatureWindow;
 import org.retigraph.pipeline.stage.split.replay.ImageCopies;
 import org.retigraph.pipeline.stage.split.replay.Showings;
@@ -23,13 +27,26 @@ import org.retigraph.pipeline.util.RunLog;
  * thread.
  */
 public final class ContentCheck {
-  private record Found(Content content, int window) {}
+  /** Raise this whenever the same thumbnails would be found to have other replays. */
+  private static final int VERSION = 1;
 
+  record Found(
+      Showings.Kept replays,
+      Showings.Kept replaysAndStills,
+      List<Replays.Variety> varieties,
+      int window) {
+    Content content() {
+      return new Content(replays.showings(), replaysAndStills.showings(), varieties);
+    }
+  }
+
+  private final Cache cache;
   private final RunLog log;
   private final Map<String, Found> found = new HashMap<>();
 
-  public ContentCheck(RunLog log) {
-    this.log = log;
+  public ContentCheck(Resources resources) {
+    cache = resources.cache();
+    log = resources.log();
   }
 
   /**
@@ -153,13 +170,24 @@ public final class ContentCheck {
       Recording recording,
       List<Integer> repeats) {
     Timeline planned = design.frameSet().time().orElseThrow();
-    String search =
+    Digest digest =
         new Digest()
+            .add("replays", recording.stimuli().stream().map(Stimulus::rate).toList().toString())
+            .add(VERSION)
             .add(shown.stream().map(FeatureMatrix::fingerprint).toArray(String[]::new))
             .add(planned.frames())
-            .add(planned.fingerprint(), planned.safeGap() + " " + planned.span())
-            .hex();
-    Found own = found.computeIfAbsent(search, key -> search(planned, shown, recording));
+            .add(planned.fingerprint(), planned.safeGap() + " " + planned.span());
+    shown.forEach(one -> digest.add(one.extractedFrames()));
+    // What a features file says of its replays is no part of its fingerprint.
+    Cache keeping = recording.movies().isEmpty() ? Cache.NONE : cache;
+    Found own =
+        found.computeIfAbsent(
+            digest.hex(),
+            key ->
+                keeping.computeIfAbsent(
+                    new Cache.Key<>("searches for replays", Found.class, key),
+                    log,
+                    () -> search(planned, shown, recording)));
     if (own.window() > planned.safeGap()) {
       log.note(
           "The features resemble each other for about "
@@ -178,11 +206,15 @@ public final class ContentCheck {
   /** Scores that are compared must share their folds, so the stimulus with most replays decides. */
   private static Found search(Timeline planned, List<FeatureMatrix> shown, Recording recording) {
     int[] all = Rows.all(planned.length());
-    return new Found(
+    Content most =
         shown.stream()
             .map(one -> Content.of(one, planned, recording))
             .max(Comparator.comparingInt(own -> own.replaysAndStills().replayedAmong(all)))
-            .orElseThrow(),
+            .orElseThrow();
+    return new Found(
+        most.replays().kept(),
+        most.replaysAndStills().kept(),
+        most.varieties(),
         shown.stream()
             .filter(one -> !one.recipe().known())
             .mapToInt(

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.retigraph.pipeline.cache.Cache;
 import org.retigraph.pipeline.report.plot.Figure;
 import org.retigraph.pipeline.util.RunLog;
 
@@ -20,7 +21,7 @@ class PageTest {
     figure.rows(List.of("a", 7), new int[] {0, 1}, new double[] {0.5, Double.NaN});
     Chapter blank = new Chapter("Blank").figures(List.of()).notes(List.of()).file("none.txt", "");
     Chapter full = new Chapter("Full").figures(List.of(figure, figure)).file("some.txt", "a < b");
-    new Page("a test", List.of(blank, full)).write(folder, new RunLog());
+    new Page("a test", List.of(blank, full)).write(folder, Cache.NONE, new RunLog());
 
     assertThat(folder.resolve("report.html"))
         .content()

@@ -77,6 +77,20 @@ public final class Showings {
         frames(own.cuts(), first));
   }
 
+  /** The plain arrays that the cache keeps. */
+  public record Kept(int[] sources, long[] replayed, long[] blank, long[] cuts) {
+    public Showings showings() {
+      return sources.length == 0
+          ? ALL_NEW
+          : new Showings(
+              sources, BitSet.valueOf(replayed), BitSet.valueOf(blank), BitSet.valueOf(cuts));
+    }
+  }
+
+  public Kept kept() {
+    return new Kept(sources, replayed.toLongArray(), blank.toLongArray(), cuts.toLongArray());
+  }
+
   private static BitSet frames(List<Replays.Span> spans, int first) {
     BitSet frames = new BitSet();
     spans.forEach(span -> frames.set(first + span.from(), first + span.to()));
