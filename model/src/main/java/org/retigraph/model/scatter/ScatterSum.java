@@ -3,6 +3,7 @@ package org.retigraph.model.scatter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.retigraph.model.data.Vectors;
 import org.retigraph.model.linalg.Dense;
 import org.retigraph.model.linalg.SymmetricMatrix;
@@ -15,12 +16,17 @@ final class ScatterSum {
   /** Fewer nodes cost less to sum again than their matrix costs to add. */
   private static final int LEAST_NODES = 128;
 
-  private final List<SymmetricMatrix> within = new ArrayList<>();
   private final List<Vectors> points = new ArrayList<>();
   private final List<double[]> weights = new ArrayList<>();
 
+  /** The parts' own scatters, added as they come, since dozens of them would fill the heap. */
+  private @Nullable SymmetricMatrix within;
+
   void add(WeightedScatter part) {
-    within.add(part.scatter());
+    if (within == null) {
+      within = SymmetricMatrix.zero(part.scatter().size());
+    }
+    Dense.addScaled(within.lower(), 1, part.scatter().lower());
     addNodes(Vectors.of(Dense.asRow(part.mean())), part.weight());
   }
 
@@ -31,7 +37,7 @@ final class ScatterSum {
 
   /** Adds all of this to each of some others, summing it only once unless it is small. */
   void addTo(List<ScatterSum> others) {
-    if (within.isEmpty() && points.stream().mapToInt(Vectors::count).sum() < LEAST_NODES) {
+    if (within == null && points.stream().mapToInt(Vectors::count).sum() < LEAST_NODES) {
       for (ScatterSum other : others) {
         other.points.addAll(points);
         other.weights.addAll(weights);
@@ -47,7 +53,9 @@ final class ScatterSum {
     WeightedScatter total =
         WeightedScatter.of(
             Vectors.stacked(points), weights.stream().flatMapToDouble(Arrays::stream).toArray());
-    within.forEach(part -> Dense.addScaled(total.scatter().lower(), 1, part.lower()));
+    if (within != null) {
+      Dense.addScaled(total.scatter().lower(), 1, within.lower());
+    }
     return total;
   }
 }

@@ -13,6 +13,7 @@ import java.util.SplittableRandom;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -92,6 +93,18 @@ class ScatterTest {
     assertThat(scatter.lower()[0]).isZero();
     assertThat(scatter.trace() / (1000 * unit * unit))
         .isCloseTo(Moments.of(Vectors.of(plain)).totalVariance(), within(1e-4));
+  }
+
+  @Test
+  void aSumDoesNotHoldOnToItsPartsMatrices() {
+    Vectors vectors = Vectors.of(Dense.gaussian(20, 3, random));
+    ScatterSum sum = new ScatterSum();
+    for (int[] half : List.of(Rows.all(10), IntStream.range(10, 20).toArray())) {
+      WeightedScatter part = WeightedScatter.of(vectors.select(half), Vectors.ones(10));
+      sum.add(part);
+      Arrays.fill(part.scatter().lower(), Double.NaN);
+    }
+    assertSums(sum.total(), vectors, Vectors.ones(20), Rows.all(20), 1e-10);
   }
 
   private static StoredVectors stored(DMatrixRMaj matrix) {
