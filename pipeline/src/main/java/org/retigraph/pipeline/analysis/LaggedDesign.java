@@ -10,8 +10,10 @@ import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.Vectors;
 import org.retigraph.model.linalg.Blas;
 import org.retigraph.model.linalg.Dense;
+import org.retigraph.model.linalg.Eigen;
 import org.retigraph.model.linalg.OuterProducts;
 import org.retigraph.model.linalg.PackedVectors;
+import org.retigraph.model.linalg.PrincipalAxes;
 import org.retigraph.model.linalg.SymmetricMatrix;
 import org.retigraph.model.linalg.SymmetricOperator;
 import org.retigraph.model.transform.Scaling;
@@ -99,6 +101,14 @@ final class LaggedDesign implements AutoCloseable {
         SymmetricMatrix sum = SymmetricMatrix.zero(size());
         OuterProducts.add(rows.select(some), 1, sum);
         return sum.toMatrix();
+      }
+
+      /** With fewer rows than columns, X X' is the smaller matrix. */
+      @Override
+      public Eigen largest(int count) {
+        return some.length < size()
+            ? PrincipalAxes.ofScatter(rows.select(some), count)
+            : SymmetricOperator.super.largest(count);
       }
     };
   }

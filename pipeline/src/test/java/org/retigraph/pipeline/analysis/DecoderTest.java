@@ -14,6 +14,8 @@ import org.retigraph.model.data.Rows;
 import org.retigraph.model.data.Vectors;
 import org.retigraph.model.linalg.Blas;
 import org.retigraph.model.linalg.Dense;
+import org.retigraph.model.linalg.Eigen;
+import org.retigraph.model.linalg.SymmetricOperator;
 import org.retigraph.model.tuning.Split;
 import org.retigraph.model.tuning.Splitter;
 
@@ -51,6 +53,21 @@ class DecoderTest {
       assertThat(design.scatter(some).whole().data).containsExactly(scatter.data, within(1e-9));
       assertThat(design.meanEigenvalue(some))
           .isCloseTo(CommonOps_DDRM.trace(scatter) / 15, within(1e-9));
+    }
+  }
+
+  /** There are 15 columns. */
+  @ParameterizedTest
+  @ValueSource(ints = {6, 30})
+  void theScatterHasNoMoreEigenpairsThanRows(int rows) {
+    LaggedResponses responses =
+        new LaggedResponses(Vectors.of(Dense.gaussian(40, 3, random)), new int[] {0, 40}, 2);
+    try (LaggedDesign design = new LaggedDesign(responses, Rows.all(40))) {
+      SymmetricOperator scatter = design.scatter(Rows.all(rows));
+      Eigen eigen = scatter.largest(15);
+      assertThat(eigen.values()).hasSize(Math.min(rows, 15));
+      assertThat(Blas.gram(eigen.scaled(Math::sqrt), true).data)
+          .containsExactly(scatter.whole().data, within(1e-9));
     }
   }
 
