@@ -128,7 +128,10 @@ final class FinalModels {
     return new SavedModel(card, states, explanation, atlas(evaluation, states));
   }
 
-  /** The scores on each stimulus of the folds' models, which stand for the model of all frames. */
+  /**
+   * The scores on each stimulus of the folds' models, which stand for the model of all frames
+   * unless they chose other cells.
+   */
   private List<ModelCard.HeldOutScore> scores(Evaluation evaluation) {
     List<ModelCard.HeldOutScore> scores = new ArrayList<>();
     results
@@ -136,6 +139,7 @@ final class FinalModels {
         .forEach(
             (stimulus, targets) ->
                 targets.stream()
+                    .filter(target -> target.target().sameCellsInAllFolds())
                     .flatMap(target -> target.models().stream())
                     .filter(own -> own.combination().equals(evaluation.combination()))
                     .forEach(

@@ -35,7 +35,8 @@ import org.retigraph.pipeline.util.Release;
  * @param training for a model that was trained on spikes, what is needed to score it on others
  * @param choice the settings that tuning chose
  * @param arrays the names of the arrays of each transform, and last of the model
- * @param scores what such a model scored on held-out frames; empty in older files, and for a table
+ * @param scores what such a model scored on held-out frames; none in older files, for a table, or
+ *     if the folds chose other cells
  */
 public record ModelCard(
     String format,

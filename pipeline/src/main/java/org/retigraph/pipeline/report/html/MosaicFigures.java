@@ -41,7 +41,7 @@ final class MosaicFigures {
 
   private static final String SIGNS =
       " Orange is ON and blue is OFF, by the peak of the spike-triggered average (in the"
-          + " strongest colour plane); black has no clear sign.";
+          + " strongest colour plane); black or grey has no clear sign.";
 
   private MosaicFigures() {}
 

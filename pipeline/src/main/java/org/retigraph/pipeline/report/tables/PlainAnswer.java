@@ -134,7 +134,10 @@ public final class PlainAnswer {
       return subject(results.stimulus().heldOut(), "the stimulus")
           + " is not shown to predict the firing of any"
           + all
-          + ".";
+          // A model with a lower mean may yet predict some of them.
+          + (results.targets().get(0).models().size() > 1
+              ? " with the best model (" + name(results.targets().get(0).models().get(best)) + ")."
+              : ".");
     }
     double median =
         median(predicted.stream().mapToDouble(model -> model.score().headline().value()));

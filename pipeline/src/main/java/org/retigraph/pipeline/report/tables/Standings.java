@@ -50,6 +50,14 @@ public record Standings(
     private Evaluation first() {
       return evaluations.get(0);
     }
+
+    private boolean judged(int target) {
+      return evaluations.get(target).verdict() != Verdict.UNDECIDABLE;
+    }
+
+    private boolean judged() {
+      return IntStream.range(0, evaluations.size()).allMatch(this::judged);
+    }
   }
 
   /** What entries must share to be compared. */
@@ -93,16 +101,17 @@ public record Standings(
     return found.entrySet().stream().map(own -> ranked(own.getKey(), own.getValue())).toList();
   }
 
-  /** A target that cannot be judged has a score of noise, which would drown the others' mean. */
+  /**
+   * A target that cannot be judged has a score of noise, which would drown the others' mean. A
+   * setting under which none can be judged comes last, whatever its score.
+   */
   private static Standings ranked(Question question, List<Entry> entries) {
+    int[] all = Rows.all(question.targets.size());
+    List<Entry> rivals =
+        entries.stream().filter(own -> Arrays.stream(all).anyMatch(own::judged)).toList();
     int[] judged =
-        IntStream.range(0, question.targets.size())
-            .filter(
-                t ->
-                    entries.stream()
-                        .allMatch(own -> own.evaluations.get(t).verdict() != Verdict.UNDECIDABLE))
-            .toArray();
-    int[] counted = judged.length > 0 ? judged : Rows.all(question.targets.size());
+        Arrays.stream(all).filter(t -> rivals.stream().allMatch(own -> own.judged(t))).toArray();
+    int[] counted = judged.length > 0 ? judged : all;
     Function<Entry, Estimate> mean =
         own ->
             Estimate.mean(
@@ -123,7 +132,9 @@ public record Standings(
                         mean.apply(own),
                         own.resamples))
             // NaN is the largest of all doubles, so it comes last.
-            .sorted(Comparator.comparingDouble(own -> -own.score.value()))
+            .sorted(
+                Comparator.comparing((Entry own) -> !own.judged())
+                    .thenComparingDouble(own -> -own.score.value()))
             .toList());
   }
 
@@ -142,13 +153,20 @@ public record Standings(
         : new Interval(entry.score.value() - best().score.value(), Double.NaN, Double.NaN);
   }
 
+  private static String modelOf(Entry entry) {
+    return entry.first().model() + " on " + entry.first().features();
+  }
+
+  private boolean severalModels() {
+    return entries.stream().map(Standings::modelOf).distinct().count() > 1;
+  }
+
   /** By what tells it from the others. */
   String name(Entry entry) {
     List<String> parts = new ArrayList<>();
-    Function<Entry, String> model = own -> own.first().model() + " on " + own.first().features();
     entry.result.settings().forEach((key, value) -> parts.add(key + "=" + value));
-    if (parts.isEmpty() || entries.stream().map(model).distinct().count() > 1) {
-      parts.add(0, model.apply(entry));
+    if (parts.isEmpty() || severalModels()) {
+      parts.add(0, modelOf(entry));
     }
     return String.join(", ", parts);
   }
@@ -160,15 +178,15 @@ public record Standings(
   public static List<String> answers(List<Standings> all) {
     boolean byTarget = all.stream().map(Standings::targets).distinct().count() > 1;
     return all.stream()
-        .filter(
-            own -> own.entries.size() > 1 && own.best().first().verdict() != Verdict.UNDECIDABLE)
+        .filter(own -> own.entries.size() > 1 && own.best().judged())
         .map(own -> own.answer(byTarget))
         .toList();
   }
 
   private String answer(boolean byTarget) {
     boolean sweep = !best().result.settings().isEmpty();
-    String kind = sweep ? "settings" : "models";
+    String kind =
+        !sweep ? "models" : severalModels() ? "combinations of model and setting" : "settings";
     String where =
         (best().result.results().ofSeveralStimuli() ? " on '" + stimulus + "'" : "")
             + (targets.size() > 1
@@ -203,16 +221,19 @@ public record Standings(
   }
 
   private boolean testable(Entry other) {
-    return paired(other) && Double.isFinite(leadOver(other).interval().low());
+    return other.judged() && paired(other) && Double.isFinite(leadOver(other).interval().low());
   }
 
   private String lead() {
     Entry second = entries.get(1);
+    if (!second.judged()) {
+      return "No other can be judged.";
+    }
+    double margin = best().score.value() - second.score.value();
     String lead =
-        "It leads "
-            + name(second)
-            + " by "
-            + Summary.text(best().score.value() - second.score.value());
+        margin == 0
+            ? "It ties with " + name(second)
+            : "It leads " + name(second) + " by " + Summary.text(margin);
     if (!testable(second)) {
       return lead
           + (paired(second)
@@ -242,7 +263,11 @@ public record Standings(
                 Collectors.partitioningBy(
                     own -> Judgement.clears(leadOver(own)),
                     Collectors.mapping(this::name, Collectors.toList())));
-    return standing(" Also level with it: ", behind.getOrDefault(false, List.of()))
+    Entry second = entries.get(1);
+    boolean also = testable(second) && !Judgement.clears(leadOver(second));
+    return standing(
+            also ? " Also level with it: " : " Level with it: ",
+            behind.getOrDefault(false, List.of()))
         + standing(" Behind it by more than chance: ", behind.getOrDefault(true, List.of()));
   }
 

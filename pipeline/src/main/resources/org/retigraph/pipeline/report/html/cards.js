@@ -43,8 +43,9 @@ async function show(id) {
 }
 
 async function open(address) {
-  const id = [...rows.keys()].find((own) => addressOf(own) === address || "#cell-" + own === address);
-  if (id !== undefined) {
+  // Links, browsers and people escape different characters. Unlike decodeURIComponent, this takes a lone % too.
+  const id = new URLSearchParams(address.replace(/[+&]/g, encodeURIComponent).replace(/^#cell-/, "id=")).get("id");
+  if (rows.has(id)) {
     await show(id);
     card?.focus({ preventScroll: true });
     (card?.previousElementSibling ?? rows.get(id)).scrollIntoView({ block: card ? "start" : "center" });

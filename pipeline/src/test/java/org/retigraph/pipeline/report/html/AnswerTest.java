@@ -3,6 +3,7 @@ package org.retigraph.pipeline.report.html;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -21,8 +22,12 @@ import org.retigraph.pipeline.Recordings;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.input.spikes.SpikeCounts;
 import org.retigraph.pipeline.report.tables.LabUnits;
+import org.retigraph.pipeline.report.tables.PlainAnswer;
 import org.retigraph.pipeline.report.tables.Summary;
+import org.retigraph.pipeline.run.Pipeline;
 import org.retigraph.pipeline.run.Results;
+import org.retigraph.pipeline.saved.ModelCard;
+import org.retigraph.pipeline.saved.ModelFile;
 import org.retigraph.pipeline.stage.explain.FieldMap;
 import org.retigraph.pipeline.stage.explain.TriggeredAverage;
 import org.retigraph.pipeline.study.Run;
@@ -94,6 +99,7 @@ class AnswerTest {
 
     assertThat(page())
         .contains(
+            "It ties with ridge.penalty=",
             "may be chance, so the two are level",
             "Also level with it: ridge.penalty=",
             "ridge.penalty (logarithmic)")
@@ -109,6 +115,41 @@ class AnswerTest {
         .contains("has no paired test")
         .doesNotContain("(logarithmic)", "class=\"note\">Reused");
     assertThat(rows).filteredOn(row -> row.get("sweep_difference_low").isEmpty()).hasSize(1);
+  }
+
+  @Test
+  void aSettingThatCannotBeJudgedIsNotTestedAgainstTheBest() throws IOException {
+    short[][][] rare = new short[1][1][Recordings.FRAMES];
+    rare[0][0][50] = 1;
+    rare[0][0][Recordings.FRAMES - 50] = 1;
+    Path other =
+        Recordings.spikes(
+            Files.createDirectory(folder.resolve("rare")), SpikeCounts.numbered(rare));
+    Experiment base = ridge();
+    sweep(base, "spikes", other.toString(), folder.resolve("spikes.npy").toString());
+
+    assertThat(page())
+        .contains("spikes.npy, with a balanced accuracy", "No other can be judged.")
+        .doesNotContain("It leads");
+  }
+
+  @Test
+  void modelsUnderSettingsAreNotCountedAsSettings() {
+    sweep(ridge().with("model", "ridge,ln"), "seed", "1", "2");
+
+    assertThat(page())
+        .contains("of the 4 combinations of model and setting")
+        .doesNotContain("Also");
+  }
+
+  @Test
+  void manyCellsThatTheBestModelDoesNotPredictAreNotDeniedToTheOthers() {
+    DMatrixRMaj unrelated = Recordings.smoothNoise(Recordings.FRAMES, 5, 0.3, 9);
+    Experiment each = ridge(Recordings.driven(unrelated, 5, 1, 0)).with("target", "each");
+
+    assertThat(PlainAnswer.of(Pipeline.run(each.with("model", "ridge,ln"))).get(0))
+        .contains("any of the 5 cells with the best model (");
+    assertThat(PlainAnswer.of(Pipeline.run(each)).get(0)).endsWith("any of the 5 cells.");
   }
 
   @Test
@@ -149,6 +190,8 @@ class AnswerTest {
     assertThat(page().contains("whether cell a (top1) fires")).isEqualTo(agree);
     assertThat(Pattern.compile("[ >]cell [ab]\\b").matcher(page()).find()).isEqualTo(agree);
     assertThat(page().contains("differ by fold")).isNotEqualTo(agree);
+    ModelCard card = ModelFile.read(out().resolve("models/top1_features_ridge.model")).card();
+    assertThat(card.scores().orElseThrow()).hasSize(agree ? 1 : 0);
   }
 
   @Test

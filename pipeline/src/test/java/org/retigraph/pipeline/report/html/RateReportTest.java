@@ -138,6 +138,7 @@ class RateReportTest {
             "reloaded " + sorted + " Cell " + ODD_NAME,
             "next Cell a 3 of 3 #cell-a",
             "marked in its mosaic a",
+            "the link's own address opens Cell " + ODD_NAME,
             "pointer names cell a",
             "outline opens Cell a",
             "cell_a_nonlinearity.svg 306 250",

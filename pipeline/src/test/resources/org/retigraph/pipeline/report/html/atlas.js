@@ -29,7 +29,9 @@ await shownAfter(() => one("#next").click());
 say("next", title(), one("#place").textContent, page().location.hash);
 say("marked in its mosaic", all("#card g[aria-current]").map((own) => own.dataset.cell));
 
-await shownAfter(() => one("#previous").click());
+// As when a link is copied, or opened in a new tab.
+await shownAfter(() => page().location.hash = all("tr[data-card] a")[1].hash);
+say("the link's own address opens", title());
 point("pointermove", one("figure[data-name=mosaic] [data-cell=a]"));
 say("pointer names", one("#tip:not([hidden])").textContent);
 await shownAfter(() => point("click", one("figure[data-name=mosaic] [data-cell=a]")));
