@@ -93,16 +93,8 @@ public final class OnnxProvider implements ExtractorProvider<OnnxSettings> {
     }
     long[] sides =
         Arrays.stream(settings.inputAxes().places(rank)).mapToLong(at -> declared[at]).toArray();
-    if (sides[1] > COLOURS
-        && sides[rank - 1] > 0
-        && sides[rank - 1] <= COLOURS
-        && settings.channels().isEmpty()) {
-      throw new InputException(
-          takes
-              + ", whose channels may come last. Set onnx.input-axes=channels-last, or else"
-              + " onnx.channels="
-              + sides[1]
-              + ".");
+    if (settings.channels().isEmpty()) {
+      requirePlainChannels(takes, sides, planes);
     }
     try {
       return new NetworkInput(
@@ -123,6 +115,35 @@ public final class OnnxProvider implements ExtractorProvider<OnnxSettings> {
               + ". Change the settings; onnx.input-axes says which axis is which.",
           e);
     }
+  }
+
+  /**
+   * A network runs on whatever fills its input's shape, so one whose second axis holds rows or
+   * frames would give wrong features and no error.
+   *
+   * @param sides as (1, channel, time, row, column); one that is not above 0 is dynamic
+   */
+  private static void requirePlainChannels(String takes, long[] sides, int planes) {
+    int rank = sides.length;
+    boolean many = sides[1] > COLOURS;
+    boolean dynamic = sides[1] <= 0;
+    String advice;
+    if (areColours(sides[rank - 1]) && (many || (dynamic && sides[rank - 2] <= 0))) {
+      advice = "may come last. Set onnx.input-axes=channels-last";
+    } else if (rank == 5 && areColours(sides[2]) && (many || dynamic)) {
+      advice = "may follow its frames. Set onnx.input-axes=time-first";
+    } else if (many && sides[1] != planes) {
+      advice = "would all get the same grey. If they are frames, export it with five axes";
+    } else {
+      return;
+    }
+    throw new InputException(
+        "%s, whose channels %s, or else set onnx.channels=%d."
+            .formatted(takes, advice, dynamic ? planes : sides[1]));
+  }
+
+  private static boolean areColours(long side) {
+    return side > 0 && side <= COLOURS;
   }
 
   /** The size that the network fixes for an axis; for a dynamic one, the setting or the usual. */

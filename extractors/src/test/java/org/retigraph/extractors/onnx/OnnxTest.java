@@ -46,6 +46,7 @@ class OnnxTest {
     Integer grid;
     Integer window;
     Integer width;
+    Integer channels;
     Integer patch;
     PerChannel mean = PerChannel.of(0);
     Axes inputAxes = Axes.CHANNELS_FIRST;
@@ -63,7 +64,7 @@ class OnnxTest {
           Optional.ofNullable(window),
           Optional.ofNullable(width),
           Optional.empty(),
-          Optional.empty(),
+          Optional.ofNullable(channels),
           1,
           mean,
           PerChannel.of(1),
@@ -209,6 +210,23 @@ class OnnxTest {
     assertThat(timed.describe(FRAMES)).containsExactly(1, 2, 11, 12, 3, 4, 13, 14, 5, 6, 15, 16);
     new Choice(1, 32, 32, 3).isRefused("(1, 32, 32, 3)", "onnx.input-axes=channels-last");
     assertThat(new Choice(1, 3, 32, 3).describe(FRAMES)).hasSize(288);
+  }
+
+  /** Each of these would run, with rows or frames in the place of its channels. */
+  @Test
+  void anAxisThatIsUnlikelyToBeTheChannelsIsNotFilledUnasked() {
+    Choice keras = new Choice(0, 0, 0, 3);
+    keras.isRefused("(?, ?, ?, 3)", "onnx.input-axes=channels-last", "onnx.channels=1");
+    keras.inputAxes = Axes.CHANNELS_LAST;
+    assertThat(keras.describe(FRAMES)).containsExactly(1, 1, 1, 2, 2, 2);
+    new Choice(1, 16, 3, 4, 4).isRefused("onnx.input-axes=time-first", "onnx.channels=16");
+    new Choice(1, 0, 3, 4, 4).isRefused("onnx.input-axes=time-first");
+    Choice stacked = new Choice(1, 4, 0, 0);
+    stacked.isRefused("five axes", "onnx.channels=4");
+    assertThat(ONNX.create(stacked.settings(), PAIR, List.of("a", "b", "c", "d")).seesColour())
+        .isTrue();
+    stacked.channels = 4;
+    assertThat(stacked.describe(FRAMES)).containsExactly(1, 2, 1, 2, 1, 2, 1, 2);
   }
 
   @Test
