@@ -370,11 +370,11 @@ public record Experiment(
         .toList();
   }
 
-  /** Every file that the settings name. */
+  /** Every file that the settings name, directly or through another file. */
   public List<Path> files() {
     return Stream.concat(Stream.of(settings), stimuli.stream().map(StimulusEntry::own))
         .flatMap(own -> own.groups().stream())
-        .flatMap(group -> group.files().values().stream())
+        .flatMap(group -> group.allFiles().stream())
         .toList();
   }
 

@@ -36,6 +36,16 @@ class OnnxModelTest {
   }
 
   @Test
+  void noResultReplacesItsWeights() {
+    Path file = TinyOnnx.writeWithData(folder.resolve("net.onnx"), "weights.npy", 1, 1, 1, 0, 0);
+    Path movie = Recordings.npy(folder.resolve("movie.npy"), new double[24], 4, 2, 3);
+    List<Object> extract =
+        List.of("extract", movie, "--extractor", "onnx", "--set", "onnx.file=" + file, "--force");
+    Cli.run(extract, "--no-cache", "--out", folder.resolve("weights.npy")).refused("weights.npy");
+    Cli.run(extract, "--no-cache", "--out", folder.resolve("features.npy")).succeeded();
+  }
+
+  @Test
   void aSavedModelPredictsUntilTheWeightsChange() {
     DMatrixRMaj frames = Dense.gaussian(400, 6, new SplittableRandom(1));
     Path movie = Recordings.npy(folder.resolve("movie.npy"), frames.data, 400, 2, 3);

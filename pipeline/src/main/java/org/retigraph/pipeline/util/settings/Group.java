@@ -10,6 +10,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.retigraph.extractors.InputException;
 import org.retigraph.extractors.NamesFiles;
 import org.retigraph.pipeline.util.Digest;
@@ -66,6 +67,17 @@ public record Group(String prefix, Record values) {
     return files;
   }
 
+  /** Those files, and any that they name in turn, such as a network's weights. */
+  public List<Path> allFiles() {
+    return files().values().stream()
+        .flatMap(file -> Stream.concat(Stream.of(file), namedBy(file).stream()))
+        .toList();
+  }
+
+  private List<Path> namedBy(Path file) {
+    return values instanceof NamesFiles names ? names.filesNamedBy(file) : List.of();
+  }
+
   /** Each file's checksum, by key. That of a file which names others covers them too. */
   public Map<String, String> checksums(Function<Path, String> checksum) {
     Map<String, String> checksums = new LinkedHashMap<>();
@@ -73,8 +85,7 @@ public record Group(String prefix, Record values) {
         .forEach(
             (key, file) -> {
               String sum = checksum.apply(file);
-              for (Path named :
-                  values instanceof NamesFiles names ? names.filesNamedBy(file) : List.<Path>of()) {
+              for (Path named : namedBy(file)) {
                 sum = new Digest().add(sum, checksum.apply(named)).hex();
               }
               checksums.put(key, sum);
