@@ -13,7 +13,7 @@ stem=$startup/$(
   set -f
   IFS=:
   # shellcheck disable=SC2012,SC2086 # one word for each jar
-  LC_ALL=C TZ=UTC ls -Lin "$(command -v "$java")" $classpath 2>&1 | cksum | tr ' ' -
+  { LC_ALL=C TZ=UTC ls -Lin "$(command -v "$java")" $classpath 2>&1 || :; } | cksum | tr ' ' -
 )
 
 archive_classes() {

@@ -68,6 +68,15 @@ def test_one_line_says_how_to_get_java(is_there: bool, monkeypatch: pytest.Monke
         retigraph.extract("movie.mp4")
 
 
+def test_a_checkouts_stricter_shell_says_so_too(monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setenv("JAVA_HOME", "gone")
+    script = 'root=$1 classpath=none.jar; . "$root/config/launch.sh"'
+    call = ["bash", "-euo", "pipefail", "-c", script, "bash", str(Path(__file__).parents[3])]
+    done = subprocess.run(call, capture_output=True, text=True, check=False)
+    assert done.returncode == 2
+    assert "'gone/bin/java' is missing" in done.stderr
+
+
 def test_archived_classes_are_used_and_never_get_in_the_way(
     monkeypatch: pytest.MonkeyPatch,
 ) -> None:
