@@ -58,6 +58,33 @@ def test_pynapples_group_and_intervals() -> None:
         retigraph.cells(group, trials=trials, by="direction")
 
 
+def test_pynapples_events_give_their_times_and_not_their_values() -> None:
+    events = pynapple.Tsd(np.array([1.0, 2.5]), np.array([10.0, 20.0]))
+    spikes = {7: events, 12: pynapple.Ts(np.array([2.0, 3.0]))}
+    given = as_texts({"spikes": spikes}, {"spikes.triggers": events}, Path.cwd())
+    assert pd.read_csv(given["spikes"])["time_s"].tolist() == [1, 2.5, 2, 3]
+    assert np.load(given["spikes.triggers"]).tolist() == [1, 2.5]
+
+
+def test_pynapples_counts_keep_their_cells_ids() -> None:
+    trains = {unit: pynapple.Ts(times) for unit, times in TRAINS.items()}
+    group = pynapple.TsGroup(trains, pynapple.IntervalSet(0, 40))
+    given = as_texts({"spikes": group.count(20)}, None, Path.cwd())
+    assert given["spike-axes"] == "time,cell"
+    assert np.load(given["spikes"]).tolist() == [[16, 22], [26, 20]]
+    description = Path(given["spikes"]).with_suffix(".json")
+    assert json.loads(description.read_text())["cells"] == ["7", "12"]
+
+
+def test_units_that_were_never_saved_do_not_lose_their_files_invalid_times() -> None:
+    nwb = session()
+    nwb.add_invalid_time_interval(10.0, 12.0)
+    with pytest.raises(retigraph.InputError, match="invalid_times"):
+        as_texts({"spikes": nwb.units}, None, Path.cwd())
+    table = pd.read_csv(as_texts({"spikes": nwb.units.to_dataframe()}, None, Path.cwd())["spikes"])
+    assert table["cell"].unique().tolist() == [7, 12]
+
+
 def test_pynwbs_units_and_trials_that_were_never_saved() -> None:
     nwb = session()
     assert_tuned(retigraph.cells(nwb.units, trials=nwb.trials, by="direction"))

@@ -12,7 +12,7 @@ import pandas as pd
 
 from retigraph._errors import InputError
 from retigraph._files import has_headings, numbers, write_array, write_table
-from retigraph._libraries import plain
+from retigraph._libraries import plain, timestamps
 from retigraph._results import Features
 from retigraph._spikes import AUTO, write_spikes
 
@@ -143,7 +143,9 @@ class _Input:
             and has_headings(self.value)
         ):
             return write_table(self.value, stem)
-        return write_array(numbers(self.value, stem.name), stem)
+        are_times = self.role.endswith(("triggers", "frame-times"))
+        array = numbers(timestamps(self.value) if are_times else self.value, stem.name)
+        return write_array(array, stem)
 
     def _usual_axes(self, file: Path) -> list[str]:
         """Those of a plain array of features, or of full-field flicker."""

@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import Any
 
+from retigraph._errors import InputError
+
 
 def plain(value: Any) -> object:  # noqa: ANN401
     """A path or a DataFrame in place of such a table, and any other value as it is."""
@@ -10,6 +12,12 @@ def plain(value: Any) -> object:  # noqa: ANN401
         # The file also says when the units were observed, and which stretches are invalid.
         if _is_as_in_its_file(value):
             return Path(value.container_source)
+        if getattr(value.parent, "invalid_times", None):
+            raise InputError(
+                "These units were changed or never saved, so their file's invalid_times would be"
+                " lost. Save the file and give its path or, to read the trains as they are, give"
+                " units.to_dataframe()."
+            )
         return value.to_dataframe(index=True)
     if _is_a(value, "pynwb", "TimeIntervals"):
         # Its ids differ from trial to trial, and would pass for a condition.
@@ -17,6 +25,16 @@ def plain(value: Any) -> object:  # noqa: ANN401
     if _is_a(value, "pynapple", "IntervalSet"):
         return value.as_dataframe()
     return value
+
+
+def timestamps(value: Any) -> object:  # noqa: ANN401
+    """The seconds of pynapple's events, which as an array give their values; others as they are."""
+    return value.t if _is_a(value, "pynapple", "Ts") or _is_a(value, "pynapple", "Tsd") else value
+
+
+def is_binned(value: object) -> bool:
+    """Whether these are pynapple's counts as (bin, cell), whose columns are the cells' ids."""
+    return _is_a(value, "pynapple", "TsdFrame")
 
 
 def _is_a(value: object, library: str, name: str) -> bool:

@@ -12,6 +12,7 @@ import pandas as pd
 
 from retigraph._errors import InputError
 from retigraph._files import has_headings, numbers, write_array, write_table
+from retigraph._libraries import is_binned, timestamps
 
 AUTO = "auto"
 """Leaves a setting to the command."""
@@ -36,6 +37,8 @@ def write_spikes(
     if hasattr(spikes, "time_support") and isinstance(spikes, Mapping):
         saver.save(f"{stem}.npz")
         return Path(f"{stem}.npz"), [AUTO]
+    if is_binned(spikes):
+        spikes, axes = saver.as_dataframe(), axes or [along, "cell"]
     if isinstance(spikes, pd.DataFrame):
         return _write_frame(spikes, axes, stem, has_unit=has_unit, along=along)
     if _holds_lists(spikes) and along not in axes:
@@ -159,7 +162,7 @@ def _trains(value: Any, depth: int, name: str) -> Iterator[_Train]:  # noqa: ANN
 
 def _times(train: object, name: str) -> list[float]:
     """Without the NaNs or masked values that pad it."""
-    array = None if _holds_lists(train) else numbers(train, name)
+    array = None if _holds_lists(train) else numbers(timestamps(train), name)
     if array is None or sum(length > 1 for length in array.shape) > 1:
         raise InputError(
             f"{name} is not one train of spike times. If there are repeats, say how the lists are"
