@@ -195,7 +195,7 @@ class PopulationTest {
                     out)
                 .succeeded()
                 .out())
-        .contains("It beats the mean frame");
+        .contains("The decoder beats the mean frame");
     assertThat(Recordings.score(out, "ridge", "r2_low"))
         .isGreaterThan(Math.max(0, Recordings.score(out, "mean-frame", "r2")));
   }

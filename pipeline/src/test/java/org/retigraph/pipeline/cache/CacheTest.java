@@ -90,9 +90,10 @@ class CacheTest {
             Recordings.text(folder.resolve("out/report.html"))
                 .split("Reused from the cache: chunks"))
         .hasSize(2);
+    int count = entries().size();
     Path mine = Files.writeString(folder.resolve("cache/stages/mine.txt"), "mine");
     assertThat(Cli.run("cache", "--clear", "--cache", folder.resolve("cache")).out())
-        .contains("32 entries");
+        .contains(" " + count + " entries");
     assertThat(entries()).containsExactly(mine);
   }
 
