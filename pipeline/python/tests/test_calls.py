@@ -76,10 +76,10 @@ def test_the_atlas_comes_as_arrays(fitted: retigraph.Result, recording: Recordin
 
 
 def test_a_notebook_shows_the_answer_and_no_markup_of_the_users(fitted: retigraph.Result) -> None:
-    assert any("3 of 3 cells" in sentence for sentence in fitted.answer)
+    assert "3 of 3 cells" in fitted.answer
     shown = replace(fitted, notes=("<script>",), _tables={"cells": pd.DataFrame({"cell": ["<b>"]})})
     page = shown._repr_html_()
-    assert html.escape(fitted.answer[0]) in page
+    assert html.escape(fitted.answer.splitlines()[0]) in page
     assert "&lt;script&gt;" in page
     assert "&lt;b&gt;" in page
     assert "bits_per_spike" in fitted._repr_html_()

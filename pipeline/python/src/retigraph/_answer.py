@@ -10,10 +10,10 @@ import pandas as pd
 _ROWS_SHOWN = 10
 
 
-def read_answer(report: Path) -> tuple[str, ...]:
-    """As plain text; nothing if the report has been deleted."""
+def read_answer(report: Path) -> str:
+    """As plain text, with a line for each paragraph; empty if the report has been deleted."""
     page = report.read_text(encoding="utf-8") if report.is_file() else ""
-    return tuple(
+    return "\n".join(
         html.unescape(re.sub(r"<[^>]*>", "", paragraph))
         for paragraph in re.findall(r'(?s)<p class="answer\b[^>]*>(.*?)</p>', page)
     )

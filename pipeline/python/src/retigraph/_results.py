@@ -60,7 +60,7 @@ class Result:
     """
 
     folder: Path
-    answer: tuple[str, ...]
+    answer: str
     all_rates: Mapping[str, NDArray[np.float32]] = field(repr=False)
     cell_ids: list[str] = field(repr=False)
     models: Mapping[str, Path] = field(repr=False)
@@ -174,7 +174,8 @@ class Result:
 
     def _repr_html_(self) -> str:
         table = self.scores if "scores" in self._tables else self.cells
-        return as_html(self.answer, table, [*self.notes, f"The report is {self.report}."])
+        below = [*self.notes, f"The report is {self.report}."]
+        return as_html(self.answer.splitlines(), table, below)
 
 
 @dataclass(frozen=True, eq=False)

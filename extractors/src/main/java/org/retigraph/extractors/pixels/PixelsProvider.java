@@ -16,7 +16,7 @@ import org.retigraph.extractors.View;
 import org.retigraph.extractors.ViewedExtractor;
 import org.retigraph.extractors.local.LaggedMaps;
 
-/** The last few frames themselves, area-averaged to a bounded size. */
+/** The pixels of one or more frames, area-averaged to a bounded size. */
 public final class PixelsProvider implements ExtractorProvider<PixelsProvider.Settings> {
   /**
    * The settings of {@code pixels}.
@@ -47,7 +47,7 @@ public final class PixelsProvider implements ExtractorProvider<PixelsProvider.Se
 
   @Override
   public String description() {
-    return "the last few frames, area-averaged to a bounded size";
+    return "the pixels of one or more frames, area-averaged to a bounded size";
   }
 
   @Override

@@ -174,7 +174,8 @@ class SparkClusterTest {
 
   /** The cache starts empty, so whatever the driver reuses was made by an executor. */
   private static int reused(String output, String kind) {
-    Matcher note = Pattern.compile("Reused from the cache: " + kind + ", (\\d+)").matcher(output);
+    Matcher note =
+        Pattern.compile("Reused from the cache:(?:.*;)? " + kind + ", (\\d+)").matcher(output);
     assertThat(note.find()).as(output).isTrue();
     return Integer.parseInt(note.group(1));
   }

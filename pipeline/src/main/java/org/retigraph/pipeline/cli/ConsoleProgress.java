@@ -37,12 +37,8 @@ record ConsoleProgress(PrintWriter out, PrintWriter err, boolean terminal) imple
           show(
               label
                   + ": "
-                  + (done == Math.rint(done)
-                      ? Long.toString((long) done)
-                      : String.format(Locale.ROOT, "%.1f", done))
-                  + " of "
-                  + total
-                  + ", about "
+                  + (int) (100 * done / total)
+                  + " % done, about "
                   + duration(seconds * (total - done) / done)
                   + " left",
               false);

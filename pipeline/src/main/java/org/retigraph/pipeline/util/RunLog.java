@@ -10,12 +10,13 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 
 /**
  * What a run must own up to: its notes to the user, its inputs' checksums and its stages' times.
  */
 public final class RunLog {
-  /** How the notes on the cache begin. */
+  /** How the note on the cache begins. */
   public static final String REUSED = "Reused from the cache: ";
 
   private final Set<String> notes = new LinkedHashSet<>();
@@ -90,7 +91,12 @@ public final class RunLog {
 
   public synchronized List<String> notes() {
     List<String> all = new ArrayList<>(notes);
-    reused.forEach((kind, count) -> all.add(REUSED + kind + ", " + count + "."));
+    if (!reused.isEmpty()) {
+      all.add(
+          reused.entrySet().stream()
+              .map(kind -> kind.getKey() + ", " + kind.getValue())
+              .collect(Collectors.joining("; ", REUSED, ".")));
+    }
     return all;
   }
 

@@ -68,7 +68,7 @@ class CacheTest {
         .contains(
             "chunks of features, 6",
             "fits, 4",
-            "cache: models, 1",
+            "; models, 1",
             "explanations, 1",
             "sets of triggered averages, 1");
     assertUndisturbed("out");

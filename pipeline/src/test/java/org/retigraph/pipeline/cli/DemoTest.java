@@ -37,16 +37,14 @@ class DemoTest {
     assertThat(out.resolve("report.html"))
         .content()
         .contains(
-            "firing rate. Held out by stimulus ",
+            "firing rate. In a test on new pictures, ",
             "The better of the 2 models",
             "recording is simulated",
             "id=\"card\"")
         .doesNotContainPattern("(src|href)=\"(?!data:|#)");
     assertThat(out.resolve("atlas/report.html")).exists();
     assertThat(Recordings.rows(out.resolve("atlas/cells.csv"))).hasSize(10);
-    assertThat(out.resolve("atlas/provenance.json"))
-        .content()
-        .contains("cache: fits, 2", "cache: models, 3");
+    assertThat(out.resolve("atlas/provenance.json")).content().contains(" fits, 2", "; models, 3");
 
     // Each folder's experiment file says what was run, from where the folder now lies.
     for (Path result : List.of(out, out.resolve("atlas"))) {

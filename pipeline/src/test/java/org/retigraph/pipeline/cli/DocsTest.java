@@ -88,6 +88,11 @@ class DocsTest {
               // Fewer folds and passes take the same paths sooner.
               words.get(0).equals("run")
                   ? List.of("--set", "protocol.folds=2", "--set", "rates.epochs=3")
+                  : List.of(),
+              // So does a coarser grid, in the commands that extract with dog.
+              words.stream().anyMatch(word -> word.matches("(pixels,)?dog|bglr,ridge"))
+                      && List.of("run", "sweep").contains(words.get(0))
+                  ? List.of("--set", "dog.grid=4")
                   : List.of())
           .succeeded();
     }

@@ -97,7 +97,8 @@ class TuningTest {
   void otherColumnsMustBePickedFromOrPooled() throws IOException {
     String table =
         "start_s,stop_s,stimulus,size|0,1,dark,1|10,11,dark,2|20,21,light,1|30,31,light,2";
-    cells(table, "size").refused("values of stimulus", "spikes.stimulus=dark", "stimulus:none");
+    cells(table, "size")
+        .refused("values of stimulus (dark, light)", "spikes.stimulus=NAME", "stimulus:none");
     cells(table, "size", "--set", "spikes.stimulus=light").succeeded();
     assertThat(curve()).containsExactly("1:6.0", "2:8.0");
     cells(table, "size", "--set", "spikes.columns=stimulus:none").succeeded();

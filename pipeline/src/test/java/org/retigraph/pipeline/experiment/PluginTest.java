@@ -220,7 +220,7 @@ class PluginTest {
 
   private static boolean reused(Results results, String kind) {
     return results.resources().log().notes().stream()
-        .anyMatch(note -> note.contains("cache: " + kind));
+        .anyMatch(note -> note.matches("Reused from the cache:(.*;)? " + kind + ".*"));
   }
 
   @Test

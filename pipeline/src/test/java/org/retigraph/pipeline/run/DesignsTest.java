@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
@@ -46,7 +47,7 @@ class DesignsTest extends DesignExperiments {
     assertThat(all).containsEntry("held_out", heldOut).containsEntry("verdict", verdict);
     assertThat(Double.parseDouble(all.get("bits_per_spike"))).isGreaterThan(0.8);
     assertThat(Recordings.text(out.resolve("report.html")))
-        .contains("Held out by " + heldOut + " (");
+        .contains("In a test on " + HeldOutBy.valueOf(heldOut.toUpperCase(Locale.ROOT)).novelty());
     List<Map<String, String>> cells = Recordings.rows(out.resolve("cells.csv"));
     assertThat(
             IntStream.range(0, CENTRES.length)

@@ -72,9 +72,10 @@ class LargeScreenTest {
 
   @Test
   void aModelOfRatesGetsOneValueForEachCheck() {
-    assertThat(run().succeeded().err()).contains("5 x 4 checks (pixels.checks=6,6,0,4)");
+    assertThat(run().succeeded().err()).contains("5 wide and 4 high (pixels.checks=6,6,0,4)");
     assertFieldIsOnItsCheck();
-    assertThat(predict(inputs.resolve("screen.npy")).succeeded().err()).contains("5 x 4 checks");
+    assertThat(predict(inputs.resolve("screen.npy")).succeeded().err())
+        .contains("5 wide and 4 high");
     List<Object> again =
         List.of(
             "extract",
@@ -87,7 +88,7 @@ class LargeScreenTest {
             Cli.run(again, "--set", "movie.crop=8:24,2:28", "--set", "movie.shrink=2")
                 .succeeded()
                 .err())
-        .contains("5 x 3 checks (pixels.checks=6,6,0,4)");
+        .contains("5 wide and 3 high (pixels.checks=6,6,0,4)");
     Cli.run(again, "--set", "movie.shrink=4").refused("across the edges");
   }
 

@@ -266,7 +266,7 @@ class RatesTest {
         List.of(run, "--cache", folder.resolve("cache"), "--out", folder.resolve("cached"));
     Cli.run(cached).succeeded();
     assertThat(Cli.run(cached).succeeded().err())
-        .contains("fits, 5", "cache: models, 6", "checks of final models, 1");
+        .contains("fits, 5", "; models, 6", "checks of final models, 1");
     for (String file : List.of("rates/main_pixels_glm.npy", "models/rates_pixels_glm.model")) {
       assertThat(folder.resolve("cached").resolve(file))
           .hasSameBinaryContentAs(folder.resolve("plain").resolve(file));

@@ -17,6 +17,7 @@ import org.retigraph.pipeline.input.movie.MovieSettings;
 import org.retigraph.pipeline.input.movie.OpenMovie;
 import org.retigraph.pipeline.input.spikes.SpikeInspection;
 import org.retigraph.pipeline.input.spikes.SpikeSettings;
+import org.retigraph.pipeline.input.spikes.TrialInspection;
 import org.retigraph.pipeline.input.text.TextTable;
 import org.retigraph.pipeline.util.RunLog;
 import org.retigraph.pipeline.util.io.Source;
@@ -56,7 +57,7 @@ public final class Inspection {
             + movie.frameCount()
             + " frames of "
             + movie.size()
-            + " pixels, at "
+            + " pixels (width x height), at "
             + movie
                 .rate()
                 .map(rate -> rate + " Hz")
@@ -112,16 +113,22 @@ public final class Inspection {
     List<Variable> found = ArrayFiles.variables(source);
     List<Variable> variables = found.isEmpty() ? List.of(ArrayFiles.find(source)) : found;
     Optional<Variable> meant = ArrayFiles.meant(source, variables);
+    List<String> tables = TrialInspection.tables(variables);
     boolean spikes =
-        !format.hasRows()
+        !variables.stream().map(Variable::group).allMatch(tables::contains)
+            && !format.hasRows()
             && format != Format.FOLDER
             && format != Format.IDX
             && (variables.size() > 1
                 || meant.filter(only -> mayBeTimes(only) || isSmallMatrix(only)).isPresent())
             && spikes(source, meant.isEmpty());
+    tables.forEach(this::trials);
     for (Variable variable : variables) {
-      lines.add(
-          "  " + (variable.name().isEmpty() ? "" : variable.name() + ": ") + account(variable));
+      // Every NWB file carries a copy of the format's schema.
+      if (source.variable().isPresent() || !variable.name().startsWith("specifications/")) {
+        lines.add(
+            "  " + (variable.name().isEmpty() ? "" : variable.name() + ": ") + account(variable));
+      }
     }
     if (variables.size() > 1) {
       lines.add("Pick one with " + source.file() + ":NAME.");
@@ -131,6 +138,7 @@ public final class Inspection {
           .forEach(series -> advice.add(Advice.of("--movie", series.source())));
     }
     variables.stream()
+        .filter(variable -> !tables.contains(variable.group()))
         .filter(
             variable ->
                 source.variable().isPresent()
@@ -148,6 +156,17 @@ public final class Inspection {
                         : new Source(source.file(), Optional.of(variable.name())),
                     variable,
                     format));
+  }
+
+  private void trials(String table) {
+    try {
+      TrialInspection trials =
+          TrialInspection.of(new Source(source.file(), Optional.of(table)), settings);
+      lines.add("  " + table + " is " + trials.summary());
+      advice.add(new Advice(trials.options(), false));
+    } catch (InputException refusal) {
+      lines.add("  Not as triggers: " + refusal.getMessage());
+    }
   }
 
   private void advise(Source own, Variable variable, Format format) {

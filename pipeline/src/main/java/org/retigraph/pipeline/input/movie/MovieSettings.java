@@ -12,7 +12,8 @@ import org.retigraph.extractors.pixels.Checks;
  *     Values beyond them are clipped. By default they are the extremes of the array.
  * @param decoder {@code ffmpeg}, or {@code jcodec}, which reads H.264 4:2:0 in pure Java
  * @param colour {@code keep}, {@code grey}, or names for the planes, as in {@code uv,green}. By
- *     default a run on rates keeps the planes, and other runs turn red, green and blue into grey.
+ *     default a run on rates keeps the planes unless they are all equal, and other runs turn red,
+ *     green and blue into grey.
  * @param pixelSize a pixel's width on the retina in micrometres, for the sizes in the atlas. Of
  *     several stimuli, the first training movie's counts.
  * @param frameShape {@code ROWS,COLUMNS}, for frames that were stored flattened. {@code

@@ -329,7 +329,8 @@ record EventTable(
               .rowsOf(name, table, source);
       int others = table.rowCount() - rows.rowCount();
       if (others > 0) {
-        log.leftOut(others + " of " + table.rowCount() + " rows of times, not of " + name);
+        String noun = isOfFrames(settings) ? " frame times" : " trials";
+        log.leftOut(others + " of " + table.rowCount() + noun + ", whose stimulus is not " + name);
       }
     }
     if (by.isPresent()) {
@@ -388,20 +389,19 @@ record EventTable(
   }
 
   /**
-   * The refusal of rows that differ. To pick one value is advised first only if a name speaks for
-   * it, as it drops the other trials.
+   * The refusal of rows that differ. Picking drops trials, so it comes first only if a name fits.
    *
    * @param picked the columns in which the rows agree already
    */
   private InputException mixed(List<Integer> picked, List<Integer> open, SpikeSettings settings) {
     Headings headings = headings(settings);
     List<Integer> all = Stream.concat(picked.stream(), open.stream()).toList();
-    List<String> choices = ids(all).ids();
     ColumnNames picking =
         given(settings).with(Role.STIMULUS, all.stream().map(headings::reference).toList());
     String pick =
         (picked.isEmpty() ? "" : Reading.option("columns", picking) + " ")
-            + Reading.option("stimulus", choices.get(by.isEmpty() ? choices.size() - 1 : 0));
+            + Reading.option("stimulus", "NAME")
+            + (picked.isEmpty() ? "" : ", where NAME is one of " + Listed.some(ids(all).ids()));
     boolean stimuli = open.equals(stimulusColumns(settings));
     ColumnNames pooling =
         stimuli
@@ -422,8 +422,8 @@ record EventTable(
                 ? "), but its rows would be taken for repeats of one stimulus. "
                 : "), which would be mixed in the tuning by " + name(by.getAsInt()) + ". ")
             + (stimuli || headings.likelyRole(open.get(0)).equals(Optional.of(Role.STIMULUS))
-                ? "Pick one, as in " + pick + ". " + pool
-                : pool + " If it names the stimuli, keep the trials of one, as in " + pick + "."));
+                ? "Pick one of them with " + pick + ". " + pool
+                : pool + " If it names the stimuli, keep the trials of one with " + pick + "."));
   }
 
   /** Refuses frame times whose rows number the frames in another order than the movie's. */

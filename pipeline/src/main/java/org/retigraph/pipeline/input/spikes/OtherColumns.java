@@ -113,7 +113,11 @@ record OtherColumns(
             .filter(own -> headings.claimOf(own).isEmpty() || difference(own, together).isPresent())
             .toList();
     if (!lost.isEmpty()) {
-      log.leftOut((trials ? "the times'" : "the spikes'") + " columns " + Listed.some(names(lost)));
+      log.leftOut(
+          "the "
+              + Listed.ids("column", names(lost))
+              + " in the table of "
+              + (trials ? "trials" : "spikes"));
     }
   }
 

@@ -1,6 +1,7 @@
 package org.retigraph.pipeline.input.spikes;
 
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
@@ -123,7 +124,7 @@ record SpikeTimes(
         + (times.length == 1 ? " trial" : " trials")
         + (all.getCount() == 0
             ? ""
-            : ", from " + plain(all.getMin()) + " to " + plain(all.getMax()))
+            : ", from " + rounded(all.getMin()) + " to " + rounded(all.getMax()))
         + given
             .or(clock::unit)
             .map(stated -> " " + Values.format(stated))
@@ -131,6 +132,11 @@ record SpikeTimes(
         + clock.sampleRate().map(hertz -> " at " + plain(hertz) + " Hz").orElse("")
         + "; ids "
         + Listed.some(cells);
+  }
+
+  /** To four decimals, which in seconds is a tenth of a millisecond. */
+  private static String rounded(double time) {
+    return plain(BigDecimal.valueOf(time).setScale(4, RoundingMode.HALF_EVEN).doubleValue());
   }
 
   /** A number without a needless fraction or exponent, as ids are written. */

@@ -62,12 +62,15 @@ record CellFigures(AtlasImages images, CellField field) {
     String caption =
         (both
                 ? "How much the rate depends on each place, in either polarity."
-                : "The receptive field: brightening excites where it is orange, and darkening"
-                    + " where it is blue"
+                : "The model's receptive field, which its fit has smoothed. Brightening excites"
+                    + " where it is orange, and darkening where it is blue"
                     + inPlane()
                     + ".")
             + (field.centre().isPresent()
                 ? " The outline is the Gaussian at one standard deviation."
+                : "")
+            + (field.triggeredAverage().isPresent()
+                ? " Check it against the spike-triggered average."
                 : "");
     Figure figure = new Figure("field", caption, Figure.SMALL, HEIGHT, images.columns());
     // The stored map is positive at its centre, and an OFF cell's sign is in its course.

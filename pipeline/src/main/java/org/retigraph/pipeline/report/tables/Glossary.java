@@ -101,12 +101,13 @@ public final class Glossary {
               "The height of the time course's second lobe, as a share of its first.";
           case "surround index" ->
               "The field's summed weight beyond 2.5 standard deviations, as a share of that within,"
-                  + " with the sign turned: 0 for no surround, and 1 for a balanced one.";
+                  + " with the sign turned: about -0.05 for a plain Gaussian with no surround, and"
+                  + " 1 for a balanced surround.";
           case "direction index" ->
               "The length of the vector sum of the model's rates under drifting gratings, over"
                   + " their plain sum: 0 for no preference, and 1 for one direction alone.";
           case "gain over glm" -> "The bits a spike that the model gains over glm.";
-          case Summary.LESS_THE_BEST ->
+          case Summary.DIFFERENCE ->
               "The score minus the best one for the same target. Its interval is paired, and if it"
                   + " holds 0, the two are level. It does not allow for how many were compared.";
           default -> null;

@@ -21,7 +21,6 @@ import org.retigraph.pipeline.stage.score.Measure;
 import org.retigraph.pipeline.stage.score.TargetResult;
 import org.retigraph.pipeline.stage.score.Verdict;
 import org.retigraph.pipeline.stage.split.HeldOutBy;
-import org.retigraph.pipeline.util.settings.Values;
 
 /** The sentences that open a report. They need no knowledge of Retigraph's controls or targets. */
 public final class PlainAnswer {
@@ -176,7 +175,7 @@ public final class PlainAnswer {
   /** Opens the first sentence: what was held out, and then its subject. */
   static String subject(Optional<HeldOutBy> heldOut, String subject) {
     return heldOut
-        .map(by -> "Held out by " + Values.format(by) + " (" + by.novelty() + "), " + subject)
+        .map(by -> "In a test on " + by.novelty() + ", " + subject)
         .orElse(Character.toUpperCase(subject.charAt(0)) + subject.substring(1));
   }
 

@@ -17,6 +17,7 @@ import org.retigraph.pipeline.run.Results;
 import org.retigraph.pipeline.stage.group.Target;
 import org.retigraph.pipeline.stage.score.Evaluation;
 import org.retigraph.pipeline.stage.score.Interval;
+import org.retigraph.pipeline.stage.score.Judgement;
 import org.retigraph.pipeline.stage.score.Measure;
 import org.retigraph.pipeline.stage.score.Score;
 import org.retigraph.pipeline.stage.score.ScoreRow;
@@ -35,7 +36,11 @@ public final class Summary {
    */
   private static final int FEW_TARGETS = 4;
 
-  static final String LESS_THE_BEST = "less the best";
+  static final String DIFFERENCE = "difference from best";
+
+  private static final String WITHIN_STRETCHES =
+      " has no clear lead over clock, but it follows the response within short stretches of time,"
+          + " which clock cannot do.";
 
   private Summary() {}
 
@@ -73,7 +78,7 @@ public final class Summary {
         cells(
             List.of("target", "cells", "features", "model"),
             scoreNames(first),
-            List.of(LESS_THE_BEST, "clock", "ceiling", "verdict")));
+            List.of(DIFFERENCE, "clock", "ceiling", "verdict")));
     for (TargetResult target : results.overview()) {
       String members = members(target.target());
       for (Evaluation model : target.models()) {
@@ -128,7 +133,7 @@ public final class Summary {
         cells(
             keys,
             List.of("stimulus", "target", "features", "model"),
-            List.of(headline, "clock", "ceiling", "seconds a fit", LESS_THE_BEST, "verdict")));
+            List.of(headline, "clock", "ceiling", "seconds a fit", DIFFERENCE, "verdict")));
     for (SweepResult result : SweepResult.byStimulus(all)) {
       for (TargetResult target : result.results().overview()) {
         for (Evaluation model : target.models()) {
@@ -200,14 +205,23 @@ public final class Summary {
 
   /** Each model's verdict against the controls. */
   public static List<String> sentences(Results results) {
-    String controls = controls(results);
+    TargetResult first = results.overview().get(0);
+    String constant =
+        first.control(TargetResult.MEAN_RATE).isPresent() ? "the mean rate" : TargetResult.MAJORITY;
+    boolean timed = first.control(TargetResult.CLOCK).isPresent();
+    String controls = timed ? "clock and " + constant : constant;
     List<String> sentences = new ArrayList<>();
     for (TargetResult target :
         many(results) ? results.overview().subList(0, 1) : results.overview()) {
       for (int m = 0; m < target.models().size(); m++) {
         Evaluation model = target.models().get(m);
         String name = model.model() + " on " + model.features();
-        String verdict = model.verdict().phrase(controls, results.crossValidation()) + ".";
+        String verdict =
+            passesOnlyWithinStretches(target, m)
+                ? model.verdict().phrase(constant, results.crossValidation())
+                    + ". It"
+                    + WITHIN_STRETCHES
+                : model.verdict().phrase(controls, results.crossValidation()) + ".";
         if (many(results)) {
           sentences.add(
               name + " beats " + controls + howMany(results.overview(), m, "targets", results));
@@ -216,7 +230,8 @@ public final class Summary {
               name
                   + ", for all cells together, "
                   + verdict
-                  + " One by one, it does better"
+                  + " Cell by cell, it beats "
+                  + (timed ? "both controls" : constant)
                   + howMany(target.outputs(), m, "cells", results));
         } else {
           sentences.add(model.combination().title() + " " + verdict);
@@ -231,7 +246,8 @@ public final class Summary {
   private static String howMany(List<TargetResult> each, int model, String noun, Results results) {
     List<Verdict> verdicts = each.stream().map(own -> own.models().get(model).verdict()).toList();
     int undecided = Collections.frequency(verdicts, Verdict.UNDECIDABLE);
-    return " for %s of %s %s, allowing for their number"
+    long within = each.stream().filter(own -> passesOnlyWithinStretches(own, model)).count();
+    return " in %s of %s %s, corrected for multiple comparisons"
             .formatted(verdicts.stream().filter(Verdict::predicts).count(), each.size(), noun)
         + (verdicts.contains(Verdict.REPEATS_ONLY)
             ? ", but only on new trials of what it was trained on"
@@ -242,7 +258,18 @@ public final class Summary {
                 + undecided
                 + " cannot be judged, as "
                 + results.crossValidation().whyUndecidable())
-        + ".";
+        + "."
+        + (within == 0 ? "" : " In " + within + " of those that pass, it" + WITHIN_STRETCHES);
+  }
+
+  /** Whether a model owes its verdict to the second test against the clock in {@link Judgement}. */
+  private static boolean passesOnlyWithinStretches(TargetResult target, int model) {
+    Evaluation own = target.models().get(model);
+    return own.verdict().predicts()
+        && target
+            .control(TargetResult.CLOCK)
+            .filter(clock -> !Judgement.clears(own.score().headline().minus(clock.headline())))
+            .isPresent();
   }
 
   /** What a reader must know of a ceiling that has an explainable variance among its measures. */
@@ -261,26 +288,6 @@ public final class Summary {
             unused ->
                 "A model can pass the ceiling's bits, which come from a few noisy trials."
                     + " Explainable variance allows for that noise.");
-  }
-
-  /**
-   * The controls in words. A model can add to a clock that scores above it, and is then said to.
-   */
-  private static String controls(Results results) {
-    TargetResult first = results.overview().get(0);
-    String constant =
-        first.control(TargetResult.MEAN_RATE).isPresent() ? "the mean rate" : TargetResult.MAJORITY;
-    if (first.control(TargetResult.CLOCK).isEmpty()) {
-      return constant;
-    }
-    boolean outdone = results.targets().stream().anyMatch(Summary::predictsBelowClock);
-    return (outdone ? "clock, within short stretches of time, and " : "clock and ") + constant;
-  }
-
-  private static boolean predictsBelowClock(TargetResult target) {
-    double clock = target.control(TargetResult.CLOCK).orElseThrow().headline().value();
-    return target.models().stream()
-        .anyMatch(model -> model.verdict().predicts() && model.score().headline().value() < clock);
   }
 
   public static String sentence(CellSurvey survey) {

@@ -112,8 +112,10 @@ record MovieFeatures(Experiment experiment, OpenMovie opened, BitSet needed, Res
       resources
           .log()
           .note(
-              "One value was kept for each of %s checks (pixels.checks=%s). If a movie has finer detail, training with pixels.checks=1,1 keeps it."
-                  .formatted(kept, checks));
+              ("One value was kept for each check, in a grid %s wide and %s high"
+                      + " (pixels.checks=%s). Nothing is lost unless a movie has detail finer than"
+                      + " these checks. Only then train with pixels.checks=1,1.")
+                  .formatted(kept.width(), kept.height(), checks));
     }
   }
 

@@ -97,7 +97,7 @@ final class Overview {
         + counted(stimulus.frames(), images ? "image" : "frame")
         + stimulus
             .movie()
-            .map(movie -> " of " + movie.size() + " pixels")
+            .map(movie -> " of " + movie.size() + " pixels (width x height)")
             .orElse(" of ready features")
         + hertz(stimulus)
             .map(hertz -> " at " + rounded(hertz, 4) + " Hz")

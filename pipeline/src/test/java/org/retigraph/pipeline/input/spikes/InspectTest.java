@@ -41,6 +41,22 @@ class InspectTest extends Binning {
   }
 
   @Test
+  void offersAnNwbTableOfTrialsAsTriggersAndNotAsSpikes() {
+    Path file = Samples.resource("stimuli/trials.nwb");
+    String table = file + ":intervals/trials";
+    String[] account = {
+      "a table of 4 trials, with the stimuli ", "spikes.triggers=" + table, "spikes.stimulus=NAME"
+    };
+    assertThat(inspect(table)).contains(account).doesNotContain("--spikes");
+    assertThat(inspect(file))
+        .contains(account)
+        .contains("--spikes")
+        .doesNotContain("specifications/")
+        .doesNotContainPattern("from [\\d.]{10}| to [\\d.]{10}");
+    assertThat(inspect(file + ":units")).doesNotContain("spikes.triggers");
+  }
+
+  @Test
   void saysHowAnArrayWouldBeRead() throws IOException {
     assertThat(inspect(npy("a.npy", new double[24], 2, 3, 4))).contains("(2, 3, 4)", "time,y,x");
     Path labels = Files.write(folder.resolve("my labels"), Samples.idx(new double[] {1, 2}, 2));

@@ -158,7 +158,7 @@ class AnswerTest {
     assertThat(page())
         .contains(
             "The better of the 2 models is " + results.overview().get(0).best().model(),
-            "<dt>less the best</dt>",
+            "<dt>difference from best</dt>",
             "<dt>ridge</dt>",
             "commonest answer");
 

@@ -144,7 +144,7 @@ class FieldsTest {
             + " %";
     assertThat(report)
         .contains(
-            "class=\"answer\">Held out by stimulus (new pictures), the stimulus predicts whether"
+            "class=\"answer\">In a test on new pictures, the stimulus predicts whether"
                 + " the cell fires. The model (ridge on pixels) is right in "
                 + percent)
         .contains("time (s)", "time before the response (ms)", "A frame lasts 20 ms", "The weights")

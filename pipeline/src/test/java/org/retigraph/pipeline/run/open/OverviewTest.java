@@ -35,7 +35,8 @@ class OverviewTest extends Opening {
     open("movie=" + movie, "rate=10", "spikes=" + spikes, "spikes.triggers=" + trials);
     assertThat(log.overview())
         .containsExactly(
-            "Read: 3 cells in 2 trials of 2 s, 20 frames of 3 x 2 pixels at 10 Hz.",
+            "Read: 3 cells in 2 trials of 2 s, 20 frames of 3 x 2 pixels (width x height) at 10"
+                + " Hz.",
             "Median firing rate: 1 spikes a second, with cells from 0.333 to 2.",
             "Left out: 1 of 11 spikes, outside the stimulus; 30 missing counts.");
   }
@@ -72,7 +73,7 @@ class OverviewTest extends Opening {
             .succeeded();
     assertThat(run.out())
         .startsWith("Read: 2 cells in 1 trial of ")
-        .contains("8 x 8 pixels at 60 Hz");
+        .contains("8 x 8 pixels (width x height) at 60 Hz");
     assertThat(Files.readString(out.resolve("report.html")))
         .contains(run.out().lines().limit(3).toList());
   }

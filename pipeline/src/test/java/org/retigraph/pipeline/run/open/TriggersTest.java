@@ -42,6 +42,13 @@ class TriggersTest extends Opening {
     return "spikes.triggers=" + Files.writeString(folder.resolve("t.csv"), rows.replace('/', '\n'));
   }
 
+  /** A refusal lists the stimuli, and leaves it to the user to name the right one. */
+  private static String advisedFor(String stimulus, String refusal) {
+    assertThat(advised(refusal)).isEqualTo("spikes.stimulus=NAME");
+    assertThat(refusal).contains(stimulus);
+    return "spikes.stimulus=" + stimulus;
+  }
+
   private static void assertTheMovie(Stimulus stimulus) {
     assertThat(counts(stimulus).length).isEqualTo(2);
     for (short[][] repeat : counts(stimulus)) {
@@ -64,7 +71,7 @@ class TriggersTest extends Opening {
       String triggers = "spikes.triggers=" + file;
       String refusal = refusal(keys(triggers));
       assertThat(refusal).contains("chirp, movie", "spikes.columns=stimulus:none");
-      assertTheMovie(open(keys(triggers, advised(refusal))));
+      assertTheMovie(open(keys(triggers, advisedFor("movie", refusal))));
       assertAllFour(open(keys(triggers, "spikes.columns=stimulus:none")));
       assertThat(refusal(keys(triggers, "spikes.stimulus=bar")))
           .contains("no rows", "chirp, movie");
@@ -79,7 +86,7 @@ class TriggersTest extends Opening {
     assertThat(refusal(keys(table("time,stimulus/5,movie/20,chirp/35,movie./50,chirp"), pick)))
         .contains("line 4", "Spell them alike");
     assertTheMovie(open(keys(table("time,stimulus/5,movie/20,chirp/35,Movie/50,chirp"), pick)));
-    assertThat(log.overview().get(2)).contains("2 of 4 rows of times, not of movie");
+    assertThat(log.overview().get(2)).contains("2 of 4 trials, whose stimulus is not movie");
     assertAllFour(open(keys(table("time,stimulus/5,/20,/35,/50,"))));
   }
 
@@ -113,7 +120,8 @@ class TriggersTest extends Opening {
   void theSettingsNameColumnsOfTheTriggers() throws IOException {
     String triggers = table("start,stimulus,direction/5,bar,0/20,bar,90/35,bar,0/50,dot,0");
     String both = "spikes.columns=stimulus:stimulus,stimulus:direction";
-    assertThat(refusal(keys(triggers, "spikes.stimulus=bar"))).contains(both);
+    assertThat(refusal(keys(triggers, "spikes.stimulus=bar")))
+        .contains(both, "one of bar_0, bar_90");
     assertThat(refusal(keys(triggers, "spikes.columns=stimulus:none"))).contains("direction");
     assertTheMovie(open(keys(triggers, both, "spikes.stimulus=bar_0")));
     assertThat(refusal(keys(triggers, "spikes.columns=stimulus:direction", "spikes.stimulus=0")))
@@ -130,7 +138,7 @@ class TriggersTest extends Opening {
   void theFirstAdviceForAColumnOfUnknownMeaningKeepsAllTrials(String rows) throws IOException {
     String triggers = table(rows);
     assertAllFour(open(keys(triggers, advised(refusal(keys(triggers))))));
-    assertThat(log.overview().get(2)).contains("the times' columns");
+    assertThat(log.overview().get(2)).contains("in the table of trials");
   }
 
   @Test
@@ -141,7 +149,7 @@ class TriggersTest extends Opening {
     assertThat(refusal(keys(table("time,stim_onset_time/4,5/19,20"))))
         .contains("For stim_onset_time, add --set spikes.columns=ignore:time");
     assertTheMovie(open(keys(table("chirp,movie/5,20/35,50") + ":chirp")));
-    assertThat(log.overview().get(2)).contains("columns movie");
+    assertThat(log.overview().get(2)).contains("column movie");
     assertThat(refusal(keys(table("start_s,duration/5,10000/20,3000"))))
         .contains("lasts into that of line 3");
   }
@@ -245,7 +253,9 @@ class TriggersTest extends Opening {
     String spikes = "spikes=trials.nwb";
     String triggers = advised(refusal(keys(spikes)));
     short[] trial = {0, 1, 2, 0, 1, 2};
-    assertThat(counts(open(keys(spikes, triggers, advised(refusal(keys(spikes, triggers)))))))
+    assertThat(
+            counts(
+                open(keys(spikes, triggers, advisedFor("noise", refusal(keys(spikes, triggers)))))))
         .isDeepEqualTo(new short[][][] {{trial}, {trial}});
     assertThat(counts(open(keys(spikes, triggers, "spikes.columns=stimulus:none"))).length)
         .isEqualTo(4);
@@ -263,7 +273,7 @@ class TriggersTest extends Opening {
                         + (k / 100 % 2 == 0 ? ",movie" : ",chirp"))
             .collect(Collectors.joining("/", "frame,time,stimulus/", ""));
     String times = table(rows).replace("triggers", "frame-times");
-    assertTheMovie(open(keys(times, advised(refusal(keys(times))))));
+    assertTheMovie(open(keys(times, advisedFor("movie", refusal(keys(times))))));
     // Numbers are the levels of a flicker.
     table(rows.replace("movie", "0.3").replace("chirp", "-1"));
     assertAllFour(open(keys(times)));
