@@ -116,6 +116,10 @@ final class LaggedDesign implements AutoCloseable {
   /** X B', over some ascending rows. */
   DMatrixRMaj project(DMatrixRMaj b, int[] some) {
     int rank = b.numRows;
+    if (rank > cells) {
+      // A row of X then has fewer values to gather than the diagonals have to add up.
+      return Dense.project(rows.select(some), b).toMatrix();
+    }
     DMatrixRMaj weights = Dense.scaleColumns(b.copy(), scaling.factors());
     double[] excess = Blas.timesTransposed(offsets, weights).data;
     DMatrixRMaj byLag = DMatrixRMaj.wrap(rank * lags, cells, weights.data);
