@@ -50,6 +50,11 @@ def write_spikes(
             f"A dict in {stem.name} holds spike times, so it has no axis {along}. To name the cells"
             " of counts, give a DataFrame."
         )
+    if has_unit and timestamps(spikes) is not spikes:
+        raise InputError(
+            f"A pynapple series in {stem.name} may pool several cells. Give a TsGroup, or a list"
+            " with one series for each cell."
+        )
     array = numbers(spikes, stem.name)
     return write_array(array, stem), axes or ([] if has_unit else _count_axes(array.shape, along))
 

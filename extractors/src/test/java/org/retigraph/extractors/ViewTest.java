@@ -75,6 +75,9 @@ class ViewTest {
     assertThat(checks.seenIn(halved)).contains(new Checks(2, 3, 1, 2));
     assertThat(new Checks(4, 6, 0, 3).seenIn(halved)).isEmpty();
     assertThat(new Checks(23, 6, 0, 3).seenIn(halved)).contains(new Checks(8, 3, 0, 2));
+    View thirds = CROP.then(new Checks(3, 3, 0, 0).of(CROP.size()));
+    assertThat(new Checks(19, 6, 0, 5).seenIn(thirds)).contains(new Checks(6, 2, 0, 0));
+    assertThat(new Checks(10, 6, 0, 4).inFrameOf(CROP)).isEqualTo(new Checks(1, 6, 0, 3));
   }
 
   @Test

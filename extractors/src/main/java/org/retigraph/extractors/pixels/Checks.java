@@ -45,7 +45,10 @@ public record Checks(int height, int width, int top, int left) {
   /** The same checks in the pixels of a cropped or shrunk frame; empty if those straddle them. */
   public Optional<Checks> seenIn(View view) {
     Feature.Region first = view.inFrame(new Feature.Region(0, 0, 1, 1));
-    FrameSize size = view.size();
+    // The last shrunk pixel may be cut short, so the length is taken before shrinking.
+    int shrinking = first.height() * first.width() > 1 ? 1 : 0;
+    FrameSize size =
+        new View(view.frame(), view.steps().subList(0, view.steps().size() - shrinking)).size();
     int[] down = along(height, top, first.row(), first.height(), size.height());
     int[] across = along(width, left, first.column(), first.width(), size.width());
     return down.length == 0 || across.length == 0
@@ -54,28 +57,29 @@ public record Checks(int height, int width, int top, int left) {
   }
 
   /** The side and the offset along one axis, given the middle and the size of the first pixel. */
-  private static int[] along(int side, int offset, double middle, double pixel, int pixels) {
+  private static int[] along(int side, int offset, double middle, double pixel, int length) {
     int step = (int) Math.round(pixel);
     int shift = Math.floorMod(offset - (int) Math.round(middle - pixel / 2 + 0.5), side);
-    boolean single = shift == 0 ? side > (pixels - 1) * step : shift >= pixels * step;
+    boolean single = (shift == 0 ? side : shift) >= length;
     if (single || side == 1) {
-      return new int[] {single ? pixels : 1, 0};
+      return new int[] {single ? (length + step - 1) / step : 1, 0};
     }
     return side % step == 0 && shift % step == 0
         ? new int[] {side / step, shift / step}
         : new int[0];
   }
 
-  /** Checks that were found in a crop, in the pixels of the whole frame. */
+  /**
+   * Checks that were found in a crop, in the pixels of the whole frame. Along an axis where the
+   * crop shows at most one edge, their size is not known, and single pixels are kept.
+   */
   public Checks inFrameOf(View crop) {
     Feature.Region first = crop.inFrame(new Feature.Region(top, left, 1, 1));
-    boolean oneRow = height >= crop.size().height();
-    boolean oneColumn = width >= crop.size().width();
-    return new Checks(
-        oneRow ? crop.frame().height() : height,
-        oneColumn ? crop.frame().width() : width,
-        oneRow ? 0 : (int) first.row() % height,
-        oneColumn ? 0 : (int) first.column() % width);
+    FrameSize seen = crop.size();
+    FrameSize count = of(seen).size();
+    int down = count.height() > 2 || seen.height() == crop.frame().height() ? height : 1;
+    int across = count.width() > 2 || seen.width() == crop.frame().width() ? width : 1;
+    return new Checks(down, across, (int) first.row() % down, (int) first.column() % across);
   }
 
   @Override

@@ -224,13 +224,17 @@ public final class Summary {
                 : model.verdict().phrase(controls, results.crossValidation()) + ".";
         if (many(results)) {
           sentences.add(
-              name + " beats " + controls + howMany(results.overview(), m, "targets", results));
+              name
+                  + beats(results.overview(), m)
+                  + controls
+                  + howMany(results.overview(), m, "targets", results));
         } else if (target.outputs().size() > 1) {
           sentences.add(
               name
                   + ", for all cells together, "
                   + verdict
-                  + " Cell by cell, it beats "
+                  + " Cell by cell, it"
+                  + beats(target.outputs(), m)
                   + (timed ? "both controls" : constant)
                   + howMany(target.outputs(), m, "cells", results));
         } else {
@@ -240,6 +244,13 @@ public final class Summary {
       ceilingCaveat(target).ifPresent(sentences::add);
     }
     return sentences;
+  }
+
+  /** A model may pass with no clear lead over the clock, and is then not said to beat it. */
+  private static String beats(List<TargetResult> targets, int model) {
+    return targets.stream().anyMatch(target -> passesOnlyWithinStretches(target, model))
+        ? " passes the test against "
+        : " beats ";
   }
 
   /** For how many of some targets, or cells, one of the models beats the controls. */

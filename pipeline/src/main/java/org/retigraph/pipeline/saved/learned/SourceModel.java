@@ -24,6 +24,7 @@ import org.retigraph.model.rate.network.HiddenUnits;
 import org.retigraph.pipeline.experiment.Experiment;
 import org.retigraph.pipeline.experiment.StageFactory;
 import org.retigraph.pipeline.experiment.Workspace;
+import org.retigraph.pipeline.input.movie.MovieSettings;
 import org.retigraph.pipeline.input.movie.Stills;
 import org.retigraph.pipeline.saved.ModelCard;
 import org.retigraph.pipeline.saved.ModelFile;
@@ -32,6 +33,7 @@ import org.retigraph.pipeline.stage.extract.FeatureInfo;
 import org.retigraph.pipeline.stage.extract.Recipe;
 import org.retigraph.pipeline.util.Digest;
 import org.retigraph.pipeline.util.settings.Group;
+import org.retigraph.pipeline.util.settings.Values;
 
 /** A saved model whose filters can serve as an extractor. */
 public final class SourceModel {
@@ -168,8 +170,8 @@ public final class SourceModel {
   }
 
   /**
-   * A crop, a shrinking and checks count the pixels of the model's own movie, so another movie is
-   * taken to cover the same screen. They are applied once, though the run may name them too.
+   * A crop, a shrinking and checks count the pixels of the model's own movie, and are applied once.
+   * Without a crop, a movie of another size is taken to cover the same screen.
    */
   private Extractor extractor(StageFactory stages, String name, View view, List<String> planes) {
     FrameSize trained = model.input().size().orElse(view.frame());
@@ -179,10 +181,12 @@ public final class SourceModel {
     if (own.steps().isEmpty() && (!checks || view.frame().equals(trained))) {
       return stages.extractor(name, view, planes);
     }
-    if (!view.steps().isEmpty() && !view.equals(own)) {
+    // The run must crop as the model does, or its search for replays would see more than they do.
+    MovieSettings movie = stages.experiment().settings().get(MovieSettings.class);
+    if ((movie.crop().isPresent() || !view.steps().isEmpty()) && !view.equals(own)) {
       throw refusal(
-          "has a crop, a shrinking or checks of its own, which it applies to any movie. Leave out"
-              + " movie.crop and movie.shrink.");
+          "was trained on frames of %s pixels with movie.crop=%s and movie.shrink=%d. Give a movie of that size, and set the same."
+              .formatted(trained, Values.format(movie.crop()), movie.shrink()));
     }
     return ViewedExtractor.of(
         View.whole(view.frame()).resized(trained), stages.extractor(name, own, planes));

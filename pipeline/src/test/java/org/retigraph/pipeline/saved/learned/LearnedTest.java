@@ -228,8 +228,8 @@ class LearnedTest {
             QUICK)
         .succeeded();
     List<String> cropped = learned(out.resolve("models/rates_pixels_cnn.model"));
-    compare(same, cropped).refused("learned filters were trained on");
-    compare(same, cropped, "--set", "movie.crop=0:4,0:4").refused("Leave out movie.crop");
+    compare(same, crop, cropped).refused("learned filters were trained on");
+    compare(same, cropped).refused(crop.get(1), "set the same");
     compare("--movie", widened(noise(7), 8), "--spikes", spikes, crop, cropped).succeeded();
   }
 
