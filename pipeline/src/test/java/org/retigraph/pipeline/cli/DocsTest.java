@@ -76,11 +76,10 @@ class DocsTest {
     List<List<String>> commands = new ArrayList<>(commands(page("tutorial.md")));
     for (Path page : pages()) {
       if (page.getParent().endsWith("how-to")) {
-        commands(Files.readString(page)).stream()
-            .filter(words -> words.stream().anyMatch(word -> word.startsWith("tutorial/")))
-            .forEach(commands::add);
+        commands.addAll(commands(Files.readString(page)));
       }
     }
+    commands.removeIf(words -> words.stream().noneMatch(word -> word.startsWith("tutorial/")));
     assertThat(commands).hasSizeGreaterThan(16);
     for (List<String> words : commands) {
       Cli.run(

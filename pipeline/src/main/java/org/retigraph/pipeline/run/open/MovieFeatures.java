@@ -113,8 +113,7 @@ record MovieFeatures(Experiment experiment, OpenMovie opened, BitSet needed, Res
           .log()
           .note(
               ("One value was kept for each check, in a grid %s wide and %s high"
-                      + " (pixels.checks=%s). Nothing is lost unless a movie has detail finer than"
-                      + " these checks. Only then train with pixels.checks=1,1.")
+                      + " (pixels.checks=%s). Finer detail, if there is any, is averaged.")
                   .formatted(kept.width(), kept.height(), checks));
     }
   }
