@@ -64,6 +64,10 @@ def test_pynapples_events_give_their_times_and_not_their_values() -> None:
     given = as_texts({"spikes": spikes}, {"spikes.triggers": events}, Path.cwd())
     assert pd.read_csv(given["spikes"])["time_s"].tolist() == [1, 2.5, 2, 3]
     assert np.load(given["spikes.triggers"]).tolist() == [1, 2.5]
+
+
+def test_one_series_is_not_taken_for_the_times_of_all_cells() -> None:
+    events = pynapple.Tsd(np.array([1.0, 2.5]), np.array([7.0, 12.0]))
     with pytest.raises(retigraph.InputError, match="may pool several cells"):
         as_texts({"spikes": events}, {"spikes.unit": "s"}, Path.cwd())
 

@@ -24,9 +24,9 @@ import org.retigraph.pipeline.stage.train.Job;
 import org.retigraph.testing.ReferenceData;
 
 /**
- * Fits one model with default settings beside another program's, each on one thread and scored on
- * the same frames. The times are the process's CPU time for training and predicting, with the
- * compiling that Java and JAX do on the way, and without reading the files.
+ * Fits one model with default settings beside another program's, with both scored on the same
+ * frames. The times are the process's CPU time for training and predicting, with the compiling that
+ * Java and JAX do on the way, and without reading the files.
  */
 public final class Peers {
   private static final String CHECKERBOARD =
@@ -68,9 +68,9 @@ public final class Peers {
               "fit_nemos.py",
               "moving-bar"));
 
-  /** What makes NumPy, PyTorch and JAX keep to one thread. */
+  /** For NumPy and PyTorch. JAX keeps its threads: held to one, NeMoS takes over 20 GB. */
   private static final Map<String, String> ONE_THREAD =
-      Map.of("OMP_NUM_THREADS", "1", "OPENBLAS_NUM_THREADS", "1", "NPROC", "1");
+      Map.of("OMP_NUM_THREADS", "1", "OPENBLAS_NUM_THREADS", "1");
 
   private record Outcome(double bits, double seconds) {}
 
