@@ -78,6 +78,8 @@ class ViewTest {
     View thirds = CROP.then(new Checks(3, 3, 0, 0).of(CROP.size()));
     assertThat(new Checks(19, 6, 0, 5).seenIn(thirds)).contains(new Checks(6, 2, 0, 0));
     assertThat(new Checks(10, 6, 0, 4).inFrameOf(CROP)).isEqualTo(new Checks(1, 6, 0, 3));
+    assertThat(new Checks(16, 24, 0, 0).inFrameOf(CROP).seenIn(CROP))
+        .contains(new Checks(16, 24, 0, 0));
   }
 
   @Test

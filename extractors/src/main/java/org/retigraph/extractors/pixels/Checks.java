@@ -69,17 +69,28 @@ public record Checks(int height, int width, int top, int left) {
         : new int[0];
   }
 
-  /**
-   * Checks that were found in a crop, in the pixels of the whole frame. Along an axis where the
-   * crop shows at most one edge, their size is not known, and single pixels are kept.
-   */
+  /** Checks that were found in a crop, in the pixels of the whole frame. */
   public Checks inFrameOf(View crop) {
     Feature.Region first = crop.inFrame(new Feature.Region(top, left, 1, 1));
-    FrameSize seen = crop.size();
-    FrameSize count = of(seen).size();
-    int down = count.height() > 2 || seen.height() == crop.frame().height() ? height : 1;
-    int across = count.width() > 2 || seen.width() == crop.frame().width() ? width : 1;
-    return new Checks(down, across, (int) first.row() % down, (int) first.column() % across);
+    FrameSize count = of(crop.size()).size();
+    int down = side(height, count.height(), crop.size().height(), crop.frame().height());
+    int across = side(width, count.width(), crop.size().width(), crop.frame().width());
+    return new Checks(
+        down,
+        across,
+        count.height() == 1 ? 0 : (int) first.row() % down,
+        count.width() == 1 ? 0 : (int) first.column() % across);
+  }
+
+  /**
+   * With no edge along an axis, they are bars that span the frame. One edge in a crop does not tell
+   * their size, so single pixels are kept.
+   */
+  private static int side(int found, int count, int seen, int whole) {
+    if (count == 1) {
+      return whole;
+    }
+    return count == 2 && seen < whole ? 1 : found;
   }
 
   @Override
